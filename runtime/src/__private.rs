@@ -8,14 +8,16 @@ pub use {serde, serde_with};
 pub use {crate::testing::golden::check as check_goldens, insta};
 
 pub use crate::codec::{
-    Audit, Form, History, Registry, Sink, SortKey, Value, Varint, field, variant,
+    Audit, Effort, Form, History, Registry, Sink, SortKey, Unit, Value, Varint, field, guess, unit,
+    variant,
 };
 pub use crate::migrate::{Chain, carry, clamp};
 pub use crate::values::debug_flags;
 pub use crate::wire::WireType;
 pub use crate::{
     __expect_version as expect_version, __flag_set as flag_set,
-    __forward_methods as forward_methods, __varint_methods as varint_methods,
+    __forward_methods as forward_methods, __unit_methods as unit_methods,
+    __varint_methods as varint_methods,
 };
 
 /// What derived code calls.

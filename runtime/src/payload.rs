@@ -7,7 +7,7 @@ use std::sync::{PoisonError, RwLock};
 
 use savewright_model::Timeline;
 
-use crate::codec::{Audit, Form, Registry, Sink, Value, Writer};
+use crate::codec::{Audit, Form, Registry, Sink, Value, Writer, guess};
 use crate::dynamic::Transcoder;
 use crate::{Error, ErrorKind, Limits, Root, Warning};
 
@@ -72,6 +72,7 @@ pub(crate) fn encode<T: Value>(
     dangling: Dangling<'_>,
 ) -> Result<(), Error> {
     let start = out.len();
+    guess::reserve(out, value);
     let mut writer = Writer::new(std::mem::take(out), limits);
     value.audit(writer.audit());
     value.write_body(&mut writer, Form::PLAIN);

@@ -25,6 +25,10 @@ pub trait Save: Value {
     fn encode(&self) -> Result<Vec<u8>, Error> {
         let mut out = Vec::with_capacity(512);
         self.encode_into(&mut out)?;
+        // The room came from a guess, which one odd element can mislead.
+        if out.capacity() > 4 * out.len() + 4096 {
+            out.shrink_to_fit();
+        }
         Ok(out)
     }
 

@@ -32,16 +32,15 @@ pub struct Slot<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Bulk {
     Number,
-    /// A string or a list.
-    Sequence,
     Other,
+    /// It is stored as another type.
+    Unknown,
 }
 
 impl Bulk {
     pub fn of(ty: &Type) -> Self {
         match ty {
             Type::Bool | Type::Int(_) | Type::F32 | Type::F64 => Self::Number,
-            Type::String | Type::Bytes | Type::List(_) => Self::Sequence,
             _ => Self::Other,
         }
     }
@@ -140,15 +139,26 @@ pub fn struct_methods(slots: &[Slot<'_>], skipped: &TokenStream) -> TokenStream 
     let body =
         body_methods(quote!(#(#write)*), quote!(Some(Self { #(#read,)* #skipped })), is_tiny);
     let audit = audit_method(slots.iter().map(|slot| slot.audit(&slot.of_self())).collect());
-    let sized = slots.iter().filter(|slot| slot.bulk == Bulk::Sequence);
-    let sized: Vec<_> = sized.map(Slot::of_self).collect();
-    let least = (!sized.is_empty()).then(|| {
-        quote! {
-            #[inline]
-            fn least_body_len(&self) -> usize { #(sw::Value::least_field_len(#sized))+* }
+    let size = size_item(slots);
+    quote!(#body #size #audit)
+}
+
+/// What a struct's fields say of its size.
+fn size_item(slots: &[Slot<'_>]) -> TokenStream {
+    let of = |bulk| slots.iter().filter(move |slot| slot.bulk == bulk);
+    let numbers = of(Bulk::Number).count();
+    if numbers == slots.len() && numbers <= 8 {
+        // Only rustc knows whether a derived field's `u32` is the number.
+        let proofs = slots.iter().filter_map(|slot| slot.derived.map(Access::is_number));
+        return quote!(const IS_FLAT: bool = #(#proofs &&)* true;);
+    }
+    let (numbers, others) = (number(numbers as u64), of(Bulk::Other).map(Slot::of_self));
+    quote! {
+        #[inline]
+        fn len_guess(&self, effort: sw::Effort) -> usize {
+            sw::guess::of_fields(#numbers, [#(sw::Value::len_guess(#others, effort)),*])
         }
-    });
-    quote!(#body #least #audit)
+    }
 }
 
 /// The items of a `Keyed` impl.
@@ -163,8 +173,40 @@ pub fn keyed_items(key: &Slot<'_>, ty: &TokenStream) -> TokenStream {
     }
 }
 
-/// For an enum in message form.
-pub fn enum_methods(cases: &[Case<'_>], other: Option<&Ident>) -> TokenStream {
+/// For an enum: the methods, and the impl for `ty` that they may rely on.
+pub fn enum_methods(
+    ty: &TokenStream,
+    cases: &[Case<'_>],
+    other: Option<&Ident>,
+    as_int: bool,
+) -> (TokenStream, TokenStream) {
+    if as_int {
+        let items = int_enum_items(cases, other);
+        (quote!(sw::varint_methods!();), quote!(impl sw::Varint for #ty { #items }))
+    } else if other.is_none() && cases.iter().all(|case| case.slots.is_empty()) {
+        let items = unit_enum_items(cases);
+        (quote!(sw::unit_methods!();), quote!(impl sw::Unit for #ty { #items }))
+    } else {
+        (message_enum_methods(cases, other), quote!())
+    }
+}
+
+fn unit_enum_items(cases: &[Case<'_>]) -> TokenStream {
+    let ids: Vec<_> = cases.iter().map(|case| number(case.id)).collect();
+    let names: Vec<_> = cases.iter().map(|case| &case.name).collect();
+    let skipped = cases.iter().map(|case| &case.skipped);
+    quote! {
+        #[inline]
+        fn id(&self) -> i32 { match self { #(Self::#names { .. } => #ids,)* } }
+
+        #[inline]
+        fn from_id(id: i32) -> Option<Self> {
+            Some(match id { #(#ids => Self::#names { #skipped },)* _ => return None })
+        }
+    }
+}
+
+fn message_enum_methods(cases: &[Case<'_>], other: Option<&Ident>) -> TokenStream {
     let ids: Vec<_> = cases.iter().map(|case| number(case.id)).collect();
     let patterns: Vec<_> = cases.iter().map(Case::pattern).collect();
     let each = |code: fn(&Slot<'_>, &TokenStream) -> TokenStream| -> Vec<TokenStream> {
@@ -185,15 +227,10 @@ pub fn enum_methods(cases: &[Case<'_>], other: Option<&Ident>) -> TokenStream {
         ),
         None => (quote!(), quote!(return None)),
     };
-    let write = if other.is_none() && cases.iter().all(|case| case.slots.is_empty()) {
-        // This `match` becomes arithmetic, where the other is a jump that nothing could predict.
-        quote!(sw::variant::write_unit(match self { #(#patterns => #ids,)* }, out))
-    } else {
-        quote! {
-            match self {
-                #(#patterns => sw::variant::write(#ids, out, |out| { #writes }),)*
-                #write_other
-            }
+    let write = quote! {
+        match self {
+            #(#patterns => sw::variant::write(#ids, out, |out| { #writes }),)*
+            #write_other
         }
     };
     let body = body_methods(
@@ -211,8 +248,7 @@ pub fn enum_methods(cases: &[Case<'_>], other: Option<&Ident>) -> TokenStream {
     quote!(#body #audit)
 }
 
-/// The items of a `Varint` impl, for an enum under `@wire(int)`.
-pub fn int_enum_items(cases: &[Case<'_>], other: Option<&Ident>) -> TokenStream {
+fn int_enum_items(cases: &[Case<'_>], other: Option<&Ident>) -> TokenStream {
     let ids: Vec<_> = cases.iter().map(|case| number(case.id)).collect();
     let names: Vec<_> = cases.iter().map(|case| &case.name).collect();
     let skipped = cases.iter().map(|case| &case.skipped);

@@ -104,13 +104,9 @@ fn enum_parts(namespace: &Namespace<'_>, name: &str, def: &Enum) -> Parts {
     });
     let (cases, other): (Vec<_>, _) = (cases.collect(), def.other.as_deref().map(names::ident));
     let default = namespace.variant(name, def.default_variant().map_or(0, |variant| variant.id));
-    if def.as_int {
-        let (ty, items) = (namespace.named(name), codec::int_enum_items(&cases, other.as_ref()));
-        let more = quote!(impl sw::Varint for #ty { #items });
-        Parts { default, methods: quote!(sw::varint_methods!();), more }
-    } else {
-        Parts { default, methods: codec::enum_methods(&cases, other.as_ref()), more: quote!() }
-    }
+    let (methods, more) =
+        codec::enum_methods(&namespace.named(name), &cases, other.as_ref(), def.as_int);
+    Parts { default, methods, more }
 }
 
 pub fn slots<'a>(

@@ -3,7 +3,7 @@
 use savewright_model::{Range, Type};
 
 use super::list::is_packed;
-use super::{Audit, Form, Registry, Sink, Value, field};
+use super::{Audit, Effort, Form, Registry, Sink, Value, field, guess};
 use crate::wire::{self, WireType};
 
 /// Arrays up to this size are built on the stack. A debug build copies them there many times.
@@ -62,11 +62,21 @@ impl<T: Value, const N: usize> Value for [T; N] {
     fn read_field(id: u32, input: &mut &[u8], audit: &mut Audit, form: Form) -> Option<Self> {
         let tag = wire::tag(id, WireType::Len);
         if is_packed::<T>(form) {
+            if let Some(width) = T::wire_type(form).width()
+                && let Some(body) = field::take_sized(input, tag, N * width)
+            {
+                return T::read_array(body, audit, form);
+            }
             field::take_tag(input, tag).then_some(())?;
             T::read_array(field::delimited(input)?, audit, form)
         } else {
             try_from_fn(|| field::take_tag(input, tag).then(|| T::read(input, audit, form))?)
         }
+    }
+
+    #[inline]
+    fn len_guess(&self, effort: Effort) -> usize {
+        guess::of_slice(self, effort) + 2
     }
 
     #[inline]

@@ -81,7 +81,7 @@ impl Audit {
     }
 
     /// Audits a wrapper that was just read. `None` if it went past the memory limit.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn wrapper<T: Value>(&mut self, value: T) -> Option<T> {
         value.audit(self);
         (!self.out_of_memory).then_some(value)
@@ -90,11 +90,12 @@ impl Audit {
     /// Counts heap memory, before a reader allocates it. `None` past the limit.
     #[inline]
     pub(crate) fn allocate<T>(&mut self, count: usize) -> Option<()> {
-        match self.memory_left.checked_sub(count.saturating_mul(size_of::<T>())) {
+        let left = self.memory_left.checked_sub(count.saturating_mul(size_of::<T>()));
+        match left {
             Some(left) => self.memory_left = left,
-            None => self.out_of_memory = true,
+            None => (self.memory_left, self.out_of_memory) = (0, true),
         }
-        (!self.out_of_memory).then_some(())
+        left.map(drop)
     }
 
     /// Goes into a nested message. `None` past the limit.
@@ -102,6 +103,12 @@ impl Audit {
     pub(crate) fn enter(&mut self) -> Option<()> {
         self.depth_left = self.depth_left.checked_sub(1)?;
         Some(())
+    }
+
+    /// Whether this many more messages may nest here.
+    #[inline]
+    pub(crate) fn has_depth(&self, levels: usize) -> bool {
+        self.depth_left >= levels
     }
 
     /// Notes that a writer could not [`Self::enter`].

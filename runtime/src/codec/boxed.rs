@@ -2,7 +2,7 @@
 
 use savewright_model::Type;
 
-use super::{Audit, Registry, Value};
+use super::{Audit, Effort, Registry, Value};
 
 impl<T: Value> Value for Box<T> {
     const BYTE_VECS: u32 = T::BYTE_VECS;
@@ -17,5 +17,7 @@ impl<T: Value> Value for Box<T> {
         audit.allocate::<T>(1);
     }
 
-    crate::__forward_methods! { inner: T, form: |form| form, get: |this| &**this, wrap: Box::new }
+    crate::__forward_methods! {
+        inner: T, form: |form| form, get: |this| &**this, wrap: Box::new, effort: Effort::less
+    }
 }

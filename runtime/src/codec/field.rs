@@ -74,16 +74,30 @@ pub(crate) fn take_tag_and_short(input: &mut &[u8], tag: u64) -> Option<u64> {
     if tag >= 0x80 || tag & 7 != 0 {
         return None;
     }
-    let (number, len) = match **input {
+    match **input {
         [first, low, high, ..] if u64::from(first) == tag && low & high < 0x80 => {
+            *input = &input[2 + usize::from(low >> 7)..];
             let both = u64::from(low & 0x7f) | u64::from(high) << 7;
-            std::hint::select_unpredictable(low < 0x80, (low.into(), 2), (both, 3))
+            Some(std::hint::select_unpredictable(low < 0x80, low.into(), both))
         }
-        [first, low @ ..0x80] if u64::from(first) == tag => (low.into(), 2),
-        _ => return None,
-    };
-    *input = &input[len..];
-    Some(number)
+        [first, low @ ..0x80] if u64::from(first) == tag => {
+            *input = &input[2..];
+            Some(low.into())
+        }
+        _ => None,
+    }
+}
+
+/// Takes this tag, a length of `len` and that many bytes off the front. With a constant `len`, the
+/// next read need not wait for this one's length.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn take_sized<'a>(input: &mut &'a [u8], tag: u64, len: usize) -> Option<&'a [u8]> {
+    let (word, tag_len) = wire::tag_word(tag);
+    let head = &(word | (len as u64) << (8 * tag_len)).to_le_bytes()[..=tag_len];
+    let (record, rest) = input.split_at_checked(head.len() + len).filter(|_| len < 0x80)?;
+    let body = record.strip_prefix(head)?;
+    *input = rest;
+    Some(body)
 }
 
 /// Takes a length and that many bytes off the front.

@@ -2,7 +2,7 @@
 
 use savewright_model::{Range, Type};
 
-use super::integer::{put_number, take_number};
+use super::integer::take_number;
 use super::{Audit, Form, Registry, Sink, Value, packed};
 use crate::wire::{self, WireType};
 
@@ -13,6 +13,8 @@ const NO_STEP: u64 = u64::MAX;
 macro_rules! floats {
     ($($ty:ident = $variant:ident, $wire_type:ident, $holds:ident;)*) => {$(
         impl Value for $ty {
+            const IS_NUMBER: bool = true;
+
             fn describe(_: &mut Registry) -> Type {
                 Type::$variant
             }
@@ -32,9 +34,7 @@ macro_rules! floats {
                     }
                     None => self.to_bits().into(),
                 };
-                if let Some(out) = out.bytes() {
-                    put_number(out, tag, number, Self::wire_type(form));
-                }
+                out.number(tag, number, Self::wire_type(form));
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]

@@ -9,7 +9,8 @@ macro_rules! __forward_methods {
         inner: $inner:ty,
         form: |$outer:pat_param| $form:expr,
         get: |$this:ident| $get:expr,
-        wrap: $wrap:expr $(,)?
+        wrap: $wrap:expr
+        $(, effort: $effort:expr)? $(,)?
     ) => {
         #[inline]
         fn wire_type($outer: $crate::__private::Form) -> $crate::__private::WireType {
@@ -114,6 +115,13 @@ macro_rules! __forward_methods {
         ) -> bool {
             let $this = self;
             <$inner as $crate::__private::Value>::is_within($get, range, $form)
+        }
+
+        #[inline]
+        fn len_guess(&self, effort: $crate::__private::Effort) -> ::core::primitive::usize {
+            let $this = self;
+            $(let effort = $effort(effort);)?
+            <$inner as $crate::__private::Value>::len_guess($get, effort)
         }
 
         #[inline]

@@ -3,7 +3,7 @@
 use savewright_model::{Int, Range, Type, Wire};
 
 use super::{Audit, Form, Registry, Sink, SortKey, Value, field, packed};
-use crate::wire::{self, WireType};
+use crate::wire::{self, Out, WireType};
 
 /// How an integer maps to the number on the wire.
 pub(super) trait Integer: Value + Copy + Default {
@@ -36,6 +36,7 @@ macro_rules! integers {
 
         impl Value for $ty {
             const IS_U8: bool = matches!(Int::$int, Int::U8);
+            const IS_NUMBER: bool = true;
             const ORDERED: bool = true;
 
             fn describe(_: &mut Registry) -> Type {
@@ -53,9 +54,7 @@ macro_rules! integers {
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn write(&self, tag: u64, out: &mut impl Sink, form: Form) {
-                if let Some(out) = out.bytes() {
-                    put_number(out, tag, self.to_wire(form.wire), Self::wire_type(form));
-                }
+                out.number(tag, self.to_wire(form.wire), Self::wire_type(form));
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -121,7 +120,7 @@ macro_rules! integers {
 integers!(u8 = U8, u16 = U16, u32 = U32, u64 = U64, i8 = I8, i16 = I16, i32 = I32, i64 = I64);
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn put_number(out: &mut Vec<u8>, tag: u64, number: u64, wire_type: WireType) {
+pub(super) fn put_number(out: &mut impl Out, tag: u64, number: u64, wire_type: WireType) {
     match wire_type {
         WireType::Fixed32 => wire::put_tagged(out, tag, (number as u32).to_le_bytes()),
         WireType::Fixed64 => wire::put_tagged(out, tag, number.to_le_bytes()),

@@ -10,13 +10,25 @@ use std::hash::{BuildHasher, DefaultHasher, Hasher, RandomState};
 use super::SortKey;
 
 #[derive(Debug, Default)]
-pub struct Links(Vec<OfType>);
+pub struct Links {
+    /// Most saves have one keyed type that far outnumbers the others.
+    last: OfType,
+    /// Empty until there is a key or a ref, since `last` starts out as a blank.
+    others: Vec<OfType>,
+}
 
 #[derive(Debug)]
 struct OfType {
     target: TypeId,
     keys: Vec<u64>,
     refs: Vec<u64>,
+}
+
+impl Default for OfType {
+    #[inline]
+    fn default() -> Self {
+        Self { target: TypeId::of::<()>(), keys: Vec::new(), refs: Vec::new() }
+    }
 }
 
 impl Links {
@@ -32,25 +44,26 @@ impl Links {
 
     #[inline]
     pub fn are_sound(&mut self, refs: bool) -> bool {
-        self.0.iter().all(|each| are_sound(&each.keys, if refs { &each.refs } else { &[] }))
+        let is_sound = |each: &OfType| are_sound(&each.keys, if refs { &each.refs } else { &[] });
+        self.others.is_empty() || is_sound(&self.last) && self.others.iter().all(is_sound)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn of(&mut self, target: TypeId) -> &mut OfType {
-        // Most saves have one keyed type that far outnumbers the others.
-        if self.0.first().is_none_or(|first| first.target != target) {
-            self.move_to_front(target);
+        if self.last.target != target {
+            self.switch_to(target);
         }
-        &mut self.0[0]
+        &mut self.last
     }
 
     #[inline(never)]
-    fn move_to_front(&mut self, target: TypeId) {
-        let index = self.0.iter().position(|each| each.target == target).unwrap_or(self.0.len());
-        if index == self.0.len() {
-            self.0.push(OfType { target, keys: Vec::new(), refs: Vec::new() });
+    fn switch_to(&mut self, target: TypeId) {
+        match self.others.iter_mut().find(|each| each.target == target) {
+            Some(found) => std::mem::swap(found, &mut self.last),
+            None => self
+                .others
+                .push(std::mem::replace(&mut self.last, OfType { target, ..OfType::default() })),
         }
-        self.0.swap(0, index);
     }
 }
 

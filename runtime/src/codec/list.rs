@@ -6,7 +6,7 @@ use std::mem::ManuallyDrop;
 
 use savewright_model::{Range, Type};
 
-use super::{Audit, Form, Registry, Sink, SortKey, Value, field, packed};
+use super::{Audit, Effort, Form, Registry, Sink, SortKey, Value, field, guess, packed};
 use crate::wire::{self, WireType};
 
 #[inline]
@@ -26,30 +26,11 @@ pub(super) fn write_items<'a, T: Value>(
     let count = items.len();
     out.audit().allocate::<T>(count);
     if !is_packed::<T>(form) {
-        let start = out.bytes().map_or(0, |bytes| bytes.len());
-        for (index, item) in items.enumerate() {
-            if index == SAMPLE
-                && let Some(bytes) = out.bytes()
-            {
-                reserve_for_rest(bytes, start, count);
-            }
+        for item in items {
             item.write(tag, out, form);
         }
     } else if count > 0 {
         packed::write_each(items, tag, out, form);
-    }
-}
-
-/// After this many elements, their size is taken for that of the rest.
-const SAMPLE: usize = 64;
-
-/// Spares a long list the copies of a buffer that doubles.
-#[cold]
-fn reserve_for_rest(out: &mut Vec<u8>, start: usize, count: usize) {
-    let rest = ((out.len() - start) / SAMPLE + 1).saturating_mul(count - SAMPLE).min(64 << 20);
-    if rest >= 1 << 20 {
-        // It is only a guess, so it may fail.
-        out.try_reserve(rest + rest / 8).ok();
     }
 }
 
@@ -67,10 +48,37 @@ pub(super) fn read_items<T: Value>(
         }
         return T::read_packed(field::delimited(input)?, audit, form);
     }
-    let count = field::count_records(input, tag)?;
-    if count == 0 {
+    if !field::take_tag(&mut &**input, tag) {
         return Some(Vec::new());
     }
+    if T::IS_FLAT && id < 16 {
+        // A copy, so that the caller's own cursor can stay in registers.
+        let mut rest = *input;
+        let items = read_flat_records(id as u8, &mut rest, audit);
+        *input = rest;
+        return items;
+    }
+    read_records(tag, input, audit, form)
+}
+
+/// This loop is short enough to fit the registers, unless it shares them with the message around it.
+#[inline(never)]
+fn read_flat_records<T: Value>(id: u8, input: &mut &[u8], audit: &mut Audit) -> Option<Vec<T>> {
+    // The mask tells the optimiser that the tag is one byte.
+    let (tag, mut rest) = (wire::tag((id & 15).into(), WireType::Len), *input);
+    let items = read_records(tag, &mut rest, audit, Form::PLAIN);
+    *input = rest;
+    items
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn read_records<T: Value>(
+    tag: u64,
+    input: &mut &[u8],
+    audit: &mut Audit,
+    form: Form,
+) -> Option<Vec<T>> {
+    let count = field::count_records(input, tag)?;
     audit.allocate::<T>(count)?;
     let mut items = Vec::with_capacity(count);
     while field::take_tag(input, tag) {
@@ -123,7 +131,7 @@ impl<T: Value> Value for Vec<T> {
                 wire::put_tagged_bytes(out, tag, bytes);
             }
         } else {
-            out.message(tag, |out| self.write_body(out, form));
+            out.message(tag, self.len_guess(Effort::Glance), |out| self.write_body(out, form));
         }
     }
 
@@ -176,9 +184,9 @@ impl<T: Value> Value for Vec<T> {
         self.iter().fold(true, |all, item| all & item.is_within(range, form))
     }
 
-    #[inline]
-    fn least_field_len(&self) -> usize {
-        self.len()
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn len_guess(&self, effort: Effort) -> usize {
+        guess::of_slice(self, effort)
     }
 
     #[inline]
@@ -216,6 +224,11 @@ impl<T: Value> Value for VecDeque<T> {
 
     fn is_within(&self, range: Range, form: Form) -> bool {
         self.iter().all(|item| item.is_within(range, form))
+    }
+
+    #[inline]
+    fn len_guess(&self, effort: Effort) -> usize {
+        guess::of_first(self.iter(), effort)
     }
 
     #[inline]

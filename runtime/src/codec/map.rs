@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, Hash};
 use savewright_model::{Range, Type};
 
 use super::order::{key_of_entry, sorted, sorts_as_written, write_then_sort};
-use super::{Audit, Form, Registry, Sink, Value, field};
+use super::{Audit, Effort, Form, Registry, Sink, Value, field, guess};
 use crate::wire::{self, WireType};
 
 /// An entry's key or value. Protobuf allows no repeated field there.
@@ -37,7 +37,7 @@ fn write_entries<'a, K: Value, V: Value>(
 ) {
     out.audit().allocate::<(K, V)>(entries.len());
     for (key, value) in entries {
-        out.message(wire::tag(id, WireType::Len), |out| {
+        out.message(wire::tag(id, WireType::Len), value.len_guess(Effort::Glance), |out| {
             write_half(1, key, form, out);
             write_half(2, value, form.after(K::BYTE_VECS), out);
         });
@@ -95,6 +95,11 @@ macro_rules! map_methods {
             // A value that a later entry replaced has left its keys in the audit.
             audit.expect(map.len() == count);
             Some(map)
+        }
+
+        #[inline]
+        fn len_guess(&self, effort: Effort) -> usize {
+            guess::of_first(self.values(), effort)
         }
 
         fn is_within(&self, range: Range, form: Form) -> bool {

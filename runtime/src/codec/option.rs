@@ -2,7 +2,7 @@
 
 use savewright_model::{Range, Type};
 
-use super::{Audit, Form, Registry, Sink, Value, field};
+use super::{Audit, Effort, Form, Registry, Sink, Value, field};
 
 impl<T: Value> Value for Option<T> {
     const BYTE_VECS: u32 = T::BYTE_VECS;
@@ -35,6 +35,15 @@ impl<T: Value> Value for Option<T> {
     #[inline]
     fn is_within(&self, range: Range, form: Form) -> bool {
         self.as_ref().is_none_or(|value| value.is_within(range, form))
+    }
+
+    #[inline]
+    fn len_guess(&self, effort: Effort) -> usize {
+        match effort {
+            // A branch here could cost more than a wrong guess.
+            Effort::Count | Effort::Glance => 0,
+            _ => self.as_ref().map_or(0, |value| value.len_guess(effort)),
+        }
     }
 
     #[inline]

@@ -13,11 +13,8 @@ pub fn write_each<'a, T: Value>(
     out: &mut impl Sink,
     form: Form,
 ) {
-    let start = out.open(tag);
-    for item in items {
-        item.write(0, out, form);
-    }
-    out.close(start);
+    let items = items.into_iter();
+    out.record(tag, items.size_hint().0, |out| items.for_each(|item| item.write(0, out, form)));
 }
 
 #[inline]
@@ -43,24 +40,18 @@ pub fn read_each_of_array<T: Value, const N: usize>(
 
 /// How many numbers the record holds, if it is whole.
 fn count(body: &[u8], wire_type: WireType) -> usize {
-    match wire_type {
-        WireType::Fixed32 => body.len() / 4,
-        WireType::Fixed64 => body.len() / 8,
-        _ => wire::count_varints(body),
-    }
+    wire_type.width().map_or_else(|| wire::count_varints(body), |width| body.len() / width)
 }
 
 pub(super) fn write_integers<T: Integer>(items: &[T], tag: u64, out: &mut impl Sink, form: Form) {
     if form.wire == Wire::Fixed {
         return write_each(items, tag, out, Form { wire: Wire::Fixed, ..Form::PLAIN });
     }
-    let start = out.open(tag);
-    match (out.bytes(), form.wire) {
+    out.record(tag, items.len(), |out| match (out.bytes(), form.wire) {
         (None, _) => {}
         (Some(out), Wire::Plain) => wire::put_varints(out, items, |item| item.to_wire(Wire::Plain)),
         (Some(out), _) => wire::put_varints(out, items, |item| item.to_wire(Wire::Int)),
-    }
-    out.close(start);
+    });
 }
 
 pub(super) fn read_integers<T: Integer>(

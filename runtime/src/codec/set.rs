@@ -7,7 +7,7 @@ use savewright_model::{Range, Type};
 
 use super::list::{read_items, write_items};
 use super::order::{sorted, sorts_as_written, write_then_sort};
-use super::{Audit, Form, Registry, Sink, Value};
+use super::{Audit, Effort, Form, Registry, Sink, Value, guess};
 
 macro_rules! set_methods {
     (in_order: $in_order:expr) => {
@@ -35,6 +35,11 @@ macro_rules! set_methods {
 
         fn read_field(id: u32, input: &mut &[u8], audit: &mut Audit, form: Form) -> Option<Self> {
             read_items::<T>(id, input, audit, form).map(Self::from_iter)
+        }
+
+        #[inline]
+        fn len_guess(&self, effort: Effort) -> usize {
+            guess::of_first(self.iter(), effort)
         }
 
         fn is_within(&self, range: Range, form: Form) -> bool {

@@ -1,7 +1,9 @@
 //! Where a [`Value`](super::Value) writes to.
 
-use super::Audit;
-use crate::{Limits, wire};
+use super::integer::put_number;
+use super::{Audit, Form, Value};
+use crate::Limits;
+use crate::wire::{self, Window, WireType};
 
 /// A `Writer`, or an [`Audit`] alone, which checks a value and keeps no bytes.
 pub trait Sink: Sized {
@@ -11,42 +13,46 @@ pub trait Sink: Sized {
     /// The bytes so far, if they are kept.
     fn bytes(&mut self) -> Option<&mut Vec<u8>>;
 
-    /// Starts a record whose length is known only afterwards. Pass the result to [`Self::close`].
+    /// Writes a tag and a number.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn open(&mut self, tag: u64) -> usize {
-        self.bytes().map_or(0, |out| wire::begin_record(out, tag, false))
+    fn number(&mut self, tag: u64, number: u64, wire_type: WireType) {
+        if let Some(out) = self.bytes() {
+            put_number(out, tag, number, wire_type);
+        }
     }
 
-    /// Fills in the length.
+    /// Writes a record whose length is known only afterwards, and is likely near `guess`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn close(&mut self, start: usize) {
-        if let Some(out) = self.bytes() {
-            wire::end_len(out, start);
+    fn record(&mut self, tag: u64, guess: usize, contents: impl FnOnce(&mut Self)) {
+        let pending = self.bytes().map(|out| wire::begin_record(out, tag, guess));
+        contents(self);
+        if let Some((out, pending)) = self.bytes().zip(pending) {
+            wire::end_len(out, pending);
         }
     }
 
     /// Writes a nested message. One that is too deep stays empty, which is enough for the
     /// transcoder to name it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn message(&mut self, tag: u64, fields: impl FnOnce(&mut Self)) {
-        self.message_of_at_least(0, tag, fields);
+    fn message(&mut self, tag: u64, guess: usize, fields: impl FnOnce(&mut Self)) {
+        self.record(
+            tag,
+            guess,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |out| match out.audit().enter() {
+                Some(()) => {
+                    fields(out);
+                    out.audit().leave();
+                }
+                None => out.audit().cut_off(),
+            },
+        );
     }
 
-    /// [`Self::message`] that leaves room for a longer length, so that its contents need not move.
+    /// Writes a message that [is flat](Value::IS_FLAT).
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn message_of_at_least(&mut self, least: usize, tag: u64, fields: impl FnOnce(&mut Self)) {
-        let is_entered = self.audit().enter().is_some();
-        let is_long = is_entered & (least >= 0x80);
-        let start = self.bytes().map_or(0, |out| wire::begin_record(out, tag, is_long));
-        if is_entered {
-            fields(self);
-            self.audit().leave();
-        } else {
-            self.audit().cut_off();
-        }
-        if let Some(out) = self.bytes() {
-            wire::end_record(out, start, is_long);
-        }
+    fn flat(&mut self, tag: u64, value: &impl Value) {
+        self.message(tag, 0, |out| value.write_body(out, Form::PLAIN));
     }
 }
 
@@ -78,6 +84,40 @@ impl Sink for Writer {
     #[inline]
     fn bytes(&mut self) -> Option<&mut Vec<u8>> {
         Some(&mut self.out)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn flat(&mut self, tag: u64, value: &impl Value) {
+        let audit = &mut self.audit;
+        audit.expect(audit.has_depth(1));
+        wire::put_short_record(
+            &mut self.out,
+            wire::tag_word(tag),
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |window| value.write_body(&mut Flat { window, audit }, Form::PLAIN),
+        );
+    }
+}
+
+/// Takes the fields of a flat message.
+struct Flat<'a, 'b> {
+    window: &'a mut Window<'b>,
+    audit: &'a mut Audit,
+}
+
+impl Sink for Flat<'_, '_> {
+    #[inline]
+    fn audit(&mut self) -> &mut Audit {
+        self.audit
+    }
+
+    fn bytes(&mut self) -> Option<&mut Vec<u8>> {
+        unreachable!("a flat message holds only numbers")
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn number(&mut self, tag: u64, number: u64, wire_type: WireType) {
+        put_number(self.window, tag, number, wire_type);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use savewright_model::Type;
 
-use super::{Audit, Form, Registry, Sink, SortKey, Value, field};
+use super::{Audit, Effort, Form, Registry, Sink, SortKey, Value, field};
 use crate::{Uuid, wire};
 
 impl Value for String {
@@ -38,8 +38,8 @@ impl Value for String {
     }
 
     #[inline]
-    fn least_field_len(&self) -> usize {
-        if self.is_empty() { 0 } else { self.len() + 2 }
+    fn len_guess(&self, _: Effort) -> usize {
+        self.len() + 2
     }
 
     #[inline]

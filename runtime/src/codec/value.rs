@@ -5,7 +5,7 @@ use std::mem::ManuallyDrop;
 
 use savewright_model::{Range, Type};
 
-use super::{Audit, Form, Registry, Sink, Writer, field, packed};
+use super::{Audit, Effort, Form, Registry, Sink, Writer, field, packed};
 use crate::Limits;
 use crate::wire::WireType;
 
@@ -19,6 +19,10 @@ use crate::wire::WireType;
 pub trait Value: Sized + 'static {
     /// Whether this is `u8`, whose `Vec` may be `bytes`.
     const IS_U8: bool = false;
+    /// Whether this is a `bool`, an integer or a float.
+    const IS_NUMBER: bool = false;
+    /// Whether this is a message of at most eight numbers, which never take 128 bytes.
+    const IS_FLAT: bool = false;
     /// How many `Vec<u8>` the type expression holds. See [`Form::u8_lists`].
     const BYTE_VECS: u32 = 0;
     /// Whether `Ord` is known to agree with [`Self::sort_key`].
@@ -37,16 +41,10 @@ pub trait Value: Sized + 'static {
         field::read(1, form, input, audit)
     }
 
-    /// No more than [`Self::write_body`] writes, and quick to work out.
+    /// About how many bytes it takes. That changes the speed, and never the bytes.
     #[inline]
-    fn least_body_len(&self) -> usize {
-        0
-    }
-
-    /// No more than a field with this value takes, and quick to work out.
-    #[inline]
-    fn least_field_len(&self) -> usize {
-        0
+    fn len_guess(&self, _effort: Effort) -> usize {
+        size_of::<Self>().min(16)
     }
 
     /// Checks the constraints and notes the keys that this message declares, but not its children's.
@@ -70,9 +68,12 @@ pub trait Value: Sized + 'static {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, tag: u64, out: &mut impl Sink, form: Form) {
         self.audit(out.audit());
-        out.message_of_at_least(
-            self.least_body_len(),
+        if Self::IS_FLAT {
+            return out.flat(tag, self);
+        }
+        out.message(
             tag,
+            self.len_guess(Effort::Glance),
             #[cfg_attr(not(debug_assertions), inline(always))]
             |out| self.write_body(out, form),
         );

@@ -5,29 +5,14 @@ use crate::Unknown;
 use crate::wire::{self, WireType};
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn tag(id: i32) -> u64 {
+pub(super) fn tag(id: i32) -> u64 {
     wire::tag((id as u32).wrapping_add(1), WireType::Len)
 }
 
 /// Writes the one field of an enum's message.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn write<S: Sink>(id: i32, out: &mut S, fields: impl FnOnce(&mut S)) {
-    out.message(tag(id), fields);
-}
-
-/// Writes a variant with no fields. Its ID may be one that the optimiser does not know.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn write_unit(id: i32, out: &mut impl Sink) {
-    let fits = out.audit().enter().map(|()| out.audit().leave());
-    out.audit().expect(fits.is_some());
-    match (out.bytes(), tag(id)) {
-        (None, _) => {}
-        (Some(out), tag @ ..0x80) => out.extend_from_slice(&[tag as u8, 0]),
-        (Some(out), tag) => {
-            wire::put_varint(out, tag);
-            out.push(0);
-        }
-    }
+    out.message(tag(id), 0, fields);
 }
 
 /// Reads the one field of an enum's message. `fields` receives the variant's ID.

@@ -87,6 +87,7 @@ impl Varint for bool {
 }
 
 impl Value for bool {
+    const IS_NUMBER: bool = true;
     const ORDERED: bool = true;
 
     fn describe(_: &mut Registry) -> Type {

@@ -54,9 +54,9 @@ impl Adapter<'_> {
         write: impl FnOnce(&mut Self) -> Result<(), Error>,
     ) -> Result<(), Error> {
         put_tag(&mut self.out, id, WireType::Len);
-        let start = begin_len(&mut self.out);
+        let pending = begin_len(&mut self.out);
         write(self)?;
-        end_len(&mut self.out, start);
+        end_len(&mut self.out, pending);
         Ok(())
     }
 

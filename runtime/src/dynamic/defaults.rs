@@ -55,7 +55,7 @@ fn put(table: &Table, node: NodeId, id: u32, literal: &Literal, out: &mut Vec<u8
         return false;
     }
     put_tag(out, id, WireType::Len);
-    let start = begin_len(out);
+    let len = begin_len(out);
     match (&table[node].kind, literal) {
         (Kind::Message(wrapper), Literal::Array(_)) => {
             if let Some(inner) = wrapper.slots.first()
@@ -73,8 +73,8 @@ fn put(table: &Table, node: NodeId, id: u32, literal: &Literal, out: &mut Vec<u8
         }
         _ => {}
     }
-    let is_empty = out.len() == start;
-    end_len(out, start);
+    let is_empty = out.len() == len.start;
+    end_len(out, len);
     is_empty
 }
 

@@ -119,9 +119,9 @@ fn put<'k>(message: Value<'_>, kept: Option<&'k Kept>, records: &'k Keyed, out: 
             continue;
         };
         put_tag(out, id, WireType::Len);
-        let start = begin_len(out);
+        let pending = begin_len(out);
         put(inner, kept.and_then(|kept| kept.inside.get(&(id, place))), records, out);
-        end_len(out, start);
+        end_len(out, pending);
     }
     out.extend_from_slice(kept.map_or(&[], |kept| &kept.unknown));
 }

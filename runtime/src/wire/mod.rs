@@ -7,10 +7,10 @@ mod unchecked;
 mod varint;
 mod varints;
 
-pub use length::{begin_len, begin_record, end_len, end_record};
+pub use length::{begin_len, begin_record, end_len};
 pub use records::{Record, Records};
 pub use tagged::{put_tagged, put_tagged_bytes, put_tagged_short, put_tagged_varint, tag_word};
-pub use unchecked::to_text;
+pub use unchecked::{Out, Window, put_short_record, to_text};
 pub use varint::{long_varint, put_varint, take_varint, unzigzag, varint_len, zigzag};
 pub use varints::{count_varints, put_varints, take_varints};
 
@@ -27,6 +27,18 @@ pub enum WireType {
     Group = 3,
     /// Four bytes.
     Fixed32 = 5,
+}
+
+impl WireType {
+    /// How many bytes every value takes, if that is fixed.
+    #[inline]
+    pub(crate) const fn width(self) -> Option<usize> {
+        match self {
+            Self::Fixed32 => Some(4),
+            Self::Fixed64 => Some(8),
+            _ => None,
+        }
+    }
 }
 
 /// The number that starts a record.

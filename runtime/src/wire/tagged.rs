@@ -3,8 +3,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::unchecked::put_first;
-use super::varint::put_long_varint;
+use super::unchecked::Out;
+use super::varint::long_varint_bytes;
 use super::varint_len;
 
 /// A tag's bytes as a little-endian word, and how many there are. A tag of zero has none.
@@ -21,33 +21,33 @@ pub const fn tag_word(tag: u64) -> (u64, usize) {
 
 /// Appends a tag and a varint.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn put_tagged_varint(out: &mut Vec<u8>, tag: u64, value: u64) {
+pub fn put_tagged_varint(out: &mut impl Out, tag: u64, value: u64) {
     let (word, len) = tag_word(tag);
     if value < 1 << 14 {
         // Whether a number takes one byte or two is a branch that nothing could predict.
         let (bytes, count) =
             select_unpredictable(value < 1 << 7, (value, 1), ((value + (value & !0x7f)) | 0x80, 2));
-        put_first(out, (word | bytes << (8 * len)).to_le_bytes(), len + count);
+        out.put_first((word | bytes << (8 * len)).to_le_bytes(), len + count);
     } else if value < 1 << 21 {
         let bytes = (value + (value & !0x7f) + 2 * (value & !0x3fff)) | 0x8080;
-        put_first(out, (word | bytes << (8 * len)).to_le_bytes(), len + 3);
+        out.put_first((word | bytes << (8 * len)).to_le_bytes(), len + 3);
     } else {
         put_tagged(out, tag, []);
-        put_long_varint(out, value);
+        out.put_first(long_varint_bytes(value).to_le_bytes(), varint_len(value));
     }
 }
 
 /// Appends a tag and at most eight bytes.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn put_tagged<const N: usize>(out: &mut Vec<u8>, tag: u64, value: [u8; N]) {
+pub fn put_tagged<const N: usize>(out: &mut impl Out, tag: u64, value: [u8; N]) {
     let (word, len) = tag_word(tag);
     let mut wide = [0; 16];
     wide[..N].copy_from_slice(&value);
     let record = u128::from(word) | u128::from_le_bytes(wide) << (8 * len);
     if len + N <= 8 {
-        put_first(out, (record as u64).to_le_bytes(), len + N);
+        out.put_first((record as u64).to_le_bytes(), len + N);
     } else {
-        put_first(out, record.to_le_bytes(), len + N);
+        out.put_first(record.to_le_bytes(), len + N);
     }
 }
 
@@ -67,7 +67,7 @@ pub fn put_tagged_short(out: &mut Vec<u8>, tag: u64, bytes: &[u8]) {
     let ((word, len), mut record) = (tag_word(tag), [0; 24]);
     record[..8].copy_from_slice(&(word | (bytes.len() as u64) << (8 * len)).to_le_bytes());
     record[len + 1..][..bytes.len()].copy_from_slice(bytes);
-    put_first(out, record, len + 1 + bytes.len());
+    out.put_first(record, len + 1 + bytes.len());
 }
 
 #[cfg(test)]

@@ -2,21 +2,66 @@
 
 #![allow(unsafe_code)]
 
+use std::mem::MaybeUninit;
+
 #[cfg(target_arch = "x86_64")]
 use super::varints::{Bytes, Numbers, portable, ssse3};
 
-/// Appends the first `len` of these bytes. It stores them all, which takes no call and no branch on
-/// `len`; safe code would then have to load the length again to cut the rest off.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn put_first<const N: usize>(out: &mut Vec<u8>, bytes: [u8; N], len: usize) {
-    assert!(len <= N);
-    out.reserve(N);
-    let start = out.len();
-    // SAFETY: there is room for `N` bytes at `start`, and the `len` that are kept were written.
-    unsafe {
-        out.as_mut_ptr().add(start).cast::<[u8; N]>().write(bytes);
-        out.set_len(start + len);
+/// Takes a few bytes at a time.
+pub trait Out {
+    /// Appends the first `len` of these bytes. It stores them all, which takes no call and no branch
+    /// on `len`; safe code would then have to load the length again to cut the rest off.
+    fn put_first<const N: usize>(&mut self, bytes: [u8; N], len: usize);
+}
+
+impl Out for Vec<u8> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_first<const N: usize>(&mut self, bytes: [u8; N], len: usize) {
+        assert!(len <= N);
+        self.reserve(N);
+        let start = self.len();
+        // SAFETY: there is room for `N` bytes at `start`, and the `len` that are kept were written.
+        unsafe {
+            self.as_mut_ptr().add(start).cast::<[u8; N]>().write(bytes);
+            self.set_len(start + len);
+        }
     }
+}
+
+/// Room for a short message at the end of a buffer. Its size is a constant and its length lives in
+/// a register, so the optimiser drops the checks that a `Vec` needs for each write.
+pub struct Window<'a> {
+    room: &'a mut [MaybeUninit<u8>; WINDOW],
+    /// This many bytes of `room` are written.
+    len: usize,
+}
+
+/// A tag, a length of one byte, 127 bytes of contents, and the surplus of the last store.
+const WINDOW: usize = 5 + 1 + 127 + 16;
+
+impl Out for Window<'_> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_first<const N: usize>(&mut self, bytes: [u8; N], len: usize) {
+        assert!(len <= N);
+        self.room[self.len..][..N].copy_from_slice(&bytes.map(MaybeUninit::new));
+        self.len += len;
+    }
+}
+
+/// Appends `head`, a length, and the fewer than 128 bytes that `fill` writes.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn put_short_record(out: &mut Vec<u8>, head: (u64, usize), fill: impl FnOnce(&mut Window<'_>)) {
+    out.reserve(WINDOW);
+    let start = out.len();
+    let room = out.spare_capacity_mut().first_chunk_mut().expect("it was just reserved");
+    let mut window = Window { room, len: 0 };
+    window.put_first(head.0.to_le_bytes(), head.1 + 1);
+    fill(&mut window);
+    let len = window.len;
+    window.room[head.1].write((len - head.1 - 1) as u8);
+    // SAFETY: `fill` can get no other window of this lifetime to swap in, so `len` bytes at `start`
+    // are written.
+    unsafe { out.set_len(start + len) }
 }
 
 /// See [`portable::pack`]. The libraries for this choose their instructions when they are compiled,
@@ -71,7 +116,7 @@ mod tests {
         for (room, len) in (0..6).flat_map(|room| (0..=4).map(move |len| (room, len))) {
             let mut out = Vec::with_capacity(1 + room);
             out.push(0);
-            put_first(&mut out, [1, 2, 3, 4], len);
+            out.put_first([1, 2, 3, 4], len);
             assert_eq!(out, [0, 1, 2, 3, 4][..=len]);
         }
     }

@@ -1,6 +1,6 @@
 //! Base-128 varints and zigzag.
 
-use super::unchecked::put_first;
+use super::unchecked::Out;
 
 /// The bits of a word that say that another byte follows.
 const CONTINUES: u64 = 0x8080_8080_8080_8080;
@@ -13,12 +13,13 @@ pub fn put_varint(out: &mut Vec<u8>, value: u64) {
     } else if value < 0x4000 {
         out.extend_from_slice(&[value as u8 | 0x80, (value >> 7) as u8]);
     } else {
-        put_long_varint(out, value);
+        out.put_first(long_varint_bytes(value).to_le_bytes(), varint_len(value));
     }
 }
 
+/// A varint's bytes as a little-endian number, which returns in registers.
 #[inline(never)]
-pub(super) fn put_long_varint(out: &mut Vec<u8>, value: u64) {
+pub(super) fn long_varint_bytes(value: u64) -> u128 {
     let len = varint_len(value);
     // Seven bits to a byte: by halves, quarters and eighths of the low 56.
     let low = value & 0x0fff_ffff | (value & 0x00ff_ffff_f000_0000) << 4;
@@ -27,7 +28,7 @@ pub(super) fn put_long_varint(out: &mut Vec<u8>, value: u64) {
     let more = CONTINUES & !u64::MAX.unbounded_shl(8 * (len as u32 - 1));
     // The 64th bit is both the ninth byte's continuation and the tenth byte.
     let high = value >> 56 | (value >> 63) << 8;
-    put_first(out, (u128::from(low | more) | u128::from(high) << 64).to_le_bytes(), len);
+    u128::from(low | more) | u128::from(high) << 64
 }
 
 /// How many bytes [`put_varint`] writes.
@@ -57,8 +58,20 @@ pub fn take_varint(bytes: &mut &[u8]) -> Option<u64> {
 /// The value and its length, which is `usize::MAX` for a bad one: a pair returns in registers.
 #[inline(never)]
 pub fn long_varint(bytes: &[u8]) -> (u64, usize) {
-    let mut value = 0;
-    for (index, &byte) in bytes.iter().take(10).enumerate() {
+    let (mut value, mut done) = (0, 0);
+    if let Some(&word) = bytes.first_chunk() {
+        let word = u64::from_le_bytes(word);
+        let ends = !word & CONTINUES;
+        // Seven bits from each byte up to the first end: by pairs, fours and eights.
+        let low = word & !CONTINUES & (ends ^ ends.wrapping_sub(1));
+        let low = low & 0x007f_007f_007f_007f | (low & 0x7f00_7f00_7f00_7f00) >> 1;
+        let low = low & 0x0000_3fff_0000_3fff | (low & 0x3fff_0000_3fff_0000) >> 2;
+        (value, done) = (low & 0x0fff_ffff | (low & 0x0fff_ffff_0000_0000) >> 4, 8);
+        if ends != 0 {
+            return (value, ends.trailing_zeros() as usize / 8 + 1);
+        }
+    }
+    for (index, &byte) in bytes.iter().enumerate().take(10).skip(done) {
         value |= u64::from(byte & 0x7f) << (7 * index);
         if byte < 0x80 {
             return (value, if index < 9 || byte < 2 { index + 1 } else { usize::MAX });
@@ -91,6 +104,10 @@ mod tests {
             assert_eq!(bytes.len(), varint_len(value));
             assert_eq!(take_varint(&mut &bytes[..]), Some(value));
             assert_eq!(take_varint(&mut &bytes[..bytes.len() - 1]), None);
+            for next in [0, 0xff] {
+                let followed = [&bytes[..], &[next; 9]].concat();
+                assert_eq!(long_varint(&followed), (value, bytes.len()));
+            }
         }
     }
 

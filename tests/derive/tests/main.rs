@@ -4,6 +4,7 @@ mod docs;
 mod edits;
 mod package;
 mod scan;
+mod shortcuts;
 mod twins;
 mod types;
 mod workflow;

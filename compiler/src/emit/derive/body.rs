@@ -163,13 +163,8 @@ fn enumeration(item: &Item, variants: &[Variant], outer: &mut Outer<'_>) -> Part
     let other_name =
         option(other.map(|other| &other.written.name.value).map(|name| quote!(#name.into())));
     let other = other.map(|other| &other.ident);
-    let methods = if as_int {
-        let items = codec::int_enum_items(&cases, other);
-        more.extend(quote!(impl sw::Varint for __This { #items }));
-        quote!(sw::varint_methods!();)
-    } else {
-        codec::enum_methods(&cases, other)
-    };
+    let (methods, basis) = codec::enum_methods(&quote!(__This), &cases, other, as_int);
+    more.extend(basis);
     let def = quote! {
         sw::derive::TypeDef::Enum(sw::derive::Enum {
             variants: ::std::vec![#(#described),*], other: #other_name, as_int: #as_int,

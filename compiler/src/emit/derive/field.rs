@@ -140,6 +140,12 @@ impl Access {
         }
     }
 
+    /// A constant that says whether it is stored as a plain number.
+    pub fn is_number(&self) -> TokenStream {
+        let ty = &self.ty;
+        quote!(<#ty as sw::Value>::IS_NUMBER)
+    }
+
     /// Runs `code`, which takes `stored`, on the value as it is stored.
     fn with_stored(
         &self,
@@ -312,9 +318,12 @@ fn is_time(value: &Value) -> bool {
 
 /// As far as the type's spelling shows it.
 fn bulk(field: &Field) -> Bulk {
-    let (syn::Type::Path(ty), None) = (&field.ty, &field.stored_as) else { return Bulk::Other };
+    let ty = match (&field.ty, &field.stored_as) {
+        (_, Some(_)) => return Bulk::Unknown,
+        (syn::Type::Path(ty), None) => ty,
+        _ => return Bulk::Other,
+    };
     match &*ty.path.segments.last().map_or_else(String::new, |last| last.ident.to_string()) {
-        "String" | "Vec" => Bulk::Sequence,
         "bool" | "f32" | "f64" | "u8" | "u16" | "u32" | "u64" | "i8" | "i16" | "i32" | "i64" => {
             Bulk::Number
         }

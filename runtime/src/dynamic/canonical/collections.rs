@@ -121,7 +121,8 @@ impl<'a> Walk<'a> {
     ) -> Result<usize, Error> {
         let field_start = self.out.len();
         put_tag(&mut self.out, id, WireType::Len);
-        let (start, mut count, mut index) = (begin_len(&mut self.out), 0, 0);
+        let (len, mut count, mut index) = (begin_len(&mut self.out), 0, 0);
+        let start = len.start;
         if source.is_empty() {
             count = sequence.len.unwrap_or(0);
             self.within(
@@ -154,7 +155,7 @@ impl<'a> Walk<'a> {
         if sequence.is_set {
             count = self.sort_numbers(number, start);
         }
-        end_len(&mut self.out, start);
+        end_len(&mut self.out, len);
         if count == 0 {
             self.out.truncate(field_start);
         }

@@ -146,9 +146,9 @@ impl<'a> Walk<'a> {
         self.descend()?;
         match variants.get(id).map(|variant| (variant, &self.table[variant.body].kind)) {
             Some((variant, Kind::Message(body))) => {
-                let start = begin_len(&mut self.out);
+                let pending = begin_len(&mut self.out);
                 self.within(|_| Some(name(&variant.name)), |walk| walk.message(body, base))?;
-                end_len(&mut self.out, start);
+                end_len(&mut self.out, pending);
             }
             Some(_) => return Err(unusable()),
             None if variants.other.is_some() => put_bytes(&mut self.out, &unknown),

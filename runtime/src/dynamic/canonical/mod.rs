@@ -189,9 +189,9 @@ impl<'a> Walk<'a> {
             Kind::Map(map) => self.map(map, id, source)?,
             Kind::Message(_) | Kind::Enum(_) | Kind::Timestamp | Kind::Duration => {
                 put_tag(&mut self.out, id, WireType::Len);
-                let start = begin_len(&mut self.out);
+                let pending = begin_len(&mut self.out);
                 self.contents(node, |walk| walk.next_of(&mut source, WireType::Len))?;
-                end_len(&mut self.out, start);
+                end_len(&mut self.out, pending);
             }
             Kind::Unusable => return Err(unusable()),
         }

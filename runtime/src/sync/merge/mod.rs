@@ -189,9 +189,9 @@ impl Merger {
 
     fn delimited(&mut self, id: u32, write: impl FnOnce(&mut Self)) {
         put_tag(&mut self.out, id, WireType::Len);
-        let start = begin_len(&mut self.out);
+        let pending = begin_len(&mut self.out);
         write(self);
-        end_len(&mut self.out, start);
+        end_len(&mut self.out, pending);
     }
 
     fn within(&mut self, segment: Segment, write: impl FnOnce(&mut Self)) {

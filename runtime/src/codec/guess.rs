@@ -1,0 +1,94 @@
+//! How long an encoding will be, from a few of a list's elements. A good guess spares the copies of
+//! a buffer that grows, and the move of a message whose length outgrows its room.
+
+use super::{Form, Value};
+
+/// How far a guess looks. Each list hands a lower one to its elements, so the work does not grow
+/// with the value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// Counts a list's elements.
+    Count,
+    /// Looks at one element of a long list. Every nested message can afford this.
+    Glance,
+    /// Looks at a few elements of every list.
+    Sample,
+    /// Looks at several. This is for a whole payload.
+    Survey,
+}
+
+impl Effort {
+    /// The effort for the parts of a collection or a box, through which a type may recur.
+    #[inline]
+    pub(super) fn less(self) -> Self {
+        match self {
+            Self::Count | Self::Glance => Self::Count,
+            Self::Sample => Self::Glance,
+            Self::Survey => Self::Sample,
+        }
+    }
+
+    /// How many of `len` elements to look at.
+    #[inline]
+    fn samples(self, len: usize) -> usize {
+        match self {
+            Self::Count => 0,
+            Self::Glance => usize::from(len >= 8),
+            Self::Sample => len.min(2),
+            Self::Survey => len.min(8),
+        }
+    }
+}
+
+/// More than this is not reserved on a guess.
+const MOST: usize = 64 << 20;
+
+/// For a struct, from the guesses for those fields that are not numbers.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn of_fields<const N: usize>(numbers: usize, others: [usize; N]) -> usize {
+    others.into_iter().fold(2 * numbers, usize::wrapping_add)
+}
+
+/// For a list, from elements that are spread over it.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn of_slice<T: Value>(items: &[T], effort: Effort) -> usize {
+    match effort.samples(items.len()) {
+        _ if T::IS_NUMBER => items.len() * T::wire_type(Form::PLAIN).width().unwrap_or(1),
+        0 => items.len(),
+        samples => {
+            let step = items.len() / samples;
+            from_samples(items[step / 2..].iter().step_by(step), samples, items.len(), effort)
+        }
+    }
+}
+
+/// For a collection whose other elements are slow to reach.
+#[inline]
+pub(super) fn of_first<'a, T: Value>(
+    items: impl ExactSizeIterator<Item = &'a T>,
+    effort: Effort,
+) -> usize {
+    match (items.len(), effort.samples(items.len())) {
+        (len, 0) => len,
+        (len, samples) => from_samples(items, samples, len, effort),
+    }
+}
+
+#[inline(never)]
+fn from_samples<'a, T: Value>(
+    items: impl Iterator<Item = &'a T>,
+    samples: usize,
+    len: usize,
+    effort: Effort,
+) -> usize {
+    let each = items.take(samples).map(|item| item.len_guess(effort.less()).min(MOST) + 2);
+    (each.sum::<usize>() / samples).saturating_mul(len).min(MOST)
+}
+
+/// Makes room for the whole payload of a value.
+#[inline]
+pub(crate) fn reserve(out: &mut Vec<u8>, value: &impl Value) {
+    let guess = value.len_guess(Effort::Survey).min(MOST);
+    // It is only a guess, so it may fail.
+    out.try_reserve(guess + guess / 2).ok();
+}
