@@ -18,6 +18,9 @@ pub(crate) use crate::migrate::load_root_until;
 /// Where the warnings about refs to nothing go. `None` for a value that is not a whole save.
 type Dangling<'a> = Option<&'a mut Vec<Warning>>;
 
+/// Builds a transcoder, which a sound payload never needs.
+type Lazy<'a> = &'a dyn Fn() -> Result<&'static Transcoder, Error>;
+
 /// The longest payload that is searched for the place where memory ran out.
 const MAX_SEARCHED: usize = 1 << 20;
 
@@ -86,7 +89,7 @@ pub(crate) fn encode<T: Value>(
     if audit.refusal().is_some() {
         return Err(unreadable(audit, limits));
     }
-    out.append(&mut repair(&written, audit, transcoder_for::<T>, limits, dangling)?);
+    out.append(&mut repair(&written, audit, &transcoder_for::<T>, limits, dangling)?);
     Ok(())
 }
 
@@ -110,15 +113,49 @@ pub(crate) fn decode<T: Value>(
         if repaired.is_some() {
             return Err(unreadable(&audit, limits));
         }
-        repaired = Some(repair(payload, &audit, transcoder_for::<T>, limits, dangling.take())?);
+        repaired = Some(repair(payload, &audit, &transcoder_for::<T>, limits, dangling.take())?);
     }
+}
+
+/// Reads a payload of an older version, and says whether every ref has a target. `read` is that
+/// version's reader, or that of a `later` one which only adds to it.
+pub(crate) fn decode_older<T>(
+    payload: &[u8],
+    limits: &Limits,
+    read: fn(&[u8], &mut Audit) -> Option<T>,
+    own: Lazy<'_>,
+    later: Option<Lazy<'_>>,
+) -> Result<(T, bool), Error> {
+    check_size(payload, limits)?;
+    let mut audit = Audit::new(limits);
+    if let Some(value) = read(payload, &mut audit)
+        && audit.is_whole()
+    {
+        let refs_are_sound = audit.is_clean(true);
+        // An ID that was free when the save was written must not gain a meaning.
+        let is_misread = later.map(|later| Ok::<_, Error>(own()?.strays_into(later()?, payload)));
+        if (refs_are_sound || audit.is_clean(false)) && is_misread.transpose()? != Some(true) {
+            return Ok((value, refs_are_sound));
+        }
+    }
+    let mut repaired = repair(payload, &audit, own, limits, None)?;
+    if let Some(later) = later {
+        repaired = later()?.canonical(&repaired, limits, None)?;
+    }
+    let mut audit = Audit::new(limits);
+    let value = read(&repaired, &mut audit).filter(|_| audit.is_whole());
+    value.map(|value| (value, false)).ok_or_else(|| unreadable(&audit, limits))
 }
 
 /// Reads JSON. A text that has every field in order, as ours does, needs no canonical form.
 pub(crate) fn from_json<T: Value>(text: &str, limits: &Limits) -> Result<T, Error> {
     let transcoder = transcoder_for::<T>()?;
     let (parsed, mut audit) = (transcoder.parse_json(text, limits)?, Audit::new(limits));
-    if let Some(value) = read_flawless(&parsed, &mut audit, limits, false) {
+    if check_size(&parsed, limits).is_ok()
+        && let Some(value) = read(&parsed, &mut audit)
+        && audit.is_whole()
+        && audit.is_clean(false)
+    {
         return Ok(value);
     }
     check_memory(&parsed, &audit, limits)?;
@@ -126,24 +163,9 @@ pub(crate) fn from_json<T: Value>(text: &str, limits: &Limits) -> Result<T, Erro
     decode(&transcoder.from_json(text, limits)?, limits, None)
 }
 
-/// The value, if the fast path alone accepts it; with `refs`, only if each has a target.
-pub(crate) fn decode_flawless<T: Value>(payload: &[u8], limits: &Limits, refs: bool) -> Option<T> {
-    read_flawless(payload, &mut Audit::new(limits), limits, refs)
-}
-
-fn read_flawless<T: Value>(
-    payload: &[u8],
-    audit: &mut Audit,
-    limits: &Limits,
-    refs: bool,
-) -> Option<T> {
-    check_size(payload, limits).ok()?;
-    read(payload, audit).filter(|_| audit.is_whole() && audit.is_clean(refs))
-}
-
 /// The fast path, whose result counts only if the audit agrees.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn read<T: Value>(mut input: &[u8], audit: &mut Audit) -> Option<T> {
+pub(crate) fn read<T: Value>(mut input: &[u8], audit: &mut Audit) -> Option<T> {
     let value = ManuallyDrop::new(T::read_body(&mut input, audit, Form::PLAIN)?);
     value.audit(audit);
     audit.left_over(input);
@@ -177,7 +199,7 @@ fn check_memory(payload: &[u8], audit: &Audit, limits: &Limits) -> Result<(), Er
 fn repair(
     payload: &[u8],
     audit: &Audit,
-    transcoder: fn() -> Result<&'static Transcoder, Error>,
+    transcoder: Lazy<'_>,
     limits: &Limits,
     dangling: Dangling<'_>,
 ) -> Result<Vec<u8>, Error> {

@@ -1,7 +1,7 @@
 //! The traits that a game sees.
 
 use crate::codec::{History, Value};
-use crate::migrate::Chain;
+use crate::migrate::{Chain, Run};
 use crate::{Error, Limits, payload};
 
 /// A type that a schema can hold: every generated or derived type, and the numbers, strings and
@@ -78,6 +78,10 @@ pub trait Root: Save {
     #[doc(hidden)]
     const LAST_HOOKS: u32 = u32::MAX;
 
+    /// False only if this version has no `ref<T>`.
+    #[doc(hidden)]
+    const HAS_REFS: bool = true;
+
     /// What the last migration step returns.
     #[doc(hidden)]
     type Newest: Value;
@@ -88,6 +92,10 @@ pub trait Root: Save {
     /// Lists the migration steps, oldest first.
     #[doc(hidden)]
     fn steps(_chain: &mut impl Chain) {}
+
+    /// Reads an older save, and takes it to [`Self::Newest`] by the shortest way.
+    #[doc(hidden)]
+    fn load(_run: &mut Run<'_>) {}
 
     #[doc(hidden)]
     fn from_newest(newest: Self::Newest) -> Result<Self, Error>;

@@ -26,6 +26,8 @@ fixtures! {
     crossed
     /// Deep and huge types, and text that tries to be code.
     extremes
+    /// Stretches of steps that only add.
+    grown
     /// Every kind of type, and names that Rust also uses.
     kinds
     /// Version 3 of a small game, as another branch released it.

@@ -6,6 +6,7 @@ use savewright_model::Schema;
 
 use super::constant::{self, number};
 use super::namespace::Namespace;
+use super::route::{self, Route};
 use super::versions::{Today, Versions};
 use super::{allow_lints, codec, definition, impls, names, split, step};
 use crate::checked::Member;
@@ -37,13 +38,14 @@ fn root_module(versions: &Versions<'_>, today: &Today<'_>) -> TokenStream {
     let docs = format!(" The versions of `{}`.", timeline.current().schema.root);
     let types =
         timeline.releases().iter().map(|each| version_module(versions, &each.schema, today));
-    let steps = (1..timeline.current().schema.version).map(|from| step::module(versions, from));
-    let (root, embedded) = (root_impls(versions, today), constant::history(timeline));
+    let route = Route::of(versions);
+    let (root, embedded) = (root_impls(versions, today, &route), constant::history(timeline));
+    let steps = route.modules;
     quote! {
         #[doc = #docs]
         pub mod #name {
             #(#types)*
-            #(#steps)*
+            #steps
             #root
             static HISTORY: ::savewright::__private::History = #embedded;
         }
@@ -76,7 +78,7 @@ fn version_module(versions: &Versions<'_>, schema: &Schema, today: &Today<'_>) -
     }
 }
 
-fn root_impls(versions: &Versions<'_>, today: &Today<'_>) -> TokenStream {
+fn root_impls(versions: &Versions<'_>, today: &Today<'_>, route: &Route) -> TokenStream {
     let timeline = &versions.root.timeline;
     let schema = &timeline.current().schema;
     let frozen = |schema: &Schema| {
@@ -95,8 +97,8 @@ fn root_impls(versions: &Versions<'_>, today: &Today<'_>) -> TokenStream {
             }
         }
     });
-    let steps = (1..schema.version).map(step::module_name);
-    let last_hooks = split::last_hooks(versions.root);
+    let Route { steps, load, .. } = route;
+    let (last_hooks, has_refs) = (split::last_hooks(versions.root), route::has_refs(schema));
     let splits = split::constants(&current, schema);
     let (summary_type, summary) = summary(&current, schema);
     let (from_newest, functions) = step::to_today(schema, &current, &today.with_rust_attributes);
@@ -109,12 +111,15 @@ fn root_impls(versions: &Versions<'_>, today: &Today<'_>) -> TokenStream {
             impl ::savewright::Root for #root {
                 const VERSION: u32 = #version;
                 const LAST_HOOKS: u32 = #last_hooks;
+                const HAS_REFS: bool = #has_refs;
                 type Summary = #summary_type;
                 type Newest = #newest;
 
                 fn into_summary(self) -> Self::Summary { #summary }
                 fn history() -> &'static sw::History { &super::HISTORY }
-                fn steps(chain: &mut impl sw::Chain) { #(chain.step(super::#steps::step::run);)* }
+                fn steps(chain: &mut impl sw::Chain) { #steps }
+                #[inline]
+                fn load(run: &mut sw::Run<'_>) { #load }
                 fn from_newest(old: Self::Newest) -> Result<Self, ::savewright::Error> { Ok(#from_newest) }
             }
 

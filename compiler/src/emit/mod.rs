@@ -20,6 +20,7 @@ mod history;
 mod impls;
 mod names;
 mod namespace;
+mod route;
 mod split;
 mod step;
 pub mod stub;

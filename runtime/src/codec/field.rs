@@ -48,8 +48,15 @@ pub fn read_or<T: Value>(
         return T::read_field(id, input, audit, form);
     }
     let value = default();
-    // Only a default of zero is ever left out, and a quantised one must come back on its step.
-    if value.is_zero(form) { T::read(&mut &[0; 8][..], audit, form) } else { None }
+    // A quantised default must come back on its step.
+    if value.is_zero(form) {
+        return T::read(&mut &[0; 8][..], audit, form);
+    }
+    // We never leave another default out, but the save may be older than the field.
+    if T::IS_TEXT {
+        audit.allocate::<u8>(value.length())?;
+    }
+    (T::IS_TEXT || T::IS_NUMBER && form.quantize.is_none()).then_some(value)
 }
 
 /// The tag of one record of `T`.
@@ -157,4 +164,18 @@ pub(crate) fn count_records(mut input: &[u8], tag: u64) -> Option<usize> {
         count += 1;
     }
     Some(count)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Audit, Form, read_or};
+    use crate::Limits;
+
+    #[test]
+    fn an_absent_number_or_text_is_its_default_and_counts_as_memory() {
+        let audit = &mut Audit::new(&Limits { memory: 7, ..Limits::default() });
+        assert_eq!(read_or(1, Form::PLAIN, &mut &[][..], audit, || 0.3), Some(0.3));
+        let mut text = || read_or(1, Form::PLAIN, &mut &[][..], audit, || String::from("four"));
+        assert_eq!((text().as_deref(), text()), (Some("four"), None));
+    }
 }

@@ -34,15 +34,6 @@ impl History {
             None => Timeline::from_bytes(self.bytes).expect("this version's compiler wrote them"),
         })
     }
-
-    /// Whether the current version has a `ref<T>`.
-    pub(crate) fn has_refs(&self) -> bool {
-        let mut found = false;
-        for (_, def) in self.timeline().current().schema.types.iter() {
-            def.held_types().for_each(|ty| ty.walk(&mut |ty| found |= matches!(ty, Type::Ref(_))));
-        }
-        found
-    }
 }
 
 /// Gathers the declarations that a type reaches.

@@ -6,6 +6,7 @@ use super::{Audit, Effort, Form, Registry, Sink, SortKey, Value, field};
 use crate::{Uuid, wire};
 
 impl Value for String {
+    const IS_TEXT: bool = true;
     const ORDERED: bool = true;
 
     fn describe(_: &mut Registry) -> Type {

@@ -5,6 +5,7 @@
 //! [`canonical`] takes any bytes, and all others take what it gives, as a [`Value`].
 
 mod adapt;
+mod additions;
 mod canonical;
 mod compile;
 pub(crate) mod defaults;
@@ -67,6 +68,11 @@ impl Transcoder {
     pub fn adapt(&self, from: &Self, payload: &[u8], limits: &Limits) -> Result<Vec<u8>, Error> {
         let payload = from.canonical(payload, limits, None)?;
         self.canonical(&adapt::payload(&self.table, from.value(&payload))?, limits, None)
+    }
+
+    /// Whether a payload of this type, which the reader of `later` took, uses what `later` added.
+    pub(crate) fn strays_into(&self, later: &Self, payload: &[u8]) -> bool {
+        additions::are_used(&self.table, &later.table, payload)
     }
 
     /// Looks into a payload that [`Self::canonical`] gave.

@@ -1,20 +1,22 @@
-//! Runs the steps of a root, one after another.
+//! The ways through a root's steps: for a load, for a value in hand, and for a golden save's test.
 
-use std::any::Any;
 use std::borrow::Cow;
 
-use super::{Context, GameData, MigrationError};
+use super::run::{Run, Step};
+use super::{Context, GameData};
 use crate::codec::{Audit, Form, Value};
-use crate::{Error, ErrorKind, Limits, Options, Released, Root, Warning, payload};
+use crate::{Error, Limits, Options, Released, Root, Warning, payload};
 
-/// A generated step.
-type Step<Old, New> = fn(Old, &mut Context) -> Result<New, MigrationError>;
-
-/// Receives a root's steps. Each use is its own impl, so a game compiles only the codecs of old
-/// versions that it needs: their readers.
+/// Receives every step of a root. It is generic so that a game compiles only what it uses.
 pub trait Chain {
-    /// The next step.
-    fn step<Old: Value, New: Value>(&mut self, step: Step<Old, New>);
+    /// The step that starts at version `from`.
+    fn step<Old: Value, New: Value>(&mut self, from: u32, step: Step<Old, New>);
+}
+
+impl Chain for Run<'_> {
+    fn step<Old: Value, New: Value>(&mut self, from: u32, step: Step<Old, New>) {
+        Run::step(self, from, step);
+    }
 }
 
 /// What [`migrate`] returns.
@@ -39,10 +41,11 @@ impl Options {
     pub fn migrate<Old: Released>(&self, old: Old) -> Result<Migrated<Old::Current>, Error> {
         // Steps rely on the old version's constraints.
         payload::encode(&old, &mut Vec::new(), &self.limits, None)?;
-        let mut run = Run::new(Vec::new(), Old::RELEASE, &self.limits, &self.context);
-        run.value = Ok(Some(Box::new(old)));
+        let context = Context::new(&self.limits, &self.context);
+        let mut run = Run::of_value(Box::new(old), Old::RELEASE, context);
+        Old::Current::steps(&mut run);
         let mut warnings = Vec::new();
-        let value = run.finish(&mut warnings)?;
+        let value = finish(run, &mut warnings)?;
         Ok(Migrated { value, warnings })
     }
 }
@@ -56,10 +59,11 @@ pub(crate) fn load_root<T: Root>(
     warnings: &mut Vec<Warning>,
 ) -> Result<T, Error> {
     if version == T::VERSION {
-        payload::decode(&payload, limits, Some(warnings))
-    } else {
-        Run::new(payload, version, limits, data).finish(warnings)
+        return payload::decode(&payload, limits, Some(warnings));
     }
+    let mut run = Run::of_payload::<T>(payload, version, Context::new(limits, data));
+    T::load(&mut run);
+    finish(run, warnings)
 }
 
 /// Like [`load_root`] for only some of a save, so its refs are not judged.
@@ -71,10 +75,11 @@ pub(crate) fn load_part<T: Root>(
     warnings: &mut Vec<Warning>,
 ) -> Result<T, Error> {
     if version == T::VERSION {
-        payload::decode(payload, limits, None)
-    } else {
-        Run::new(payload, version, limits, data).run_steps(warnings)
+        return payload::decode(payload, limits, None);
     }
+    let mut run = Run::of_payload::<T>(payload.into(), version, Context::new(limits, data));
+    T::load(&mut run);
+    T::from_newest(run.take(warnings)?)
 }
 
 /// The canonical payload that a save of version `from` has once it has reached version `to`.
@@ -87,16 +92,24 @@ pub(crate) fn load_root_until<T: Root>(
     data: &GameData,
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<u8>, Error> {
-    struct Until<'a>(Run<'a>, u32, Option<Result<Vec<u8>, Error>>);
+    use super::run::no_version;
+
+    struct Until<'a> {
+        run: Run<'a>,
+        to: u32,
+        warnings: &'a mut Vec<Warning>,
+        result: Option<Result<Vec<u8>, Error>>,
+    }
 
     impl Chain for Until<'_> {
-        fn step<Old: Value, New: Value>(&mut self, step: Step<Old, New>) {
-            let Self(run, to, result @ None) = self else { return };
-            run.step(step);
-            if run.version == *to {
-                let mut out = Vec::new();
+        fn step<Old: Value, New: Value>(&mut self, from: u32, step: Step<Old, New>) {
+            let Self { run, to, warnings, result: result @ None } = self else { return };
+            run.read::<Old>(from);
+            run.step(from, step);
+            if from + 1 == *to {
+                let (mut out, new) = (Vec::new(), run.take(warnings));
                 let encode = |new: New| payload::encode(&new, &mut out, &run.context.limits, None);
-                *result = Some(take(&mut run.value, run.from).and_then(encode).map(|()| out));
+                *result = Some(new.and_then(encode).map(|()| out));
             }
         }
     }
@@ -105,82 +118,18 @@ pub(crate) fn load_root_until<T: Root>(
         let transcoder = payload::transcoder_of::<T>(from).ok_or_else(|| no_version(from))?;
         return transcoder.canonical(payload, limits, None);
     }
-    let mut until = Until(Run::new(payload, from, limits, data), to, None);
+    let run = Run::of_payload::<T>(payload.into(), from, Context::new(limits, data));
+    let mut until = Until { run, to, warnings, result: None };
     T::steps(&mut until);
-    warnings.append(&mut until.0.context.warnings);
-    until.2.unwrap_or_else(|| Err(no_version(to)))
+    until.result.unwrap_or_else(|| Err(no_version(to)))
 }
 
-/// `None` until the save's own version is reached.
-type Progress = Result<Option<Box<dyn Any>>, Error>;
-
-struct Run<'a> {
-    /// One that is owned is freed before the first step, which makes room for the new value.
-    payload: Cow<'a, [u8]>,
-    from: u32,
-    /// Where the next step starts.
-    version: u32,
-    value: Progress,
-    context: Context,
-}
-
-impl<'a> Run<'a> {
-    fn new(payload: impl Into<Cow<'a, [u8]>>, from: u32, limits: &Limits, data: &GameData) -> Self {
-        let payload = payload.into();
-        Self { payload, from, version: 1, value: Ok(None), context: Context::new(limits, data) }
+fn finish<T: Root>(mut run: Run<'_>, warnings: &mut Vec<Warning>) -> Result<T, Error> {
+    let value = T::from_newest(run.take(warnings)?)?;
+    if T::HAS_REFS && !run.context.refs_are_sound {
+        return settle_refs(value, &run.context.limits, warnings);
     }
-
-    fn finish<T: Root>(mut self, warnings: &mut Vec<Warning>) -> Result<T, Error> {
-        let value = self.run_steps(warnings)?;
-        if self.context.refs_are_sound {
-            return Ok(value);
-        }
-        settle_refs(value, &self.context.limits, warnings)
-    }
-
-    fn run_steps<T: Root>(&mut self, warnings: &mut Vec<Warning>) -> Result<T, Error> {
-        T::steps(self);
-        let value = T::from_newest(take(&mut self.value, self.from)?)?;
-        warnings.append(&mut self.context.warnings);
-        Ok(value)
-    }
-
-    /// Refs are judged only at the end, since a step may add or remove their targets.
-    fn decode<Old: Value>(&mut self) -> Result<Old, Error> {
-        let (payload, limits) = (std::mem::take(&mut self.payload), &self.context.limits);
-        let flawless = payload::decode_flawless(&payload, limits, true);
-        self.context.refs_are_sound = flawless.is_some();
-        flawless.map_or_else(|| payload::decode(&payload, limits, None), Ok)
-    }
-
-    fn apply<Old: Value, New: Value>(&mut self, step: Step<Old, New>) -> Progress {
-        let old = match self.value {
-            Ok(None) => self.decode()?,
-            _ => take(&mut self.value, self.from)?,
-        };
-        match step(old, &mut self.context) {
-            Ok(new) => Ok(Some(Box::new(new))),
-            Err(error) => Err(error.at(&self.context.path).in_step_from(self.version)),
-        }
-    }
-}
-
-impl Chain for Run<'_> {
-    fn step<Old: Value, New: Value>(&mut self, step: Step<Old, New>) {
-        if (1..=self.version).contains(&self.from) {
-            self.value = self.apply(step);
-        }
-        self.version += 1;
-    }
-}
-
-fn take<T: Value>(progress: &mut Progress, from: u32) -> Result<T, Error> {
-    let value = std::mem::replace(progress, Ok(None))?.and_then(|value| value.downcast().ok());
-    value.map(|value| *value).ok_or_else(|| no_version(from))
-}
-
-fn no_version(version: u32) -> Error {
-    Error::new(ErrorKind::SchemaMismatch, format!("this build has no version {version}"))
+    Ok(value)
 }
 
 /// Warns of refs to nothing, and empties the optional ones.
@@ -189,9 +138,6 @@ fn settle_refs<T: Root>(
     limits: &Limits,
     warnings: &mut Vec<Warning>,
 ) -> Result<T, Error> {
-    if !T::history().has_refs() {
-        return Ok(value);
-    }
     let mut audit = Audit::new(limits);
     value.audit(&mut audit);
     value.write_body(&mut audit, Form::PLAIN);

@@ -5,6 +5,7 @@ mod chain;
 pub mod clamp;
 mod context;
 mod error;
+mod run;
 
 #[cfg(feature = "testing")]
 pub(crate) use chain::load_root_until;
@@ -13,3 +14,4 @@ pub(crate) use chain::{load_part, load_root};
 pub use context::Context;
 pub(crate) use context::GameData;
 pub use error::MigrationError;
+pub use run::Run;

@@ -9,8 +9,9 @@ use savewright_model::{Field, Schema, TypeDef, mix_digests};
 use crate::checked::Root;
 use crate::emit::constant::{self, number};
 use crate::emit::namespace::Namespace;
+use crate::emit::route::{self, Route};
 use crate::emit::versions::Versions;
-use crate::emit::{allow_lints, codec, definition, impls, names, pretty, split, step};
+use crate::emit::{allow_lints, codec, definition, impls, names, pretty, split};
 use crate::front::rust::digest;
 use crate::front::rust::scan::Scanned;
 
@@ -20,15 +21,16 @@ pub(crate) fn root_file(root: &Root, scanned: &Scanned) -> String {
     let visibility = two_modules_down(&scanned.roots[&schema.root].visibility);
     let releases = root.timeline.releases();
     let types = releases.iter().map(|each| version_module(&versions, &each.schema, &visibility));
-    let steps = (1..schema.version).map(|from| step::module(&versions, from));
+    let route = Route::of(&versions);
     let (items, embedded) =
-        (root_module(root, scanned, &visibility), constant::history(&root.timeline));
+        (root_module(root, scanned, &visibility, &route), constant::history(&root.timeline));
+    let steps = route.modules;
     let version = env!("CARGO_PKG_VERSION");
     let code = pretty(quote! {
         ::savewright::__private::expect_version!(#version);
 
         #(#types)*
-        #(#steps)*
+        #steps
         #items
         static HISTORY: ::savewright::__private::History = #embedded;
     });
@@ -89,7 +91,12 @@ fn frozen(schema: &Schema) -> Namespace<'_> {
     Namespace::frozen(&schema.types).at(quote!(super::#module))
 }
 
-fn root_module(root: &Root, scanned: &Scanned, visibility: &TokenStream) -> TokenStream {
+fn root_module(
+    root: &Root,
+    scanned: &Scanned,
+    visibility: &TokenStream,
+    route: &Route,
+) -> TokenStream {
     let schema = &root.timeline.current().schema;
     let released = root.timeline.releases().iter().map(|release| {
         let (ty, version) =
@@ -113,8 +120,8 @@ fn root_module(root: &Root, scanned: &Scanned, visibility: &TokenStream) -> Toke
     let (shapes, last_hooks) = (shapes.iter(), number(split::last_hooks(root)));
     let depth = (0..levels(schema))
         .fold(quote!(sw::derive::Last<Scan>), |below, _| quote!(sw::derive::Below<#below>));
-    let (newest, steps) =
-        (namespace.named(&schema.root), (1..schema.version).map(step::module_name));
+    let (newest, has_refs) = (namespace.named(&schema.root), route::has_refs(schema));
+    let Route { steps, load, .. } = route;
     let (allow, imports) = (allow_lints(), codec::imports());
     quote! {
         #allow
@@ -123,6 +130,7 @@ fn root_module(root: &Root, scanned: &Scanned, visibility: &TokenStream) -> Toke
 
             #visibility type Newest = #newest;
             pub const LAST_HOOKS: u32 = #last_hooks;
+            pub const HAS_REFS: bool = #has_refs;
             pub type Depth = #depth;
             pub struct Scan;
 
@@ -131,7 +139,9 @@ fn root_module(root: &Root, scanned: &Scanned, visibility: &TokenStream) -> Toke
             }
 
             pub fn history() -> &'static sw::History { &super::HISTORY }
-            pub fn steps(chain: &mut impl sw::Chain) { #(chain.step(super::#steps::step::run);)* }
+            pub fn steps(chain: &mut impl sw::Chain) { #steps }
+            #[inline]
+            pub fn load(run: &mut sw::Run<'_>) { #load }
 
             #(#released)*
             #(#lenders)*

@@ -73,10 +73,13 @@ fn scanned(item: &Item, variable: &str) -> (TokenStream, TokenStream, TokenStrea
     };
     let past = quote! {
         const LAST_HOOKS: u32 = #name::__root::LAST_HOOKS;
+        const HAS_REFS: bool = #name::__root::HAS_REFS;
         type Newest = #name::__root::Newest;
 
         fn history() -> &'static sw::History { #name::__root::history() }
         fn steps(chain: &mut impl sw::Chain) { #name::__root::steps(chain) }
+        #[inline]
+        fn load(run: &mut sw::Run<'_>) { #name::__root::load(run) }
         fn from_newest(newest: Self::Newest) -> Result<Self, ::savewright::Error> {
             sw::derive::thaw_root(newest)
         }

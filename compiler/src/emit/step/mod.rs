@@ -30,19 +30,21 @@ pub fn ends(root: &Root, from: u32) -> (&Schema, &Schema, &Step) {
     (&releases[index].schema, &releases[index + 1].schema, &root.steps[index])
 }
 
-pub fn module_name(from: u32) -> Ident {
-    format_ident!("v{from}_to_v{}", from + 1)
+pub fn module_name(from: u32, to: u32) -> Ident {
+    format_ident!("v{from}_to_v{to}")
 }
 
-/// The step from version `from`. The team's file sees this module as `super`.
-pub fn module(versions: &Versions<'_>, from: u32) -> TokenStream {
-    let (old, new, step) = ends(versions.root, from);
-    let (old_module, new_module) = (names::version(from), names::version(from + 1));
+/// The step from version `from`, or several at once that have no rules. The team's file sees this
+/// module as `super`.
+pub fn module(versions: &Versions<'_>, from: u32, to: u32) -> TokenStream {
+    let ((old, _, step), (_, new, _)) = (ends(versions.root, from), ends(versions.root, to - 1));
+    let (old_module, new_module) = (names::version(from), names::version(to));
+    let changed = (from + 1..=to).flat_map(|version| versions.brought_by(version));
     let walk = Walk::new(
         Namespace::frozen(&old.types).at(&old_module),
         Namespace::frozen(&new.types).at(&new_module),
         step,
-        versions.brought_by(from + 1),
+        &changed.copied().collect(),
     );
     let (old_root, new_root) = (walk.old.named(&old.root), walk.new.named(&new.root));
     let result = walk.root(&old.root, &new.root);
@@ -57,7 +59,7 @@ pub fn module(versions: &Versions<'_>, from: u32) -> TokenStream {
         ),
     };
     let (name, allow, imports, functions) =
-        (module_name(from), allow_lints(), codec::imports(), walk.functions());
+        (module_name(from, to), allow_lints(), codec::imports(), walk.functions());
     quote! {
         mod #name {
             #[allow(unused_imports)]
@@ -72,6 +74,7 @@ pub fn module(versions: &Versions<'_>, from: u32) -> TokenStream {
                 use super::*;
                 #imports
 
+                #[inline]
                 pub fn run(old: #old_root, context: &mut Context) -> sw::carry::Result<#new_root> {
                     let hooks = &mut <Hooks as Default>::default();
                     #result

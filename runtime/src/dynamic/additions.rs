@@ -1,0 +1,113 @@
+//! Whether an old payload uses an ID that only a later version gave a meaning. No writer of ours
+//! does that, but the later version's reader would not notice.
+
+use super::number::{Meaning, Number};
+use super::table::{Kind, NodeId, Table, variant_id};
+use crate::wire::Records;
+
+/// `later` only adds to `own`, and its reader has taken the payload, so that is not too deep.
+pub(super) fn are_used(own: &Table, later: &Table, payload: &[u8]) -> bool {
+    let search = Search { table: own, grown: grown(own, later) };
+    search.grown[own.root] && search.strays(own.root, payload)
+}
+
+/// For each node of `own`, whether `later` adds to it or to one inside it.
+fn grown(own: &Table, later: &Table) -> Vec<bool> {
+    let mut holders = vec![Vec::new(); own.nodes.len()];
+    let (mut waiting, mut found) = (vec![(own.root, later.root)], Vec::new());
+    while let Some((id, twin)) = waiting.pop() {
+        let has_grown = compare(&own[id].kind, &later[twin].kind, |child, twin| {
+            if holders[child].is_empty() && child != own.root {
+                waiting.push((child, twin));
+            }
+            holders[child].push(id);
+        });
+        found.extend(has_grown.then_some(id));
+    }
+    let mut grown = vec![false; own.nodes.len()];
+    while let Some(id) = found.pop() {
+        grown[id] = true;
+        found.append(&mut holders[id]);
+    }
+    grown
+}
+
+/// Whether `later` has more members. It calls `pair` with each child and its twin.
+fn compare(own: &Kind, later: &Kind, mut pair: impl FnMut(NodeId, NodeId)) -> bool {
+    match (own, later) {
+        (Kind::Option(own), Kind::Option(later)) => pair(*own, *later),
+        (Kind::Sequence(own), Kind::Sequence(later)) => pair(own.item, later.item),
+        (Kind::Map(own), Kind::Map(later)) => pair(own.entry, later.entry),
+        (Kind::Message(own), Kind::Message(later)) => {
+            let twins = own.slots.iter().filter_map(|slot| Some((slot, later.slot(slot.id)?)));
+            twins.for_each(|(own, later)| pair(own.node, later.node));
+            return own.slots.len() < later.slots.len();
+        }
+        (Kind::Enum(own), Kind::Enum(later)) => {
+            let twins = own.all.iter().filter_map(|own| Some((own, later.get(own.id)?)));
+            twins.for_each(|(own, later)| pair(own.body, later.body));
+            return own.all.len() < later.all.len();
+        }
+        (Kind::Number(own), Kind::Number(later)) => return members(own) < members(later),
+        _ => {}
+    }
+    false
+}
+
+fn members(number: &Number) -> usize {
+    match &number.meaning {
+        Meaning::Flags { flags, .. } => flags.len(),
+        Meaning::Enum(variants) => variants.all.len(),
+        _ => 0,
+    }
+}
+
+struct Search<'a> {
+    table: &'a Table,
+    grown: Vec<bool>,
+}
+
+impl Search<'_> {
+    /// `bytes` are one record's value.
+    fn strays(&self, node: NodeId, bytes: &[u8]) -> bool {
+        match &self.table[node].kind {
+            Kind::Option(item) => self.strays(*item, bytes),
+            Kind::Sequence(sequence) => self.strays(sequence.item, bytes),
+            Kind::Map(map) => self.strays(map.entry, bytes),
+            Kind::Message(message) => {
+                // The reader took the fields in ID order, which is that of the slots.
+                let mut slots = &message.slots[..];
+                self.records_stray(bytes, |id| {
+                    slots = &slots[slots.iter().position(|slot| slot.id == id)?..];
+                    Some(slots[0].node)
+                })
+            }
+            Kind::Enum(variants) => {
+                self.records_stray(bytes, |id| Some(variants.get(variant_id(id))?.body))
+            }
+            Kind::Number(number) => {
+                let mut packed = bytes;
+                std::iter::from_fn(|| number.take(&mut packed)).any(|raw| !is_member(number, raw))
+            }
+            _ => false,
+        }
+    }
+
+    #[inline]
+    fn records_stray(&self, bytes: &[u8], mut node_of: impl FnMut(u32) -> Option<NodeId>) -> bool {
+        Records::new(bytes).any(|record| {
+            let known = record.ok().and_then(|record| Some((node_of(record.id)?, record.value)));
+            known.is_none_or(|(node, value)| self.grown[node] && self.strays(node, value))
+        })
+    }
+}
+
+fn is_member(number: &Number, raw: u64) -> bool {
+    match &number.meaning {
+        Meaning::Flags { flags, .. } => {
+            flags.iter().fold(raw, |rest, flag| rest & !(1 << flag.id)) == 0
+        }
+        Meaning::Enum(variants) => variants.get(raw as i32).is_some(),
+        _ => true,
+    }
+}
