@@ -2,7 +2,7 @@
 
 use savewright::{Compression, Options, Root};
 
-use crate::generated::{v2, v3, v22, v23};
+use crate::generated::{v2, v3, v22, v23, v24};
 use crate::timing::{Timed, alone, race};
 use crate::{table, workloads};
 
@@ -17,6 +17,7 @@ pub fn print() {
         ("the current version", load::<v23::World>(&last)),
         ("one step with `convert Entity.health`", load::<v2::World>(&first)),
         ("one step with `custom Entity`", load::<v3::World>(&second)),
+        ("one step that adds `Entity.age`", load::<v24::World>(&last)),
         ("one step that does not touch entities", load::<v23::World>(&last_but_one)),
         ("20 steps that do not touch entities", load::<v23::World>(&third)),
     ]

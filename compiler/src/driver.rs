@@ -3,6 +3,7 @@
 use crate::ast::Items;
 use crate::checked::{Checked, Root};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::evolution::Histories;
 use crate::front::rust::scan::Scanned;
 use crate::front::rust::wording;
 use crate::project::Project;
@@ -36,23 +37,13 @@ pub struct Outcome {
 /// Runs every check.
 pub fn check(project: &Project, options: &Options) -> Outcome {
     let mut diagnostics = Vec::new();
-    let mut items = Items::default();
-    for file in &project.schemas {
-        items.append(front::parse(
-            &project.sources,
-            project.sources.whole(*file),
-            &mut diagnostics,
-        ));
-    }
-    let scanned = add_derived(project, &mut items, &mut diagnostics);
-    let validated = validate::validate(&items, &mut diagnostics);
+    let (histories, (items, scanned, validated)) =
+        Histories::read_beside(project, &mut diagnostics, |found| read_sources(project, found));
 
     // What a syntax error hides would look like a removed root or a missing rule.
     let mut lineages = Vec::new();
     if !items.has_unreadable_text && !items.has_unreadable_versions {
-        lineages = evolution::lineages(project, &items, &validated, &mut diagnostics);
-    } else {
-        evolution::read_histories(project, &mut diagnostics);
+        lineages = evolution::lineages(project, &items, &validated, histories, &mut diagnostics);
     }
     let roots: Vec<_> = lineages.iter().filter_map(|lineage| lineage.root.clone()).collect();
     if options.released {
@@ -67,6 +58,19 @@ pub fn check(project: &Project, options: &Options) -> Outcome {
         roots,
     });
     Outcome { diagnostics, items, validated, lineages, checked, scanned }
+}
+
+fn read_sources(
+    project: &Project,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> (Items, Scanned, Validated) {
+    let mut items = Items::default();
+    for file in &project.schemas {
+        items.append(front::parse(&project.sources, project.sources.whole(*file), diagnostics));
+    }
+    let scanned = add_derived(project, &mut items, diagnostics);
+    let validated = validate::validate(&items, diagnostics);
+    (items, scanned, validated)
 }
 
 /// Adds the derived roots, and the types that they reach, to those of the schema files.

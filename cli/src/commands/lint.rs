@@ -34,6 +34,8 @@ pub fn run(args: &Args, context: &Context) -> Result {
         outcome.diagnostics.retain(|own| !lost.iter().any(|each| is_same_finding(own, each)));
         outcome.diagnostics.append(lost);
         report.add(project, &outcome.diagnostics)?;
+        // The process is about to end, and freeing a long history takes a tenth of its time.
+        std::mem::forget(outcome);
     }
     if report.finish()? { Ok(()) } else { Err(Error::Findings) }
 }

@@ -3,6 +3,7 @@
 mod blocks;
 mod draft;
 mod goldens;
+mod histories;
 pub(crate) mod hook_files;
 mod pairing;
 pub(crate) mod step_source;
@@ -14,8 +15,8 @@ use crate::history::History;
 use crate::project::Project;
 use crate::validate::{RootDeclaration, Validated};
 
+pub(crate) use histories::Histories;
 pub use hook_files::step_file_name;
-pub(crate) use pairing::read_histories;
 
 /// A `save` of today's sources, with all that a run found out about its past.
 #[derive(Clone, Debug)]
@@ -54,9 +55,10 @@ pub(crate) fn lineages(
     project: &Project,
     items: &Items,
     validated: &Validated,
+    histories: Histories,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Lineage> {
-    let mut lineages = pairing::pair(project, items, validated, diagnostics);
+    let mut lineages = pairing::pair(project, items, validated, histories, diagnostics);
     let blocks = blocks::by_root(items, validated, &lineages, diagnostics);
     for (lineage, blocks) in lineages.iter_mut().zip(blocks) {
         match goldens::lost_release(project, lineage) {

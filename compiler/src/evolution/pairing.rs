@@ -1,6 +1,6 @@
 //! Says which history belongs to which `save`. The contents decide, not the file's name.
 
-use super::Lineage;
+use super::{Histories, Lineage};
 use crate::ast::{Items, RuleKind};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::history::{self, History};
@@ -11,12 +11,9 @@ pub(super) fn pair(
     project: &Project,
     items: &Items,
     validated: &Validated,
+    Histories { sound: mut free, is_any_unreadable }: Histories,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Lineage> {
-    let errors_before = diagnostics.len();
-    let mut free = read_histories(project, diagnostics);
-    let is_any_unreadable = diagnostics.len() > errors_before;
-
     let mut pairs: Vec<_> = validated.roots.iter().map(|root| (root, None)).collect();
     let mut pair_where = |is_own: &dyn Fn(&RootDeclaration, &History) -> bool| {
         for (root, history) in pairs.iter_mut().filter(|(_, history)| history.is_none()) {
@@ -48,23 +45,6 @@ pub(super) fn pair(
     diagnostics
         .extend(first_drafts.filter_map(|lineage| identity_taken(project, lineage, &lineages)));
     lineages
-}
-
-/// The histories that are as `release` wrote them.
-pub(crate) fn read_histories(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<History> {
-    let mut histories: Vec<History> = Vec::new();
-    for file in &project.histories {
-        match history::read(&project.sources, *file) {
-            Ok(history) => {
-                match histories.iter().find(|first| first.identity() == history.identity()) {
-                    Some(first) => diagnostics.push(copied(first, &history)),
-                    None => histories.push(history),
-                }
-            }
-            Err(error) => diagnostics.push(*error),
-        }
-    }
-    histories
 }
 
 fn lineage(
@@ -106,14 +86,6 @@ fn is_renamed(items: &Items, old: &str, new: &str) -> bool {
         matches!(&rule.kind, RuleKind::Rename(target) if target.to_string() == new)
             && rule.subject.to_string() == old
     })
-}
-
-fn copied(first: &History, second: &History) -> Diagnostic {
-    let message = format!("`{}` has two histories", first.identity());
-    Diagnostic::error(Code::HistoryEdited, second.versions()[0].head, message)
-        .related(first.versions()[0].head, "the other one")
-        .help("keep the one that `savewright release` wrote, and move the copy out of schemas/")
-        .in_type(first.identity())
 }
 
 fn gone(project: &Project, history: &History) -> Diagnostic {
