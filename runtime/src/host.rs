@@ -57,6 +57,23 @@ pub(crate) fn map_in_parallel<J: Send, R: Send>(
     }
 }
 
+/// Runs both, `aside` on a second thread if `bytes` of work are worth one.
+pub(crate) fn join<A: Send, B>(
+    bytes: usize,
+    aside: &(dyn Fn() -> A + Sync),
+    here: impl FnOnce() -> B,
+) -> (A, B) {
+    if bytes < BYTES_PER_THREAD || cores() == 1 {
+        return (aside(), here());
+    }
+    thread::scope(|scope| {
+        let worker = thread::Builder::new().name("savewright".into()).spawn_scoped(scope, aside);
+        let here = here();
+        let aside = worker.map_or_else(|_| Ok(aside()), |worker| worker.join());
+        (aside.unwrap_or_else(|panic| std::panic::resume_unwind(panic)), here)
+    })
+}
+
 fn cores() -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();
     if cfg!(target_family = "wasm") {

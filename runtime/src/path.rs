@@ -33,6 +33,14 @@ impl Path {
         self.0.pop();
     }
 
+    /// Changes the position with which it ends.
+    #[inline]
+    pub(crate) fn move_to(&mut self, position: usize) {
+        if let Some(Segment::Index(last)) = self.0.last_mut() {
+            *last = position;
+        }
+    }
+
     /// Splits off the first segment, if it is a map's key.
     pub(crate) fn take_first_key(&mut self) -> Self {
         let len = usize::from(matches!(self.0.first(), Some(Segment::Key(_))));

@@ -9,7 +9,7 @@ use savewright_model::Timeline;
 
 use crate::codec::{Audit, Form, Registry, Sink, Value, Writer, guess};
 use crate::dynamic::Transcoder;
-use crate::{Error, ErrorKind, Limits, Root, Warning};
+use crate::{Error, ErrorKind, Limits, Root, Warning, host};
 
 pub(crate) use crate::migrate::load_root;
 #[cfg(feature = "testing")]
@@ -128,13 +128,18 @@ pub(crate) fn decode_older<T>(
 ) -> Result<(T, bool), Error> {
     check_size(payload, limits)?;
     let mut audit = Audit::new(limits);
-    if let Some(value) = read(payload, &mut audit)
-        && audit.is_whole()
-    {
+    let (may_stray, value) = match later {
+        None => (false, read(payload, &mut audit)),
+        Some(later) => {
+            // An ID that was free when the save was written must not gain a meaning.
+            let (own, later) = (own()?, later()?);
+            let search = || own.may_stray_into(later, payload);
+            host::join(payload.len(), &search, || read(payload, &mut audit))
+        }
+    };
+    if let Some(value) = value.filter(|_| !may_stray && audit.is_whole()) {
         let refs_are_sound = audit.is_clean(true);
-        // An ID that was free when the save was written must not gain a meaning.
-        let is_misread = later.map(|later| Ok::<_, Error>(own()?.strays_into(later()?, payload)));
-        if (refs_are_sound || audit.is_clean(false)) && is_misread.transpose()? != Some(true) {
+        if refs_are_sound || audit.is_clean(false) {
             return Ok((value, refs_are_sound));
         }
     }

@@ -3,12 +3,15 @@
 
 use super::number::{Meaning, Number};
 use super::table::{Kind, NodeId, Table, variant_id};
-use crate::wire::Records;
+use crate::wire::take_varint;
 
-/// `later` only adds to `own`, and its reader has taken the payload, so that is not too deep.
-pub(super) fn are_used(own: &Table, later: &Table, payload: &[u8]) -> bool {
+/// A deeper payload is left to the transcoder, since the search may have a small stack.
+const MAX_DEPTH: usize = 128;
+
+/// `later` only adds to `own`. It also says yes to much that is broken or not canonical.
+pub(super) fn may_be_used(own: &Table, later: &Table, payload: &[u8]) -> bool {
     let search = Search { table: own, grown: grown(own, later) };
-    search.grown[own.root] && search.strays(own.root, payload)
+    search.grown[own.root] && search.strays(own.root, payload, 0)
 }
 
 /// For each node of `own`, whether `later` adds to it or to one inside it.
@@ -69,21 +72,21 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// `bytes` are one record's value.
-    fn strays(&self, node: NodeId, bytes: &[u8]) -> bool {
+    fn strays(&self, node: NodeId, bytes: &[u8], depth: usize) -> bool {
         match &self.table[node].kind {
-            Kind::Option(item) => self.strays(*item, bytes),
-            Kind::Sequence(sequence) => self.strays(sequence.item, bytes),
-            Kind::Map(map) => self.strays(map.entry, bytes),
+            Kind::Option(item) => self.strays(*item, bytes, depth),
+            Kind::Sequence(sequence) => self.strays(sequence.item, bytes, depth),
+            Kind::Map(map) => self.strays(map.entry, bytes, depth),
             Kind::Message(message) => {
-                // The reader took the fields in ID order, which is that of the slots.
+                // A reader takes the fields in ID order, which is that of the slots.
                 let mut slots = &message.slots[..];
-                self.records_stray(bytes, |id| {
+                self.records_stray(bytes, depth, |id| {
                     slots = &slots[slots.iter().position(|slot| slot.id == id)?..];
                     Some(slots[0].node)
                 })
             }
             Kind::Enum(variants) => {
-                self.records_stray(bytes, |id| Some(variants.get(variant_id(id))?.body))
+                self.records_stray(bytes, depth, |id| Some(variants.get(variant_id(id))?.body))
             }
             Kind::Number(number) => {
                 let mut packed = bytes;
@@ -94,12 +97,35 @@ impl Search<'_> {
     }
 
     #[inline]
-    fn records_stray(&self, bytes: &[u8], mut node_of: impl FnMut(u32) -> Option<NodeId>) -> bool {
-        Records::new(bytes).any(|record| {
-            let known = record.ok().and_then(|record| Some((node_of(record.id)?, record.value)));
-            known.is_none_or(|(node, value)| self.grown[node] && self.strays(node, value))
-        })
+    fn records_stray(
+        &self,
+        mut bytes: &[u8],
+        depth: usize,
+        mut node_of: impl FnMut(u32) -> Option<NodeId>,
+    ) -> bool {
+        while !bytes.is_empty() {
+            let Some((id, value)) = take_record(&mut bytes) else { return true };
+            let Some(node) = node_of(id) else { return true };
+            if self.grown[node] && (depth == MAX_DEPTH || self.strays(node, value, depth + 1)) {
+                return true;
+            }
+        }
+        false
     }
+}
+
+/// An ID and a value. It is a quarter quicker than `Records`, which explains what it cannot read.
+#[inline(always)]
+fn take_record<'a>(bytes: &mut &'a [u8]) -> Option<(u32, &'a [u8])> {
+    let tag = take_varint(bytes)?;
+    let len = match tag & 7 {
+        2 => take_varint(bytes)?.try_into().ok()?,
+        0 => bytes.iter().position(|&byte| byte < 0x80)? + 1,
+        5 => 4,
+        1 => 8,
+        _ => return None,
+    };
+    Some(((tag >> 3).try_into().ok()?, bytes.split_off(..len)?))
 }
 
 fn is_member(number: &Number, raw: u64) -> bool {

@@ -70,9 +70,9 @@ impl Transcoder {
         self.canonical(&adapt::payload(&self.table, from.value(&payload))?, limits, None)
     }
 
-    /// Whether a payload of this type, which the reader of `later` took, uses what `later` added.
-    pub(crate) fn strays_into(&self, later: &Self, payload: &[u8]) -> bool {
-        additions::are_used(&self.table, &later.table, payload)
+    /// `false` only if a payload of this type uses nothing that `later` added.
+    pub(crate) fn may_stray_into(&self, later: &Self, payload: &[u8]) -> bool {
+        additions::may_be_used(&self.table, &later.table, payload)
     }
 
     /// Looks into a payload that [`Self::canonical`] gave.

@@ -69,16 +69,37 @@ pub fn list<Old, New>(
     old: Vec<Old>,
     mut carry: impl FnMut(&mut Context, Old) -> Result<Option<New>>,
 ) -> Result<Vec<New>> {
-    let len = old.len();
-    let mut items = old.into_iter().enumerate().filter_map(|(index, item)| {
-        within(context, Segment::Index(index), |context| carry(context, item)).transpose()
+    let (len, mut index, mut failure) = (old.len(), 0, None);
+    context.path.push(Segment::Index(0));
+    // The error stays outside the iterator, where each adapter would copy the element once more.
+    let items = old.into_iter().filter_map(|item| {
+        if failure.is_some() {
+            return None;
+        }
+        context.path.move_to(index);
+        index += 1;
+        match carry(context, item) {
+            Ok(new) => new,
+            Err(error) => {
+                failure = Some(error);
+                None
+            }
+        }
     });
     // Then `collect` reuses the old list's memory. Otherwise it would grow the new one by doubling.
-    if size_of::<New>() <= size_of::<Old>() && align_of::<New>() == align_of::<Old>() {
-        return items.collect();
+    let new = if const { size_of::<New>() <= size_of::<Old>() && align_of::<New>() == align_of::<Old>() }
+    {
+        items.collect()
+    } else {
+        let mut new = Vec::with_capacity(len);
+        items.for_each(|item| new.push(item));
+        new
+    };
+    if let Some(error) = failure {
+        return Err(error);
     }
-    let mut new = Vec::with_capacity(len);
-    items.try_for_each(|item| item.map(|item| new.push(item))).map(|()| new)
+    context.path.pop();
+    Ok(new)
 }
 
 /// The elements of a set. Those that become equal merge.
