@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
-use self::schema::Tree;
+use self::schema::{Change, Tree};
 use crate::table;
 use crate::timing::{alone, race};
 
@@ -33,26 +33,28 @@ fn savewright() -> PathBuf {
     Path::new(REPOSITORY).join("target/release/savewright")
 }
 
-/// A new folder with this many released versions, and the last one's tree.
-fn project(savewright: &Path, name: &str, types: usize, versions: usize) -> (PathBuf, Tree) {
+/// A new folder with a released version for each change and one before them, and the last one's tree.
+fn project(savewright: &Path, name: &str, types: usize, changes: &[Change]) -> (PathBuf, Tree) {
     let dir = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/builds").join(name);
     fs::remove_dir_all(&dir).ok();
     let mut tree = Tree::new(types);
-    for version in 1..=versions {
-        if version > 1 {
-            tree.change();
-        }
+    let release = |tree: &Tree| {
         write(&dir, "schemas/game.saveschema", tree.schema());
         run(&dir, savewright, "release");
+    };
+    release(&tree);
+    for &change in changes {
+        tree.change(change);
+        release(&tree);
     }
     (dir, tree)
 }
 
 pub fn lint() {
     let savewright = savewright();
-    let (dir, mut tree) = project(&savewright, "lint", 1000, 100);
+    let (dir, mut tree) = project(&savewright, "lint", 1000, &[Change::AddField; 99]);
     write(&dir, "old/game.proto", tree.proto());
-    tree.change();
+    tree.change(Change::AddField);
     write(&dir, "new/game.proto", tree.proto());
     write(&dir, "schemas/game.saveschema", tree.schema());
     let times = race(vec![
@@ -72,8 +74,12 @@ pub fn print() {
     let runtime = format!("savewright = {{ path = {:?} }}", format!("{REPOSITORY}/runtime"));
     let compiler =
         format!("savewright-compiler = {{ path = {:?} }}", format!("{REPOSITORY}/compiler"));
-    for (name, versions) in [("Savewright, 1 version", 1), ("Savewright, 100 versions", 100)] {
-        let (dir, _) = project(&savewright, &format!("v{versions}"), 200, versions);
+    for (name, folder, changes) in [
+        ("Savewright, 1 version", "one", &[][..]),
+        ("100 versions that each add a field", "added", &[Change::AddField; 99]),
+        ("100 versions that each widen a field", "widened", &[Change::WidenField; 99]),
+    ] {
+        let (dir, _) = project(&savewright, folder, 200, changes);
         write(&dir, "build.rs", "fn main() { savewright_compiler::build(); }");
         let main = "mod save { savewright::include_schema!(); }
             fn main() {
@@ -82,7 +88,7 @@ pub fn print() {
             }";
         time_builds(name, &dir, main, (&runtime, &compiler), "schemas/game.saveschema");
     }
-    let (dir, tree) = project(&savewright, "prost", 200, 1);
+    let (dir, tree) = project(&savewright, "prost", 200, &[]);
     write(&dir, "game.proto", tree.proto());
     let build = "fn main() {
             println!(\"cargo::rerun-if-changed=game.proto\");

@@ -6,7 +6,16 @@ use std::fmt::Write;
 pub struct Tree {
     /// For each type, how many fields later versions have added.
     added: Vec<usize>,
+    /// The types whose field 5 is a `u64` by now.
+    widened: Vec<usize>,
     version: usize,
+}
+
+/// What a version does to one type.
+#[derive(Clone, Copy)]
+pub enum Change {
+    AddField,
+    WidenField,
 }
 
 const SCALARS: [(&str, &str); 5] = [
@@ -19,13 +28,16 @@ const SCALARS: [(&str, &str); 5] = [
 
 impl Tree {
     pub fn new(types: usize) -> Self {
-        Self { added: vec![0; types], version: 1 }
+        Self { added: vec![0; types], widened: Vec::new(), version: 1 }
     }
 
-    /// Makes the next version: one type, anywhere in the tree, gains a field.
-    pub fn change(&mut self) {
+    /// Makes the next version, by changing one type anywhere in the tree.
+    pub fn change(&mut self, change: Change) {
         let index = self.version * 7919 % self.added.len();
-        self.added[index] += 1;
+        match change {
+            Change::AddField => self.added[index] += 1,
+            Change::WidenField => self.widened.push(index),
+        }
         self.version += 1;
     }
 
@@ -37,6 +49,7 @@ impl Tree {
                 1..=4 if child < self.added.len() => {
                     (id, format!("list<T{child}>"), format!("repeated T{child}"))
                 }
+                5 if self.widened.contains(&index) => (id, "u64".into(), "uint64".into()),
                 _ => (id, ours.into(), proto.into()),
             }
         })

@@ -131,26 +131,29 @@ fn body_methods(write: TokenStream, read: TokenStream, is_tiny: bool) -> TokenSt
     }
 }
 
-/// For a struct. `slots` are in ID order.
-pub fn struct_methods(slots: &[Slot<'_>], skipped: &TokenStream) -> TokenStream {
+/// For a struct. `slots` are in ID order. A game hardly ever writes one that `is_frozen`.
+pub fn struct_methods(slots: &[Slot<'_>], skipped: &TokenStream, is_frozen: bool) -> TokenStream {
     let write = slots.iter().map(|slot| slot.write(&slot.of_self()));
     let read = slots.iter().map(Slot::read);
     let is_tiny = slots.len() <= 4 && slots.iter().all(|slot| slot.bulk == Bulk::Number);
     let body =
         body_methods(quote!(#(#write)*), quote!(Some(Self { #(#read,)* #skipped })), is_tiny);
     let audit = audit_method(slots.iter().map(|slot| slot.audit(&slot.of_self())).collect());
-    let size = size_item(slots);
+    let size = size_item(slots, is_frozen);
     quote!(#body #size #audit)
 }
 
 /// What a struct's fields say of its size.
-fn size_item(slots: &[Slot<'_>]) -> TokenStream {
+fn size_item(slots: &[Slot<'_>], is_frozen: bool) -> TokenStream {
     let of = |bulk| slots.iter().filter(move |slot| slot.bulk == bulk);
     let numbers = of(Bulk::Number).count();
     if numbers == slots.len() && numbers <= 8 {
         // Only rustc knows whether a derived field's `u32` is the number.
         let proofs = slots.iter().filter_map(|slot| slot.derived.map(Access::is_number));
         return quote!(const IS_FLAT: bool = #(#proofs &&)* true;);
+    }
+    if is_frozen {
+        return quote!();
     }
     let (numbers, others) = (number(numbers as u64), of(Bulk::Other).map(Slot::of_self));
     quote! {

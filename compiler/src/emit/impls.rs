@@ -59,7 +59,7 @@ fn parts(namespace: &Namespace<'_>, name: &str) -> Parts {
             let defaults = namespace.defaults(name, None, fields);
             Parts {
                 default: quote!(Self { #defaults }),
-                methods: codec::struct_methods(&slots, &quote!()),
+                methods: codec::struct_methods(&slots, &quote!(), namespace.is_frozen()),
                 more: quote!(#(impl ::savewright::Keyed for #ty { #keyed })*),
             }
         }

@@ -27,6 +27,10 @@ impl<'a> Namespace<'a> {
         Self { types, notes: None, prefix: TokenStream::new() }
     }
 
+    pub fn is_frozen(&self) -> bool {
+        self.notes.is_none()
+    }
+
     /// The same types from outside, where `module` is the path to them.
     pub fn at(&self, module: impl quote::ToTokens) -> Self {
         Self { prefix: quote!(#module::), ..self.clone() }

@@ -62,6 +62,28 @@ pub fn or_default<T>(new: Option<T>, context: &mut Context, default: impl FnOnce
     })
 }
 
+/// The elements of a list with no hook below it.
+#[inline]
+pub fn plain_list<Old, New>(old: Vec<Old>, mut carry: impl FnMut(Old) -> New) -> Vec<New> {
+    // `collect` can reuse the old list's memory, but it is far more code, for each pair of types.
+    if !cfg!(debug_assertions) {
+        return old.into_iter().map(carry).collect();
+    }
+    let mut new = Vec::with_capacity(old.len());
+    for item in old {
+        new.push(carry(item));
+    }
+    new
+}
+
+/// The elements of a set with no hook below it.
+pub fn plain_set<Old, New: Ord>(
+    old: BTreeSet<Old>,
+    carry: impl FnMut(Old) -> New,
+) -> BTreeSet<New> {
+    old.into_iter().map(carry).collect()
+}
+
 /// The elements of a list. `None` leaves one out.
 #[inline]
 pub fn list<Old, New>(

@@ -89,10 +89,10 @@ impl Walk<'_> {
                 Carried { is_hooked: item.is_hooked, ..Carried::plain(item.optional()) }
             }
             (Type::List(old), Type::List(new)) => {
-                collection(item(old, new), value, quote!(list), quote!(Vec))
+                collection(item(old, new), value, quote!(list), quote!(plain_list))
             }
             (Type::Set(old), Type::Set(new)) => {
-                collection(item(old, new), value, quote!(set), quote!(::std::collections::BTreeSet))
+                collection(item(old, new), value, quote!(set), quote!(plain_set))
             }
             (Type::Map(old_key, old), Type::Map(new_key, new)) => {
                 map(self.value(quote!(key), old_key, new_key), item(old, new), value)
@@ -191,14 +191,14 @@ fn collection(
     item: Carried,
     value: TokenStream,
     function: TokenStream,
-    ty: TokenStream,
+    plain: TokenStream,
 ) -> Carried {
     around(item, value, |item, value| {
         let (code, optional) = (&item.code, item.optional());
         if item.is_hooked {
             quote!(sw::carry::#function(context, #value, |context, item| Ok(#optional))?)
         } else {
-            quote!(#value.into_iter().map(|item| #code).collect::<#ty<_>>())
+            quote!(sw::carry::#plain(#value, |item| #code))
         }
     })
 }
