@@ -140,7 +140,7 @@ pub fn struct_methods(slots: &[Slot<'_>], skipped: &TokenStream, is_frozen: bool
         body_methods(quote!(#(#write)*), quote!(Some(Self { #(#read,)* #skipped })), is_tiny);
     let audit = audit_method(slots.iter().map(|slot| slot.audit(&slot.of_self())).collect());
     let size = size_item(slots, is_frozen);
-    quote!(#body #size #audit)
+    quote!(const IS_STRUCT: bool = true; #body #size #audit)
 }
 
 /// What a struct's fields say of its size.

@@ -57,7 +57,8 @@ pub(super) fn of_slice<T: Value>(items: &[T], effort: Effort) -> usize {
         0 => items.len(),
         samples => {
             let step = items.len() / samples;
-            from_samples(items[step / 2..].iter().step_by(step), samples, items.len(), effort)
+            let mut sample = |index: usize| items[step / 2 + index * step].len_guess(effort.less());
+            from_samples(&mut sample, samples, items.len())
         }
     }
 }
@@ -65,23 +66,22 @@ pub(super) fn of_slice<T: Value>(items: &[T], effort: Effort) -> usize {
 /// For a collection whose other elements are slow to reach.
 #[inline]
 pub(super) fn of_first<'a, T: Value>(
-    items: impl ExactSizeIterator<Item = &'a T>,
+    mut items: impl ExactSizeIterator<Item = &'a T>,
     effort: Effort,
 ) -> usize {
     match (items.len(), effort.samples(items.len())) {
         (len, 0) => len,
-        (len, samples) => from_samples(items, samples, len, effort),
+        (len, samples) => from_samples(
+            &mut |_| items.next().map_or(0, |item| item.len_guess(effort.less())),
+            samples,
+            len,
+        ),
     }
 }
 
 #[inline(never)]
-fn from_samples<'a, T: Value>(
-    items: impl Iterator<Item = &'a T>,
-    samples: usize,
-    len: usize,
-    effort: Effort,
-) -> usize {
-    let each = items.take(samples).map(|item| item.len_guess(effort.less()).min(MOST) + 2);
+fn from_samples(sample: &mut dyn FnMut(usize) -> usize, samples: usize, len: usize) -> usize {
+    let each = (0..samples).map(|index| sample(index).min(MOST) + 2);
     (each.sum::<usize>() / samples).saturating_mul(len).min(MOST)
 }
 

@@ -1,4 +1,7 @@
 //! `list<T>` and `bytes`.
+//!
+//! A condition starts with a constant of `T` where it can: then even a debug build compiles only the
+//! branch that `T` takes.
 
 use std::any::Any;
 use std::collections::VecDeque;
@@ -25,7 +28,7 @@ pub(super) fn write_items<'a, T: Value>(
     let tag = wire::tag(id, WireType::Len);
     let count = items.len();
     out.audit().allocate::<T>(count);
-    if !is_packed::<T>(form) {
+    if T::IS_STRUCT || !is_packed::<T>(form) {
         for item in items {
             item.write(tag, out, form);
         }
@@ -42,7 +45,7 @@ pub(super) fn read_items<T: Value>(
     form: Form,
 ) -> Option<Vec<T>> {
     let tag = wire::tag(id, WireType::Len);
-    if is_packed::<T>(form) {
+    if !T::IS_STRUCT && is_packed::<T>(form) {
         if !field::take_tag(input, tag) {
             return Some(Vec::new());
         }
@@ -92,15 +95,10 @@ fn read_records<T: Value>(
     Some(items)
 }
 
-#[inline]
-fn is_bytes<T: Value>(form: Form) -> bool {
-    T::IS_U8 && form.has_bytes()
-}
-
 #[allow(clippy::ptr_arg, reason = "a slice cannot be `Any`")]
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn as_bytes<T: Value>(items: &Vec<T>, form: Form) -> Option<&Vec<u8>> {
-    if is_bytes::<T>(form) { (items as &dyn Any).downcast_ref() } else { None }
+    if T::IS_U8 && form.has_bytes() { (items as &dyn Any).downcast_ref() } else { None }
 }
 
 #[inline]
@@ -120,7 +118,7 @@ impl<T: Value> Value for Vec<T> {
 
     #[inline]
     fn is_collection(form: Form) -> bool {
-        !is_bytes::<T>(form)
+        !(T::IS_U8 && form.has_bytes())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -137,7 +135,7 @@ impl<T: Value> Value for Vec<T> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(input: &mut &[u8], audit: &mut Audit, form: Form) -> Option<Self> {
-        if is_bytes::<T>(form) {
+        if T::IS_U8 && form.has_bytes() {
             read_bytes(input, audit)
         } else {
             field::message(input, audit, |body, audit| Self::read_body(body, audit, form))
@@ -147,9 +145,9 @@ impl<T: Value> Value for Vec<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_field(&self, id: u32, out: &mut impl Sink, form: Form) {
         let tag = wire::tag(id, WireType::Len);
-        if is_bytes::<T>(form) {
+        if T::IS_U8 && form.has_bytes() {
             self.write(tag, out, form);
-        } else if is_packed::<T>(form) {
+        } else if !T::IS_STRUCT && is_packed::<T>(form) {
             out.audit().allocate::<T>(self.len());
             T::write_packed(self, tag, out, form);
         } else {
@@ -159,7 +157,7 @@ impl<T: Value> Value for Vec<T> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_field(id: u32, input: &mut &[u8], audit: &mut Audit, form: Form) -> Option<Self> {
-        if !is_bytes::<T>(form) {
+        if !T::IS_U8 || !form.has_bytes() {
             read_items(id, input, audit, form)
         } else if field::take_tag(input, wire::tag(id, WireType::Len)) {
             read_bytes(input, audit)

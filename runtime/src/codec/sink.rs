@@ -24,9 +24,9 @@ pub trait Sink: Sized {
     /// Writes a record whose length is known only afterwards, and is likely near `guess`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn record(&mut self, tag: u64, guess: usize, contents: impl FnOnce(&mut Self)) {
-        let pending = self.bytes().map(|out| wire::begin_record(out, tag, guess));
+        let pending = begin_record(self.bytes(), tag, guess);
         contents(self);
-        if let Some((out, pending)) = self.bytes().zip(pending) {
+        if let (Some(out), Some(pending)) = (self.bytes(), pending) {
             wire::end_len(out, pending);
         }
     }
@@ -54,6 +54,12 @@ pub trait Sink: Sized {
     fn flat(&mut self, tag: u64, value: &impl Value) {
         self.message(tag, 0, |out| value.write_body(out, Form::PLAIN));
     }
+}
+
+/// Not generic, so that a debug build has one copy.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn begin_record(out: Option<&mut Vec<u8>>, tag: u64, guess: usize) -> Option<wire::Pending> {
+    Some(wire::begin_record(out?, tag, guess))
 }
 
 /// Appends to a buffer.

@@ -23,6 +23,8 @@ pub trait Value: Sized + 'static {
     const IS_NUMBER: bool = false;
     /// Whether this is `String`.
     const IS_TEXT: bool = false;
+    /// Whether this is known to be a struct with numbered fields, so that no list of it is packed.
+    const IS_STRUCT: bool = false;
     /// Whether this is a message of at most eight numbers, which never take 128 bytes.
     const IS_FLAT: bool = false;
     /// How many `Vec<u8>` the type expression holds. See [`Form::u8_lists`].

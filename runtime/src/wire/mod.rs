@@ -7,7 +7,7 @@ mod unchecked;
 mod varint;
 mod varints;
 
-pub use length::{begin_len, begin_record, end_len};
+pub use length::{Pending, begin_len, begin_record, end_len};
 pub use records::{Record, Records};
 pub use tagged::{put_tagged, put_tagged_bytes, put_tagged_short, put_tagged_varint, tag_word};
 pub use unchecked::{Out, Window, put_short_record, to_text};
