@@ -16,8 +16,8 @@ pub use crate::values::debug_flags;
 pub use crate::wire::WireType;
 pub use crate::{
     __expect_version as expect_version, __flag_set as flag_set,
-    __forward_methods as forward_methods, __unit_methods as unit_methods,
-    __varint_methods as varint_methods,
+    __forward_methods as forward_methods, __frozen_methods as frozen_methods,
+    __unit_methods as unit_methods, __varint_methods as varint_methods,
 };
 
 /// What derived code calls.

@@ -116,46 +116,69 @@ pub fn audit_method(checks: TokenStream) -> Option<TokenStream> {
         .then(|| quote!(#[inline] fn audit(&self, audit: &mut sw::Audit) { #checks }))
 }
 
+/// Calling the reader of a few numbers costs as much as reading them.
+fn reader_inlining(is_tiny: bool) -> TokenStream {
+    match is_tiny {
+        true => quote!(#[cfg_attr(not(debug_assertions), inline(always))]),
+        false => quote!(#[inline]),
+    }
+}
+
+fn is_tiny(slots: &[Slot<'_>]) -> bool {
+    slots.len() <= 4 && slots.iter().all(|slot| slot.bulk == Bulk::Number)
+}
+
 fn body_methods(write: TokenStream, read: TokenStream, is_tiny: bool) -> TokenStream {
-    // Calling the reader of a few numbers costs as much as reading them.
-    let inline = match is_tiny {
-        true => quote!(cfg_attr(not(debug_assertions), inline(always))),
-        false => quote!(inline),
-    };
+    let inline = reader_inlining(is_tiny);
     quote! {
         #[inline]
         fn write_body(&self, out: &mut impl sw::Sink, _: sw::Form) { #write }
 
-        #[#inline]
+        #inline
         fn read_body(input: &mut &[u8], audit: &mut sw::Audit, _: sw::Form) -> Option<Self> { #read }
     }
 }
 
-/// For a struct. `slots` are in ID order. A game hardly ever writes one that `is_frozen`.
-pub fn struct_methods(slots: &[Slot<'_>], skipped: &TokenStream, is_frozen: bool) -> TokenStream {
+/// For a struct. `slots` are in ID order.
+pub fn struct_methods(slots: &[Slot<'_>], skipped: &TokenStream) -> TokenStream {
     let write = slots.iter().map(|slot| slot.write(&slot.of_self()));
     let read = slots.iter().map(Slot::read);
-    let is_tiny = slots.len() <= 4 && slots.iter().all(|slot| slot.bulk == Bulk::Number);
-    let body =
-        body_methods(quote!(#(#write)*), quote!(Some(Self { #(#read,)* #skipped })), is_tiny);
-    let audit = audit_method(slots.iter().map(|slot| slot.audit(&slot.of_self())).collect());
-    let size = size_item(slots, is_frozen);
+    let body = body_methods(
+        quote!(#(#write)*),
+        quote!(Some(Self { #(#read,)* #skipped })),
+        is_tiny(slots),
+    );
+    let (size, audit) =
+        (flat_item(slots).unwrap_or_else(|| guess_method(slots)), struct_audit(slots));
     quote!(const IS_STRUCT: bool = true; #body #size #audit)
 }
 
-/// What a struct's fields say of its size.
-fn size_item(slots: &[Slot<'_>], is_frozen: bool) -> TokenStream {
+/// For a struct of a past version. A game hardly ever writes one, so it does not guess its length.
+pub fn frozen_struct_methods(slots: &[Slot<'_>]) -> TokenStream {
+    let rows = slots.iter().map(|Slot { id, member, form, default, .. }| {
+        let (id, default) = (number(*id), default.iter());
+        quote!(#id #member: #form #(=> #default)*;)
+    });
+    let (inline, flat, audit) =
+        (reader_inlining(is_tiny(slots)), flat_item(slots), struct_audit(slots));
+    quote!(const IS_STRUCT: bool = true; sw::frozen_methods! { #inline #(#rows)* } #flat #audit)
+}
+
+fn struct_audit(slots: &[Slot<'_>]) -> Option<TokenStream> {
+    audit_method(slots.iter().map(|slot| slot.audit(&slot.of_self())).collect())
+}
+
+fn flat_item(slots: &[Slot<'_>]) -> Option<TokenStream> {
+    // Only rustc knows whether a derived field's `u32` is the number.
+    let proofs = slots.iter().filter_map(|slot| slot.derived.map(Access::is_number));
+    (slots.len() <= 8 && slots.iter().all(|slot| slot.bulk == Bulk::Number))
+        .then(|| quote!(const IS_FLAT: bool = #(#proofs &&)* true;))
+}
+
+fn guess_method(slots: &[Slot<'_>]) -> TokenStream {
     let of = |bulk| slots.iter().filter(move |slot| slot.bulk == bulk);
-    let numbers = of(Bulk::Number).count();
-    if numbers == slots.len() && numbers <= 8 {
-        // Only rustc knows whether a derived field's `u32` is the number.
-        let proofs = slots.iter().filter_map(|slot| slot.derived.map(Access::is_number));
-        return quote!(const IS_FLAT: bool = #(#proofs &&)* true;);
-    }
-    if is_frozen {
-        return quote!();
-    }
-    let (numbers, others) = (number(numbers as u64), of(Bulk::Other).map(Slot::of_self));
+    let (numbers, others) =
+        (number(of(Bulk::Number).count() as u64), of(Bulk::Other).map(Slot::of_self));
     quote! {
         #[inline]
         fn len_guess(&self, effort: sw::Effort) -> usize {

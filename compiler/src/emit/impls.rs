@@ -59,7 +59,10 @@ fn parts(namespace: &Namespace<'_>, name: &str) -> Parts {
             let defaults = namespace.defaults(name, None, fields);
             Parts {
                 default: quote!(Self { #defaults }),
-                methods: codec::struct_methods(&slots, &quote!(), namespace.is_frozen()),
+                methods: match namespace.is_frozen() {
+                    true => codec::frozen_struct_methods(&slots),
+                    false => codec::struct_methods(&slots, &quote!()),
+                },
                 more: quote!(#(impl ::savewright::Keyed for #ty { #keyed })*),
             }
         }

@@ -14,6 +14,9 @@ use crate::checked::{Checked, Derive, Member, Root};
 
 /// These types, and all that hold or refer to one of them.
 pub fn with_holders<'a>(types: &'a Types, mut waiting: Vec<&'a str>) -> BTreeSet<&'a str> {
+    if waiting.is_empty() {
+        return BTreeSet::new();
+    }
     let mut holders = BTreeMap::<_, Vec<_>>::new();
     for (holder, def) in types.iter() {
         def.each_name(&mut |held| holders.entry(held).or_default().push(holder));

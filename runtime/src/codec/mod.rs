@@ -14,6 +14,7 @@ pub mod field;
 mod float;
 mod form;
 mod forward;
+mod frozen;
 pub mod guess;
 mod integer;
 mod links;

@@ -101,7 +101,7 @@ fn structure(record: &Record) -> Parts {
     let thaw = quote!(Ok(Self { #thaw }));
     Parts {
         def: quote!(sw::derive::TypeDef::Struct(#fields)),
-        methods: codec::struct_methods(&record.slots(), &record.skipped, false),
+        methods: codec::struct_methods(&record.slots(), &record.skipped),
         stored: Stored { fields: record.types().collect(), thaw, ..Stored::default() },
         more: quote!(#(impl ::savewright::Keyed for __This { #keyed })* #assertions),
     }
