@@ -76,11 +76,12 @@ fn a_field_that_the_saves_version_lacked_is_skipped() {
 #[test]
 fn such_a_field_is_found_at_the_end_of_a_save_that_takes_two_threads() {
     let barns: String =
-        (1..20_000).map(|id| format!(r#"{{"id": {id}, "title": "{id:060}"}},"#)).collect();
+        (1..20_000).map(|id| format!(r#"{{"id": {id}, "name": "{id:060}"}},"#)).collect();
     let json = format!(r#"{{"barns": [{barns} {{"straw": 3}}]}}"#);
     let farm = load_mislabelled::<history::v2::Farm>(1, &json).unwrap();
     assert_eq!(farm.barns.len(), 20_000);
-    assert_eq!(farm, Farm::from_json(&json.replace(r#""straw": 3"#, "")).unwrap());
+    let plain = json.replace(r#""straw": 3"#, "").replace("name", "title");
+    assert_eq!(farm, Farm::from_json(&plain).unwrap());
 }
 
 #[test]
