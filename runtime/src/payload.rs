@@ -94,26 +94,39 @@ pub(crate) fn encode<T: Value>(
 }
 
 /// Reads a payload from any writer.
+#[inline]
 pub(crate) fn decode<T: Value>(
     payload: &[u8],
     limits: &Limits,
     mut dangling: Dangling<'_>,
 ) -> Result<T, Error> {
     check_size(payload, limits)?;
+    decode_or(payload, limits, dangling.is_some(), &mut |audit| {
+        repair(payload, audit, &transcoder_for::<T>, limits, dangling.take())
+    })
+}
+
+/// Reads `payload`, or else the `canonical` form. It holds the one call of the reader, which is
+/// therefore inlined and builds the value in place.
+fn decode_or<T: Value>(
+    payload: &[u8],
+    limits: &Limits,
+    judges_refs: bool,
+    canonical: &mut dyn FnMut(&Audit) -> Result<Vec<u8>, Error>,
+) -> Result<T, Error> {
     let mut repaired = None;
-    // At most two rounds. As a loop it has one copy of the reader, which builds the value in place.
     loop {
         let mut audit = Audit::new(limits);
         if let Some(value) = read(repaired.as_deref().unwrap_or(payload), &mut audit)
             && audit.is_whole()
-            && (repaired.is_some() || audit.is_clean(dangling.is_some()))
+            && (repaired.is_some() || audit.is_clean(judges_refs))
         {
             return Ok(value);
         }
         if repaired.is_some() {
             return Err(unreadable(&audit, limits));
         }
-        repaired = Some(repair(payload, &audit, &transcoder_for::<T>, limits, dangling.take())?);
+        repaired = Some(canonical(&audit)?);
     }
 }
 
@@ -155,17 +168,16 @@ pub(crate) fn decode_older<T>(
 /// Reads JSON. A text that has every field in order, as ours does, needs no canonical form.
 pub(crate) fn from_json<T: Value>(text: &str, limits: &Limits) -> Result<T, Error> {
     let transcoder = transcoder_for::<T>()?;
-    let (parsed, mut audit) = (transcoder.parse_json(text, limits)?, Audit::new(limits));
-    if check_size(&parsed, limits).is_ok()
-        && let Some(value) = read(&parsed, &mut audit)
-        && audit.is_whole()
-        && audit.is_clean(false)
-    {
-        return Ok(value);
+    let mut parsed = transcoder.parse_json(text, limits)?;
+    if parsed.len() > limits.file_size {
+        parsed = transcoder.from_json(text, limits)?;
+        check_size(&parsed, limits)?;
     }
-    check_memory(&parsed, &audit, limits)?;
-    drop((parsed, audit));
-    decode(&transcoder.from_json(text, limits)?, limits, None)
+    decode_or(&parsed, limits, false, &mut |audit| {
+        check_memory(&parsed, audit, limits)?;
+        let canonical = transcoder.from_json(text, limits)?;
+        check_size(&canonical, limits).map(|()| canonical)
+    })
 }
 
 /// The fast path, whose result counts only if the audit agrees.
