@@ -83,12 +83,18 @@ impl World {
         Ok(Loaded { value, header, warnings, attachments, fallback: None })
     }
 
-    /// A save that holds this one part. What its other sections hold has no meaning.
+    /// A save that holds this one part, or this one section that is not split. What its other
+    /// sections hold has no meaning.
     pub(crate) fn holder<T: Root>(&self, name: &Name) -> Result<Option<T>, Error> {
         let Some(part) = self.stack.get(name)? else { return Ok(None) };
         let decode = |others: &[u8]| {
-            let before = Records::new(others).flatten().take_while(|record| record.id < name.id);
-            let (before, after) = others.split_at(before.map(|record| record.raw.len()).sum());
+            let len_below = |id| {
+                let records = Records::new(others).flatten().take_while(|record| record.id < id);
+                records.map(|record| record.raw.len()).sum::<usize>()
+            };
+            // The section's records among `others` would merge with the part's.
+            let (before, after) =
+                (&others[..len_below(name.id)], &others[len_below(name.id + 1)..]);
             self.decode(&[before, &part, after].concat(), &mut Vec::new()).map(Some)
         };
         let defaults = self.defaults.get_or_init(|| {
@@ -105,7 +111,7 @@ impl World {
         decode(&self.stack.body(|name| name.is_payload() && !name.is_part())?.payload)
     }
 
-    /// A part's record, at the current version.
+    /// The records of a part or a section, at the current version.
     pub(crate) fn part<T: Root>(
         &self,
         name: &Name,

@@ -212,6 +212,25 @@ fn old_entries_migrate_one_by_one_when_no_step_has_hooks() {
 }
 
 #[test]
+fn old_sections_that_are_not_split_are_read_once_when_a_save_checks_its_keys() {
+    let old_creature = |id| realm_v2::Creature { id, name: creature(id).name, friend: None };
+    // 0 is also the default hero's key, so the herd is read beside the save's own sections.
+    let (hero, herd) = (old_creature(1), vec![old_creature(0)]);
+    let regions = [(5, realm_v2::Region { creatures: vec![old_creature(2)], weather: 0 })].into();
+    let (storage, store) = saved([]);
+    let old = realm_v2::Realm { hero, herd, regions, ..Default::default() };
+    storage.insert(FILE, to_bytes(&old).unwrap());
+
+    let (mut slot, mut value) = on_demand(&store);
+    value.herd.push(creature(2));
+    assert!(slot.save(&value).unwrap_err().message().contains("that is not in the value"));
+    value.herd[1] = creature(3);
+    slot.save(&value).unwrap();
+    let saved = whole(&store, NAME).unwrap();
+    assert_eq!((saved.herd, &saved.regions[&5].creatures), (value.herd, &vec![creature(2)]));
+}
+
+#[test]
 fn old_deltas_migrate_with_their_tombstones_and_refs() {
     let old_region = |key: i32| {
         let creatures = region(key.into(), 50).creatures.into_iter();
