@@ -1,16 +1,14 @@
 //! Between a typed value and its payload: the fast codec first, the transcoder where that fails.
 
-use std::any::TypeId;
-use std::collections::BTreeMap;
 use std::mem::ManuallyDrop;
-use std::sync::{PoisonError, RwLock};
 
 use savewright_model::Timeline;
 
-use crate::codec::{Audit, Form, Registry, Sink, Value, Writer, guess};
-use crate::dynamic::Transcoder;
+use crate::codec::{Audit, Form, Sink, Value, Writer, guess};
+use crate::dynamic::{Transcoder, cache};
 use crate::{Error, ErrorKind, Limits, Root, Warning, host};
 
+pub(crate) use crate::dynamic::cache::{transcoder_for, transcoder_of};
 pub(crate) use crate::migrate::load_root;
 #[cfg(feature = "testing")]
 pub(crate) use crate::migrate::load_root_until;
@@ -27,33 +25,6 @@ const MAX_SEARCHED: usize = 1 << 20;
 /// Every version of a root.
 pub fn timeline_of<T: Root>() -> &'static Timeline {
     T::history().timeline()
-}
-
-/// The transcoder of one version of a root.
-pub(crate) fn transcoder_of<T: Root>(version: u32) -> Option<&'static Transcoder> {
-    let release = timeline_of::<T>().get(version)?;
-    cached((TypeId::of::<T>(), version), &|| Ok(Transcoder::of_root(&release.schema))).ok()
-}
-
-/// The transcoder of a Rust type.
-pub(crate) fn transcoder_for<T: Value>() -> Result<&'static Transcoder, Error> {
-    cached((TypeId::of::<T>(), 0), &|| {
-        Registry::of::<T>().map(|(types, ty)| Transcoder::new(&types, &ty))
-    })
-}
-
-/// A generic function cannot have a static of its own, so all types share one table.
-fn cached(
-    key: (TypeId, u32),
-    build: &dyn Fn() -> Result<Transcoder, Error>,
-) -> Result<&'static Transcoder, Error> {
-    static BUILT: RwLock<BTreeMap<(TypeId, u32), &Transcoder>> = RwLock::new(BTreeMap::new());
-    if let Some(built) = BUILT.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
-        return Ok(built);
-    }
-    let new = Box::new(build()?);
-    let mut built = BUILT.write().unwrap_or_else(PoisonError::into_inner);
-    Ok(built.entry(key).or_insert_with(|| Box::leak(new)))
 }
 
 /// Appends the payload of a whole save.
@@ -75,11 +46,14 @@ pub(crate) fn encode<T: Value>(
     dangling: Dangling<'_>,
 ) -> Result<(), Error> {
     let start = out.len();
-    guess::reserve(out, value);
+    let is_guessed = guess::reserve(out, value);
     let mut writer = Writer::new(std::mem::take(out), limits);
     value.audit(writer.audit());
     value.write_body(&mut writer, Form::PLAIN);
     *out = writer.take_bytes();
+    if is_guessed {
+        guess::trim(out);
+    }
     let audit = writer.audit();
     let fits = !audit.is_out_of_memory() && out.len() - start <= limits.file_size;
     if fits && audit.is_clean(dangling.is_some()) {
@@ -140,17 +114,18 @@ pub(crate) fn decode_older<T>(
     later: Option<Lazy<'_>>,
 ) -> Result<(T, bool), Error> {
     check_size(payload, limits)?;
-    let mut audit = Audit::new(limits);
-    let (may_stray, value) = match later {
+    let mut audit =
+        if later.is_some() { Audit::of_older_version(limits) } else { Audit::new(limits) };
+    let (may_use_additions, value) = match later {
         None => (false, read(payload, &mut audit)),
         Some(later) => {
             // An ID that was free when the save was written must not gain a meaning.
-            let (own, later) = (own()?, later()?);
-            let search = || own.may_stray_into(later, payload);
+            let additions = cache::additions(own()?, later()?);
+            let search = || additions.may_be_used_by(payload);
             host::join(payload.len(), &search, || read(payload, &mut audit))
         }
     };
-    if let Some(value) = value.filter(|_| !may_stray && audit.is_whole()) {
+    if let Some(value) = value.filter(|_| !may_use_additions && audit.is_whole()) {
         let refs_are_sound = audit.is_clean(true);
         if refs_are_sound || audit.is_clean(false) {
             return Ok((value, refs_are_sound));

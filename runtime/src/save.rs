@@ -25,15 +25,11 @@ pub trait Save: Value {
     fn encode(&self) -> Result<Vec<u8>, Error> {
         let mut out = Vec::with_capacity(512);
         self.encode_into(&mut out)?;
-        // The room came from a guess, which one odd element can mislead.
-        if out.capacity() > 4 * out.len() + 4096 {
-            out.shrink_to_fit();
-        }
         Ok(out)
     }
 
     /// Appends what [`Self::encode`] returns, or nothing on an error. Reusing a buffer spares a
-    /// large save its page faults.
+    /// large save its page faults. One with over 4 KiB of room grows only when it fills.
     #[inline]
     fn encode_into(&self, out: &mut Vec<u8>) -> Result<(), Error> {
         payload::encode(self, out, &Limits::default(), None)

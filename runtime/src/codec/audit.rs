@@ -17,6 +17,7 @@ pub struct Audit {
     too_deep: bool,
     suspect: bool,
     has_left_over: bool,
+    is_of_older_version: bool,
     refusal: Option<&'static str>,
     links: Links,
 }
@@ -33,8 +34,19 @@ impl Audit {
             suspect: limits.depth == 0,
             refusal: None,
             has_left_over: false,
+            is_of_older_version: false,
             links: Links::default(),
         }
+    }
+
+    /// For a payload of an older version than its reader's, which lacks the fields added since.
+    pub(crate) fn of_older_version(limits: &Limits) -> Self {
+        Self { is_of_older_version: true, ..Self::new(limits) }
+    }
+
+    #[inline]
+    pub(crate) fn is_of_older_version(&self) -> bool {
+        self.is_of_older_version
     }
 
     /// Has the transcoder look at the bytes unless `fine`.

@@ -52,7 +52,11 @@ pub fn read_or<T: Value>(
     if value.is_zero(form) {
         return T::read(&mut &[0; 8][..], audit, form);
     }
-    // We never leave another default out, but the save may be older than the field.
+    // We never leave another default out. Where another writer did, the transcoder weighs them
+    // all before it fills one in.
+    if !audit.is_of_older_version() {
+        return None;
+    }
     if T::IS_TEXT {
         audit.allocate::<u8>(value.length())?;
     }
@@ -172,8 +176,8 @@ mod tests {
     use crate::Limits;
 
     #[test]
-    fn an_absent_number_or_text_is_its_default_and_counts_as_memory() {
-        let audit = &mut Audit::new(&Limits { memory: 7, ..Limits::default() });
+    fn a_number_or_text_that_an_older_version_lacks_is_its_default_and_counts_as_memory() {
+        let audit = &mut Audit::of_older_version(&Limits { memory: 7, ..Limits::default() });
         assert_eq!(read_or(1, Form::PLAIN, &mut &[][..], audit, || 0.3), Some(0.3));
         let mut text = || read_or(1, Form::PLAIN, &mut &[][..], audit, || String::from("four"));
         assert_eq!((text().as_deref(), text()), (Some("four"), None));

@@ -85,10 +85,25 @@ fn from_samples(sample: &mut dyn FnMut(usize) -> usize, samples: usize, len: usi
     (each.sum::<usize>() / samples).saturating_mul(len).min(MOST)
 }
 
-/// Makes room for the whole payload of a value.
+/// A buffer with more room than this was sized by its owner, who knows better than a guess.
+const LITTLE_ROOM: usize = 4096;
+
+/// Makes room for the whole payload of a value, and says whether the room is now a guess.
 #[inline]
-pub(crate) fn reserve(out: &mut Vec<u8>, value: &impl Value) {
-    let guess = value.len_guess(Effort::Survey).min(MOST);
-    // It is only a guess, so it may fail.
-    out.try_reserve(guess + guess / 2).ok();
+pub(crate) fn reserve(out: &mut Vec<u8>, value: &impl Value) -> bool {
+    let has_little_room = out.capacity() - out.len() <= LITTLE_ROOM;
+    if has_little_room {
+        let guess = value.len_guess(Effort::Survey).min(MOST);
+        // It is only a guess, so it may fail.
+        out.try_reserve(guess + guess / 2).ok();
+    }
+    has_little_room
+}
+
+/// Gives back the room of a guess that one odd element misled.
+#[inline]
+pub(crate) fn trim(out: &mut Vec<u8>) {
+    if out.capacity() > out.len().saturating_mul(4).saturating_add(LITTLE_ROOM) {
+        out.shrink_to_fit();
+    }
 }

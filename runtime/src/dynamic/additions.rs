@@ -8,10 +8,11 @@ use crate::wire::take_varint;
 /// A deeper payload is left to the transcoder, since the search may have a small stack.
 const MAX_DEPTH: usize = 128;
 
-/// `later` only adds to `own`. It also says yes to much that is broken or not canonical.
-pub(super) fn may_be_used(own: &Table, later: &Table, payload: &[u8]) -> bool {
-    let search = Search { table: own, grown: grown(own, later) };
-    search.grown[own.root] && search.strays(own.root, payload, 0)
+/// Where a later version adds to an older one.
+pub(crate) struct Additions<'a> {
+    /// The older version.
+    table: &'a Table,
+    grown: Vec<bool>,
 }
 
 /// For each node of `own`, whether `later` adds to it or to one inside it.
@@ -65,28 +66,36 @@ fn members(number: &Number) -> usize {
     }
 }
 
-struct Search<'a> {
-    table: &'a Table,
-    grown: Vec<bool>,
-}
+impl<'a> Additions<'a> {
+    /// `later` only adds to `own`, and adds no variant to an enum with `@other`.
+    pub(super) fn between(own: &'a Table, later: &Table) -> Self {
+        Self { table: own, grown: grown(own, later) }
+    }
 
-impl Search<'_> {
+    /// It also says yes to much that is broken or not canonical.
+    pub(crate) fn may_be_used_by(&self, payload: &[u8]) -> bool {
+        self.grown[self.table.root] && self.in_value(self.table.root, payload, 0)
+    }
+
     /// `bytes` are one record's value.
-    fn strays(&self, node: NodeId, bytes: &[u8], depth: usize) -> bool {
+    fn in_value(&self, node: NodeId, bytes: &[u8], depth: usize) -> bool {
         match &self.table[node].kind {
-            Kind::Option(item) => self.strays(*item, bytes, depth),
-            Kind::Sequence(sequence) => self.strays(sequence.item, bytes, depth),
-            Kind::Map(map) => self.strays(map.entry, bytes, depth),
+            Kind::Option(item) => self.in_value(*item, bytes, depth),
+            Kind::Sequence(sequence) => self.in_value(sequence.item, bytes, depth),
+            Kind::Map(map) => self.in_value(map.entry, bytes, depth),
             Kind::Message(message) => {
                 // A reader takes the fields in ID order, which is that of the slots.
                 let mut slots = &message.slots[..];
-                self.records_stray(bytes, depth, |id| {
+                self.in_records(bytes, depth, false, |id| {
                     slots = &slots[slots.iter().position(|slot| slot.id == id)?..];
                     Some(slots[0].node)
                 })
             }
             Kind::Enum(variants) => {
-                self.records_stray(bytes, depth, |id| Some(variants.get(variant_id(id))?.body))
+                let is_open = variants.other.is_some();
+                self.in_records(bytes, depth, is_open, |id| {
+                    Some(variants.get(variant_id(id))?.body)
+                })
             }
             Kind::Number(number) => {
                 let mut packed = bytes;
@@ -97,16 +106,21 @@ impl Search<'_> {
     }
 
     #[inline]
-    fn records_stray(
+    fn in_records(
         &self,
         mut bytes: &[u8],
         depth: usize,
+        is_open: bool,
         mut node_of: impl FnMut(u32) -> Option<NodeId>,
     ) -> bool {
         while !bytes.is_empty() {
             let Some((id, value)) = take_record(&mut bytes) else { return true };
-            let Some(node) = node_of(id) else { return true };
-            if self.grown[node] && (depth == MAX_DEPTH || self.strays(node, value, depth + 1)) {
+            let node = match node_of(id) {
+                Some(node) => node,
+                None if is_open => continue,
+                None => return true,
+            };
+            if self.grown[node] && (depth == MAX_DEPTH || self.in_value(node, value, depth + 1)) {
                 return true;
             }
         }
@@ -135,5 +149,26 @@ fn is_member(number: &Number, raw: u64) -> bool {
         }
         Meaning::Enum(variants) => variants.get(raw as i32).is_some(),
         _ => true,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Additions;
+    use crate::dynamic::tests::Codec;
+
+    #[test]
+    fn an_unknown_variant_is_no_addition_if_the_enum_keeps_such() {
+        for (other, is_open) in [("Other @other", true), ("", false)] {
+            let [own, later] = ["", "2 y: u8"].map(|added| {
+                Codec::new(&format!(
+                    "struct R {{ 1 e: E }} enum E {{ 0 A {{ 1 x: u8 {added} }} {other} }}"
+                ))
+            });
+            let additions = Additions::between(&own.0.table, &later.0.table);
+            let [with_x, with_y, unknown] = [(0x0a, 0x08), (0x0a, 0x10), (0x32, 0x10)]
+                .map(|(variant, field)| additions.may_be_used_by(&[0x0a, 4, variant, 2, field, 1]));
+            assert_eq!((with_x, with_y, unknown), (false, true, !is_open));
+        }
     }
 }

@@ -6,6 +6,7 @@
 
 mod adapt;
 mod additions;
+pub(crate) mod cache;
 mod canonical;
 mod compile;
 pub(crate) mod defaults;
@@ -68,11 +69,6 @@ impl Transcoder {
     pub fn adapt(&self, from: &Self, payload: &[u8], limits: &Limits) -> Result<Vec<u8>, Error> {
         let payload = from.canonical(payload, limits, None)?;
         self.canonical(&adapt::payload(&self.table, from.value(&payload))?, limits, None)
-    }
-
-    /// `false` only if a payload of this type uses nothing that `later` added.
-    pub(crate) fn may_stray_into(&self, later: &Self, payload: &[u8]) -> bool {
-        additions::may_be_used(&self.table, &later.table, payload)
     }
 
     /// Looks into a payload that [`Self::canonical`] gave.

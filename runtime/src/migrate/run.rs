@@ -27,7 +27,7 @@ enum State<'a> {
     Failed(Error),
 }
 
-/// See the module.
+/// A save that generated code reads and then takes through its steps. It keeps the first error.
 pub struct Run<'a> {
     /// The save's own version.
     from: u32,

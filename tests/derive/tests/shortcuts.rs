@@ -135,3 +135,17 @@ fn a_misleading_element_changes_no_byte_and_leaves_little_spare_room() {
         }
     }
 }
+
+#[test]
+fn a_buffer_with_room_enough_keeps_its_size_whatever_the_guess() {
+    for odd_place in 0..16 {
+        let book = |index| "x".repeat(if index == odd_place { 300_000 } else { 0 });
+        let books: Vec<_> = (0..16).map(book).collect();
+        for room in [0, 310_000, 9_000_000] {
+            let mut out = Vec::with_capacity(room);
+            books.encode_into(&mut out).unwrap();
+            assert_eq!(out, books.encode().unwrap());
+            assert!(out.capacity() == room || room == 0 && out.capacity() <= 4 * out.len() + 4096);
+        }
+    }
+}

@@ -1,7 +1,7 @@
 //! Steps that only add, which a load skips by reading with a later version's reader.
 
 use savewright::__tools::{Choices, Document, Sampler, timeline_of};
-use savewright::{Error, ErrorKind, Loaded, Options, Released, Save};
+use savewright::{Error, ErrorKind, Limits, Loaded, Options, Released, Save};
 use savewright_model::{Release, Schema};
 use savewright_tests::grown::{Farm, history};
 
@@ -94,6 +94,22 @@ fn a_variant_or_flag_that_the_saves_version_lacked_is_an_error() {
         let error = load_mislabelled::<history::v3::Farm>(2, stray).unwrap_err();
         assert_eq!((error.kind(), &*error.path().to_string()), (ErrorKind::Invalid, path));
     }
+}
+
+#[test]
+fn defaults_that_another_writer_left_out_count_towards_the_size_limit() {
+    // A barn with only its ID takes 5 bytes, and 10 with its warmth.
+    let barn = |id: u16| [0x0a, 3, 0x08, id as u8 | 0x80, (id >> 7) as u8];
+    let payload: Vec<_> = (128..16_128).flat_map(barn).collect();
+    let document = Document::golden(timeline_of::<Farm>(), release(6), payload);
+    let file = document.into_bytes(&Options::new()).unwrap();
+    let load = |file_size| {
+        let mut limits = Limits::default();
+        limits.file_size = file_size;
+        Options::new().limits(limits).from_bytes::<Farm>(&file).map_err(|error| error.kind())
+    };
+    assert_eq!(load(170_000).unwrap().value.barns.len(), 16_000);
+    assert_eq!(load(150_000).err(), Some(ErrorKind::Limit));
 }
 
 #[test]
