@@ -42,6 +42,15 @@ impl Schema {
             _ => &[],
         }
     }
+
+    /// Whether a value of this version can hold a `ref<T>`.
+    pub fn has_refs(&self) -> bool {
+        let mut found = false;
+        for ty in self.types.iter().flat_map(|(_, def)| def.held_types()) {
+            ty.walk(&mut |ty| found |= matches!(ty, Type::Ref(_)));
+        }
+        found
+    }
 }
 
 /// A declaration. Members are sorted by ID.

@@ -168,10 +168,13 @@ fn struct_audit(slots: &[Slot<'_>]) -> Option<TokenStream> {
     audit_method(slots.iter().map(|slot| slot.audit(&slot.of_self())).collect())
 }
 
+/// The runtime gives a flat struct one byte for its length, and a field takes up to 15.
+const MAX_FLAT_FIELDS: usize = 127 / 15;
+
 fn flat_item(slots: &[Slot<'_>]) -> Option<TokenStream> {
     // Only rustc knows whether a derived field's `u32` is the number.
     let proofs = slots.iter().filter_map(|slot| slot.derived.map(Access::is_number));
-    (slots.len() <= 8 && slots.iter().all(|slot| slot.bulk == Bulk::Number))
+    (slots.len() <= MAX_FLAT_FIELDS && slots.iter().all(|slot| slot.bulk == Bulk::Number))
         .then(|| quote!(const IS_FLAT: bool = #(#proofs &&)* true;))
 }
 

@@ -6,7 +6,7 @@ use savewright_model::Schema;
 
 use super::constant::{self, number};
 use super::namespace::Namespace;
-use super::route::{self, Route};
+use super::route::Route;
 use super::versions::{Today, Versions};
 use super::{allow_lints, codec, definition, impls, names, split, step};
 use crate::checked::Member;
@@ -98,7 +98,7 @@ fn root_impls(versions: &Versions<'_>, today: &Today<'_>, route: &Route) -> Toke
         }
     });
     let Route { steps, load, .. } = route;
-    let (last_hooks, has_refs) = (split::last_hooks(versions.root), route::has_refs(schema));
+    let (last_hooks, has_refs) = (split::last_hooks(versions.root), schema.has_refs());
     let splits = split::constants(&current, schema);
     let (summary_type, summary) = summary(&current, schema);
     let (from_newest, functions) = step::to_today(schema, &current, &today.with_rust_attributes);

@@ -5,7 +5,7 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use savewright_model::{Attributes, Enum, Field, Schema, Type, TypeDef, Types};
+use savewright_model::{Attributes, Enum, Field, Type, TypeDef, Types};
 
 use super::constant::number;
 use super::versions::Versions;
@@ -24,11 +24,10 @@ pub struct Route {
 impl Route {
     pub fn of(versions: &Versions<'_>) -> Self {
         let releases = versions.root.timeline.releases();
-        let starts: Vec<_> =
-            (1..releases.len() as u32).map(|from| (from, only_adds(versions.root, from))).collect();
+        let newest = releases.len() as u32;
         let mut modules: TokenStream =
-            starts.iter().map(|&(from, _)| step::module(versions, from, from + 1)).collect();
-        let steps = starts.iter().map(|&(from, _)| call(quote!(chain), from, from + 1)).collect();
+            (1..newest).map(|from| step::module(versions, from, from + 1)).collect();
+        let steps = (1..newest).map(|from| call(quote!(chain), from, from + 1)).collect();
 
         let read = |version: u32| {
             let root = names::type_name(&releases[version as usize - 1].schema.root);
@@ -36,18 +35,19 @@ impl Route {
             quote!(run.read::<super::#module::#root>(#version);)
         };
         let mut load = TokenStream::new();
-        for stretch in starts.chunk_by(|(_, a), (_, b)| *a && *b) {
-            let (from, is_additive) = stretch[0];
-            let to = from + stretch.len() as u32;
+        for Stretch { from, to, is_additive } in stretches(versions.root) {
             if !is_additive {
-                load.extend(read(from));
+                // This reader also takes the saves of the additive stretch before it.
+                load.extend([read(from), call(quote!(run), from, to)]);
+                continue;
             }
-            // At the start there is no value yet to take across.
-            if !is_additive || from > 1 {
+            // A save from before the stretch is a value by now, and crosses it in one step.
+            if from > 1 {
                 load.extend(call(quote!(run), from, to));
                 modules.extend((to > from + 1).then(|| step::module(versions, from, to)));
             }
-            if is_additive && to as usize == releases.len() {
+            // A save from within it waits for the next reader, and after the last step comes none.
+            if to == newest {
                 load.extend(read(to));
             }
         }
@@ -55,18 +55,28 @@ impl Route {
     }
 }
 
+/// Neighbouring steps that only add, or one step of any other kind.
+struct Stretch {
+    from: u32,
+    to: u32,
+    is_additive: bool,
+}
+
+fn stretches(root: &Root) -> Vec<Stretch> {
+    let mut stretches: Vec<Stretch> = Vec::new();
+    for from in 1..root.timeline.releases().len() as u32 {
+        let is_additive = only_adds(root, from);
+        match stretches.last_mut() {
+            Some(last) if last.is_additive && is_additive => last.to += 1,
+            _ => stretches.push(Stretch { from, to: from + 1, is_additive }),
+        }
+    }
+    stretches
+}
+
 fn call(receiver: TokenStream, from: u32, to: u32) -> TokenStream {
     let (module, from) = (step::module_name(from, to), number(from));
     quote!(#receiver.step(#from, super::#module::step::run);)
-}
-
-/// Whether a value of this version can hold a `ref<T>`.
-pub fn has_refs(schema: &Schema) -> bool {
-    let mut found = false;
-    for ty in schema.types.iter().flat_map(|(_, def)| def.held_types()) {
-        ty.walk(&mut |ty| found |= matches!(ty, Type::Ref(_)));
-    }
-    found
 }
 
 /// Whether the new version's reader makes of an old payload what the step would.

@@ -4,6 +4,7 @@ mod diagnostics;
 mod editing;
 mod history;
 mod readers;
+mod routes;
 mod table;
 
 use std::path::Path;

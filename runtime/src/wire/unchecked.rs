@@ -58,6 +58,7 @@ pub fn put_short_record(out: &mut Vec<u8>, head: (u64, usize), fill: impl FnOnce
     window.put_first(head.0.to_le_bytes(), head.1 + 1);
     fill(&mut window);
     let len = window.len;
+    debug_assert!(len - head.1 - 1 < 128, "the length must fit one byte");
     window.room[head.1].write((len - head.1 - 1) as u8);
     // SAFETY: `fill` can get no other window of this lifetime to swap in, so `len` bytes at `start`
     // are written.

@@ -9,7 +9,7 @@ use savewright_model::{Field, Schema, TypeDef, mix_digests};
 use crate::checked::Root;
 use crate::emit::constant::{self, number};
 use crate::emit::namespace::Namespace;
-use crate::emit::route::{self, Route};
+use crate::emit::route::Route;
 use crate::emit::versions::Versions;
 use crate::emit::{allow_lints, codec, definition, impls, names, pretty, split};
 use crate::front::rust::digest;
@@ -120,7 +120,7 @@ fn root_module(
     let (shapes, last_hooks) = (shapes.iter(), number(split::last_hooks(root)));
     let depth = (0..levels(schema))
         .fold(quote!(sw::derive::Last<Scan>), |below, _| quote!(sw::derive::Below<#below>));
-    let (newest, has_refs) = (namespace.named(&schema.root), route::has_refs(schema));
+    let (newest, has_refs) = (namespace.named(&schema.root), schema.has_refs());
     let Route { steps, load, .. } = route;
     let (allow, imports) = (allow_lints(), codec::imports());
     quote! {
