@@ -9,16 +9,24 @@ fn release(version: u32) -> &'static Release {
     timeline_of::<Farm>().get(version).unwrap()
 }
 
-fn load(release: &Release, payload: Vec<u8>) -> Result<Loaded<Farm>, Error> {
+fn file(release: &Release, payload: Vec<u8>) -> Vec<u8> {
     let document = Document::golden(timeline_of::<Farm>(), release, payload);
-    savewright::from_bytes(&document.into_bytes(&Options::new()).unwrap())
+    document.into_bytes(&Options::new()).unwrap()
 }
 
-/// Loads a file that claims to be of version `claimed`, and holds data of version `written`.
-fn load_mislabelled<Written: Released>(claimed: u32, json: &str) -> Result<Farm, Error> {
+fn load(release: &Release, payload: Vec<u8>) -> Result<Loaded<Farm>, Error> {
+    savewright::from_bytes(&file(release, payload))
+}
+
+/// A file that claims to be of version `claimed`, and holds data of version `Written`.
+fn mislabelled<Written: Released>(claimed: u32, json: &str) -> Vec<u8> {
     let schema = Schema { version: claimed, ..release(Written::RELEASE).schema.clone() };
     let payload = Written::from_json(json).unwrap().encode().unwrap();
-    Ok(load(&Release { schema, ..release(claimed).clone() }, payload)?.value)
+    file(&Release { schema, ..release(claimed).clone() }, payload)
+}
+
+fn load_mislabelled<Written: Released>(claimed: u32, json: &str) -> Result<Farm, Error> {
+    Ok(savewright::from_bytes(&mislabelled::<Written>(claimed, json))?.value)
 }
 
 fn assert_loads_as_it_migrates<Old: Released<Current = Farm>>() {
@@ -99,10 +107,8 @@ fn a_variant_or_flag_that_the_saves_version_lacked_is_an_error() {
 #[test]
 fn defaults_that_another_writer_left_out_count_towards_the_size_limit() {
     // A barn with only its ID takes 5 bytes, and 10 with its warmth.
-    let barn = |id: u16| [0x0a, 3, 0x08, id as u8 | 0x80, (id >> 7) as u8];
-    let payload: Vec<_> = (128..16_128).flat_map(barn).collect();
-    let document = Document::golden(timeline_of::<Farm>(), release(6), payload);
-    let file = document.into_bytes(&Options::new()).unwrap();
+    let barns: String = (128..16_128).map(|id| format!(r#"{{"id": {id}}},"#)).collect();
+    let file = mislabelled::<history::v1::Farm>(6, &format!(r#"{{"barns": [{barns}]}}"#));
     let load = |file_size| {
         let mut limits = Limits::default();
         limits.file_size = file_size;
