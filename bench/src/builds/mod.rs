@@ -61,7 +61,7 @@ pub fn lint() {
         alone(|| run(&dir, "buf", "breaking new --against old")),
         alone(|| run(&dir, &savewright, "lint")),
     ]);
-    table::head("lint", &["1,000 types of 10 fields", "time", "× buf"]);
+    table::head("lint", &["1,000 types of 10 fields", "time", "times faster"]);
     let names = ["`buf breaking` against one baseline", "`savewright lint` against 100 versions"];
     for (name, time) in names.into_iter().zip(&times) {
         table::row(&[name.into(), table::time(*time), table::ratio(times[0] / time)]);
