@@ -91,6 +91,14 @@ impl Slot<'_> {
         quote!(#(audit.range(#value, #range, #form);)* #(audit.max_len(#value, #max_len);)* #key)
     }
 
+    fn len_guess(&self) -> TokenStream {
+        let value = self.of_self();
+        match self.derived {
+            Some(derived) => derived.len_guess(&value),
+            None => quote!(sw::Value::len_guess(#value, effort)),
+        }
+    }
+
     fn of_self(&self) -> TokenStream {
         let member = &self.member;
         quote!(&self.#member)
@@ -181,11 +189,11 @@ fn flat_item(slots: &[Slot<'_>]) -> Option<TokenStream> {
 fn guess_method(slots: &[Slot<'_>]) -> TokenStream {
     let of = |bulk| slots.iter().filter(move |slot| slot.bulk == bulk);
     let (numbers, others) =
-        (number(of(Bulk::Number).count() as u64), of(Bulk::Other).map(Slot::of_self));
+        (number(of(Bulk::Number).count() as u64), of(Bulk::Other).map(Slot::len_guess));
     quote! {
         #[inline]
         fn len_guess(&self, effort: sw::Effort) -> usize {
-            sw::guess::of_fields(#numbers, [#(sw::Value::len_guess(#others, effort)),*])
+            sw::guess::of_fields(#numbers, [#(#others),*])
         }
     }
 }

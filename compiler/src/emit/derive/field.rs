@@ -146,6 +146,12 @@ impl Access {
         quote!(<#ty as sw::Value>::IS_NUMBER)
     }
 
+    /// Its guessed length. Naming the type puts an error about it at the field.
+    pub fn len_guess(&self, value: &TokenStream) -> TokenStream {
+        let ty = &self.ty;
+        quote!(<#ty as sw::Value>::len_guess(#value, effort))
+    }
+
     /// Runs `code`, which takes `stored`, on the value as it is stored.
     fn with_stored(
         &self,
