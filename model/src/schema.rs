@@ -45,11 +45,7 @@ impl Schema {
 
     /// Whether a value of this version can hold a `ref<T>`.
     pub fn has_refs(&self) -> bool {
-        let mut found = false;
-        for ty in self.types.iter().flat_map(|(_, def)| def.held_types()) {
-            ty.walk(&mut |ty| found |= matches!(ty, Type::Ref(_)));
-        }
-        found
+        self.types.iter().flat_map(|(_, def)| def.held_types()).any(Type::has_ref)
     }
 }
 

@@ -139,6 +139,13 @@ impl Type {
         self.children().for_each(|child| child.walk(visit));
     }
 
+    /// Whether this is a `ref<T>` or has one among its parts. It does not look behind names.
+    pub fn has_ref(&self) -> bool {
+        let mut found = false;
+        self.walk(&mut |ty| found |= matches!(ty, Self::Ref(_)));
+        found
+    }
+
     /// Calls `visit` with each type name that this expression mentions, `ref<T>` included.
     pub fn each_name<'a>(&'a self, visit: &mut impl FnMut(&'a str)) {
         self.walk(&mut |ty| {

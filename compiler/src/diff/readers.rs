@@ -82,10 +82,7 @@ impl Versions<'_> {
         let types = &self.new.types;
         let held = reach::held_by(types, [&field.ty]);
         let inside = held.iter().filter_map(|name| types.get(name)).flat_map(TypeDef::held_types);
-        let mut has_ref = false;
-        for ty in inside.chain([&field.ty]) {
-            ty.walk(&mut |ty| has_ref |= matches!(ty, Type::Ref(_)));
-        }
+        let has_ref = inside.chain([&field.ty]).any(Type::has_ref);
         let has_known_key = held.iter().any(|name| self.old.types.key_of(name).is_some());
         !(field.attributes.key || has_ref || has_known_key)
     }
