@@ -8,7 +8,9 @@ use crate::file::json::Envelope;
 use crate::file::{self, Body, Opened, Reader, Source, Stack};
 use crate::json::with_spare_fields;
 use crate::newer::Newer;
-use crate::{Attachments, Error, Fallback, Format, Header, Options, Root, Warning, payload};
+use crate::{
+    Attachments, Error, Fallback, Format, Header, Mend, Options, Root, Warning, mend, payload,
+};
 
 /// A value, with what its file said about it.
 #[derive(Debug)]
@@ -22,8 +24,26 @@ pub struct Loaded<T> {
     pub warnings: Vec<Warning>,
     /// The file's attachments.
     pub attachments: Attachments,
+    /// The originals of the values that saves of this playthrough had to mend, oldest first.
+    pub mends: Vec<Mend>,
     /// `Some` if a slot's current file is damaged, and this is an earlier one.
     pub fallback: Option<Fallback>,
+}
+
+impl<T> Loaded<T> {
+    /// The value of `body`, whose payload is not looked at.
+    pub(crate) fn new(
+        value: T,
+        header: Header,
+        mut warnings: Vec<Warning>,
+        body: Body<'_>,
+    ) -> Self {
+        let mut mends = body.mends();
+        warnings.extend(mend::warnings(&mends));
+        mends.iter_mut().for_each(|mend| mend.is_reported = true);
+        let attachments = body.attachments.into_owned();
+        Self { value, header, warnings, attachments, mends, fallback: None }
+    }
 }
 
 /// Loads a binary or JSON save of any released version, with the default [`Options`].
@@ -72,13 +92,12 @@ impl Options {
     }
 
     pub(crate) fn decode<T: Root>(&self, fitted: Fitted) -> Result<Loaded<T>, Error> {
-        let Fitted { header, body, version, fit } = fitted;
+        let Fitted { header, mut body, version, fit } = fitted;
         let mut warnings = Vec::from_iter(admit::warning(&header, fit));
         let (limits, context) = (&self.limits, &self.context);
-        let value =
-            payload::load_root(body.payload.into(), version, limits, context, &mut warnings)?;
-        let attachments = body.attachments.into_owned();
-        Ok(Loaded { value, header, warnings, attachments, fallback: None })
+        let payload = std::mem::take(&mut body.payload).into();
+        let value = payload::load_root(payload, version, limits, context, &mut warnings)?;
+        Ok(Loaded::new(value, header, warnings, body))
     }
 
     /// Shows that a file loads. Checksums suffice for one that meets no hook, or that has the

@@ -23,6 +23,11 @@ impl Path {
         self.0.is_empty()
     }
 
+    /// The path that prints as this text.
+    pub(crate) fn printed(text: &str) -> Self {
+        Self(Vec::from_iter((!text.is_empty()).then(|| Segment::Name(text.to_owned().into()))))
+    }
+
     #[inline]
     pub(crate) fn push(&mut self, segment: Segment) {
         self.0.push(segment);

@@ -1,12 +1,13 @@
 //! Between a typed value and its payload: the fast codec first, the transcoder where that fails.
 
+use std::collections::HashSet;
 use std::mem::ManuallyDrop;
 
 use savewright_model::Timeline;
 
 use crate::codec::{Audit, Form, Sink, Value, Writer, guess};
 use crate::dynamic::{Transcoder, cache};
-use crate::{Error, ErrorKind, Limits, Root, Warning, host};
+use crate::{Error, ErrorKind, Limits, Mend, Path, Root, Warning, host};
 
 pub(crate) use crate::dynamic::cache::{transcoder_for, transcoder_of};
 pub(crate) use crate::migrate::load_root;
@@ -45,6 +46,18 @@ pub(crate) fn encode<T: Value>(
     limits: &Limits,
     dangling: Dangling<'_>,
 ) -> Result<(), Error> {
+    encode_or_mend(value, out, limits, dangling, None)
+}
+
+/// Like [`encode`]. With `mends`, an invalid value is written as the nearest valid one.
+#[inline]
+pub(crate) fn encode_or_mend<T: Value>(
+    value: &T,
+    out: &mut Vec<u8>,
+    limits: &Limits,
+    dangling: Dangling<'_>,
+    mends: Option<&mut Vec<Mend>>,
+) -> Result<(), Error> {
     let start = out.len();
     let is_guessed = guess::reserve(out, value);
     let mut writer = Writer::new(std::mem::take(out), limits);
@@ -60,11 +73,37 @@ pub(crate) fn encode<T: Value>(
         return Ok(());
     }
     let written = out.split_off(start);
-    if audit.refusal().is_some() {
-        return Err(unreadable(audit, limits));
-    }
-    out.append(&mut repair(&written, audit, &transcoder_for::<T>, limits, dangling)?);
+    out.append(&mut match mends {
+        Some(mends) => mend(&written, audit, &transcoder_for::<T>, limits, dangling, mends)?,
+        None if audit.refusal().is_some() => return Err(unreadable(audit, limits)),
+        None => repair(&written, audit, &transcoder_for::<T>, limits, dangling)?,
+    });
     Ok(())
+}
+
+/// The canonical form of the valid value that is nearest to what was written.
+#[cold]
+fn mend(
+    written: &[u8],
+    audit: &Audit,
+    transcoder: Lazy<'_>,
+    limits: &Limits,
+    mut dangling: Dangling<'_>,
+    mends: &mut Vec<Mend>,
+) -> Result<Vec<u8>, Error> {
+    if audit.refusal().is_none() {
+        match repair(written, audit, transcoder, limits, dangling.as_deref_mut()) {
+            Err(error) if error.kind() == ErrorKind::Invalid => {}
+            result => return result,
+        }
+    }
+    let (mended, mut found) = transcoder()?.mend(written, HashSet::new());
+    // A value that could not be converted to its stored type was never written.
+    let left_out =
+        |why| Mend::new(&Path::default(), "null".into(), format!("{why}; it was left out"));
+    mends.extend(audit.refusal().map(left_out));
+    mends.append(&mut found);
+    repair(&mended, audit, transcoder, limits, dangling)
 }
 
 /// Reads a payload from any writer.

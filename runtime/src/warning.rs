@@ -10,6 +10,8 @@ use crate::Path;
 pub enum WarningKind {
     /// A `ref<T>` names a key that no `T` in the save has.
     DanglingRef,
+    /// A value broke its schema, and a store saved the nearest valid one. See [`Mend`](crate::Mend).
+    Mended,
     /// A migration hook warned, or removed a value.
     Migration,
     /// The save came from another draft or branch, and was read through its own descriptor.

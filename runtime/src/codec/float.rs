@@ -6,9 +6,12 @@ use super::integer::take_number;
 use super::{Audit, Form, Registry, Sink, Value, packed};
 use crate::wire::{self, WireType};
 
-/// Stands for a value outside the quantised range. No range has this many steps, so the transcoder
-/// refuses it.
-const NO_STEP: u64 = u64::MAX;
+/// What is written for a value outside the quantised range: the complement of its bits. No range has
+/// that many steps, so the transcoder refuses it, and a mend can still tell what it was.
+#[cold]
+pub(crate) fn stepless(value: f64) -> u64 {
+    !if value.is_nan() { f64::NAN.abs() } else { value }.to_bits()
+}
 
 macro_rules! floats {
     ($($ty:ident = $variant:ident, $wire_type:ident, $holds:ident;)*) => {$(
@@ -30,7 +33,7 @@ macro_rules! floats {
                     Some(quantize) => {
                         let step = quantize.step_of((*self).into());
                         out.audit().expect(step.is_some());
-                        step.unwrap_or(NO_STEP)
+                        step.unwrap_or_else(|| stepless((*self).into()))
                     }
                     None => self.to_bits().into(),
                 };

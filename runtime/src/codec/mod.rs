@@ -36,6 +36,7 @@ mod varint;
 
 pub(crate) use array::try_from_fn;
 pub use audit::Audit;
+pub(crate) use float::stepless;
 pub use form::Form;
 pub use guess::Effort;
 pub use registry::{History, Registry};

@@ -1,8 +1,8 @@
 //! The parts of a [`Value`], one at a time.
 
 use super::number::Number;
-use super::table::{Map, Slot, Table};
-use super::value::{Value, take_field};
+use super::table::{Kind, Map, NameId, Slot, Table};
+use super::value::{Shape, Value, take_field};
 use crate::wire::Records;
 
 /// The elements of a list, set or array.
@@ -89,5 +89,41 @@ impl<'a> Iterator for Fields<'a> {
         let records = take_field(&mut self.rest, slot.id);
         let value = Value::of_records(self.table, slot.node, records);
         Some(Field { id: slot.id, name: &slot.name, value, records })
+    }
+}
+
+impl Value<'_> {
+    /// Visits the `@key` of each record in it, down to this many messages deep.
+    pub(crate) fn each_key(self, depth: usize, visit: &mut dyn FnMut(NameId, Value<'_>)) {
+        let value = self.bare();
+        if value.node.refers_to.is_some() {
+            return;
+        }
+        let key = match &value.node.kind {
+            Kind::Sequence(list) if matches!(value.table[list.item].kind, Kind::Number(_)) => {
+                return;
+            }
+            Kind::Message(message) => message.key(),
+            _ => None,
+        };
+        // The limit counts messages, and a list is none.
+        let Some(depth) = depth.checked_sub(usize::from(!value.node.kind.is_repeated())) else {
+            return;
+        };
+        match value.shape() {
+            Shape::List(items) | Shape::Set(items) => {
+                items.for_each(|item| item.each_key(depth, visit))
+            }
+            Shape::Map(entries) => {
+                entries.flat_map(<[_; 2]>::from).for_each(|part| part.each_key(depth, visit))
+            }
+            Shape::Struct(fields) | Shape::Variant { fields, .. } => fields.for_each(|field| {
+                match key.filter(|key| key.id == field.id).and_then(|key| key.key_of) {
+                    Some(ty) => visit(ty, field.value),
+                    None => field.value.each_key(depth, visit),
+                }
+            }),
+            Shape::Scalar(_) | Shape::None => {}
+        }
     }
 }

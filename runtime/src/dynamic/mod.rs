@@ -2,7 +2,7 @@
 //!
 //! Generated readers know only the canonical form, and fail without details. This module is the
 //! one place for protobuf's lenient rules and for the texts of errors. It has two kinds of walk:
-//! [`canonical`] takes any bytes, and all others take what it gives, as a [`Value`].
+//! [`canonical`] takes any bytes, and all others take the canonical layout, as a [`Value`].
 
 mod adapt;
 mod additions;
@@ -13,6 +13,7 @@ pub(crate) mod defaults;
 pub(crate) mod fault;
 pub(crate) mod locate;
 mod members;
+pub(crate) mod mend;
 pub(crate) mod number;
 pub(crate) mod table;
 #[cfg(test)]

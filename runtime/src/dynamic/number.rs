@@ -7,15 +7,13 @@ use savewright_model::{Flag, Int, Quantize, Range, Wire};
 use super::fault::invalid;
 use super::table::Variants;
 use crate::Error;
+use crate::codec::stepless;
 use crate::wire::{WireType, put_varint, take_varint, unzigzag, zigzag};
-
-/// What a writer stores for a float that has no step.
-const NO_STEP: u64 = u64::MAX;
 
 pub(crate) struct Number {
     pub(crate) meaning: Meaning,
     pub(crate) wire: WireType,
-    range: Option<Range>,
+    pub(super) range: Option<Range>,
     /// The type's own default.
     pub(crate) default: u64,
     /// Every raw number below this one is valid, which spares most of them the full check.
@@ -44,7 +42,7 @@ impl Number {
             _ => WireType::Varint,
         };
         let default = match &meaning {
-            Meaning::Quantized { steps, .. } => steps.step_of(0.0).unwrap_or(NO_STEP),
+            Meaning::Quantized { steps, .. } => steps.step_of(0.0).unwrap_or(stepless(0.0)),
             Meaning::Enum(variants) => i64::from(variants.default_id) as u64,
             _ => 0,
         };
@@ -109,12 +107,21 @@ impl Number {
         }
     }
 
+    /// The lowest and the highest valid integer.
+    pub(super) fn int_ends(&self) -> (i128, i128) {
+        let Meaning::Int { int, .. } = self.meaning else { return (0, 0) };
+        match self.range {
+            Some(Range::Int { min, max }) => (min.max(int.lowest()), max.min(int.highest())),
+            _ => (int.lowest(), int.highest()),
+        }
+    }
+
     /// `None` unless it is a float.
     pub(crate) fn to_float(&self, raw: u64) -> Option<f64> {
         match self.meaning {
             Meaning::F32 => Some(f32::from_bits(raw as u32).into()),
             Meaning::F64 => Some(f64::from_bits(raw)),
-            Meaning::Quantized { steps, .. } => steps.value_of(raw),
+            Meaning::Quantized { steps, .. } => steps.value_of(raw).or(Some(f64::from_bits(!raw))),
             _ => None,
         }
     }
@@ -122,7 +129,7 @@ impl Number {
     pub(crate) fn raw_of_float(&self, value: f64) -> u64 {
         match self.meaning {
             Meaning::F32 => (value as f32).to_bits().into(),
-            Meaning::Quantized { steps, .. } => steps.step_of(value).unwrap_or(NO_STEP),
+            Meaning::Quantized { steps, .. } => steps.step_of(value).unwrap_or(stepless(value)),
             _ => value.to_bits(),
         }
     }

@@ -14,6 +14,8 @@ impl Kind {
     pub(crate) const DESCRIPTOR: Self = Self(1);
     /// Bytes of the game's own, under a name.
     pub(crate) const ATTACHMENT: Self = Self(2);
+    /// The originals of mended values. It travels as an [`Extra`].
+    pub(crate) const MENDS: Self = Self(3);
     /// The records of one field of the root, under its ID.
     pub(crate) const SECTION: Self = Self(0x8001);
     /// One record of a `@split` section, under the section's ID and a name made of its key.
@@ -129,7 +131,7 @@ impl fmt::Display for Key<'_> {
     }
 }
 
-/// An entry of a kind that this build does not know, and may ignore. Converting a save keeps it.
+/// An entry that a reader may ignore: the mends, or one of a later format. Converting a save keeps it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Extra {
     pub(crate) kind: Kind,

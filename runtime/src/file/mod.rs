@@ -36,7 +36,7 @@ pub(crate) use source::Source;
 pub(crate) use stack::{LayerId, MAX_LAYERS, Stack};
 pub(crate) use write::{Plan, Writer};
 
-use crate::{Error, ErrorKind, Limits};
+use crate::{Error, ErrorKind, Limits, Mend};
 
 /// Bytes of the game's own that travel with a save, by name: a thumbnail, a mod's data.
 pub type Attachments = BTreeMap<String, Vec<u8>>;
@@ -61,6 +61,12 @@ pub(crate) struct Body<'a> {
     pub(crate) payload: Vec<u8>,
     pub(crate) attachments: Cow<'a, Attachments>,
     pub(crate) extras: Vec<Extra>,
+}
+
+impl Body<'_> {
+    pub(crate) fn mends(&self) -> Vec<Mend> {
+        self.extras.iter().find_map(Extra::mends).unwrap_or_default()
+    }
 }
 
 /// A file whose form is known.

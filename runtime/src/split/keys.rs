@@ -7,7 +7,7 @@ use twox_hash::XxHash64;
 
 use super::{Sections, World};
 use crate::dynamic::table::{Kind, NameId};
-use crate::dynamic::{Shape, Transcoder, Value};
+use crate::dynamic::{Transcoder, Value};
 use crate::file::Name;
 use crate::load::transcoder;
 use crate::payload::timeline_of;
@@ -37,9 +37,8 @@ impl KeyIndex {
     ) -> Result<(), Error> {
         let root = transcoder::<T>(timeline_of::<T>().current());
         let mut new = HashSet::new();
-        each_key(root.value(payload), limits.depth, &mut |ty, key| {
-            _ = new.insert(hash(ty, key.bytes))
-        });
+        root.value(payload)
+            .each_key(limits.depth, &mut |ty, key| _ = new.insert(hash(ty, key.bytes)));
         let scan = |names: &mut dyn Iterator<Item = &Name>,
                     visit: &mut dyn FnMut(NameId, Value<'_>)| {
             for name in names {
@@ -106,35 +105,6 @@ fn each_key_in(
     if let Kind::Message(fields) = &root.table[root.table.root].kind
         && let Some(slot) = fields.slot(name.id).filter(|_| !records.is_empty())
     {
-        each_key(Value::of_records(&root.table, slot.node, records), limits.depth, visit);
-    }
-}
-
-fn each_key(value: Value<'_>, depth: usize, visit: &mut dyn FnMut(NameId, Value<'_>)) {
-    let value = value.bare();
-    let key = match &value.node.kind {
-        Kind::Sequence(list) if matches!(value.table[list.item].kind, Kind::Number(_)) => return,
-        Kind::Message(message) => message.key(),
-        _ => None,
-    };
-    // The limit counts messages, and a list is none.
-    let Some(depth) = depth.checked_sub(usize::from(!value.node.kind.is_repeated())) else {
-        return;
-    };
-    match value.shape() {
-        Shape::List(items) | Shape::Set(items) => {
-            items.for_each(|item| each_key(item, depth, visit))
-        }
-        Shape::Map(entries) => {
-            entries.flat_map(<[_; 2]>::from).for_each(|part| each_key(part, depth, visit))
-        }
-        Shape::Struct(fields) | Shape::Variant { fields, .. } => fields.for_each(|field| match key
-            .filter(|key| key.id == field.id)
-            .and_then(|key| key.key_of)
-        {
-            Some(ty) => visit(ty, field.value),
-            None => each_key(field.value, depth, visit),
-        }),
-        Shape::Scalar(_) | Shape::None => {}
+        Value::of_records(&root.table, slot.node, records).each_key(limits.depth, visit);
     }
 }

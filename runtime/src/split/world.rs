@@ -78,9 +78,7 @@ impl World {
     pub(crate) fn without_parts<T: Root>(&self) -> Result<Loaded<T>, Error> {
         let (body, mut warnings) = (self.stack.body(|name| !name.is_part())?, Vec::new());
         let value = self.decode(&body.payload, &mut warnings)?;
-        let (header, attachments) =
-            (self.stack.top().header().clone(), body.attachments.into_owned());
-        Ok(Loaded { value, header, warnings, attachments, fallback: None })
+        Ok(Loaded::new(value, self.stack.top().header().clone(), warnings, body))
     }
 
     /// A save that holds this one part, or this one section that is not split. What its other

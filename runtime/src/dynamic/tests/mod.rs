@@ -4,6 +4,7 @@ mod adapt;
 mod hostile;
 mod lenient;
 mod manual;
+mod mend;
 mod properties;
 mod refusals;
 mod salvage;

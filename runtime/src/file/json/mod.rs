@@ -1,5 +1,6 @@
 //! A JSON save: `{"savewright": header, "data": payload}`.
 
+mod mends;
 mod read;
 
 use std::borrow::Cow;
@@ -8,7 +9,7 @@ use savewright_model::Fingerprint;
 
 pub(crate) use read::Envelope;
 
-use super::{Body, bounds};
+use super::{Body, Extra, bounds};
 use crate::dynamic::Transcoder;
 use crate::header::unless_nil;
 use crate::json::{self, Writer};
@@ -106,10 +107,15 @@ fn write_entries(body: &Body<'_>, out: &mut Writer) {
         }
         out.end_object();
     }
-    if !body.extras.is_empty() {
+    if let Some(mends) = body.extras.iter().find_map(Extra::mends) {
+        out.key("mends");
+        mends::write(&mends, out);
+    }
+    let others: Vec<_> = body.extras.iter().filter(|extra| extra.mends().is_none()).collect();
+    if !others.is_empty() {
         out.key("entries");
         out.begin_list();
-        for extra in &body.extras {
+        for extra in others {
             out.item();
             out.begin_object();
             for (key, number) in [("kind", extra.kind.0.into()), ("id", extra.id)] {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use savewright_model::Fingerprint;
 
-use super::{DATA_KEY, HEADER_KEY, mentions_header, not_a_save};
+use super::{DATA_KEY, HEADER_KEY, mends, mentions_header, not_a_save};
 use crate::ancestry::Ancestry;
 use crate::dynamic::Transcoder;
 use crate::dynamic::fault::invalid;
@@ -15,7 +15,7 @@ use crate::header::unless_nil;
 use crate::json::{Reader, UnknownNames, quoted};
 use crate::{Error, Header, Limits, Stamp};
 
-const HEADER_KEYS: [&str; 14] = [
+const HEADER_KEYS: [&str; 15] = [
     "root",
     "version",
     "minor_version",
@@ -29,6 +29,7 @@ const HEADER_KEYS: [&str; 14] = [
     "saved_at",
     "ancestry",
     "attachments",
+    "mends",
     "entries",
 ];
 
@@ -128,7 +129,7 @@ fn seek_header<'a>(
 
 fn read_header(reader: &mut Reader<'_>, body: &mut Body<'_>) -> Result<Header, Error> {
     let mut header = Header::stamped(String::new(), 0, Stamp::BLANK);
-    let (mut oldest_reader, mut created_with) = (None, None);
+    let (mut oldest_reader, mut created_with, mut mends) = (None, None, None);
     each_member(reader, |reader, key| {
         match &*key {
             _ if reader.null() => {}
@@ -156,11 +157,16 @@ fn read_header(reader: &mut Reader<'_>, body: &mut Body<'_>) -> Result<Header, E
                 body.attachments.to_mut().insert(name.into(), reader.base64()?);
                 Ok(())
             })?,
+            "mends" => mends = Extra::of_mends(&mends::read(reader)?),
             "entries" => body.extras = read_extras(reader)?,
             _ => skip_unknown(reader, &key, &HEADER_KEYS)?,
         }
         Ok(())
     })?;
+    if let Some(mends) = mends {
+        body.extras.retain(|extra| extra.key() != mends.key());
+        body.extras.insert(0, mends);
+    }
     header.oldest_reader = oldest_reader.unwrap_or(header.version);
     header.created_with = created_with.unwrap_or(header.version);
     let fault = match header {
@@ -198,7 +204,7 @@ fn read_extras(reader: &mut Reader<'_>) -> Result<Vec<Extra>, Error> {
     Ok(extras)
 }
 
-fn each_member<'a>(
+pub(super) fn each_member<'a>(
     reader: &mut Reader<'a>,
     mut read: impl FnMut(&mut Reader<'a>, Cow<'a, str>) -> Result<(), Error>,
 ) -> Result<(), Error> {
