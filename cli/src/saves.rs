@@ -92,6 +92,20 @@ impl<'a> Saves<'a> {
         document.map_err(in_file(path))
     }
 
+    /// Writes a save in place of whatever is at `path`. `-` is stdout.
+    pub fn write(&self, path: &Path, document: Document, options: &Options) -> Result {
+        let is_stdout = path == Path::new("-");
+        let old = (!is_stdout && path.is_file()).then(|| self.file(path)).transpose()?;
+        let bytes = document.into_bytes_over(old.as_ref(), options, |header| self.timeline(header));
+        let bytes = bytes.map_err(Error::at(path))?;
+        match old {
+            None if is_stdout => output::binary(bytes),
+            // A device or a pipe cannot be replaced.
+            None if path.exists() => fs::write(path, bytes).map_err(Error::at(path)),
+            _ => files::write(path, &bytes),
+        }
+    }
+
     pub fn has_key(&self) -> bool {
         self.key.is_some()
     }
@@ -161,14 +175,4 @@ pub fn format_of(path: &Path) -> Format {
         ["json", "jsonc"].iter().any(|json| std::ffi::OsStr::eq_ignore_ascii_case(own, json))
     };
     if path.extension().is_some_and(is_json) { Format::Json } else { Format::Binary }
-}
-
-/// Replaces a file in one step, so that a failure leaves the old one. `-` is stdout.
-pub fn write(path: &Path, bytes: &[u8]) -> Result {
-    match fs::metadata(path) {
-        _ if path == Path::new("-") => output::binary(bytes),
-        // A device or a pipe cannot be replaced.
-        Ok(existing) if !existing.is_file() => fs::write(path, bytes).map_err(Error::at(path)),
-        _ => files::write(path, bytes),
-    }
 }

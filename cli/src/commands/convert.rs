@@ -49,5 +49,5 @@ pub fn run(args: &Args, context: &Context) -> Result {
     for warning in document.verify(&options).map_err(Error::at(&args.input))? {
         output::status(format_args!("warning: {}: {warning}", args.input.display()));
     }
-    saves::write(&args.output, &document.into_bytes(&options).map_err(Error::at(&args.input))?)
+    saves.write(&args.output, document, &options)
 }

@@ -35,7 +35,10 @@ pub fn run(args: &Args, context: &Context) -> Result {
     if losses.is_empty() {
         output::status("nothing was lost");
     }
-    let options = saves.options(args.output.as_deref().map_or(Format::Json, saves::format_of));
-    let bytes = document.into_bytes(&options).map_err(Error::at(&args.input))?;
-    args.output.as_ref().map_or_else(|| output::data(&bytes), |path| saves::write(path, &bytes))
+    if let Some(path) = &args.output {
+        return saves.write(path, document, &saves.options(saves::format_of(path)));
+    }
+    let options = saves.options(Format::Json);
+    let json = document.into_bytes_over(None, &options, |header| saves.timeline(header));
+    output::data(json.map_err(Error::at(&args.input))?)
 }

@@ -1,5 +1,6 @@
 use std::fs;
 
+use savewright::sync::{Relation, compare};
 use savewright::{Options, Save, from_bytes, to_bytes};
 use savewright_tests::{Ran, Scratch, repository};
 
@@ -19,6 +20,23 @@ fn bytes(desk: &Scratch, name: &str) -> Vec<u8> {
     fs::read(desk.path(name)).unwrap()
 }
 
+/// How sync sees the first file against the second.
+fn relation(desk: &Scratch, local: &str, remote: &str) -> Relation {
+    let header = |name| Options::new().header(&bytes(desk, name)).unwrap();
+    compare(&header(local), &header(remote))
+}
+
+/// A desk with 1.sav, 2.sav and 3.sav, which one slot held in turn, with that much gold.
+fn desk_with_saves() -> Scratch {
+    let (desk, store) = (desk(), Store::in_memory());
+    let mut slot = slot(&store);
+    for gold in 1..=3 {
+        slot.save(&game(gold)).unwrap();
+        desk.write(&format!("{gold}.sav"), slot.export().unwrap());
+    }
+    desk
+}
+
 #[test]
 fn support_mends_a_players_save_and_the_game_loads_it() {
     let desk = desk();
@@ -32,7 +50,10 @@ fn support_mends_a_players_save_and_the_game_loads_it() {
     desk.savewright("-C game convert player.json quick.sav").exited(0);
 
     let loaded = slot.load().unwrap();
-    assert_eq!((loaded.value, loaded.header), (Game { gold: 500, ..game(5) }, saved.header));
+    assert_eq!(loaded.value, Game { gold: 500, ..game(5) });
+    let (old, new) = (saved.header, loaded.header);
+    assert_eq!((new.playthrough, new.saved_at), (old.playthrough, old.saved_at));
+    assert_eq!((new.parent, new.generation), (Some(old.revision), old.generation + 1));
     assert_eq!((&loaded.attachments["thumbnail"], loaded.warnings), (&vec![0x89, 0, 0xff], vec![]));
 }
 
@@ -141,4 +162,84 @@ fn bare_payload_goes_to_json_and_back() {
     assert_eq!(encoded.as_bytes(), pet.encode().unwrap());
     desk.savewright("-C game decode --type pet pet.bin").exited(2).said("did you mean `Pet`");
     desk.savewright("-C game decode --type Pet --at 1 pet.bin").exited(2).said("version 1 has no");
+}
+
+#[test]
+fn edit_is_ahead_of_its_source_and_of_the_file_that_it_replaces() {
+    let desk = desk_with_saves();
+    desk.savewright("convert 1.sav shown.json").exited(0);
+    desk.replace("shown.json", "\"gold\": 1", "\"gold\": 500");
+    // Showing the edit must not make it pass for the save that it was made from.
+    desk.write("edit.json", desk.savewright("-C game show shown.json").exited(0).stdout);
+    desk.savewright("-C game convert edit.json new.sav").exited(0);
+    assert_eq!(relation(&desk, "new.sav", "1.sav"), Relation::LocalAhead);
+    assert_eq!(relation(&desk, "new.sav", "2.sav"), Relation::Diverged);
+
+    desk.write("unrelated.sav", to_bytes(&game(9)).unwrap());
+    for replaced in ["1.sav", "3.sav", "unrelated.sav"] {
+        desk.write(FILE, bytes(&desk, replaced));
+        desk.savewright("-C game convert edit.json quick.sav").exited(0);
+        for earlier in ["1.sav", replaced] {
+            assert_eq!(relation(&desk, FILE, earlier), Relation::LocalAhead, "{replaced}");
+        }
+    }
+    desk.savewright("-C game convert edit.json edit.json").exited(0);
+    assert_eq!(relation(&desk, "edit.json", "1.sav"), Relation::LocalAhead);
+}
+
+#[test]
+fn change_of_form_keeps_the_revision() {
+    let desk = desk_with_saves();
+    desk.write("shown.json", desk.savewright("show 2.sav").exited(0).stdout.replace('\n', "\r\n"));
+    desk.write("earlier.sav", bytes(&desk, "1.sav"));
+    for (words, output) in [
+        ("-C game convert shown.json", "new.sav"),
+        ("-C game convert shown.json", "new.sav"),
+        ("convert --compression none new.sav", "new.sav"),
+        ("salvage new.sav", "salvaged.sav"),
+        ("convert new.sav", "earlier.sav"),
+    ] {
+        desk.savewright(&format!("{words} {output}")).exited(0);
+        assert_eq!(relation(&desk, output, "2.sav"), Relation::Equal, "{words}");
+    }
+}
+
+#[test]
+fn earlier_save_put_over_a_later_one_is_ahead_of_it() {
+    let desk = desk_with_saves();
+    desk.write(FILE, bytes(&desk, "3.sav"));
+    desk.savewright("convert 1.sav quick.sav").exited(0);
+    assert_eq!(relation(&desk, FILE, "3.sav"), Relation::LocalAhead);
+    assert_eq!(from_bytes::<Game>(&bytes(&desk, FILE)).unwrap().value, game(1));
+}
+
+#[test]
+fn salvaged_save_is_ahead_of_all_but_a_sound_copy_of_itself() {
+    let (desk, storage) = (desk_with_saves(), MemoryStorage::new());
+    storage.insert(FILE, &bytes(&desk, "2.sav")[..]);
+    desk.write("bad.sav", damage(&storage, FILE));
+    desk.write("salvaged.json", desk.savewright("salvage bad.sav").exited(0).stdout);
+    for words in ["salvage bad.sav quick.sav", "-C game convert salvaged.json quick.sav"] {
+        desk.write(FILE, bytes(&desk, "bad.sav"));
+        desk.savewright(words).exited(0);
+        assert_eq!(relation(&desk, FILE, "1.sav"), Relation::LocalAhead, "{words}");
+        assert_eq!(relation(&desk, FILE, "2.sav"), Relation::Diverged, "{words}");
+    }
+}
+
+#[test]
+fn delta_without_its_layers_is_not_called_damaged() {
+    let desk = desk();
+    let mut slot = slot(&Store::open(desk.path("saves")).unwrap().with_deltas());
+    let noise =
+        (0..100_000u32).map(|n| (n.wrapping_mul(n).wrapping_mul(2_654_435_761) >> 24) as u8);
+    let blob: Vec<u8> = noise.collect();
+    for gold in [1, 2] {
+        slot.save(&Game { blob: blob.clone(), ..game(gold) }).unwrap();
+    }
+    desk.write(FILE, bytes(&desk, "saves/quick.sav"));
+    let ran = desk.savewright("show quick.sav").exited(1).said("copied without its layers");
+    assert!(!ran.said("`slot.export()`").stderr.contains("damaged"));
+    desk.savewright("convert saves/quick.sav quick.sav").exited(0);
+    assert_eq!(from_bytes::<Game>(&bytes(&desk, FILE)).unwrap().value, Game { blob, ..game(2) });
 }

@@ -1,5 +1,8 @@
 //! A save as the command sees it: with a schema, but with no Rust type.
 
+mod digest;
+mod revision;
+
 use std::borrow::Cow;
 use std::io;
 use std::path::PathBuf;
@@ -9,9 +12,9 @@ use savewright_model::{Release, Schema, Timeline};
 use crate::admit::{self, Fit, admit};
 use crate::dynamic::Transcoder;
 use crate::file::json::Envelope;
-use crate::file::{Body, Footprint, LayerId, Opened, Source, corrupt};
+use crate::file::{Body, Footprint, LayerId, Opened, Source};
 use crate::salvage::{self, Rescued};
-use crate::{Attachments, Error, Header, Options, Stamp, Store, Warning};
+use crate::{Attachments, Error, ErrorKind, Format, Header, Options, Stamp, Store, Uuid, Warning};
 
 /// A whole save at its own version.
 #[derive(Clone, Debug)]
@@ -25,6 +28,8 @@ pub struct Document {
     /// The room that the file took.
     pub footprint: Footprint,
     pub(crate) body: Body<'static>,
+    /// Whether it may differ from the save that first had its revision ID.
+    is_edited: bool,
 }
 
 /// A file's bytes, and where they came from: the layers of a delta lie beside it.
@@ -50,20 +55,31 @@ impl Source for SaveFile {
         let folder = Store::open(dir.unwrap_or(".".as_ref()))?.folder;
         // The save may have been renamed on its way here, and the layer's ID says all.
         let name = folder.list()?.into_iter().find(|name| LayerId::of_file(name) == Some(id));
-        let file = id.file_beside("");
-        let missing = || corrupt(format_args!("it is a delta, and no file *{file} lies beside it"));
+        let missing = || {
+            let message = format!(
+                "the save is a delta that was copied without its layers: no file *{} lies beside \
+                 it; copy the `.layer` files with it, or make a whole file with `slot.export()`, \
+                 or with `savewright convert` in the folder that it came from",
+                id.file_beside("")
+            );
+            // Of this kind, so that salvage goes on with the files that are there.
+            Error::new(ErrorKind::Corrupt, message)
+        };
         Ok(Box::new(folder.open_listed(&name.ok_or_else(missing)?)?))
     }
 }
 
 impl Document {
+    fn new(header: Header, schema: Schema, body: Body<'static>, footprint: Footprint) -> Self {
+        Self { header, schema, is_signed: false, footprint, body, is_edited: false }
+    }
+
     /// A save of one release with no IDs and no time, so that equal payloads give equal files.
     pub fn golden(timeline: &Timeline, release: &Release, payload: Vec<u8>) -> Self {
         let schema = release.schema.clone();
         let mut header = Header::stamped(timeline.identity().into(), schema.version, Stamp::BLANK);
         header.claim(release);
-        let body = Body { payload, ..Body::default() };
-        Self { header, schema, is_signed: false, footprint: Footprint::default(), body }
+        Self::new(header, schema, Body { payload, ..Body::default() }, Footprint::default())
     }
 
     /// Reads a file and checks its checksums. A JSON save holds no schema, so `history` is asked for
@@ -76,8 +92,8 @@ impl Document {
         let text = match options.open(file)? {
             Opened::Binary(reader) => {
                 let (body, schema) = (reader.body()?, reader.schema()?);
-                let (header, is_signed) = (reader.header().clone(), reader.is_signed());
-                return Ok(Self { header, schema, is_signed, footprint: reader.footprint(), body });
+                let document = Self::new(reader.header().clone(), schema, body, reader.footprint());
+                return Ok(Self { is_signed: reader.is_signed(), ..document });
             }
             Opened::Json(text) => text,
         };
@@ -92,7 +108,11 @@ impl Document {
         let body = body.map_err(|error| admit::blame_schema(error, &header, release, fit))?;
         header.claim(release);
         let footprint = Footprint::whole(&file.bytes);
-        Ok(Self { header, schema: release.schema.clone(), is_signed: false, footprint, body })
+        let mut document = Self::new(header, release.schema.clone(), body, footprint);
+        let is_as_shown = digest::find(&text).is_some_and(|shown| {
+            document.canonicalize(options).is_ok() && document.digest().ok() == Some(shown)
+        });
+        Ok(Self { is_edited: !is_as_shown, ..document })
     }
 
     /// What can be read of a damaged file, and what cannot. `history` is asked where the file has
@@ -109,16 +129,16 @@ impl Document {
         {
             salvage::identify(&mut header, &schema, &timeline);
         }
-        Ok((
-            Self {
-                header,
-                schema,
-                is_signed: false,
-                footprint: Footprint::whole(&file.bytes),
-                body,
-            },
-            losses,
-        ))
+        let is_edited = match losses.is_empty() {
+            true => Self::read(file, options, &history).is_ok_and(|whole| whole.is_edited),
+            false => true,
+        };
+        // Another device may have all of a damaged save, and must not give that up unasked.
+        if !losses.is_empty() && header.revision != Uuid::NIL && options.check(file).is_err() {
+            header = header.in_part();
+        }
+        let document = Self::new(header, schema, body, Footprint::whole(&file.bytes));
+        Ok((Self { is_edited, ..document }, losses))
     }
 
     /// All its sections.
@@ -138,10 +158,23 @@ impl Document {
         Ok(warnings)
     }
 
-    /// The file in the form that `options` asks for.
+    /// The file in the form that `options` asks for, with its header as it is.
     pub fn into_bytes(mut self, options: &Options) -> Result<Vec<u8>, Error> {
+        self.canonicalize(options)?;
+        self.write(options)
+    }
+
+    fn canonicalize(&mut self, options: &Options) -> Result<(), Error> {
         let transcoder = Transcoder::of_root(&self.schema);
         self.body.payload = transcoder.canonical(self.payload(), &options.limits, None)?;
-        options.write_as(&self.schema, &self.header, &self.body)
+        Ok(())
+    }
+
+    fn write(&self, options: &Options) -> Result<Vec<u8>, Error> {
+        let mut bytes = options.write_as(&self.schema, &self.header, &self.body)?;
+        if options.format == Format::Json && !self.is_edited && self.header.revision != Uuid::NIL {
+            digest::append(&mut bytes, self.digest()?);
+        }
+        Ok(bytes)
     }
 }
