@@ -7,7 +7,7 @@ mod scalar;
 
 use std::collections::HashSet;
 
-pub(crate) use keys::Identity;
+pub(crate) use keys::{Identity, identity};
 
 use super::locate::name;
 use super::table::{Kind, Map, Message, Sequence, Slot, Style, record_id};
