@@ -140,7 +140,22 @@ impl Number {
         if raw < self.valid_below { Ok(raw) } else { self.check_fully(raw) }
     }
 
+    /// Some writers give a negative `int32` or enum only its own 32 bits. protoc cuts any number
+    /// down to those, but here one with more bits stays an error, since it would change its value.
+    fn sign_extended(&self, raw: u64) -> u64 {
+        let is_int32 = match self.meaning {
+            Meaning::Int { int, is_zigzag } => int.is_signed() && !is_zigzag && int.bits() <= 32,
+            Meaning::Enum(_) => true,
+            _ => false,
+        };
+        match u32::try_from(raw) {
+            Ok(low) if is_int32 && self.wire == WireType::Varint => i64::from(low as i32) as u64,
+            _ => raw,
+        }
+    }
+
     fn check_fully(&self, raw: u64) -> Result<u64, Error> {
+        let raw = self.sign_extended(raw);
         match &self.meaning {
             Meaning::Bool => return Ok(u64::from(raw != 0)),
             Meaning::Int { int, .. } => {

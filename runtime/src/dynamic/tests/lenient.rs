@@ -95,3 +95,18 @@ fn warnings_past_a_thousand_are_counted() {
     assert_eq!(warnings.len(), 1001);
     assert_eq!(warnings[1000].message, "500 more refs name keys that nothing has");
 }
+
+#[test]
+fn a_negative_int32_or_enum_may_have_five_bytes() {
+    let codec = Codec::new(
+        "struct R { 1 a: i32 @wire(int)  2 e: E  3 s: set<i8> @wire(int)  4 wide: i64 @wire(int)  5 u: u32 }
+         enum E @wire(int) { 0 A  -5 B }",
+    );
+    let short = u64::from(-5i32 as u32);
+    let payload = [1, 2, 3, 4, 5].map(|id| varint(id, short)).concat();
+    let payload = [payload, varint(3, -5i64 as u64), varint(3, 1)].concat();
+    let json = r#"{"a": -5, "e": "B", "s": [-5, 1], "wide": 4294967291, "u": 4294967291}"#;
+    assert_eq!(codec.canonical(&payload).unwrap(), codec.bytes(json));
+    assert!(codec.refusal(&varint(1, (1 << 32) + 5)).contains("does not fit in i32"));
+    assert!(codec.read(r#"{"a": 4294967291}"#).is_err());
+}
