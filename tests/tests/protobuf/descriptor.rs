@@ -29,7 +29,9 @@ fn it_imports_compiles_and_decodes_what_protoc_wrote() {
     fs::remove_dir_all(game.path("schemas")).unwrap();
     let import =
         game.savewright(&format!("import proto {INCLUDE}/{PROTO} --root FileDescriptorSet"));
-    import.exited(0).said("`google.protobuf.FileOptions.optimize_for` has the default `SPEED`");
+    import.exited(0).said("a field with a default is none when absent");
+    let schema = game.read("schemas/file_descriptor_set.saveschema");
+    assert!(schema.contains("none reads as `SPEED`.\n    9 optimize_for:"));
     game.savewright("release").exited(0);
     game.write("src/main.rs", format!("#![deny(warnings)]{MAIN}"));
     let run = game.cargo("run").exited(0);

@@ -136,3 +136,62 @@ fn an_import_loses_nothing_that_a_person_wrote() {
     folder.write(SCHEMA, two_saves);
     assert_eq!((import(&folder, proto).status.unwrap(), &*folder.read(SCHEMA)), (1, two_saves));
 }
+
+#[test]
+fn extensions_of_one_name_are_named_after_their_scopes() {
+    let text = transcript(
+        r#"syntax = "proto2";
+message Game { extensions 100 to 199; optional bool seen = 1; optional bool deck_ext = 2; }
+message RollDice { extend Game { optional RollDice ext = 100; optional bool alone = 103; } }
+message Deck { extend Game { optional Deck ext = 101; } }
+extend Game { optional bool seen = 102; }"#,
+    );
+    let names = [
+        "1 seen",
+        "2 deck_ext",
+        "100 roll_dice_ext",
+        "101 deck_ext_101",
+        "102 seen_102",
+        "103 alone",
+    ];
+    for name in names {
+        assert!(text.contains(&format!("    {name}: ")), "{name} is not in:\n{text}");
+    }
+}
+
+#[test]
+fn any_text_may_be_a_reserved_name() {
+    let text = transcript(
+        r#"syntax = "proto2";
+message reserved {}
+message Game {
+  // Gone since the beta.
+  reserved "_old", /* "; */ 'hé; \' 2', // ;
+    "1st";
+  // reserved "kept";
+  optional string motto = 1 [default = "reserved 'too';"];
+  optional reserved reserved = 2;
+  optional Class class = 3;
+}
+enum Class { reserved "_OLD"; reserved "_NEW"; MAGE = 0; }"#,
+    );
+    let kept = [
+        "game.proto:8: `Game.motto`",
+        "/// reserved \"kept\";",
+        "`reserved 'too';`",
+        "2 reserved:",
+    ];
+    for part in kept {
+        assert!(text.contains(part), "{part} is not in:\n{text}");
+    }
+    assert!(!text.contains("beta"), "{text}");
+}
+
+#[test]
+fn a_large_import_warns_once_of_each_kind() {
+    let fields = (1..=200).map(|id| format!("required int32 f{id} = {id} [default = 1];"));
+    let proto = format!("message Game {{ {} }}", fields.collect::<String>());
+    let said = import(&Scratch::empty(), proto).exited(0).stderr;
+    let counts = ["warning:", "`Game.f", "and 195 more"].map(|part| said.matches(part).count());
+    assert_eq!(counts, [2, 10, 2], "{said}");
+}

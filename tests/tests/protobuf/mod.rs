@@ -10,3 +10,4 @@ mod random;
 mod random_schema;
 mod replay;
 mod values;
+mod writers;

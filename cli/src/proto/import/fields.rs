@@ -1,6 +1,8 @@
 //! One protobuf field as a field with the same encoding.
 
-use heck::ToUpperCamelCase;
+use std::collections::{BTreeMap, BTreeSet};
+
+use heck::{ToSnakeCase, ToUpperCamelCase};
 use prost_types::FieldDescriptorProto;
 use prost_types::field_descriptor_proto::{Label, Type as ProtoType};
 use protox::prost_reflect::{ExtensionDescriptor, FieldDescriptor, Kind, MessageDescriptor};
@@ -8,8 +10,9 @@ use savewright_compiler::checked::Member;
 use savewright_compiler::diagnostic::printable;
 use savewright_model::{Attributes, Field, Int, Newtype, Type, TypeDef, Wire};
 
+use super::losses::Loss;
 use super::origin::{Origin, Origins};
-use super::translate::Translator;
+use super::translate::{Translator, flat_name};
 
 /// A message's own field, or an extension of it.
 pub struct Declared {
@@ -17,6 +20,8 @@ pub struct Declared {
     proto: FieldDescriptorProto,
     kind: Kind,
     has_presence: bool,
+    /// For an extension, the message or else the package that declares it.
+    scope: Option<String>,
 }
 
 impl Declared {
@@ -26,15 +31,21 @@ impl Declared {
             proto: field.field_descriptor_proto().clone(),
             kind: field.kind(),
             has_presence: field.supports_presence(),
+            scope: None,
         }
     }
 
     pub fn extension(field: &ExtensionDescriptor, origins: &Origins<'_>) -> Self {
+        let scope = match field.parent_message() {
+            Some(message) => flat_name(message.full_name(), message.package_name()),
+            None => field.package_name().into(),
+        };
         Self {
             origin: origins.get(&field.parent_file(), field.path(), field.full_name()),
             proto: field.field_descriptor_proto().clone(),
             kind: field.kind(),
             has_presence: true,
+            scope: Some(scope),
         }
     }
 
@@ -43,9 +54,30 @@ impl Declared {
     }
 }
 
+/// An extension that shares its name takes its scope's too: `Dice.ext` is `dice_ext`. Where even
+/// that name is taken, its ID follows.
+pub fn name_apart(fields: &mut [Declared]) {
+    let mut uses = BTreeMap::<String, usize>::new();
+    for field in &*fields {
+        *uses.entry(field.proto.name().into()).or_default() += 1;
+    }
+    let mut given = BTreeSet::new();
+    for field in fields.iter_mut().filter(|field| uses[field.proto.name()] > 1) {
+        let mut name = match field.scope.as_deref() {
+            None => continue,
+            Some("") => field.proto.name().to_owned(),
+            Some(scope) => format!("{}_{}", scope.to_snake_case(), field.proto.name()),
+        };
+        while uses.contains_key(&name) || !given.insert(name.clone()) {
+            name = format!("{name}_{}", field.id());
+        }
+        field.proto.name = Some(name);
+    }
+}
+
 impl Translator<'_> {
     pub fn field(&mut self, owner: &str, declared: &Declared) -> Field {
-        let Declared { origin, proto, kind, has_presence } = declared;
+        let Declared { origin, proto, kind, has_presence, .. } = declared;
         let (ty, wire) = match kind {
             Kind::Message(entry) if entry.is_map_entry() => self.map(entry, origin),
             _ => match self.element(kind, origin) {
@@ -69,15 +101,12 @@ impl Translator<'_> {
             self.refuse(origin, "is a group, which no schema can describe; remove it from the .proto, and loads will skip its data");
         }
         if proto.label() == Label::Required {
-            self.warn(origin, "is required: it became optional, and protobuf's readers refuse a payload in which it is none");
+            self.warn(origin, Loss::Required);
             docs.push("Protobuf's readers require it.".into());
         }
         if let Some(default) = &proto.default_value {
             let default = printable(default).replace('\n', "\\n");
-            self.warn(
-                origin,
-                format!("has the default `{default}`: when absent it now loads as none"),
-            );
+            self.warn(origin, Loss::Default);
             docs.push(format!("In protobuf, none reads as `{default}`."));
         }
         if proto.options.as_ref().is_some_and(|options| options.deprecated()) {
@@ -133,10 +162,7 @@ impl Translator<'_> {
             Kind::Message(message) => match message.full_name() {
                 "google.protobuf.Timestamp" => Type::Timestamp,
                 "google.protobuf.Duration" => {
-                    self.warn(
-                        origin,
-                        "is a Duration: a save in which it is negative will not load",
-                    );
+                    self.warn(origin, Loss::Duration);
                     Type::Duration
                 }
                 _ => self.message(message),

@@ -1,8 +1,10 @@
 //! A schema from .proto files: the same bytes, the same names, and a word about all that is lost.
 
 mod fields;
+mod losses;
 mod origin;
 mod pool;
+mod reserved;
 mod target;
 mod translate;
 
@@ -18,6 +20,7 @@ use savewright_model::{Schema, Timeline, TypeDef};
 
 use crate::error::{Error, Result};
 use crate::output;
+use losses::Loss;
 use target::Target;
 use translate::{Reserved, Translation, flat_name, translate};
 
@@ -25,13 +28,13 @@ use translate::{Reserved, Translation, flat_name, translate};
 pub fn import(dir: &Path, paths: &[PathBuf], includes: &[PathBuf], roots: &[String]) -> Result {
     let pool = pool::read(paths, includes)?;
     let roots = roots.iter().map(|name| find_root(&pool, name)).collect::<Result<Vec<_>>>()?;
-    let translation = translate(&pool, &roots);
+    let mut translation = translate(&pool, &roots);
     let project = match project::exists(dir)? {
         true => Project::read(dir)?,
         false => Project { dir: dir.to_owned(), ..Project::default() },
     };
     let past = released(&project)?;
-    report(&translation, &pool, &past)?;
+    report(&mut translation, &pool, &past)?;
 
     let names = roots.iter().map(|root| flat_name(root.full_name(), root.package_name()));
     let names: BTreeSet<_> = names.collect();
@@ -116,11 +119,16 @@ fn check(path: &Path, text: &str) -> Result {
     }
 }
 
-fn report(translation: &Translation, pool: &DescriptorPool, past: &[Timeline]) -> Result {
-    let reserved = translation.reserved.iter().filter_map(|each| unguarded(each, past));
-    let warnings = translation.warnings.iter().cloned().chain(reserved);
-    let left_out = left_out(translation, pool).filter(|_| translation.errors.is_empty());
-    for warning in warnings.chain(left_out) {
+fn report(translation: &mut Translation, pool: &DescriptorPool, past: &[Timeline]) -> Result {
+    for place in translation.reserved.iter().filter_map(|each| unguarded(each, past)) {
+        translation.losses.add(Loss::Reserved, place);
+    }
+    if translation.errors.is_empty() {
+        for name in left_out(translation, pool) {
+            translation.losses.add(Loss::Unreached, name);
+        }
+    }
+    for warning in translation.losses.warnings() {
         output::status(format_args!("warning: {warning}"));
     }
     for error in &translation.errors {
@@ -144,25 +152,15 @@ fn unguarded(reserved: &Reserved, past: &[Timeline]) -> Option<String> {
         false => format!("{} to {}", ids.start(), ids.end()),
     });
     let spelled = spelled.collect::<Vec<_>>().join(", ");
-    (!spelled.is_empty()).then(|| {
-        format!(
-            "{} reserves {spelled}: only IDs that a released version used are guarded",
-            reserved.place
-        )
-    })
+    (!spelled.is_empty()).then(|| format!("{} reserves {spelled}", reserved.place))
 }
 
-fn left_out(translation: &Translation, pool: &DescriptorPool) -> Option<String> {
-    const MOST_NAMED: usize = 8;
+fn left_out(translation: &Translation, pool: &DescriptorPool) -> Vec<String> {
     let kept: BTreeSet<_> = translation.full_names.values().map(String::as_str).collect();
     let messages = pool.all_messages().filter(|each| !each.is_map_entry());
     let messages = messages.map(|each| each.full_name().to_owned());
     let all = messages.chain(pool.all_enums().map(|each| each.full_name().to_owned()));
     let is_lost =
         |name: &String| !kept.contains(name.as_str()) && !name.starts_with("google.protobuf.");
-    let mut names: Vec<_> = all.filter(is_lost).map(|name| format!("`{name}`")).collect();
-    let more = names.split_off(names.len().min(MOST_NAMED)).len();
-    names.extend((more > 0).then(|| format!("{more} more")));
-    (!names.is_empty())
-        .then(|| format!("no root reaches these, so they were left out: {}", names.join(", ")))
+    all.filter(is_lost).map(|name| format!("`{name}`")).collect()
 }

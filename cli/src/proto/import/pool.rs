@@ -11,6 +11,7 @@ use protox::prost_reflect::DescriptorPool;
 use savewright_compiler::diagnostic::Source;
 use savewright_compiler::project::MAX_SOURCE_LEN;
 
+use super::reserved;
 use crate::error::{Error, Result};
 
 const MAX_IMPORT_DEPTH: usize = 100;
@@ -97,7 +98,7 @@ impl Reader {
             return Err(self.too_deep("imports nest too deeply", &name));
         }
         // This error's `Debug` form is the one with the line and column.
-        let file = File::from_source(&name, source.text());
+        let file = File::from_source(&name, &reserved::without_names(source.text()));
         let file =
             file.map_err(|error| Error::Failed(format!("{error:?}{}", hint(source.text()))))?;
         let mut file = file.file_descriptor_proto().clone();

@@ -1,5 +1,6 @@
 //! Protobuf's messages and enums as declarations that read the same bytes.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
@@ -7,7 +8,8 @@ use protox::prost_reflect::{DescriptorPool, EnumDescriptor, MessageDescriptor, S
 use savewright_compiler::checked::{Member, Note, Place};
 use savewright_model::{Enum, Type, TypeDef, Types, Variant};
 
-use super::fields::Declared;
+use super::fields::{Declared, name_apart};
+use super::losses::{Loss, Losses};
 use super::origin::{Origin, Origins};
 
 /// The types that some messages reach, and what could not be kept.
@@ -18,7 +20,7 @@ pub struct Translation {
     /// The full protobuf name behind each name.
     pub full_names: BTreeMap<String, String>,
     pub reserved: Vec<Reserved>,
-    pub warnings: Vec<String>,
+    pub losses: Losses,
     pub errors: Vec<String>,
 }
 
@@ -55,8 +57,8 @@ pub fn flat_name(full_name: &str, package: &str) -> String {
 }
 
 impl Translator<'_> {
-    pub fn warn(&mut self, origin: &Origin, text: impl AsRef<str>) {
-        self.done.warnings.push(format!("{} {}", origin.place, text.as_ref()));
+    pub fn warn(&mut self, origin: &Origin, loss: Loss) {
+        self.done.losses.add(loss, origin.place.clone());
     }
 
     pub fn refuse(&mut self, origin: &Origin, text: impl AsRef<str>) {
@@ -102,15 +104,8 @@ impl Translator<'_> {
         let added = message.extensions().map(|field| Declared::extension(&field, &self.origins));
         let mut declared: Vec<_> = own.chain(added).collect();
         declared.sort_by_key(Declared::id);
-        let (mut fields, mut names) = (Vec::new(), BTreeSet::new());
-        for each in &declared {
-            let field = self.field(name, each);
-            if !names.insert(field.name.clone()) {
-                let text = format!("would be a second field `{name}.{}`; rename it", field.name);
-                self.refuse(&each.origin, text);
-            }
-            fields.push(field);
-        }
+        name_apart(&mut declared);
+        let fields = declared.iter().map(|each| self.field(name, each)).collect();
         self.done.types.insert(name, TypeDef::Struct(fields));
         self.oneofs(name, message);
 
@@ -123,7 +118,7 @@ impl Translator<'_> {
             );
         }
         if message.extension_ranges().next().is_some() {
-            self.warn(&origin, "can be extended: only extensions in these files became fields, and a load drops any other");
+            self.warn(&origin, Loss::Extensible);
         }
         let ids = message.reserved_ranges().map(|ids| ids.start.into()..=i64::from(ids.end) - 1);
         self.reserve(origin, name, ids.collect());
@@ -132,7 +127,7 @@ impl Translator<'_> {
     fn oneofs(&mut self, name: &str, message: &MessageDescriptor) {
         for oneof in message.oneofs().filter(|oneof| oneof.fields().len() > 1) {
             let origin = self.origins.get(&oneof.parent_file(), oneof.path(), oneof.full_name());
-            self.warn(&origin, "is a oneof: each member became an optional field, and nothing stops two from being set");
+            self.warn(&origin, Loss::Oneof);
             for (index, field) in oneof.fields().enumerate() {
                 let mut docs = vec![format!("Set at most one member of `{}`.", oneof.name())];
                 docs.extend(origin.docs.iter().filter(|_| index == 0).cloned());
@@ -158,11 +153,11 @@ impl Translator<'_> {
         for value in values {
             let (id, origin) =
                 (value.number(), self.origins.get(&file, value.path(), value.full_name()));
-            if let Some(first) = variants.get(&id) {
-                self.warn(&origin, format!("is an alias: only the name `{}` is kept", first.name));
-            } else {
-                variants.insert(id, Variant { id, name: value.name().into(), fields: Vec::new() });
+            if let Entry::Vacant(free) = variants.entry(id) {
+                free.insert(Variant { id, name: value.name().into(), fields: Vec::new() });
                 self.note(&name, Member::Variant(id), origin.docs);
+            } else {
+                self.warn(&origin, Loss::Alias);
             }
         }
         let mut other = String::from("Other");
