@@ -7,13 +7,13 @@ mod scalar;
 mod survey;
 mod tour;
 
-use savewright_model::Schema;
+use savewright_model::{Schema, Type};
 
 pub use choices::Choices;
 
 use crate::dynamic::Transcoder;
 use crate::{Error, ErrorKind, Limits};
-use draw::Draw;
+use draw::{Draw, Echo};
 use survey::Survey;
 use tour::Tour;
 
@@ -35,8 +35,8 @@ pub struct Sampler<'a> {
 /// The payloads of one version's golden saves.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Goldens {
-    /// Between them they set every field and variant, and reach every bound. The last one is as
-    /// empty as a save can be.
+    /// Between them they set every field and variant, and reach every bound. Then comes one
+    /// that is as empty as a save can be and, if there are collections, one full of equal values.
     pub payloads: Vec<Vec<u8>>,
     /// The fields and variants for which that did not work, as in `Player.pet`.
     pub missed: Vec<String>,
@@ -66,7 +66,8 @@ impl<'a> Sampler<'a> {
     /// # Errors
     /// If no valid value was found, as when an array needs more keys than their type has.
     pub fn sample(&self, choices: &mut Choices) -> Result<Vec<u8>, Error> {
-        self.draw(choices, None)
+        let echo = if choices.one_in(3) { Echo::Often } else { Echo::Never };
+        self.draw(choices, None, echo)
     }
 
     /// The same payloads for the same schema, on every machine.
@@ -79,7 +80,7 @@ impl<'a> Sampler<'a> {
         let (mut payloads, mut in_vain) = (Vec::new(), 0);
         while in_vain < PATIENCE && !tour.missed().is_empty() {
             let before = tour.progress();
-            match self.draw(&mut choices, Some(&mut tour)) {
+            match self.draw(&mut choices, Some(&mut tour), Echo::Never) {
                 Ok(payload) if tour.progress() > before => {
                     payloads.push(payload);
                     in_vain = 0;
@@ -91,17 +92,31 @@ impl<'a> Sampler<'a> {
             }
         }
         payloads.push(emptiest);
-        Ok(Goldens { payloads, missed: tour.missed() })
+        let missed = tour.missed();
+        if self.has_collections() {
+            payloads.extend(self.draw(&mut choices, Some(&mut tour), Echo::Always));
+        }
+        Ok(Goldens { payloads, missed })
+    }
+
+    fn has_collections(&self) -> bool {
+        use Type::{Array, List, Map, Set};
+        let mut found = false;
+        for ty in self.schema.types.iter().flat_map(|(_, def)| def.held_types()) {
+            ty.walk(&mut |ty| found |= matches!(ty, List(_) | Set(_) | Map(..) | Array(..)));
+        }
+        found
     }
 
     fn draw(
         &self,
         choices: &mut Choices,
         mut tour: Option<&mut Tour<'a>>,
+        echo: Echo,
     ) -> Result<Vec<u8>, Error> {
         let mut attempts = (0..PATIENCE).map(|attempt| attempt >= PATIENCE / 2);
         let drawn = attempts.find_map(|may_dangle| {
-            Draw::new(self, choices, tour.as_deref_mut(), may_dangle).root()
+            Draw::new(self, choices, tour.as_deref_mut(), echo, may_dangle).root()
         });
         let message = || {
             format!(

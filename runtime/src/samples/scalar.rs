@@ -7,7 +7,7 @@ use super::record::{Held, Record};
 use super::tour::Aim;
 
 /// The attributes that are in force at one point inside a field's type.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Rules {
     wire: Wire,
     quantize: Option<Quantize>,

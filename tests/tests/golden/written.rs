@@ -7,7 +7,7 @@ use savewright::__tools::{Choices, Sampler, Transcoder};
 use savewright::Limits;
 use savewright_compiler::driver;
 use savewright_compiler::project::Project;
-use savewright_model::Type;
+use savewright_model::{Schema, Type};
 use savewright_tests::Scratch;
 use serde_json::Value;
 
@@ -89,14 +89,56 @@ fn between_them_they_use_every_variant_and_reach_every_bound() {
     assert!(seen.iter().any(|fact| fact.starts_with("pet=") && fact != "pet=null"));
 }
 
+fn schema_of(text: &str) -> Schema {
+    let mut project = Project::default();
+    project.add(FILE, text);
+    let checked = driver::check(&project, &driver::Options::default()).checked.unwrap();
+    checked.roots[0].timeline.current().schema.clone()
+}
+
+#[test]
+fn golden_and_random_saves_hold_equal_elements() {
+    let schema = schema_of(
+        "save Game version 1 {
+            1 bag: list<Stack>  2 pair: list<uuid> @max_len(2)  3 mobs: list<Mob>
+            4 stock: map<uuid, u64>  5 seen: set<uuid>  6 job: Job?
+        }
+        struct Stack { 1 kind: uuid  2 count: u64 = 1  3 owner: ref<Mob>? }
+        struct Mob { 1 id: u32 @key  2 soul: uuid }
+        enum Job { 0 Haul { 1 loads: list<uuid> }  1 Idle }",
+    );
+    let has_equal =
+        |items: Vec<&Value>| (1..items.len()).any(|at| items[..at].contains(&items[at]));
+    let repeats = |payload: &Vec<u8>| {
+        let json = Transcoder::of_root(&schema).to_json(payload, &Limits::default()).unwrap();
+        let game: Value = json.parse().unwrap();
+        let list = |path| game.pointer(path).and_then(Value::as_array).into_iter().flatten();
+        let (bag, stock): (Vec<_>, _) =
+            (list("/bag").collect(), game["stock"].as_object().unwrap());
+        let found = [
+            ("neighbours", bag.windows(2).any(|two| two[0] == two[1])),
+            ("apart", bag.windows(3).any(|three| three[0] == three[2] && three[0] != three[1])),
+            ("short list", has_equal(list("/pair").collect())),
+            ("but for the key", has_equal(list("/mobs").map(|mob| &mob["soul"]).collect())),
+            ("map values", has_equal(stock.values().collect())),
+            ("two collections", list("/seen").any(|id| stock.contains_key(id.as_str().unwrap()))),
+            ("in a variant", has_equal(list("/job/Haul/loads").collect())),
+        ];
+        found.into_iter().filter_map(|(kind, is_found)| is_found.then_some(kind))
+    };
+    let sampler = Sampler::new(&schema);
+    let random = (0..256).map(|seed| sampler.sample(&mut Choices::seeded(seed)).unwrap());
+    for payloads in [sampler.goldens().unwrap().payloads, random.collect()] {
+        let seen: BTreeSet<_> = payloads.iter().flat_map(repeats).collect();
+        assert_eq!(seen.len(), 7, "{seen:?}");
+    }
+}
+
 #[test]
 fn random_saves_reach_bounds_that_are_too_large_for_golden_ones() {
-    let mut project = Project::default();
     let fields = "1 bio: string @max_len(65536)  2 mobs: list<Mob> @max_len(1024)  3 seen: set<u32> @max_len(500)";
-    project
-        .add(FILE, format!("save Game version 1 {{ {fields} }} struct Mob {{ 1 id: u32 @key }}"));
-    let checked = driver::check(&project, &driver::Options::default()).checked.unwrap();
-    let schema = &checked.roots[0].timeline.current().schema;
+    let schema =
+        &schema_of(&format!("save Game version 1 {{ {fields} }} struct Mob {{ 1 id: u32 @key }}"));
     let (sampler, mut seen) = (Sampler::new(schema).reaching_max_len(), BTreeSet::new());
     for seed in 0..12 {
         let payload = sampler.sample(&mut Choices::seeded(seed)).unwrap();

@@ -1,6 +1,7 @@
 //! One attempt at one value. Wherever no value fits (the keys are used up, or a ref has no target)
 //! a step gives `None`, and the nearest option or collection around it goes without.
 
+mod echo;
 mod fill;
 mod steer;
 
@@ -12,6 +13,8 @@ use super::record::{Held, Record, message_bytes};
 use super::scalar::{self, Rules};
 use super::tour::{Aim, Tour};
 use super::{Choices, Sampler};
+pub(super) use echo::Echo;
+use echo::Memory;
 
 /// Only a type with no finite value gets this deep.
 const HOPELESS_DEPTH: usize = 200;
@@ -38,8 +41,11 @@ pub(super) struct Draw<'a, 'c> {
     width: u64,
     /// How many more values a random sample may spend on reaching a `@max_len`.
     filler: usize,
-    /// Inside a key or a set, equal values must have equal bytes, so no field is left out.
+    /// Inside a key or a set, equal values must have equal bytes, so no field is left out. Nor
+    /// is one in a value that an echo may take there.
     compared: bool,
+    echo: Echo,
+    memory: Memory<'a>,
 }
 
 /// How far a draw had come: its keys, and the goals that it had met.
@@ -51,6 +57,7 @@ impl<'a, 'c> Draw<'a, 'c> {
         sampler: &'c Sampler<'a>,
         choices: &'c mut Choices,
         tour: Option<&'c mut Tour<'a>>,
+        echo: Echo,
         may_dangle: bool,
     ) -> Self {
         Self {
@@ -66,6 +73,8 @@ impl<'a, 'c> Draw<'a, 'c> {
             width: WIDTH,
             filler: if sampler.reaches_max_len { fill::BUDGET } else { 0 },
             compared: false,
+            echo,
+            memory: Memory::default(),
         }
     }
 
@@ -85,7 +94,10 @@ impl<'a, 'c> Draw<'a, 'c> {
 
     /// Forgets a value that was drawn and then not used.
     fn go_back(&mut self, Mark(keys, progress): Mark) {
-        self.keys.truncate(keys);
+        if keys < self.keys.len() {
+            self.keys.truncate(keys);
+            self.memory.keep_within(keys);
+        }
         if let Some(tour) = &mut self.tour {
             tour.go_back(progress);
         }
@@ -98,7 +110,7 @@ impl<'a, 'c> Draw<'a, 'c> {
         self.drawn += 1;
         let before = self.mark();
         self.open.push(ty);
-        let held = self.value_of_kind(ty, rules);
+        let held = self.echo_or_draw(ty, rules);
         self.open.pop();
         if held.is_none() {
             self.go_back(before);
@@ -136,7 +148,7 @@ impl<'a, 'c> Draw<'a, 'c> {
                 let content = if self.is_some(item) { self.element(item, rules) } else { None };
                 Held::Many(content.into_iter().collect())
             }
-            Type::List(item) => self.several(ty, rules, |draw, rules| draw.element(item, rules)),
+            Type::List(item) => self.list(ty, item, rules),
             Type::Set(item) => self.set(ty, item, rules),
             Type::Map(key, value) => self.map(ty, key, value, rules),
             Type::Array(item, len) => {
@@ -206,10 +218,21 @@ impl<'a, 'c> Draw<'a, 'c> {
         Held::Many(records)
     }
 
+    fn list(&mut self, ty: &'a Type, item: &'a Type, rules: &Rules) -> Held {
+        // An odd one second gives equal elements both apart and side by side.
+        let has_odd_one = self.echo == Echo::Always && self.repeats_in(rules) > 2;
+        let mut count = 0;
+        self.several(ty, rules, |draw, rules| {
+            count += 1;
+            draw.afresh_if(has_odd_one && count == 2, |draw| draw.element(item, rules))
+        })
+    }
+
     fn set(&mut self, ty: &'a Type, item: &'a Type, rules: &Rules) -> Held {
         let mut items = BTreeSet::new();
         self.several(ty, rules, |draw, rules| {
-            let item = draw.compared_value(item, rules)?.into_element();
+            let item = draw.afresh_if(!items.is_empty(), |draw| draw.compared_value(item, rules));
+            let item = item?.into_element();
             items.insert(item.clone()).then_some(item)
         });
         Held::Many(items.into_iter().collect())
@@ -218,7 +241,10 @@ impl<'a, 'c> Draw<'a, 'c> {
     fn map(&mut self, ty: &'a Type, key: &'a Type, value: &'a Type, rules: &Rules) -> Held {
         let mut entries = BTreeMap::new();
         self.several(ty, rules, |draw, rules| {
-            let key = draw.compared_value(key, &rules.wire_only())?.into_element();
+            let key = draw.afresh_if(!entries.is_empty(), |draw| {
+                draw.compared_value(key, &rules.wire_only())
+            });
+            let key = key?.into_element();
             let value = (!entries.contains_key(&key)).then(|| draw.element(value, rules))??;
             let entry = Held::message([(1, Held::One(key.clone())), (2, Held::One(value))]);
             Some(entries.entry(key).or_insert(entry.into_element()).clone())
@@ -232,7 +258,7 @@ impl<'a, 'c> Draw<'a, 'c> {
             self.field = Some((owner, field));
             let rules = Rules::default().under(&field.attributes);
             let held = match field.attributes.key {
-                true => self.new_key(owner, &field.ty, &rules)?,
+                true => self.afresh_if(true, |draw| draw.new_key(owner, &field.ty, &rules))?,
                 false if self.keeps_default(field) => Held::Many(Vec::new()),
                 false => self.value(&field.ty, &rules)?,
             };
@@ -247,6 +273,7 @@ impl<'a, 'c> Draw<'a, 'c> {
         field.default.is_some()
             && self.tour.is_none()
             && !self.compared
+            && self.echo == Echo::Never
             && !self.sampler.survey.has_refs(&field.ty)
             && self.choices.up_to(3) == 0
     }

@@ -1,8 +1,8 @@
 //! The decisions that shape a value: by chance, or towards what a tour has yet to show.
 
-use savewright_model::{Enum, Type, Variant};
+use savewright_model::{Enum, Field, Type, Variant};
 
-use super::Draw;
+use super::{Draw, Echo, WIDTH};
 use crate::samples::scalar::Rules;
 use crate::samples::tour::{Aim, Goal, is_enum};
 
@@ -20,7 +20,7 @@ const RECURSION: usize = 3;
 const LONGEST_FILLED: u64 = 32;
 
 impl<'a> Draw<'a, '_> {
-    fn has_room(&self) -> bool {
+    pub(super) fn has_room(&self) -> bool {
         let room = if self.tour.is_some() { TOUR_ROOM } else { RANDOM_ROOM };
         let declared = || self.open.iter().filter(|ty| matches!(ty, Type::Named(_)));
         self.open.len() < room.depth
@@ -54,6 +54,7 @@ impl<'a> Draw<'a, '_> {
 
     pub(super) fn is_some(&mut self, item: &'a Type) -> bool {
         match self.tour {
+            _ if self.echo == Echo::Always => self.has_room(),
             Some(_) => self.is_worth_a_visit(item),
             None => self.has_room() && self.choices.up_to(3) > 0,
         }
@@ -64,12 +65,21 @@ impl<'a> Draw<'a, '_> {
         if !self.has_room() {
             return 0;
         }
+        if self.echo == Echo::Always {
+            return self.repeats_in(rules);
+        }
         if self.tour.is_none() {
             return rules.length(self.choices, self.width.min(3), self.width);
         }
         let full =
             rules.max_len.filter(|len| self.meet(ty, rules, Aim::High) && *len <= LONGEST_FILLED);
         full.unwrap_or(0) as usize
+    }
+
+    /// How many elements show repeats. Inner collections get fewer, to keep the save short.
+    pub(super) fn repeats_in(&self, rules: &Rules) -> usize {
+        let count = if self.width >= WIDTH / 4 { 4 } else { 2 };
+        rules.max_len.unwrap_or(count).min(count) as usize
     }
 
     /// `None` stands for the `@other` variant.
@@ -84,6 +94,10 @@ impl<'a> Draw<'a, '_> {
         variants.sort_by_cached_key(|variant| height(&variant.fields));
         let may_be_unknown = def.other.is_some() && self.sampler.unknown_variants;
         let has_room = self.has_room();
+        if has_room && self.echo == Echo::Always {
+            let has_parts = |field: &Field| field.ty.children().next().is_some();
+            return variants.into_iter().max_by_key(|variant| variant.fields.iter().any(has_parts));
+        }
         let Some(tour) = &mut self.tour else {
             let offered = if has_room { &variants } else { variants.get(..1)? };
             let is_unknown = may_be_unknown && self.choices.one_in(4);
