@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use savewright_compiler::edit;
 
@@ -41,6 +41,27 @@ pub fn write_all(dir: &Path, writes: &[edit::Write]) -> Result {
 /// Writes one file, whole or not at all.
 pub fn write(path: &Path, bytes: &[u8]) -> Result {
     if path.exists() { replace(path, bytes) } else { create(path, bytes) }
+}
+
+/// Like [`replace`], and first keeps the `old` contents as a store keeps a save that is replaced by
+/// force: `quick.sav` as `quick.7.aside`. So a slot lists the file, and keeps its layers.
+pub fn replace_keeping(path: &Path, old: &[u8], bytes: &[u8]) -> Result<PathBuf> {
+    let folder = path.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(".".as_ref());
+    let stem = format!("{}.", path.file_stem().unwrap_or_default().display());
+    let numbers = fs::read_dir(folder).map_err(Error::at(folder))?.flatten().filter_map(|entry| {
+        entry.file_name().to_string_lossy().strip_prefix(&stem)?.split_once('.')?.0.parse().ok()
+    });
+    let kept =
+        path.with_extension(format!("{}.aside", u64::from(numbers.max().unwrap_or(0u32)) + 1));
+    let linked = path.canonicalize().and_then(|real| fs::hard_link(real, &kept));
+    linked.or_else(|_| create(&kept, old))?;
+    // The new name must outlast the replacement. Not every system can sync a folder.
+    let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
+    replace(path, bytes).inspect_err(|_| {
+        // The first error is the one to report.
+        let _ = fs::remove_file(&kept);
+    })?;
+    Ok(kept)
 }
 
 fn create(path: &Path, bytes: &[u8]) -> Result {

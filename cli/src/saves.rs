@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use savewright::__tools::{Document, SaveFile};
-use savewright::{Format, Header, Limits, Options};
+use savewright::{ErrorKind, Format, Header, Limits, Options};
 use savewright_compiler::checked::Checked;
 use savewright_compiler::driver;
 use savewright_model::Timeline;
@@ -79,41 +79,100 @@ impl<'a> Saves<'a> {
 
     /// A save of either form, with its checksums checked.
     pub fn read(&self, path: &Path) -> Result<Document> {
-        self.read_with(path, &self.options(Format::Binary))
+        let (file, options) = (self.file(path)?, self.options(Format::Binary));
+        Document::read(&file, &options, |header| self.timeline(header)).map_err(in_file(path))
     }
 
-    /// Like [`Self::read`], but the save need not be signed yet.
-    pub fn read_to_sign(&self, path: &Path) -> Result<Document> {
-        self.read_with(path, &self.plain)
+    /// Like [`Self::read`], for a save that will replace `old`, and need not be signed yet.
+    pub fn read_to_sign(&self, path: &Path, old: Option<&SaveFile>) -> Result<Document> {
+        Document::read_for(&self.file(path)?, old, &self.plain, |header| self.timeline(header))
+            .map_err(in_file(path))
     }
 
-    fn read_with(&self, path: &Path, options: &Options) -> Result<Document> {
-        let document = Document::read(&self.file(path)?, options, |header| self.timeline(header));
-        document.map_err(in_file(path))
+    /// The file that a save written to `path` would replace.
+    pub fn replaced(&self, path: &Path) -> Result<Option<SaveFile>> {
+        (path != Path::new("-") && path.is_file()).then(|| self.file(path)).transpose()
     }
 
-    /// Writes a save in place of whatever is at `path`. `-` is stdout.
-    pub fn write(&self, path: &Path, document: Document, options: &Options) -> Result {
-        let is_stdout = path == Path::new("-");
-        let old = (!is_stdout && path.is_file()).then(|| self.file(path)).transpose()?;
-        let bytes = document.into_bytes_over(old.as_ref(), options, |header| self.timeline(header));
+    /// Writes a save to `path`, and keeps the `old` file from there beside it. `-` is stdout.
+    pub fn write(
+        &self,
+        path: &Path,
+        old: Option<&SaveFile>,
+        document: Document,
+        options: &Options,
+    ) -> Result {
+        let signs = self.has_key() && format_of(path) == Format::Binary;
+        if let Some(old) = old {
+            self.check_signature_stays(old, &document, signs).map_err(Error::at(path))?;
+        }
+        let drops_signature = document.is_signed && !signs;
+        let bytes = document.into_bytes_over(old, options, |header| self.timeline(header));
         let bytes = bytes.map_err(Error::at(path))?;
+        if drops_signature {
+            output::status(
+                "warning: the signature is dropped; --key-file signs a binary save again",
+            );
+        }
         match old {
-            None if is_stdout => output::binary(bytes),
+            None if path == Path::new("-") => output::binary(bytes),
             // A device or a pipe cannot be replaced.
             None if path.exists() => fs::write(path, bytes).map_err(Error::at(path)),
+            Some(old) if old.bytes == bytes => Ok(()),
+            Some(old) if !old.bytes.is_empty() => {
+                let kept = files::replace_keeping(path, &old.bytes, &bytes)?;
+                output::status(format_args!("kept the earlier file as {}", kept.display()));
+                Ok(())
+            }
             _ => files::write(path, &bytes),
         }
+    }
+
+    /// A game that signs its saves would refuse one with no signature, or with another key's.
+    fn check_signature_stays(
+        &self,
+        old: &SaveFile,
+        new: &Document,
+        signs: bool,
+    ) -> std::result::Result<(), &'static str> {
+        // Damage can hide a signature, and then the save that takes its place is the evidence.
+        let may_be_signed = || {
+            new.is_signed
+                && format_of(&old.path) == Format::Binary
+                && old.header(&self.plain).is_err()
+        };
+        if !old.is_signed(&self.plain) && !may_be_signed() {
+            return Ok(());
+        }
+        match old.header(&self.options(Format::Binary)) {
+            _ if !signs => Err(
+                "the game signs this save, and would refuse an unsigned one; pass its key with --key-file, or write to another file",
+            ),
+            Err(error) if error.kind() == ErrorKind::Tampered => Err(
+                "this save is not signed with the key in --key-file; see that the file holds just the key, with no line end, or write to another file",
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the call names a game, or is made in a game's folder.
+    pub fn has_game(&self) -> Result<bool> {
+        Ok(self.context.is_explicit || !self.context.project_dirs()?.is_empty())
     }
 
     pub fn has_key(&self) -> bool {
         self.key.is_some()
     }
 
-    /// The history of the root that a save names.
+    /// The history of the root that a JSON save names.
     pub fn timeline(&self, header: &Header) -> Result<Timeline> {
         let hint =
             "a JSON save holds no schema, so run this in the game's folder, or name it with -C";
+        self.timeline_or(header, hint)
+    }
+
+    /// The history of the root that a save names. `hint` starts the error if there is no sound game.
+    pub fn timeline_or(&self, header: &Header, hint: &str) -> Result<Timeline> {
         let projects =
             self.projects().map_err(|why| Error::Failed(format!("{hint}: {}", message(&why))))?;
         let timelines = projects.iter().flat_map(|each| &each.roots).map(|root| &root.timeline);

@@ -13,7 +13,8 @@ pub struct Context {
     /// The folder after `-C`, else the current one. Files named in other arguments are relative to
     /// the current folder either way, so that a shell can complete them.
     pub dir: PathBuf,
-    is_explicit: bool,
+    /// Whether `-C` named it.
+    pub is_explicit: bool,
 }
 
 impl Context {

@@ -18,6 +18,8 @@ use crate::{
 pub(crate) struct Rescued {
     pub(crate) header: Header,
     pub(crate) schema: Schema,
+    /// False for JSON from another draft or branch, which was read as the release of its number.
+    pub(crate) has_own_schema: bool,
     pub(crate) body: Body<'static>,
     pub(crate) losses: Vec<Warning>,
 }
@@ -43,7 +45,7 @@ impl Options {
             return Ok(loaded);
         }
         let timeline = payload::timeline_of::<T>();
-        let Rescued { mut header, schema, mut body, losses } =
+        let Rescued { mut header, schema, mut body, losses, .. } =
             self.rescue(source, |_| Ok::<_, Error>(timeline.clone()))?;
         if header.fingerprint.is_none() {
             identify(&mut header, &schema, timeline);
@@ -94,7 +96,12 @@ impl Options {
         let sections: Vec<_> = sections.map(|(_, records)| &records[..]).collect();
         let payload = Transcoder::of_root(&schema).salvage(&sections, &self.limits, &mut losses)?;
         let attachments = std::borrow::Cow::Owned(remains.attachments());
-        Ok(Rescued { header, schema, body: Body { payload, attachments, extras: vec![] }, losses })
+        let extras = match self.open(source) {
+            Ok(Opened::Binary(reader)) => reader.extras().unwrap_or_default(),
+            _ => Vec::new(),
+        };
+        let body = Body { payload, attachments, extras };
+        Ok(Rescued { header, schema, has_own_schema: true, body, losses })
     }
 
     fn rescue_json(
@@ -108,7 +115,10 @@ impl Options {
         if fit == Fit::Newer {
             return Err(admit::too_new(&header, release));
         }
-        header.claim(release);
+        let has_own_schema = fit == Fit::Same;
+        if has_own_schema {
+            header.claim(release);
+        }
         let (transcoder, mut losses) = (Transcoder::of_root(&release.schema), Vec::new());
         let (mut body, data) = envelope.into_data()?;
         let mut sections = Vec::new();
@@ -127,7 +137,7 @@ impl Options {
         }
         let sections: Vec<_> = sections.iter().map(Vec::as_slice).collect();
         body.payload = transcoder.salvage(&sections, &self.limits, &mut losses)?;
-        Ok(Rescued { header, schema: release.schema.clone(), body, losses })
+        Ok(Rescued { header, schema: release.schema.clone(), has_own_schema, body, losses })
     }
 }
 

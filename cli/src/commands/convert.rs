@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use savewright::{Compression, Format};
+use savewright::Compression;
 
 use crate::error::{Error, Result};
 use crate::output;
@@ -34,11 +34,9 @@ enum Method {
 
 pub fn run(args: &Args, context: &Context) -> Result {
     let saves = Saves::new(&args.saves, context)?;
-    let document = saves.read_to_sign(&args.input)?;
+    let old = saves.replaced(&args.output)?;
+    let document = saves.read_to_sign(&args.input, old.as_ref())?;
     let format = saves::format_of(&args.output);
-    if document.is_signed && !(format == Format::Binary && saves.has_key()) {
-        output::status("warning: the signature is dropped; --key-file signs a binary save again");
-    }
     let options = saves.options(format).compression(match args.compression {
         Method::None => Compression::None,
         Method::Lz4 => Compression::Lz4,
@@ -49,5 +47,5 @@ pub fn run(args: &Args, context: &Context) -> Result {
     for warning in document.verify(&options).map_err(Error::at(&args.input))? {
         output::status(format_args!("warning: {}: {warning}", args.input.display()));
     }
-    saves.write(&args.output, document, &options)
+    saves.write(&args.output, old.as_ref(), document, &options)
 }

@@ -29,7 +29,7 @@ pub fn decode(args: &Args, context: &Context) -> Result {
     let saves = Saves::new(&args.saves, context)?;
     let (transcoder, bytes) = (transcoder(args, &saves)?, saves.bytes(&args.file)?);
     let json = transcoder.to_json(&bytes, &saves.limits).map_err(|error| {
-        match saves.read_to_sign(&args.file) {
+        match saves.read_to_sign(&args.file, None) {
             Ok(_) => "this is a whole save, not a bare payload; `savewright show` prints it".into(),
             Err(_) => error.to_string(),
         }

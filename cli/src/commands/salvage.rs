@@ -36,7 +36,8 @@ pub fn run(args: &Args, context: &Context) -> Result {
         output::status("nothing was lost");
     }
     if let Some(path) = &args.output {
-        return saves.write(path, document, &saves.options(saves::format_of(path)));
+        let old = saves.replaced(path)?;
+        return saves.write(path, old.as_ref(), document, &saves.options(saves::format_of(path)));
     }
     let options = saves.options(Format::Json);
     let json = document.into_bytes_over(None, &options, |header| saves.timeline(header));

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
+use savewright::__tools::Document;
 use savewright::Format;
 use savewright_compiler::diagnostic::printable;
 
@@ -41,16 +42,42 @@ pub fn run(args: &Args, context: &Context) -> Result {
     if failed == 0 { Ok(()) } else { Err(Error::Findings) }
 }
 
+/// The file's warnings, and then a line with what was and was not checked.
 fn verify(path: &Path, saves: &Saves<'_>) -> Result<Vec<String>> {
-    let document = saves.read(path)?;
-    let warnings = document.verify(&saves.options(Format::Binary)).map_err(Error::at(path))?;
-    let signature = match (document.is_signed, saves.has_key()) {
-        (false, _) => "",
-        (true, true) => ", signed with this key",
-        (true, false) => ", signature not checked",
+    let (file, options) = (saves.file(path)?, saves.options(Format::Binary));
+    let header = file.header(&options).map_err(Error::at(path))?;
+    let (mut checked, mut unchecked) = (Vec::new(), Vec::new());
+    checked.extend(file.is_binary().then_some("checksums"));
+    checked.push("constraints");
+    match (file.is_signed(&options), saves.has_key()) {
+        (false, _) => {}
+        (true, true) => checked.push("signature"),
+        (true, false) => unchecked.push("signature (pass --key-file)".to_owned()),
+    }
+    let (root, warnings) = if saves.has_game()? {
+        let timeline = saves.timeline_or(&header, "cannot judge it as the game would");
+        let timeline = timeline.map_err(saves::in_file(path))?;
+        let warnings = file.judge(&timeline, &options).map_err(Error::at(path))?;
+        let (own, current) = (timeline.get(header.version), timeline.current());
+        checked.push("fit with the game's history");
+        if header.version < current.schema.version {
+            let version = current.schema.version;
+            unchecked.push(format!("migration to version {version} (only the game can run it)"));
+        }
+        (own.unwrap_or(current).schema.root.clone(), warnings)
+    } else {
+        let document = Document::read(&file, &options, |header| saves.timeline(header));
+        let document = document.map_err(saves::in_file(path))?;
+        let mut warnings = document.verify(&options).map_err(Error::at(path))?;
+        warnings.extend(document.mend_warnings());
+        unchecked.push("fit with the game's history (name its folder with -C)".into());
+        (document.schema.root, warnings)
     };
-    let (path, root, version) = (path.display(), &document.schema.root, document.header.version);
-    let verdict = format!("ok: {path}: {root} version {version}{signature}");
+    let (path, version, checked) = (path.display(), header.version, checked.join(", "));
+    let mut verdict = format!("ok: {path}: {root} version {version}; checked: {checked}");
+    if !unchecked.is_empty() {
+        verdict = format!("{verdict}; not checked: {}", unchecked.join(", "));
+    }
     Ok(warnings
         .iter()
         .map(|warning| format!("warning: {path}: {warning}"))

@@ -20,6 +20,18 @@ fn a_read_only_save_is_not_replaced() {
     fs::set_permissions(folder.path("kept.sav"), permissions).unwrap();
     folder.savewright("convert a.json kept.sav").exited(1).said("read-only");
     assert_eq!(folder.read("kept.sav"), "precious");
+    assert!(!folder.path("kept.1.aside").exists());
+}
+
+#[test]
+fn whatever_is_replaced_is_kept_once() {
+    let folder = game();
+    save(&folder, "a", 1, "{}");
+    folder.write("my.notes.json", "precious");
+    folder.savewright("convert a.sav my.notes.json").exited(0).said("as my.notes.1.aside");
+    folder.savewright("convert a.sav my.notes.json").exited(0);
+    assert_eq!(folder.read("my.notes.1.aside"), "precious");
+    assert!(!folder.path("my.notes.2.aside").exists());
 }
 
 #[test]

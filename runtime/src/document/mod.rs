@@ -1,18 +1,19 @@
 //! A save as the command sees it: with a schema, but with no Rust type.
 
 mod digest;
+mod judge;
 mod revision;
 
 use std::borrow::Cow;
 use std::io;
 use std::path::PathBuf;
 
-use savewright_model::{Release, Schema, Timeline};
+use savewright_model::{Fingerprint, Release, Schema, Timeline};
 
 use crate::admit::{self, Fit, admit};
 use crate::dynamic::Transcoder;
 use crate::file::json::Envelope;
-use crate::file::{Body, Footprint, LayerId, Opened, Source};
+use crate::file::{Body, Footprint, LayerId, Opened, Reader, Source};
 use crate::salvage::{self, Rescued};
 use crate::{Attachments, Error, ErrorKind, Format, Header, Options, Stamp, Store, Uuid, Warning};
 
@@ -30,6 +31,8 @@ pub struct Document {
     pub(crate) body: Body<'static>,
     /// Whether it may differ from the save that first had its revision ID.
     is_edited: bool,
+    /// False for JSON from another draft or branch, whose schema is only the nearest known one.
+    has_own_schema: bool,
 }
 
 /// A file's bytes, and where they came from: the layers of a delta lie beside it.
@@ -39,6 +42,29 @@ pub struct SaveFile {
     pub bytes: Vec<u8>,
     /// Its path.
     pub path: PathBuf,
+}
+
+impl SaveFile {
+    /// Whether it is in the binary form.
+    pub fn is_binary(&self) -> bool {
+        crate::file::is_binary(self).unwrap_or(false)
+    }
+
+    /// Whether it is a binary save with a signature, right or wrong.
+    pub fn is_signed(&self, options: &Options) -> bool {
+        Reader::open(self as &dyn Source, &options.limits, None).is_ok_and(|file| file.is_signed())
+    }
+
+    /// The version that it describes, if it is a binary save of the one that `wanted` names.
+    fn release(&self, wanted: &Header, options: &Options) -> Option<Release> {
+        let reader = Reader::open(self as &dyn Source, &options.limits, None).ok()?;
+        let Header { root, version, fingerprint, oldest_reader, .. } = reader.header().clone();
+        if (&root, version, fingerprint) != (&wanted.root, wanted.version, wanted.fingerprint) {
+            return None;
+        }
+        let fingerprint = Fingerprint(fingerprint?);
+        Some(Release { schema: reader.schema().ok()?, fingerprint, oldest_reader })
+    }
 }
 
 impl Source for SaveFile {
@@ -71,7 +97,15 @@ impl Source for SaveFile {
 
 impl Document {
     fn new(header: Header, schema: Schema, body: Body<'static>, footprint: Footprint) -> Self {
-        Self { header, schema, is_signed: false, footprint, body, is_edited: false }
+        Self {
+            header,
+            schema,
+            is_signed: false,
+            footprint,
+            body,
+            is_edited: false,
+            has_own_schema: true,
+        }
     }
 
     /// A save of one release with no IDs and no time, so that equal payloads give equal files.
@@ -89,6 +123,17 @@ impl Document {
         options: &Options,
         history: impl FnOnce(&Header) -> Result<Timeline, E>,
     ) -> Result<Self, E> {
+        Self::read_for(file, None, options, history)
+    }
+
+    /// Like [`read`](Self::read), for a save that will replace `old`. If it is JSON that was shown
+    /// from that file, the schema is the one in there, which no history need have.
+    pub fn read_for<E: From<Error>>(
+        file: &SaveFile,
+        old: Option<&SaveFile>,
+        options: &Options,
+        history: impl FnOnce(&Header) -> Result<Timeline, E>,
+    ) -> Result<Self, E> {
         let text = match options.open(file)? {
             Opened::Binary(reader) => {
                 let (body, schema) = (reader.body()?, reader.schema()?);
@@ -98,21 +143,28 @@ impl Document {
             Opened::Json(text) => text,
         };
         let envelope = Envelope::read(&text)?;
-        let (mut header, timeline) = (envelope.header.clone(), history(&envelope.header)?);
-        let (release, fit) = admit(&header, &timeline, options)?;
+        let mut header = envelope.header.clone();
+        let (own, timeline) = (old.and_then(|old| old.release(&header, options)), &mut None);
+        let (release, fit) = match &own {
+            Some(release) => (release, Fit::Same),
+            None => admit(&header, timeline.insert(history(&header)?), options)?,
+        };
         if fit == Fit::Newer {
             return Err(admit::too_new(&header, release).into());
         }
         let body =
             envelope.into_body(&Transcoder::of_root(&release.schema), false, &options.limits);
         let body = body.map_err(|error| admit::blame_schema(error, &header, release, fit))?;
-        header.claim(release);
+        let has_own_schema = fit == Fit::Same;
+        if has_own_schema {
+            header.claim(release);
+        }
         let footprint = Footprint::whole(&file.bytes);
         let mut document = Self::new(header, release.schema.clone(), body, footprint);
         let is_as_shown = digest::find(&text).is_some_and(|shown| {
             document.canonicalize(options).is_ok() && document.digest().ok() == Some(shown)
         });
-        Ok(Self { is_edited: !is_as_shown, ..document })
+        Ok(Self { is_edited: !is_as_shown, has_own_schema, ..document })
     }
 
     /// What can be read of a damaged file, and what cannot. `history` is asked where the file has
@@ -122,7 +174,8 @@ impl Document {
         options: &Options,
         history: impl Fn(&Header) -> Result<Timeline, E>,
     ) -> Result<(Self, Vec<Warning>), E> {
-        let Rescued { mut header, schema, body, losses } = options.rescue(file, &history)?;
+        let Rescued { mut header, schema, has_own_schema, body, losses } =
+            options.rescue(file, &history)?;
         // With no fingerprint, a game loads the file through its descriptor.
         if header.fingerprint.is_none()
             && let Ok(timeline) = history(&header)
@@ -138,7 +191,10 @@ impl Document {
             header = header.in_part();
         }
         let document = Self::new(header, schema, body, Footprint::whole(&file.bytes));
-        Ok((Self { is_edited, ..document }, losses))
+        Ok((
+            Self { is_signed: file.is_signed(options), is_edited, has_own_schema, ..document },
+            losses,
+        ))
     }
 
     /// All its sections.
@@ -149,6 +205,11 @@ impl Document {
     /// Its attachments.
     pub fn attachments(&self) -> &Attachments {
         &self.body.attachments
+    }
+
+    /// The warnings that a load would give of the values that were mended when it was saved.
+    pub fn mend_warnings(&self) -> Vec<Warning> {
+        crate::mend::warnings(&self.body.mends())
     }
 
     /// Checks its constraints, keys and limits, and lists its refs to nothing.
@@ -171,6 +232,17 @@ impl Document {
     }
 
     fn write(&self, options: &Options) -> Result<Vec<u8>, Error> {
+        // Its descriptor would vouch for every field that the JSON lacks, and hide the draft.
+        if options.format == Format::Binary && !self.has_own_schema {
+            let version = self.header.version;
+            let message = format!(
+                "the JSON comes from another draft or branch of version {version}, whose schema a \
+                 binary save must hold; convert it over the binary save that it was shown from, or \
+                 a copy of that, or remove its \"fingerprint\" once its data is right for this \
+                 game's version {version}"
+            );
+            return Err(Error::new(ErrorKind::SchemaMismatch, message));
+        }
         let mut bytes = options.write_as(&self.schema, &self.header, &self.body)?;
         if options.format == Format::Json && !self.is_edited && self.header.revision != Uuid::NIL {
             digest::append(&mut bytes, self.digest()?);

@@ -8,8 +8,9 @@ use super::panics;
 use crate::samples::GOLDEN_DIR;
 use crate::{Error, ErrorKind, Options, Root, WarningKind, load, payload};
 
-/// Any other file is taken for a save, so that a damaged one cannot go unnoticed.
-const NOT_SAVES: [&str; 2] = ["md", "txt"];
+/// Any other file is taken for a save, so that a damaged one cannot go unnoticed. An `aside` is
+/// what `savewright convert` has replaced.
+const NOT_SAVES: [&str; 3] = ["md", "txt", "aside"];
 
 /// The body of `assert_golden_saves!`. It goes on after a failure, so that one run reports all of
 /// them and proposes every new snapshot.

@@ -92,6 +92,7 @@ fn the_two_lines_catch_a_panic_and_an_edited_hook_and_let_a_new_version_pass() {
     // The printed save fails as a golden one until the hook is mended.
     game.write("schemas/golden/bugs/no name.json", save);
     game.write("schemas/golden/README.md", "Not a save.");
+    game.write("schemas/golden/game-v1-1.1.aside", "What `convert` replaced.");
     test(&game, "golden", "unseen")
         .exited(101)
         .said("\"bugs/no name.json\" does not load: panicked");

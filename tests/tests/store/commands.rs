@@ -1,8 +1,9 @@
+use std::collections::BTreeSet;
 use std::fs;
 
 use savewright::sync::{Relation, compare};
-use savewright::{Options, Save, from_bytes, to_bytes};
-use savewright_tests::{Ran, Scratch, repository};
+use savewright::{Format, Options, Save, from_bytes, to_bytes};
+use savewright_tests::{Ran, Scratch, pets_branch, repository};
 
 use super::*;
 
@@ -18,6 +19,11 @@ fn desk() -> Scratch {
 
 fn bytes(desk: &Scratch, name: &str) -> Vec<u8> {
     fs::read(desk.path(name)).unwrap()
+}
+
+/// Enough bytes that do not compress for a delta to be worth it.
+fn noise() -> Vec<u8> {
+    (0..100_000u32).map(|n| (n.wrapping_mul(n).wrapping_mul(2_654_435_761) >> 24) as u8).collect()
 }
 
 /// How sync sees the first file against the second.
@@ -46,8 +52,8 @@ fn support_mends_a_players_save_and_the_game_loads_it() {
 
     desk.write("player.json", desk.savewright("show quick.sav").exited(0).stdout);
     desk.replace("player.json", "\"gold\": 5", "\"gold\": 500");
-    desk.savewright("convert player.json quick.sav").exited(1).said("the game's folder");
-    desk.savewright("-C game convert player.json quick.sav").exited(0);
+    desk.savewright("convert player.json new.sav").exited(1).said("the game's folder");
+    desk.savewright("convert player.json quick.sav").exited(0);
 
     let loaded = slot.load().unwrap();
     assert_eq!(loaded.value, Game { gold: 500, ..game(5) });
@@ -131,6 +137,171 @@ fn signed_save_can_be_mended_only_with_its_key() {
     desk.savewright("verify --key-file key unsigned.sav").exited(1).said("not signed");
     desk.savewright("-C game convert --key-file key a.json signed.sav").exited(0);
     assert_eq!(options.from_bytes::<Game>(&bytes(&desk, "signed.sav")).unwrap().value, game(1));
+}
+
+#[test]
+fn signed_save_is_replaced_only_by_one_with_the_same_key() {
+    let (desk, options) = (desk(), Options::new().key("secret"));
+    let signed = options.to_bytes(&game(1)).unwrap();
+    desk.write("key", "secret");
+    desk.write("typed", "secret\n");
+    desk.write(FILE, &signed);
+    desk.write("copy.sav", &signed);
+    desk.write("edit.json", old_save(7.0));
+    for (words, reason) in [
+        ("convert edit.json", "pass its key"),
+        ("convert --compression none quick.sav", "pass its key"),
+        ("salvage copy.sav", "pass its key"),
+        ("convert --key-file typed edit.json", "not signed with the key"),
+    ] {
+        desk.savewright(&format!("-C game {words} quick.sav")).exited(1).said(reason);
+        assert_eq!(bytes(&desk, FILE), signed, "{words}");
+    }
+    desk.write("cut.sav", &signed[..150]);
+    desk.savewright("convert copy.sav cut.sav").exited(1).said("pass its key");
+    desk.savewright("convert --key-file key copy.sav cut.sav").exited(0);
+
+    desk.savewright("-C game convert --key-file key edit.json quick.sav").exited(0);
+    assert_eq!(options.from_bytes::<Game>(&bytes(&desk, FILE)).unwrap().value.gold, 7);
+    let unkeyed = desk.savewright("verify quick.sav").exited(0);
+    unkeyed.said("checked: checksums, constraints; not checked: signature");
+    desk.savewright("verify --key-file key quick.sav").exited(0).said("constraints, signature;");
+}
+
+#[test]
+fn replaced_save_stays_in_its_slot_however_long_the_game_goes_on() {
+    let desk = desk();
+    let store = Store::open(desk.path("saves")).unwrap().with_deltas();
+    let (mut slot, blob) = (slot(&store), noise());
+    for gold in [1, 2] {
+        slot.save(&Game { blob: blob.clone(), ..game(gold) }).unwrap();
+    }
+    for gold in [7.0, 8.0] {
+        desk.write("edit.json", old_save(gold));
+        desk.savewright("-C game convert edit.json saves/quick.sav").exited(0).said(".aside");
+    }
+    slot.load().unwrap();
+    for gold in 10..15 {
+        slot.save(&game(gold)).unwrap();
+    }
+    let kept = slot.kept().unwrap().into_iter().filter(|kept| kept.kind() == KeptKind::SetAside);
+    let gold: Vec<_> = kept.map(|kept| slot.load_kept(&kept).unwrap().value.gold).collect();
+    assert_eq!(gold, [7, 2]);
+}
+
+#[test]
+fn save_of_another_branch_keeps_its_fingerprint_and_its_schema() {
+    let desk = desk();
+    let theirs = to_bytes(&pets_branch::Game::default()).unwrap();
+    desk.write(FILE, &theirs);
+    let shown = desk.savewright("show quick.sav").exited(0).stdout;
+    desk.write("shown.json", &shown);
+    desk.savewright("-C game convert shown.json quick.sav").exited(0);
+    assert_eq!(bytes(&desk, FILE), theirs);
+
+    desk.replace("shown.json", "\"gold\": 0", "\"gold\": 9");
+    desk.savewright("-C game convert shown.json quick.sav").exited(0);
+    let loaded = from_bytes::<pets_branch::Game>(&bytes(&desk, FILE)).unwrap();
+    assert_eq!((loaded.value.gold, loaded.warnings), (9, vec![]));
+}
+
+#[test]
+fn json_of_another_draft_never_passes_for_the_release() {
+    let desk = desk();
+    let stamp = r#""fingerprint": "00000000000000aa""#;
+    let header = format!(r#""root": "Game", "version": 3, {stamp}"#);
+    desk.write("draft.json", format!(r#"{{"savewright": {{{header}}}, "data": {{"gold": 5}}}}"#));
+    for command in ["convert", "salvage"] {
+        let ran = desk.savewright(&format!("-C game {command} draft.json new.sav")).exited(1);
+        ran.said("another draft or branch of version 3");
+        assert!(!desk.path("new.sav").exists());
+    }
+    for command in ["show", "salvage"] {
+        desk.savewright(&format!("-C game {command} draft.json")).exited(0).said(stamp);
+    }
+    desk.replace("draft.json", &format!(", {stamp}"), "");
+    desk.savewright("-C game convert draft.json new.sav").exited(0);
+}
+
+#[test]
+fn verify_in_the_games_folder_agrees_with_the_game() {
+    let (desk, mut verdicts) = (desk(), BTreeSet::new());
+    desk.write("other/schemas/game.saveschema", "save Game version 1 { 2 gold: string }");
+    desk.write("hand.json", r#"{"savewright": {"root": "Game", "version": 1}, "data": {}}"#);
+    for (format, extension) in [(Format::Binary, "sav"), (Format::Json, "json")] {
+        let (options, misfit) = (Options::new().format(format), format!("made.{extension}"));
+        desk.savewright(&format!("-C other convert hand.json {misfit}")).exited(0);
+        for (name, save) in [
+            ("same", options.to_bytes(&game(1))),
+            ("branch", options.to_bytes(&pets_branch::Game::default())),
+            ("misfit", Ok(bytes(&desk, &misfit))),
+            ("newer", options.to_bytes(&v4::Game::default())),
+            ("too-new", options.to_bytes(&v5::Game::default())),
+        ] {
+            let (file, save) = (format!("{name}.{extension}"), save.unwrap());
+            let storage = MemoryStorage::new();
+            storage.insert(FILE, &save[..]);
+            desk.write(&file, save);
+            let ran = desk.savewright(&format!("-C game verify {file}"));
+            match slot(&Store::new(storage)).load() {
+                Ok(loaded) => {
+                    let ran = ran.exited(0).said("constraints, fit with the game's history\n");
+                    let warnings =
+                        loaded.warnings.iter().map(|each| format!("warning: {file}: {each}"));
+                    assert!(
+                        ran.stdout.lines().filter(|line| !line.starts_with("ok:")).eq(warnings)
+                    );
+                    verdicts.insert(format!("{} warnings", loaded.warnings.len()));
+                }
+                Err(error) => {
+                    ran.exited(1).said(error.message());
+                    verdicts.insert(format!("{:?}", error.kind()));
+                }
+            }
+        }
+    }
+    assert!(
+        verdicts.iter().eq(["0 warnings", "1 warnings", "SchemaMismatch", "TooNew"]),
+        "{verdicts:?}"
+    );
+}
+
+#[test]
+fn verify_says_what_it_could_not_check() {
+    let desk = desk();
+    desk.write("old.json", old_save(1.0));
+    desk.write("new.sav", to_bytes(&v5::Game::default()).unwrap());
+    desk.savewright("-C game verify old.json")
+        .exited(0)
+        .said("not checked: migration to version 3");
+    desk.savewright("verify new.sav").exited(0).said("not checked: fit with the game's history");
+    desk.write("game/schemas/game.saveschema", "save {");
+    desk.savewright("-C game verify new.sav").exited(1).said("cannot judge it as the game would");
+}
+
+#[test]
+fn mends_are_shown_and_outlast_every_command() {
+    let desk = desk();
+    let mends =
+        r#""mends": [{"path": "gold", "original": {"was": [-1, "NaN"]}, "message": "too low"}]"#;
+    let header = format!(r#""savewright": {{"root": "Game", "version": 3, {mends}}}"#);
+    desk.write("a.json", format!(r#"{{{header}, "data": {{"gold": 5, "pets": [{{"id": 1}}]}}}}"#));
+    let expected = from_bytes::<Game>(&bytes(&desk, "a.json")).unwrap().mends;
+    assert_eq!(expected[0].original, r#"{"was": [-1, "NaN"]}"#);
+
+    desk.savewright("-C game convert a.json a.sav").exited(0);
+    let shown = desk.savewright("show a.sav").exited(0).said(&expected[0].original).said("too low");
+    desk.write("edit.json", shown.stdout.replace("\"gold\": 5", "\"gold\": 6"));
+    desk.savewright("convert edit.json a.sav").exited(0);
+    desk.savewright("convert --compression none a.sav plain.sav").exited(0);
+    desk.savewright("salvage a.sav salvaged.sav").exited(0);
+    for file in ["a.sav", "plain.sav", "salvaged.sav"] {
+        let loaded = from_bytes::<Game>(&bytes(&desk, file)).unwrap();
+        assert_eq!((loaded.value.gold, &loaded.mends), (6, &expected), "{file}");
+    }
+    for place in ["", "-C game"] {
+        desk.savewright(&format!("{place} verify a.sav")).exited(0).said("a.sav: gold: too low");
+    }
 }
 
 #[test]
@@ -231,9 +402,7 @@ fn salvaged_save_is_ahead_of_all_but_a_sound_copy_of_itself() {
 fn delta_without_its_layers_is_not_called_damaged() {
     let desk = desk();
     let mut slot = slot(&Store::open(desk.path("saves")).unwrap().with_deltas());
-    let noise =
-        (0..100_000u32).map(|n| (n.wrapping_mul(n).wrapping_mul(2_654_435_761) >> 24) as u8);
-    let blob: Vec<u8> = noise.collect();
+    let blob = noise();
     for gold in [1, 2] {
         slot.save(&Game { blob: blob.clone(), ..game(gold) }).unwrap();
     }
