@@ -10,10 +10,10 @@ use crate::workspace::Context;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Fail if a version is still a draft
+    /// Fail if a version is still a draft, or if there is no save
     #[arg(long)]
     released: bool,
-    /// Also prove that every history only grew since this commit, branch or tag
+    /// Also prove that no released version or hook changed since this commit, branch or tag
     #[arg(long, value_name = "GIT_REF")]
     against: Option<String>,
     /// How to print the findings
@@ -28,16 +28,29 @@ pub fn run(args: &Args, context: &Context) -> Result {
         Some(reference) => against::check(context, reference, &mut projects)?,
         None => vec![Vec::new(); projects.len()],
     };
+    let mut has_saves = false;
     for (project, lost) in projects.iter().zip(&mut lost) {
         let mut outcome = driver::check(project, &driver::Options { released: args.released });
         // Golden saves may show the same loss, but a commit also says where to restore it from.
         outcome.diagnostics.retain(|own| !lost.iter().any(|each| is_same_finding(own, each)));
         outcome.diagnostics.append(lost);
+        has_saves |= !outcome.lineages.is_empty();
         report.add(project, &outcome.diagnostics)?;
         // The process is about to end, and freeing a long history takes a tenth of its time.
         std::mem::forget(outcome);
     }
-    if report.finish()? { Ok(()) } else { Err(Error::Findings) }
+    if !report.finish()? {
+        return Err(Error::Findings);
+    }
+    // In CI this is a wrong folder or a lost root, and a pass would vouch for what nobody checked.
+    if args.released && !has_saves {
+        return Err(Error::Failed(format!(
+            "there is no `save` and no `#[save(root)]` in {}, so nothing is released; \
+             run this in the crate that has one, or in its workspace",
+            context.top().display()
+        )));
+    }
+    Ok(())
 }
 
 fn is_same_finding(a: &Diagnostic, b: &Diagnostic) -> bool {

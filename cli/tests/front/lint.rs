@@ -88,3 +88,10 @@ fn names_and_strings_stay_text_in_every_format() {
     assert_eq!(github.lines().count(), 1);
     game.savewright("lint --format sarif").said("[a] (b) {{0}}");
 }
+
+#[test]
+fn a_folder_with_no_save_is_not_released() {
+    let game = Folder::with(&[(SCHEMA, "struct Hero { 1 name: string }")]);
+    game.savewright("lint").exited(0);
+    game.savewright("lint --released").exited(1).said("there is no `save`");
+}
