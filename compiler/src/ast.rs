@@ -6,6 +6,7 @@
 use std::fmt;
 
 use crate::diagnostic::Span;
+use crate::front::rust::surroundings::Surroundings;
 
 /// A value and where it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +41,8 @@ pub struct Items {
     pub has_unreadable_text: bool,
     /// Whether a syntax error made a `save` or a migration block unreadable.
     pub has_unreadable_versions: bool,
+    /// What the Rust around derived types says about them.
+    pub(crate) rust: Surroundings,
 }
 
 impl Items {
@@ -50,6 +53,7 @@ impl Items {
         self.unreadable_types.extend(other.unreadable_types);
         self.has_unreadable_text |= other.has_unreadable_text;
         self.has_unreadable_versions |= other.has_unreadable_versions;
+        self.rust.append(other.rust);
     }
 }
 
@@ -83,13 +87,15 @@ pub enum Body {
     Newtype(TypeExpr),
 }
 
-/// A field. The front end gives a tuple's fields their position as ID and as name.
+/// A field. A tuple's fields have their position as name.
 #[derive(Clone, Debug)]
 pub struct Field {
     /// The lines of its `///` comment.
     pub docs: Vec<String>,
     /// Its ID.
     pub id: Option<Number>,
+    /// Whether that is its position, in a tuple where no field has an ID written.
+    pub is_positional: bool,
     /// Its name.
     pub name: Name,
     /// What it holds.
@@ -100,6 +106,17 @@ pub struct Field {
     pub attributes: Vec<Attribute>,
     /// From its first token to its last, without a separator.
     pub span: Span,
+}
+
+/// Gives a tuple's fields their positions as IDs, unless one of them has an ID written.
+pub(crate) fn number_by_position(fields: Vec<&mut Field>) {
+    if fields.iter().any(|field| field.id.is_some()) {
+        return;
+    }
+    for (field, value) in fields.into_iter().zip(1..) {
+        field.id = Some(Spanned { value, span: field.name.span });
+        field.is_positional = true;
+    }
 }
 
 /// A variant or a flag.

@@ -128,7 +128,11 @@ impl<'a> Printer<'a> {
         if !is_tuple(fields) {
             return format!(" {}", block(self.field_lines(name, fields, member)));
         }
-        let items = fields.iter().map(|field| self.noted_type(name, member(field.id), field));
+        let needs_ids = fields.iter().any(|field| field.position() != Some(field.id));
+        let items = in_source_order(fields).into_iter().map(|field| {
+            let ty = self.noted_type(name, member(field.id), field);
+            if needs_ids { format!("{} {ty}", field.id) } else { ty }
+        });
         format!("({})", items.collect::<Vec<_>>().join(", "))
     }
 
@@ -166,6 +170,13 @@ impl<'a> Printer<'a> {
         let names: Vec<_> = derives.map(|derive| format!("{derive:?}")).collect();
         if names.is_empty() { String::new() } else { format!(" @derive({})", names.join(", ")) }
     }
+}
+
+/// A tuple's fields by their positions, and any others by their IDs.
+pub(crate) fn in_source_order(fields: &[Field]) -> Vec<&Field> {
+    let mut fields: Vec<_> = fields.iter().collect();
+    fields.sort_by_key(|field| field.position());
+    fields
 }
 
 /// The attributes that carry meaning, each with a space before it.

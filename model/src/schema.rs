@@ -18,7 +18,7 @@ pub fn is_valid_field_id(id: u32) -> bool {
     (1..=MAX_FIELD_ID).contains(&id) && !RESERVED_FIELD_IDS.contains(&id)
 }
 
-/// Whether these are a tuple's fields, each of which has its ID as its name.
+/// Whether these are a tuple's fields, each of which has its position as its name.
 pub fn is_tuple(fields: &[Field]) -> bool {
     fields.first().is_some_and(|field| field.name.starts_with(|c: char| c.is_ascii_digit()))
 }
@@ -103,7 +103,7 @@ impl TypeDef {
 pub struct Field {
     /// Permanent.
     pub id: u32,
-    /// For a tuple's field, its ID in decimal.
+    /// For a tuple's field, its position in decimal, from 1.
     pub name: String,
     /// What it holds.
     pub ty: Type,
@@ -117,6 +117,11 @@ impl Field {
     /// A field with no default and no attributes.
     pub fn new(id: u32, name: impl Into<String>, ty: Type) -> Self {
         Self { id, name: name.into(), ty, default: None, attributes: Attributes::default() }
+    }
+
+    /// Where it stands in a tuple, from 1. `None` for a field with a name.
+    pub fn position(&self) -> Option<u32> {
+        self.name.parse().ok()
     }
 }
 

@@ -10,6 +10,7 @@ use super::namespace::{Namespace, member_of};
 use super::traits::Traits;
 use crate::checked::{Derive, Member};
 use crate::diagnostic::printable;
+use crate::print::in_source_order;
 
 pub fn of(namespace: &Namespace<'_>, name: &str, traits: &Traits) -> TokenStream {
     let has_serde = traits.contains(&Derive::Serialize) || traits.contains(&Derive::Deserialize);
@@ -91,7 +92,7 @@ impl Definition<'_> {
 
     fn fields(&self, variant: Option<i32>, fields: &[Field]) -> TokenStream {
         let public = variant.is_none().then(|| quote!(pub));
-        let each = fields.iter().map(|field| {
+        let each = in_source_order(fields).into_iter().map(|field| {
             let member = member_of(variant, field.id);
             let (docs, arrays) = (self.docs(member), self.long_arrays(member, &field.ty));
             let ty = self.namespace.field_type(self.name, member, &field.ty);

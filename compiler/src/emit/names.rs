@@ -3,7 +3,7 @@
 use heck::ToSnakeCase;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident};
-use savewright_model::{Field, is_tuple};
+use savewright_model::Field;
 
 use crate::validate::rust_spelling;
 
@@ -58,10 +58,9 @@ pub fn flag(name: &str) -> Ident {
 
 /// What names the field in `value.member` and in `Type { member: … }`.
 pub fn member(field: &Field) -> TokenStream {
-    if is_tuple(std::slice::from_ref(field)) {
-        syn::Index::from(field.id as usize - 1).into_token_stream()
-    } else {
-        ident(&field.name).into_token_stream()
+    match field.position() {
+        Some(position) => syn::Index::from(position as usize - 1).into_token_stream(),
+        None => ident(&field.name).into_token_stream(),
     }
 }
 

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use savewright_model::{Schema, Timeline};
 
 use super::Lineage;
-use crate::ast::Migration;
+use super::draft_checks::{self, Draft};
+use crate::ast::{Items, Migration};
 use crate::checked::{Member, Place, Root};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::diff::{Difference, Retired, Versions, members};
@@ -16,6 +17,7 @@ use crate::validate::{RootDeclaration, Validated};
 pub(super) fn check(
     lineage: &mut Lineage,
     blocks: &[&Migration],
+    items: &Items,
     validated: &Validated,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
@@ -37,9 +39,16 @@ pub(super) fn check(
         diagnostics.extend(file_block(lineage, block, &schema));
     }
 
-    let mut plan = Plan::default();
-    if let Some(history) = lineage.history.as_ref().filter(|_| is_draft || change.is_some()) {
-        plan = plan_step(history, &schema, &lineage.blocks, validated);
+    let is_open = is_draft || change.is_some();
+    let history = lineage.history.as_ref().filter(|_| is_open);
+    let plan = history.map(|history| plan_step(history, &schema, &lineage.blocks, validated));
+    let mut plan = plan.unwrap_or_default();
+    if is_open && is_sound {
+        let draft = Draft::new(lineage, &schema, items, validated);
+        draft_checks::check(&draft, &mut plan, diagnostics);
+    }
+    draft_checks::objections(items, &schema, is_open, diagnostics);
+    if let Some(history) = history {
         report(lineage, history, &schema, &plan, validated, diagnostics);
         // A rule may well name what a broken declaration hides.
         diagnostics.extend(plan.refusals.iter().filter(|_| is_sound).cloned());

@@ -2,6 +2,8 @@
 
 mod blocks;
 mod draft;
+mod draft_checks;
+pub(crate) mod free_ids;
 mod goldens;
 mod histories;
 pub(crate) mod hook_files;
@@ -58,12 +60,16 @@ pub(crate) fn lineages(
     histories: Histories,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Lineage> {
+    // A history that cannot be read may have retired any ID.
+    if !histories.is_any_unreadable {
+        free_ids::suggest(items, &histories.sound, diagnostics);
+    }
     let mut lineages = pairing::pair(project, items, validated, histories, diagnostics);
     let blocks = blocks::by_root(items, validated, &lineages, diagnostics);
     for (lineage, blocks) in lineages.iter_mut().zip(blocks) {
         match goldens::lost_release(project, lineage) {
             Some(error) => diagnostics.push(error),
-            None => draft::check(lineage, &blocks, validated, diagnostics),
+            None => draft::check(lineage, &blocks, items, validated, diagnostics),
         }
     }
     hook_files::find(project, &mut lineages, diagnostics);

@@ -22,6 +22,8 @@ pub(super) enum Kind {
     TypeRenamed,
     IdChanged,
     Removed,
+    /// A field is gone, and the moves out of it leave these paths behind. Never empty.
+    PartlyMoved(Vec<String>),
     /// A field or newtype is stored in another way.
     Retyped,
     /// A struct became an enum, or the like.
@@ -56,7 +58,7 @@ impl Finding {
         Some(match self.kind {
             Kind::IdChanged | Kind::IdReused { .. } => return None,
             Kind::NameChanged | Kind::TypeRenamed => self.rename(old, new),
-            Kind::Removed if is_field => format!("custom {path}"),
+            Kind::Removed | Kind::PartlyMoved(_) if is_field => format!("custom {path}"),
             Kind::NewKey | Kind::RepeatedKey(_) => format!("custom {path}"),
             _ => format!("convert {path}"),
         })
@@ -70,6 +72,18 @@ impl Finding {
     /// Whether it is about a whole type, whose rule may cover its members too.
     pub(crate) fn is_about_type(&self) -> bool {
         self.old.member == Member::Whole
+    }
+
+    /// Whether a new member has an ID that was taken.
+    pub(crate) fn is_reuse(&self) -> bool {
+        matches!(self.kind, Kind::IdReused { .. })
+    }
+
+    /// Whether it is about a field of this struct or variant of the draft.
+    pub(crate) fn is_about_field_of(&self, owner: &Place) -> bool {
+        matches!(self.old.member, Member::Field(_) | Member::VariantField(..))
+            && self.new.type_name == owner.type_name
+            && members::owner(&self.old).member == owner.member
     }
 
     /// The `rename` from its old place to its new one.

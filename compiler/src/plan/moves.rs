@@ -186,30 +186,51 @@ impl<'a> Planner<'a> {
 
     /// Whether the moves carry away all that the field held, wherever its struct occurs.
     fn is_emptied(&self, field: &Place, sources: &[&[Place]]) -> bool {
-        let mut ways: BTreeSet<&[Place]> = BTreeSet::new();
-        for source in sources {
-            let ends = (1..=source.len()).filter(|end| source[end - 1] == *field);
-            ways.extend(ends.map(|end| &source[..end]));
-        }
-        ways.retain(|way| self.takes_all_under(way, sources));
-        self.lead_to_every(field, ways.into_iter().collect())
+        let mut ways = ways_to(field, sources);
+        ways.retain(|way| self.left_under(way, sources).is_empty());
+        self.lead_to_every(field, ways)
     }
 
-    fn takes_all_under(&self, way: &[Place], sources: &[&[Place]]) -> bool {
+    /// The paths of the values that a removed field held and no move takes. None if no move
+    /// touches the field.
+    pub(super) fn left_behind(&self, field: &Place) -> Vec<String> {
+        let sources = self.actions.iter().filter_map(|action| match action {
+            Action::Move { from, .. } => Some(&from[..]),
+            _ => None,
+        });
+        let (sources, types) = (Vec::from_iter(sources), &self.versions.old.types);
+        let ways = ways_to(field, &sources);
+        let mut left: Vec<_> = ways.iter().flat_map(|way| self.left_under(way, &sources)).collect();
+        if left.is_empty() && !ways.is_empty() {
+            // The moves are whole, so the struct occurs elsewhere too.
+            let holders = reach::holders(types, &field.type_name).into_iter();
+            let is_on_a_way = |holder: &Place| ways.iter().any(|way| way.contains(holder));
+            let others = holders.filter(|(holder, _)| !is_on_a_way(holder));
+            left.extend(others.map(|(holder, _)| vec![holder, field.clone()]));
+        }
+        left.iter().map(|chain| members::chain(types, chain)).collect()
+    }
+
+    /// The chains that start with `way` and lead to values that no move takes.
+    fn left_under(&self, way: &[Place], sources: &[&[Place]]) -> Vec<Vec<Place>> {
         if sources.contains(&way) {
-            return true;
+            return Vec::new();
         }
         let types = &self.versions.old.types;
         let held = way.last().and_then(|last| match &members::field(types, last)?.ty {
             Type::Named(name) => Some((name, types.get(name)?)),
             _ => None,
         });
-        let Some((name, TypeDef::Struct(fields))) = held else { return false };
-        sources.iter().any(|source| source.starts_with(way))
-            && fields.iter().all(|field| {
-                let longer = [way, &[Place::new(name, Member::Field(field.id))]].concat();
-                self.takes_all_under(&longer, sources)
-            })
+        match held.filter(|_| sources.iter().any(|source| source.starts_with(way))) {
+            Some((name, TypeDef::Struct(fields))) => {
+                let under = |field: &Field| {
+                    let longer = [way, &[Place::new(name, Member::Field(field.id))]].concat();
+                    self.left_under(&longer, sources)
+                };
+                fields.iter().flat_map(under).collect()
+            }
+            _ => vec![way.to_vec()],
+        }
     }
 
     /// Whether every occurrence of `field` in a save lies at the end of one of these chains.
@@ -228,6 +249,16 @@ impl<'a> Planner<'a> {
                 )
             })
     }
+}
+
+/// The starts of these chains that end in the field.
+fn ways_to<'p>(field: &Place, sources: &[&'p [Place]]) -> Vec<&'p [Place]> {
+    let mut ways = BTreeSet::new();
+    for source in sources {
+        let ends = (1..=source.len()).filter(|end| source[end - 1] == *field);
+        ways.extend(ends.map(|end| &source[..end]));
+    }
+    ways.into_iter().collect()
 }
 
 /// Whether two chains of fields can end in one value, or one inside the other. A chain applies

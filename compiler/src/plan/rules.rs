@@ -141,9 +141,13 @@ impl<'a> Planner<'a> {
 
     /// Whether the member is there with its ID, and with its name or the one that a rule gives it.
     pub(super) fn remains(&self, place: &Place) -> bool {
-        let old_name = members::entry(&self.versions.old.types, place).map(|entry| entry.name);
-        let expected = self.renamed.get(place).copied().or(old_name);
-        self.successor(place).is_some_and(|new| Some(new.name) == expected)
+        let (old, new) = (members::entry(&self.versions.old.types, place), self.successor(place));
+        let expected = self.renamed.get(place).copied().or(old.map(|entry| entry.name));
+        let is_in_tuple = |entry: Option<members::Entry<'_>>| {
+            entry.and_then(|entry| entry.field?.position()).is_some()
+        };
+        // A position is no name: a tuple's field is the same wherever its ID stands.
+        new.is_some_and(|new| Some(new.name) == expected) || is_in_tuple(old) && is_in_tuple(new)
     }
 
     /// A ref holds a key's value, so it follows only a key that is carried over or converted.

@@ -28,6 +28,7 @@ impl Wording<'_> {
             Kind::TypeRenamed => self.type_renamed(finding),
             Kind::IdChanged => self.id_changed(finding),
             Kind::Removed => self.removed(finding),
+            Kind::PartlyMoved(left) => self.partly_moved(finding, left),
             Kind::Retyped | Kind::Redeclared => self.retyped(finding),
             Kind::OpennessChanged => self.openness_changed(finding),
             Kind::Rekeyed(target) => self.rekeyed(finding, target),
@@ -73,9 +74,12 @@ impl Wording<'_> {
         let at_old_id = Place::new(&finding.new.type_name, finding.old.member);
         let message = format!("`{path}` moved from ID {before} to ID {after}");
         let name = members::entry(&self.new.types, &finding.new).map_or("", |entry| entry.name);
-        let error = self
-            .start(Code::IdChanged, finding, message)
-            .help(format!("restore the ID, `{before} {name}`; the order of the lines is free"));
+        let error = self.start(Code::IdChanged, finding, message).help(match name.parse::<u32>() {
+            Ok(_) => {
+                format!("restore the ID {before}; if this is another field, `drop` the old one")
+            }
+            Err(_) => format!("restore the ID, `{before} {name}`; the order of the lines is free"),
+        });
         if members::entry(&self.new.types, &at_old_id).is_none() {
             return error.note("saves hold IDs and not names, so players would lose this value");
         }
@@ -95,14 +99,8 @@ impl Wording<'_> {
             .label(format!("no `{name}` here"));
         let drop = self.write("to throw it away", &format!("drop {path}"));
         if code == Code::FieldRemoved {
-            let mut error = error.note("players would lose what their saves hold there");
-            if name.parse::<u32>().is_ok_and(|position| position > 1) {
-                error = error.note(
-                    "a tuple's fields go by position, so if an earlier one was taken out, its values \
-                     would load into the next; in that case name the fields, and keep their IDs",
-                );
-            }
             return error
+                .note("players would lose what their saves hold there")
                 .help(drop)
                 .help(self.write("to keep it in a new field", &format!("move {path} -> {owner}.…")))
                 .help(self.write("to hand it to a Rust hook", &format!("custom {path}")));
@@ -118,6 +116,19 @@ impl Wording<'_> {
         }));
         error.helps.extend((noun == "flag").then_some(drop));
         error.help(self.write("to decide in a Rust hook", &format!("convert {path}")))
+    }
+
+    fn partly_moved(&self, finding: &Finding, left: &[String]) -> Diagnostic {
+        let (path, first) = (self.paths(finding).0, &left[0]);
+        let message = format!("`{path}` was removed, and no `move` takes `{}`", left.join("`, `"));
+        let mut error = self
+            .start(Code::FieldRemoved, finding, message)
+            .note("players would lose what their saves hold there");
+        if first.starts_with(&format!("{path}.")) {
+            let rule = format!("move {first} -> {}.…", self.paths(finding).1);
+            error = error.help(self.write("to keep it too", &rule));
+        }
+        error.help(self.write("to throw away what is not moved", &format!("drop {path}")))
     }
 
     fn retyped(&self, finding: &Finding) -> Diagnostic {
@@ -189,9 +200,9 @@ impl Wording<'_> {
             .map(|field| print::Printer::new(types).field_type(field));
         let ty = ty.map(|ty| format!(": {ty}")).unwrap_or_default();
         let help = match next_free {
-            Some(next) if name.starts_with(|c: char| c.is_ascii_digit()) => format!(
-                "a tuple's IDs are its positions: name the fields, and give this one ID {next}"
-            ),
+            Some(next) if name.starts_with(|c: char| c.is_ascii_digit()) => {
+                format!("write an ID on each field of the tuple, and {next} on the new one")
+            }
             Some(next) => format!("take the next free ID: `{next} {name}{ty}`"),
             None => "this type has used up its IDs: declare another one".into(),
         };

@@ -110,7 +110,7 @@ fn fields<'a>(
     site: Site,
     member: impl Fn(u32) -> Option<Member>,
 ) -> Vec<Field> {
-    let mut members = Members::new(owner, Kind::Field, written.iter().flat_map(|each| &each.id));
+    let mut members = Members::new(owner, Kind::Field);
     let mut fields = Vec::new();
     for each in written {
         let id = members.admit(checker, each.id.as_ref(), &each.name).map(|id| id as u32);
@@ -149,7 +149,7 @@ fn enumeration<'a>(
 ) -> Enum {
     let as_int = attributes::is_int_enum(checker, owner, written);
     let kind = if as_int { Kind::IntVariant } else { Kind::Variant };
-    let mut members = Members::new(owner, kind, written.iter().flat_map(|each| &each.id));
+    let mut members = Members::new(owner, kind);
     let mut def = Enum { variants: Vec::new(), other: None, as_int };
     let other = attributes::other_variant(checker, owner, written);
     let is_other = |each: &ast::Variant| attributes::find(&each.attributes, "other").is_some();
@@ -185,7 +185,7 @@ fn flags<'a>(
     owner: &'a Declaration,
     written: &'a [ast::Variant],
 ) -> Vec<Flag> {
-    let mut members = Members::new(owner, Kind::Flag, written.iter().flat_map(|each| &each.id));
+    let mut members = Members::new(owner, Kind::Flag);
     let mut flags = Vec::new();
     for each in written {
         attributes::check_placement(checker, owner, &each.attributes, Site::Flag);

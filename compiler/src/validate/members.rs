@@ -8,6 +8,9 @@ use super::Checker;
 use crate::ast::{Declaration, Name, Number};
 use crate::diagnostic::{Code, Diagnostic, Span};
 
+/// How the help for a bad ID ends.
+pub(crate) const FREE_ID: &str = "a free ID";
+
 /// What an ID stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -61,19 +64,13 @@ impl Kind {
 pub(super) struct Members<'a> {
     owner: &'a Declaration,
     kind: Kind,
-    highest: Option<i128>,
     ids: BTreeMap<i128, (Span, &'a str)>,
     names: BTreeMap<String, &'a Name>,
 }
 
 impl<'a> Members<'a> {
-    pub(super) fn new(
-        owner: &'a Declaration,
-        kind: Kind,
-        ids: impl Iterator<Item = &'a Number>,
-    ) -> Self {
-        let highest = ids.map(|id| id.value).filter(|id| kind.allows(*id)).max();
-        Self { owner, kind, highest, ids: BTreeMap::new(), names: BTreeMap::new() }
+    pub(super) fn new(owner: &'a Declaration, kind: Kind) -> Self {
+        Self { owner, kind, ids: BTreeMap::new(), names: BTreeMap::new() }
     }
 
     /// The member's ID, if that and its name are both good.
@@ -97,8 +94,9 @@ impl<'a> Members<'a> {
         fault.id = id;
         if is_copy {
             fault = fault.help("remove one of the two");
-        } else if let Some(free) = self.take_free_id() {
-            fault = fault.help(format!("give `{name}` a free ID, such as {free}"));
+        } else {
+            // Only the history knows which are free.
+            fault = fault.help(format!("give `{name}` {FREE_ID}"));
         }
         checker.report(self.owner, fault);
         None
@@ -140,14 +138,6 @@ impl<'a> Members<'a> {
             .related(*span, format!("`{first}` has it already"))
             .note("a save stores only the ID, so it could not tell the two apart");
         Some(diagnostic)
-    }
-
-    fn take_free_id(&mut self) -> Option<i128> {
-        let first = self.highest.map_or(0, |highest| highest + 1);
-        let past_reserved = first + RESERVED_FIELD_IDS.count() as i128;
-        let free = (first..=past_reserved).find(|id| self.kind.allows(*id))?;
-        self.highest = Some(free);
-        Some(free)
     }
 }
 

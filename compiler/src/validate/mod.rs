@@ -19,7 +19,7 @@ mod shapes;
 pub(crate) use self::bounds::untyped;
 pub(crate) use self::doubts::Doubts;
 pub(crate) use self::literal::duration;
-pub(crate) use self::members::rust_spelling;
+pub(crate) use self::members::{FREE_ID, rust_spelling};
 use std::collections::{BTreeMap, BTreeSet};
 
 use savewright_model::{Attributes, Literal, Type, Types};

@@ -1,6 +1,6 @@
 //! The words of each code, as its reader sees them.
 
-use super::{HISTORY, Team};
+use super::{HISTORY, SCHEMA, Team};
 
 const FIRST: &str = "\
 save Game version 1 {
@@ -68,6 +68,49 @@ fn id_changed() {
 #[test]
 fn field_removed() {
     assert_words("field-removed", &[draft(&[("    2 mana: u32\n", "")], &[])]);
+}
+
+#[test]
+fn an_incomplete_move_names_what_it_leaves_behind() {
+    let mut team = Team::after(&[
+        "save Game version 1 { 1 bag: Bag }\nstruct Bag { 1 gold: u32  2 gems: u32  3 keys: u8 }",
+    ]);
+    team.edit(
+        "save Game version 2 { 2 gold: u32 }\nmigration 1 -> 2 { move Game.bag.gold -> Game.gold }",
+    );
+    assert_eq!(team.codes(), "field-removed");
+    insta::assert_snapshot!("incomplete-move", team.rendered());
+    let dropped = team.text(SCHEMA).replace("Game.gold }", "Game.gold  drop Game.bag }");
+    team.edit(&dropped).release();
+}
+
+#[test]
+fn a_tuple_that_grew_is_asked_for_ids() {
+    let schema = "save Game version 1 { 1 purse: Purse }\nstruct Purse(u32, u32)";
+    let mut team = Team::after(&[schema]);
+    team.edit(&schema.replace("version 1", "version 2").replace("(u32", "(u32, u8"));
+    assert_words("id-invalid", &[team]);
+}
+
+#[test]
+fn an_added_ref_or_rotation_is_asked_for_its_value() {
+    let foe = [("1 id: u32 @key", "1 id: u32 @key\n    2 foe: ref<Mob>")];
+    let pose = [("pet: Pet?\n}", "pet: Pet?\n    6 pose: Pose\n}\n\nstruct Pose { 1 turn: quat }")];
+    assert_words("invalid-default", &[draft(&foe, &[]), draft(&pose, &[])]);
+}
+
+#[test]
+fn the_id_that_a_help_suggests_was_never_used() {
+    let mut team = Team::after(&[
+        "save Game version 1 { 1 gold: u32  2 mana: u32 }",
+        "save Game version 2 { 1 gold: u32 }  migration 1 -> 2 { drop Game.mana }",
+    ]);
+    let text = team.edit("save Game version 3 { 1 gold: u32  1 gems: u32  0 keys: u8 }").rendered();
+    for help in ["give `gems` a free ID, such as 3", "give `keys` a free ID, such as 4"] {
+        assert!(text.contains(help), "{text}");
+    }
+    let text = team.edit("save Game version 3 { 1 gold: u32  gems: u32 }").rendered();
+    assert!(text.contains("a number that this type has never used"), "{text}");
 }
 
 #[test]

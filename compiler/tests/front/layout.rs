@@ -19,6 +19,14 @@ fn the_canonical_layout_stays_as_it_is() {
 }
 
 #[test]
+fn a_tuples_ids_stand_before_its_types() {
+    assert_eq!(
+        format("struct P( 1(u8,u8),3[u8;2],2  u8=1)"),
+        "struct P(1 (u8, u8), 3 [u8; 2], 2 u8 = 1)\n"
+    );
+}
+
+#[test]
 fn a_cramped_file_is_spread_out_with_its_comments() {
     let tidy = format(
         "\n\n// head\nsave  Game version 2{1 a:map < u8,[ u8;2 ] , >=[ 1,2, ]@range( 0 ..= 5 );// after\n\n\n\n\

@@ -217,7 +217,7 @@ impl<'a> Compiler<'a> {
                 ..slot(field.id, field.name.clone(), node)
             }
         });
-        Kind::Message(Message { style, slots: slots.collect() })
+        Kind::Message(Message { style, slots: slots.collect(), positions: positions(fields) })
     }
 
     fn variants(&mut self, name: &str, def: &'a Enum) -> Variants {
@@ -241,7 +241,15 @@ fn slot(id: u32, name: String, node: NodeId) -> Slot {
     Slot { id, name, node, key_of: None, default: Vec::new(), omits_zero: true, merge: None }
 }
 
+fn positions(fields: &[Field]) -> Option<Box<[usize]>> {
+    (!fields.is_sorted_by_key(Field::position)).then(|| {
+        let mut indices: Box<[_]> = (0..fields.len()).collect();
+        indices.sort_by_key(|index| fields[*index].position());
+        indices
+    })
+}
+
 fn numbered(style: Style, nodes: &[NodeId]) -> Kind {
     let slots = (1..).zip(nodes).map(|(id, node)| slot(id, id.to_string(), *node));
-    Kind::Message(Message { style, slots: slots.collect() })
+    Kind::Message(Message { style, slots: slots.collect(), positions: None })
 }

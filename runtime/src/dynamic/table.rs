@@ -83,6 +83,8 @@ pub(crate) struct Message {
     pub(crate) style: Style,
     /// In ID order.
     pub(crate) slots: Vec<Slot>,
+    /// For a tuple whose fields do not stand in ID order, the index of the slot at each position.
+    pub(crate) positions: Option<Box<[usize]>>,
 }
 
 impl Message {

@@ -83,7 +83,14 @@ impl Printer<'_> {
                 self.writer.end_object();
             }
             Kind::Message(tuple) => {
-                self.list(value.fields(&tuple.slots).map(|field| field.value))?
+                let values = value.fields(&tuple.slots).map(|field| field.value);
+                match &tuple.positions {
+                    None => self.list(values)?,
+                    Some(positions) => {
+                        let values: Vec<_> = values.collect();
+                        self.list(positions.iter().map(|index| values[*index]))?
+                    }
+                }
             }
             Kind::Enum(_) => self.variant(value)?,
         }

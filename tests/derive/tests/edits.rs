@@ -132,19 +132,51 @@ fn what_scaffold_writes_has_the_condition_of_the_derive() {
 }
 
 #[test]
-fn a_field_leaves_the_middle_of_a_tuple_once_the_others_have_names() {
-    let game = package::with(&[("src/lib.rs", &BARE.replace("Bow(u8)", "Bow(u8, u8, u8)"))]);
+fn a_field_leaves_the_middle_of_a_tuple_once_the_others_have_ids_or_names() {
+    let named = " { #[save(id = 1)] arrows: u8, #[save(id = 3)] reach: u8 }";
+    let renames = ["rename Tool.Bow.1 -> arrows", "rename Tool.Bow.3 -> reach"];
+    for (fields, renames) in
+        [("(#[save(id = 1)] u8, #[save(id = 3)] u8)", &[][..]), (named, &renames)]
+    {
+        let game = package::with(&[("src/lib.rs", &BARE.replace("Bow(u8)", "Bow(u8, u8, u8)"))]);
+        let dir = &game.path("");
+        scaffold(dir);
+        release(dir);
+        game.replace("src/lib.rs", "(u8, u8, u8)", "(u8, #[save(skip)] u8, u8)");
+        scaffold(dir);
+        assert!(!game.read("src/lib.rs").contains("migration"), "a rule would be a guess");
+        assert!(lint(dir).contains("`Tool.Bow` went from 3 to 2 fields"), "{}", lint(dir));
+
+        game.replace("src/lib.rs", "(u8, #[save(skip)] u8, u8)", fields);
+        scaffold(dir);
+        let source = game.read("src/lib.rs");
+        for rule in renames.iter().chain(&["custom Tool.Bow.2"]) {
+            assert!(source.contains(rule), "{source}");
+        }
+        assert_eq!(lint(dir), "");
+    }
+}
+
+#[test]
+fn scaffold_numbers_a_new_field_in_a_tuple_that_has_ids() {
+    let game = package::with(&[("src/lib.rs", &BARE.replace("Bow(u8)", "Bow(u8, u8)"))]);
     let dir = &game.path("");
     scaffold(dir);
     release(dir);
-    game.replace("src/lib.rs", "(u8, u8, u8)", "(u8, #[save(skip)] u8, u8)");
-    assert!(lint(dir).contains("a tuple's fields go by position"), "{}", lint(dir));
-
-    let named = " { #[save(id = 1)] arrows: u8, #[save(id = 3)] reach: u8 }";
-    game.replace("src/lib.rs", "(u8, #[save(skip)] u8, u8)", named);
+    game.replace("src/lib.rs", "(u8, u8)", "(#[save(id = 1)] u8, bool, #[save(id = 2)] u8)");
     scaffold(dir);
-    let source = game.read("src/lib.rs");
-    for rule in ["rename Tool.Bow.1 -> arrows", "rename Tool.Bow.3 -> reach", "custom Tool.Bow.2"] {
-        assert!(source.contains(rule), "{source}");
-    }
+    release(dir);
+    assert!(game.read("schemas/game.history").contains("Bow(1 u8, 3 bool, 2 u8)"));
+    // JSON goes by position, so an older build would misread it.
+    let roots = package::check(dir).1.checked.unwrap().roots;
+    assert_eq!(roots[0].timeline.current().oldest_reader, 2);
+}
+
+#[test]
+fn scaffold_skips_what_serde_skips() {
+    let source = BARE.replace("#[save(skip)]", "#[serde(skip)]");
+    let game = package::with(&[("src/lib.rs", &source)]);
+    scaffold(&game.path(""));
+    assert!(game.read("src/lib.rs").contains("#[serde(skip)]\n    #[save(skip)]\n    cache"));
+    assert_eq!(lint(&game.path("")), "");
 }

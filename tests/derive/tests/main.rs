@@ -1,5 +1,6 @@
 //! The derive, from a single type to a workspace with a history.
 
+mod defaults;
 mod docs;
 mod edits;
 mod package;

@@ -154,3 +154,51 @@ fn sets_and_keys_that_nest_are_written_once_and_in_order() {
     let bytes = BTreeSet::from([leaf(129), leaf(256)]).encode().unwrap();
     assert_eq!(bytes, [0x0a, 3, 8, 0x80, 2, 0x0a, 3, 8, 0x81, 1]);
 }
+
+#[test]
+fn a_tuple_with_ids_is_stored_by_id_and_listed_by_position() {
+    #[derive(Save, Debug, PartialEq)]
+    struct Before(u32, u32);
+    #[derive(Save, Debug, PartialEq)]
+    struct After(#[save(id = 1)] u32, #[save(id = 3, range = ..9)] u8, #[save(id = 2)] u32);
+    #[derive(Save, Debug)]
+    struct Plain(u32, #[save(range = ..9)] u8, u32);
+
+    assert_eq!(After::decode(&Before(10, 20).encode().unwrap()).unwrap(), After(10, 0, 20));
+    let json = After(10, 3, 20).to_json().unwrap();
+    assert_eq!(serde_json::from_str::<[u32; 3]>(&json).unwrap(), [10, 3, 20]);
+    assert_eq!(After::from_json(&json).unwrap(), After(10, 3, 20));
+    let paths = [After(0, 9, 0).encode().unwrap_err(), After::from_json("[0, 9, 0]").unwrap_err()];
+    let expected = Plain(0, 9, 0).encode().unwrap_err().path().to_string();
+    assert_eq!(paths.map(|error| error.path().to_string()), [expected.clone(), expected]);
+}
+
+#[test]
+fn a_skipped_field_gets_what_serde_would_give_it() {
+    fn five() -> u8 {
+        5
+    }
+
+    #[derive(Save, serde::Deserialize, Debug, PartialEq)]
+    #[serde(default)]
+    struct Hero {
+        #[save(skip)]
+        #[serde(skip, default = "five")]
+        own: u8,
+        #[save(skip)]
+        #[serde(skip)]
+        of_struct: u8,
+        #[save(skip)]
+        #[serde(skip, default)]
+        of_type: u8,
+    }
+
+    impl Default for Hero {
+        fn default() -> Self {
+            Self { own: 1, of_struct: 2, of_type: 3 }
+        }
+    }
+
+    assert_eq!(Hero::from_json("{}").unwrap(), Hero { own: 5, of_struct: 2, of_type: 0 });
+    assert_eq!(Hero::decode(&[]).unwrap(), serde_json::from_str::<Hero>("{}").unwrap());
+}

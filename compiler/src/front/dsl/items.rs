@@ -135,25 +135,26 @@ impl Reader<'_> {
     fn fields(&mut self, parts: &Parts<'_>) -> Vec<Field> {
         let rule = if parts.find(Rule::field).is_some() { Rule::field } else { Rule::tuple_field };
         let mut position = 0;
-        self.members(parts, rule, |reader, pair, docs| {
+        let mut fields = self.members(parts, rule, |reader, pair, docs| {
             position += 1;
             reader.field(pair, docs, position)
-        })
+        });
+        ast::number_by_position(fields.iter_mut().collect());
+        fields
     }
 
     fn field(&mut self, pair: Pair<'_>, docs: Vec<String>, position: i128) -> Field {
         let span = self.span(&pair);
         let parts = Parts::of(pair);
         let ty = self.ty(parts.nth(Rule::ty, 0));
-        let (id, name) = match parts.find(Rule::id) {
-            Some(id) => (self.number(&id), self.name(&parts.nth(Rule::name, 0))),
-            None => (
-                Spanned { value: position, span: ty.span },
-                Spanned { value: position.to_string(), span: ty.span },
-            ),
+        let id = parts.find(Rule::id).map(|id| self.number(&id));
+        let name = match parts.find(Rule::name) {
+            Some(name) => self.name(&name),
+            None => Spanned { value: position.to_string(), span: ty.span },
         };
         let default = parts.find(Rule::value).map(|value| self.value(value));
-        Field { docs, id: Some(id), name, ty, default, attributes: self.attributes(&parts), span }
+        let attributes = self.attributes(&parts);
+        Field { docs, id, is_positional: false, name, ty, default, attributes, span }
     }
 
     fn variants(&mut self, parts: &Parts<'_>) -> Vec<Variant> {

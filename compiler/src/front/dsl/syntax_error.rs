@@ -108,13 +108,10 @@ fn advice(found: Token<'_>, expected: &[&str]) -> Option<String> {
         () if expected.contains(&AN_ITEM) => keyword_among(&ITEM_KEYWORDS, AN_ITEM),
         () if expected.contains(&A_RULE) => keyword_among(&RULE_KEYWORDS, A_RULE),
         () if expected.contains(&A_FIELD) => {
-            "a field starts with an ID that it keeps for ever, as in `1 gold: u32`".into()
+            "a field is `ID name: type`, with a number that this type has never used".into()
         }
         () if expected.contains(&A_VARIANT) => {
-            format!(
-                "a variant or flag starts with an ID that it keeps for ever: `0 {}`",
-                found.text
-            )
+            "a variant or flag is `ID Name`, with a number that this type has never used".into()
         }
         () if expected.contains(&"`:`") => "a field is `ID name: type`".into(),
         () => return None,

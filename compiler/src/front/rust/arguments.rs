@@ -19,7 +19,7 @@ const SHARED: [&str; 9] =
 
 /// The others, with where each belongs.
 const OWN: [(&str, &str); 10] = [
-    ("id", "a named field or a variant"),
+    ("id", "a field or a variant"),
     ("name", "a type, a named field or a variant"),
     ("default", "a field of a struct or of a variant"),
     ("as", "a field"),
@@ -141,6 +141,12 @@ impl Arguments {
 
     pub fn stored_as(&mut self, reader: &mut Reader<'_>) -> Option<syn::Type> {
         self.one(("as", "as = u64"), reader, |each, _| each.ty)
+    }
+
+    /// Takes a `default` that has no value.
+    pub fn bare_default(&mut self) -> bool {
+        let is_bare = |(each, _): &(Written, Span)| each.key == "default" && each.values.is_empty();
+        self.0.iter().position(is_bare).map(|at| self.0.remove(at)).is_some()
     }
 
     pub fn default(&mut self, reader: &mut Reader<'_>) -> Option<Expr> {

@@ -7,6 +7,7 @@ use syn::{Data, DeriveInput, LitInt, Meta, Token};
 
 use super::arguments::Arguments;
 pub(crate) use super::members::{Field, Fields, Variant};
+use super::serde::Serde;
 use super::{Reader, conditional};
 use crate::ast::{self, Attribute, Declaration, Name, Number, Spanned, TypeExpr};
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -111,7 +112,7 @@ fn is_tuple(fields: &syn::Fields) -> bool {
     matches!(fields, syn::Fields::Unnamed(_))
 }
 
-fn last_name(ty: &syn::Type) -> Option<&Ident> {
+pub(super) fn last_name(ty: &syn::Type) -> Option<&Ident> {
     match ty {
         syn::Type::Path(path) => path.path.segments.last().map(|segment| &segment.ident),
         syn::Type::Group(inner) => last_name(&inner.elem),
@@ -145,7 +146,7 @@ fn body(input: &DeriveInput, arguments: &mut Arguments, reader: &mut Reader<'_>)
     if is_flags && is_tuple(written) {
         return Body::Bitflags(Vec::new());
     }
-    let fields = Fields::read(written, reader);
+    let fields = Fields::read(written, Serde::read(&input.attrs, reader), reader);
     if is_flags {
         fields.stored.iter().for_each(|field| expect_plain_bool(field, reader));
         return Body::Bools(fields);
@@ -157,6 +158,10 @@ fn body(input: &DeriveInput, arguments: &mut Arguments, reader: &mut Reader<'_>)
         let help =
             "write it on each field of this type, or make this a struct with `#[save(tuple)]`";
         reader.refuse(Code::InvalidDefault, default.span, "a newtype takes no default", help);
+    }
+    if let Some(id) = fields.stored[0].written.id.as_ref().filter(|id| id.value != 1) {
+        let help = "remove it, or make this a struct with `#[save(tuple)]`";
+        reader.refuse(Code::IdInvalid, id.span, "a newtype's field takes no ID", help);
     }
     Body::Newtype(fields)
 }

@@ -1,9 +1,10 @@
 //! The fields and variants of a derived type.
 
-use proc_macro2::Ident;
+use proc_macro2::{Ident, TokenTree};
 
 use super::Reader;
 use super::arguments::{self, Arguments};
+use super::serde::Serde;
 use crate::ast::{self, Spanned, TypeExpr, TypeKind};
 use crate::diagnostic::{Code, Diagnostic, Span};
 
@@ -12,6 +13,8 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 pub(crate) struct Fields {
     pub stored: Vec<Field>,
     pub skipped: Vec<Skipped>,
+    /// The attributes of the struct itself.
+    pub serde: Serde,
 }
 
 /// A field that a save holds.
@@ -22,6 +25,11 @@ pub(crate) struct Field {
     pub stored_as: Option<syn::Type>,
     /// `list`: its `Vec<u8>` are `list<u8>`.
     pub lists: Option<Span>,
+    /// `default` with no value: the stored type's own default is meant, whatever else Rust says.
+    pub has_bare_default: bool,
+    /// The attribute of a macro that writes the struct's `Default`.
+    pub macro_default: Option<Span>,
+    pub serde: Serde,
     /// All but its type.
     pub written: ast::Field,
 }
@@ -53,12 +61,17 @@ impl Field {
 }
 
 impl Fields {
-    pub(super) fn read(fields: &syn::Fields, reader: &mut Reader<'_>) -> Self {
-        let mut this = Self::default();
+    pub(super) fn read(fields: &syn::Fields, serde: Serde, reader: &mut Reader<'_>) -> Self {
+        let mut this = Self { serde, ..Self::default() };
         for (field, member) in fields.iter().zip(fields.members()) {
             let mut arguments = Arguments::read(&field.attrs, reader);
             if arguments.flag("skip", reader).is_some() {
-                let value = arguments.default(reader);
+                let value = match arguments.bare_default() {
+                    true => Some(syn::parse_quote!(::core::default::Default::default())),
+                    false => arguments.default(reader),
+                };
+                let value = value
+                    .or_else(|| Serde::read(&field.attrs, reader).fallback(&this.serde, &member));
                 arguments.expect_none("a field under `skip`", reader);
                 this.skipped.push(Skipped { member, ty: field.ty.clone(), value });
             } else {
@@ -66,6 +79,9 @@ impl Fields {
                 let position = this.stored.len() as i128 + 1;
                 this.stored.push(stored(field, member, position, arguments, reader));
             }
+        }
+        if matches!(fields, syn::Fields::Unnamed(_)) {
+            ast::number_by_position(this.stored.iter_mut().map(|each| &mut each.written).collect());
         }
         this
     }
@@ -84,23 +100,12 @@ fn stored(
 ) -> Field {
     let (vis, ident, ty) = (&field.vis, &field.ident, &field.ty);
     let span = reader.span(quote::quote!(#vis #ident #ty));
-    let mut id = arguments.number("id", reader);
+    let id = arguments.number("id", reader);
     let name = match ident {
         Some(ident) => arguments.name(ident, reader),
-        None => {
-            if let Some(wrong) = id.take_if(|id| id.value != position) {
-                let message = format!("this field's ID is its position, {position}");
-                reader.refuse(
-                    Code::IdInvalid,
-                    wrong.span,
-                    message,
-                    "to choose IDs, name the fields",
-                );
-            }
-            id.get_or_insert(Spanned { value: position, span });
-            Spanned { value: position.to_string(), span }
-        }
+        None => Spanned { value: position.to_string(), span },
     };
+    let has_bare_default = arguments.bare_default();
     let default = arguments.default(reader).and_then(|expr| {
         let value = arguments::value(&expr, reader);
         value.map_err(|at| arguments::not_a_literal(Code::InvalidDefault, at, reader)).ok()
@@ -114,8 +119,32 @@ fn stored(
         reader.refuse(Code::InvalidAttribute, key.span, "a `key` cannot have `as`", help);
     }
     let unknown = Spanned { value: TypeKind::Tuple(Vec::new()), span };
-    let written = ast::Field { docs: Vec::new(), id, name, ty: unknown, default, attributes, span };
-    Field { member, ty: ty.clone(), stored_as, lists, written }
+    let written = ast::Field {
+        docs: Vec::new(),
+        id,
+        is_positional: false,
+        name,
+        ty: unknown,
+        default,
+        attributes,
+        span,
+    };
+    let macro_default = field.attrs.iter().find(sets_default).map(|each| reader.span(each));
+    let (ty, serde) = (ty.clone(), Serde::read(&field.attrs, reader));
+    Field { member, ty, stored_as, lists, has_bare_default, macro_default, serde, written }
+}
+
+/// The spellings of smart-default and better_default, and of derivative and educe.
+fn sets_default(attribute: &&syn::Attribute) -> bool {
+    let is_default = |token| matches!(token, TokenTree::Ident(word) if word == "Default");
+    match &attribute.meta {
+        syn::Meta::List(list)
+            if list.path.is_ident("derivative") || list.path.is_ident("educe") =>
+        {
+            list.tokens.clone().into_iter().any(is_default)
+        }
+        other => other.path().is_ident("default"),
+    }
 }
 
 impl Variant {
@@ -132,8 +161,11 @@ impl Variant {
             let help = format!("write `#[save(other)] {ident}(savewright::Unknown)`");
             reader.refuse(Code::InvalidAttribute, span, message, &help);
         }
-        let (id, fields) =
-            if is_other { (None, Fields::default()) } else { (id, Fields::read(fields, reader)) };
+        let (id, fields) = if is_other {
+            (None, Fields::default())
+        } else {
+            (id, Fields::read(fields, Serde::default(), reader))
+        };
         let attributes = arguments.finish(reader);
         let written =
             ast::Variant { docs: Vec::new(), id, name, fields: Vec::new(), attributes, span };

@@ -42,6 +42,16 @@ pub(super) enum Meaning {
     Foreign(String),
 }
 
+/// An `impl` of `Default`, or of no trait.
+#[derive(Clone)]
+pub(super) struct Impl {
+    /// What stands between its braces.
+    pub body: Site,
+    /// The path of its type.
+    pub path: Vec<String>,
+    pub is_default: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Module {
     pub parent: Option<usize>,
@@ -53,6 +63,8 @@ pub(super) struct Module {
     pub names: BTreeMap<String, Vec<(Meaning, bool)>>,
     /// The paths before `::*`, likewise.
     pub globs: Vec<(Vec<String>, bool)>,
+    /// Rust keeps them apart from the names of types. Under `cfg` a name may have several.
+    pub functions: BTreeMap<String, Vec<Span>>,
     pub includes_schema: bool,
     /// What stands inside each `bitflags!`.
     pub bitflags: Vec<Span>,
@@ -71,6 +83,7 @@ pub(super) struct Modules<'a> {
     pub all: Vec<Module>,
     /// Every derived type, in source order.
     pub derived: Vec<Site>,
+    pub impls: Vec<Impl>,
     texts: BTreeMap<FileId, Rc<str>>,
     /// By the path of their first file.
     crates: BTreeMap<PathBuf, usize>,
@@ -94,6 +107,7 @@ impl<'a> Modules<'a> {
             read,
             all: Vec::new(),
             derived: Vec::new(),
+            impls: Vec::new(),
             texts,
             crates,
             libraries,
@@ -171,6 +185,10 @@ impl<'a> Modules<'a> {
                 continue;
             }
             let site = Site { module, span: Span::new(span.file, item.range.clone()) };
+            if let Some(name) = item.function() {
+                self.all[module].functions.entry(name.into()).or_default().push(site.span);
+                continue;
+            }
             let name = item.word(1).trim_start_matches("r#");
             let mut declare = |meaning| self.declare(module, name, meaning, item.is_public);
             match item.word(0) {
@@ -191,6 +209,7 @@ impl<'a> Modules<'a> {
                     let path = vec![String::new(), item.word(2).to_owned()];
                     self.declare(module, item.word(4), Meaning::Import(path), item.is_public);
                 }
+                "impl" => self.impls.extend(read_impl(site, &item)),
                 "mod" => self.read_module(site, &item, &attributes, folders),
                 _ => self.read_macro(site, &item, folders),
             }
@@ -275,6 +294,19 @@ impl<'a> Modules<'a> {
             }
         }
     }
+}
+
+fn read_impl(site: Site, item: &Skimmed<'_>) -> Option<Impl> {
+    let (body, head) = item.tokens[1..].split_last().filter(|(body, _)| body.is_group('{'))?;
+    let words: Vec<_> = head.iter().map(|token| token.text).filter(|word| *word != ":").collect();
+    let (is_default, path) = match words.iter().position(|word| *word == "for") {
+        Some(at) if words[..at].ends_with(&["Default"]) => (true, &words[at + 1..]),
+        Some(_) => return None,
+        None => (false, &words[..]),
+    };
+    let path = path.iter().map(|word| word.trim_start_matches("r#").to_owned()).collect();
+    let body = Site { span: Span::new(site.span.file, body.inside()), ..site };
+    Some(Impl { body, path, is_default })
 }
 
 /// `cfg(test)`, or `cfg(all(…))` with `test` as its first or last condition.

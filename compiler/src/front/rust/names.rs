@@ -5,6 +5,8 @@
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
+use syn::ext::IdentExt;
+
 use super::modules::{Meaning, Modules};
 
 /// How many imports may lead to one another.
@@ -52,6 +54,18 @@ impl<'a> Names<'a> {
         }
         if found.is_empty() {
             found.push(Meaning::Foreign(path.last().cloned().unwrap_or_default()));
+        }
+        found
+    }
+
+    /// Like [`Self::resolve`], but through aliases that only give a path another name.
+    pub fn resolve_type(&mut self, module: usize, path: &[String]) -> Vec<Meaning> {
+        let mut found = self.resolve(module, path);
+        for _ in 0..MAX_IMPORTS {
+            let [Meaning::Alias(site)] = found[..] else { break };
+            let Ok(alias) = self.modules.parse::<syn::ItemType>(site.span) else { break };
+            let syn::Type::Path(ty) = &*alias.ty else { break };
+            found = self.resolve(site.module, &segments(&ty.path));
         }
         found
     }
@@ -123,6 +137,12 @@ impl<'a> Names<'a> {
         }
         self.globs[&module].clone()
     }
+}
+
+/// A path as [`Names::resolve`] takes it.
+pub(super) fn segments(path: &syn::Path) -> Vec<String> {
+    let start = path.leading_colon.iter().map(|_| String::new());
+    start.chain(path.segments.iter().map(|segment| segment.ident.unraw().to_string())).collect()
 }
 
 fn modules_among(meanings: &[Meaning]) -> Vec<usize> {

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use syn::Expr;
-use syn::ext::IdentExt;
 
 use super::modules::{Meaning, Site};
+use super::names::segments;
 use super::scan::{Scan, locator};
 use super::span_of;
 use super::types::{self, Scope};
@@ -72,9 +72,7 @@ impl<'a> Resolver<'_, 'a> {
     }
 
     fn meanings(&mut self, path: &syn::Path) -> Vec<Meaning> {
-        let start = path.leading_colon.iter().map(|_| String::new());
-        let names = path.segments.iter().map(|segment| segment.ident.unraw().to_string());
-        self.scan.names.resolve(self.site.module, &start.chain(names).collect::<Vec<_>>())
+        self.scan.names.resolve(self.site.module, &segments(path))
     }
 
     fn alias(&mut self, site: Site, arguments: &[&syn::Type], span: Span) -> TypeKind {
@@ -229,6 +227,10 @@ impl Scope for Resolver<'_, '_> {
             );
         }
         Some(Spanned { value: value?, span })
+    }
+
+    fn rotation(&mut self, span: Span) {
+        self.scan.result.items.rust.rotations.insert(span);
     }
 
     fn enter(&mut self, span: Span) -> bool {

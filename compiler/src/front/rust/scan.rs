@@ -11,7 +11,7 @@ use super::manifest::{Read, Target};
 use super::modules::{Modules, Site};
 use super::names::Names;
 use super::types::{self, UNKNOWN};
-use super::{Reader, bitflags, digest, lone, resolve, skim};
+use super::{Reader, bitflags, digest, lone, resolve, skim, surroundings};
 use crate::ast::{self, Declaration, Items, Spanned, TypeKind};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::validate::rust_spelling;
@@ -33,6 +33,8 @@ pub(crate) struct Scanned {
     pub conditions: BTreeMap<Span, Span>,
     /// The variants that have Rust's `#[default]`.
     pub default_variants: BTreeSet<Span>,
+    /// The fields that serde skips.
+    pub skipped_by_serde: BTreeSet<Span>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -93,9 +95,12 @@ fn scan_here(dir: &Path, targets: &[Target], schema: &Items, read: Read<'_>) -> 
         }
     }
     scan.result.items.has_unreadable_versions = !scan.result.diagnostics.is_empty();
+    let mut lowered = Vec::new();
     while let Some((site, item)) = scan.waiting.pop() {
         scan.lower(site, &item);
+        lowered.push((site, item));
     }
+    surroundings::read(&mut scan, &lowered);
     let mut seen: BTreeSet<_> = scan.reached.keys().copied().collect();
     own.into_iter().filter(|site| seen.insert(site.span)).for_each(|site| scan.check_alone(site));
 
@@ -115,6 +120,12 @@ impl Scan<'_> {
         let mut item =
             Item::read(&input.ok()?.0, &mut Reader { locate: &locator(site.span), diagnostics });
         self.result.conditions.extend(item.condition.map(|condition| (item.name.span, condition)));
+        let stored = match &item.body {
+            Body::Bools(fields) => fields.stored.iter().collect(),
+            _ => item.fields(),
+        };
+        let skipped = stored.into_iter().filter(|field| field.serde.skip.is_some());
+        self.result.skipped_by_serde.extend(skipped.map(|field| field.written.span));
         match &mut item.body {
             Body::Enum(variants) => {
                 let defaults = variants.iter().filter(|each| each.is_default);

@@ -45,6 +45,12 @@ impl Skimmed<'_> {
     pub fn word(&self, index: usize) -> &str {
         self.tokens.get(index).map_or("", |token| token.text)
     }
+
+    /// Its name, if it is a plain or a `const` function.
+    pub fn function(&self) -> Option<&str> {
+        let at = usize::from(self.word(0) == "const");
+        (self.word(at) == "fn").then(|| self.word(at + 1).trim_start_matches("r#"))
+    }
 }
 
 pub(super) fn items(text: &str, range: Range<usize>) -> Vec<Skimmed<'_>> {

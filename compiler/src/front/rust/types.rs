@@ -17,6 +17,8 @@ pub(super) trait Scope {
     fn length(&mut self, expr: &syn::Expr) -> Option<Number>;
     /// A macro or an associated type, which only rustc can resolve.
     fn computed(&mut self, span: Span);
+    /// The array at this place is a quaternion.
+    fn rotation(&mut self, _: Span) {}
     /// Goes one level into a type, unless that is too deep.
     fn enter(&mut self, _: Span) -> bool {
         true
@@ -155,8 +157,10 @@ pub(super) fn foreign(
         "Timestamp" | "SystemTime" => TypeKind::Named("timestamp".into()),
         "Duration" => TypeKind::Named("duration".into()),
         "Vec3A" => array("f32", 3),
-        "Quat" => array("f32", 4),
-        "DQuat" => array("f64", 4),
+        "Quat" | "DQuat" => {
+            scope.rotation(span);
+            array(if name == "Quat" { "f32" } else { "f64" }, 4)
+        }
         // Aliases of std's types with another hasher.
         "FxHashMap" | "FnvHashMap" => standard("HashMap", arguments, span, scope)?,
         "FxHashSet" | "FnvHashSet" => standard("HashSet", arguments, span, scope)?,

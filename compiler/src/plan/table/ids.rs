@@ -37,7 +37,9 @@ impl<'a> Planner<'a> {
 
     /// A removed field, variant or flag: old saves hold values with nowhere to go.
     pub(super) fn removed(&mut self, (old, new): (Place, Place)) {
-        self.report(Kind::Removed, (old, members::owner(&new)));
+        let left = self.left_behind(&old);
+        let kind = if left.is_empty() { Kind::Removed } else { Kind::PartlyMoved(left) };
+        self.report(kind, (old, members::owner(&new)));
     }
 
     /// Same ID, another name: only a person knows whether it is the same thing. With another type

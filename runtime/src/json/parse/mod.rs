@@ -202,7 +202,8 @@ impl<'a, 't> Parser<'a, 't> {
     fn tuple(&mut self, message: &Message) -> Result<(), Error> {
         self.reader.begin_list()?;
         let wrong_len = || invalid(format!("expected a list of {} values", message.slots.len()));
-        for slot in &message.slots {
+        for at in 0..message.slots.len() {
+            let slot = &message.slots[message.positions.as_ref().map_or(at, |all| all[at])];
             if !self.reader.next_item()? {
                 return Err(wrong_len());
             }

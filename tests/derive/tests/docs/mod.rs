@@ -30,6 +30,29 @@ fn both_spellings_mean_the_same() {
 }
 
 #[test]
+fn the_added_volume_is_refused_until_it_has_its_default() {
+    let first = "#[derive(Save)] #[save(root, version = 1)] struct Settings { #[save(id = 1)] muted: bool }";
+    let second = "
+        #[derive(Save)]
+        #[save(root, version = 2)]
+        struct Settings {
+            #[save(id = 1)] muted: bool,
+            #[save(id = 2)] volume: f32,
+        }
+
+        impl Default for Settings {
+            fn default() -> Self { Self { muted: false, volume: 0.8 } }
+        }
+    ";
+    let game = package::with(&[("src/lib.rs", first)]);
+    package::release(&game.path(""));
+    game.write("src/lib.rs", second);
+    assert_eq!(package::codes(&game.path("")), ["invalid-default"]);
+    game.replace("src/lib.rs", "id = 2", "id = 2, default = 0.8");
+    package::release(&game.path(""));
+}
+
+#[test]
 fn the_migration_block_covers_its_step() {
     let first = "#[derive(Save)] #[save(root, version = 1)]
         struct Game { #[save(id = 1)] mana: u16, #[save(id = 2)] hp: u16 }";

@@ -84,7 +84,12 @@ fn fields(all: &[Field], may_hash: bool) -> String {
             ty = format!("::std::collections::Hash{rest}");
         }
         match is_tuple(all) {
-            true => format!("#[save({})] {ty},", own.join(", ")),
+            true => {
+                own.extend(
+                    each.id.iter().filter(|_| !each.is_positional).map(|id| format!("id = {id}")),
+                );
+                format!("#[save({})] {ty},", own.join(", "))
+            }
             false => format!("{}: {ty},\n", member(&each.id, &each.name, own)),
         }
     };

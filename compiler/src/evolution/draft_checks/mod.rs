@@ -1,0 +1,100 @@
+//! The checks that only a draft gets.
+//!
+//! They need what the sources say and the history does not keep, such as Rust's `Default`. And a
+//! released step is planned again at every build, so no check of the plan may become stricter.
+
+mod defaults;
+mod tuples;
+mod wording;
+
+use std::collections::BTreeMap;
+
+use savewright_model::Schema;
+
+use super::Lineage;
+use crate::ast::{self, Body, Declaration, Items};
+use crate::checked::{Member, Place};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::diff::Versions;
+use crate::front::rust::surroundings::Surroundings;
+use crate::plan::{Plan, Step};
+use crate::validate::Validated;
+
+/// A version that may still change, and has no errors of its own.
+pub(super) struct Draft<'a> {
+    lineage: &'a Lineage,
+    schema: &'a Schema,
+    validated: &'a Validated,
+    declared: BTreeMap<&'a str, &'a Declaration>,
+    rust: &'a Surroundings,
+}
+
+pub(super) fn check(draft: &Draft<'_>, plan: &mut Plan, diagnostics: &mut Vec<Diagnostic>) {
+    let mut errors = tuples::check(draft, plan);
+    errors.extend(defaults::check(draft, plan));
+    report_once(errors, diagnostics);
+}
+
+/// Reports what the scan holds against the version's types. A released version must still build.
+pub(super) fn objections(
+    items: &Items,
+    schema: &Schema,
+    is_open: bool,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    let is_held = |name: &String| schema.types.get(name).is_some();
+    let own = items.rust.objections.iter().filter(|each| each.type_name.iter().any(is_held));
+    let mut own: Vec<_> = own.cloned().collect();
+    for objection in own.iter_mut().filter(|_| !is_open) {
+        objection.severity = Severity::Warning;
+    }
+    report_once(own, diagnostics);
+}
+
+/// Several roots can hold one type.
+fn report_once(found: Vec<Diagnostic>, diagnostics: &mut Vec<Diagnostic>) {
+    for diagnostic in found {
+        if !diagnostics.contains(&diagnostic) {
+            diagnostics.push(diagnostic);
+        }
+    }
+}
+
+impl<'a> Draft<'a> {
+    pub(super) fn new(
+        lineage: &'a Lineage,
+        schema: &'a Schema,
+        items: &'a Items,
+        validated: &'a Validated,
+    ) -> Self {
+        let declared = items.declarations.iter().map(|each| (each.name.value.as_str(), each));
+        Self { lineage, schema, validated, declared: declared.collect(), rust: &items.rust }
+    }
+
+    /// The last release and the draft; `None` for a first version.
+    fn versions(&self, step: &'a Step) -> Option<Versions<'a>> {
+        let old = &self.lineage.history.as_ref()?.last().release.schema;
+        Some(Versions { old, new: self.schema, step })
+    }
+
+    /// The fields of a struct or of a variant, as they are written.
+    fn written_fields(&self, owner: &Place) -> &'a [ast::Field] {
+        match (self.declared.get(owner.type_name.as_str()).map(|each| &each.body), owner.member) {
+            (Some(Body::Struct(fields)), Member::Whole) => fields,
+            (Some(Body::Enum(variants)), Member::Variant(id)) => {
+                let variant = variants.iter().find(|each| has_id(&each.id, id.into()));
+                variant.map_or(&[], |variant| &variant.fields)
+            }
+            _ => &[],
+        }
+    }
+
+    /// `rule` in the block of the draft's step.
+    fn block(&self, rule: &str) -> String {
+        format!("`{} {{ {rule} }}`", self.lineage.next_head)
+    }
+}
+
+fn has_id(written: &Option<ast::Number>, id: i64) -> bool {
+    written.as_ref().is_some_and(|written| written.value == id.into())
+}

@@ -1,0 +1,99 @@
+//! A tuple with no IDs goes by position, which holds only while no field comes or goes.
+
+use savewright_model::{Field, TypeDef};
+
+use super::Draft;
+use crate::checked::{Member, Place};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::diff::{Difference, Versions, members};
+use crate::plan::{Action, Finding, Plan};
+use crate::print::in_source_order;
+
+/// Takes the place of what the plan found in such a tuple, since that rests on a guess.
+pub(super) fn check(draft: &Draft<'_>, plan: &mut Plan) -> Vec<Diagnostic> {
+    let Some(versions) = draft.versions(&plan.step) else { return Vec::new() };
+    let mut errors = Vec::new();
+    for difference in versions.differences() {
+        let Difference::Changed((old_name, old), (new_name, _)) = difference else { continue };
+        for (member, released) in records(old) {
+            let (old, new) = (Place::new(old_name, member), Place::new(new_name, member));
+            let written = draft.written_fields(&new);
+            if written.first().is_some_and(|field| field.is_positional)
+                && !positions_hold(versions, &old, released, written.len())
+            {
+                let mut own = plan.findings.iter().filter(|each| each.is_about_field_of(&new));
+                // That error asks for IDs too, and knows which one is free.
+                if own.next().is_some_and(Finding::is_reuse) && own.all(Finding::is_reuse) {
+                    continue;
+                }
+                plan.findings.retain(|finding| !finding.is_about_field_of(&new));
+                errors.push(error(draft, &old, &new, released));
+            }
+        }
+    }
+    errors
+}
+
+/// The struct, or each variant, with its fields.
+fn records(def: &TypeDef) -> Vec<(Member, &[Field])> {
+    match def {
+        TypeDef::Struct(fields) => vec![(Member::Whole, fields)],
+        _ => members::members(def).iter().map(|entry| (entry.member, entry.fields)).collect(),
+    }
+}
+
+/// Whether the first fields are surely the released ones: a rule names each one past them.
+fn positions_hold(versions: Versions<'_>, old: &Place, released: &[Field], count: usize) -> bool {
+    let actions = &versions.step.actions;
+    // Names have their own checks, and a hook that converts the whole type sets every field.
+    if released.iter().all(|field| field.position().is_none())
+        || actions.contains(&Action::Convert(Place::new(&old.type_name, Member::Whole)))
+    {
+        return true;
+    }
+    let has_rule = |id: u32| {
+        let member = match old.member {
+            Member::Variant(variant) => Member::VariantField(variant, id),
+            _ => Member::Field(id),
+        };
+        let before = Place::new(&old.type_name, member);
+        let after = versions.new_place(&before);
+        actions.iter().any(|action| match action {
+            Action::Drop(at) | Action::Custom(at) => *at == before,
+            Action::Fill(at, _) => *at == after,
+            Action::Move { from, to } => from.contains(&before) || to.contains(&after),
+            _ => false,
+        })
+    };
+    let (fewer, more) = (released.len().min(count) as u32, released.len().max(count) as u32);
+    released.iter().all(|field| field.position() == Some(field.id))
+        && (fewer + 1..=more).all(has_rule)
+}
+
+fn error(draft: &Draft<'_>, old: &Place, new: &Place, released: &[Field]) -> Diagnostic {
+    let (path, written) = (members::path(&draft.schema.types, new), draft.written_fields(new));
+    let (before, after) = (released.len(), written.len());
+    let message = match before == after {
+        true => format!("the fields of `{path}` were released with IDs, and have none"),
+        false => format!("`{path}` went from {before} to {after} fields, and they have no IDs"),
+    };
+    let is_derived = draft.rust.fields.contains_key(&written[0].ty.span);
+    let spelled = in_source_order(released).into_iter().map(|field| match is_derived {
+        true => format!("#[save(id = {})] …", field.id),
+        false => format!("{} {}", field.id, field.ty),
+    });
+    let span = written[0].span.to(written[after - 1].span);
+    let mut error = Diagnostic::error(Code::IdInvalid, span, message)
+        .note("they go by position, so a saved value could load into its neighbour")
+        .help(format!(
+            "give each field that stays its ID, and each new one an ID that was never used; the release had `({})`",
+            spelled.collect::<Vec<_>>().join(", ")
+        ))
+        .in_type(&new.type_name);
+    if let Some(history) = &draft.lineage.history {
+        let version = draft.lineage.released();
+        let words = format!("released in version {version}");
+        error = error.related(history.span_of(version, old), words).in_version(version);
+    }
+    error
+}

@@ -1,0 +1,108 @@
+//! Rust that compiles, and under which a load could give a wrong value.
+
+use quote::ToTokens;
+
+use super::initial::{Initial, InitialKind};
+use super::item::{Body, Field, Item};
+use super::members::Skipped;
+use super::modules::{Meaning, Site};
+use super::names::segments;
+use super::scan::{Scan, locator};
+use super::{skim, span_of};
+use crate::ast::{Value, ValueKind};
+use crate::diagnostic::{Code, Diagnostic, Span};
+
+/// `default` is what the type's hand-written `Default` gives.
+pub(super) fn find(
+    scan: &mut Scan<'_>,
+    site: Site,
+    item: &Item,
+    default: Option<&Initial>,
+) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for field in item.fields() {
+        found.extend(hidden_enum(scan, site, field));
+        found.extend(skipped_by_serde_only(field));
+    }
+    if let (Body::Struct(fields) | Body::Newtype(fields) | Body::Bools(fields), Some(default)) =
+        (&item.body, default)
+    {
+        found.extend(fields.skipped.iter().filter_map(|field| reset(scan, site, field, default)));
+    }
+    found.into_iter().map(|each| each.in_type(&item.name.value)).collect()
+}
+
+/// Behind `as = u8` the history sees a number, whatever becomes of the variants.
+fn hidden_enum(scan: &mut Scan<'_>, site: Site, field: &Field) -> Option<Diagnostic> {
+    let stored_as = field.stored_as.as_ref()?;
+    let mut meanings = |ty: &syn::Type| match ty {
+        syn::Type::Path(ty) => scan.names.resolve_type(site.module, &segments(&ty.path)),
+        _ => Vec::new(),
+    };
+    let is_declared = |each: &Meaning| matches!(each, Meaning::Derived(_) | Meaning::Generated(_));
+    if meanings(stored_as).iter().any(is_declared) {
+        return None;
+    }
+    let (declaration, name) = meanings(&field.ty).into_iter().find_map(|meaning| {
+        let (Meaning::Plain(span) | Meaning::Derived(Site { span, .. })) = meaning else {
+            return None;
+        };
+        let text = scan.names.modules.text(span.file);
+        let item = skim::items(&text, span.range()).pop().filter(|item| item.word(0) == "enum")?;
+        Some((span, item.word(1).to_owned()))
+    })?;
+    let span = span_of(&locator(site.span), stored_as);
+    let error = Diagnostic::error(Code::InvalidType, span, format!("`as` hides the variants of `{name}` from the history"))
+        .related(scan.head(declaration), "declared here")
+        .note("if a variant were removed or put in, old saves would load as another one, and no check would see it")
+        .help(format!("remove `as`, write `#[derive(Save)]` on `{name}`, and run `savewright scaffold`"))
+        .help(format!("if `{name}` cannot derive it, store it `as` an enum that does"));
+    Some(error)
+}
+
+/// A named field has no ID until a person or `scaffold` has chosen, but a tuple's needs none.
+fn skipped_by_serde_only(field: &Field) -> Option<Diagnostic> {
+    let span = field.serde.skip.filter(|_| field.written.is_positional)?;
+    let error = Diagnostic::error(
+        Code::InvalidAttribute,
+        span,
+        "serde skips this field, and a save holds it",
+    )
+    .help("to leave it out, write `#[save(skip)]`")
+    .help("to store it, give each field of the tuple its position as ID: `#[save(id = 1)]`");
+    Some(error)
+}
+
+/// A load gives a skipped field the default of its type, and not that of its struct.
+fn reset(scan: &Scan<'_>, site: Site, field: &Skipped, default: &Initial) -> Option<Diagnostic> {
+    let initial = default.field(&field.member).filter(|_| field.value.is_none())?;
+    let line = match &initial.kind {
+        InitialKind::OfType | InitialKind::Empty => return None,
+        InitialKind::Literal(value) if is_zero(value) => return None,
+        InitialKind::Literal(_) => source(scan, initial.span),
+        InitialKind::Record(_) | InitialKind::Code => "…".into(),
+    };
+    let name = field.member.to_token_stream();
+    let message =
+        format!("a load would not give the skipped field `{name}` what `Default` gives it");
+    let error =
+        Diagnostic::error(Code::InvalidDefault, span_of(&locator(site.span), &field.ty), message)
+            .related(initial.span, "Rust gives this")
+            .help(format!("write it on the field: `#[save(skip, default = {line})]`"))
+            .help("if the default of its type is right, write `#[save(skip, default)]`");
+    Some(error)
+}
+
+fn source(scan: &Scan<'_>, span: Span) -> String {
+    scan.names.modules.text(span.file).get(span.range()).unwrap_or("…").into()
+}
+
+fn is_zero(value: &Value) -> bool {
+    match &value.value {
+        ValueKind::Number(text) => text.parse() == Ok(0.0),
+        ValueKind::Text(text) => text.is_empty(),
+        ValueKind::Word(word) => ["false", "None", "ZERO", "PhantomData"].contains(&word.as_str()),
+        ValueKind::List(items) => items.iter().all(is_zero),
+        ValueKind::Range { .. } => false,
+    }
+}
