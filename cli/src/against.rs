@@ -1,11 +1,12 @@
-//! `lint --against`: proves that every history only grew since a commit.
+//! `lint --against`: proves that what a commit had released is still the same.
 //!
-//! Fingerprints catch an edit. Only a commit can show that a whole version is gone, or that it was
-//! released again with another meaning.
+//! Fingerprints catch an edit of a history. Only a commit can show that a whole version is gone, that
+//! it was released again with another meaning, or that its hooks changed.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use savewright_compiler::diagnostic::{Code, Diagnostic, Severity, Source, Sources};
+use savewright_compiler::diagnostic::{Code, Diagnostic, Severity, Source, Sources, Span};
+use savewright_compiler::evolution::{AMENDED, ReleasedHooks};
 use savewright_compiler::history::{self, History};
 use savewright_compiler::project::{HISTORY_EXTENSION, Project, SCHEMAS};
 
@@ -22,7 +23,8 @@ pub fn check(
     let top = context.top();
     let git = Git::at(&top)?;
     let commit = git.commit(reference)?;
-    let comparison = Comparison { reference, git: &git, fork: git.fork_point(&commit) };
+    let comparison =
+        Comparison { reference, git: &git, fork: git.fork_point(&commit), commit: &commit };
     let today: Vec<_> = projects.iter().map(readable_histories).collect();
     let mut findings = vec![Vec::new(); projects.len()];
     for ((project, histories), findings) in projects.iter().zip(&today).zip(&mut findings) {
@@ -57,10 +59,14 @@ pub fn check(
             let name = full.strip_prefix(&project.dir).unwrap_or(&path);
             let name = format!("{} (at {reference})", name.display());
             let file = project.sources.add(Source::new(name, &bytes));
-            findings[owner].extend(match history::read(&project.sources, file) {
-                Ok(earlier) => comparison.compare(&path, &earlier, &today[owner]),
-                Err(error) => Some(comparison.unreadable(*error)),
-            });
+            let (today, findings) = (&today[owner], &mut findings[owner]);
+            match history::read(&project.sources, file) {
+                Ok(earlier) => {
+                    findings.extend(comparison.compare(&path, &earlier, today));
+                    findings.extend(comparison.changed_hooks(&path, &earlier, today, project));
+                }
+                Err(error) => findings.push(comparison.unreadable(*error)),
+            }
         }
     }
     Ok(findings)
@@ -88,6 +94,7 @@ fn readable_histories(project: &Project) -> Vec<History> {
 
 struct Comparison<'a> {
     reference: &'a str,
+    commit: &'a Commit,
     git: &'a Git,
     fork: Option<Commit>,
 }
@@ -130,6 +137,65 @@ impl Comparison<'_> {
             }
         };
         Some(finding.in_type(name).in_version(version))
+    }
+
+    /// One finding for each step that both have released, with other Rust.
+    fn changed_hooks(
+        &self,
+        path: &Path,
+        earlier: &History,
+        today: &[History],
+        project: &Project,
+    ) -> Vec<Diagnostic> {
+        let (reference, name) = (self.reference, earlier.identity());
+        let Some(now) = today.iter().find(|now| now.identity() == name) else { return Vec::new() };
+        let steps = (0..).zip(&now.versions()[..now.shared_with(earlier)]);
+        let each = steps.filter(|(_, version)| version.step.has_hooks()).filter_map(|(from, _)| {
+            let paths = ReleasedHooks::paths(now, from);
+            let file = *paths.iter().find_map(|path| project.step_files.get(path))?;
+            let own = ReleasedHooks::read(project.sources[file].text());
+            let theirs = self.hooks_at(self.commit, path, earlier, from)?;
+            if own.has_code_of(&theirs) {
+                return None;
+            }
+            let to = from + 1;
+            let message = format!(
+                "the hooks of the released step {from} -> {to} of `{name}` are not those of {reference}"
+            );
+            let mut finding = Diagnostic::error(Code::HistoryEdited, Span::new(file, 0..0), message)
+                .note(format!("a save from before version {to} would load with other values in each build"))
+                .in_type(name)
+                .in_version(to);
+            let at_fork = self.fork.as_ref().and_then(|fork| self.hooks_at(fork, path, earlier, from));
+            let is_behind = theirs.amends(&own) && at_fork.is_some_and(|fork| own.has_code_of(&fork));
+            if is_behind || own.amends(&theirs) {
+                finding.severity = Severity::Warning;
+                return Some(finding.help(match is_behind {
+                    true => format!("this branch is behind: merge {reference} before you release"),
+                    false => format!("players who have saved since keep what the hooks of {reference} gave them"),
+                }));
+            }
+            Some(
+                finding
+                    .help(format!("take the file from {reference}, and make the change in a new version"))
+                    .help(format!("if it mends a bug on purpose, say so in the file, on a line of its own: `{AMENDED} why`")),
+            )
+        });
+        each.collect()
+    }
+
+    /// The file of a step in a commit, where `path` is that of its history.
+    fn hooks_at(
+        &self,
+        commit: &Commit,
+        path: &Path,
+        history: &History,
+        from: u32,
+    ) -> Option<ReleasedHooks> {
+        let dir = path.ancestors().find(|folder| folder.ends_with(SCHEMAS))?.parent()?;
+        let read = |file: &PathBuf| self.git.read(commit, &dir.join(file)).ok();
+        let bytes = ReleasedHooks::paths(history, from).iter().find_map(read)?;
+        Some(ReleasedHooks::read(Source::new("", bytes).text()))
     }
 
     /// How many of `earlier`'s versions the current branch started with, if that is known.

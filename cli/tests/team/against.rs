@@ -59,6 +59,51 @@ fn a_version_released_again_fails_against_a_commit() {
     game.savewright("lint --against main").said("git checkout main -- schemas/game.history");
 }
 
+const STEP: &str = "src/migrations/v1_to_v2.rs";
+
+/// Releases a version 2 whose hook has this body.
+fn release_with_hook(game: &Repository, body: &str) {
+    game.0.write(SCHEMA, schema(1).replace("f32", "u32"));
+    game.savewright("scaffold").exited(0);
+    let stub = "compile_error!(\"write the hook for `convert Hero.health`\")";
+    game.0.write(STEP, game.0.read(STEP).replace(stub, body));
+    game.release(&game.0.read(SCHEMA));
+}
+
+#[test]
+fn one_version_released_with_two_hooks_fails_against_the_other_branch() {
+    let game = Repository::released(1);
+    release_with_hook(&game, "Ok(old.round() as u32)");
+    game.git("switch -c feature HEAD~1").exited(0);
+    release_with_hook(&game, "Ok(old.floor() as u32)");
+    assert_eq!(game.verdict(""), CLEAN);
+    assert_eq!(game.verdict("--against main"), EDITED);
+    game.savewright("lint --against main").said("the hooks of the released step 1 -> 2").said(STEP);
+}
+
+#[test]
+fn a_released_hook_may_change_its_layout_and_comments_or_own_up_to_more() {
+    let game = Repository::released(1);
+    release_with_hook(&game, "Ok(old.floor() as u32)");
+    game.git("branch behind").exited(0);
+    let tidied = game.0.read(STEP).replace("Ok(old", "// Down.\nOk(\nold").replace('\n', "\r\n");
+    game.0.write(STEP, &tidied);
+    assert_eq!(game.verdict("--against HEAD"), CLEAN);
+
+    let mended = tidied.replace("floor", "ceil");
+    game.0.write(STEP, &mended);
+    assert_eq!(game.verdict("--against HEAD"), EDITED);
+    let amended = mended + "// Amended: half a point of health killed the hero.\n";
+    game.0.write(STEP, &amended);
+    assert_eq!(game.verdict("--against HEAD"), ["warning history-edited"]);
+    game.commit();
+    game.0.write(STEP, amended.replace("ceil", "round"));
+    assert_eq!(game.verdict("--against HEAD"), EDITED, "one comment excuses one change");
+
+    game.git("switch --force behind").exited(0);
+    assert_eq!(game.verdict("--against main"), ["warning history-edited"]);
+}
+
 #[test]
 fn a_deleted_history_fails() {
     let (later, first) = (Repository::released(2), Repository::released(1));

@@ -72,7 +72,7 @@ fn in_own_folder(
     paths.find(|path| project.step_files.contains_key(path))
 }
 
-fn in_folder(root: &str, from: u32) -> PathBuf {
+pub(super) fn in_folder(root: &str, from: u32) -> PathBuf {
     Path::new(MIGRATIONS).join(history::file_stem(root)).join(step_file_name(from))
 }
 

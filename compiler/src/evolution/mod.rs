@@ -8,6 +8,7 @@ mod goldens;
 mod histories;
 pub(crate) mod hook_files;
 mod pairing;
+mod released_hooks;
 pub(crate) mod step_source;
 
 use crate::ast::{Items, Migration};
@@ -19,6 +20,7 @@ use crate::validate::{RootDeclaration, Validated};
 
 pub(crate) use histories::Histories;
 pub use hook_files::step_file_name;
+pub use released_hooks::{AMENDED, ReleasedHooks};
 
 /// A `save` of today's sources, with all that a run found out about its past.
 #[derive(Clone, Debug)]
