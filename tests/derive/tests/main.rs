@@ -4,6 +4,7 @@ mod defaults;
 mod docs;
 mod edits;
 mod package;
+mod random_edits;
 mod scan;
 mod shortcuts;
 mod twins;

@@ -6,7 +6,7 @@ use std::path::Path;
 use savewright_compiler::driver::{self, Outcome};
 use savewright_compiler::project::Project;
 use savewright_compiler::{diagnostic, edit};
-use savewright_tests::Scratch;
+use savewright_tests::{Scratch, repository};
 
 pub const MANIFEST: &str = "[package]\nname = \"game\"\n";
 
@@ -16,6 +16,20 @@ pub fn with(files: &[(&str, &str)]) -> Scratch {
     package.write("Cargo.toml", MANIFEST);
     files.iter().for_each(|(name, text)| package.write(name, text));
     package
+}
+
+/// A crate that Cargo can build, with no sources yet.
+pub fn buildable(name: &str) -> Scratch {
+    let scratch = Scratch::empty();
+    let [runtime, compiler] = ["runtime", "compiler"].map(|each| repository().join(each));
+    let manifest = format!(
+        "package = {{ name = {name:?}, edition = \"2024\" }}\n\
+             dependencies.savewright = {{ path = {runtime:?}, features = [\"derive\"] }}\n\
+             build-dependencies.savewright-compiler.path = {compiler:?}\n[workspace]\n"
+    );
+    scratch.write("Cargo.toml", manifest);
+    scratch.write("Cargo.lock", fs::read(repository().join("Cargo.lock")).unwrap());
+    scratch
 }
 
 pub fn check(dir: &Path) -> (Project, Outcome) {

@@ -79,15 +79,7 @@ struct Arena {
 
 impl Arena {
     fn new(name: &str) -> Self {
-        let scratch = Scratch::empty();
-        let [runtime, compiler] = ["runtime", "compiler"].map(|each| repository().join(each));
-        let manifest = format!(
-            "package = {{ name = {name:?}, edition = \"2024\" }}\n\
-             dependencies.savewright = {{ path = {runtime:?}, features = [\"derive\"] }}\n\
-             build-dependencies.savewright-compiler.path = {compiler:?}\n[workspace]\n"
-        );
-        scratch.write("Cargo.toml", manifest);
-        scratch.write("Cargo.lock", fs::read(repository().join("Cargo.lock")).unwrap());
+        let scratch = package::buildable(name);
         let (modules, calls, builds) = Default::default();
         Self { scratch, modules, calls, builds, count: 0 }
     }
