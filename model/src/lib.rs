@@ -8,6 +8,7 @@ mod attributes;
 mod change;
 mod descriptor;
 mod fingerprint;
+mod identity;
 mod literal;
 mod moment;
 mod schema;
@@ -20,6 +21,7 @@ pub use attributes::{Attributes, Merge, Quantize, Range, Wire};
 pub use change::{Change, Mismatch, Stored, compare, first_manual_change, widens};
 pub use descriptor::{DescriptorError, Descriptors};
 pub use fingerprint::Fingerprint;
+pub use identity::Anonymous;
 pub use literal::Literal;
 pub use moment::Moment;
 pub use schema::{

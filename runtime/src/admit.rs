@@ -60,17 +60,43 @@ pub(crate) fn check_automatic(old: &Schema, new: &Schema, header: &Header) -> Re
 }
 
 /// Checks that a later version, which may come from another branch, stores all that `ours` knows
-/// just as `ours` does.
+/// just as `ours` does, and adds fields only to records that `ours` can recognise.
 pub(crate) fn check_additive(ours: &Schema, theirs: &Schema, header: &Header) -> Result<(), Error> {
     check_automatic(ours, theirs, header)?;
     let shared =
         ours.types.iter().filter_map(|(name, own)| Some((name, own, theirs.types.get(name)?)));
-    let mut changed = shared.filter(|(_, own, later)| !is_stored_alike(own, later));
-    changed.next().map_or(Ok(()), |(name, ..)| {
-        let message =
-            format!("{}, and does not fit: `{name}` is stored another way", origin(header));
-        Err(Error::new(ErrorKind::SchemaMismatch, message))
-    })
+    // The header's oldest reader is the writer's opinion, and it is this build that would do harm.
+    let anonymous = ours.anonymous_types();
+    for (name, own, later) in shared {
+        if !is_stored_alike(own, later) {
+            let message =
+                format!("{}, and does not fit: `{name}` is stored another way", origin(header));
+            return Err(Error::new(ErrorKind::SchemaMismatch, message));
+        }
+        if let Some(field) = new_field(own, later).filter(|_| anonymous.contains_key(name)) {
+            let message = format!(
+                "the save is version {}, and this build could not tell which `{name}` each \
+                 `{:.80}` belongs to; update the game",
+                header.version,
+                field.name.escape_debug().to_string()
+            );
+            return Err(Error::new(ErrorKind::TooNew, message));
+        }
+    }
+    Ok(())
+}
+
+/// A field that `later` adds to the struct, or to a variant that `own` has.
+fn new_field<'a>(own: &TypeDef, later: &'a TypeDef) -> Option<&'a Field> {
+    let added = |own: &[Field], later: &'a [Field]| {
+        later.iter().find(|field| own.iter().all(|known| known.id != field.id))
+    };
+    match (own, later) {
+        (TypeDef::Struct(own), TypeDef::Struct(later)) => added(own, later),
+        (TypeDef::Enum(own), TypeDef::Enum(later)) => (own.variants.iter())
+            .find_map(|variant| added(&variant.fields, &later.variant(variant.id)?.fields)),
+        _ => None,
+    }
 }
 
 /// The two are known to differ only by automatic changes.

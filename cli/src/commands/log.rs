@@ -57,9 +57,17 @@ fn section(root: &Root, version: u32) -> String {
         lines.push("No change.".into());
     }
     let list: String = lines.iter().map(|line| format!("- {line}\n")).collect();
-    let readers = match release.oldest_reader {
-        oldest if oldest == version => "Older builds cannot load these saves.".into(),
-        oldest => format!("Builds from version {oldest} on can load these saves."),
-    };
-    format!("{title}\n\n{list}\n{readers}\n")
+    format!("{title}\n\n{list}\n{}\n", readers(root, version).join("\n"))
+}
+
+/// Which builds can load the saves of a version after the first, and what would let older ones.
+pub(super) fn readers(root: &Root, version: u32) -> Vec<String> {
+    let (index, releases) = (version as usize - 1, root.timeline.releases());
+    let (old, new) = (&releases[index - 1], &releases[index]);
+    if new.oldest_reader < version {
+        return vec![format!("Builds from version {} on can load these saves.", new.oldest_reader)];
+    }
+    let mut lines = vec!["Older builds cannot load these saves.".to_owned()];
+    lines.extend(diff::missing_keys(&old.schema, &new.schema, &root.steps[index - 1]));
+    lines
 }

@@ -2,6 +2,7 @@
 
 use savewright_compiler::{driver, edit};
 
+use super::log;
 use crate::error::{Error, Result};
 use crate::report::{Format, Report};
 use crate::workspace::Context;
@@ -43,6 +44,12 @@ pub fn run(args: &Args, context: &Context) -> Result {
                 "Released version {} of `{}`",
                 schema.version, schema.root
             ));
+            // Only a missing `@key` is news: any other change plainly shuts older builds out.
+            if schema.version > 1
+                && let lines @ [_, _, ..] = &log::readers(root, schema.version)[..]
+            {
+                lines.iter().for_each(output::status);
+            }
         }
         if !released.roots.is_empty() && project.derives_without_build_script() {
             output::status(format_args!(

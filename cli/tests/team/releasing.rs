@@ -77,3 +77,18 @@ The first version.
     assert_eq!(game.savewright("log").exited(0).stdout, expected);
     assert_eq!(game.savewright("log --since 2").stdout.matches("##").count(), 1);
 }
+
+#[test]
+fn release_and_log_name_the_key_that_older_builds_lack() {
+    let game = Repository::released(0);
+    let first = "save Game version 1 { 1 bag: map<u8, Item> }\nstruct Item { 1 kind: string }\n";
+    game.release(first);
+    game.0.write(
+        SCHEMA,
+        first.replace("version 1", "version 2").replace("string", "string  2 charm: u8"),
+    );
+    let advice = "Older builds cannot load these saves.\nThey could not tell which `Item` the new \
+                  `Item.charm` belongs to. A `@key` on `Item` would avoid that";
+    game.savewright("release").exited(0).said(advice);
+    assert!(game.savewright("log").exited(0).stdout.contains(advice));
+}

@@ -25,38 +25,20 @@ pub(crate) fn held_by<'a>(
     held
 }
 
-/// The types inside the expressions that `pick` chooses, and inside `@key` fields.
-fn inside_keys_and<'a>(
-    types: &'a Types,
-    pick: impl Fn(&'a Type) -> Option<&'a Type>,
-) -> BTreeSet<&'a str> {
+/// The types inside a map key or a `@key`.
+pub(crate) fn in_keys(types: &Types) -> BTreeSet<&str> {
     let mut starts = Vec::new();
     for (_, def) in types.iter() {
         starts.extend(def.fields().filter(|field| field.attributes.key).map(|field| &field.ty));
         def.held_types().for_each(|ty| {
-            ty.walk(&mut |ty| match ty {
-                Type::Map(key, _) => starts.push(key),
-                ty => starts.extend(pick(ty)),
+            ty.walk(&mut |ty| {
+                if let Type::Map(key, _) = ty {
+                    starts.push(key);
+                }
             });
         });
     }
     held_by(types, starts)
-}
-
-/// The types inside a map key or a `@key`.
-pub(crate) fn in_keys(types: &Types) -> BTreeSet<&str> {
-    inside_keys_and(types, |_| None)
-}
-
-/// The types with values that no chain of field IDs, map keys and `@key`s leads to.
-pub(crate) fn without_address(types: &Types) -> BTreeSet<&str> {
-    let has_key =
-        |item| matches!(types.resolve(item), Type::Named(name) if types.key_of(name).is_some());
-    inside_keys_and(types, |ty| match ty {
-        Type::Set(item) => Some(item),
-        Type::List(item) | Type::Array(item, _) if !has_key(item) => Some(item),
-        _ => None,
-    })
 }
 
 /// Each field or newtype whose type expression holds the named type, with that expression.

@@ -2,68 +2,102 @@
 
 use std::collections::BTreeSet;
 
-use savewright_model::{Field, Type, TypeDef, Types};
+use savewright_model::{Anonymous, Field, Schema, Type, TypeDef};
 
 use super::members::{self, Entry, all_members};
 use super::{Difference, Named, Versions, reach};
-use crate::checked::Member;
-use crate::plan::Action;
+use crate::checked::{Member, Place};
+use crate::plan::{Action, Step};
 
-/// The types with no address. Finding them walks every type, and most steps leave them as they are.
+/// A version's anonymous types. Finding them walks every type, and most steps leave them as they are.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Addresses(Option<BTreeSet<String>>);
+pub(crate) struct AnonymousTypes(Option<BTreeSet<String>>);
 
-impl Addresses {
+impl AnonymousTypes {
     fn advance(&mut self, differences: &[Difference<'_>]) {
         let keeps_links = |difference: &Difference<'_>| matches!(difference, Difference::Changed(old, new) if old.0 == new.0 && links(old.1) == links(new.1));
         self.0.take_if(|_| !differences.iter().all(keeps_links));
     }
 
-    fn has(&mut self, types: &Types, name: &str) -> bool {
-        let find = || reach::without_address(types).into_iter().map(str::to_owned).collect();
-        !self.0.get_or_insert_with(find).contains(name)
+    fn contains(&mut self, schema: &Schema, name: &str) -> bool {
+        let find = || schema.anonymous_types().into_keys().map(str::to_owned).collect();
+        self.0.get_or_insert_with(find).contains(name)
     }
 }
 
-/// All that addresses depend on in a declaration: how it holds other types, and its key.
-fn links(def: &TypeDef) -> (&str, Vec<&Type>, Option<&Field>) {
+/// All that identities depend on in a declaration: how it holds other types, its key, and its
+/// `@split` maps.
+fn links(def: &TypeDef) -> (&str, Vec<&Type>, Vec<&Field>) {
     let names_a_type = |ty: &&Type| {
         let mut found = false;
         ty.each_name(&mut |_| found = true);
         found
     };
-    let key = def.fields().find(|field| field.attributes.key);
-    (def.keyword(), def.held_types().filter(names_a_type).collect(), key)
+    let marked = def.fields().filter(|field| field.attributes.key || field.attributes.split);
+    (def.keyword(), def.held_types().filter(names_a_type).collect(), marked.collect())
+}
+
+/// Where nothing but a missing `@key` keeps older builds from the new version's saves, a sentence
+/// or two for each such type.
+pub fn missing_keys(old: &Schema, new: &Schema, step: &Step) -> Vec<String> {
+    let versions = Versions { old, new, step };
+    let (fields, anonymous) = (versions.new_fields(&versions.differences()), old.anonymous_types());
+    let mut fields = fields.unwrap_or_default();
+    fields.dedup_by(|a, b| a.type_name == b.type_name);
+    let explain = |field: &Place| {
+        let (name, path) = (&field.type_name, members::path(&new.types, field));
+        let cure = match (anonymous.get(name.as_str())?, field.member) {
+            (Anonymous::InKey, _) => "No `@key` would avoid that, since it can be part of a key".into(),
+            (_, Member::VariantField(..)) => {
+                "A variant that holds a struct with a `@key` would avoid that for the struct's fields"
+                    .into()
+            }
+            _ => format!("A `@key` on `{name}` would avoid that for the fields added after it"),
+        };
+        Some(format!("They could not tell which `{name}` the new `{path}` belongs to. {cure}."))
+    };
+    fields.iter().filter_map(explain).collect()
 }
 
 impl Versions<'_> {
-    /// Whether the step only adds what an older build can keep aside and put back.
+    /// Whether the step only adds what an older build can keep aside and put back. `anonymous` are
+    /// the old version's, and become the new one's.
     pub(crate) fn keeps_readers(
         self,
         differences: &[Difference<'_>],
-        addresses: &mut Addresses,
+        anonymous: &mut AnonymousTypes,
     ) -> bool {
-        addresses.advance(differences);
+        // An older build can move only the records that its own version has.
+        let keeps = self.new_fields(differences).is_some_and(|fields| {
+            !fields.iter().any(|field| anonymous.contains(self.old, &field.type_name))
+        });
+        anonymous.advance(differences);
+        keeps
+    }
+
+    /// The fields that old types gain. `None` if the step does anything that an older build could
+    /// not keep aside.
+    fn new_fields(self, differences: &[Difference<'_>]) -> Option<Vec<Place>> {
         let step = self.step;
         if !step.renamed_types.is_empty()
             || step.actions.iter().any(|action| !matches!(action, Action::Fill(..)))
         {
-            return false;
+            return None;
         }
-        let mut with_new_fields = Vec::new();
+        let mut fields = Vec::new();
         for difference in differences {
             let Difference::Changed(old, new) = *difference else { continue };
             if !keeps_all(old.1, new.1) {
-                return false;
+                return None;
             }
             for added in additions(old, new) {
                 if !self.can_be_put_back(new.1, added) {
-                    return false;
+                    return None;
                 }
-                with_new_fields.extend(added.field.map(|_| new.0));
+                fields.extend(added.field.map(|_| Place::new(new.0, added.member)));
             }
         }
-        with_new_fields.iter().all(|name| addresses.has(&self.new.types, name))
+        Some(fields)
     }
 
     fn can_be_put_back(self, owner: &TypeDef, added: Entry<'_>) -> bool {

@@ -12,7 +12,7 @@ use savewright_model::{Descriptors, Fingerprint, Release, Schema, Timeline};
 
 use crate::checked::{Member, Place, Root};
 use crate::diagnostic::{FileId, Span};
-use crate::diff::{Addresses, Retired, Versions};
+use crate::diff::{AnonymousTypes, Retired, Versions};
 use crate::plan::{Plan, Step};
 use crate::project::{HISTORY_EXTENSION, SCHEMAS};
 use crate::validate::Spans;
@@ -104,7 +104,7 @@ pub fn file_stem(root: &str) -> String {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Past {
     pub(crate) retired: Retired,
-    addresses: Addresses,
+    anonymous: AnonymousTypes,
     descriptors: Descriptors,
 }
 
@@ -121,7 +121,7 @@ impl Past {
             let versions = Versions { old: &previous.schema, new: &schema, step: &plan.step };
             let differences = versions.differences();
             self.retired.advance(versions, &differences);
-            if versions.keeps_readers(&differences, &mut self.addresses) {
+            if versions.keeps_readers(&differences, &mut self.anonymous) {
                 oldest_reader = previous.oldest_reader;
             }
         }

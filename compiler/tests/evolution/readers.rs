@@ -1,11 +1,16 @@
 //! The oldest version whose builds may load a save.
 
+use savewright_compiler::diff;
+
 use super::Team;
 
 const FIRST: &str = "
     save G version 1 {
         1 hero: Hero  2 mobs: list<Mob>  3 notes: list<Note>  4 tags: set<Tag>
-        5 rooms: map<Spot, Room>  6 shut: Shut  7 open: set<Open>  8 marks: Marks  /*G*/
+        5 rooms: map<Spot, Room> @split  6 shut: Shut  7 open: set<Open>  8 marks: Marks
+        20 bag: map<u8, Item>  21 left: Ring  22 right: Ring?  23 dice: [Die; 2]  24 mood: Mood
+        25 moves: list<Move>  26 pair: (Half, u8)  27 seals: set<Seal>  28 home: Hut
+        29 huts: map<u8, Hut> @split  /*G*/
     }
     struct Hero { 1 level: u8 /*Hero*/ }
     struct Mob { 1 id: u8 @key  2 gear: Gear? /*Mob*/ }
@@ -14,7 +19,16 @@ const FIRST: &str = "
     struct Ink { /*Ink*/ }
     struct Tag { /*Tag*/ }
     struct Spot { /*Spot*/ }
-    struct Room { /*Room*/ }
+    struct Room { 1 door: Door /*Room*/ }
+    struct Door { /*Door*/ }
+    struct Item { /*Item*/ }
+    struct Ring { /*Ring*/ }
+    struct Die { /*Die*/ }
+    struct Half { /*Half*/ }
+    struct Seal { 1 id: u8 @key /*Seal*/ }
+    struct Hut { /*Hut*/ }
+    enum Mood { 0 A { 1 x: u8 /*Mood*/ } }
+    enum Move { 0 A { 1 x: u8 /*Move*/ } }
     enum Shut { 0 A /*Shut*/ }
     enum Open { 0 A  Other @other /*Open*/ }
     flags Marks { 0 A /*Marks*/ }";
@@ -31,7 +45,7 @@ fn oldest_readers(edits: &[(&str, &str)]) -> Vec<u32> {
 
 #[test]
 fn an_addition_that_can_be_put_back_keeps_older_readers() {
-    for owner in ["/*G*/", "/*Hero*/", "/*Mob*/", "/*Gear*/", "/*Room*/"] {
+    for owner in ["/*G*/", "/*Hero*/", "/*Mob*/", "/*Room*/", "/*Half*/", "/*Seal*/", "/*Mood*/"] {
         assert_eq!(oldest_readers(&[(owner, "9 new: list<Ink>")]), [1, 1], "{owner}");
     }
     assert_eq!(oldest_readers(&[("/*Open*/", "1 B")]), [1, 1]);
@@ -62,7 +76,40 @@ fn a_raised_oldest_reader_stays_raised() {
 }
 
 #[test]
-fn a_type_loses_its_address_once_a_list_holds_it() {
-    let edits = [("/*Gear*/", "9 a: u8 /**/"), ("/*G*/", "9 a: list<Gear>"), ("/**/", "10 b: u8")];
+fn a_type_loses_its_identity_once_a_list_holds_it() {
+    let edits = [("/*Hero*/", "9 a: u8 /**/"), ("/*G*/", "9 a: list<Hero>"), ("/**/", "10 b: u8")];
     assert_eq!(oldest_readers(&edits), [1, 1, 1, 4]);
+}
+
+#[test]
+fn a_place_is_no_identity() {
+    for owner in ["/*Gear*/", "/*Door*/", "/*Item*/", "/*Ring*/", "/*Die*/", "/*Hut*/", "/*Move*/"]
+    {
+        assert_eq!(oldest_readers(&[(owner, "9 new: u8")]), [1, 2], "{owner}");
+    }
+}
+
+#[test]
+fn an_entry_has_an_identity_only_while_its_map_is_split() {
+    let edits = [("/*Room*/", "9 a: u8 /**/"), ("Room> @split", "Room>"), ("/**/", "10 b: u8")];
+    assert_eq!(oldest_readers(&edits), [1, 1, 3, 4]);
+}
+
+fn advice(edits: &[(&str, &str)]) -> Vec<String> {
+    let raised = FIRST.replace("version 1", "version 2");
+    let second = edits.iter().fold(raised, |schema, (from, to)| schema.replace(from, to));
+    let root = Team::after(&[FIRST, &second]).root();
+    let [old, new] = root.timeline.releases() else { unreachable!() };
+    diff::missing_keys(&old.schema, &new.schema, &root.steps[0])
+}
+
+#[test]
+fn a_key_is_suggested_only_where_it_would_keep_older_readers() {
+    let charm = ("/*Item*/", "8 charm: u8  9 curse: u8");
+    let expected = "They could not tell which `Item` the new `Item.charm` belongs to. A `@key` on \
+                    `Item` would avoid that for the fields added after it.";
+    assert_eq!(advice(&[charm, ("/*Mob*/", "9 new: u8")]), [expected]);
+    assert_eq!(advice(&[charm, ("level: u8", "level: u16")]), [""; 0]);
+    assert!(advice(&[("/*Spot*/", "9 new: u8")])[0].contains("No `@key` would"));
+    assert!(advice(&[("/*Move*/", "9 new: u8")])[0].contains("holds a struct with a `@key`"));
 }

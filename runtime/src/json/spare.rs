@@ -8,10 +8,12 @@ use savewright_model::{Attributes, Field, RESERVED_FIELD_IDS, Schema, Type, Type
 /// No declared field has this ID. The field lists each member's name, and then its text.
 pub(super) const SPARE_ID: u32 = *RESERVED_FIELD_IDS.start();
 
-/// The schema, with a spare field in each struct and variant that JSON spells as an object.
+/// The schema, with a spare field in each struct and variant that JSON spells as an object. A
+/// record that could not be recognised again gets none, so a member added to it is an error.
 pub(crate) fn with_spare_fields(schema: &Schema) -> Schema {
     let mut widened = schema.clone();
-    for (name, def) in schema.types.iter() {
+    let anonymous = schema.anonymous_types();
+    for (name, def) in schema.types.iter().filter(|(name, _)| !anonymous.contains_key(name)) {
         let mut def = def.clone();
         match &mut def {
             TypeDef::Struct(fields) => add_spare(fields),

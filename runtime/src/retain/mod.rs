@@ -3,6 +3,9 @@
 //! The newer schema only adds to ours, so our payload is already one of its payloads. All that is
 //! missing are the records of the new fields. Where there is none to put back, as in a record that
 //! this build created, the field stays absent and takes the newer version's default.
+//!
+//! The newer schema adds nothing to our [anonymous types](Schema::anonymous_types). So a record
+//! with data to keep has a `@key`, or else only one place where it can lie.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -45,11 +48,9 @@ impl Kept {
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Place {
     Only,
-    /// In an array.
-    Index(usize),
-    /// In a map.
+    /// In a map, which is `@split` if anything is kept there.
     Key(Vec<u8>),
-    /// In a list or a set, where an element cannot be found again.
+    /// In a list, a set or an array, where an element cannot be found again.
     Nowhere,
 }
 
@@ -147,10 +148,7 @@ enum Part<'a> {
 }
 
 fn parts(outer: Value<'_>) -> impl Iterator<Item = (u32, &[u8], Part<'_>)> {
-    let mut last = (0, 0);
     Records::new(outer.bytes).map_while(Result::ok).map(move |record| {
-        let index = if last.0 == record.id { last.1 + 1 } else { 0 };
-        last = (record.id, index);
         let node = match &outer.node.kind {
             Kind::Message(message) => match message.slot(record.id) {
                 None => return (record.id, record.raw, Part::Unknown),
@@ -162,7 +160,6 @@ fn parts(outer: Value<'_>) -> impl Iterator<Item = (u32, &[u8], Part<'_>)> {
         let part = node.map_or(Part::Plain, |node| {
             let (node, place) = match &outer.table[node].kind {
                 Kind::Option(item) => (*item, Place::Only),
-                Kind::Sequence(array) if array.len.is_some() => (array.item, Place::Index(index)),
                 Kind::Sequence(list) => (list.item, Place::Nowhere),
                 Kind::Map(map) => (map.entry, Place::Key(records_of(record.value, 1))),
                 _ => (node, Place::Only),

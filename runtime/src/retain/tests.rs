@@ -37,30 +37,39 @@ fn keyed_records_keep_their_data_when_others_go_and_when_they_move() {
 }
 
 #[test]
-fn maps_are_addressed_by_key_and_arrays_by_position() {
-    let root = "struct R { 1 m: map<string, S?>  2 a: [S; 2] }";
+fn the_entries_of_a_split_map_are_found_by_key() {
+    let root = "save R version 1 { 1 m: map<string, S?> @split }";
     let (_, found) = through_an_older_build(
         &format!("{root} struct S {{}}"),
         &format!("{root} struct S {{ 1 n: u8 }}"),
-        r#"{"m": {"": {"n": 1}, "b": {"n": 2}, "c": {"n": 3}}, "a": [{"n": 4}, {"n": 5}]}"#,
+        r#"{"m": {"": {"n": 1}, "b": {"n": 2}, "c": {"n": 3}}}"#,
         r#"{"m": {"": {}, "a": {}, "c": null}}"#,
     );
-    assert_eq!(
-        found,
-        r#"{"m": {"": {"n": 1}, "a": {"n": 0}, "c": null}, "a": [{"n": 4}, {"n": 5}]}"#
+    assert_eq!(found, r#"{"m": {"": {"n": 1}, "a": {"n": 0}, "c": null}}"#);
+}
+
+#[test]
+fn a_keyed_record_keeps_its_data_in_a_map_an_array_or_a_set() {
+    let root = "struct R { 1 m: map<u8, Item>  2 a: [Item; 1]  3 s: set<Item> }";
+    let (_, found) = through_an_older_build(
+        &format!("{root} struct Item {{ 2 id: u8 @key }}"),
+        &format!("{root} struct Item {{ 1 n: u8  2 id: u8 @key }}"),
+        r#"{"m": {"0": {"id": 1, "n": 9}}, "a": [{"id": 2, "n": 8}], "s": [{"id": 3, "n": 7}]}"#,
+        r#"{"a": [{"id": 3}], "s": [{"id": 1}, {"id": 2}]}"#,
     );
+    let set = r#"[{"n": 8, "id": 2}, {"n": 9, "id": 1}]"#;
+    assert_eq!(found, format!(r#"{{"m": {{}}, "a": [{{"n": 7, "id": 3}}], "s": {set}}}"#));
 }
 
 #[test]
 fn a_variant_that_changed_does_not_inherit_the_old_ones_data() {
-    let root = "struct R { 1 kept: E  2 changed: E }";
-    let (_, found) = through_an_older_build(
-        &format!("{root} enum E {{ 0 A  1 B }}"),
-        &format!("{root} enum E {{ 0 A {{ 1 n: u8 }}  1 B {{ 1 n: u8 = 2 }} }}"),
-        r#"{"kept": {"A": {"n": 5}}, "changed": {"A": {"n": 6}}}"#,
-        r#"{"kept": "A", "changed": "B"}"#,
-    );
-    assert_eq!(found, r#"{"kept": {"A": {"n": 5}}, "changed": {"B": {"n": 2}}}"#);
+    let found = |edited| {
+        let old = "struct R { 1 e: E } enum E { 0 A  1 B }";
+        let new = "struct R { 1 e: E } enum E { 0 A { 1 n: u8 }  1 B { 1 n: u8 = 2 } }";
+        through_an_older_build(old, new, r#"{"e": {"A": {"n": 5}}}"#, edited).1
+    };
+    assert_eq!(found(r#"{"e": "A"}"#), r#"{"e": {"A": {"n": 5}}}"#);
+    assert_eq!(found(r#"{"e": "B"}"#), r#"{"e": {"B": {"n": 2}}}"#);
 }
 
 #[test]
@@ -97,8 +106,8 @@ fn json_through_an_older_build(old: &str, saved: &str, edited: &str) -> Result<S
 #[test]
 fn members_of_json_have_the_same_addresses() {
     let found = json_through_an_older_build(
-        "struct R { 1 m: map<E, S>  2 v: V  20000 set: set<S> }
-         struct S { 1 a: u8 }  enum E { 0 A  1 B }  enum V { 0 Some { 1 a: u8 } }",
+        "save R version 1 { 1 m: map<E, S> @split  2 v: V  20000 set: set<T> }
+         struct S { 1 a: u8 }  struct T { 1 a: u8 }  enum E { 0 A  1 B }  enum V { 0 Some { 1 a: u8 } }",
         r#"{"m": {"A": {"n": 1}, "B": {"n": [2]}}, "v": {"Some": {"n": 3}}, "n": {}, "set": [{}]}"#,
         r#"{"m": {"B": {"a": 7}}, "set": [{"a": 8}]}"#,
     );
@@ -114,4 +123,16 @@ fn json_that_could_not_be_put_back_is_refused() {
         assert!(json_through_an_older_build(old, saved, "{}").is_err(), "{saved}");
     }
     assert!(json_through_an_older_build(old, r#"{"all": [{}], "n": 1}"#, "{}").is_ok());
+}
+
+#[test]
+fn json_is_refused_if_it_adds_to_a_record_that_only_its_place_tells_apart() {
+    for (fields, saved) in [
+        ("1 a: map<u8, S>", r#"{"a": {"0": {"n": 1}}}"#),
+        ("1 a: [S; 2]", r#"{"a": [{"n": 1}, {}]}"#),
+        ("1 a: S  2 b: S?", r#"{"a": {"n": 1}}"#),
+    ] {
+        let old = format!("struct R {{ {fields} }} struct S {{}}");
+        assert!(json_through_an_older_build(&old, saved, "{}").is_err(), "{fields}");
+    }
 }
