@@ -11,6 +11,7 @@ mod fingerprint;
 mod identity;
 mod literal;
 mod moment;
+mod outline;
 mod schema;
 mod shape;
 mod timeline;
@@ -24,6 +25,7 @@ pub use fingerprint::Fingerprint;
 pub use identity::Anonymous;
 pub use literal::Literal;
 pub use moment::Moment;
+pub use outline::{Fill, Outline};
 pub use schema::{
     Enum, Field, Flag, MAX_FIELD_ID, MAX_FLAG_ID, Newtype, RESERVED_FIELD_IDS, Schema, TypeDef,
     Types, Variant, is_tuple, is_valid_field_id,

@@ -1,7 +1,7 @@
 //! Every version of one root, as the compiler hands it to the runtime.
 
 use crate::descriptor::{Input, Output};
-use crate::{DescriptorError, Fingerprint, Schema, Types};
+use crate::{DescriptorError, Fingerprint, Outline, Schema, Types};
 
 /// One version of a root.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +12,15 @@ pub struct Release {
     pub fingerprint: Fingerprint,
     /// The oldest version whose builds may load a save of this one.
     pub oldest_reader: u32,
+    /// The step that leads to it.
+    pub outline: Outline,
+}
+
+impl Release {
+    /// A version that no known step leads to.
+    pub fn first(schema: Schema, fingerprint: Fingerprint) -> Self {
+        Self { schema, fingerprint, oldest_reader: 1, outline: Outline::default() }
+    }
 }
 
 /// The versions of a root from 1 on. The last one may be a draft.
@@ -42,6 +51,11 @@ impl Timeline {
         self.releases.get((version as usize).checked_sub(1)?)
     }
 
+    /// The versions after this one, oldest first.
+    pub fn after(&self, version: u32) -> &[Release] {
+        self.releases.get(version as usize..).unwrap_or_default()
+    }
+
     /// The newest version.
     pub fn current(&self) -> &Release {
         &self.releases[self.releases.len() - 1]
@@ -61,6 +75,7 @@ impl Timeline {
             out.list(removed.into_iter(), |out, (name, _)| out.text(name));
             let changed: Vec<_> = types.changed_since(earlier).collect();
             out.list(changed.into_iter(), Output::declaration);
+            release.outline.write(out);
             earlier = types;
         });
         out.into_bytes()
@@ -83,7 +98,7 @@ impl Timeline {
             }
             version += 1;
             let schema = Schema { root, version, types: types.clone() };
-            Ok(Release { schema, fingerprint, oldest_reader })
+            Ok(Release { schema, fingerprint, oldest_reader, outline: Outline::read(input)? })
         })?;
         input.finish()?;
         Self::new(releases).ok_or_else(|| DescriptorError::new("it holds no version"))

@@ -11,7 +11,7 @@ pub use crate::codec::{
     Audit, Effort, Form, History, Registry, Sink, SortKey, Unit, Value, Varint, field, guess, unit,
     variant,
 };
-pub use crate::migrate::{Chain, Run, carry, clamp};
+pub use crate::migrate::{Chain, Growth, Run, carry, clamp};
 pub use crate::values::debug_flags;
 pub use crate::wire::WireType;
 pub use crate::{

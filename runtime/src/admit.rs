@@ -87,7 +87,7 @@ pub(crate) fn check_additive(ours: &Schema, theirs: &Schema, header: &Header) ->
 }
 
 /// A field that `later` adds to the struct, or to a variant that `own` has.
-fn new_field<'a>(own: &TypeDef, later: &'a TypeDef) -> Option<&'a Field> {
+pub(crate) fn new_field<'a>(own: &TypeDef, later: &'a TypeDef) -> Option<&'a Field> {
     let added = |own: &[Field], later: &'a [Field]| {
         later.iter().find(|field| own.iter().all(|known| known.id != field.id))
     };
@@ -155,6 +155,6 @@ pub(crate) fn warning(header: &Header, fit: Fit) -> Option<Warning> {
     Some(Warning { kind, path: Path::default(), message })
 }
 
-fn origin(header: &Header) -> String {
+pub(crate) fn origin(header: &Header) -> String {
     format!("the save comes from another draft or branch of version {}", header.version)
 }

@@ -52,6 +52,7 @@ mod ancestry;
 mod codec;
 mod derive;
 mod document;
+mod draft;
 mod dynamic;
 mod error;
 mod file;

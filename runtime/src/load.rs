@@ -1,5 +1,7 @@
 //! From a file to a value.
 
+use std::borrow::Cow;
+
 use savewright_model::{Release, Schema};
 
 use crate::admit::{self, Fit, admit};
@@ -9,7 +11,8 @@ use crate::file::{self, Body, Opened, Reader, Source, Stack};
 use crate::json::with_spare_fields;
 use crate::newer::Newer;
 use crate::{
-    Attachments, Error, Fallback, Format, Header, Mend, Options, Root, Warning, mend, payload,
+    Attachments, Error, Fallback, Format, Header, Mend, Options, Root, Stamp, Warning, draft, mend,
+    migrate, payload,
 };
 
 /// A value, with what its file said about it.
@@ -96,8 +99,27 @@ impl Options {
         let mut warnings = Vec::from_iter(admit::warning(&header, fit));
         let (limits, context) = (&self.limits, &self.context);
         let payload = std::mem::take(&mut body.payload).into();
-        let value = payload::load_root(payload, version, limits, context, &mut warnings)?;
+        let (value, size) = migrate::load_root(payload, version, limits, context, &mut warnings)?;
+        if version < T::VERSION || fit == Fit::Other {
+            self.check_room(&value, size, &body)?;
+        }
         Ok(Loaded::new(value, header, warnings, body))
+    }
+
+    /// Checks that a value which may have grown to `size` bytes still makes a file with the rest of
+    /// `body`. Only near the limit does that take a trial.
+    fn check_room<T: Root>(&self, value: &T, size: u64, body: &Body<'_>) -> Result<(), Error> {
+        /// The longest descriptor.
+        const ALLOWANCE: u64 = 8 << 20;
+        let extras = body.extras.iter().map(|extra| extra.data.len());
+        let beside: usize = body.attachments.values().map(Vec::len).chain(extras).sum();
+        if size + beside as u64 + ALLOWANCE <= self.limits.file_size as u64 / 2 {
+            return Ok(());
+        }
+        let (mut payload, attachments) = (Vec::new(), Cow::Borrowed(&*body.attachments));
+        payload::encode(value, &mut payload, &self.limits, None)?;
+        let body = Body { payload, attachments, extras: body.extras.clone() };
+        self.clone().format(Format::Binary).assemble::<T>(body, Stamp::BLANK, None).map(drop)
     }
 
     /// Shows that a file loads. Checksums suffice for one that meets no hook, or that has the
@@ -144,8 +166,12 @@ impl Options {
         let (release, fit) = admit(&header, payload::timeline_of::<T>(), self)?;
         let mut body = reader.body()?;
         if fit != Fit::Same {
+            let schema = reader.schema()?;
+            if fit == Fit::Other {
+                draft::check(&header, Some(&schema), release, payload::timeline_of::<T>())?;
+            }
             body.payload =
-                self.refit_keeping::<T>(&body.payload, reader.schema()?, &header, release, newer)?;
+                self.refit_keeping::<T>(&body.payload, schema, &header, release, newer)?;
         }
         Ok(Fitted { header, body, version: release.schema.version, fit })
     }
@@ -182,7 +208,7 @@ impl Options {
     }
 
     /// Rewrites a payload of the file's own schema as one of the release's.
-    pub(crate) fn refit<T: Root>(
+    fn refit<T: Root>(
         &self,
         payload: &[u8],
         schema: &Schema,
@@ -195,7 +221,7 @@ impl Options {
             return ours.canonical(payload, &self.limits, None);
         }
         admit::check_automatic(schema, &release.schema, header)?;
-        ours.adapt(&Transcoder::of_root(schema), payload, &self.limits)
+        draft::adapt(payload, schema, release, ours, &self.limits)
     }
 
     pub(crate) fn fit_json<T: Root>(&self, text: &str) -> Result<Fitted, Error> {
@@ -204,6 +230,9 @@ impl Options {
         let (release, fit) = admit(&header, payload::timeline_of::<T>(), self)?;
         let body = envelope.into_body(transcoder::<T>(release), fit == Fit::Newer, &self.limits);
         let body = body.map_err(|error| admit::blame_schema(error, &header, release, fit))?;
+        if fit == Fit::Other {
+            draft::check(&header, None, release, payload::timeline_of::<T>())?;
+        }
         Ok(Fitted { header, body, version: release.schema.version, fit })
     }
 }

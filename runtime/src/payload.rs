@@ -7,12 +7,12 @@ use savewright_model::Timeline;
 
 use crate::codec::{Audit, Form, Sink, Value, Writer, guess};
 use crate::dynamic::{Transcoder, cache};
+use crate::migrate::Extent;
 use crate::{Error, ErrorKind, Limits, Mend, Path, Root, Warning, host};
 
 pub(crate) use crate::dynamic::cache::{transcoder_for, transcoder_of};
-pub(crate) use crate::migrate::load_root;
 #[cfg(feature = "testing")]
-pub(crate) use crate::migrate::load_root_until;
+pub(crate) use crate::migrate::{load_root, load_root_until};
 
 /// Where the warnings about refs to nothing go. `None` for a value that is not a whole save.
 type Dangling<'a> = Option<&'a mut Vec<Warning>>;
@@ -29,6 +29,7 @@ pub fn timeline_of<T: Root>() -> &'static Timeline {
 }
 
 /// Appends the payload of a whole save.
+#[cfg(feature = "testing")]
 pub(crate) fn encode_root<T: Root>(
     value: &T,
     out: &mut Vec<u8>,
@@ -143,15 +144,15 @@ fn decode_or<T: Value>(
     }
 }
 
-/// Reads a payload of an older version, and says whether every ref has a target. `read` is that
-/// version's reader, or that of a `later` one which only adds to it.
+/// Reads a payload of an older version, and says whether every ref has a target and how large the
+/// value is. `read` is that version's reader, or that of a `later` one which only adds to it.
 pub(crate) fn decode_older<T>(
     payload: &[u8],
     limits: &Limits,
     read: fn(&[u8], &mut Audit) -> Option<T>,
     own: Lazy<'_>,
     later: Option<Lazy<'_>>,
-) -> Result<(T, bool), Error> {
+) -> Result<(T, bool, Extent), Error> {
     check_size(payload, limits)?;
     let mut audit =
         if later.is_some() { Audit::of_older_version(limits) } else { Audit::new(limits) };
@@ -167,7 +168,8 @@ pub(crate) fn decode_older<T>(
     if let Some(value) = value.filter(|_| !may_use_additions && audit.is_whole()) {
         let refs_are_sound = audit.is_clean(true);
         if refs_are_sound || audit.is_clean(false) {
-            return Ok((value, refs_are_sound));
+            let size = payload.len().saturating_add(audit.filled_in());
+            return Ok((value, refs_are_sound, Extent::new(audit.memory(limits), size)));
         }
     }
     let mut repaired = repair(payload, &audit, own, limits, None)?;
@@ -176,7 +178,8 @@ pub(crate) fn decode_older<T>(
     }
     let mut audit = Audit::new(limits);
     let value = read(&repaired, &mut audit).filter(|_| audit.is_whole());
-    value.map(|value| (value, false)).ok_or_else(|| unreadable(&audit, limits))
+    let extent = Extent::new(audit.memory(limits), repaired.len());
+    value.map(|value| (value, false, extent)).ok_or_else(|| unreadable(&audit, limits))
 }
 
 /// Reads JSON. A text that has every field in order, as ours does, needs no canonical form.

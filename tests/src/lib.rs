@@ -46,6 +46,10 @@ fixtures! {
     realm_v3
     /// Its version 4, which only adds.
     realm_v4
+    /// Steps that make small saves large.
+    swollen
+    /// Steps whose values a draft, a listing or a single entry could miss.
+    tavern
     /// Steps that take the targets of refs away.
     thinned
     /// Every `@merge` rule.

@@ -25,6 +25,24 @@ pub(crate) fn held_by<'a>(
     held
 }
 
+/// These types, and all that hold or refer to one of them.
+pub(crate) fn with_holders<'a>(types: &'a Types, mut waiting: Vec<&'a str>) -> BTreeSet<&'a str> {
+    if waiting.is_empty() {
+        return BTreeSet::new();
+    }
+    let mut holders = BTreeMap::<_, Vec<_>>::new();
+    for (holder, def) in types.iter() {
+        def.each_name(&mut |held| holders.entry(held).or_default().push(holder));
+    }
+    let mut found = BTreeSet::new();
+    while let Some(name) = waiting.pop() {
+        if found.insert(name) {
+            waiting.extend(holders.get(name).into_iter().flatten());
+        }
+    }
+    found
+}
+
 /// The types inside a map key or a `@key`.
 pub(crate) fn in_keys(types: &Types) -> BTreeSet<&str> {
     let mut starts = Vec::new();

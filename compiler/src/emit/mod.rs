@@ -66,7 +66,7 @@ fn today_module(checked: &Checked, today: &Today<'_>) -> TokenStream {
     let definitions = names.iter().map(|name| definition::of(&namespace, name, today.traits(name)));
     let impls = impls::module(&namespace, &names, &quote!(super::__SCHEMA), 1);
     let schema = Schema { root: String::new(), version: 1, types: checked.types.clone() };
-    let release = Release { schema, fingerprint: Fingerprint(0), oldest_reader: 1 };
+    let release = Release::first(schema, Fingerprint(0));
     let embedded = constant::history(&Timeline::new(vec![release]).expect("it is version 1"));
     let allow = allow_lints();
     quote! {

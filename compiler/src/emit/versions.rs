@@ -11,24 +11,7 @@ use savewright_model::Types;
 use super::Options;
 use super::traits::{self, KEY, Traits};
 use crate::checked::{Checked, Derive, Member, Root};
-
-/// These types, and all that hold or refer to one of them.
-pub fn with_holders<'a>(types: &'a Types, mut waiting: Vec<&'a str>) -> BTreeSet<&'a str> {
-    if waiting.is_empty() {
-        return BTreeSet::new();
-    }
-    let mut holders = BTreeMap::<_, Vec<_>>::new();
-    for (holder, def) in types.iter() {
-        def.each_name(&mut |held| holders.entry(held).or_default().push(holder));
-    }
-    let mut found = BTreeSet::new();
-    while let Some(name) = waiting.pop() {
-        if found.insert(name) {
-            waiting.extend(holders.get(name).into_iter().flatten());
-        }
-    }
-    found
-}
+use crate::diff::reach::with_holders;
 
 /// The Rust types of one root.
 pub struct Versions<'a> {

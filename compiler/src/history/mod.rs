@@ -1,6 +1,7 @@
 //! The released versions of one root, as text. docs/changes.md describes the format.
 
 mod frames;
+mod outline;
 mod read;
 mod write;
 
@@ -8,7 +9,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use heck::ToSnakeCase;
-use savewright_model::{Descriptors, Fingerprint, Release, Schema, Timeline};
+use savewright_model::{Descriptors, Fingerprint, Outline, Release, Schema, Timeline};
 
 use crate::checked::{Member, Place, Root};
 use crate::diagnostic::{FileId, Span};
@@ -116,7 +117,7 @@ impl Past {
         schema: Schema,
         plan: &Plan,
     ) -> Release {
-        let mut oldest_reader = schema.version;
+        let (mut oldest_reader, mut outline) = (schema.version, Outline::default());
         if let Some(previous) = previous {
             let versions = Versions { old: &previous.schema, new: &schema, step: &plan.step };
             let differences = versions.differences();
@@ -124,10 +125,11 @@ impl Past {
             if versions.keeps_readers(&differences, &mut self.anonymous) {
                 oldest_reader = previous.oldest_reader;
             }
+            outline = outline::of(versions, &plan.rules);
         }
         let (descriptor, seed) =
             (self.descriptors.of(&schema), previous.map(|last| last.fingerprint));
         let fingerprint = Fingerprint::of_descriptor(descriptor, &plan.rules, seed);
-        Release { schema, fingerprint, oldest_reader }
+        Release { schema, fingerprint, oldest_reader, outline }
     }
 }

@@ -42,7 +42,7 @@ impl<'a> Input<'a> {
         Err(self.fault("a number does not end"))
     }
 
-    fn signed<T: TryFrom<i128>>(&mut self) -> Read<T> {
+    pub(crate) fn signed<T: TryFrom<i128>>(&mut self) -> Read<T> {
         let zigzag: u128 = self.number()?;
         let number = (zigzag >> 1) as i128 ^ -((zigzag & 1) as i128);
         T::try_from(number).map_err(|_| self.fault("a number is too large"))
@@ -162,7 +162,7 @@ impl<'a> Input<'a> {
         }
     }
 
-    fn literal(&mut self, depth: usize) -> Read<Literal> {
+    pub(crate) fn literal(&mut self, depth: usize) -> Read<Literal> {
         if depth > MAX_TYPE_DEPTH {
             return Err(self.fault("a default nests too deeply"));
         }

@@ -31,7 +31,7 @@ impl Output {
         self.number(code);
     }
 
-    fn signed(&mut self, number: impl Into<i128>) {
+    pub(crate) fn signed(&mut self, number: impl Into<i128>) {
         let number = number.into();
         self.number(((number << 1) ^ (number >> 127)) as u128);
     }
@@ -170,7 +170,7 @@ impl Output {
         self.code(0);
     }
 
-    fn literal(&mut self, literal: &Literal) {
+    pub(crate) fn literal(&mut self, literal: &Literal) {
         match literal {
             Literal::Bool(value) => {
                 self.code(0);

@@ -1,10 +1,11 @@
-use savewright_model::{Fingerprint, Release, Timeline};
+use savewright_model::{Fill, Fingerprint, Literal, Outline, Release, Timeline};
 
 use super::*;
 
 fn release(version: u32, schema: Schema) -> Release {
     let fingerprint = Fingerprint(u64::MAX - u64::from(version));
-    Release { schema: Schema { version, ..schema }, fingerprint, oldest_reader: version.min(2) }
+    let (schema, outline) = (Schema { version, ..schema }, Outline::default());
+    Release { schema, fingerprint, oldest_reader: version.min(2), outline }
 }
 
 /// `Pet` comes, stays and goes, and the root is renamed.
@@ -18,15 +19,23 @@ fn releases() -> Vec<Release> {
 
 #[test]
 fn every_version_survives_the_trip() {
-    let timeline = Timeline::new(releases()).unwrap();
+    let mut releases = releases();
+    let (type_name, value) = ("Pet".to_owned(), Literal::Int(-3));
+    releases[2].outline = Outline {
+        rules: vec!["custom Pet".into(), "fill Pet.Cat.lives = -3".into()],
+        hooked: vec![type_name.clone()],
+        fills: vec![Fill { rule: 1, type_name, variant: Some(-2), field: 7, value }],
+        entangled: vec![1, 300],
+    };
+    let timeline = Timeline::new(releases).unwrap();
     assert_eq!(Timeline::from_bytes(&timeline.to_bytes()), Ok(timeline));
 }
 
 #[test]
 fn a_type_is_stored_only_when_it_changes() {
     let size = |count| Timeline::new(releases()[..count].to_vec()).unwrap().to_bytes().len();
-    // The root's name, the fingerprint, the oldest reader and two empty lists.
-    assert_eq!(size(3) - size(2), 2 + 10 + 1 + 2);
+    // The root's name, the fingerprint, the oldest reader and six empty lists.
+    assert_eq!(size(3) - size(2), 2 + 10 + 1 + 6);
 }
 
 #[test]

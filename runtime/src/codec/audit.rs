@@ -18,6 +18,8 @@ pub struct Audit {
     suspect: bool,
     has_left_over: bool,
     is_of_older_version: bool,
+    /// At most the bytes of the defaults that such a payload lacks, and that a writer would add.
+    filled_in: usize,
     refusal: Option<&'static str>,
     links: Links,
 }
@@ -35,6 +37,7 @@ impl Audit {
             refusal: None,
             has_left_over: false,
             is_of_older_version: false,
+            filled_in: 0,
             links: Links::default(),
         }
     }
@@ -47,6 +50,22 @@ impl Audit {
     #[inline]
     pub(crate) fn is_of_older_version(&self) -> bool {
         self.is_of_older_version
+    }
+
+    /// Notes a default that is not zero, with this many bytes of text.
+    #[inline]
+    pub(crate) fn fill_in(&mut self, len: usize) {
+        // A tag, and a number or a length.
+        self.filled_in = self.filled_in.saturating_add(16 + len);
+    }
+
+    pub(crate) fn filled_in(&self) -> usize {
+        self.filled_in
+    }
+
+    /// The memory that it has counted, where `limits` are those that it started with.
+    pub(crate) fn memory(&self, limits: &Limits) -> usize {
+        limits.memory - self.memory_left
     }
 
     /// Has the transcoder look at the bytes unless `fine`.

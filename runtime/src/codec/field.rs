@@ -60,6 +60,7 @@ pub fn read_or<T: Value>(
     if T::IS_TEXT {
         audit.allocate::<u8>(value.length())?;
     }
+    audit.fill_in(value.length());
     (T::IS_TEXT || T::IS_NUMBER && form.quantize.is_none()).then_some(value)
 }
 

@@ -46,5 +46,5 @@ pub fn first_version<T: Value>() -> Timeline {
     let (types, root) = Registry::of::<T>().unwrap_or_else(|error| panic!("{}", error.message()));
     let schema = Schema { root: root.to_string(), version: 1, types };
     let fingerprint = Fingerprint::of(&schema, &[], None);
-    Timeline::new(vec![Release { schema, fingerprint, oldest_reader: 1 }]).expect("it is version 1")
+    Timeline::new(vec![Release::first(schema, fingerprint)]).expect("it is version 1")
 }

@@ -63,7 +63,7 @@ impl SaveFile {
             return None;
         }
         let fingerprint = Fingerprint(fingerprint?);
-        Some(Release { schema: reader.schema().ok()?, fingerprint, oldest_reader })
+        Some(Release { oldest_reader, ..Release::first(reader.schema().ok()?, fingerprint) })
     }
 }
 

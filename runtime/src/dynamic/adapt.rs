@@ -1,24 +1,36 @@
 //! Re-encodes a value for a schema that differs by automatic changes.
 //!
 //! Every old field is written out, zero or not, so it keeps its value under a new default. New
-//! fields stay absent, and the canonical walk that follows gives them theirs.
+//! fields stay absent, and the canonical walk that follows gives them theirs, unless they are to be
+//! filled with another value.
 
-use super::fault::unusable;
+use super::fault::{too_long, unusable};
 use super::locate::name;
 use super::number::{Meaning, Number, overflow};
 use super::table::{Kind, Message, NodeId, Style, Table, record_id};
 use super::value::Value;
 use crate::wire::{WireType, begin_len, end_len, put_bytes, put_tag};
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Limits};
 
-pub(super) fn payload(table: &Table, old: Value<'_>) -> Result<Vec<u8>, Error> {
-    let mut adapter = Adapter { table, out: Vec::with_capacity(old.bytes.len()) };
+/// `filled` is `table` with other defaults, so the two have the same nodes.
+pub(super) fn payload(
+    filled: &Table,
+    table: &Table,
+    old: Value<'_>,
+    limits: &Limits,
+) -> Result<Vec<u8>, Error> {
+    let mut adapter =
+        Adapter { table, filled, limits, filled_len: 0, out: Vec::with_capacity(old.bytes.len()) };
     adapter.contents(old.bare(), table.root)?;
     Ok(adapter.out)
 }
 
 struct Adapter<'a> {
     table: &'a Table,
+    filled: &'a Table,
+    limits: &'a Limits,
+    /// The bytes of all fills so far.
+    filled_len: usize,
     out: Vec<u8>,
 }
 
@@ -65,7 +77,10 @@ impl Adapter<'_> {
             (_, Kind::Message(to)) if to.style == Style::Single => {
                 self.field(old, to.slots[0].node, to.slots[0].id)
             }
-            (Kind::Message(from), Kind::Message(to)) => self.fields(old, from, to),
+            (Kind::Message(from), Kind::Message(to)) => {
+                self.fields(old, from, to)?;
+                self.fill(node, from)
+            }
             (_, Kind::Enum(to)) => {
                 let (from, id, bytes) = old.variant().ok_or_else(mismatch)?;
                 let Some((from, to)) = from.get(id).zip(to.get(id)) else {
@@ -74,12 +89,15 @@ impl Adapter<'_> {
                     return Ok(());
                 };
                 let body = old.child(from.body, bytes);
-                let (Kind::Message(from), Kind::Message(to)) =
+                let (Kind::Message(from), Kind::Message(fields)) =
                     (&body.node.kind, &self.table[to.body].kind)
                 else {
                     return Err(unusable());
                 };
-                self.delimited(record_id(id), |adapter| adapter.fields(body, from, to))
+                self.delimited(record_id(id), |adapter| {
+                    adapter.fields(body, from, fields)?;
+                    adapter.fill(to.body, from)
+                })
             }
             (Kind::Text { .. }, Kind::Text { .. })
             | (Kind::Bytes { .. }, Kind::Bytes { .. })
@@ -91,6 +109,25 @@ impl Adapter<'_> {
             }
             _ => Err(mismatch()),
         }
+    }
+
+    /// Writes the fields of the message `node` that `from` lacks, and that are not to be defaults.
+    fn fill(&mut self, node: NodeId, from: &Message) -> Result<(), Error> {
+        let (Kind::Message(own), Kind::Message(filled)) =
+            (&self.table[node].kind, &self.filled[node].kind)
+        else {
+            return Err(unusable());
+        };
+        for (own, filled) in own.slots.iter().zip(&filled.slots) {
+            if from.slot(own.id).is_none() && own.default != filled.default {
+                self.filled_len += filled.default.len();
+                if self.filled_len > self.limits.file_size {
+                    return Err(too_long(self.limits));
+                }
+                self.out.extend_from_slice(&filled.default);
+            }
+        }
+        Ok(())
     }
 
     fn fields(&mut self, old: Value<'_>, from: &Message, to: &Message) -> Result<(), Error> {

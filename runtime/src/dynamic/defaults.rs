@@ -48,6 +48,11 @@ fn put(table: &Table, node: NodeId, id: u32, literal: &Literal, out: &mut Vec<u8
         number.put(out, raw);
         return raw == 0;
     }
+    // Only a `fill` gives an option a value.
+    if let Kind::Option(item) = &table[node].kind {
+        put(table, *item, id, literal, out);
+        return false;
+    }
     if let (Kind::Sequence(array), Literal::Array(items)) = (&table[node].kind, literal) {
         for item in items {
             put(table, array.item, id, item, out);

@@ -10,6 +10,7 @@ pub(crate) mod cache;
 mod canonical;
 mod compile;
 pub(crate) mod defaults;
+mod depth;
 pub(crate) mod fault;
 pub(crate) mod locate;
 mod members;
@@ -20,6 +21,8 @@ pub(crate) mod table;
 pub(crate) mod tests;
 mod value;
 mod weight;
+
+use std::sync::OnceLock;
 
 use savewright_model::{Schema, Type, Types};
 
@@ -33,13 +36,14 @@ use crate::{Error, Limits, Path, Warning};
 pub struct Transcoder {
     pub(crate) table: table::Table,
     heaviest: weight::Weight,
+    depth: OnceLock<usize>,
 }
 
 impl Transcoder {
     /// For a payload of the type `ty`, whose names refer to `types`.
     pub fn new(types: &Types, ty: &Type) -> Self {
         let table = compile::table(types, ty);
-        Self { heaviest: weight::heaviest(&table), table }
+        Self { heaviest: weight::heaviest(&table), table, depth: OnceLock::new() }
     }
 
     /// For a whole save.
@@ -68,8 +72,26 @@ impl Transcoder {
 
     /// Turns a payload of `from` into a canonical one of this type, across automatic changes only.
     pub fn adapt(&self, from: &Self, payload: &[u8], limits: &Limits) -> Result<Vec<u8>, Error> {
+        self.adapt_as(self, from, payload, limits)
+    }
+
+    /// [`Self::adapt`], where a field that a record of `from` lacks takes its default from `twin`,
+    /// which differs from this type in nothing else.
+    pub(crate) fn adapt_as(
+        &self,
+        twin: &Self,
+        from: &Self,
+        payload: &[u8],
+        limits: &Limits,
+    ) -> Result<Vec<u8>, Error> {
         let payload = from.canonical(payload, limits, None)?;
-        self.canonical(&adapt::payload(&self.table, from.value(&payload))?, limits, None)
+        let adapted = adapt::payload(&twin.table, &self.table, from.value(&payload), limits)?;
+        self.canonical(&adapted, limits, None)
+    }
+
+    /// No payload nests deeper than this.
+    pub(crate) fn depth(&self) -> usize {
+        *self.depth.get_or_init(|| depth::of(&self.table))
     }
 
     /// Looks into a payload that [`Self::canonical`] gave.

@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 
 use super::{Context, MigrationError};
-use crate::codec::{Audit, Value};
+use crate::codec::{Sink, Value, Writer};
 use crate::path::Segment;
-use crate::{Error, Save, Unknown, payload};
+use crate::{Save, Unknown, payload};
 
 /// What a hook, or the walk down to one, returns.
 pub type Result<T> = std::result::Result<T, MigrationError>;
@@ -193,21 +193,20 @@ pub fn check<New: Value>(
     context: &mut Context,
     new: New,
     links: bool,
-    sections: impl FnOnce(&New, &mut Audit),
+    sections: impl FnOnce(&New, &mut Writer),
 ) -> Result<New> {
-    let mut audit = Audit::new(&context.limits);
-    new.audit(&mut audit);
-    sections(&new, &mut audit);
+    let mut writer = Writer::new(Vec::new(), &context.limits);
+    new.audit(writer.audit());
+    sections(&new, &mut writer);
+    let (size, audit) = (writer.take_bytes().len(), writer.audit());
+    context.extent.raise(audit.memory(&context.limits) as u64, size as u64);
     let is_flawless = audit.is_clean(links);
     if links {
         context.refs_are_sound = is_flawless;
     }
     if audit.is_out_of_memory() || !(is_flawless || audit.is_clean(false)) {
-        payload::encode(&new, &mut Vec::new(), &context.limits, None).map_err(invalid_result)?;
+        payload::encode(&new, &mut Vec::new(), &context.limits, None)
+            .map_err(|error| MigrationError::of_result(&error))?;
     }
     Ok(new)
-}
-
-fn invalid_result(error: Error) -> MigrationError {
-    MigrationError::new(format!("its result is not valid: {}", error.message())).at(error.path())
 }

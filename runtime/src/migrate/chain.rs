@@ -1,5 +1,6 @@
 //! The ways through a root's steps: for a load, for a value in hand, and for a golden save's test.
 
+use std::any::TypeId;
 use std::borrow::Cow;
 
 use super::run::{Run, Step};
@@ -41,29 +42,31 @@ impl Options {
     pub fn migrate<Old: Released>(&self, old: Old) -> Result<Migrated<Old::Current>, Error> {
         // Steps rely on the old version's constraints.
         payload::encode(&old, &mut Vec::new(), &self.limits, None)?;
-        let context = Context::new(&self.limits, &self.context);
+        let mut context = Context::new(&self.limits, &self.context);
+        super::Growth::lose_count(&mut context);
         let mut run = Run::of_value(Box::new(old), Old::RELEASE, context);
         Old::Current::steps(&mut run);
         let mut warnings = Vec::new();
-        let value = finish(run, &mut warnings)?;
+        let (value, _) = finish(run, true, &mut warnings)?;
         Ok(Migrated { value, warnings })
     }
 }
 
-/// Reads the payload of a whole save, of any version up to the current one.
+/// Reads the payload of a whole save, of any version up to the current one. It also says how long
+/// the value's payload is at most, but for the bytes that longer lengths take.
 pub(crate) fn load_root<T: Root>(
     payload: Cow<'_, [u8]>,
     version: u32,
     limits: &Limits,
     data: &GameData,
     warnings: &mut Vec<Warning>,
-) -> Result<T, Error> {
+) -> Result<(T, u64), Error> {
     if version == T::VERSION {
-        return payload::decode(&payload, limits, Some(warnings));
+        return Ok((payload::decode(&payload, limits, Some(warnings))?, payload.len() as u64));
     }
     let mut run = Run::of_payload::<T>(payload, version, Context::new(limits, data));
     T::load(&mut run);
-    finish(run, warnings)
+    finish(run, true, warnings)
 }
 
 /// Like [`load_root`] for only some of a save, so its refs are not judged.
@@ -79,7 +82,7 @@ pub(crate) fn load_part<T: Root>(
     }
     let mut run = Run::of_payload::<T>(payload.into(), version, Context::new(limits, data));
     T::load(&mut run);
-    T::from_newest(run.take(warnings)?)
+    Ok(finish(run, false, warnings)?.0)
 }
 
 /// The canonical payload that a save of version `from` has once it has reached version `to`.
@@ -124,28 +127,36 @@ pub(crate) fn load_root_until<T: Root>(
     until.result.unwrap_or_else(|| Err(no_version(to)))
 }
 
-fn finish<T: Root>(mut run: Run<'_>, warnings: &mut Vec<Warning>) -> Result<T, Error> {
-    let value = T::from_newest(run.take(warnings)?)?;
-    if T::HAS_REFS && !run.context.refs_are_sound {
-        return settle_refs(value, &run.context.limits, warnings);
-    }
-    Ok(value)
-}
-
-/// Warns of refs to nothing, and empties the optional ones.
-fn settle_refs<T: Root>(
-    value: T,
-    limits: &Limits,
+/// Today's value, within the limits, and a bound on its payload's length. If it `is_whole`, it
+/// warns of refs to nothing, and empties the optional ones.
+fn finish<T: Root>(
+    mut run: Run<'_>,
+    is_whole: bool,
     warnings: &mut Vec<Warning>,
-) -> Result<T, Error> {
-    let mut audit = Audit::new(limits);
-    value.audit(&mut audit);
-    value.write_body(&mut audit, Form::PLAIN);
-    if audit.is_clean(true) {
-        return Ok(value);
+) -> Result<(T, u64), Error> {
+    let value = T::from_newest(run.take(warnings)?)?;
+    let Context { limits, extent, refs_are_sound, .. } = &run.context;
+    let judges_refs = is_whole && T::HAS_REFS && !refs_are_sound;
+    let may_be_too_large = extent.most_memory > limits.memory as u64
+        // The game's own types have sizes of their own.
+        || TypeId::of::<T>() != TypeId::of::<T::Newest>()
+        || extent.may_be_deeper
+            && payload::transcoder_of::<T>(T::VERSION).is_none_or(|own| own.depth() > limits.depth);
+    let is_flawless = || {
+        let mut audit = Audit::new(limits);
+        value.audit(&mut audit);
+        value.write_body(&mut audit, Form::PLAIN);
+        !audit.is_out_of_memory() && audit.is_clean(judges_refs)
+    };
+    let may_be_too_long = extent.most_size > limits.file_size as u64 / 2;
+    if !may_be_too_long && (!(judges_refs || may_be_too_large) || is_flawless()) {
+        return Ok((value, extent.most_size));
     }
-    let mut settled = Vec::new();
-    payload::encode_root(&value, &mut settled, limits, warnings)?;
+    let (mut settled, count) = (Vec::new(), warnings.len());
+    payload::encode(&value, &mut settled, limits, judges_refs.then_some(&mut *warnings))?;
+    if warnings.len() == count {
+        return Ok((value, settled.len() as u64));
+    }
     drop(value);
-    payload::decode(&settled, limits, None)
+    Ok((payload::decode(&settled, limits, None)?, settled.len() as u64))
 }

@@ -4,7 +4,7 @@ use std::any::{Any, TypeId, type_name};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::MigrationError;
+use super::{Extent, MigrationError};
 use crate::{Limits, Path, Warning, WarningKind};
 
 /// The values that a game passes to a load for its hooks, one of each type.
@@ -25,6 +25,7 @@ pub struct Context {
     pub(super) limits: Limits,
     /// Whether every ref is known to have a target, which spares the load a walk at its end.
     pub(super) refs_are_sound: bool,
+    pub(super) extent: Extent,
     data: GameData,
 }
 

@@ -27,12 +27,23 @@ pub struct MigrationError(Box<Details>);
 struct Details {
     source: Source,
     path: Option<Path>,
+    kind: ErrorKind,
 }
 
 impl MigrationError {
     /// From a message that names the cause, or from another error.
     pub fn new(cause: impl Into<Source>) -> Self {
-        Self(Box::new(Details { source: cause.into(), path: None }))
+        Self(Box::new(Details { source: cause.into(), path: None, kind: ErrorKind::Migration }))
+    }
+
+    /// From the reason why a step's result could not be saved. A limit is no fault of the step.
+    pub(super) fn of_result(error: &Error) -> Self {
+        let (kind, fault) = match error.kind() {
+            ErrorKind::Limit => (ErrorKind::Limit, "too large"),
+            _ => (ErrorKind::Migration, "not valid"),
+        };
+        let source = format!("its result is {fault}: {}", error.message()).into();
+        Self(Box::new(Details { source, path: Some(error.path().clone()), kind }))
     }
 
     /// Sets the place, unless a deeper one is known.
@@ -42,10 +53,10 @@ impl MigrationError {
     }
 
     pub(super) fn in_step_from(self, version: u32) -> Error {
-        let Details { source, path } = *self.0;
+        let Details { source, path, kind } = *self.0;
         let message =
             format!("the step from version {version} to {} failed: {source}", version + 1);
-        Error::new(ErrorKind::Migration, message).at(path.unwrap_or_default()).with_source(source)
+        Error::new(kind, message).at(path.unwrap_or_default()).with_source(source)
     }
 }
 

@@ -5,6 +5,7 @@ mod chain;
 pub mod clamp;
 mod context;
 mod error;
+mod growth;
 mod run;
 
 #[cfg(feature = "testing")]
@@ -14,4 +15,6 @@ pub(crate) use chain::{load_part, load_root};
 pub use context::Context;
 pub(crate) use context::GameData;
 pub use error::MigrationError;
+pub(crate) use growth::Extent;
+pub use growth::Growth;
 pub use run::Run;

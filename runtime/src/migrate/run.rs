@@ -87,8 +87,8 @@ impl<'a> Run<'a> {
             let later = (self.from < version).then_some(&later as _);
             // Refs are judged only at the end, since a step may add or remove their targets.
             let result = payload::decode_older(payload, &self.context.limits, read, &own, later);
-            self.state = Some(result.map_or_else(State::Failed, |(value, refs_are_sound)| {
-                self.context.refs_are_sound = refs_are_sound;
+            self.state = Some(result.map_or_else(State::Failed, |(value, is_sound, extent)| {
+                (self.context.refs_are_sound, self.context.extent) = (is_sound, extent);
                 State::Read(value)
             }));
         }

@@ -20,7 +20,7 @@ pub(crate) struct World {
 
 impl World {
     /// `None` if the save can only be read whole: it is JSON, has another schema than the history's,
-    /// or has a step ahead of it with hooks, which may move data between any two parts.
+    /// or has a step ahead of it that must see all parts at once. Any hook may.
     pub(crate) fn open<T: Root>(
         source: impl Source + 'static,
         options: &Options,
@@ -36,8 +36,10 @@ impl World {
             .names()
             .filter(|name| name.is_payload())
             .all(|name| name.is_part() == is_split(name.id));
-        let can_migrate =
-            then.version == T::VERSION || then.version > T::LAST_HOOKS && names_stay(then, now);
+        let mut ahead = timeline_of::<T>().after(then.version).iter();
+        let is_entangled = ahead.any(|next| next.outline.entangled.iter().any(|id| is_split(*id)));
+        let can_migrate = then.version == T::VERSION
+            || then.version > T::LAST_HOOKS && !is_entangled && names_stay(then, now);
         let world = Self { stack, options: options.clone(), defaults: OnceLock::new() };
         Ok((fit == Fit::Same && has_parts && can_migrate).then_some(world))
     }

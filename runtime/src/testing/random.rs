@@ -140,7 +140,7 @@ impl RandomSaves {
     fn load<T: Root>(&self, bytes: &[u8], version: u32) -> Result<(), Failure> {
         let Options { limits, context, .. } = &self.options;
         let load_and_save = || {
-            let value =
+            let (value, _) =
                 payload::load_root::<T>(bytes.into(), version, limits, context, &mut Vec::new())?;
             payload::encode_root(&value, &mut Vec::new(), limits, &mut Vec::new())
         };

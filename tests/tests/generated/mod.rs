@@ -2,6 +2,9 @@
 
 mod additions;
 mod codec;
+mod drafts;
+mod growth;
 mod migrations;
+mod sections;
 mod types;
 mod workflow;

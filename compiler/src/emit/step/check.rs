@@ -43,12 +43,12 @@ pub fn after_hooks<'a>(
     let checks = schema.sections().iter().filter(is_checked).map(|field| {
         let (id, member) = (number(field.id), names::member(field));
         let form = constant::form(&field.ty, &field.attributes);
-        quote!(sw::field::write(#id, &new.#member, #form, audit);)
+        quote!(sw::field::write(#id, &new.#member, #form, out);)
     });
     quote! {
         let new = #new;
         #unsettle
-        sw::carry::check(context, new, #with_links, |new, audit| { #(#checks)* })
+        sw::carry::check(context, new, #with_links, |new, out| { #(#checks)* })
     }
 }
 

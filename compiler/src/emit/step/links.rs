@@ -7,8 +7,8 @@ use savewright_model::{Field, TypeDef, Types};
 use super::hooks::field_at;
 use super::{Walk, places};
 use crate::checked::Place;
+use crate::diff::reach::with_holders;
 use crate::emit::traits;
-use crate::emit::versions::with_holders;
 use crate::plan::Action;
 
 /// The types of each version that have a `@key`, or hold or refer to one that has.

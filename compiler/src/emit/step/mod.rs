@@ -5,6 +5,7 @@
 
 mod check;
 mod clamp;
+mod growth;
 pub mod hooks;
 mod links;
 mod record;
@@ -19,9 +20,10 @@ use savewright_model::{Schema, Type, TypeDef};
 
 use self::hooks::{Hooks, Kind};
 use super::namespace::Namespace;
-use super::versions::{Versions, with_holders};
+use super::versions::Versions;
 use super::{allow_lints, codec, names};
 use crate::checked::{Member, Place, Root};
+use crate::diff::reach::with_holders;
 use crate::plan::{Action, Step};
 
 /// The two schemas of the step that starts at `from`, and its plan.
@@ -49,6 +51,7 @@ pub fn module(versions: &Versions<'_>, from: u32, to: u32) -> TokenStream {
     let (old_root, new_root) = (walk.old.named(&old.root), walk.new.named(&new.root));
     let result = walk.root(&old.root, &new.root);
     let result = check::after_hooks(&walk, &old.root, new, result);
+    let (weigh, scales) = walk.weighing(&old.root, &new.root);
     let (team_items, hook_items) = match versions.root.hook_files.get(&from) {
         Some(file) => (walk.migration_trait(&file.to_string_lossy()), walk.hook_items(from)),
         None => (
@@ -76,11 +79,13 @@ pub fn module(versions: &Versions<'_>, from: u32, to: u32) -> TokenStream {
 
                 #[inline]
                 pub fn run(old: #old_root, context: &mut Context) -> sw::carry::Result<#new_root> {
+                    #weigh
                     let hooks = &mut <Hooks as Default>::default();
                     #result
                 }
 
                 #functions
+                #scales
                 #hook_items
             }
         }

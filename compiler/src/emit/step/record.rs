@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use savewright_model::{Field, Type};
+use savewright_model::{Field, Literal, Type};
 
 use super::Walk;
 use super::hooks::{Kind, field_at, field_id, fields_of};
@@ -11,7 +11,7 @@ use crate::emit::names;
 use crate::emit::namespace::{Namespace, member_of};
 use crate::plan::Action;
 
-fn old_variable(id: u32) -> Ident {
+pub fn old_variable(id: u32) -> Ident {
     format_ident!("old_{id}")
 }
 
@@ -100,11 +100,7 @@ impl Walk<'_> {
 
     fn added(&self, new_name: &str, variant: Option<i32>, field: &Field) -> TokenStream {
         let member = member_of(variant, field.id);
-        let fill = self.step.actions.iter().find_map(|action| match action {
-            Action::Fill(place, literal) if *place == Place::new(new_name, member) => Some(literal),
-            _ => None,
-        });
-        match fill {
+        match self.fill(&Place::new(new_name, member)) {
             Some(literal) => {
                 self.new.boxed(new_name, member, &field.ty, self.new.literal(&field.ty, literal))
             }
@@ -112,21 +108,34 @@ impl Walk<'_> {
         }
     }
 
-    /// The statements that take each moved value before the fields are carried, and those that put
-    /// it in its place afterwards.
-    fn moves(&self, name: &str, variant: Option<i32>) -> (TokenStream, TokenStream) {
+    /// What a `fill` rule gives a field of the new version.
+    pub fn fill(&self, field: &Place) -> Option<&Literal> {
+        self.step.actions.iter().find_map(|action| match action {
+            Action::Fill(place, literal) if place == field => Some(literal),
+            _ => None,
+        })
+    }
+
+    /// Both sides of each `move` that starts from this struct or variant.
+    pub fn moves_from(&self, name: &str, variant: Option<i32>) -> Vec<(&[Place], &[Place])> {
         let starts_here = |from: &[Place]| {
             from[0].type_name == name && field_id(from[0].member).is_some_and(|id| id.0 == variant)
         };
         let moves = self.step.actions.iter().filter_map(|action| match action {
-            Action::Move { from, to } if starts_here(from) => Some((from, to)),
+            Action::Move { from, to } if starts_here(from) => Some((&from[..], &to[..])),
             _ => None,
         });
         let mut moves: Vec<_> = moves.collect();
         // The order of rules means nothing, and hooks below the values run in the order of IDs.
         moves.sort();
+        moves
+    }
+
+    /// The statements that take each moved value before the fields are carried, and those that put
+    /// it in its place afterwards.
+    fn moves(&self, name: &str, variant: Option<i32>) -> (TokenStream, TokenStream) {
         let (mut takes, mut puts) = (TokenStream::new(), TokenStream::new());
-        for (index, &(from, to)) in moves.iter().enumerate() {
+        for (index, (from, to)) in self.moves_from(name, variant).into_iter().enumerate() {
             let (source, old) = reach(&self.old, from, old_variable);
             let (target, new) = reach(&self.new, to, new_variable);
             // The struct around it may yet be carried as a whole.
@@ -149,7 +158,7 @@ impl Walk<'_> {
 }
 
 /// The place at the end of a chain of fields, and its field. Optional structs on the way are made.
-fn reach<'a>(
+pub fn reach<'a>(
     namespace: &Namespace<'a>,
     chain: &[Place],
     variable: fn(u32) -> Ident,
