@@ -9,6 +9,8 @@ pub struct Game {
     pub declarations: Vec<Declaration>,
     /// How many names were given out.
     names: u32,
+    /// Whether all fields below the root have one type, so that no mix-up shows as a change of type.
+    is_uniform: bool,
 }
 
 #[derive(Clone)]
@@ -69,7 +71,7 @@ pub fn below(choices: &mut Choices, end: usize) -> usize {
 
 impl Game {
     pub fn random(choices: &mut Choices) -> Self {
-        let mut game = Self { declarations: Vec::new(), names: 0 };
+        let mut game = Self { declarations: Vec::new(), names: 0, is_uniform: choices.one_in(2) };
         let mut root = Record { shape: Shape::Named, fields: Vec::new() };
         for index in 1..DECLARATIONS {
             let ty = Type::Declared(index);
@@ -108,7 +110,8 @@ impl Game {
     }
 
     pub fn field(&mut self, owner: usize, id: u32, choices: &mut Choices) -> Field {
-        let ty = Type::random(owner, choices);
+        let is_alike = self.is_uniform && owner > 0;
+        let ty = if is_alike { Type::Number(16) } else { Type::random(owner, choices) };
         let has_initial = matches!(ty, Type::Number(_)) && choices.one_in(2);
         let initial = has_initial.then(|| 1 + below(choices, 99) as u8);
         Field { id, name: self.name(), ty, initial, is_declared: choices.one_in(2) }
@@ -116,7 +119,6 @@ impl Game {
 }
 
 impl Type {
-    /// Mostly one kind of number, since a mix-up between equal types is the hardest to see.
     pub fn random(owner: usize, choices: &mut Choices) -> Self {
         let later = DECLARATIONS - owner - 1;
         let plain = match below(choices, 8) {
