@@ -154,13 +154,27 @@ fn a_skipped_field_is_asked_for_the_value_that_rust_gives_it() {
 #[test]
 fn the_games_own_enum_may_hide_only_behind_one_that_derives() {
     let rest = format!("enum Class {{ Knight, Thief }}\ntype Job = Class;\n{MODE}");
-    for field in ["as = u8)] new: Class", "as = String)] new: Job", "as = u8)] new: Mode"] {
+    let rest = rest + "#[derive(Save)] struct Code(u8);";
+    for field in [
+        "as = u8)] new: Class",
+        "as = String)] new: Job",
+        "as = u8)] new: Mode",
+        "as = Code)] new: Class",
+    ] {
         assert_asks(
             &first_draft(&format!("#[save(id = 2, {field}"), &rest),
             "`as` hides the variants",
         );
     }
     assert_eq!(lint(&first_draft("#[save(id = 2, as = Mode)] new: Class", &rest).path("")), "");
+}
+
+#[test]
+fn an_enum_of_a_schema_file_may_not_hide_either() {
+    let package =
+        first_draft("#[save(id = 2, as = u8)] new: Class", "savewright::include_schema!();");
+    package.write("schemas/class.saveschema", "enum Class { 0 Knight  1 Thief }");
+    assert_asks(&package, "`as` hides the variants of `Class`");
 }
 
 #[test]

@@ -9,19 +9,20 @@ use super::modules::{Meaning, Site};
 use super::names::segments;
 use super::scan::{Scan, locator};
 use super::{skim, span_of};
-use crate::ast::{Value, ValueKind};
+use crate::ast::{self, Items, Name, Value, ValueKind};
 use crate::diagnostic::{Code, Diagnostic, Span};
 
 /// `default` is what the type's hand-written `Default` gives.
 pub(super) fn find(
     scan: &mut Scan<'_>,
+    schema: &Items,
     site: Site,
     item: &Item,
     default: Option<&Initial>,
 ) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for field in item.fields() {
-        found.extend(hidden_enum(scan, site, field));
+        found.extend(hidden_enum(scan, schema, site, field));
         found.extend(skipped_by_serde_only(field));
     }
     if let (Body::Struct(fields) | Body::Newtype(fields) | Body::Bools(fields), Some(default)) =
@@ -33,31 +34,43 @@ pub(super) fn find(
 }
 
 /// Behind `as = u8` the history sees a number, whatever becomes of the variants.
-fn hidden_enum(scan: &mut Scan<'_>, site: Site, field: &Field) -> Option<Diagnostic> {
+fn hidden_enum(
+    scan: &mut Scan<'_>,
+    schema: &Items,
+    site: Site,
+    field: &Field,
+) -> Option<Diagnostic> {
     let stored_as = field.stored_as.as_ref()?;
-    let mut meanings = |ty: &syn::Type| match ty {
-        syn::Type::Path(ty) => scan.names.resolve_type(site.module, &segments(&ty.path)),
-        _ => Vec::new(),
-    };
-    let is_declared = |each: &Meaning| matches!(each, Meaning::Derived(_) | Meaning::Generated(_));
-    if meanings(stored_as).iter().any(is_declared) {
+    if own_enum(scan, schema, site, stored_as).is_some() {
         return None;
     }
-    let (declaration, name) = meanings(&field.ty).into_iter().find_map(|meaning| {
-        let (Meaning::Plain(span) | Meaning::Derived(Site { span, .. })) = meaning else {
-            return None;
-        };
-        let text = scan.names.modules.text(span.file);
-        let item = skim::items(&text, span.range()).pop().filter(|item| item.word(0) == "enum")?;
-        Some((span, item.word(1).to_owned()))
-    })?;
+    let Name { value: name, span: declaration } = own_enum(scan, schema, site, &field.ty)?;
     let span = span_of(&locator(site.span), stored_as);
     let error = Diagnostic::error(Code::InvalidType, span, format!("`as` hides the variants of `{name}` from the history"))
-        .related(scan.head(declaration), "declared here")
+        .related(declaration, "declared here")
         .note("if a variant were removed or put in, old saves would load as another one, and no check would see it")
-        .help(format!("remove `as`, write `#[derive(Save)]` on `{name}`, and run `savewright scaffold`"))
+        .help(format!("remove `as`; if `{name}` has no `#[derive(Save)]`, write one and run `savewright scaffold`"))
         .help(format!("if `{name}` cannot derive it, store it `as` an enum that does"));
     Some(error)
+}
+
+/// The declaration of the type, if it is an enum in the game's Rust or in its schema files.
+fn own_enum(scan: &mut Scan<'_>, schema: &Items, site: Site, ty: &syn::Type) -> Option<Name> {
+    let syn::Type::Path(ty) = ty else { return None };
+    let meanings = scan.names.resolve_type(site.module, &segments(&ty.path));
+    meanings.into_iter().find_map(|meaning| match meaning {
+        Meaning::Plain(span) | Meaning::Derived(Site { span, .. }) => {
+            let text = scan.names.modules.text(span.file);
+            let item =
+                skim::items(&text, span.range()).pop().filter(|item| item.word(0) == "enum")?;
+            Some(Name { value: item.word(1).into(), span: scan.head(span) })
+        }
+        Meaning::Generated(name) => {
+            let own = schema.declarations.iter().find(|each| each.name.value == name)?;
+            matches!(own.body, ast::Body::Enum(_)).then(|| own.name.clone())
+        }
+        _ => None,
+    })
 }
 
 /// A named field has no ID until a person or `scaffold` has chosen, but a tuple's needs none.

@@ -100,7 +100,7 @@ fn scan_here(dir: &Path, targets: &[Target], schema: &Items, read: Read<'_>) -> 
         scan.lower(site, &item);
         lowered.push((site, item));
     }
-    surroundings::read(&mut scan, &lowered);
+    surroundings::read(&mut scan, schema, &lowered);
     let mut seen: BTreeSet<_> = scan.reached.keys().copied().collect();
     own.into_iter().filter(|site| seen.insert(site.span)).for_each(|site| scan.check_alone(site));
 

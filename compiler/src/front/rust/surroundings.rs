@@ -8,7 +8,7 @@ use super::modules::Site;
 use super::scan::{Scan, locator};
 use super::serde::Serde;
 use super::{objections, span_of};
-use crate::ast::{Spanned, ValueKind};
+use crate::ast::{Items, Spanned, ValueKind};
 use crate::diagnostic::{Diagnostic, Span};
 
 /// None of it is in the history, so only a draft is held to it.
@@ -56,7 +56,7 @@ impl FieldCode {
 }
 
 /// Reads the code around the types that the roots reach.
-pub(super) fn read(scan: &mut Scan<'_>, reached: &[(Site, Item)]) {
+pub(super) fn read(scan: &mut Scan<'_>, schema: &Items, reached: &[(Site, Item)]) {
     let impls = initial::default_impls(&mut scan.names);
     for (site, item) in reached {
         let evaluator = &mut Evaluator::new(&mut scan.names, *site);
@@ -77,7 +77,7 @@ pub(super) fn read(scan: &mut Scan<'_>, reached: &[(Site, Item)]) {
         found
             .types
             .extend(of_type(item, default.clone()).map(|own| (item.name.value.clone(), own)));
-        let objections = objections::find(scan, *site, item, default.as_ref());
+        let objections = objections::find(scan, schema, *site, item, default.as_ref());
         scan.result.items.rust.objections.extend(objections);
     }
 }
