@@ -17,13 +17,16 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Result {
     let mut report = Report::new(Format::default(), context);
-    let mut checked = Vec::new();
+    let is_chosen = |name: &str| args.roots.is_empty() || args.roots.iter().any(|own| own == name);
+    let (mut checked, mut is_ready) = (Vec::new(), true);
     for project in context.projects()? {
         let outcome = driver::check(&project, &driver::Options::default());
-        report.add(&project, &outcome.diagnostics)?;
+        let stubs = edit::unfinished_hooks(&project, &outcome, is_chosen);
+        is_ready &= outcome.checked.is_some() && stubs.is_empty();
+        report.add(&project, &[&outcome.diagnostics[..], &stubs].concat())?;
         checked.push((project, outcome));
     }
-    if checked.iter().any(|(_, outcome)| outcome.checked.is_none()) {
+    if !is_ready {
         report.finish()?;
         return Err(Error::Findings);
     }
@@ -33,7 +36,6 @@ pub fn run(args: &Args, context: &Context) -> Result {
         return Err(Error::WrongCall(format!("there is no save `{name}`")));
     }
 
-    let is_chosen = |name: &str| args.roots.is_empty() || args.roots.iter().any(|own| own == name);
     let mut count = 0;
     for (project, outcome) in &checked {
         let released = edit::release(project, outcome, is_chosen);

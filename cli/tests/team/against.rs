@@ -61,10 +61,12 @@ fn a_version_released_again_fails_against_a_commit() {
 
 const STEP: &str = "src/migrations/v1_to_v2.rs";
 
-/// Releases a version 2 whose hook has this body.
+/// Releases a version 2 once its hook has this body, and not before.
 fn release_with_hook(game: &Repository, body: &str) {
     game.0.write(SCHEMA, schema(1).replace("f32", "u32"));
     game.savewright("scaffold").exited(0);
+    game.savewright("release").exited(1).said("is still a stub").said(STEP);
+    assert!(!game.0.read(HISTORY).contains("version 2"));
     let stub = "compile_error!(\"write the hook for `convert Hero.health`\")";
     game.0.write(STEP, game.0.read(STEP).replace(stub, body));
     game.release(&game.0.read(SCHEMA));

@@ -9,6 +9,13 @@ const NEXT_STEP: &str = "src/migrations/v5_to_v6.rs";
 const SNAPSHOT: &str = "tests/snapshots/game-v1-1.sav.v5.snap";
 const MAYOR: &str = "    2 mayor: string\n";
 
+/// Scaffolds, and fills the stubs in. The step's file ends in the mark.
+fn write_hooks(game: &Repository, step: &str, mark: &str) {
+    game.savewright("scaffold").exited(0);
+    let filled = game.0.read(step).replace("compile_error!", "unimplemented!");
+    game.0.write(step, format!("{filled}// {mark}\n"));
+}
+
 /// `main` retypes health, and `feature`, which is checked out, removes the mayor. Both need a hook.
 fn two_fifths() -> Repository {
     let game = Repository::released(4);
@@ -16,8 +23,7 @@ fn two_fifths() -> Repository {
     for (branch, from, to) in [("main", "f32", "u32"), ("feature", MAYOR, "")] {
         game.git(&format!("switch {branch}")).exited(0);
         game.0.write(SCHEMA, schema(4).replace(from, to));
-        game.savewright("scaffold").exited(0);
-        game.0.write(STEP, format!("{}// Written on {branch}.\n", game.0.read(STEP)));
+        write_hooks(&game, STEP, &format!("Written on {branch}."));
         game.0.write(SNAPSHOT, branch);
         game.release(&game.0.read(SCHEMA));
     }
@@ -122,7 +128,7 @@ fn a_kept_step_with_no_hooks_keeps_no_file() {
     let game = Repository::released(5);
     game.git("switch -c feature HEAD~1").exited(0);
     game.0.write(SCHEMA, schema(4).replace(MAYOR, ""));
-    game.savewright("scaffold").exited(0);
+    write_hooks(&game, STEP, "Written on feature.");
     game.release(&game.0.read(SCHEMA));
     game.git("merge main").exited(1);
     game.savewright("resolve --keep main").exited(0);
@@ -130,11 +136,10 @@ fn a_kept_step_with_no_hooks_keeps_no_file() {
     assert_eq!(game.verdict("--against main"), CLEAN);
 }
 
-/// Changes the schema and scaffolds. The step's file ends in the mark.
+/// Changes the schema and writes its hooks.
 fn draft(game: &Repository, (from, to): (&str, &str), step: &str, mark: &str) {
     game.0.write(SCHEMA, game.0.read(SCHEMA).replace(from, to));
-    game.savewright("scaffold").exited(0);
-    game.0.write(step, format!("{}// {mark}\n", game.0.read(step)));
+    write_hooks(game, step, mark);
 }
 
 /// Like [`two_fifths`], but `feature` went on to release version 6, with a hook of its own.

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use crate::diagnostic::{FileId, Span};
 use crate::project::Project;
 
-pub use release::{Released, release};
+pub use release::{Released, release, unfinished_hooks};
 pub use scaffold::{Scaffolded, reopen, scaffold, scaffold_among};
 
 /// New text for a range of a source.

@@ -2,8 +2,10 @@
 
 use super::{Write, apply, source};
 use crate::checked::Root;
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::driver::Outcome;
-use crate::evolution::Lineage;
+use crate::evolution::hook_files::{self, StepFile};
+use crate::evolution::{Lineage, step_source};
 use crate::history;
 use crate::project::Project;
 
@@ -14,6 +16,29 @@ pub struct Released {
     pub roots: Vec<Root>,
     /// Histories first: a block that is left behind does no harm, but a lost one would.
     pub writes: Vec<Write>,
+}
+
+/// An error for each stub that is left in the step of a chosen draft. A released step cannot be
+/// taken back, and its hooks are to stay as they are.
+pub fn unfinished_hooks(
+    project: &Project,
+    outcome: &Outcome,
+    is_chosen: impl Fn(&str) -> bool,
+) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
+    for StepFile { lineage, from, path } in hook_files::all(project, &outcome.lineages) {
+        let lineage = &outcome.lineages[lineage];
+        let is_due = from == lineage.released() && is_chosen(&lineage.declared.name);
+        let Some(&file) = project.step_files.get(&path).filter(|_| is_due) else { continue };
+        for range in step_source::placeholders(project.sources[file].text()) {
+            let message = format!("a hook of the step {from} -> {} is still a stub", from + 1);
+            let error = Diagnostic::error(Code::HookMissing, Span::new(file, range), message)
+                .note(format!("no save from before version {} would load", from + 1))
+                .help("write the hook and test it, and then release");
+            errors.push(error.in_type(&lineage.declared.name).in_version(from + 1));
+        }
+    }
+    errors
 }
 
 /// Releases the draft of each root that `is_chosen` by its name. Gives nothing after an error.

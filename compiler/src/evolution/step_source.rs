@@ -1,7 +1,9 @@
 //! What a step's Rust file holds, as far as that can be told without compiling it.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
+use proc_macro2::{TokenStream, TokenTree};
 use syn::{ImplItem, Item, ItemImpl, UseTree};
 
 /// Offsets are bytes of the file's text.
@@ -61,6 +63,27 @@ impl StepSource {
 fn is_migration(block: &ItemImpl) -> bool {
     let name = block.trait_.as_ref().and_then(|(path, _)| path.segments.last());
     name.is_some_and(|name| name.ident == "Migration")
+}
+
+/// Where the file has a `compile_error!` or a `todo!`, in bytes.
+pub(crate) fn placeholders(text: &str) -> Vec<Range<usize>> {
+    let (mut waiting, mut found) = (Vec::from_iter(text.parse::<TokenStream>()), Vec::new());
+    while let Some(stream) = waiting.pop() {
+        let tokens = Vec::from_iter(stream);
+        for (index, token) in tokens.iter().enumerate() {
+            match (token, &tokens[index + 1..]) {
+                (TokenTree::Group(group), _) => waiting.push(group.stream()),
+                (TokenTree::Ident(name), [TokenTree::Punct(bang), TokenTree::Group(words), ..])
+                    if bang.as_char() == '!' && (name == "compile_error" || name == "todo") =>
+                {
+                    found.push(name.span().byte_range().start..words.span().byte_range().end);
+                }
+                _ => {}
+            }
+        }
+    }
+    found.sort_by_key(|range| range.start);
+    found
 }
 
 /// How many parameters a method has.

@@ -8,6 +8,22 @@ const STEP: &str = "src/migrations/v1_to_v2.rs";
 const FIRST: &str = "save G version 1 { 1 a: u8  2 b: u8  3 c: u8 }\n";
 
 #[test]
+fn a_stub_stands_in_the_way_of_its_release_until_it_is_filled_in() {
+    let mut team = Team::after(&["save Game version 1 { 1 hp: f32 }"]);
+    team.edit("save Game version 1 { 1 hp: u32 }").scaffold();
+    let left = |team: &Team, is_chosen: bool| {
+        let errors = edit::unfinished_hooks(&team.project, &team.check(), |_| is_chosen);
+        Vec::from_iter(errors.iter().map(|each| team.project.sources[each.span].to_owned()))
+    };
+    let (file, stub) = (team.text(STEP).to_owned(), left(&team, true).remove(0));
+    assert_eq!(stub, "compile_error!(\"write the hook for `convert Game.hp`\")");
+    assert!(left(&team, false).is_empty());
+    assert_eq!(left(team.put(STEP, file.replace(&stub, "Ok(todo!())")), true), ["todo!()"]);
+    let filled = file.replace(&stub, "// No todo!() is left.\nOk(old as u32)");
+    assert!(left(team.put(STEP, filled), true).is_empty());
+}
+
+#[test]
 fn scaffold_declares_every_change_and_loses_nothing() {
     let mut team = Team::after(&["
         save G version 1 { 1 hp: u8  2 mana: u8  3 level: u8  4 pet: Pet  5 e: E }

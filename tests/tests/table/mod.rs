@@ -42,12 +42,12 @@ fn accepted() -> Vec<Vec<&'static str>> {
     pasts
 }
 
-/// Gives each stub a body that compiles, and says whether there was one.
+/// Gives each stub a body that compiles, and says whether there is a hook.
 fn fill_stubs(game: &Scratch, folder: &str) -> bool {
     let entries = fs::read_dir(game.path(folder)).into_iter().flatten().flatten();
     let names = entries.map(|entry| format!("{folder}/{}", entry.file_name().display()));
     let filled = names.map(|name| match name.ends_with(".rs") {
-        true => game.replace(&name, "compile_error!", "unimplemented!"),
+        true => game.write(&name, game.read(&name).replace("compile_error!", "unimplemented!")),
         false => _ = fill_stubs(game, &name),
     });
     filled.count() > 0
@@ -61,14 +61,16 @@ fn every_accepted_change_compiles_and_loads_the_golden_saves_before_it() {
     let mut loaded = 0;
     for (index, schemas) in accepted().iter().enumerate() {
         let case = format!("case{index}");
+        let mut has_hooks = false;
         for schema in schemas {
             game.write(&format!("cases/{case}/schemas/game.saveschema"), schema);
             game.savewright(&format!("-C cases/{case} scaffold")).exited(0);
+            has_hooks = fill_stubs(&game, &format!("cases/{case}/src/migrations"));
             game.savewright(&format!("-C cases/{case} release")).exited(0);
         }
         let include = format!("include!(concat!(env!(\"OUT_DIR\"), \"/{case}.rs\"));");
         writeln!(main, "pub mod {case} {{ {include} }}").unwrap();
-        if !fill_stubs(&game, &format!("cases/{case}/src/migrations")) {
+        if !has_hooks {
             let mut words = schemas[schemas.len() - 1].split_whitespace();
             let root = words.nth(1).unwrap();
             let body = format!("load_goldens::<{case}::{root}>(\"{case}\");");
