@@ -76,7 +76,10 @@ impl<G: Game> Disk<G> {
         options: AutosaveOptions,
         stages: Vec<Stage<G>>,
     ) -> Self {
-        let autosave = Arc::new(Mutex::new(store.autosave(options.clone())));
+        // Only a request changes the running game. The game's own loads are looks at other saves.
+        let mut autosave = store.autosave(options.clone().ignore_other_loads());
+        autosave.new_game();
+        let autosave = Arc::new(Mutex::new(autosave));
         let whole = (store.is_on_demand() != given.is_on_demand()).then_some(given);
         let ((jobs, queue), (report, done)) = (channel(), channel());
         let slots = HashMap::new();
@@ -165,7 +168,7 @@ impl<G: Game> Worker<G> {
             }
             Job::Fetch(level, fetch) => Done::Fetch(level, guarded(|| fetch(&mut self.reader()?))),
             Job::NewGame => {
-                lock(&self.autosave).follow(Playthrough::new());
+                lock(&self.autosave).new_game();
                 Done::Other
             }
             Job::Flush => Done::Other,

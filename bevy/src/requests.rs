@@ -221,7 +221,7 @@ impl<G: Game> Requests<G> {
             self.writing -= usize::from(matches!(done, Done::Save(..) | Done::Autosave));
             match done {
                 Done::Save(slot, Ok(saved)) => {
-                    let (header, warnings) = (saved.header, saved.warnings);
+                    let (header, warnings) = (saved.header, logged(saved.warnings));
                     world.write_message(GameSaved { slot, is_autosave: false, header, warnings });
                 }
                 Done::Save(slot, Err(error)) => save_failed(world, Some(slot), error),
@@ -249,7 +249,8 @@ impl<G: Game> Requests<G> {
         for outcome in outcomes.into_iter().flatten() {
             match outcome {
                 AutosaveOutcome::Saved(saved) => {
-                    let (slot, header, warnings) = (saved.slot, saved.header, saved.warnings);
+                    let (slot, header, warnings) =
+                        (saved.slot, saved.header, logged(saved.warnings));
                     world.write_message(GameSaved { slot, is_autosave: true, header, warnings });
                 }
                 AutosaveOutcome::Failed(error) => save_failed(world, None, error),
@@ -283,4 +284,12 @@ impl<G: Game> Requests<G> {
             log::error!("the app exits while a save is still being written");
         }
     }
+}
+
+/// Nothing shows whether a message is read, so each mended value goes to the log too.
+fn logged(warnings: savewright::Warnings) -> Vec<savewright::Warning> {
+    for mend in warnings.iter().filter(|each| each.kind == savewright::WarningKind::Mended) {
+        log::warn!("a save had to be mended: {mend}");
+    }
+    warnings.into()
 }

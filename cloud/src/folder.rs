@@ -1,35 +1,42 @@
 //! A remote that needs no server.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Once;
 
 use savewright::storage::{DiskStorage, ReadFile, Storage};
 use savewright::sync::{Object, Put, Remote, Tag};
 use savewright::{Error, ErrorKind};
 
-/// Only the holder of the lock writes it.
-const TEMPORARY: &str = ".upload.savewright-tmp";
-/// Holds a save's header, and so its revision ID.
-const HEAD_LEN: usize = 128 << 10;
+/// Ends the name of an upload that is being written.
+const TEMPORARY: &str = ".savewright-tmp";
+/// How much of a file is hashed at a time.
+const PIECE_LEN: usize = 1 << 20;
 
 /// A folder that all devices reach: a network share, a stick, a second disk. It must not be a
 /// store's own folder. Writers take turns through a file lock.
 #[derive(Debug)]
-pub struct FolderRemote(DiskStorage);
+pub struct FolderRemote {
+    storage: DiskStorage,
+    tidied: Once,
+}
 
 impl FolderRemote {
     /// The remote in this folder. The first upload makes the folder, but not its parent: while that
     /// is missing, as on a share that is not mounted, every call fails. A mount point is there even
     /// then, so go two folders below it: `/mnt/share/Title/saves`.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self, Error> {
-        DiskStorage::new(dir.as_ref()).map(Self).map_err(|cause| {
-            let message = format!("cannot sync with {}: {cause}", dir.as_ref().display());
-            Error::new(ErrorKind::Remote, message).with_source(cause)
-        })
+        DiskStorage::new(dir.as_ref()).map(|storage| Self { storage, tidied: Once::new() }).map_err(
+            |cause| {
+                let message = format!("cannot sync with {}: {cause}", dir.as_ref().display());
+                Error::new(ErrorKind::Remote, message).with_source(cause)
+            },
+        )
     }
 
     fn check_mounted(&self) -> io::Result<()> {
-        match self.0.dir().parent().filter(|parent| !parent.is_dir()) {
+        match self.storage.dir().parent().filter(|parent| !parent.is_dir()) {
             None => Ok(()),
             Some(parent) => {
                 let message = format!("there is no folder {}; is it mounted?", parent.display());
@@ -43,7 +50,7 @@ impl FolderRemote {
             let message = format!("{name:?} is not the name of a remote file");
             return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
         }
-        match self.0.open(name) {
+        match self.storage.open(name) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
                 self.check_mounted().map(|()| None)
             }
@@ -54,30 +61,40 @@ impl FolderRemote {
     /// For `map_err`. An empty `name` is the folder itself.
     fn naming(&self, name: &str) -> impl FnOnce(io::Error) -> io::Error {
         move |cause| {
-            io::Error::new(cause.kind(), format!("{}: {cause}", self.0.dir().join(name).display()))
+            io::Error::new(
+                cause.kind(),
+                format!("{}: {cause}", self.storage.dir().join(name).display()),
+            )
         }
     }
 
-    /// The caller holds the lock.
-    fn write(&self, name: &str, bytes: &[u8]) -> io::Result<Tag> {
-        // A writer that died may have left one.
-        let _ = self.0.remove(TEMPORARY);
-        let mut file = self.0.create(TEMPORARY)?;
+    fn write(&self, temporary: &str, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let mut file = self.storage.create(temporary)?;
         file.write_all(bytes)?;
         file.sync()?;
         drop(file);
-        self.0.rename(TEMPORARY, name)?;
-        self.0.sync_names()?;
-        tag_of(&*self.0.open(name)?)
+        self.storage.rename(temporary, name)?;
+        self.storage.sync_names()
+    }
+
+    /// Removes what writers that died have left. Where locks do not work, a live writer may lose its
+    /// file: its upload then fails, and is repeated at the next sync.
+    fn tidy(&self) {
+        for stale in self.storage.list().iter().flatten().filter(|name| name.ends_with(TEMPORARY)) {
+            let _ = self.storage.remove(stale);
+        }
     }
 }
 
 impl Remote for FolderRemote {
     fn list(&self) -> io::Result<Vec<(String, Tag)>> {
         self.check_mounted()?;
-        let is_ours = |name: &String| name.ends_with(".sav") || name.ends_with(".name");
+        let is_ours = |name: &String| {
+            let extension = name.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
+            ["sav", "name", "damaged"].contains(&&*extension)
+        };
         let mut files = Vec::new();
-        for name in self.0.list().map_err(self.naming(""))?.into_iter().filter(is_ours) {
+        for name in self.storage.list().map_err(self.naming(""))?.into_iter().filter(is_ours) {
             match self.tag(&name) {
                 Err(cause) if cause.kind() == io::ErrorKind::InvalidInput => {}
                 // Its own slot's sync reports the cause, and the others go on.
@@ -90,20 +107,30 @@ impl Remote for FolderRemote {
 
     fn get(&self, name: &str, limit: usize) -> io::Result<Option<Object>> {
         let Some(file) = self.open_file(name)? else { return Ok(None) };
-        Ok(Some(Object { bytes: start_of(&*file, limit.saturating_add(1))?, tag: tag_of(&*file)? }))
+        let size = usize::try_from(file.size()).unwrap_or(usize::MAX);
+        let mut bytes = vec![0; size.min(limit.saturating_add(1))];
+        file.read_at(0, &mut bytes)?;
+        let tag = if bytes.len() == size { tag_of_bytes(&bytes) } else { tag_of(&*file)? };
+        Ok(Some(Object { bytes, tag }))
     }
 
     fn put(&self, name: &str, bytes: &[u8], expected: Option<&Tag>) -> io::Result<Put> {
         self.check_mounted()?;
-        let _lock = self.0.lock().map_err(self.naming(""))?;
+        let _lock = self.storage.lock().map_err(self.naming(""))?;
         if self.tag(name)?.as_ref() != expected {
             return Ok(Put::Refused);
         }
-        self.write(name, bytes).map(Put::Stored).map_err(|cause| {
-            // On a full disk, half an upload would take the last of the room.
-            let _ = self.0.remove(TEMPORARY);
-            self.naming(name)(cause)
-        })
+        self.tidied.call_once(|| self.tidy());
+        // A name of its own, so that two uploads cannot swap their contents where locks do not work.
+        let unique = RandomState::new().hash_one((std::process::id(), name));
+        let temporary = format!(".{unique:016x}{TEMPORARY}");
+        self.write(&temporary, name, bytes).map(|()| Put::Stored(tag_of_bytes(bytes))).map_err(
+            |cause| {
+                // On a full disk, half an upload would take the last of the room.
+                let _ = self.storage.remove(&temporary);
+                self.naming(name)(cause)
+            },
+        )
     }
 
     fn tag(&self, name: &str) -> io::Result<Option<Tag>> {
@@ -111,12 +138,17 @@ impl Remote for FolderRemote {
     }
 }
 
-/// A file's time is too coarse on some file systems, and hashing all of it is slow on a share.
+/// A hash of every byte: a file's time is too coarse on some file systems, and damage does not
+/// change it.
 fn tag_of(file: &dyn ReadFile) -> io::Result<Tag> {
-    Ok(Tag(format!("{}-{}", file.size(), Tag::of(&start_of(file, HEAD_LEN)?).0)))
+    let mut buffer = vec![0; file.size().min(PIECE_LEN as u64) as usize];
+    let pieces = (0..file.size()).step_by(PIECE_LEN).map(|offset| {
+        let piece = &mut buffer[..(file.size() - offset).min(PIECE_LEN as u64) as usize];
+        file.read_at(offset, piece).map(|()| Tag::of(piece).0)
+    });
+    Ok(Tag::of(pieces.collect::<io::Result<String>>()?.as_bytes()))
 }
 
-fn start_of(file: &dyn ReadFile, len: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![0; usize::try_from(file.size()).map_or(len, |size| size.min(len))];
-    file.read_at(0, &mut bytes).map(|()| bytes)
+fn tag_of_bytes(bytes: &[u8]) -> Tag {
+    Tag::of(bytes.chunks(PIECE_LEN).map(|piece| Tag::of(piece).0).collect::<String>().as_bytes())
 }

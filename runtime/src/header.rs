@@ -3,6 +3,7 @@
 use savewright_model::{Release, Timeline};
 
 use crate::ancestry::{Ancestry, RunKind, tips};
+use crate::lineage::{Lineage, order_after};
 use crate::{Timestamp, Uuid, host};
 
 /// What a file says about itself. A JSON save may leave out all but `root` and `version`.
@@ -32,6 +33,7 @@ pub struct Header {
     /// When it was saved, by the clock of the device that saved it.
     pub saved_at: Timestamp,
     pub(crate) ancestry: Ancestry,
+    pub(crate) lineage: Lineage,
 }
 
 impl Header {
@@ -66,6 +68,7 @@ impl Header {
             generation: stamp.generation,
             saved_at: stamp.saved_at,
             ancestry: stamp.ancestry,
+            lineage: stamp.lineage,
         }
     }
 }
@@ -88,6 +91,7 @@ pub struct Stamp {
     /// The time of the save.
     pub saved_at: Timestamp,
     pub(crate) ancestry: Ancestry,
+    pub(crate) lineage: Lineage,
 }
 
 impl Stamp {
@@ -100,6 +104,7 @@ impl Stamp {
         created_with: None,
         saved_at: Timestamp::UNIX_EPOCH,
         ancestry: Ancestry::NONE,
+        lineage: Lineage::NONE,
     };
 
     /// The first save of a new playthrough, made now.
@@ -131,6 +136,9 @@ impl Stamp {
             first.ancestry = Ancestry::after(replaced, first.revision, kind);
             first.generation = replaced.generation.saturating_add(1);
         }
+        first.lineage = Lineage::after(previous, first.revision);
+        let earlier = previous.into_iter().chain(replaced).map(Header::order);
+        first.place(first.saved_at, order_after(first.saved_at, earlier));
         let Some(previous) = previous else { return first };
         Self {
             playthrough: unless_nil(previous.playthrough).unwrap_or(first.playthrough),
@@ -139,6 +147,12 @@ impl Stamp {
             created_with: Some(previous.created_with),
             ..first
         }
+    }
+
+    /// Sets its time, and its [order](Header::order) in a load menu.
+    pub(crate) fn place(&mut self, saved_at: Timestamp, order: i64) {
+        self.saved_at = saved_at;
+        self.lineage.set_order(saved_at, order);
     }
 }
 

@@ -1,8 +1,9 @@
-//! What a save takes from the machine: the time, random IDs and threads. A port to a platform
+//! What a save takes from the machine: the time, random IDs, threads and a log. A port to a platform
 //! where std has none of them replaces this module alone.
 
 use std::hash::{BuildHasher, RandomState};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::io::{self, Write};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -31,6 +32,16 @@ pub(crate) fn steady_time() -> Option<Duration> {
 
 pub(crate) fn process_id() -> u32 {
     if IS_BARE_WASM { 0 } else { std::process::id() }
+}
+
+/// For what must not pass in silence, when nobody is left to tell.
+pub(crate) fn log(line: &str) {
+    if IS_BARE_WASM { bare::log(line) } else { drop(writeln!(io::stderr(), "{line}")) }
+}
+
+/// Nothing that we lock is left half changed by a panic.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A version 4 UUID. It must be unique, not secret, so std's randomly keyed hasher is enough.
@@ -89,7 +100,7 @@ fn map_on_threads<J: Send, R: Send>(
 ) -> Vec<R> {
     let mut results: Vec<Option<R>> = jobs.iter().map(|_| None).collect();
     let queue = Mutex::new(jobs.into_iter().zip(&mut results));
-    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let next = || lock(&queue).next();
     let drain = || std::iter::from_fn(next).for_each(|(job, result)| *result = Some(work(job)));
     thread::scope(|scope| {
         for _ in 1..threads {
@@ -117,6 +128,10 @@ mod bare {
         Duration::try_from_secs_f64(bindings::steady_milliseconds() / 1000.0).ok()
     }
 
+    pub(super) fn log(line: &str) {
+        bindings::log_error(line);
+    }
+
     pub(super) fn entropy() -> impl std::hash::Hash + Copy {
         let (array, mut bytes) = (js_sys::Uint8Array::new_with_length(16), [0; 16]);
         bindings::fill_random(&array);
@@ -136,6 +151,8 @@ mod bare {
     pub(super) fn steady_time() -> Option<Duration> {
         None
     }
+
+    pub(super) fn log(_: &str) {}
 
     pub(super) fn entropy() -> impl std::hash::Hash + Copy {}
 }

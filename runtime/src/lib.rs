@@ -60,6 +60,7 @@ mod header;
 mod host;
 mod json;
 mod limits;
+mod lineage;
 mod load;
 mod mend;
 mod migrate;
@@ -102,7 +103,7 @@ pub use store::autosave::{Autosave, AutosaveOptions, AutosaveOutcome, Autosaved}
 pub use store::web;
 pub use store::{Fallback, Kept, KeptKind, Playthrough, Slot, SlotInfo, SlotState, Store, storage};
 pub use values::{Keyed, ParseError, Ref, Timestamp, Unknown, Uuid};
-pub use warning::{Warning, WarningKind};
+pub use warning::{Warning, WarningKind, Warnings};
 pub use write::{Saved, to_bytes};
 
 /// Declares the types that `savewright_compiler::build()` generated from `schemas/`, and the module

@@ -41,9 +41,8 @@ impl<T> Loaded<T> {
         mut warnings: Vec<Warning>,
         body: Body<'_>,
     ) -> Self {
-        let mut mends = body.mends();
+        let mends = body.mends();
         warnings.extend(mend::warnings(&mends));
-        mends.iter_mut().for_each(|mend| mend.is_reported = true);
         let attachments = body.attachments.into_owned();
         Self { value, header, warnings, attachments, mends, fallback: None }
     }

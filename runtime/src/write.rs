@@ -11,7 +11,7 @@ use crate::file::{self, Body, Writer};
 use crate::load::transcoder;
 use crate::newer::Newer;
 use crate::{
-    Compression, Error, ErrorKind, Format, Header, Options, Root, Stamp, Warning, payload,
+    Compression, Error, ErrorKind, Format, Header, Options, Root, Stamp, Warnings, payload,
 };
 
 /// What was written.
@@ -20,19 +20,13 @@ use crate::{
 pub struct Saved {
     /// The file's header.
     pub header: Header,
-    /// What the save got past: refs to nothing.
-    pub warnings: Vec<Warning>,
+    /// What the save got past: refs to nothing, and values that a store had to mend.
+    pub warnings: Warnings,
 }
 
 /// A whole binary save, with the default [`Options`].
 pub fn to_bytes<T: Root>(value: &T) -> Result<Vec<u8>, Error> {
     Options::new().to_bytes(value)
-}
-
-/// A value that has passed its checks.
-pub(crate) struct Payload {
-    pub(crate) bytes: Vec<u8>,
-    pub(crate) warnings: Vec<Warning>,
 }
 
 impl Options {
@@ -51,18 +45,12 @@ impl Options {
     }
 
     fn file_of<T: Root>(&self, value: &T) -> Result<(Vec<u8>, Saved), Error> {
-        let Payload { bytes: payload, warnings } = self.encode(value, true)?;
+        let (mut payload, mut warnings) = (Vec::new(), Vec::new());
+        payload::encode(value, &mut payload, &self.limits, Some(&mut warnings))?;
         let body = Body { payload, attachments: Cow::Borrowed(&self.attachments), extras: vec![] };
         let (bytes, header) =
             self.assemble::<T>(body, self.stamp.clone().unwrap_or_else(Stamp::first), None)?;
-        Ok((bytes, Saved { header, warnings }))
-    }
-
-    /// Only in a whole save can a ref be seen to lead nowhere.
-    pub(crate) fn encode<T: Root>(&self, value: &T, is_whole: bool) -> Result<Payload, Error> {
-        let (mut bytes, mut warnings) = (Vec::new(), Vec::new());
-        payload::encode(value, &mut bytes, &self.limits, is_whole.then_some(&mut warnings))?;
-        Ok(Payload { bytes, warnings })
+        Ok((bytes, Saved { header, warnings: warnings.into() }))
     }
 
     /// Makes a file of a payload of the current version, or with `newer` of that version.

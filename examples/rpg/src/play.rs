@@ -9,10 +9,10 @@ use crate::save::Game;
 const FRAME: Duration = Duration::from_millis(16);
 const PLACES: [&str; 3] = ["Old Mill", "Wolf Den", "Harbour"];
 
-/// Plays 300 frames, from the newest autosave if there is one, and returns the game as it quit.
+/// Plays 300 frames, from the latest save if there is one, and returns the game as it quit.
 pub fn session(store: &Store) -> Result<Game, Error> {
     let mut autosave = store.autosave::<Game>(AutosaveOptions::new());
-    let mut game = match autosave.load() {
+    let mut game = match autosave.load_latest() {
         Ok(loaded) => {
             loaded.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
             loaded.value
@@ -38,10 +38,8 @@ pub fn session(store: &Store) -> Result<Game, Error> {
     autosave.outcomes().into_iter().for_each(show);
     flushed?;
 
-    // The player also saves by hand, in the same playthrough.
-    let mut slot = store.slot("My save")?;
-    slot.follow(autosave.playthrough().unwrap_or_default());
-    slot.save(&game)?;
+    // The player also saves by hand.
+    autosave.save_as("My save", &game)?;
     Ok(game)
 }
 

@@ -34,6 +34,6 @@ impl Ancestry {
     }
 }
 
-fn take_id(bytes: &mut &[u8]) -> Option<u64> {
+pub(crate) fn take_id(bytes: &mut &[u8]) -> Option<u64> {
     Some(u64::from_le_bytes(bytes.split_off(..8)?.try_into().ok()?))
 }

@@ -17,6 +17,9 @@ use std::sync::Arc;
 
 use twox_hash::XxHash64;
 
+pub(crate) use bytes::take_id;
+
+use crate::lineage::Lineage;
 use crate::{Header, Uuid, host};
 
 /// Forgetting a run can only turn "ahead" into "diverged", which asks the player.
@@ -124,9 +127,9 @@ impl Header {
         tips::take(self.revision);
         let mut earlier: Vec<_> = self.runs().collect();
         earlier[0].generation = self.generation.saturating_sub(1);
-        let ancestry =
-            Ancestry::new(RunKind::Overwrite.start(host::random_id()), self.horizon(), earlier);
-        Self { ancestry, ..self.clone() }
+        let id = host::random_id();
+        let ancestry = Ancestry::new(RunKind::Overwrite.start(id), self.horizon(), earlier);
+        Self { ancestry, lineage: Lineage::in_part(self, id), ..self.clone() }
     }
 
     /// Whether the two are known to share no save.

@@ -15,7 +15,7 @@ use crate::dynamic::Transcoder;
 use crate::file::json::Envelope;
 use crate::file::{Body, Footprint, LayerId, Opened, Reader, Source};
 use crate::salvage::{self, Rescued};
-use crate::{Attachments, Error, ErrorKind, Format, Header, Options, Stamp, Store, Uuid, Warning};
+use crate::{Attachments, Error, Format, Header, Options, Stamp, Store, Uuid, Warning};
 
 /// A whole save at its own version.
 #[derive(Clone, Debug)]
@@ -79,19 +79,7 @@ impl Source for SaveFile {
     fn layer(&self, id: LayerId) -> Result<Box<dyn Source>, Error> {
         let dir = self.path.parent().filter(|dir| !dir.as_os_str().is_empty());
         let folder = Store::open(dir.unwrap_or(".".as_ref()))?.folder;
-        // The save may have been renamed on its way here, and the layer's ID says all.
-        let name = folder.list()?.into_iter().find(|name| LayerId::of_file(name) == Some(id));
-        let missing = || {
-            let message = format!(
-                "the save is a delta that was copied without its layers: no file *{} lies beside \
-                 it; copy the `.layer` files with it, or make a whole file with `slot.export()`, \
-                 or with `savewright convert` in the folder that it came from",
-                id.file_beside("")
-            );
-            // Of this kind, so that salvage goes on with the files that are there.
-            Error::new(ErrorKind::Corrupt, message)
-        };
-        Ok(Box::new(folder.open_listed(&name.ok_or_else(missing)?)?))
+        Ok(Box::new(folder.find_layer(id)?))
     }
 }
 

@@ -63,11 +63,12 @@ impl Document {
     }
 
     /// The time stays, since it tells the player when the game was played.
-    fn restamp(&mut self, stamp: Stamp) {
+    fn restamp(&mut self, mut stamp: Stamp) {
         let Header { version, minor_version, oldest_reader, fingerprint, saved_at, .. } =
             self.header;
+        stamp.place(saved_at, self.header.order());
         let header = Header::stamped(self.header.root.clone(), version, stamp);
-        self.header = Header { minor_version, oldest_reader, fingerprint, saved_at, ..header };
+        self.header = Header { minor_version, oldest_reader, fingerprint, ..header };
         self.is_edited = false;
     }
 }

@@ -14,7 +14,7 @@ pub(super) fn check_file_size(len: u64, limits: &Limits) -> Result<(), Error> {
 }
 
 /// Checks the sum of these uncompressed lengths, and returns it.
-pub(super) fn check_full_size(
+pub(crate) fn check_full_size(
     lens: impl Iterator<Item = u64>,
     limits: &Limits,
 ) -> Result<usize, Error> {

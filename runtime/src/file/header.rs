@@ -4,6 +4,7 @@ use super::source::{Fields, Source};
 use super::{corrupt, too_new};
 use crate::ancestry::Ancestry;
 use crate::header::unless_nil;
+use crate::lineage::Lineage;
 use crate::{Error, ErrorKind, Header, Timestamp, Uuid};
 
 /// Like PNG's, it shows a transfer that strips the high bit or rewrites line ends.
@@ -59,15 +60,32 @@ fn has_right_checksum(header: &[u8]) -> bool {
     crc32fast::hash(covered) == Fields(checksum).u32()
 }
 
+/// Whether the first bytes of a file say that it lies on others.
+pub(crate) fn is_delta(source: &dyn Source) -> Result<bool, Error> {
+    let start = source.part(0, source.size().min(16))?;
+    Ok(start.starts_with(&MAGIC)
+        && Fields(&start[PREFIX_LEN.min(start.len())..]).u32() & DELTA != 0)
+}
+
 pub(super) fn encoded_len(header: &Header) -> Result<u16, Error> {
-    let ancestry_len = size_of::<u16>() + header.ancestry.to_bytes().len();
-    u16::try_from(FIXED_LEN + header.root.len() + ancestry_len + CHECKSUM_LEN).map_err(|_| {
-        Error::new(ErrorKind::Limit, "the root's name and the ancestry do not fit in a header")
-    })
+    u16::try_from(FIXED_LEN + header.root.len() + descent(header).len() + CHECKSUM_LEN).map_err(
+        |_| Error::new(ErrorKind::Limit, "the root's name and the ancestry do not fit in a header"),
+    )
+}
+
+/// The ancestry, and the lineage if there is one, each after its length.
+fn descent(header: &Header) -> Vec<u8> {
+    let lineage = Some(header.lineage.to_bytes()).filter(|bytes| !bytes.is_empty());
+    let parts = [header.ancestry.to_bytes()].into_iter().chain(lineage);
+    parts.flat_map(|part| [&(part.len() as u16).to_le_bytes()[..], &part].concat()).collect()
+}
+
+fn take_part<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let len = Fields(bytes.split_off(..2)?).u16();
+    bytes.split_off(..usize::from(len))
 }
 
 pub(super) fn encode(header: &Header, layout: Layout) -> Result<Vec<u8>, Error> {
-    let ancestry = header.ancestry.to_bytes();
     let mut bytes = [
         &MAGIC[..],
         &CONTAINER_VERSION.to_le_bytes(),
@@ -89,8 +107,7 @@ pub(super) fn encode(header: &Header, layout: Layout) -> Result<Vec<u8>, Error> 
         &layout.table_len.to_le_bytes(),
         &(header.root.len() as u16).to_le_bytes(),
         header.root.as_bytes(),
-        &(ancestry.len() as u16).to_le_bytes(),
-        &ancestry,
+        &descent(header),
     ]
     .concat();
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -127,7 +144,7 @@ pub(super) fn read(source: &dyn Source) -> Result<Vec<u8>, Error> {
     Ok(header.into_owned())
 }
 
-/// Decodes what [`read`] gave. Bytes after the ancestry are a later format's, and are skipped.
+/// Decodes what [`read`] gave. Bytes after the lineage are a later format's, and are skipped.
 pub(super) fn decode(bytes: &[u8]) -> Result<(Header, Layout), Error> {
     let mut fields = Fields(&bytes[MAGIC.len()..bytes.len() - CHECKSUM_LEN]);
     let (container, _len, flags) = (fields.u16(), fields.u16(), fields.u32());
@@ -154,6 +171,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(Header, Layout), Error> {
         saved_at: Timestamp::new(fields.u64().cast_signed(), fields.u32())
             .ok_or_else(|| corrupt("its header holds an impossible time"))?,
         ancestry: Ancestry::NONE,
+        lineage: Lineage::NONE,
     };
     let layout = Layout {
         is_signed: flags & SIGNED != 0,
@@ -165,9 +183,11 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(Header, Layout), Error> {
     let root_len = usize::from(fields.u16());
     let root = fields.0.get(..root_len).and_then(|root| str::from_utf8(root).ok());
     header.root = root.ok_or_else(|| corrupt("its header holds no root name"))?.into();
-    if let Some((len, rest)) = fields.0[root_len..].split_first_chunk() {
-        let ancestry = rest.get(..u16::from_le_bytes(*len).into()).and_then(Ancestry::from_bytes);
+    let mut rest = &fields.0[root_len..];
+    if rest.len() >= size_of::<u16>() {
+        let ancestry = take_part(&mut rest).and_then(Ancestry::from_bytes);
         header.ancestry = ancestry.ok_or_else(|| corrupt("its ancestry is broken"))?;
+        header.lineage = Lineage::from_bytes(take_part(&mut rest).unwrap_or_default());
     }
     if !(1..=header.version).contains(&header.oldest_reader) {
         return Err(corrupt("its header holds an impossible version"));

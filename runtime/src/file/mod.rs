@@ -25,10 +25,11 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 pub(crate) use assemble::{Draft, Sink};
+pub(crate) use bounds::check_full_size;
 pub use compress::Compression;
 pub(crate) use entry::{Extra, Key, Name};
 pub use footprint::{Footprint, Part};
-pub(crate) use header::{is_binary, lone_header, read_lone_header};
+pub(crate) use header::{is_binary, is_delta, lone_header, read_lone_header};
 pub(crate) use mac::SigningKey;
 pub(crate) use read::Reader;
 pub(crate) use salvage::{Damage, Remains, salvage};
@@ -87,11 +88,26 @@ pub(crate) fn open<'s>(
     }
     bounds::check_file_size(source.size(), limits)?;
     let text = json::text(source.part(0, source.size())?)?;
-    if key.is_some() { Err(mac::unsigned()) } else { Ok(Opened::Json(text)) }
+    match key {
+        None => Ok(Opened::Json(text)),
+        Some(_) if json::mentions_header(text.as_bytes()) => Err(mac::unsigned()),
+        Some(_) => Err(json::not_a_save()),
+    }
 }
 
 pub(crate) fn corrupt(reason: impl Display) -> Error {
     Error::new(ErrorKind::Corrupt, format!("the save is damaged: {reason}"))
+}
+
+/// It has the kind of damage, so that a backup stands in and salvage goes on with what is there.
+pub(crate) fn missing_layer(id: LayerId) -> Error {
+    let message = format!(
+        "the save is a delta that was copied without its layers: no file *{} lies beside it; \
+         copy the `.layer` files with it, or make a whole file with `slot.export()`, or with \
+         `savewright convert` in the folder that it came from",
+        id.file_beside("")
+    );
+    Error::new(ErrorKind::Corrupt, message)
 }
 
 /// `None` in place of damage, for work that has another way.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io;
 
-use super::{LayerId, Sink, corrupt};
+use super::{LayerId, Sink, corrupt, missing_layer};
 use crate::{Error, ErrorKind};
 
 /// Bytes that can be read at any position, so that one entry costs only its own size.
@@ -16,10 +16,7 @@ pub(crate) trait Source: Send + Sync {
 
     /// One of the files that this delta lies on.
     fn layer(&self, id: LayerId) -> Result<Box<dyn Source>, Error> {
-        let file = id.file_beside("");
-        Err(corrupt(format_args!(
-            "it is a delta, and needs the file *{file}; load it through its store"
-        )))
+        Err(missing_layer(id))
     }
 
     /// Hands all the bytes over, a piece at a time.

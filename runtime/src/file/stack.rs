@@ -13,7 +13,7 @@ use crate::{Error, Limits};
 pub(crate) const MAX_LAYERS: usize = 200;
 
 /// Identifies a file that a delta lies on: a hash of its header, which covers all its checksums.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct LayerId(pub(super) u64);
 
 impl LayerId {

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use twox_hash::XxHash64;
 
 use super::{Sections, World};
+use crate::dynamic::mend::{Identity, identity};
 use crate::dynamic::table::{Kind, NameId};
 use crate::dynamic::{Transcoder, Value};
 use crate::file::Name;
@@ -26,15 +27,15 @@ impl KeyIndex {
         if is_built { self } else { Arc::default() }
     }
 
-    /// Checks that no key of `payload` is also in one of the `kept` parts of `world`.
-    pub(crate) fn check<T: Root>(
+    /// The keys of `payload` that are also in one of the `kept` parts of `world`.
+    pub(crate) fn clashes<T: Root>(
         &self,
         payload: &[u8],
         world: &World,
         kept: &[&Name],
         sections: &Sections,
         limits: &Limits,
-    ) -> Result<(), Error> {
+    ) -> Result<Option<Clashes>, Error> {
         let root = transcoder::<T>(timeline_of::<T>().current());
         let mut new = HashSet::new();
         root.value(payload)
@@ -58,7 +59,7 @@ impl KeyIndex {
         }
         let mut index = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if new.is_empty() || kept.is_empty() && index.is_none() {
-            return Ok(());
+            return Ok(None);
         }
         if index.is_none() {
             let mut known = Vec::new();
@@ -70,24 +71,36 @@ impl KeyIndex {
         let known = index.get_or_insert_default();
         let (seen, unseen): (HashSet<_>, HashSet<_>) =
             new.iter().partition(|hash| known.binary_search(hash).is_ok());
-        let mut clash = None;
+        let (mut keys, mut example) = (HashSet::new(), None);
         if !seen.is_empty() {
             scan(&mut kept.iter().copied(), &mut |ty, key| {
                 if seen.contains(&hash(ty, key.bytes)) {
-                    clash = Some(format!("`{}` with the key {}", key.table.names[ty], key.brief()));
+                    keys.insert(identity(ty, key));
+                    example =
+                        Some(format!("`{}` with the key {}", key.table.names[ty], key.brief()));
                 }
             })?;
         }
         known.reserve_exact(unseen.len());
         known.extend::<HashSet<u64>>(unseen);
         known.sort();
-        clash.map_or(Ok(()), |clash| {
-            let message = format!(
-                "an entry that is not in the value holds another {clash}; \
-                 to move a record, save the entry that it left in the same save"
-            );
-            Err(Error::new(ErrorKind::Invalid, message))
-        })
+        Ok(example.map(|example| Clashes { keys, example }))
+    }
+}
+
+/// Keys that both the value and an entry outside it have.
+pub(crate) struct Clashes {
+    pub(crate) keys: HashSet<Identity>,
+    example: String,
+}
+
+impl From<Clashes> for Error {
+    fn from(Clashes { example, .. }: Clashes) -> Self {
+        let message = format!(
+            "an entry that is not in the value holds another {example}; \
+             to move a record, save the entry that it left in the same save"
+        );
+        Self::new(ErrorKind::Invalid, message)
     }
 }
 

@@ -3,12 +3,12 @@
 use savewright_model::{Field, Schema, Type, TypeDef, Wire};
 
 use crate::dynamic::fault::invalid;
-use crate::dynamic::table::{Kind, Map, Style};
+use crate::dynamic::table::{Kind, Map, Slot, Style, Table};
 use crate::dynamic::{Transcoder, Value};
 use crate::file::{Key, Name, corrupt};
 use crate::path::Segment;
 use crate::wire::{Records, WireType, put_bytes, put_tag};
-use crate::{Error, ErrorKind, Limits, Path, Root, Save, payload};
+use crate::{Error, ErrorKind, Limits, Mend, Path, Root, Save, payload};
 
 /// Added to a number, it makes every `i64` and `u64` an unsigned one of nine bytes.
 const BIAS: i128 = 1 << 63;
@@ -55,25 +55,18 @@ impl Sections {
         Ok(entries)
     }
 
-    /// Checks each split section's `@max_len` against the names of all its parts.
-    pub(crate) fn check_lens<'a>(
+    /// The first split section that has more of these parts than its `@max_len` allows.
+    pub(crate) fn overflow<'a>(
         &self,
         names: impl Iterator<Item = &'a Name> + Clone,
-    ) -> Result<(), Error> {
-        let Some(table) = self.transcoder.as_ref().map(|root| &root.table) else { return Ok(()) };
-        let Kind::Message(fields) = &table[table.root].kind else { return Ok(()) };
-        for slot in fields.slots.iter().filter(|slot| self.split.contains(&slot.id)) {
+    ) -> Option<Overflow<'_>> {
+        let table = &self.transcoder.as_ref()?.table;
+        let Kind::Message(fields) = &table[table.root].kind else { return None };
+        fields.slots.iter().filter(|slot| self.split.contains(&slot.id)).find_map(|slot| {
+            let Kind::Map(Map { max_len, .. }) = table[slot.node].kind else { return None };
             let len = names.clone().filter(|name| name.id == slot.id).count() as u64;
-            if let Kind::Map(Map { max_len, .. }) = table[slot.node].kind
-                && len > max_len
-            {
-                let mut error =
-                    invalid(format!("it has {len} entries, and may have at most {max_len}"));
-                error.path_mut().prepend(Segment::Name(slot.name.clone().into()));
-                return Err(error);
-            }
-        }
-        Ok(())
+            (len > max_len).then_some(Overflow { table, slot, len, max_len })
+        })
     }
 
     fn part(&self, id: u32, record: &[u8]) -> Option<Name> {
@@ -82,6 +75,40 @@ impl Sections {
         let section = root.child(fields.slot(id)?.node, record);
         let Kind::Map(map) = &section.node.kind else { return None };
         Some(Name::part(id, rank(section.entries(map).next()?.0)))
+    }
+}
+
+/// A split section with too many entries.
+pub(crate) struct Overflow<'a> {
+    table: &'a Table,
+    slot: &'a Slot,
+    len: u64,
+    max_len: u64,
+}
+
+impl Overflow<'_> {
+    /// Takes the excess out of `entries`, from among the last that are new. `None` if too few are.
+    pub(crate) fn mend(
+        &self,
+        entries: &mut Vec<(Name, &[u8])>,
+        is_new: impl Fn(&Name) -> bool,
+    ) -> Option<Mend> {
+        let is_spare = |name: &Name| name.id == self.slot.id && is_new(name);
+        let spare = entries.iter().filter(|(name, _)| is_spare(name));
+        let first = spare.rev().nth((self.len - self.max_len - 1) as usize)?.0.clone();
+        let cut = entries.extract_if(.., |(name, _)| is_spare(name) && *name >= first);
+        let records = cut.map(|(_, records)| records).collect::<Vec<_>>().concat();
+        let original = Value::of_records(self.table, self.slot.node, &records).preview(usize::MAX);
+        let error = self.error();
+        let message = format!("{}; these new ones were left out", error.message());
+        Some(Mend::new(error.path(), original, message))
+    }
+
+    pub(crate) fn error(&self) -> Error {
+        let Self { len, max_len, .. } = self;
+        let mut error = invalid(format!("it has {len} entries, and may have at most {max_len}"));
+        error.path_mut().prepend(Segment::Name(self.slot.name.clone().into()));
+        error
     }
 }
 

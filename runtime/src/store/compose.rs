@@ -5,15 +5,16 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::edit::{Edit, Staged};
+use super::payload::Payload;
 use super::{Playthrough, Slot};
 use crate::file::{
-    self, Body, LayerId, MAX_LAYERS, Name, Plan, Reader, Stack, Writer, unless_damaged,
+    self, Body, Extra, LayerId, MAX_LAYERS, Name, Plan, Reader, Stack, Writer, unless_damaged,
 };
 use crate::load::transcoder;
 use crate::payload::timeline_of;
 use crate::split::{KeyIndex, World, in_entry};
 use crate::write::shared_writer;
-use crate::{Error, ErrorKind, Format, Header, Root, Stamp};
+use crate::{Error, ErrorKind, Format, Header, Root, Stamp, mend};
 
 /// A load opens each layer, so past this many the deltas are merged into one.
 const USUAL_MAX_LAYERS: usize = 32;
@@ -23,6 +24,9 @@ pub(super) struct Composed<'e> {
     pub(super) header: Header,
     /// For a delta, the files that it lies on. Only the last may not be a layer yet: the current file.
     pub(super) layers: Vec<LayerId>,
+    /// As it is once the file is committed.
+    pub(super) playthrough: Playthrough,
+    pub(super) has_unloaded_parts: bool,
 }
 
 /// The parts that an on-demand save takes over.
@@ -40,49 +44,63 @@ impl Rest<'_> {
 }
 
 impl<T: Root> Slot<T> {
-    /// Stages the file, and brings the playthrough up to it. `current` is the header of the file
-    /// that it will replace, if a delta may lie on that.
+    /// Stages the file. `current` is the header of the file that it will replace, if a delta may
+    /// lie on that.
     pub(super) fn compose<'e>(
         &self,
         edit: &Edit<'e>,
-        payload: Vec<u8>,
+        payload: &mut Payload,
         stamp: Stamp,
         current: Option<&Header>,
-        playthrough: &mut Playthrough,
+        mut playthrough: Playthrough,
     ) -> Result<Composed<'e>, Error> {
         let (options, release) = (&self.store.options, timeline_of::<T>().current());
         let writer = shared_writer(&release.schema, options.compression)?;
-        let attachments = playthrough.attachments.clone();
-        let mut body =
-            Body { payload, attachments: Cow::Borrowed(&attachments), extras: Vec::new() };
-        let (world, keys) = self.unloaded(playthrough)?;
+        let (world, keys) = self.unloaded(&playthrough)?;
         let rest =
-            world.as_deref().map(|world| self.rest(world, &body, &writer, &keys)).transpose()?;
+            world.as_deref().map(|world| self.rest(world, payload, &writer, &keys)).transpose()?;
+        self.changes.apply(&options.attachments, &mut playthrough.attachments);
+        playthrough.mends = mend::joined(&playthrough.mends, &payload.mends).into();
+        let mut body = Body {
+            payload: Vec::new(),
+            attachments: Cow::Borrowed(&*playthrough.attachments),
+            extras: Vec::from_iter(Extra::of_mends(&playthrough.mends)),
+        };
 
-        let mut converted = None;
-        let composed = if playthrough.newer.is_none() && options.format == Format::Binary {
+        let mut in_memory = None;
+        let (staged, header, layers) = if playthrough.newer.is_none()
+            && options.format == Format::Binary
+        {
             let header = options.header_for::<T>(stamp);
-            let below = current.filter(|current| self.may_lie_on(current, &header));
-            self.stream(edit, &writer, header, &body, rest.as_ref(), below.is_some()).map_err(
-                |error| rest.iter().find_map(|rest| rest.damage::<T>(&error)).unwrap_or(error),
-            )?
+            let may_be_delta = current.is_some_and(|current| self.may_lie_on(current, &header));
+            // It is only lent, since an autosave that fails tries again.
+            body.payload = std::mem::take(&mut payload.bytes);
+            let streamed = self.stream(edit, &writer, &header, &body, rest.as_ref(), may_be_delta);
+            payload.bytes = body.payload;
+            let blame =
+                |error| rest.iter().find_map(|rest| rest.damage::<T>(&error)).unwrap_or(error);
+            let (staged, layers) = streamed.map_err(blame)?;
+            (staged, header, layers)
         } else {
-            if let Some(rest) = &rest {
-                body.payload = joined::<T>(&body.payload, rest, &writer)?;
+            body.payload = match &rest {
+                Some(rest) => joined::<T>(&payload.bytes, rest, &writer)?,
+                None => payload.bytes.clone(),
+            };
+            if self.store.is_on_demand {
+                in_memory = Some(World::in_memory::<T>(body.payload.clone(), options)?);
             }
             if let Some(newer) = &mut playthrough.newer {
-                let ours = self.store.is_on_demand.then(|| body.payload.clone());
-                converted = ours.map(|ours| World::in_memory::<T>(ours, options)).transpose()?;
                 let ours = transcoder::<T>(release);
                 *newer = Arc::new(newer.restore(ours, &mut body.payload, &options.limits)?);
             }
             let (bytes, header) =
                 options.assemble::<T>(body, stamp, playthrough.newer.as_deref())?;
-            Composed { staged: edit.stage(&self.file_name(), &bytes)?, header, layers: Vec::new() }
+            (edit.stage(&self.stem.current_file(), &bytes)?, header, Vec::new())
         };
-        playthrough.last = Some(composed.header.clone());
-        playthrough.origin = Some(self.origin(&composed.header, converted, keys));
-        Ok(composed)
+        playthrough.last = Some(header.clone());
+        playthrough.origin = Some(Arc::new(self.origin(&header, in_memory).with_keys(keys)));
+        let has_unloaded_parts = rest.is_some_and(|rest| !rest.names.is_empty());
+        Ok(Composed { staged, header, layers, playthrough, has_unloaded_parts })
     }
 
     /// Where the parts are that the value may lack.
@@ -92,7 +110,7 @@ impl<T: Root> Slot<T> {
     ) -> Result<(Option<Arc<World>>, Arc<KeyIndex>), Error> {
         match &playthrough.origin {
             Some(origin) if self.store.is_on_demand => {
-                Ok((self.world_of(playthrough)?, origin.keys.clone()))
+                Ok((Some(origin.world::<T>(&self.store.options)?), origin.keys.clone()))
             }
             Some(origin) if origin.is_partial => {
                 let message = "the playthrough was loaded on demand, so this save would lose the \
@@ -103,50 +121,46 @@ impl<T: Root> Slot<T> {
         }
     }
 
-    /// Finds the parts that stay, and checks what only the whole save shows.
+    /// Finds the parts that stay, and mends what only the whole save shows.
     fn rest<'w>(
         &self,
         world: &'w World,
-        body: &Body<'_>,
+        payload: &mut Payload,
         writer: &Writer,
         keys: &KeyIndex,
     ) -> Result<Rest<'w>, Error> {
-        let own: BTreeSet<_> =
-            writer.sections.cut(&body.payload)?.into_iter().map(|entry| entry.0).collect();
-        let stays =
-            |name: &&Name| name.is_part() && !own.contains(name) && !self.removing.contains(name);
+        let own = payload.parts::<T>()?;
+        let stays = |name: &&Name| {
+            name.is_part() && !own.contains(name) && !self.changes.removals.contains(name)
+        };
         let names: Vec<_> = world.stack.names().filter(stays).collect();
-        keys.check::<T>(
-            &body.payload,
-            world,
-            &names,
-            &writer.sections,
-            &self.store.options.limits,
-        )?;
-        writer.sections.check_lens(own.iter().chain(names.iter().copied()))?;
+        payload.mend_beside::<T>(&self.store, (world, &names), keys, &writer.sections)?;
         Ok(Rest { world, names })
     }
 
+    /// The file behind a link must be whole, since its layers would lie on this side of the link.
     fn may_lie_on(&self, current: &Header, new: &Header) -> bool {
         self.store.has_deltas
             && (current.fingerprint, current.playthrough) == (new.fingerprint, new.playthrough)
+            && !self.store.folder.is_link(&self.stem.current_file())
     }
 
+    /// Gives the file, and the layers that it lies on.
     fn stream<'e>(
         &self,
         edit: &Edit<'e>,
         writer: &Writer,
-        header: Header,
+        header: &Header,
         body: &Body<'_>,
         rest: Option<&Rest<'_>>,
         may_be_delta: bool,
-    ) -> Result<Composed<'e>, Error> {
+    ) -> Result<(Staged<'e>, Vec<LayerId>), Error> {
         let options = &self.store.options;
         let draft =
             |plan| fill::<T>(plan, writer, body, rest)?.finish(&body.extras, &options.limits);
         let stage = |draft: &file::Draft<'_>| {
-            edit.stage_with(&self.file_name(), |sink| {
-                draft.write(&header, options.key.as_ref(), sink)
+            edit.stage_with(&self.stem.current_file(), |sink| {
+                draft.write(header, options.key.as_ref(), sink)
             })
         };
         let below =
@@ -159,16 +173,16 @@ impl<T: Root> Slot<T> {
         });
         let whole = || stage(&draft(writer.plan())?);
         let Some((delta, below)) = deltas.next().transpose()? else {
-            return Ok(Composed { staged: whole()?, header, layers: Vec::new() });
+            return Ok((whole()?, Vec::new()));
         };
         // A damaged part that is not loaded cannot be copied, and must not stop the save.
         if is_due_for_compaction(below.layers(), delta.size())
             && let Some(staged) = unless_damaged(whole())?
         {
-            return Ok(Composed { staged, header, layers: Vec::new() });
+            return Ok((staged, Vec::new()));
         }
         let layers = below.layers().iter().map(Reader::id).collect();
-        Ok(Composed { staged: stage(&delta)?, header, layers })
+        Ok((stage(&delta)?, layers))
     }
 
     fn current_stack(&self) -> Result<Option<Stack<'static>>, Error> {

@@ -1,12 +1,12 @@
 //! The files that deltas lie on: folding them into one, and removing those that nothing needs.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::edit::Edit;
-use super::folder::OpenFile;
 use super::name::Stem;
-use super::{KeptKind, Slot, Store, not_found};
+use super::open_file::OpenFile;
+use super::{Kept, KeptKind, Slot, Store, not_found, unless_unreadable};
 use crate::file::{self, LayerId, Reader, Sink, Source, Stack, Writer};
 use crate::{Error, ErrorKind, Options, Root};
 
@@ -15,17 +15,16 @@ impl<T: Root> Slot<T> {
     /// with only one entry in memory at a time unless a delta changed it. Saves do this by
     /// themselves when it is due; call it where a long write does no harm, to put that off.
     pub fn compact(&mut self) -> Result<(), Error> {
-        self.opened = None;
         let mut edit = Edit::begin(&self.store.folder)?;
         let file = self.current()?.ok_or_else(|| not_found(&self.name))?;
         if self.store.layers_below(&file)?.is_empty() {
             return Ok(());
         }
-        let staged =
-            edit.stage_with(&self.file_name(), |sink| fold(&file, &self.store.options, sink))?;
+        let name = self.stem.current_file();
+        let staged = edit.stage_with(&name, |sink| fold(&file, &self.store.options, sink))?;
         drop(file);
-        edit.commit(staged, &self.file_name())?;
-        self.store.sweep(&mut edit, &self.stem);
+        edit.commit(staged, &name)?;
+        self.store.sweep(&mut edit, std::slice::from_ref(&self.stem));
         Ok(())
     }
 
@@ -56,7 +55,7 @@ impl Store {
 
     /// The files that a file lies on, the lowest first: none unless it is a sound delta.
     pub(super) fn layers_below(&self, file: &OpenFile) -> Result<Vec<LayerId>, Error> {
-        if !file::is_binary(file)? {
+        if !file::is_delta(file)? {
             return Ok(Vec::new());
         }
         match Reader::open(file as &dyn Source, &self.options.limits, None)
@@ -76,9 +75,9 @@ impl Store {
         lowest.is_ok_and(|lowest| lowest == base)
     }
 
-    /// Removes the layers that no file of the slot names. A failure leaves that to the next call.
-    pub(super) fn sweep(&self, edit: &mut Edit<'_>, stem: &Stem) {
-        let _ = self.try_sweep(edit, stem);
+    /// Removes the layers of these slots that no file names. A failure leaves that to the next call.
+    pub(super) fn sweep(&self, edit: &mut Edit<'_>, stems: &[Stem]) {
+        let _ = stems.iter().try_for_each(|stem| self.try_sweep(edit, stem));
     }
 
     /// A delta that is too damaged to name its layers would lose them to the next sweep. If no
@@ -108,7 +107,7 @@ impl Store {
             return Ok(layers);
         }
         let mut needed = BTreeSet::new();
-        for name in self.folder.list()? {
+        for name in self.folder.whole().list()? {
             if stem.owns(&name) && LayerId::of_file(&name).is_none() {
                 needed.extend(self.layers_below(&self.folder.open_listed(&name)?)?);
             }
@@ -117,9 +116,37 @@ impl Store {
         Ok(layers)
     }
 
+    /// For each layer, a slot that needs it and lacks it, as a delta that was copied by hand does.
+    fn users_of_layers(&self) -> Result<BTreeMap<LayerId, Stem>, Error> {
+        let (files, mut users) =
+            (BTreeSet::from_iter(self.folder.whole().list()?), BTreeMap::new());
+        for name in &files {
+            let Some((stem, _)) = Stem::of_file(name) else { continue };
+            let is_save = *name == stem.current_file() || Kept::parse(name).is_some();
+            // What cannot be opened, such as a folder, must not stop every other slot's sweep.
+            let Some(file) = is_save.then(|| self.folder.open(name).ok()).flatten().flatten()
+            else {
+                continue;
+            };
+            for id in unless_unreadable(self.layers_below(&file))?.unwrap_or_default() {
+                if !files.contains(&stem.layer_file(id)) {
+                    users.insert(id, stem.clone());
+                }
+            }
+        }
+        Ok(users)
+    }
+
     fn try_sweep(&self, edit: &mut Edit<'_>, stem: &Stem) -> Result<(), Error> {
-        for id in self.unneeded_layers(edit, stem)? {
+        let unneeded = self.unneeded_layers(edit, stem)?;
+        let users = if unneeded.is_empty() { BTreeMap::new() } else { self.users_of_layers()? };
+        for id in unneeded {
             let name = stem.layer_file(id);
+            if let Some(user) = users.get(&id) {
+                edit.link(&name, &user.layer_file(id))?;
+                edit.remove(&name)?;
+                continue;
+            }
             let file = self.folder.open_listed(&name)?;
             match Reader::open(file, &self.options.limits, None).and_then(|layer| layer.check()) {
                 Err(error) if error.kind() == ErrorKind::Corrupt => {
@@ -129,14 +156,6 @@ impl Store {
             }
         }
         Ok(())
-    }
-}
-
-/// Only the storage's own failure is worth another try.
-fn unless_unreadable<R>(result: Result<R, Error>) -> Result<Option<R>, Error> {
-    match result {
-        Err(error) if error.kind() == ErrorKind::Io => Err(error),
-        result => Ok(result.ok()),
     }
 }
 

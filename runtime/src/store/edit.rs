@@ -3,12 +3,12 @@
 //! A slot's current file is only ever replaced by a rename, so it never goes missing, and readers
 //! need no lock. Whatever must outlive that rename is synced before it.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use super::folder::Folder;
 use super::kept::{Kept, KeptKind};
 use super::name::Stem;
-use super::storage::Lock;
+use super::storage::{Lock, is_unsupported};
 use crate::file::{LayerId, Sink, Source};
 use crate::{Error, host};
 
@@ -32,18 +32,23 @@ pub(crate) struct Staged<'a> {
 
 impl<'a> Edit<'a> {
     pub(crate) fn begin(folder: &'a Folder) -> Result<Self, Error> {
-        let lock = folder.storage.lock().map_err(folder.failed("lock", ""))?;
+        let lock = folder.lock()?;
         let files = folder.list()?;
         // Whoever writes a temporary file holds the lock, so these have no writer any more.
         for stale in files.iter().filter(|file| file.ends_with(TEMPORARY)) {
-            let _ = folder.storage.remove(stale);
+            let _ = folder.remove(stale);
         }
         Ok(Self { folder, files, last_number: 0, _lock: lock })
     }
 
     pub(crate) fn has(&self, file: &str) -> bool {
-        // A disk that ignores case would let a rename replace such a file.
-        self.files.iter().any(|each| each.eq_ignore_ascii_case(file))
+        self.files.iter().any(|each| each == file)
+    }
+
+    /// Gives kept files higher numbers than any that these slots have, so that a ring's are in order.
+    pub(crate) fn number_after(&mut self, stems: &[Stem]) {
+        let newest = stems.iter().filter_map(|stem| Some(self.kept(stem).first()?.number));
+        self.last_number = newest.fold(self.last_number, u64::max);
     }
 
     /// The slot's kept files as they were when the lock was taken, newest first.
@@ -68,9 +73,9 @@ impl<'a> Edit<'a> {
     ) -> Result<Staged<'a>, Error> {
         let (folder, name) = (self.folder, format!(".{}{TEMPORARY}", host::random_id()));
         let staged = Staged { folder, file: Some(name.clone()) };
-        let mut file = folder.storage.create(&name).map_err(folder.failed("write", purpose))?;
+        let mut file = folder.create(&name).map_err(folder.failed("write", purpose))?;
         fill(&mut |bytes| file.write_all(bytes).map_err(folder.failed("write", purpose)))?;
-        file.sync().map_err(folder.failed("write", purpose))?;
+        if_supported(file.sync()).map_err(folder.failed("write", purpose))?;
         Ok(staged)
     }
 
@@ -84,9 +89,9 @@ impl<'a> Edit<'a> {
     }
 
     /// Gives the slot's current file a second name, which lasts when the first is replaced.
-    pub(crate) fn keep(&mut self, stem: &Stem, kind: KeptKind) -> Result<Kept, Error> {
+    pub(crate) fn keep(&mut self, stem: &Stem, kind: KeptKind) -> Result<(), Error> {
         let kept = self.next_kept(stem, kind);
-        self.link(&stem.current_file(), &kept.file).map(|()| kept)
+        self.link(&stem.current_file(), &kept.file)
     }
 
     /// Makes these bytes the slot's newest kept file of that kind.
@@ -96,8 +101,17 @@ impl<'a> Edit<'a> {
         kind: KeptKind,
         bytes: &[u8],
     ) -> Result<(), Error> {
+        self.keep_staged(stem, kind, self.stage(&stem.current_file(), bytes)?)
+    }
+
+    pub(crate) fn keep_staged(
+        &mut self,
+        stem: &Stem,
+        kind: KeptKind,
+        staged: Staged<'_>,
+    ) -> Result<(), Error> {
         let kept = self.next_kept(stem, kind);
-        self.write(&kept.file, bytes)
+        self.commit(staged, &kept.file)
     }
 
     /// Adds or replaces a file in one step, which survives a crash.
@@ -117,12 +131,12 @@ impl<'a> Edit<'a> {
     }
 
     fn link_unsynced(&self, from: &str, to: &str) -> Result<(), Error> {
-        self.folder.storage.link(from, to).or_else(|_| self.stage_copy(from, to)?.name(to))
+        self.folder.link(from, to).or_else(|_| self.stage_copy(from, to)?.name(to))
     }
 
     /// Records a name that is too long for its stem, before the slot gets its first file.
     pub(crate) fn record_name(&self, stem: &Stem, name: &str) -> Result<(), Error> {
-        let Some(file) = stem.name_file() else { return Ok(()) };
+        let Some(file) = stem.name_file().filter(|file| !self.has(file)) else { return Ok(()) };
         self.write(&file, name.as_bytes())
     }
 
@@ -135,12 +149,24 @@ impl<'a> Edit<'a> {
     /// Makes a file the newest kept one of that slot and kind.
     pub(crate) fn refile(&mut self, file: &str, stem: &Stem, kind: KeptKind) -> Result<(), Error> {
         let to = self.next_kept(stem, kind);
-        let renamed = self.folder.storage.rename(file, &to.file);
+        let renamed = self.folder.rename(file, &to.file);
         renamed.map_err(self.folder.failed("rename", file))
     }
 
+    /// Gives a kept file another slot or kind, and leaves it its place among the others.
+    pub(crate) fn reclassify(
+        &self,
+        old: &Kept,
+        stem: &Stem,
+        kind: KeptKind,
+    ) -> Result<Kept, Error> {
+        let new = Kept::new(stem, old.number, kind);
+        let renamed = self.folder.rename(&old.file, &new.file);
+        renamed.map(|()| new).map_err(self.folder.failed("rename", &old.file))
+    }
+
     pub(crate) fn remove(&self, file: &str) -> Result<(), Error> {
-        self.folder.storage.remove(file).map_err(self.folder.failed("remove", file))
+        self.folder.remove(file).map_err(self.folder.failed("remove", file))
     }
 
     pub(crate) fn remove_if_present(&self, file: &str) -> Result<(), Error> {
@@ -148,7 +174,7 @@ impl<'a> Edit<'a> {
     }
 
     pub(crate) fn sync_names(&self) -> Result<(), Error> {
-        self.folder.storage.sync_names().map_err(self.folder.failed("sync", ""))
+        if_supported(self.folder.sync_names()).map_err(self.folder.failed("sync", ""))
     }
 
     fn next_kept(&mut self, stem: &Stem, kind: KeptKind) -> Kept {
@@ -158,10 +184,16 @@ impl<'a> Edit<'a> {
     }
 }
 
+/// A storage that cannot sync offers nothing better, and a save that may not survive a power cut is
+/// better than none.
+fn if_supported(synced: io::Result<()>) -> io::Result<()> {
+    synced.or_else(|cause| if is_unsupported(&cause) { Ok(()) } else { Err(cause) })
+}
+
 impl Staged<'_> {
     fn name(mut self, file: &str) -> Result<(), Error> {
         let temporary = self.file.as_deref().unwrap_or_default();
-        self.folder.storage.rename(temporary, file).map_err(self.folder.failed("replace", file))?;
+        self.folder.rename(temporary, file).map_err(self.folder.failed("replace", file))?;
         self.file = None;
         Ok(())
     }
@@ -171,7 +203,7 @@ impl Drop for Staged<'_> {
     fn drop(&mut self) {
         if let Some(file) = &self.file {
             // If this fails too, the next edit removes it.
-            let _ = self.folder.storage.remove(file);
+            let _ = self.folder.remove(file);
         }
     }
 }

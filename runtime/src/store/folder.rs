@@ -1,46 +1,187 @@
-//! Reads a storage's files, with errors that name them.
+//! A storage's files under the names that the store uses, with errors that name them.
 
-use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::io;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
+use super::by_hand::{self, ByHand};
 use super::kept::Kept;
 use super::name::Stem;
-use super::storage::{ReadFile, Storage};
-use crate::file::{LayerId, Source, corrupt};
-use crate::{Error, ErrorKind};
+use super::open_file::{self, OpenFile};
+use super::storage::{Lock, Storage, WriteFile, is_unsupported};
+use crate::file::{LayerId, missing_layer};
+use crate::{Error, ErrorKind, host};
 
 #[derive(Clone)]
 pub(crate) struct Folder {
-    pub(crate) storage: Arc<dyn Storage>,
-    /// Where it is, if it is on a disk.
-    pub(crate) dir: Option<PathBuf>,
+    shared: Arc<Shared>,
+    /// If set, the only files that [`list`](Self::list) gives.
+    view: Option<Arc<Mutex<BTreeSet<String>>>>,
+}
+
+struct Shared {
+    storage: Box<dyn Storage>,
+    dir: Option<PathBuf>,
+    /// As of the last listing.
+    by_hand: Mutex<ByHand>,
+    /// Stands in for the lock of a storage that has none.
+    turn: Mutex<()>,
+    /// Whether the storage has refused to change a file until it was closed.
+    needs_closed_files: AtomicBool,
 }
 
 impl Folder {
+    pub(crate) fn new(storage: impl Storage, dir: Option<PathBuf>) -> Self {
+        let (by_hand, turn, needs_closed_files) = Default::default();
+        let shared = Shared { storage: Box::new(storage), dir, by_hand, turn, needs_closed_files };
+        Self { shared: Arc::new(shared), view: None }
+    }
+
+    /// Where it is, if it is on a disk.
+    pub(crate) fn dir(&self) -> Option<&std::path::Path> {
+        self.shared.dir.as_deref()
+    }
+
+    /// For work on one slot among thousands: it lists these files and its own changes, and no more.
+    pub(crate) fn narrowed(&self, files: impl IntoIterator<Item = String>) -> Self {
+        Self { view: Some(Arc::new(Mutex::new(files.into_iter().collect()))), ..self.clone() }
+    }
+
+    /// Undoes [`narrowed`](Self::narrowed).
+    pub(crate) fn whole(&self) -> Self {
+        Self { view: None, ..self.clone() }
+    }
+
     pub(crate) fn list(&self) -> Result<Vec<String>, Error> {
-        self.storage.list().map_err(self.failed("list", ""))
+        if let Some(view) = &self.view {
+            return Ok(host::lock(view).iter().cloned().collect());
+        }
+        let mut files = self.shared.storage.list().map_err(self.failed("list", ""))?;
+        *host::lock(&self.shared.by_hand) = by_hand::rename(&mut files);
+        Ok(files)
     }
 
     pub(crate) fn kept(&self, stem: &Stem) -> Result<Vec<Kept>, Error> {
         Ok(Kept::among(&self.list()?, stem))
     }
 
+    /// The name that a file has in the storage.
+    pub(crate) fn real_name(&self, file: &str) -> String {
+        host::lock(&self.shared.by_hand).get(file).map_or(file, |found| &found.file).into()
+    }
+
+    /// The slot's name, if its file was named by hand.
+    pub(crate) fn name_by_hand(&self, stem: &Stem) -> Option<String> {
+        host::lock(&self.shared.by_hand).get(&stem.current_file()).map(|found| found.slot.clone())
+    }
+
+    /// Whether a disk that ignores case would take this name for that of a file named by hand.
+    pub(crate) fn is_like_one_by_hand(&self, file: &str) -> bool {
+        host::lock(&self.shared.by_hand).values().any(|found| found.file.eq_ignore_ascii_case(file))
+    }
+
     pub(crate) fn open(&self, file: &str) -> Result<Option<OpenFile>, Error> {
-        match self.storage.open(file) {
+        let open = |name: &str| match self.shared.storage.open(name) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
-            opened => {
-                let opened = opened.map_err(self.failed("open", file))?;
-                Ok(Some(OpenFile { file: opened.into(), name: file.into(), folder: self.clone() }))
+            opened => opened.map(Some).map_err(self.failed("open", file)),
+        };
+        let mut name = self.real_name(file);
+        let mut opened = open(&name)?;
+        // The player may have added or removed a file since the last listing.
+        if opened.is_none() && file.ends_with(".sav") {
+            self.list()?;
+            let now = self.real_name(file);
+            if now != name {
+                name = now;
+                opened = open(&name)?;
             }
         }
+        Ok(opened.map(|opened| OpenFile::new(opened, file, self.clone())))
     }
 
     /// Opens a file that was just listed.
     pub(crate) fn open_listed(&self, file: &str) -> Result<OpenFile, Error> {
         let gone = || Error::new(ErrorKind::NotFound, format!("{} is gone", self.describe(file)));
         self.open(file)?.ok_or_else(gone)
+    }
+
+    /// A layer of any slot, since a delta may have been copied or renamed by hand.
+    pub(crate) fn find_layer(&self, id: LayerId) -> Result<OpenFile, Error> {
+        let name = self.whole().list()?.into_iter().find(|name| LayerId::of_file(name) == Some(id));
+        name.map(|name| self.open(&name)).transpose()?.flatten().ok_or_else(|| missing_layer(id))
+    }
+
+    pub(crate) fn is_link(&self, file: &str) -> bool {
+        self.shared.storage.is_link(&self.real_name(file))
+    }
+
+    pub(super) fn lock(&self) -> Result<Lock<'_>, Error> {
+        match self.shared.storage.lock() {
+            // Each write still has its own temporary file, and one rename wins.
+            Err(cause) if is_unsupported(&cause) => Ok(Lock::new(host::lock(&self.shared.turn))),
+            lock => lock.map_err(self.failed("lock", "")),
+        }
+    }
+
+    pub(super) fn create(&self, file: &str) -> io::Result<Box<dyn WriteFile>> {
+        self.shared.storage.create(file)
+    }
+
+    pub(super) fn rename(&self, from: &str, to: &str) -> io::Result<()> {
+        self.check_free(to)?;
+        let [old, new] = [from, to].map(|file| self.real_name(file));
+        self.change(&[from, to], || self.shared.storage.rename(&old, &new))?;
+        self.note(Some(from), Some(to));
+        Ok(())
+    }
+
+    pub(super) fn link(&self, from: &str, to: &str) -> io::Result<()> {
+        self.shared.storage.link(&self.real_name(from), to).map(|()| self.note(None, Some(to)))
+    }
+
+    pub(super) fn remove(&self, file: &str) -> io::Result<()> {
+        let name = self.real_name(file);
+        self.change(&[file], || self.shared.storage.remove(&name))?;
+        self.note(Some(file), None);
+        Ok(())
+    }
+
+    pub(super) fn sync_names(&self) -> io::Result<()> {
+        self.shared.storage.sync_names()
+    }
+
+    /// A view may not know of a kept file that another thread has added, and must not replace it.
+    fn check_free(&self, file: &str) -> io::Result<()> {
+        let may_be_taken = self.view.is_some() && Kept::parse(file).is_some();
+        let is_taken = may_be_taken && self.shared.storage.open(file).is_ok();
+        if is_taken { Err(io::ErrorKind::AlreadyExists.into()) } else { Ok(()) }
+    }
+
+    /// Changes files that a running game may hold open.
+    fn change(&self, files: &[&str], change: impl Fn() -> io::Result<()>) -> io::Result<()> {
+        let let_go = || {
+            files.iter().try_fold(false, |any, file| open_file::let_go(file).map(|one| any | one))
+        };
+        if self.shared.needs_closed_files.load(Ordering::Relaxed) {
+            let_go()?;
+        }
+        match change() {
+            Err(cause) if is_refusal(&cause) && let_go()? => {
+                self.shared.needs_closed_files.store(true, Ordering::Relaxed);
+                change()
+            }
+            result => result,
+        }
+    }
+
+    fn note(&self, removed: Option<&str>, added: Option<&str>) {
+        removed.map(|file| host::lock(&self.shared.by_hand).remove(file));
+        if let Some(mut view) = self.view.as_deref().map(host::lock) {
+            removed.map(|file| view.remove(file));
+            view.extend(added.map(String::from));
+        }
     }
 
     /// For `map_err`. An empty `file` is the folder itself.
@@ -58,36 +199,16 @@ impl Folder {
     }
 
     fn describe(&self, file: &str) -> String {
-        match (&self.dir, file) {
-            (Some(dir), _) => dir.join(file).display().to_string(),
-            (None, "") => "the store".into(),
-            (None, _) => file.into(),
+        match (self.dir(), self.real_name(file)) {
+            (Some(dir), file) => dir.join(file).display().to_string(),
+            (None, file) if file.is_empty() => "the store".into(),
+            (None, file) => file,
         }
     }
 }
 
-#[derive(Clone)]
-pub(crate) struct OpenFile {
-    file: Arc<dyn ReadFile>,
-    name: String,
-    /// Where its layers are, if it is a delta.
-    folder: Folder,
-}
-
-impl Source for OpenFile {
-    fn size(&self) -> u64 {
-        self.file.size()
-    }
-
-    fn read_at(&self, offset: u64, len: usize) -> io::Result<Cow<'_, [u8]>> {
-        let mut bytes = vec![0; len];
-        self.file.read_at(offset, &mut bytes)?;
-        Ok(bytes.into())
-    }
-
-    fn layer(&self, id: LayerId) -> Result<Box<dyn Source>, Error> {
-        let name = id.file_beside(&self.name);
-        let missing = || corrupt(format_args!("it is a delta, and the file {name} is missing"));
-        Ok(Box::new(self.folder.open(&name)?.ok_or_else(missing)?))
-    }
+/// How file systems say that a file is in use. 32 is Windows's ERROR_SHARING_VIOLATION.
+fn is_refusal(cause: &io::Error) -> bool {
+    matches!(cause.kind(), io::ErrorKind::PermissionDenied | io::ErrorKind::ResourceBusy)
+        || cfg!(windows) && cause.raw_os_error() == Some(32)
 }

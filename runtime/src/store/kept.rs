@@ -6,8 +6,11 @@ use super::name::Stem;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum KeptKind {
-    /// A good save that a later one replaced. The oldest are removed.
+    /// A good save that a later one was played on from. The oldest are removed.
     Backup,
+    /// A good save that nothing in the slot was played on from: it made way for a new game, or for
+    /// a game that went on from an earlier save. See [`Store::list_superseded`](crate::Store::list_superseded).
+    Superseded,
     /// The last save of another version, from before a migration. It stays as long as the slot.
     Original,
     /// A file that was damaged, or replaced by force. It stays for ever.
@@ -19,12 +22,19 @@ pub enum KeptKind {
 }
 
 impl KeptKind {
-    const ALL: [Self; 5] =
-        [Self::Backup, Self::Original, Self::SetAside, Self::Conflict, Self::Deleted];
+    const ALL: [Self; 6] = [
+        Self::Backup,
+        Self::Superseded,
+        Self::Original,
+        Self::SetAside,
+        Self::Conflict,
+        Self::Deleted,
+    ];
 
     fn extension(self) -> &'static str {
         match self {
             Self::Backup => "backup",
+            Self::Superseded => "superseded",
             Self::Original => "original",
             Self::SetAside => "aside",
             Self::Conflict => "conflict",
@@ -32,9 +42,9 @@ impl KeptKind {
         }
     }
 
-    /// Whether it is an earlier state of what the slot holds now.
+    /// Whether it was once the slot's save, and may stand in for a damaged one.
     pub(crate) fn is_fallback(self) -> bool {
-        matches!(self, Self::Backup | Self::Original)
+        matches!(self, Self::Backup | Self::Superseded | Self::Original)
     }
 }
 

@@ -1,13 +1,13 @@
 //! What a load menu shows.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use super::kept::Kept;
+use super::kept::{Kept, KeptKind};
 use super::name::Stem;
-use super::{Store, is_spoilt_backup, missing};
-use crate::file::Source;
+use super::{Store, is_passed_over, missing};
+use crate::file::{LayerId, Source, missing_layer};
 use crate::{Error, ErrorKind, Header, Preview, Root, Timestamp};
 
 /// One line of a load menu.
@@ -41,79 +41,138 @@ pub enum SlotState {
     Unreadable(Error),
 }
 
+/// A slot with a current file, or with one that may stand in for it.
+struct Listed {
+    stem: Stem,
+    name: String,
+    /// The latter, newest first.
+    earlier: Vec<Kept>,
+}
+
 impl Store {
-    /// Every slot but those of other roots, newest first. Of each it reads only the header, the
-    /// table, the summary and the thumbnail.
+    /// Every slot but those of other roots, latest first, even if the clock has gone back. Of each
+    /// it reads only the header, the table, the summary and the thumbnail.
     pub fn list<T: Root>(&self) -> Result<Vec<SlotInfo<T>>, Error> {
-        let files = self.folder.list()?;
-        let holds_save = |file: &str, stem: &Stem| {
-            file == stem.current_file()
-                || Kept::parse(file).is_some_and(|kept| kept.kind.is_fallback())
-        };
-        let slots = files
-            .iter()
-            .filter_map(|file| Stem::of_file(file).filter(|(stem, _)| holds_save(file, stem)));
-        let slots = BTreeMap::from_iter(slots).into_iter();
+        let (slots, layers) = self.listed()?;
         let mut infos: Vec<_> =
-            slots.filter_map(|(stem, name)| self.describe(&stem, name, &files)).collect();
-        infos.sort_by(|a: &SlotInfo<T>, b| {
-            (Reverse(a.saved_at), &a.name).cmp(&(Reverse(b.saved_at), &b.name))
-        });
+            slots.iter().filter_map(|slot| self.describe(slot, &layers)).collect();
+        infos.sort_by(SlotInfo::by_order);
         Ok(infos)
     }
 
-    fn describe<T: Root>(
-        &self,
-        stem: &Stem,
-        name: String,
-        files: &[String],
-    ) -> Option<SlotInfo<T>> {
-        let file = self.folder.open(&stem.current_file()).and_then(|file| file.ok_or_else(missing));
-        let mut info = SlotInfo {
-            name: self.long_name(stem).unwrap_or(name),
-            state: SlotState::Ready,
-            saved_at: None,
-            size: file.as_ref().map_or(0, Source::size),
-            header: None,
-            summary: None,
-            thumbnail: None,
-        };
-        let previewed = file.and_then(|file| {
-            self.options.preview_from::<T>(&file).inspect_err(|_| {
-                info.header = self.options.header_from(&file).ok();
-            })
-        });
-        let (preview, state) = match previewed {
-            Ok(preview) => (Some(preview), SlotState::Ready),
-            Err(error) if error.kind() == ErrorKind::WrongRoot => return None,
-            Err(error) => match self.preview_backup(stem, files, &error) {
-                Some(preview) => (Some(preview), SlotState::FromBackup(error)),
-                None => (None, SlotState::Unreadable(error)),
-            },
-        };
-        if let Some(Preview { header, summary, thumbnail }) = preview {
-            (info.header, info.summary, info.thumbnail) = (Some(header), summary, thumbnail);
+    /// The saves that made way for a new game, or for a game that went on from an earlier save,
+    /// latest first. [`Slot::load_kept`](crate::Slot::load_kept) and
+    /// [`Autosave::load_kept`](crate::Autosave::load_kept) bring one back.
+    pub fn list_superseded<T: Root>(&self) -> Result<Vec<(Kept, SlotInfo<T>)>, Error> {
+        let ((slots, layers), mut all) = (self.listed()?, Vec::new());
+        for slot in
+            slots.iter().filter(|slot| slot.earlier.iter().any(|old| old.kind != KeptKind::Backup))
+        {
+            let current = self.header_in(&slot.stem.current_file())?;
+            let mut newer = BTreeSet::from_iter(current.map(|header| header.playthrough));
+            newer.insert(crate::Uuid::NIL);
+            for kept in slot.earlier.iter().filter(|kept| kept.kind != KeptKind::Backup) {
+                let Some(info) = self.describe_file::<T>(&slot.name, &kept.file, &layers) else {
+                    continue;
+                };
+                let Some(header) = &info.header else { continue };
+                // A game of another version that was replaced is kept as an original.
+                if newer.insert(header.playthrough) || kept.kind == KeptKind::Superseded {
+                    all.push((kept.clone(), info));
+                }
+            }
         }
-        Some(SlotInfo { state, saved_at: info.header.as_ref().map(|own| own.saved_at), ..info })
+        all.sort_by(|a, b| a.1.by_order(&b.1));
+        Ok(all)
     }
 
-    fn preview_backup<T: Root>(
-        &self,
-        stem: &Stem,
-        files: &[String],
-        cause: &Error,
-    ) -> Option<Preview<T>> {
-        let kept = (cause.kind() == ErrorKind::Corrupt).then(|| Kept::among(files, stem))?;
-        let mut previews = kept.iter().filter(|kept| kept.kind.is_fallback()).map(|kept| {
-            self.folder.open_listed(&kept.file).and_then(|file| self.options.preview_from(&file))
+    /// The slots, and all layers in the folder.
+    fn listed(&self) -> Result<(Vec<Listed>, BTreeSet<LayerId>), Error> {
+        let (files, mut slots) = (self.folder.list()?, BTreeMap::<_, Vec<Kept>>::new());
+        for file in &files {
+            let Some((stem, name)) = Stem::of_file(file) else { continue };
+            let earlier = Kept::parse(file).filter(|kept| kept.kind.is_fallback());
+            if earlier.is_some() || *file == stem.current_file() {
+                slots.entry((stem, name)).or_default().extend(earlier);
+            }
+        }
+        let slots = slots.into_iter().map(|((stem, name), mut earlier)| {
+            earlier.sort_by_key(|kept| Reverse(kept.number));
+            Listed { name: self.full_name(&stem).unwrap_or(name), stem, earlier }
         });
-        previews.find(|preview| !preview.as_ref().is_err_and(is_spoilt_backup))?.ok()
+        Ok((slots.collect(), files.iter().filter_map(|file| LayerId::of_file(file)).collect()))
     }
 
-    pub(super) fn long_name(&self, stem: &Stem) -> Option<String> {
+    fn describe<T: Root>(&self, slot: &Listed, layers: &BTreeSet<LayerId>) -> Option<SlotInfo<T>> {
+        let info = self.describe_file::<T>(&slot.name, &slot.stem.current_file(), layers)?;
+        let SlotState::Unreadable(error) = info.state else { return Some(info) };
+        let error = self.blame::<T>(error, || Ok(slot.earlier.clone()));
+        // Other programs call their files `.sav` too.
+        if error.kind() == ErrorKind::NotASave && self.folder.name_by_hand(&slot.stem).is_some() {
+            return None;
+        }
+        let earlier = slot.earlier.iter().take_while(|_| error.kind() == ErrorKind::Corrupt);
+        let mut earlier =
+            earlier.filter_map(|kept| self.describe_file::<T>(&slot.name, &kept.file, layers));
+        let is_spoilt = |info: &SlotInfo<T>| matches!(&info.state, SlotState::Unreadable(own) if is_passed_over(own));
+        Some(match earlier.find(|backup| !is_spoilt(backup)) {
+            Some(backup @ SlotInfo { state: SlotState::Ready, .. }) => {
+                SlotInfo { state: SlotState::FromBackup(error), size: info.size, ..backup }
+            }
+            _ => SlotInfo { state: SlotState::Unreadable(error), ..info },
+        })
+    }
+
+    /// `None` if it is a save of another root.
+    fn describe_file<T: Root>(
+        &self,
+        slot: &str,
+        file: &str,
+        layers: &BTreeSet<LayerId>,
+    ) -> Option<SlotInfo<T>> {
+        let file = self.folder.open(file).and_then(|file| file.ok_or_else(missing));
+        let (size, mut header) = (file.as_ref().map_or(0, Source::size), None);
+        let previewed = file.and_then(|file| {
+            let previewed = self.options.preview_from::<T>(&file).and_then(|preview| {
+                let lost = self.layers_below(&file)?.into_iter().find(|id| !layers.contains(id));
+                lost.map_or(Ok(preview), |id| Err(missing_layer(id)))
+            });
+            previewed.inspect_err(|_| header = self.options.header_from(&file).ok())
+        });
+        let (state, header, summary, thumbnail) = match previewed {
+            Ok(Preview { header, summary, thumbnail }) => {
+                (SlotState::Ready, Some(header), summary, thumbnail)
+            }
+            Err(error) if error.kind() == ErrorKind::WrongRoot => return None,
+            Err(error) => (SlotState::Unreadable(error), header, None, None),
+        };
+        let saved_at = header.as_ref().map(|header| header.saved_at);
+        Some(SlotInfo { name: slot.into(), state, saved_at, size, header, summary, thumbnail })
+    }
+
+    /// The name of the slot that keeps a file.
+    pub(super) fn slot_of(&self, kept: &Kept) -> String {
+        let named = |(stem, name)| self.full_name(&stem).unwrap_or(name);
+        Stem::of_file(&kept.file).map(named).unwrap_or_default()
+    }
+
+    /// A slot's name, where its stem is too short to tell it.
+    pub(super) fn full_name(&self, stem: &Stem) -> Option<String> {
+        stem.name_file()?;
+        self.folder.name_by_hand(stem).or_else(|| self.recorded_name(stem))
+    }
+
+    fn recorded_name(&self, stem: &Stem) -> Option<String> {
         let file = self.folder.open(&stem.name_file()?).ok()??;
         let bytes = file.part(0, file.size().min(self.options.limits.file_size as u64)).ok()?;
         String::from_utf8(bytes.into_owned()).ok().filter(|name| Stem::of(name) == *stem)
+    }
+}
+
+impl<T: Root> SlotInfo<T> {
+    fn by_order(&self, other: &Self) -> std::cmp::Ordering {
+        let rank = |info: &Self| info.header.as_ref().map(|own| (own.order(), own.generation));
+        (Reverse(rank(self)), &self.name).cmp(&(Reverse(rank(other)), &other.name))
     }
 }
 

@@ -1,18 +1,29 @@
-//! Copies, renames and deletes whole slots.
+//! Imports, copies, renames and deletes whole slots.
 //!
 //! A slot with earlier files and no current one loads the newest of those. So its current file is
 //! the first to arrive and the last to go.
 
 use super::edit::Edit;
 use super::name::Stem;
-use super::{Store, is_spoilt_backup, not_found, quoted};
-use crate::{Error, ErrorKind};
+use super::{Kept, KeptKind, Store, not_found, quoted};
+use crate::{Error, ErrorKind, Root};
 
 impl Store {
+    /// Puts a file that loads, byte for byte, into a slot that does not exist: one that
+    /// [`Slot::export`](crate::Slot::export) gave, say.
+    pub fn import<T: Root>(&self, name: &str, file: &[u8]) -> Result<(), Error> {
+        let header = self.options.from_bytes::<T>(file)?.header;
+        let edit = Edit::begin(&self.folder)?;
+        let target = self.free(&edit, name)?;
+        edit.record_name(&target, name)?;
+        self.session.raise_order(header.order());
+        edit.write(&target.current_file(), file)
+    }
+
     /// Copies a slot's newest sound save to a slot that does not exist, as one whole file.
     pub fn copy(&self, from: &str, to: &str) -> Result<(), Error> {
         let edit = Edit::begin(&self.folder)?;
-        let (source, target) = (existing(&edit, from)?, free(&edit, to)?);
+        let (source, target) = (existing(&edit, from)?, self.free(&edit, to)?);
         let file = self.folder.open_listed(&self.newest_sound(&edit, &source)?)?;
         let staged =
             edit.stage_with(&target.current_file(), |sink| self.write_whole(&file, sink))?;
@@ -28,7 +39,7 @@ impl Store {
         if from == to {
             return Ok(());
         }
-        let (target, kept) = (free(&edit, to)?, edit.kept(&source));
+        let (target, kept) = (self.free(&edit, to)?, edit.kept(&source));
         edit.record_name(&target, to)?;
         let layers = edit.layers(&source);
         layers.iter().try_for_each(|id| edit.link_layer(&source.layer_file(*id), &target, *id))?;
@@ -38,28 +49,59 @@ impl Store {
         if edit.has(&source.current_file()) {
             edit.link(&source.current_file(), &target.current_file())?;
         }
-        self.note_deletion(&edit, &source)?;
+        self.note_deletion(&edit, from)?;
         kept.iter().rev().try_for_each(|kept| edit.refile(&kept.file, &target, kept.kind))?;
         finish_removal(&edit, &source, !kept.is_empty())?;
-        self.sweep(&mut edit, &source);
+        self.session.rename(from, to);
+        self.sweep(&mut edit, &[source]);
         Ok(())
     }
 
-    /// Deletes a slot with its backups and originals, whatever it holds. Files that were set aside
-    /// stay.
+    /// Deletes a slot with its backups, originals and superseded saves, whatever it holds. Files
+    /// that were set aside stay. A ring's superseded saves stay until its last slot is deleted.
     pub fn delete(&self, name: &str) -> Result<(), Error> {
         let mut edit = Edit::begin(&self.folder)?;
         let stem = existing(&edit, name)?;
-        self.note_deletion(&edit, &stem)?;
-        self.remove_slot(&mut edit, &stem)
+        self.note_deletion(&edit, name)?;
+        let members = self.ring_of(name)?.map(|ring| ring.members(self, "")).transpose()?;
+        let heir = members.iter().flatten().find(|own| own.name != name && own.header.is_some());
+        self.remove_slot(
+            &mut edit,
+            &stem,
+            heir.map(|heir| (Stem::of(&heir.name), KeptKind::Superseded)),
+        )
     }
 
-    pub(super) fn remove_slot(&self, edit: &mut Edit<'_>, stem: &Stem) -> Result<(), Error> {
-        let earlier = earlier_files(edit, stem);
-        earlier.iter().rev().try_for_each(|file| edit.remove(file))?;
+    /// With an `heir`, its superseded saves are kept by that slot, as files of that kind.
+    pub(super) fn remove_slot(
+        &self,
+        edit: &mut Edit<'_>,
+        stem: &Stem,
+        heir: Option<(Stem, KeptKind)>,
+    ) -> Result<(), Error> {
+        let earlier =
+            Vec::from_iter(edit.kept(stem).into_iter().filter(|old| old.kind.is_fallback()));
+        for old in earlier.iter().rev() {
+            match heir.as_ref().filter(|_| old.kind == KeptKind::Superseded) {
+                Some((heir, kind)) if !edit.has(&Kept::new(heir, old.number, *kind).file) => {
+                    edit.reclassify(old, heir, *kind).map(drop)
+                }
+                Some((heir, kind)) => edit.refile(&old.file, heir, *kind),
+                None => edit.remove(&old.file),
+            }?;
+        }
         finish_removal(edit, stem, !earlier.is_empty())?;
-        self.sweep(edit, stem);
+        self.sweep(edit, std::slice::from_ref(stem));
         Ok(())
+    }
+
+    fn free(&self, edit: &Edit<'_>, name: &str) -> Result<Stem, Error> {
+        let stem = Stem::of(name);
+        if exists(edit, &stem) || self.folder.is_like_one_by_hand(&stem.current_file()) {
+            let message = format!("the slot {} exists; delete it first", quoted(name));
+            return Err(Error::new(ErrorKind::AlreadyExists, message));
+        }
+        Ok(stem)
     }
 
     /// If none is sound, the newest.
@@ -71,8 +113,7 @@ impl Store {
         for file in &files {
             match self.options.check(&self.folder.open_listed(file)?) {
                 Err(error) if error.kind() == ErrorKind::Io => return Err(error),
-                Err(error) if error.kind() == ErrorKind::Corrupt => {}
-                Err(error) if *file != stem.current_file() && is_spoilt_backup(&error) => {}
+                Err(error) if matches!(error.kind(), ErrorKind::Corrupt | ErrorKind::NotASave) => {}
                 _ => return Ok(file.clone()),
             }
         }
@@ -81,7 +122,6 @@ impl Store {
 }
 
 fn finish_removal(edit: &Edit<'_>, stem: &Stem, had_earlier_files: bool) -> Result<(), Error> {
-    edit.remove_if_present(&stem.own_file())?;
     if had_earlier_files {
         edit.sync_names()?;
     }
@@ -107,11 +147,4 @@ fn exists(edit: &Edit<'_>, stem: &Stem) -> bool {
 
 fn existing(edit: &Edit<'_>, name: &str) -> Result<Stem, Error> {
     Some(Stem::of(name)).filter(|stem| exists(edit, stem)).ok_or_else(|| not_found(name))
-}
-
-fn free(edit: &Edit<'_>, name: &str) -> Result<Stem, Error> {
-    Some(Stem::of(name)).filter(|stem| !exists(edit, stem)).ok_or_else(|| {
-        let message = format!("the slot {} exists; delete it first", quoted(name));
-        Error::new(ErrorKind::AlreadyExists, message)
-    })
 }

@@ -1,19 +1,29 @@
 //! Slots that survive crashes, full disks and other builds.
 
 pub(crate) mod autosave;
+mod by_hand;
+mod clues;
 mod compose;
 mod delta;
 mod edit;
 mod folder;
 mod kept;
+mod latest;
 mod list;
 mod manage;
 mod name;
 mod on_demand;
+mod open_file;
+mod payload;
 mod platform;
 mod playthrough;
+mod read;
+mod ring;
+mod rotate;
 mod save;
+mod session;
 mod slot;
+mod stamp;
 pub mod storage;
 mod sync;
 #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
@@ -29,9 +39,9 @@ pub use playthrough::Playthrough;
 pub use slot::{Fallback, Slot};
 pub use sync::{Conflict, Side, SlotSync, Synced};
 
-use crate::write::Payload;
 use crate::{Error, ErrorKind, Options, Root, Timestamp};
 use folder::Folder;
+use session::Session;
 use storage::{DiskStorage, MemoryStorage, Storage};
 
 /// A folder of named slots. Clones are cheap, and any number of threads and processes may use the
@@ -47,12 +57,16 @@ use storage::{DiskStorage, MemoryStorage, Storage};
 /// ```
 #[derive(Clone)]
 pub struct Store {
-    pub(crate) folder: Arc<Folder>,
+    pub(crate) folder: Folder,
+    session: Arc<Session>,
     pub(crate) options: Options,
     backups: usize,
     has_deltas: bool,
     is_on_demand: bool,
+    is_strict: bool,
     has_platform_sync: bool,
+    /// Whether every account of a platform, under this user of the system, has this folder.
+    is_shared_by_accounts: bool,
     clock: Option<Arc<dyn Fn() -> Timestamp + Send + Sync>>,
 }
 
@@ -64,13 +78,24 @@ impl Store {
             let message = format!("cannot keep saves in {}: {cause}", dir.display());
             Error::new(ErrorKind::Io, message).with_source(cause)
         })?;
-        Ok(Self::of(Folder { dir: Some(storage.dir().into()), storage: Arc::new(storage) }))
+        let dir = storage.dir().to_owned();
+        Ok(Self { session: Session::of(&dir), ..Self::of(Folder::new(storage, Some(dir))) })
     }
 
     /// The store in `studio/title/saves`, under the platform's folder for a user's data:
     /// `%APPDATA%`, `~/Library/Application Support` or `$XDG_DATA_HOME`.
     pub fn for_game(studio: &str, title: &str) -> Result<Self, Error> {
-        Self::open(platform::game_dir(studio, title)?)
+        Ok(Self { is_shared_by_accounts: true, ..Self::open(platform::game_dir(studio, title)?)? })
+    }
+
+    /// The store of one player, in a folder of its own inside this one, with the same settings. The
+    /// ID may be any text or number that names an account, such as a Steam ID.
+    pub fn for_player(self, id: impl fmt::Display) -> Result<Self, Error> {
+        let message = "only a store on a folder has players; give each player a `Storage`";
+        let dir = self.dir().ok_or_else(|| Error::new(ErrorKind::Invalid, message))?;
+        let Self { folder, session, .. } =
+            Self::open(dir.join("players").join(name::Stem::of(&id.to_string()).as_str()))?;
+        Ok(Self { folder, session, is_shared_by_accounts: false, ..self })
     }
 
     /// An empty store that writes nothing to disk.
@@ -78,19 +103,22 @@ impl Store {
         Self::new(MemoryStorage::new())
     }
 
-    /// A store on any storage.
+    /// A store on any storage. Make it once, and clone it: clones share what has been loaded and saved.
     pub fn new(storage: impl Storage) -> Self {
-        Self::of(Folder { storage: Arc::new(storage), dir: None })
+        Self::of(Folder::new(storage, None))
     }
 
     fn of(folder: Folder) -> Self {
         Self {
-            folder: Arc::new(folder),
+            folder,
+            session: Arc::default(),
             options: Options::new(),
             backups: 2,
             has_deltas: false,
             is_on_demand: false,
+            is_strict: false,
             has_platform_sync: false,
+            is_shared_by_accounts: false,
             clock: None,
         }
     }
@@ -102,7 +130,7 @@ impl Store {
     }
 
     /// Takes the time of each save from this clock, and not from the system's. The time is for
-    /// display: neither backups nor sync depend on it.
+    /// display: no backup, sync or listing goes wrong when it does.
     #[must_use]
     pub fn with_clock(self, clock: impl Fn() -> Timestamp + Send + Sync + 'static) -> Self {
         Self { clock: Some(Arc::new(clock)), ..self }
@@ -129,10 +157,16 @@ impl Store {
         Self { has_deltas: true, is_on_demand: true, ..self }
     }
 
-    pub(crate) fn encode<T: Root>(&self, value: &T) -> Result<Payload, Error> {
-        let sections = crate::payload::timeline_of::<T>().current().schema.sections();
-        let is_partial = self.is_on_demand && sections.iter().any(|field| field.attributes.split);
-        self.options.encode(value, !is_partial)
+    /// For a game's tests: a value that breaks the schema fails its save with
+    /// [`Invalid`](ErrorKind::Invalid), and is not [mended](crate::Mend).
+    #[must_use]
+    pub fn strict(self) -> Self {
+        Self { is_strict: true, ..self }
+    }
+
+    /// For files that are older than the least generation by design.
+    fn any_generation(&self) -> Self {
+        self.clone().with_options(self.options.clone().min_generation(0))
     }
 
     /// Whether this is a store that [`on_demand`](Self::on_demand) gave.
@@ -147,19 +181,21 @@ impl Store {
 
     /// The folder, if the store was opened on one.
     pub fn dir(&self) -> Option<&Path> {
-        self.folder.dir.as_deref()
+        self.folder.dir()
     }
 
     /// A handle on the slot with this name, which may be any text, and may not exist yet.
     pub fn slot<T: Root>(&self, name: impl AsRef<str>) -> Result<Slot<T>, Error> {
-        Slot::open(self.clone(), name.as_ref())
+        self.check_accounts()?;
+        let mut slot = Slot::unopened(self.clone(), name.as_ref());
+        slot.refresh().map(|()| slot)
     }
 }
 
 impl fmt::Debug for Store {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Store")
-            .field("dir", &self.folder.dir)
+            .field("dir", &self.dir())
             .field("options", &self.options)
             .field("backups", &self.backups)
             .field("has_deltas", &self.has_deltas)
@@ -177,9 +213,18 @@ fn not_found(name: &str) -> Error {
     Error::new(ErrorKind::NotFound, format!("there is no save in the slot {}", quoted(name)))
 }
 
-/// Only a save is ever kept as a backup or an original, so one that is no save has been damaged.
-fn is_spoilt_backup(error: &Error) -> bool {
-    matches!(error.kind(), ErrorKind::Corrupt | ErrorKind::NotASave)
+/// Whether a load goes on to an older backup after this error of a newer one. It stops at a file
+/// that an update would load or that a key refuses, and when the storage fails.
+fn is_passed_over(error: &Error) -> bool {
+    !matches!(error.kind(), ErrorKind::TooNew | ErrorKind::Tampered | ErrorKind::Io)
+}
+
+/// Only the storage's own failure is worth another try.
+fn unless_unreadable<R>(result: Result<R, Error>) -> Result<Option<R>, Error> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::Io => Err(error),
+        result => Ok(result.ok()),
+    }
 }
 
 /// For a slot that has earlier files and no current one.

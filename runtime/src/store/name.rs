@@ -36,6 +36,23 @@ impl Stem {
         Some((Self::of(&name), name)).filter(|(own, _)| own.0 == stem)
     }
 
+    /// The name that the store gives a file which a remote lists, perhaps in another case.
+    pub(crate) fn unfolded(listed: &str) -> String {
+        let lower = listed.to_ascii_lowercase();
+        if lower.split_once('.').is_some_and(|(stem, _)| is_hashed(stem)) {
+            return lower;
+        }
+        let marks = [false].into_iter().chain(lower.chars().map(|c| c == '+'));
+        let restore =
+            |(c, is_marked): (char, _)| if is_marked { c.to_ascii_uppercase() } else { c };
+        let is_folded = listed == lower || listed == listed.to_ascii_uppercase();
+        if is_folded { lower.chars().zip(marks).map(restore).collect() } else { listed.into() }
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+
     pub(crate) fn current_file(&self) -> String {
         self.file("sav")
     }

@@ -2,37 +2,48 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::folder::{Folder, OpenFile};
+use super::folder::Folder;
 use super::name::Stem;
+use super::open_file::OpenFile;
+use super::session::tick;
 use super::{Playthrough, Slot, quoted};
 use crate::payload::timeline_of;
 use crate::split::{self, KeyIndex, World, in_entry};
-use crate::{Error, ErrorKind, Header, Loaded, Options, Root, Save, Split};
+use crate::{Error, ErrorKind, Header, Options, Root, Save, Split};
 
 /// The save that a playthrough last loaded or wrote, which has the parts that the game has not.
 pub(crate) struct Origin {
-    folder: Arc<Folder>,
+    folder: Folder,
     name: String,
     header: Header,
-    /// Set where the file itself can only be read whole.
-    converted: OnceLock<Arc<World>>,
+    /// On demand it is open from the start, so that it outlasts its name in the folder.
+    world: OnceLock<Arc<World>>,
     /// Whether the game's value may lack parts.
     pub(super) is_partial: bool,
     pub(super) keys: Arc<KeyIndex>,
 }
 
 impl Origin {
-    /// A playthrough holds no file open, since some file systems cannot replace an open one.
-    fn open<T: Root>(&self, options: &Options) -> Result<Arc<World>, Error> {
-        if let Some(world) = self.converted.get() {
+    pub(super) fn with_keys(self, keys: Arc<KeyIndex>) -> Self {
+        Self { keys: keys.handed_on(), ..self }
+    }
+
+    pub(super) fn partial_world(&self) -> Option<&World> {
+        self.world.get().filter(|_| self.is_partial).map(|world| &**world)
+    }
+
+    pub(super) fn world<T: Root>(&self, options: &Options) -> Result<Arc<World>, Error> {
+        if let Some(world) = self.world.get() {
             return Ok(world.clone());
         }
+        // It has been admitted before, and may be a backup by now.
+        let options = &options.clone().min_generation(0);
         let file = self.find(options)?;
-        if let Some(world) = World::open::<T>(file.clone(), options)? {
-            return Ok(Arc::new(world));
-        }
-        let world = World::detach(&mut options.load_from::<T>(&file, None)?.value, options)?;
-        Ok(self.converted.get_or_init(|| world).clone())
+        let world = match World::open::<T>(file.clone().held(), options)? {
+            Some(world) => Arc::new(world),
+            None => World::detach(&mut options.load_from::<T>(&file, None)?.value, options)?,
+        };
+        Ok(self.world.get_or_init(|| world).clone())
     }
 
     fn find(&self, options: &Options) -> Result<OpenFile, Error> {
@@ -72,7 +83,7 @@ impl<T: Root> Slot<T> {
     }
 
     /// Reads one entry of a `@split` section, and no other, from the save that the handle's
-    /// playthrough last loaded or wrote. A handle with no playthrough loads the slot first.
+    /// playthrough last loaded or wrote. A handle with no playthrough reads the slot's.
     pub fn fetch<K: Save, V, M>(
         &mut self,
         section: Split<T, M>,
@@ -82,7 +93,8 @@ impl<T: Root> Slot<T> {
         M: IntoIterator<Item = (K, V)>,
     {
         let name = split::name_of(&timeline_of::<T>().current().schema, section.id, key)?;
-        let Some(world) = self.loaded_world()?.filter(|_| !self.removing.contains(&name)) else {
+        let Some(world) = self.loaded_world()?.filter(|_| !self.changes.removals.contains(&name))
+        else {
             return Ok(None);
         };
         let holder = world.holder::<T>(&name).map_err(|error| in_entry::<T>(error, &name));
@@ -97,7 +109,7 @@ impl<T: Root> Slot<T> {
     {
         let Some(world) = self.loaded_world()? else { return Ok(Vec::new()) };
         let names = world.stack.names().filter(|name| name.is_part() && name.id == section.id);
-        let names = names.filter(|name| !self.removing.contains(name));
+        let names = names.filter(|name| !self.changes.removals.contains(name));
         names.map(|name| split::key_of(&timeline_of::<T>().current().schema, name)).collect()
     }
 
@@ -106,7 +118,7 @@ impl<T: Root> Slot<T> {
     where
         M: IntoIterator<Item = (K, V)>,
     {
-        self.removing.insert(split::name_of(
+        self.changes.removals.insert(split::name_of(
             &timeline_of::<T>().current().schema,
             section.id,
             key,
@@ -115,66 +127,48 @@ impl<T: Root> Slot<T> {
     }
 
     fn loaded_world(&mut self) -> Result<Option<Arc<World>>, Error> {
-        if self.playthrough.is_none() {
-            let removing = std::mem::take(&mut self.removing);
-            let loaded = self.load();
-            self.removing = removing;
-            match loaded {
-                Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-                loaded => drop(loaded?),
+        if self.playthrough.is_none() && self.browsed.is_none() {
+            self.browsed = self.browse()?;
+        }
+        let playthrough = self.playthrough.as_ref().or(self.browsed.as_ref());
+        let origin = playthrough.and_then(|playthrough| playthrough.origin.as_ref());
+        origin.map(|origin| origin.world::<T>(&self.store.options)).transpose()
+    }
+
+    /// Entries alone do not make the game's value this slot's: a new game fetches too.
+    fn browse(&mut self) -> Result<Option<Playthrough>, Error> {
+        let clues = self.store.session.clues::<T>(false, |slot| slot == self.name);
+        if let Some(start) = clues.certain::<T>(&self.store)? {
+            return Ok(Some(start.playthrough));
+        }
+        match self.read_current() {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            read => {
+                let (_, playthrough) = read?;
+                self.note(&playthrough, tick(), |note| note.is_whole = false);
+                Ok(Some(playthrough))
             }
         }
-        let playthrough = self.playthrough.clone().unwrap_or_default();
-        let world = self.world_of(&playthrough)?;
-        self.opened = playthrough.origin.zip(world.clone());
-        Ok(world)
     }
 
-    pub(super) fn world_of(&self, playthrough: &Playthrough) -> Result<Option<Arc<World>>, Error> {
-        match (&playthrough.origin, &self.opened) {
-            (None, _) => Ok(None),
-            (Some(origin), Some((of, world))) if Arc::ptr_eq(origin, of) => Ok(Some(world.clone())),
-            // It has been admitted before, and may be a backup by now.
-            (Some(origin), _) => {
-                origin.open::<T>(&self.store.options.clone().min_generation(0)).map(Some)
-            }
+    /// Opens the save that was just written. After a failure, it is opened when it is needed.
+    pub(super) fn hold(&self, playthrough: &Playthrough) {
+        if let Ok(Some(file)) = self.current() {
+            let _ = self.add_sound(&file);
+        }
+        if let Some(origin) = playthrough.origin.as_ref().filter(|_| self.store.is_on_demand) {
+            let _ = origin.world::<T>(&self.store.options);
         }
     }
 
-    /// Loads a file as the store's mode says, with the playthrough that goes on from it.
-    pub(super) fn read(&self, file: &OpenFile) -> Result<(Loaded<T>, Playthrough), Error> {
-        let (options, mut newer) = (&self.store.options, None);
-        let (loaded, converted) = if !self.store.is_on_demand {
-            (options.load_from(file, Some(&mut newer))?, None)
-        } else if let Some(world) = World::open::<T>(file.clone(), options)? {
-            (world.without_parts()?, None)
-        } else {
-            let mut loaded = options.load_from::<T>(file, Some(&mut newer))?;
-            let world = World::detach(&mut loaded.value, options)?;
-            (loaded, Some(world))
-        };
-        let playthrough = Playthrough {
-            last: Some(loaded.header.clone()),
-            attachments: Arc::new(loaded.attachments.clone()),
-            newer: newer.map(Arc::new),
-            origin: Some(self.origin(&loaded.header, converted, Arc::default())),
-        };
-        Ok((loaded, playthrough))
-    }
-
-    pub(super) fn origin(
-        &self,
-        header: &Header,
-        converted: Option<Arc<World>>,
-        keys: Arc<KeyIndex>,
-    ) -> Arc<Origin> {
-        Arc::new(Origin {
+    pub(super) fn origin(&self, header: &Header, world: Option<Arc<World>>) -> Origin {
+        Origin {
             folder: self.store.folder.clone(),
             name: self.name.clone(),
             header: header.clone(),
-            converted: converted.map_or_else(OnceLock::new, OnceLock::from),
+            world: world.map_or_else(OnceLock::new, OnceLock::from),
             is_partial: self.store.is_on_demand,
-            keys: keys.handed_on(),
-        })
+            keys: Arc::default(),
+        }
     }
 }

@@ -1,21 +1,23 @@
 //! What one save hands to the next.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
 use super::on_demand::Origin;
+use crate::file::Name;
 use crate::newer::Newer;
-use crate::{Attachments, Header};
+use crate::{Attachments, Header, Loaded, Mend};
 
-/// What a slot carries from a load or a save to the next save, beside the value: its place in the
-/// playthrough, its attachments, and the data of a newer build. Clones are cheap.
+/// What a slot carries from a load or a save to the next save, beside the value: its IDs, its
+/// attachments, the entries that are not loaded, and the data of a newer build. Clones are cheap.
 ///
-/// A [`Slot`](crate::Slot) looks after its own. Pass it to [`Slot::follow`](crate::Slot::follow)
-/// when the game goes on in another slot.
+/// A [`Slot`](crate::Slot) and an [`Autosave`](crate::Autosave) look after their own.
 #[derive(Clone, Default)]
 pub struct Playthrough {
     pub(crate) last: Option<Header>,
     pub(crate) attachments: Arc<Attachments>,
+    pub(crate) mends: Arc<[Mend]>,
     pub(crate) newer: Option<Arc<Newer>>,
     pub(crate) origin: Option<Arc<Origin>>,
 }
@@ -24,6 +26,16 @@ impl Playthrough {
     /// A new game, which takes nothing over from the save that it replaces.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    pub(super) fn of<T>(loaded: &Loaded<T>, newer: Option<Newer>, origin: Option<Origin>) -> Self {
+        Self {
+            last: Some(loaded.header.clone()),
+            attachments: Arc::new(loaded.attachments.clone()),
+            mends: loaded.mends.as_slice().into(),
+            newer: newer.map(Arc::new),
+            origin: origin.map(Arc::new),
+        }
     }
 
     /// The header of the save that it last loaded or wrote.
@@ -35,6 +47,17 @@ impl Playthrough {
     pub fn attachments(&self) -> &Attachments {
         &self.attachments
     }
+
+    /// The originals of the values that its saves had to mend, oldest first.
+    pub fn mends(&self) -> &[Mend] {
+        &self.mends
+    }
+
+    /// Once a load has warned of its mends, later loads need not.
+    pub(super) fn reported(self) -> Self {
+        let mends = self.mends.iter().map(|mend| Mend { is_reported: true, ..mend.clone() });
+        Self { mends: mends.collect(), ..self }
+    }
 }
 
 impl fmt::Debug for Playthrough {
@@ -43,5 +66,34 @@ impl fmt::Debug for Playthrough {
             .field("header", &self.last)
             .field("attachments", &self.attachments.keys())
             .finish_non_exhaustive()
+    }
+}
+
+/// What the game has said about its next save.
+#[derive(Clone, Default)]
+pub(crate) struct Changes {
+    /// `None` removes one.
+    pub(crate) attachments: BTreeMap<String, Option<Vec<u8>>>,
+    /// The parts to leave out.
+    pub(crate) removals: BTreeSet<Name>,
+}
+
+impl Changes {
+    pub(crate) fn add(&mut self, mut later: Self) {
+        self.attachments.append(&mut later.attachments);
+        self.removals.append(&mut later.removals);
+    }
+
+    /// Makes these changes, and before them adds the attachments that go with every save.
+    pub(super) fn apply(&self, always: &Attachments, to: &mut Arc<Attachments>) {
+        let always = always.iter().map(|(name, bytes)| (name, Some(bytes)));
+        let once = self.attachments.iter().map(|(name, bytes)| (name, bytes.as_ref()));
+        for (name, bytes) in always.chain(once) {
+            match bytes {
+                _ if to.get(name) == bytes => None,
+                Some(bytes) => Arc::make_mut(to).insert(name.clone(), bytes.clone()),
+                None => Arc::make_mut(to).remove(name),
+            };
+        }
     }
 }

@@ -1,19 +1,20 @@
 //! Saving into a slot: what may be replaced, and what is kept.
 
-use std::sync::Arc;
-
+use super::clues::Start;
 use super::compose::Composed;
 use super::edit::Edit;
-use super::folder::OpenFile;
-use super::{Kept, KeptKind, Playthrough, Slot, quoted};
-use crate::ErrorKind::{Corrupt, NotFound};
+use super::name::Stem;
+use super::open_file::OpenFile;
+use super::payload::Payload;
+use super::ring::Member;
+use super::session::tick;
+use super::{KeptKind, Playthrough, Slot, quoted};
 use crate::ancestry::RunKind;
-use crate::file::LayerId;
-use crate::write::Payload;
-use crate::{Attachments, Error, ErrorKind, Header, Root, Saved, Stamp};
+use crate::payload::timeline_of;
+use crate::{Error, ErrorKind, Header, Root, Saved, Stamp, Warnings, mend};
 
 /// The file that a save is about to replace.
-enum Found {
+pub(super) enum Found {
     Nothing,
     Sound(Header),
     /// A sound save that the handle has seen, and is replacing by force.
@@ -26,95 +27,171 @@ enum Found {
 pub(crate) enum Mode {
     Save,
     Replace,
+    /// A snapshot that was handed over at this tick, and whose generation must be above `floor`.
+    Autosave {
+        tick: u64,
+        floor: u64,
+    },
 }
 
 impl<T: Root> Slot<T> {
     /// Saves. When it returns `Ok` the save is on disk; whatever happens, the slot loads as the old
-    /// save or the new one.
+    /// save or the new one. A value that breaks the schema is [mended](crate::Mend).
     ///
     /// The old save becomes a backup, or is set aside if it is damaged. If it is too new, fails to
     /// migrate or is not this game's, that error is returned and nothing is written. If it is not
-    /// the one that this handle last saw, the error is [`Stale`](ErrorKind::Stale).
+    /// the one that this handle last saw, the error is [`Stale`](ErrorKind::Stale). If the value
+    /// may belong to another save, whose attachments or unloaded entries it would lose, the error
+    /// is [`Invalid`](ErrorKind::Invalid).
     pub fn save(&mut self, value: &T) -> Result<Saved, Error> {
-        self.save_payload(self.store.encode(value)?, Mode::Save)
+        self.save_value(value, Mode::Save)
+    }
+
+    /// Saves this handle's game in the slot `name`, with its attachments and all its entries. The
+    /// handle stays on its own slot, and its next save goes on from this one.
+    pub fn save_as(&mut self, name: impl AsRef<str>, value: &T) -> Result<Saved, Error> {
+        if Stem::of(name.as_ref()) == self.stem {
+            return self.save(value);
+        }
+        let mut payload = self.store.encode(value)?;
+        let start = self.start(&payload, Mode::Save)?.playthrough.into();
+        let mut other = self.store.slot::<T>(name)?;
+        other.changes.clone_from(&self.changes);
+        let saved = other.save_payload(&mut payload, start, Mode::Save)?;
+        self.follow(other.playthrough.unwrap_or_default());
+        self.changes = other.changes;
+        Ok(saved)
     }
 
     /// Sets aside whatever the slot holds, then saves. Unless this handle has loaded or
     /// [follows](Self::follow) a playthrough, a new one starts.
     pub fn replace(&mut self, value: &T) -> Result<Saved, Error> {
-        self.save_payload(self.store.encode(value)?, Mode::Replace)
+        self.save_value(value, Mode::Replace)
     }
 
-    pub(crate) fn save_payload(&mut self, payload: Payload, mode: Mode) -> Result<Saved, Error> {
+    fn save_value(&mut self, value: &T, mode: Mode) -> Result<Saved, Error> {
+        let mut payload = self.store.encode(value)?;
+        let start = self.start(&payload, mode)?;
+        self.save_payload(&mut payload, start, mode)
+    }
+
+    /// Finds the playthrough that the value belongs to.
+    fn start(&self, payload: &Payload, mode: Mode) -> Result<Start, Error> {
+        let Some(own) = &self.playthrough else {
+            let mut clues = self.store.session.clues::<T>(false, |slot| slot == self.name);
+            if mode == Mode::Replace {
+                clues.same = None;
+                clues.sources.retain(|source| source.slot != self.name);
+            }
+            return clues.start::<T>(&self.store, payload, &self.changes);
+        };
+        let id = own.last.as_ref().map(|last| last.playthrough);
+        let later =
+            self.store.session.autosave_since::<T>(self.since, |note| Some(note.playthrough) == id);
+        if let Some(later) = later
+            && let Some(stake) = later.at_stake::<T>(&self.store, own, payload, &self.changes)?
+        {
+            let message = format!(
+                "the game has been autosaved since this handle last saw it, so this save would \
+                 lose changes to {stake}; use the autosave's `save_as`, or `follow` its playthrough"
+            );
+            return Err(Error::new(ErrorKind::Invalid, message));
+        }
+        Ok(own.clone().into())
+    }
+
+    /// Takes the steps that docs/store.md numbers.
+    pub(super) fn save_payload(
+        &mut self,
+        payload: &mut Payload,
+        start: Start,
+        mode: Mode,
+    ) -> Result<Saved, Error> {
         let folder = self.store.folder.clone();
         let mut edit = Edit::begin(&folder)?;
-        let (found, mut playthrough) = self.examine(mode)?;
-        self.apply_attachments(&mut playthrough.attachments);
-        let stamp = self.next_stamp(&edit, &playthrough, &found)?;
+        let members = self.join_ring()?;
+        let family = self.family(&members);
+        edit.number_after(&family);
+        let found = self.examine(mode, &start.playthrough)?;
+        let handed_over = if let Mode::Autosave { tick, .. } = mode { tick } else { tick() };
+        let stamp = self.next_stamp(&edit, &start, &found, &members, mode, handed_over)?;
+
         // A damaged part that is not loaded cannot be copied, so only a delta can keep the others.
         let ground =
             found.header().filter(|_| matches!(found, Found::Sound(_)) || self.store.is_on_demand);
-        let composed = self.compose(&edit, payload.bytes, stamp, ground, &mut playthrough);
-        self.opened = None;
-        let (Composed { staged, header, layers }, file) = (composed?, self.stem.current_file());
+        let Composed { staged, header, layers, playthrough, has_unloaded_parts } =
+            self.compose(&edit, payload, stamp, ground, start.playthrough)?;
+        let file = self.stem.current_file();
         if let Some(top) = layers.last() {
             edit.link_layer(&file, &self.stem, *top)?;
         }
-        if matches!(found, Found::ToSetAside(_)) {
-            self.store.keep_orphans(&mut edit, &self.stem)?;
-        }
-        let mut kept = edit.kept(&self.stem);
-        let kind = match &found {
-            Found::Nothing => None,
-            Found::Sound(old) if old.version == header.version => Some(KeptKind::Backup),
-            Found::Sound(_) => Some(KeptKind::Original),
-            Found::GivenUp(_) | Found::ToSetAside(_) => Some(KeptKind::SetAside),
-        };
-        match kind {
-            None => edit.record_name(&self.stem, &self.name)?,
-            Some(KeptKind::Backup) if self.store.backups == 0 && layers.is_empty() => {}
-            Some(KeptKind::Backup) if self.store.backups == 0 => edit.sync_names()?,
-            Some(kind) => kept.insert(0, edit.keep(&self.stem, kind)?),
-        }
+        self.keep_replaced(&mut edit, &found, &header, !layers.is_empty())?;
         (self.seen, self.attempted) = (found.header().cloned(), Some(header.clone()));
         edit.commit(staged, &file)?;
 
-        (self.seen, self.proven) = (self.attempted.take(), Some(header.clone()));
-        self.playthrough = Some(playthrough);
-        self.attaching.clear();
-        self.removing.clear();
-        self.rotate(&mut edit, &kept, layers.first().copied());
-        self.store.sweep(&mut edit, &self.stem);
+        self.seen = self.attempted.take();
+        self.hold(&playthrough);
+        self.note(&playthrough, handed_over, |note| {
+            (note.is_load, note.is_autosave) = (false, matches!(mode, Mode::Autosave { .. }));
+            note.has_unloaded_parts = has_unloaded_parts;
+        });
+        self.follow(playthrough);
+        self.changes.attachments.clear();
+        self.rotate(&mut edit, &family, layers.first().copied());
+        self.store.sweep(&mut edit, &family);
         self.copy_as_own(&mut edit, &header)?;
-        Ok(Saved { header, warnings: payload.warnings })
+        Ok(saved(header, payload))
     }
 
-    /// Judges the current file, and picks the playthrough that the save belongs to.
-    fn examine(&self, mode: Mode) -> Result<(Found, Playthrough), Error> {
-        let (file, own) = (self.current()?, self.playthrough.clone());
-        let (mut proven, options) = (self.proven.clone(), &self.store.options);
-        let playthrough = match own {
-            None if mode == Mode::Save => match self.read_or_fall_back(file.as_ref()) {
-                Ok((loaded, held)) => {
-                    proven = Some(loaded.header);
-                    held
-                }
-                Err(error) if [Corrupt, NotFound].contains(&error.kind()) => Playthrough::new(),
-                Err(error) => return Err(self.refusal(error)),
-            },
-            own => own.unwrap_or_default(),
-        };
-        let Some(file) = file else { return Ok((Found::Nothing, playthrough)) };
-        let found = match (mode == Mode::Save).then(|| options.prove::<T>(&file, proven.as_ref())) {
-            Some(Ok(header)) => Found::Sound(self.check_fresh(header)?),
-            Some(Err(error)) if error.kind() != Corrupt => return Err(self.refusal(error)),
-            Some(Err(_)) => {
-                let header = self.header_of(&file)?;
-                Found::ToSetAside(header.map(|header| self.check_fresh(header)).transpose()?)
+    /// Keeps a snapshot of a game that the player has since chosen against, beside that game's save.
+    pub(super) fn keep_as_loser(
+        &mut self,
+        payload: &mut Payload,
+        from: Playthrough,
+    ) -> Result<Saved, Error> {
+        let folder = self.store.folder.clone();
+        let mut edit = Edit::begin(&folder)?;
+        let stamp = Stamp::replacing(from.last.as_ref(), from.last.as_ref(), RunKind::Play);
+        let composed = self.compose(&edit, payload, stamp, None, from)?;
+        edit.keep_staged(&self.stem, KeptKind::Conflict, composed.staged)?;
+        self.follow(composed.playthrough);
+        Ok(saved(composed.header, payload))
+    }
+
+    /// Learns whether the slot is in a ring, and if so gives the ring's members.
+    pub(super) fn join_ring(&mut self) -> Result<Vec<Member>, Error> {
+        if self.ring.is_none() {
+            self.ring = self.store.ring_of(&self.name)?;
+        }
+        self.members()
+    }
+
+    /// Empty unless it is known to be in a ring.
+    pub(super) fn members(&self) -> Result<Vec<Member>, Error> {
+        let root = timeline_of::<T>().identity();
+        self.ring.as_ref().map_or(Ok(Vec::new()), |ring| ring.members(&self.store, root))
+    }
+
+    /// This slot, and then the other members.
+    pub(super) fn family(&self, members: &[Member]) -> Vec<Stem> {
+        let others = members.iter().map(|member| Stem::of(&member.name));
+        [self.stem.clone()].into_iter().chain(others.filter(|stem| *stem != self.stem)).collect()
+    }
+
+    /// Judges the current file.
+    fn examine(&self, mode: Mode, playthrough: &Playthrough) -> Result<Found, Error> {
+        let Some(file) = self.current()? else { return Ok(Found::Nothing) };
+        if mode == Mode::Replace {
+            return self.examine_forced(&file, playthrough);
+        }
+        match self.sound_header(&file).map_err(|error| self.blame(error)) {
+            Ok(header) => self.check_fresh(header).map(Found::Sound),
+            Err(error) if error.kind() != ErrorKind::Corrupt => Err(self.refusal(error)),
+            Err(_) => {
+                let header = self.store.header_of(&file)?;
+                Ok(Found::ToSetAside(header.map(|header| self.check_fresh(header)).transpose()?))
             }
-            None => self.examine_forced(&file, &playthrough)?,
-        };
-        Ok((found, playthrough))
+        }
     }
 
     /// What is given up goes on every device, so it must be whole and known to the game.
@@ -123,8 +200,8 @@ impl<T: Root> Slot<T> {
             let last = playthrough.last.as_ref();
             last.is_some_and(|last| last.revision == header.revision && last != header)
         };
-        let is_sound = || self.store.options.prove::<T>(file, self.proven.as_ref()).is_ok();
-        Ok(match self.header_of(file)? {
+        let is_sound = || self.sound_header(file).is_ok();
+        Ok(match self.store.header_of(file)? {
             Some(header)
                 if self.seen.as_ref() == Some(&header) && !is_salvaged(&header) && is_sound() =>
             {
@@ -134,30 +211,29 @@ impl<T: Root> Slot<T> {
         })
     }
 
-    fn next_stamp(
+    /// Gives the current file a second name, unless nothing needs it once `new` is there.
+    fn keep_replaced(
         &self,
-        edit: &Edit<'_>,
-        playthrough: &Playthrough,
+        edit: &mut Edit<'_>,
         found: &Found,
-    ) -> Result<Stamp, Error> {
-        let last = playthrough.last.as_ref();
-        let mut stamp = if let Found::Sound(replaced) | Found::GivenUp(replaced) = found {
-            let goes_on = matches!(found, Found::Sound(_)) && last == Some(replaced);
-            let kind = if goes_on { RunKind::Play } else { RunKind::Overwrite };
-            let replaced = self.store.identified(&self.file_name(), replaced.clone())?;
-            Stamp::replacing(last, Some(&replaced), kind)
-        } else {
-            // A damaged file may be sound on another device, so the save must not claim to follow it.
-            let deleted = self.store.deleted_header(edit, &self.stem)?;
-            let deleted =
-                deleted.filter(|deleted| !last.is_some_and(|last| last.includes(deleted)));
-            Stamp::replacing(last, deleted.as_ref().or(last), RunKind::Overwrite)
+        new: &Header,
+        is_layer: bool,
+    ) -> Result<(), Error> {
+        edit.record_name(&self.stem, &self.name)?;
+        let kind = match found {
+            Found::Nothing => return Ok(()),
+            Found::Sound(old) if old.version != new.version => KeptKind::Original,
+            Found::Sound(old) if self.store.backups == 0 && new.descends_from(old) => {
+                return if is_layer { edit.sync_names() } else { Ok(()) };
+            }
+            Found::Sound(_) => KeptKind::Backup,
+            Found::GivenUp(_) => KeptKind::SetAside,
+            Found::ToSetAside(_) => {
+                self.store.keep_orphans(edit, &self.stem)?;
+                KeptKind::SetAside
+            }
         };
-        // A slot's generation never falls, so that one number per slot detects a rollback.
-        let floor = found.header().map_or(0, |header| header.generation).max(self.generation_floor);
-        stamp.generation = stamp.generation.max(floor.saturating_add(1));
-        stamp.saved_at = self.store.clock.as_ref().map_or(stamp.saved_at, |clock| clock());
-        Ok(stamp)
+        edit.keep(&self.stem, kind)
     }
 
     fn check_fresh(&self, header: Header) -> Result<Header, Error> {
@@ -184,42 +260,16 @@ impl<T: Root> Slot<T> {
         let kind = cause.kind();
         cause.reworded(kind, message)
     }
+}
 
-    fn apply_attachments(&self, attachments: &mut Arc<Attachments>) {
-        let always = self.store.options.attachments.iter().map(|(name, bytes)| (name, Some(bytes)));
-        let once = self.attaching.iter().map(|(name, bytes)| (name, bytes.as_ref()));
-        for (name, bytes) in always.chain(once) {
-            match bytes {
-                _ if attachments.get(name) == bytes => None,
-                Some(bytes) => Arc::make_mut(attachments).insert(name.clone(), bytes.clone()),
-                None => Arc::make_mut(attachments).remove(name),
-            };
-        }
-    }
-
-    /// Removes the oldest backups. The save is on disk by now, so a failure only leaves the work to
-    /// the next one.
-    pub(super) fn rotate(&self, edit: &mut Edit<'_>, kept: &[Kept], base: Option<LayerId>) {
-        // Every backup is older than the least generation, and is no worse for that.
-        let options = self.store.options.clone().min_generation(0);
-        let backups = kept.iter().filter(|kept| kept.kind == KeptKind::Backup);
-        // Damage to the `base` of a delta would otherwise spoil all its backups too.
-        let base = base.filter(|_| self.store.backups > 0);
-        let spare =
-            base.and_then(|base| backups.clone().find(|old| !self.store.rests_on(&old.file, base)));
-        for old in backups.skip(self.store.backups).filter(|old| Some(*old) != spare) {
-            let file = self.store.folder.open_listed(&old.file);
-            let _ = match file.and_then(|file| options.prove::<T>(&file, None)) {
-                Ok(_) => edit.remove(&old.file),
-                Err(error) if error.kind() == ErrorKind::Io => continue,
-                Err(_) => edit.refile(&old.file, &self.stem, KeptKind::SetAside),
-            };
-        }
-    }
+fn saved(header: Header, payload: &Payload) -> Saved {
+    let mut warnings = Warnings::from(payload.warnings.clone());
+    warnings.add(mend::warnings(&payload.mends));
+    Saved { header, warnings }
 }
 
 impl Found {
-    fn header(&self) -> Option<&Header> {
+    pub(super) fn header(&self) -> Option<&Header> {
         match self {
             Self::Nothing => None,
             Self::Sound(header) | Self::GivenUp(header) => Some(header),

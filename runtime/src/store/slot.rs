@@ -1,16 +1,17 @@
 //! A handle on one slot, and loading through it.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::marker::PhantomData;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::folder::OpenFile;
+use super::clues::Note;
 use super::name::Stem;
-use super::on_demand::Origin;
-use super::{Kept, Playthrough, Store, is_spoilt_backup, missing, not_found};
-use crate::file::Name;
+use super::open_file::OpenFile;
+use super::playthrough::Changes;
+use super::ring::Ring;
+use super::session::tick;
+use super::{Kept, Playthrough, Store, is_passed_over, missing, not_found};
 use crate::split::World;
 use crate::{Error, ErrorKind, Header, Loaded, Options, Path, Root, Warning, WarningKind};
 
@@ -21,22 +22,19 @@ pub struct Slot<T> {
     pub(super) store: Store,
     pub(super) name: String,
     pub(super) stem: Stem,
+    /// Set where it is known to be in a ring.
+    pub(super) ring: Option<Ring>,
     /// The header of the current file when this handle last looked.
     pub(super) seen: Option<Header>,
     /// The header of a save that failed so late that it may be on disk.
     pub(super) attempted: Option<Header>,
-    /// The header of a file that is known to load.
-    pub(super) proven: Option<Header>,
-    /// Its saves get a higher generation than this.
-    pub(super) generation_floor: u64,
-    /// `None` goes on with whatever the slot holds.
+    /// `None` until it has loaded, saved or been told.
     pub(super) playthrough: Option<Playthrough>,
-    /// Changes to the attachments that wait for the next save. `None` removes one.
-    pub(super) attaching: BTreeMap<String, Option<Vec<u8>>>,
-    /// The parts that the next save leaves out.
-    pub(super) removing: BTreeSet<Name>,
-    /// The files that the last fetch opened.
-    pub(super) opened: Option<(Arc<Origin>, Arc<World>)>,
+    /// The tick at which it got that.
+    pub(super) since: u64,
+    /// What fetches read from while it has none.
+    pub(super) browsed: Option<Playthrough>,
+    pub(super) changes: Changes,
     root: PhantomData<fn(T) -> T>,
 }
 
@@ -51,23 +49,24 @@ pub struct Fallback {
 }
 
 impl<T: Root> Slot<T> {
-    pub(super) fn open(store: Store, name: &str) -> Result<Self, Error> {
-        let mut slot = Self {
+    /// A handle that has not looked at the slot.
+    pub(super) fn unopened(store: Store, name: &str) -> Self {
+        let (ring, seen, attempted, playthrough, since, browsed, changes, root) =
+            Default::default();
+        let (name, stem) = (name.into(), Stem::of(name));
+        Self {
             store,
-            name: name.into(),
-            stem: Stem::of(name),
-            seen: None,
-            attempted: None,
-            proven: None,
-            generation_floor: 0,
-            playthrough: None,
-            attaching: BTreeMap::new(),
-            removing: BTreeSet::new(),
-            opened: None,
-            root: PhantomData,
-        };
-        slot.refresh()?;
-        Ok(slot)
+            name,
+            stem,
+            ring,
+            seen,
+            attempted,
+            playthrough,
+            since,
+            browsed,
+            changes,
+            root,
+        }
     }
 
     /// Its name.
@@ -82,12 +81,12 @@ impl<T: Root> Slot<T> {
 
     /// The name of its current file in the store's folder.
     pub fn file_name(&self) -> String {
-        self.stem.current_file()
+        self.store.folder.real_name(&self.stem.current_file())
     }
 
     /// Whether it holds a save, in whatever state.
     pub fn exists(&self) -> Result<bool, Error> {
-        Ok(self.current()?.is_some() || self.kept()?.iter().any(|kept| kept.kind.is_fallback()))
+        Ok(self.current()?.is_some() || !self.fallbacks()?.is_empty())
     }
 
     /// Uses these options in place of the store's.
@@ -100,22 +99,9 @@ impl<T: Root> Slot<T> {
     /// Loads the current save. If its file is damaged or gone, and only then, it loads the newest
     /// sound earlier one, with a warning and [`Loaded::fallback`]. It writes nothing.
     pub fn load(&mut self) -> Result<Loaded<T>, Error> {
-        let file = self.current()?;
-        let read = self.read_or_fall_back(file.as_ref());
-        let is_damaged = match &read {
-            Ok((loaded, _)) => loaded.fallback.is_some(),
-            Err(error) => error.kind() == ErrorKind::Corrupt,
-        };
-        if is_damaged {
-            self.seen = file.map(|file| self.header_of(&file)).transpose()?.flatten();
-        }
-        let (mut loaded, playthrough) = read?;
+        let (mut loaded, playthrough) = self.read_current()?;
         loaded.warnings.extend(self.warning_if_replaced(&loaded.header)?);
-        if !is_damaged {
-            self.seen = Some(loaded.header.clone());
-        }
-        self.proven = Some(loaded.header.clone());
-        self.follow(playthrough);
+        self.take_loaded(playthrough);
         Ok(loaded)
     }
 
@@ -124,10 +110,11 @@ impl<T: Root> Slot<T> {
         self.store.folder.kept(&self.stem)
     }
 
-    /// Loads one of the files that [`kept`](Self::kept) lists. The next save goes on from it.
+    /// Loads a file that [`kept`](Self::kept) or [`Store::list_superseded`] lists. The next save
+    /// goes on from it.
     pub fn load_kept(&mut self, kept: &Kept) -> Result<Loaded<T>, Error> {
         let (loaded, playthrough) = self.read(&self.store.folder.open_listed(&kept.file)?)?;
-        self.follow(playthrough);
+        self.take_loaded(playthrough);
         Ok(loaded)
     }
 
@@ -139,21 +126,24 @@ impl<T: Root> Slot<T> {
         let mut loaded = self.store.options.salvage_from::<T>(&file, Some(&mut newer))?;
         let world =
             self.store.is_on_demand.then(|| World::detach(&mut loaded.value, &self.store.options));
-        let origin = world
-            .transpose()?
-            .map(|world| self.origin(&loaded.header, Some(world), Arc::default()));
-        let (last, attachments) =
-            (Some(loaded.header.in_part()), loaded.attachments.clone().into());
-        self.seen = self.header_of(&file)?;
-        self.follow(Playthrough { last, attachments, newer: newer.map(Arc::new), origin });
+        let origin = world.transpose()?.map(|world| self.origin(&loaded.header, Some(world)));
+        self.seen = self.store.header_of(&file)?;
+        let last = Some(loaded.header.in_part());
+        self.take_loaded(Playthrough { last, ..Playthrough::of(&loaded, newer, origin) });
         Ok(loaded)
     }
 
     /// Accepts whatever the slot holds now as the save to replace, after
     /// [`Stale`](ErrorKind::Stale).
     pub fn refresh(&mut self) -> Result<(), Error> {
-        self.seen = self.current()?.map(|file| self.header_of(&file)).transpose()?.flatten();
+        self.seen = self.store.header_in(&self.stem.current_file())?;
         Ok(())
+    }
+
+    /// Makes the next save the first of a new game, which takes nothing over from any other. The
+    /// game that the slot holds is [kept](crate::KeptKind::Superseded).
+    pub fn new_game(&mut self) {
+        self.follow(Playthrough::new());
     }
 
     /// What the last load or save hands to the next save.
@@ -161,53 +151,76 @@ impl<T: Root> Slot<T> {
         self.playthrough.as_ref()
     }
 
-    /// Makes the next save go on from another slot's [`playthrough`](Self::playthrough), or start
-    /// a [new](Playthrough::new) one. Otherwise it goes on from the save that the slot holds.
+    /// Makes the next save go on from another handle's [`playthrough`](Self::playthrough).
     pub fn follow(&mut self, playthrough: Playthrough) {
-        (self.playthrough, self.opened) = (Some(playthrough), None);
-        self.removing.clear();
+        (self.playthrough, self.since, self.browsed) = (Some(playthrough), tick(), None);
+        self.changes.removals.clear();
     }
 
     /// Adds or replaces an attachment, from the next save on.
     pub fn attach(&mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) {
-        self.attaching.insert(name.into(), Some(bytes.into()));
+        self.changes.attachments.insert(name.into(), Some(bytes.into()));
     }
 
     /// Removes an attachment, from the next save on.
     pub fn detach(&mut self, name: impl Into<String>) {
-        self.attaching.insert(name.into(), None);
+        self.changes.attachments.insert(name.into(), None);
     }
 
     pub(super) fn current(&self) -> Result<Option<OpenFile>, Error> {
         self.store.folder.open(&self.stem.current_file())
     }
 
-    /// `None` if the file has none that can be read.
-    pub(super) fn header_of(&self, file: &OpenFile) -> Result<Option<Header>, Error> {
-        match self.store.options.header_from(file) {
-            Err(error) if error.kind() == ErrorKind::Io => Err(error),
-            header => Ok(header.ok()),
+    /// The kept files that may stand in for the current one, newest first.
+    pub(super) fn fallbacks(&self) -> Result<Vec<Kept>, Error> {
+        Ok(self.kept()?.into_iter().filter(|kept| kept.kind.is_fallback()).collect())
+    }
+
+    /// Goes on from a save whose value the game has been given.
+    pub(super) fn take_loaded(&mut self, playthrough: Playthrough) {
+        let current = self.seen.as_ref().map(Header::point);
+        self.note(&playthrough, tick(), |note| note.current = current.unwrap_or(note.point));
+        self.follow(playthrough.reported());
+    }
+
+    /// Tells the session of the playthrough's last save: as a whole load, unless `adjust` differs.
+    pub(super) fn note(&self, of: &Playthrough, tick: u64, adjust: impl FnOnce(&mut Note)) {
+        let Some(last) = &of.last else { return };
+        let mut note = Note::new::<T>(&self.name, tick, last, of);
+        adjust(&mut note);
+        self.store.session.raise_order(last.order());
+        self.store.session.add(Arc::new(note));
+    }
+
+    /// A load that the game has not been given yet.
+    pub(super) fn read_current(&mut self) -> Result<(Loaded<T>, Playthrough), Error> {
+        let file = self.current()?;
+        let read = self.read_or_fall_back(file.as_ref());
+        match &read {
+            Ok((loaded, _)) if loaded.fallback.is_none() => self.seen = Some(loaded.header.clone()),
+            Err(error) if error.kind() != ErrorKind::Corrupt => {}
+            _ => self.seen = file.map(|file| self.store.header_of(&file)).transpose()?.flatten(),
         }
+        read
     }
 
     pub(super) fn read_or_fall_back(
         &self,
         file: Option<&OpenFile>,
     ) -> Result<(Loaded<T>, Playthrough), Error> {
-        let cause = match file.map(|file| self.read(file)) {
+        let cause = match file.map(|file| self.read(file).map_err(|error| self.blame(error))) {
             None => None,
             Some(Err(error)) if error.kind() == ErrorKind::Corrupt => Some(error),
             Some(other) => return other,
         };
-        let mut earlier = self.kept()?;
-        earlier.retain(|kept| kept.kind.is_fallback());
+        let earlier = self.fallbacks()?;
         let cause = cause.or_else(|| (!earlier.is_empty()).then(missing));
         let cause = cause.ok_or_else(|| not_found(&self.name))?;
         for kept in earlier {
             let Some(file) = self.store.folder.open(&kept.file)? else { continue };
             let (mut loaded, playthrough) = match self.read(&file) {
                 Ok(read) => read,
-                Err(error) if is_spoilt_backup(&error) => continue,
+                Err(error) if is_passed_over(&error) => continue,
                 Err(error) => {
                     let message = format!(
                         "{cause}; the earlier file {} does not load either: {}",
@@ -218,14 +231,24 @@ impl<T: Root> Slot<T> {
                     return Err(error.reworded(kind, message));
                 }
             };
-            let message = format!("{cause}; the save of {} was loaded", loaded.header.saved_at);
-            let warning = Warning { kind: WarningKind::Fallback, path: Path::default(), message };
-            loaded.warnings.insert(0, warning);
-            loaded.fallback = Some(Fallback { file: kept, cause });
+            fell_back(&mut loaded, kept, &cause.to_string(), cause);
             return Ok((loaded, playthrough));
         }
         Err(cause)
     }
+
+    /// For an error of the current file.
+    pub(super) fn blame(&self, error: Error) -> Error {
+        self.store.blame::<T>(error, || self.fallbacks())
+    }
+}
+
+/// Marks a load as that of an earlier `file`.
+pub(super) fn fell_back<T>(loaded: &mut Loaded<T>, file: Kept, why: &str, cause: Error) {
+    let message = format!("{why}; the save of {} was loaded", loaded.header.saved_at);
+    let warning = Warning { kind: WarningKind::Fallback, path: Path::default(), message };
+    loaded.warnings.insert(0, warning);
+    loaded.fallback = Some(Fallback { file, cause });
 }
 
 /// The copy is a handle of its own: once either has saved, the other is stale.
@@ -235,13 +258,12 @@ impl<T> Clone for Slot<T> {
             store: self.store.clone(),
             name: self.name.clone(),
             stem: self.stem.clone(),
+            ring: self.ring.clone(),
             seen: self.seen.clone(),
             attempted: self.attempted.clone(),
-            proven: self.proven.clone(),
             playthrough: self.playthrough.clone(),
-            attaching: self.attaching.clone(),
-            removing: self.removing.clone(),
-            opened: None,
+            browsed: self.browsed.clone(),
+            changes: self.changes.clone(),
             ..*self
         }
     }

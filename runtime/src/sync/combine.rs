@@ -7,10 +7,12 @@ use super::version::{hash, header_of, superseding};
 use super::{Relation, compare};
 use crate::admit::{Fit, too_new};
 use crate::ancestry::{Ancestry, RunKind};
-use crate::file::{Body, Opened};
+use crate::file::{Body, Extra, Opened};
+use crate::lineage::Lineage;
 use crate::load::{Fitted, transcoder};
-use crate::payload::timeline_of;
-use crate::{Attachments, Error, ErrorKind, Format, Header, Options, Path, Root, Stamp, THUMBNAIL};
+use crate::payload::{self, timeline_of};
+use crate::{Attachments, Error, ErrorKind, Format, Header, Loaded, Mend, Options, Path, Root};
+use crate::{Stamp, THUMBNAIL, mend};
 
 /// What [`Options::merge`] came to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +30,7 @@ struct State {
     header: Header,
     payload: Vec<u8>,
     attachments: Attachments,
+    mends: Vec<Mend>,
 }
 
 /// An earlier save that may serve as the base of a sum.
@@ -83,10 +86,17 @@ impl Options {
         winner: &[u8],
         loser: &Header,
     ) -> Result<Vec<u8>, Error> {
-        let mut stamp = superseding(&header_of::<T>(winner, self)?, loser);
+        let header = header_of::<T>(winner, self)?;
+        let mut stamp = Stamp { lineage: Lineage::same_as(&header), ..superseding(&header, loser) };
+        stamp.place(header.saved_at, header.order().max(loser.order()));
+        self.restamp::<T>(winner, stamp)
+    }
+
+    /// The same save under another stamp.
+    pub(crate) fn restamp<T: Root>(&self, save: &[u8], mut stamp: Stamp) -> Result<Vec<u8>, Error> {
         stamp.generation = stamp.generation.max(self.min_generation);
         let (options, timeline) = (self.clone().min_generation(0), timeline_of::<T>());
-        let (old, schema, body) = match options.open(&winner)? {
+        let (old, schema, body) = match options.open(&save)? {
             Opened::Binary(reader) => (reader.header().clone(), reader.schema()?, reader.body()?),
             Opened::Json(text) => {
                 let Fitted { mut header, body, version, fit } = options.fit_json::<T>(&text)?;
@@ -107,9 +117,10 @@ impl Options {
     }
 
     fn state<T: Root>(&self, header: &Header, bytes: &[u8]) -> Result<State, Error> {
-        let loaded = self.from_bytes::<T>(bytes)?;
-        let payload = self.encode(&loaded.value, true)?.bytes;
-        Ok(State { header: header.clone(), payload, attachments: loaded.attachments })
+        let Loaded { value, attachments, mends, .. } = self.from_bytes::<T>(bytes)?;
+        let mut payload = Vec::new();
+        payload::encode(&value, &mut payload, &self.limits, None)?;
+        Ok(State { header: header.clone(), payload, attachments, mends })
     }
 
     fn merge_states<T: Root>(
@@ -141,7 +152,8 @@ impl Options {
         let attachments = earlier.chain(later).map(|(name, bytes)| (name.clone(), bytes.clone()));
         let stamp = merged_stamp(sides.map(|side| &side.header), T::VERSION, &payload);
         let attachments = Cow::Owned(attachments.collect());
-        Ok(Ok((stamp, Body { payload, attachments, ..Body::default() })))
+        let mends = Extra::of_mends(&mend::joined(&sides[0].mends, &sides[1].mends));
+        Ok(Ok((stamp, Body { payload, attachments, extras: Vec::from_iter(mends) })))
     }
 
     /// A save that holds exactly the edits that the two share. Where they share edits from several
@@ -199,13 +211,17 @@ fn changes_add_up(a: &Header, b: &Header) -> bool {
 fn merged_stamp([earlier, later]: [&Header; 2], version: u32, payload: &[u8]) -> Stamp {
     let parents = [earlier, later].map(|parent| parent.revision.as_bytes());
     let revision = hash(&[parents[0], parents[1], &version.to_le_bytes(), payload]);
+    let saved_at = earlier.saved_at.max(later.saved_at);
+    let mut lineage = Lineage::joining([earlier, later], revision);
+    lineage.set_order(saved_at, earlier.order().max(later.order()));
     Stamp {
         playthrough: earlier.playthrough.max(later.playthrough),
         revision,
         parent: Some(later.revision),
         generation: later.generation.saturating_add(1),
         created_with: Some(earlier.created_with.min(later.created_with)),
-        saved_at: earlier.saved_at.max(later.saved_at),
+        saved_at,
+        lineage,
         ancestry: Ancestry::joining([earlier, later], revision, RunKind::Merge),
     }
 }

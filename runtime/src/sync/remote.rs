@@ -6,6 +6,7 @@ use std::io;
 /// API. Its calls may block, and each must end within a time-out of its own.
 ///
 /// Names are at most 160 bytes of printable ASCII with no `/`, and never differ only by case.
+/// A remote may fold their case, as Steam does.
 pub trait Remote {
     /// The name and the tag of every file, in any order.
     fn list(&self) -> io::Result<Vec<(String, Tag)>>;
@@ -20,7 +21,8 @@ pub trait Remote {
 
     /// One file's tag. Provide it where there is a cheaper way than listing.
     fn tag(&self, name: &str) -> io::Result<Option<Tag>> {
-        Ok(self.list()?.into_iter().find(|(listed, _)| listed == name).map(|(_, tag)| tag))
+        let mut files = self.list()?.into_iter();
+        Ok(files.find(|(listed, _)| listed.eq_ignore_ascii_case(name)).map(|(_, tag)| tag))
     }
 }
 

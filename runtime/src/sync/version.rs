@@ -4,6 +4,7 @@ use twox_hash::XxHash64;
 
 use crate::ancestry::{Ancestry, RunKind};
 use crate::file::{self, corrupt};
+use crate::lineage::Lineage;
 use crate::payload::timeline_of;
 use crate::{Error, ErrorKind, Header, Options, Root, Stamp, Uuid};
 
@@ -19,15 +20,15 @@ pub(crate) struct Version {
 
 impl Version {
     /// Checks a save or a tombstone of this root.
-    pub(crate) fn read<T: Root>(bytes: Vec<u8>, options: &Options) -> Result<Self, Error> {
-        if !bytes.starts_with(TOMBSTONE_MARK) {
-            return Ok(Self { header: header_of::<T>(&bytes, options)?, bytes });
-        }
-        let tombstone = Self::read_tombstone(bytes)?;
-        if tombstone.header.root != timeline_of::<T>().identity() {
+    pub(crate) fn check<T: Root>(bytes: &[u8], options: &Options) -> Result<Header, Error> {
+        let Some(header) = bytes.strip_prefix(TOMBSTONE_MARK) else {
+            return header_of::<T>(bytes, options);
+        };
+        let header = file::read_lone_header(header)?;
+        if header.root != timeline_of::<T>().identity() {
             return Err(Error::new(ErrorKind::WrongRoot, "this is a deleted save of another root"));
         }
-        Ok(tombstone)
+        Ok(header)
     }
 
     pub(crate) fn read_tombstone(bytes: Vec<u8>) -> Result<Self, Error> {
@@ -36,12 +37,12 @@ impl Version {
         Ok(Self { header: file::read_lone_header(header)?, bytes })
     }
 
-    /// Records that this save, and all that it descends from, was deleted.
-    pub(crate) fn tombstone(deleted: &Header) -> Result<Self, Error> {
-        Self::tombstone_stamped(
-            deleted,
-            Stamp::replacing(Some(deleted), Some(deleted), RunKind::Overwrite),
-        )
+    /// Records that this save, and all that it descends from, was deleted. `ring` is the mark of
+    /// the ring that held it, or 0.
+    pub(crate) fn tombstone(deleted: &Header, ring: u64) -> Result<Self, Error> {
+        let mut stamp = Stamp::replacing(Some(deleted), Some(deleted), RunKind::Overwrite);
+        stamp.lineage.set_ring(ring);
+        Self::tombstone_stamped(deleted, stamp)
     }
 
     /// One tombstone for all that two stand for.
@@ -68,16 +69,16 @@ pub(crate) fn header_of<T: Root>(bytes: &[u8], options: &Options) -> Result<Head
 
 /// A save that has no revision ID, such as one that a person wrote, gets one from its bytes.
 pub(crate) fn named_by(bytes: &[u8], header: Header) -> Header {
-    Header { revision: hash(&[bytes]), ancestry: Ancestry::NONE, ..header }
+    Header { revision: hash(&[bytes]), ancestry: Ancestry::NONE, lineage: Lineage::NONE, ..header }
 }
 
 /// For a save that goes on from `winner`, and takes the place of both.
 pub(crate) fn superseding(winner: &Header, loser: &Header) -> Stamp {
-    let stamp = Stamp::replacing(Some(winner), None, RunKind::Overwrite);
+    let mut stamp = Stamp::replacing(Some(winner), None, RunKind::Overwrite);
+    stamp.place(winner.saved_at, winner.order().max(loser.order()));
     Stamp {
         generation: winner.generation.max(loser.generation).saturating_add(1),
         ancestry: Ancestry::joining([winner, loser], stamp.revision, RunKind::Overwrite),
-        saved_at: winner.saved_at,
         ..stamp
     }
 }

@@ -31,13 +31,13 @@ pub(super) fn text(bytes: Cow<'_, [u8]>) -> Result<Cow<'_, str>, Error> {
 }
 
 /// Tells a broken JSON save from a file that never was one, in UTF-8 and UTF-16 alike.
-fn mentions_header(bytes: &[u8]) -> bool {
+pub(super) fn mentions_header(bytes: &[u8]) -> bool {
     let start: Vec<u8> = bytes.iter().copied().take(4096).filter(|byte| *byte != 0).collect();
     let key = format!("\"{HEADER_KEY}\"");
     start.windows(key.len()).any(|window| window == key.as_bytes())
 }
 
-fn not_a_save() -> Error {
+pub(super) fn not_a_save() -> Error {
     let message = "this is neither a binary save nor a JSON one, which looks like \
                    {\"savewright\": {\"root\": \"Game\", \"version\": 1}, \"data\": {}}";
     Error::new(ErrorKind::NotASave, message)
@@ -90,10 +90,11 @@ fn write_header(header: &Header, out: &mut Writer) {
         out.key(key);
         out.string(&text);
     }
-    let ancestry = header.ancestry.to_bytes();
-    if !ancestry.is_empty() {
-        out.key("ancestry");
-        out.base64(&ancestry);
+    let descent =
+        [("ancestry", header.ancestry.to_bytes()), ("lineage", header.lineage.to_bytes())];
+    for (key, bytes) in descent.iter().filter(|(_, bytes)| !bytes.is_empty()) {
+        out.key(key);
+        out.base64(bytes);
     }
 }
 

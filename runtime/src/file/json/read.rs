@@ -13,9 +13,10 @@ use crate::file::entry::Kind;
 use crate::file::{Body, Extra, too_new};
 use crate::header::unless_nil;
 use crate::json::{Reader, UnknownNames, quoted};
+use crate::lineage::Lineage;
 use crate::{Error, Header, Limits, Stamp};
 
-const HEADER_KEYS: [&str; 15] = [
+const HEADER_KEYS: [&str; 16] = [
     "root",
     "version",
     "minor_version",
@@ -28,6 +29,7 @@ const HEADER_KEYS: [&str; 15] = [
     "parent",
     "saved_at",
     "ancestry",
+    "lineage",
     "attachments",
     "mends",
     "entries",
@@ -153,6 +155,7 @@ fn read_header(reader: &mut Reader<'_>, body: &mut Body<'_>) -> Result<Header, E
                 let ancestry = Ancestry::from_bytes(&reader.base64()?);
                 header.ancestry = ancestry.ok_or_else(|| reader.here(broken()))?;
             }
+            "lineage" => header.lineage = Lineage::from_bytes(&reader.base64()?),
             "attachments" => each_member(reader, |reader, name| {
                 body.attachments.to_mut().insert(name.into(), reader.base64()?);
                 Ok(())

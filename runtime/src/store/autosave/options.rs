@@ -17,6 +17,7 @@ pub struct AutosaveOptions {
     pub(super) period: Option<Duration>,
     pub(crate) drop_deadline: Duration,
     pub(super) use_thread: bool,
+    pub(super) ignores_other_loads: bool,
     pub(crate) listener: Option<Arc<dyn Fn(AutosaveOutcome) + Send + Sync>>,
     clock: Option<Arc<dyn Fn() -> Duration + Send + Sync>>,
 }
@@ -24,12 +25,13 @@ pub struct AutosaveOptions {
 impl Default for AutosaveOptions {
     fn default() -> Self {
         Self {
-            name: "Autosave".into(),
+            name: crate::store::ring::DEFAULT_NAME.into(),
             slots: 3,
             min_interval: Duration::from_secs(10),
             period: None,
             drop_deadline: Duration::from_secs(30),
             use_thread: true,
+            ignores_other_loads: false,
             listener: None,
             clock: None,
         }
@@ -72,6 +74,12 @@ impl AutosaveOptions {
     /// has no threads.
     pub fn use_thread(self, use_thread: bool) -> Self {
         Self { use_thread, ..self }
+    }
+
+    /// For a game that loads saves only to look at them, for a ghost or a New Game Plus. Without it,
+    /// a load through another handle is a sign that the next snapshot may be of another game.
+    pub fn ignore_other_loads(self) -> Self {
+        Self { ignores_other_loads: true, ..self }
     }
 
     /// Sends each outcome here, on the thread that wrote, in place of keeping it for

@@ -1,6 +1,6 @@
 //! What the game hears of each write.
 
-use crate::{Error, Header, Warning};
+use crate::{Error, Header, Warnings};
 
 /// How one write ended. It stands for every snapshot and request that was folded into it.
 #[derive(Debug)]
@@ -22,6 +22,7 @@ pub struct Autosaved {
     pub slot: String,
     /// The file's header.
     pub header: Header,
-    /// What the save got past: refs to nothing, and slots of the ring that it must not replace.
-    pub warnings: Vec<Warning>,
+    /// What the save got past: refs to nothing, values that it mended, and slots of the ring that
+    /// it must not replace.
+    pub warnings: Warnings,
 }

@@ -1,60 +1,47 @@
 //! Decides when to take a snapshot and when to write one. It does no I/O and never waits.
 
-use std::collections::{BTreeMap, VecDeque};
 use std::mem;
 use std::time::Duration;
 
+use super::course::Course;
+use super::job::{Content, Job, Snapshot};
 use super::{AutosaveOptions, AutosaveOutcome};
-use crate::{Error, ErrorKind, Playthrough};
+use crate::{Error, ErrorKind, Root};
 
-pub(crate) type Snapshot<T> = Box<dyn FnOnce() -> T + Send>;
-
-/// What the game has said since its last snapshot, which holds from the next one on.
-#[derive(Default)]
-pub(crate) struct Changes {
-    pub(crate) playthrough: Option<Playthrough>,
-    /// `None` removes one.
-    pub(crate) attachments: BTreeMap<String, Option<Vec<u8>>>,
-}
-
-pub(crate) struct Job<T> {
-    pub(crate) snapshot: Snapshot<T>,
-    pub(crate) changes: Changes,
-}
+/// How many snapshots may wait as they are. Past it, the game's own thread folds them.
+const MAX_SNAPSHOTS: usize = 8;
 
 pub(crate) struct Queue<T> {
     options: AutosaveOptions,
     pub(crate) is_requested: bool,
-    pub(crate) changes: Changes,
+    pub(crate) course: Course,
     pub(crate) outcomes: Vec<AutosaveOutcome>,
-    /// At most one for each playthrough that was followed.
-    waiting: VecDeque<Job<T>>,
+    /// Oldest first.
+    waiting: Vec<Job<T>>,
     is_hurried: bool,
-    is_writing: bool,
+    /// The storage has refused what waits. The next snapshot or flush tries again.
+    is_stalled: bool,
+    /// How many batches of jobs are being folded or written.
+    batches_out: usize,
     last_snapshot: Option<Duration>,
     last_write: Option<Duration>,
     /// Why the last write failed.
     failure: Option<Error>,
-    /// The snapshot of that write, if the storage was at fault.
-    unsaved: Option<Snapshot<T>>,
-    /// As the last write left it.
-    written: Option<Playthrough>,
 }
 
-impl<T> Queue<T> {
-    pub(crate) fn new(options: AutosaveOptions) -> Self {
+impl<T: Root> Queue<T> {
+    pub(crate) fn new(options: AutosaveOptions, course: Course) -> Self {
         Self {
             is_requested: false,
-            changes: Changes::default(),
+            course,
             outcomes: Vec::new(),
-            waiting: VecDeque::new(),
+            waiting: Vec::new(),
             is_hurried: false,
-            is_writing: false,
+            is_stalled: false,
+            batches_out: 0,
             last_snapshot: options.now(),
             last_write: None,
             failure: None,
-            unsaved: None,
-            written: None,
             options,
         }
     }
@@ -64,65 +51,68 @@ impl<T> Queue<T> {
         self.is_requested || self.options.period.is_some_and(is_over)
     }
 
-    /// Returns the snapshot that this one makes needless, which may be slow to drop.
-    pub(crate) fn push(&mut self, snapshot: Snapshot<T>) -> Option<Snapshot<T>> {
-        (self.is_requested, self.last_snapshot) = (false, self.options.now());
-        let mut changes = mem::take(&mut self.changes);
-        match self.waiting.back_mut() {
-            Some(job) if changes.playthrough.is_none() => {
-                job.changes.attachments.append(&mut changes.attachments);
-                Some(mem::replace(&mut job.snapshot, snapshot))
-            }
-            _ => {
-                self.waiting.push_back(Job { snapshot, changes });
-                self.unsaved.take()
-            }
-        }
+    pub(crate) fn push(&mut self, snapshot: Snapshot<T>) {
+        (self.is_requested, self.is_stalled) = (false, false);
+        self.last_snapshot = self.options.now();
+        self.waiting.push(self.course.job(snapshot));
     }
 
-    /// Makes all that waits due now, and gives a snapshot that the storage refused another try.
+    /// Makes all that waits due now, and gives what the storage refused another try.
     pub(crate) fn hurry(&mut self) {
-        if let Some(snapshot) = self.unsaved.take() {
-            self.waiting.push_back(Job { snapshot, changes: Changes::default() });
-        }
-        self.is_hurried = !self.waiting.is_empty();
+        self.is_stalled = false;
+        self.is_hurried = self.is_busy();
     }
 
-    /// How long until the next write may start. `None` if there is none, or one is under way.
+    /// How long until the next write may start. `None` if there is none, or other work comes first.
     pub(crate) fn delay(&self) -> Option<Duration> {
         let past = self.since(self.last_write).filter(|_| !self.is_hurried);
         let delay = self.options.min_interval.saturating_sub(past.unwrap_or(Duration::MAX));
-        (!self.waiting.is_empty() && !self.is_writing).then_some(delay)
+        (self.is_busy() && self.batches_out == 0).then_some(delay)
     }
 
     pub(crate) fn is_due(&self) -> bool {
         self.delay() == Some(Duration::ZERO)
     }
 
-    /// The job that is due. [`finish`](Self::finish) must follow.
-    pub(crate) fn start(&mut self) -> Option<Job<T>> {
-        let job = self.is_due().then(|| self.waiting.pop_front())??;
-        self.is_hurried &= !self.waiting.is_empty();
-        (self.is_writing, self.last_write) = (true, self.options.now());
-        if job.changes.playthrough.is_some() {
-            self.written.clone_from(&job.changes.playthrough);
-        }
-        Some(job)
+    /// Whether a snapshot waits that may make another needless.
+    pub(crate) fn can_fold(&self) -> bool {
+        self.waiting.len() > 1 && self.snapshots() > 0
     }
 
-    /// Returns `unsaved` if a later snapshot makes it needless.
-    pub(crate) fn finish(
-        &mut self,
-        failure: Option<Error>,
-        unsaved: Option<Snapshot<T>>,
-        playthrough: Option<Playthrough>,
-    ) -> Option<Snapshot<T>> {
-        (self.is_writing, self.failure, self.written) = (false, failure, playthrough);
-        if self.waiting.is_empty() { mem::replace(&mut self.unsaved, unsaved) } else { unsaved }
+    pub(crate) fn is_crowded(&self) -> bool {
+        self.snapshots() >= MAX_SNAPSHOTS
+    }
+
+    /// Lends out all that waits, to be folded. [`put_back`](Self::put_back) must follow.
+    pub(crate) fn take(&mut self) -> Vec<Job<T>> {
+        self.batches_out += 1;
+        mem::take(&mut self.waiting)
+    }
+
+    pub(crate) fn put_back(&mut self, jobs: Vec<Job<T>>) {
+        self.batches_out -= 1;
+        self.waiting.extend(jobs);
+        self.waiting.sort_by_key(|job| job.tick);
+        self.is_hurried &= self.is_busy();
+    }
+
+    /// The jobs that are due. [`finish`](Self::finish) must follow.
+    pub(crate) fn start(&mut self) -> Option<Vec<Job<T>>> {
+        self.is_due().then(|| {
+            (self.is_hurried, self.last_write) = (false, self.options.now());
+            self.take()
+        })
+    }
+
+    /// `unsaved` is the jobs that the storage refused, and those behind them.
+    pub(crate) fn finish(&mut self, failure: Option<Error>, unsaved: Vec<Job<T>>) {
+        self.is_stalled = !unsaved.is_empty() && self.waiting.is_empty() && self.batches_out == 1;
+        self.failure = failure;
+        self.put_back(unsaved);
     }
 
     pub(crate) fn is_busy(&self) -> bool {
-        self.is_writing || !self.waiting.is_empty()
+        self.batches_out > 0 || !self.waiting.is_empty() && !self.is_stalled
     }
 
     /// Whether the newest snapshot is on disk.
@@ -134,10 +124,8 @@ impl<T> Queue<T> {
         self.failure.as_ref().map_or(Ok(()), |error| Err(error.duplicate()))
     }
 
-    pub(crate) fn playthrough(&self) -> Option<Playthrough> {
-        let waiting = self.waiting.iter().rev().map(|job| &job.changes);
-        let mut newest_first = [&self.changes].into_iter().chain(waiting);
-        newest_first.find_map(|changes| changes.playthrough.clone()).or(self.written.clone())
+    fn snapshots(&self) -> usize {
+        self.waiting.iter().filter(|job| matches!(job.content, Content::Snapshot(_))).count()
     }
 
     fn since(&self, then: Option<Duration>) -> Option<Duration> {

@@ -1,20 +1,18 @@
 //! Takes jobs from the queue to the writer, on a thread of its own or on the game's.
 
-use std::any::Any;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard};
 use std::time::Duration;
 
-use super::queue::{Job, Queue, Snapshot};
-use super::writer::Writer;
+use super::course::Course;
+use super::job::{Job, Snapshot, fold, guarded};
+use super::queue::Queue;
+use super::writer::{Writer, may_pass};
 use super::{AutosaveOptions, AutosaveOutcome};
-use crate::{Error, ErrorKind, Root};
-
-/// Bounds the memory held while the worker is stuck in a write. Past it, the game drops its own.
-const MAX_NEEDLESS: usize = 4;
+use crate::{Error, Root, Store, host};
 
 pub(super) struct Worker<T> {
     pub(super) options: AutosaveOptions,
+    pub(super) store: Store,
     /// Never held during I/O, or while a snapshot is made or dropped.
     state: Mutex<State<T>>,
     writer: Mutex<Writer>,
@@ -25,35 +23,35 @@ pub(super) struct Worker<T> {
 pub(super) struct State<T> {
     pub(super) queue: Queue<T>,
     pub(super) is_closed: bool,
-    /// Freeing a large snapshot takes longer than handing one over, so the worker does it.
-    needless: Vec<Snapshot<T>>,
-}
-
-impl<T> Worker<T> {
-    pub(super) fn state(&self) -> MutexGuard<'_, State<T>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 impl<T: Root + Send> Worker<T> {
-    pub(super) fn new(options: AutosaveOptions, writer: Writer) -> Self {
-        let queue = Queue::new(options.clone());
+    pub(super) fn new(store: &Store, options: AutosaveOptions) -> Self {
+        let course = Course::new::<T>(store, &options);
         Self {
+            store: store.clone(),
+            writer: Mutex::new(Writer::new(&course, &options)),
+            state: Mutex::new(State {
+                queue: Queue::new(options.clone(), course),
+                is_closed: false,
+            }),
             options,
-            state: Mutex::new(State { queue, is_closed: false, needless: Vec::new() }),
-            writer: Mutex::new(writer),
             has_work: Condvar::new(),
             has_written: Condvar::new(),
         }
     }
 
+    pub(super) fn state(&self) -> MutexGuard<'_, State<T>> {
+        host::lock(&self.state)
+    }
+
     pub(super) fn push(&self, snapshot: Snapshot<T>) {
         let mut state = self.state();
-        let mut needless = state.queue.push(snapshot);
-        if state.needless.len() < MAX_NEEDLESS {
-            state.needless.extend(needless.take());
+        state.queue.push(snapshot);
+        // This bounds the memory held while the thread is stuck in a write, or where there is none.
+        if state.queue.is_crowded() {
+            self.fold(state);
         }
-        drop(state);
     }
 
     /// The thread's whole life.
@@ -62,7 +60,8 @@ impl<T: Root + Send> Worker<T> {
             self.work();
             let state = self.state();
             match state.queue.delay() {
-                _ if !state.needless.is_empty() => {}
+                // Freeing a large snapshot takes longer than handing one over, so it is done here.
+                Some(delay) if !delay.is_zero() && state.queue.can_fold() => self.fold(state),
                 Some(delay) => drop(self.has_work.wait_timeout(state, delay)),
                 None if state.is_closed => return,
                 None => drop(self.has_work.wait(state)),
@@ -73,12 +72,8 @@ impl<T: Root + Send> Worker<T> {
     /// Does all that is due.
     pub(super) fn work(&self) {
         loop {
-            let mut state = self.state();
-            let (needless, job) = (std::mem::take(&mut state.needless), state.queue.start());
-            drop(state);
-            let _ = guarded(|| drop(needless));
-            let Some(job) = job else { return };
-            self.write(job);
+            let Some(jobs) = self.state().queue.start() else { return };
+            self.write(fold(jobs, &self.store));
         }
     }
 
@@ -87,43 +82,32 @@ impl<T: Root + Send> Worker<T> {
         drop(self.has_written.wait_timeout_while(self.state(), deadline, is_busy));
     }
 
-    fn write(&self, job: Job<T>) {
-        let mut writer = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
-        writer.apply(job.changes);
-        let mut unsaved = None;
-        let result = guarded(|| {
-            let value = (job.snapshot)();
-            let result = writer.write(&value);
-            if result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Io) {
-                unsaved = Some(Box::new(|| value) as Snapshot<T>);
-            }
-            result
-        });
-        let result = result.flatten();
-        let failure = result.as_ref().err().map(Error::duplicate);
-        let outcome = result.unwrap_or_else(AutosaveOutcome::Failed);
-        // Before the job counts as finished, so that the outcome is there when a flush returns.
-        match &self.options.listener {
-            Some(listener) => drop(guarded(|| listener(outcome))),
-            None => self.state().queue.outcomes.push(outcome),
-        }
-        let mut state = self.state();
-        let needless = state.queue.finish(failure, unsaved, writer.playthrough.clone());
-        state.needless.extend(needless);
+    fn fold(&self, mut state: MutexGuard<'_, State<T>>) {
+        let jobs = state.queue.take();
         drop(state);
+        let jobs = fold(jobs, &self.store);
+        self.state().queue.put_back(jobs);
+    }
+
+    fn write(&self, mut jobs: Vec<Job<T>>) {
+        let (mut writer, mut failure) = (host::lock(&self.writer), None);
+        while let Some(job) = jobs.first_mut() {
+            let tick = writer.accept(job);
+            let result = guarded(|| writer.write(job)).flatten();
+            self.state().queue.course.note_write(tick, writer.pending.clone());
+            failure = result.as_ref().err().map(Error::duplicate);
+            let outcome = result.unwrap_or_else(AutosaveOutcome::Failed);
+            // Before the job counts as finished, so that the outcome is there when a flush returns.
+            match &self.options.listener {
+                Some(listener) => drop(guarded(|| listener(outcome))),
+                None => self.state().queue.outcomes.push(outcome),
+            }
+            if failure.as_ref().is_some_and(may_pass) {
+                break;
+            }
+            jobs.remove(0);
+        }
+        self.state().queue.finish(failure, jobs);
         self.has_written.notify_all();
     }
-}
-
-/// A write changes the writer only once it has succeeded, and the store survives a stop at any
-/// point, so the worker can go on after a panic.
-fn guarded<R>(work: impl FnOnce() -> R) -> Result<R, Error> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-        Error::new(ErrorKind::Panicked, format!("the autosave panicked: {}", text_of(&*panic)))
-    })
-}
-
-fn text_of(panic: &(dyn Any + Send)) -> &str {
-    let owned = || panic.downcast_ref::<String>().map(String::as_str);
-    panic.downcast_ref::<&str>().copied().or_else(owned).unwrap_or("no message")
 }

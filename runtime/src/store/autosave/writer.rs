@@ -1,15 +1,18 @@
 //! Writes one snapshot into the ring.
 
 use std::collections::BTreeMap;
+use std::mem;
 
-use twox_hash::XxHash64;
-
-use super::queue::Changes;
-use super::ring::{Member, Ring};
-use super::{AutosaveOutcome, Autosaved};
+use super::course::{Basis, Course, Pending};
+use super::job::Job;
+use super::{AutosaveOptions, AutosaveOutcome, Autosaved};
+use crate::payload::timeline_of;
+use crate::store::clues::Start;
+use crate::store::payload::Payload;
 use crate::store::quoted;
+use crate::store::ring::{Member, Ring};
 use crate::store::save::Mode;
-use crate::{Error, ErrorKind, Header, Path, Playthrough, Root, THUMBNAIL};
+use crate::{Error, ErrorKind, Header, Path, Playthrough, Root, Saved, Slot, Store, THUMBNAIL};
 use crate::{Warning, WarningKind};
 
 /// How often another process may take the chosen slot first.
@@ -17,168 +20,165 @@ const MAX_RACES: usize = 8;
 
 #[derive(Clone)]
 pub(crate) struct Writer {
+    store: Store,
     ring: Ring,
+    slots: usize,
     min_generation: u64,
-    /// `None` goes on from the newest autosave.
-    pub(crate) playthrough: Option<Playthrough>,
-    attaching: BTreeMap<String, Option<Vec<u8>>>,
+    pub(crate) pending: Pending,
     /// The hash of the payload of the playthrough's last save, where that is known.
     last_hash: Option<u64>,
     /// The slots that must not be replaced, while they have this header.
     protected: BTreeMap<usize, Option<Header>>,
-    /// What it has written into each slot.
-    written: BTreeMap<usize, Header>,
 }
 
 impl Writer {
-    pub(crate) fn new(mut ring: Ring) -> Self {
+    pub(crate) fn new(course: &Course, options: &AutosaveOptions) -> Self {
         // The slot whose turn has come is always older than the least generation.
-        let min_generation = std::mem::take(&mut ring.store.options.min_generation);
-        if ring.slots > 1 {
+        let mut store = course.store.any_generation();
+        if options.slots > 1 {
             // The other slots are the backups.
-            ring.store.backups = 0;
+            store.backups = 0;
         }
-        let (attaching, protected, written) = Default::default();
         Self {
-            ring,
-            min_generation,
-            playthrough: None,
-            attaching,
+            store,
+            ring: course.ring.clone(),
+            slots: options.slots,
+            min_generation: course.store.options.min_generation,
+            pending: Pending::new(),
             last_hash: None,
-            protected,
-            written,
+            protected: BTreeMap::new(),
         }
     }
 
-    pub(crate) fn apply(&mut self, mut changes: Changes) {
-        if changes.playthrough.is_some() {
-            (self.playthrough, self.last_hash) = (changes.playthrough, None);
-            self.attaching.clear();
+    /// Takes what the game said with a job. That holds even if the job fails. Returns its tick.
+    pub(crate) fn accept<T>(&mut self, job: &mut Job<T>) -> u64 {
+        if job.basis.is_some() {
+            self.last_hash = None;
         }
-        self.attaching.append(&mut changes.attachments);
+        self.pending.add(job.basis.take(), mem::take(&mut job.changes));
+        job.tick
     }
 
-    pub(crate) fn write<T: Root>(&mut self, value: &T) -> Result<AutosaveOutcome, Error> {
+    pub(crate) fn write<T: Root>(&mut self, job: &mut Job<T>) -> Result<AutosaveOutcome, Error> {
+        let tick = job.tick;
+        let payload = job.payload(&self.store)?;
+        self.store.check_accounts()?;
+        let start = self.pending.basis.start::<T>(&self.store, payload, &self.pending.changes)?;
+        self.pending.basis = Basis::Known(start.clone());
+        if self.store.session.is_given_up(&self.ring.name, tick) {
+            let mut slot = self.slot::<T>(1, None);
+            let saved = slot.keep_as_loser(payload, start.playthrough)?;
+            return Ok(self.went_on(slot, saved));
+        }
         for _ in 0..MAX_RACES {
-            match self.try_write(value) {
+            match self.try_write::<T>(payload, &start, tick) {
                 Err(error) if error.kind() == ErrorKind::Stale => {}
                 result => return result,
             }
         }
-        self.try_write(value)
+        self.try_write::<T>(payload, &start, tick)
     }
 
-    fn try_write<T: Root>(&mut self, value: &T) -> Result<AutosaveOutcome, Error> {
-        let payload = self.ring.store.encode(value)?;
-        let hash = hash_of(&payload.bytes);
-        let playthrough = self.playthrough_to_follow::<T>()?;
-        let mut members = self.ring.members::<T>()?;
-        let newest = members.iter_mut().max_by_key(|member| member.rank());
-        let generation = newest.as_ref().and_then(|newest| Some(newest.header()?.generation));
-        if newest.is_some_and(|newest| self.holds(newest, &playthrough, hash)) {
+    fn try_write<T: Root>(
+        &mut self,
+        payload: &mut Payload,
+        start: &Start,
+        tick: u64,
+    ) -> Result<AutosaveOutcome, Error> {
+        let (hash, members) =
+            (payload.hash(), self.ring.members(&self.store, timeline_of::<T>().identity())?);
+        if members.first().is_some_and(|newest| self.holds::<T>(newest, &start.playthrough, hash)) {
             return Ok(AutosaveOutcome::Unchanged);
         }
-
         let (mut protected, mut warnings) = (self.protected.clone(), Vec::new());
-        let Member { number, mut slot } =
-            self.next_member(members, &mut protected, &mut warnings)?;
-        slot.generation_floor = generation.unwrap_or(0).max(self.min_generation);
-        slot.follow(playthrough);
-        slot.attaching.clone_from(&self.attaching);
-        let saved = slot.save_payload(payload, Mode::Save)?;
-
-        (self.playthrough, self.last_hash) = (slot.playthrough, Some(hash));
-        self.protected = protected;
-        self.written.insert(number, saved.header.clone());
-        self.attaching.clear();
-        warnings.extend(saved.warnings);
-        Ok(AutosaveOutcome::Saved(Autosaved { slot: slot.name, header: saved.header, warnings }))
+        let mut slot = self.next_slot::<T>(members, &mut protected, &mut warnings)?;
+        let mode = Mode::Autosave { tick, floor: self.min_generation };
+        let mut saved = slot.save_payload(payload, start.clone(), mode)?;
+        saved.warnings.add(warnings);
+        (self.protected, self.last_hash) = (protected, Some(hash));
+        Ok(self.went_on(slot, saved))
     }
 
-    fn playthrough_to_follow<T: Root>(&mut self) -> Result<Playthrough, Error> {
-        let playthrough = match self.playthrough.take() {
-            Some(playthrough) => playthrough,
-            None => match self.ring.load::<T>() {
-                Ok((_, playthrough)) => playthrough,
-                Err(error) if error.kind() == ErrorKind::Io => return Err(error),
-                Err(_) => Playthrough::new(),
-            },
-        };
-        Ok(self.playthrough.insert(playthrough).clone())
+    fn went_on<T>(&mut self, slot: Slot<T>, Saved { header, warnings }: Saved) -> AutosaveOutcome {
+        let playthrough = slot.playthrough.unwrap_or_default();
+        let basis = Basis::Known(Start { playthrough, replaces: Some(header.point()) });
+        self.pending = Pending { basis, ..Pending::new() };
+        AutosaveOutcome::Saved(Autosaved { slot: slot.name, header, warnings })
     }
 
-    /// Whether the slot holds the playthrough's last save, sound, with this payload.
-    fn holds<T: Root>(&self, member: &mut Member<T>, playthrough: &Playthrough, hash: u64) -> bool {
-        let options = &self.ring.store.options;
+    /// A handle on a slot of the ring, which was `seen` to hold this save.
+    fn slot<T: Root>(&self, number: usize, seen: Option<Header>) -> Slot<T> {
+        let mut slot = Slot::unopened(self.store.clone(), &self.ring.slot_name(number));
+        (slot.ring, slot.seen) = (Some(self.ring.clone()), seen);
+        slot.changes.clone_from(&self.pending.changes);
+        slot
+    }
+
+    /// Whether the member holds the playthrough's last save, sound, with this payload.
+    fn holds<T: Root>(&self, member: &Member, playthrough: &Playthrough, hash: u64) -> bool {
+        let (changes, always) = (&self.pending.changes, &self.store.options.attachments);
         let is_attached = |name: &String, bytes: Option<&Vec<u8>>| {
             // A picture of a paused game may differ each time.
             name == THUMBNAIL || playthrough.attachments.get(name) == bytes
         };
-        let is_last = member.header().is_some_and(|header| {
+        let is_last = member.header.as_ref().is_some_and(|header| {
             Some(header) == playthrough.header()
                 && header.version >= T::VERSION
                 && header.generation >= self.min_generation
         });
-        is_last
-            && self.attaching.iter().all(|(name, bytes)| is_attached(name, bytes.as_ref()))
-            && options.attachments.iter().all(|(name, bytes)| is_attached(name, Some(bytes)))
-            && match self.last_hash {
-                Some(last) => last == hash && self.prove(member).is_ok_and(|is_there| is_there),
-                None => (member.slot.current().ok().flatten())
-                    .and_then(|file| {
-                        self.ring.store.encode(&member.slot.read(&file).ok()?.0.value).ok()
-                    })
-                    .is_some_and(|payload| hash_of(&payload.bytes) == hash),
+        let has_payload = || {
+            let slot = self.slot::<T>(member.number, None);
+            let file = slot.current().ok()??;
+            match self.last_hash {
+                Some(last) => (last == hash).then(|| slot.sound_header(&file).is_ok()),
+                None => {
+                    Some(self.store.encode(&slot.read(&file).ok()?.0.value).ok()?.hash() == hash)
+                }
             }
+        };
+        is_last
+            && changes.removals.is_empty()
+            && changes.attachments.iter().all(|(name, bytes)| is_attached(name, bytes.as_ref()))
+            && always.iter().all(|(name, bytes)| is_attached(name, Some(bytes)))
+            && has_payload() == Some(true)
     }
 
     /// The oldest of the first slots that may be replaced.
-    fn next_member<T: Root>(
+    fn next_slot<T: Root>(
         &self,
-        members: Vec<Member<T>>,
+        members: Vec<Member>,
         protected: &mut BTreeMap<usize, Option<Header>>,
         warnings: &mut Vec<Warning>,
-    ) -> Result<Member<T>, Error> {
+    ) -> Result<Slot<T>, Error> {
+        let root = timeline_of::<T>().identity();
         let mut members: BTreeMap<_, _> =
             members.into_iter().map(|member| (member.number, member)).collect();
-        protected.retain(|number, header| {
-            members.get(number).is_some_and(|member| member.slot.seen == *header)
-        });
+        protected
+            .retain(|number, header| members.get(number).is_some_and(|own| own.header == *header));
         loop {
             let turn = (1..).filter(|number| !protected.contains_key(number));
-            let turn = turn.take(self.ring.slots.min(members.len() + 1));
-            let number = turn.min_by_key(|number| members.get(number).and_then(Member::rank));
+            let turn = turn.take(self.slots.min(members.len() + 1));
+            let number =
+                turn.min_by_key(|number| members.get(number).and_then(|own| own.rank(root)));
             let number = number.unwrap_or(1);
-            let member = members.remove(&number).map_or_else(|| self.ring.member(number), Ok)?;
-            match self.prove(&member).and_then(|_| self.load_unless_own(&member)) {
+            let slot = self.slot::<T>(number, members.remove(&number).and_then(|own| own.header));
+            let judged = slot.current()?.map(|file| slot.sound_header(&file));
+            match judged.transpose().map_err(|error| slot.blame(error)) {
                 Err(error) if error.kind() == ErrorKind::Io => return Err(error),
                 Err(error) if error.kind() != ErrorKind::Corrupt => {
-                    let slot = quoted(member.slot.name());
-                    let message = format!("the slot {slot} was left as it is: {error}");
+                    let message =
+                        format!("the slot {} was left as it is: {error}", quoted(&slot.name));
                     let (kind, path) = (WarningKind::SlotProtected, Path::default());
                     warnings.push(Warning { kind, path, message });
-                    protected.insert(number, member.slot.seen);
+                    protected.insert(number, slot.seen);
                 }
-                _ => return Ok(member),
+                _ => return Ok(slot),
             }
         }
     }
-
-    /// A file with sound checksums may still pass a limit, and no backup would keep it.
-    fn load_unless_own<T: Root>(&self, member: &Member<T>) -> Result<(), Error> {
-        if self.written.get(&member.number) == member.slot.seen.as_ref() {
-            return Ok(());
-        }
-        member.slot.current()?.map_or(Ok(()), |file| member.slot.read(&file).map(drop))
-    }
-
-    /// `false` if the slot has no current file, and an error if that does not load.
-    fn prove<T: Root>(&self, member: &Member<T>) -> Result<bool, Error> {
-        let Some(file) = member.slot.current()? else { return Ok(false) };
-        self.ring.store.options.prove::<T>(&file, None).map(|_| true)
-    }
 }
 
-fn hash_of(payload: &[u8]) -> u64 {
-    XxHash64::oneshot(0, payload)
+/// Whether a snapshot that failed in this way is worth keeping for another try.
+pub(crate) fn may_pass(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::Io | ErrorKind::TimedOut)
 }

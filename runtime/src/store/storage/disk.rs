@@ -3,11 +3,12 @@
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::{Lock, ReadFile, Storage, WriteFile};
+use super::{Lock, ReadFile, Storage, WriteFile, is_unsupported};
+use crate::host;
 
 /// It is never removed: a process that waited on the removed file would hold a lock of its own.
 const LOCK_FILE: &str = ".savewright-lock";
@@ -73,7 +74,15 @@ impl Storage for DiskStorage {
     }
 
     fn rename(&self, from: &str, to: &str) -> io::Result<()> {
-        outlast_scanner(|| fs::rename(self.dir.join(from), self.dir.join(to)))
+        let (from, to) = (self.dir.join(from), self.dir.join(to));
+        if to.is_symlink() {
+            return move_through_link(&from, to);
+        }
+        outlast_scanner(|| fs::rename(&from, &to))
+    }
+
+    fn is_link(&self, name: &str) -> bool {
+        self.dir.join(name).is_symlink()
     }
 
     fn link(&self, from: &str, to: &str) -> io::Result<()> {
@@ -94,11 +103,21 @@ impl Storage for DiskStorage {
     }
 
     fn lock(&self) -> io::Result<Lock<'_>> {
-        let turn = self.threads.lock().unwrap_or_else(PoisonError::into_inner);
+        let turn = host::lock(&self.threads);
         self.make_dir()?;
         let mut options = OpenOptions::new();
         options.write(true).create(true).truncate(false);
-        let file = outlast_scanner(|| options.open(self.dir.join(LOCK_FILE)))?;
+        let path = self.dir.join(LOCK_FILE);
+        // Backup tools restore files as read-only, and a lock needs no more than reading.
+        let (file, is_read_only) = match fs::metadata(&path) {
+            Ok(found) if found.permissions().readonly() => (File::open(&path)?, true),
+            _ => match outlast_scanner(|| options.open(&path)) {
+                Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+                    (File::open(&path).or(Err(error))?, true)
+                }
+                file => (file?, false),
+            },
+        };
         let is_held = |error: &TryLockError| matches!(error, TryLockError::WouldBlock);
         match retry(LOCK_PATIENCE, is_held, || file.try_lock()) {
             Err(TryLockError::WouldBlock) => {
@@ -107,10 +126,33 @@ impl Storage for DiskStorage {
                 Err(io::Error::new(ErrorKind::TimedOut, message))
             }
             // Without locks, each write still has its own temporary file, and one rename wins.
-            Err(TryLockError::Error(error)) if error.kind() != ErrorKind::Unsupported => Err(error),
+            // NFS locks only a file that is open for writing.
+            Err(TryLockError::Error(error)) if !is_unsupported(&error) && !is_read_only => {
+                Err(error)
+            }
             _ => Ok(Lock::new((Locked(file), turn))),
         }
     }
+}
+
+/// Replaces the file that `link` leads to, which may be on another disk, and leaves the link.
+fn move_through_link(from: &Path, link: PathBuf) -> io::Result<()> {
+    const MAX_LINKS: usize = 40;
+    let next = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    let target = std::iter::successors(Some(link), next).take(MAX_LINKS).last().unwrap_or_default();
+    let dir = target.parent().filter(|_| !target.is_symlink()).ok_or(ErrorKind::InvalidInput)?;
+    let temporary = dir.join(format!(".{}.savewright-tmp", host::random_id()));
+    let write = || {
+        let mut copy = File::create_new(&temporary)?;
+        io::copy(&mut File::open(from)?, &mut copy)?;
+        copy.sync()
+    };
+    write().and_then(|()| outlast_scanner(|| fs::rename(&temporary, &target))).inspect_err(
+        |_| {
+            let _ = fs::remove_file(&temporary);
+        },
+    )?;
+    sync_dir(dir).and_then(|()| fs::remove_file(from))
 }
 
 struct Locked(File);
@@ -133,7 +175,7 @@ impl ReadFile for OpenFile {
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut file = host::lock(&self.file);
         file.seek(SeekFrom::Start(offset))?;
         file.read_exact(buffer)
     }
@@ -141,19 +183,27 @@ impl ReadFile for OpenFile {
 
 impl WriteFile for File {
     fn sync(&mut self) -> io::Result<()> {
-        self.sync_all()
+        let synced = self.sync_all();
+        // That was F_FULLFSYNC, which SMB and others refuse with several errors. They have fsync.
+        #[cfg(target_vendor = "apple")]
+        let synced = synced.or_else(|error| match error.raw_os_error() {
+            // EINVAL, ENOTTY and ENOTSUP.
+            Some(22 | 25 | 45) => rustix::fs::fsync(&*self).map_err(io::Error::from),
+            _ => Err(error),
+        });
+        match synced {
+            // Some network and FUSE file systems cannot sync, and offer nothing else.
+            Err(error) if is_unsupported(&error) || error.kind() == ErrorKind::InvalidInput => {
+                Ok(())
+            }
+            synced => synced,
+        }
     }
 }
 
 #[cfg(not(windows))]
 fn sync_dir(dir: &Path) -> io::Result<()> {
-    match File::open(dir)?.sync_all() {
-        // Some network and FUSE file systems cannot sync a folder, and offer nothing else.
-        Err(error) if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => {
-            Ok(())
-        }
-        result => result,
-    }
+    File::open(dir)?.sync()
 }
 
 /// Windows documents no way to sync a folder, so a refusal is no failure.

@@ -93,7 +93,7 @@ impl fmt::Debug for MemoryStorage {
     }
 }
 
-struct Snapshot(Arc<Vec<u8>>);
+pub(crate) struct Snapshot(pub(crate) Arc<Vec<u8>>);
 
 impl ReadFile for Snapshot {
     fn size(&self) -> u64 {

@@ -9,12 +9,15 @@ pub use disk::DiskStorage;
 #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
 pub(crate) use memory::Files;
 pub use memory::MemoryStorage;
+pub(crate) use memory::Snapshot;
 
 /// A flat folder of files. Implement it to put a [`Store`](crate::Store) on a console's or a
 /// browser's storage.
 ///
-/// Names are at most 160 bytes of printable ASCII, and never differ only by case. A store assumes
-/// that a crash may lose or reorder whatever was not synced, but that a rename is all or nothing.
+/// The names that a store makes are at most 160 bytes of printable ASCII, and never differ only by
+/// case. A store assumes that a crash may lose or reorder whatever was not synced, but that a rename
+/// is all or nothing. Where a sync or the lock is [unsupported](io::ErrorKind::Unsupported), it goes
+/// on without.
 pub trait Storage: Send + Sync + 'static {
     /// The names of all files, in any order.
     fn list(&self) -> io::Result<Vec<String>>;
@@ -35,6 +38,11 @@ pub trait Storage: Send + Sync + 'static {
         Err(io::ErrorKind::Unsupported.into())
     }
 
+    /// Whether a name stands for a file elsewhere, which a [`rename`](Self::rename) onto it replaces.
+    fn is_link(&self, _name: &str) -> bool {
+        false
+    }
+
     /// Removes a name.
     fn remove(&self, name: &str) -> io::Result<()>;
 
@@ -44,6 +52,20 @@ pub trait Storage: Send + Sync + 'static {
     /// Waits until no other thread or process holds the lock, and holds it until the result is
     /// dropped. A store changes nothing without it, and reads without it.
     fn lock(&self) -> io::Result<Lock<'_>>;
+}
+
+/// Whether a file system says that it cannot do this at all, as SMB and NFS may of a sync or a lock.
+pub(crate) fn is_unsupported(error: &io::Error) -> bool {
+    // ENOTSUP and ENOLCK, for which std has no kind on all of these.
+    let codes: &[i32] = if cfg!(any(target_os = "linux", target_os = "android")) {
+        &[95, 37]
+    } else if cfg!(any(target_vendor = "apple", target_os = "freebsd")) {
+        &[45, 77]
+    } else {
+        &[]
+    };
+    error.kind() == io::ErrorKind::Unsupported
+        || error.raw_os_error().is_some_and(|code| codes.contains(&code))
 }
 
 /// An open file of a [`Storage`].

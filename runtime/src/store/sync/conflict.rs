@@ -18,7 +18,7 @@ pub enum Side {
     Remote,
 }
 
-/// Two saves of one slot. Drop it to ask again later; the game can go on saving meanwhile.
+/// Two saves of one slot, or the newest of two rings. Drop it to ask again later; the game can go on saving meanwhile.
 pub struct Conflict<T: Root> {
     /// The header, summary and thumbnail of this device's save.
     pub local: Preview<T>,
@@ -43,7 +43,8 @@ impl<T: Root> Conflict<T> {
     ) -> Result<Synced<T>, Error> {
         let options = slot.store.options.clone().min_generation(0);
         let [local, remote] = versions.each_ref().map(|version| options.preview(&version.bytes));
-        let (local, remote, slot) = (local?, remote?, slot.store.slot(&slot.name)?);
+        let (local, remote, mut slot) = (local?, remote?, slot.sibling(&slot.name));
+        slot.store.folder = slot.store.folder.whole();
         let conflict = Self { local, remote, differences, slot, held, versions, has_remote };
         Ok(Synced::Conflict(Box::new(conflict)))
     }
@@ -65,10 +66,12 @@ impl<T: Root> Conflict<T> {
     /// It is [`Stale`](ErrorKind::Stale) if the slot has changed since the conflict was found.
     pub fn choose(self, winner: Side) -> Result<(), Error> {
         let [local, remote] = &self.versions;
-        let (winner, loser) = if winner == Side::Local { (local, remote) } else { (remote, local) };
-        let chosen = self.slot.store.options.supersede::<T>(&winner.bytes, &loser.header)?;
+        let (won, lost) = if winner == Side::Local { (local, remote) } else { (remote, local) };
+        let chosen = self.slot.store.options.supersede::<T>(&won.bytes, &lost.header)?;
         let shared = self.has_remote.then_some(remote);
-        if self.slot.install(&self.held, &self.slot.check(chosen)?, shared, Some(loser))? {
+        if self.slot.install(&self.held, &self.slot.check(chosen)?, shared, Some(lost))? {
+            let given_up = self.slot.ring.iter().filter(|_| winner == Side::Remote);
+            given_up.for_each(|ring| self.slot.store.session.add_choice(&ring.name));
             return Ok(());
         }
         Err(changed_meanwhile(&self.slot.name))

@@ -1,29 +1,30 @@
-//! What a slot holds as sync sees it, and how sync replaces that.
+//! What a slot or a ring holds as sync sees it.
 
-use crate::store::edit::Edit;
-use crate::store::folder::OpenFile;
+use super::record::TOMBSTONE;
+use crate::payload::timeline_of;
 use crate::store::name::Stem;
-use crate::store::{KeptKind, Slot, Store, missing};
+use crate::store::open_file::OpenFile;
+use crate::store::ring::Member;
+use crate::store::{Slot, Store, is_passed_over, missing};
 use crate::sync::version::{Version, named_by};
 use crate::{Error, ErrorKind, Header, Root, Uuid};
-
-/// Ends the name of the file that records a slot's deletion.
-pub(super) const TOMBSTONE: &str = "deleted";
 
 pub(super) struct Local {
     /// The save that a load would give, or else the tombstone.
     pub(super) version: Option<Version>,
     /// What is wrong with the current file.
     pub(super) damage: Option<Error>,
-    mark: Mark,
+    pub(super) mark: Mark,
 }
 
 /// Changes whenever someone saves or deletes the slot.
 #[derive(PartialEq)]
-struct Mark {
+pub(super) struct Mark {
+    /// The slot whose file is the current one: in a ring, the newest.
+    pub(super) holder: String,
     /// `Some(None)` is a file with no readable header.
-    current: Option<Option<Header>>,
-    deleted: Option<Header>,
+    pub(super) current: Option<Option<Header>>,
+    pub(super) deleted: Option<Header>,
 }
 
 impl Local {
@@ -35,132 +36,97 @@ impl Local {
     pub(super) fn has_files(&self) -> bool {
         self.mark.current.is_some() || self.damage.is_some()
     }
+
+    pub(super) fn save(&self) -> Option<&Version> {
+        self.version.as_ref().filter(|version| !version.is_tombstone())
+    }
 }
 
 impl<T: Root> Slot<T> {
+    /// The slot under whose name it syncs: in a ring, the first.
+    pub(in crate::store) fn home_name(&self) -> String {
+        self.ring.as_ref().map_or_else(|| self.name.clone(), |ring| ring.slot_name(1))
+    }
+
+    pub(in crate::store) fn home(&self) -> Stem {
+        Stem::of(&self.home_name())
+    }
+
+    /// A handle of its own that knows whether it is in a ring.
+    pub(super) fn for_sync(&self) -> Result<Self, Error> {
+        let mut slot = self.sibling(&self.name);
+        slot.ring = self.store.ring_of(&self.name)?;
+        Ok(slot)
+    }
+
+    pub(super) fn sibling(&self, name: &str) -> Self {
+        let mut slot = Self::unopened(self.store.clone(), name);
+        slot.ring.clone_from(&self.ring);
+        slot
+    }
+
+    /// The members of its ring that hold a save of this root, newest first.
+    pub(super) fn own_members(&self) -> Result<Vec<Member>, Error> {
+        let is_ours = |member: &Member| member.rank(timeline_of::<T>().identity()).is_some();
+        Ok(self.members()?.into_iter().filter(is_ours).collect())
+    }
+
     pub(super) fn local(&self) -> Result<Local, Error> {
-        let (file, tombstone) = (self.current()?, self.store.tombstone(&self.stem)?);
-        let mark = self.mark(file.as_ref(), tombstone.as_ref())?;
-        let damage = match file.map(|file| self.version_of(&file)) {
-            Some(Err(error)) if error.kind() == ErrorKind::Corrupt => Some(error),
-            Some(version) => return Ok(Local { version: Some(version?), damage: None, mark }),
-            None => None,
-        };
-        let has_earlier = self.kept()?.iter().any(|kept| kept.kind.is_fallback());
-        match damage.or_else(|| has_earlier.then(missing)) {
-            None => {
-                let version = tombstone.map(|own| self.check(own.bytes)).transpose()?;
-                Ok(Local { version, damage: None, mark })
-            }
-            damage => Ok(Local { version: self.newest_earlier()?, damage, mark }),
+        let (members, tombstone) = (self.own_members()?, self.store.tombstone(&self.home())?);
+        let (holder, file, mark) = self.mark(&members, tombstone.as_ref())?;
+        let damage =
+            match file.map(|file| self.version_of(&file).map_err(|error| holder.blame(error))) {
+                Some(Err(error)) if error.kind() == ErrorKind::Corrupt => Some(error),
+                Some(version) => return Ok(Local { version: Some(version?), damage: None, mark }),
+                None => (!holder.fallbacks()?.is_empty()).then(missing),
+            };
+        if damage.is_none() {
+            let version = tombstone.map(|own| self.check(own.bytes)).transpose()?;
+            return Ok(Local { version, damage, mark });
         }
+        let others = members.iter().skip(1).map(|member| Stem::of(&member.name).current_file());
+        let earlier = [holder.newest_earlier()?, self.first_sound(others)?].into_iter().flatten();
+        Ok(Local { version: earlier.max_by_key(|own| own.header.generation), damage, mark })
+    }
+
+    /// With the holder, and its current file.
+    pub(super) fn mark(
+        &self,
+        members: &[Member],
+        tombstone: Option<&Version>,
+    ) -> Result<(Self, Option<OpenFile>, Mark), Error> {
+        let name = members.first().map_or_else(|| self.home_name(), |newest| newest.name.clone());
+        let holder = self.sibling(&name);
+        let file = holder.current()?;
+        let current = file.as_ref().map(|file| self.store.header_of(file)).transpose()?;
+        let deleted = tombstone.map(|own| own.header.clone());
+        Ok((holder, file, Mark { holder: name, current, deleted }))
     }
 
     pub(super) fn newest_earlier(&self) -> Result<Option<Version>, Error> {
-        for kept in self.kept()?.iter().filter(|kept| kept.kind.is_fallback()) {
-            if let Some(version) = self.sound_version(&kept.file)? {
-                return Ok(Some(version));
+        self.first_sound(self.fallbacks()?.into_iter().map(|kept| kept.file))
+    }
+
+    /// The first of these files that loads.
+    pub(super) fn first_sound(
+        &self,
+        files: impl IntoIterator<Item = String>,
+    ) -> Result<Option<Version>, Error> {
+        let lenient = Self::unopened(self.store.any_generation(), &self.name);
+        for name in files {
+            let Some(file) = self.store.folder.open(&name)? else { continue };
+            match lenient.sound_header(&file).and_then(|_| self.version_of(&file)) {
+                Err(error) if is_passed_over(&error) => {}
+                version => return version.map(Some),
             }
         }
         Ok(None)
-    }
-
-    /// `None` if the file is missing or damaged.
-    pub(super) fn sound_version(&self, file: &str) -> Result<Option<Version>, Error> {
-        match self.store.folder.open(file)?.map(|file| self.version_of(&file)) {
-            Some(Err(error)) if error.kind() == ErrorKind::Corrupt => Ok(None),
-            version => version.transpose(),
-        }
     }
 
     fn version_of(&self, file: &OpenFile) -> Result<Version, Error> {
         // The header goes first, since it refuses a file that is too large to read.
         self.store.options.header_from(file)?;
         self.check(self.store.export(file)?)
-    }
-
-    fn mark(&self, file: Option<&OpenFile>, tombstone: Option<&Version>) -> Result<Mark, Error> {
-        let current = file.map(|file| self.header_of(file)).transpose()?;
-        Ok(Mark { current, deleted: tombstone.map(|own| own.header.clone()) })
-    }
-
-    /// A save that was copied or renamed into a deleted slot knows nothing of the deletion, and
-    /// would be deleted again. Returns whether that was so.
-    pub(super) fn revive(&self, local: &Local) -> Result<bool, Error> {
-        let Some((save, deleted)) = local.version.as_ref().zip(local.mark.deleted.as_ref()) else {
-            return Ok(false);
-        };
-        if save.header.includes(deleted) {
-            return Ok(false);
-        }
-        let revived = self.check(self.store.options.supersede::<T>(&save.bytes, deleted)?)?;
-        self.install(local, &revived, None, None).map(|_| true)
-    }
-
-    /// Replaces what the slot holds, as safely as a save does. `shared` is the remote's save, which
-    /// `new` takes in. Returns `false`, and changes nothing, if the slot has changed since `local`.
-    pub(super) fn install(
-        &self,
-        local: &Local,
-        new: &Version,
-        shared: Option<&Version>,
-        loser: Option<&Version>,
-    ) -> Result<bool, Error> {
-        // A world that is read on demand may not fit in memory. Its checksums have been checked.
-        if !new.is_tombstone() && !self.store.is_on_demand {
-            self.store
-                .options
-                .from_bytes::<T>(&new.bytes)
-                .map_err(|cause| self.left_alone(cause))?;
-        }
-        let mut edit = Edit::begin(&self.store.folder)?;
-        let tombstone = self.store.tombstone(&self.stem)?;
-        if self.mark(self.current()?.as_ref(), tombstone.as_ref())? != local.mark {
-            return Ok(false);
-        }
-        if let Some(shared) = shared {
-            self.remember(&edit, shared)?;
-        }
-        if let Some(loser) = loser {
-            edit.keep_bytes(&self.stem, KeptKind::Conflict, &loser.bytes)?;
-        }
-        if local.damage.is_some() && local.mark.current.is_some() {
-            edit.keep(&self.stem, KeptKind::SetAside)?;
-        }
-        if new.is_tombstone() {
-            self.bury(&mut edit, local, new)
-        } else {
-            self.put(&mut edit, local, new)
-        }?;
-        Ok(true)
-    }
-
-    fn put(&self, edit: &mut Edit<'_>, local: &Local, new: &Version) -> Result<(), Error> {
-        let (file, mut kept) = (self.file_name(), edit.kept(&self.stem));
-        let staged = edit.stage(&file, &new.bytes)?;
-        match &local.mark.current {
-            None => edit.record_name(&self.stem, &self.name)?,
-            Some(Some(old)) if local.damage.is_none() => {
-                let is_same = old.version == new.header.version;
-                let kind = if is_same { KeptKind::Backup } else { KeptKind::Original };
-                kept.insert(0, edit.keep(&self.stem, kind)?);
-            }
-            Some(_) => {}
-        }
-        edit.commit(staged, &file)?;
-        edit.remove_if_present(&self.stem.file(TOMBSTONE))?;
-        self.rotate(edit, &kept, None);
-        self.store.sweep(edit, &self.stem);
-        self.copy_as_own(edit, &new.header)
-    }
-
-    /// The tombstone comes last, since a save beside one counts as put back on purpose.
-    fn bury(&self, edit: &mut Edit<'_>, local: &Local, tombstone: &Version) -> Result<(), Error> {
-        if let Some(save) = local.version.as_ref().filter(|version| !version.is_tombstone()) {
-            edit.keep_bytes(&self.stem, KeptKind::Deleted, &save.bytes)?;
-        }
-        self.store.remove_slot(edit, &self.stem)?;
-        edit.write(&self.stem.file(TOMBSTONE), &tombstone.bytes)
     }
 }
 
@@ -177,38 +143,5 @@ impl Store {
             return Ok(header);
         }
         Ok(named_by(&self.export(&self.folder.open_listed(file)?)?, header))
-    }
-
-    /// What a new save in a deleted slot follows.
-    pub(in crate::store) fn deleted_header(
-        &self,
-        edit: &Edit<'_>,
-        stem: &Stem,
-    ) -> Result<Option<Header>, Error> {
-        let tombstone = if edit.has(&stem.file(TOMBSTONE)) { self.tombstone(stem)? } else { None };
-        Ok(tombstone.map(|tombstone| tombstone.header))
-    }
-
-    /// Before a slot's files go: if it has ever synced, records what is being deleted.
-    pub(in crate::store) fn note_deletion(
-        &self,
-        edit: &Edit<'_>,
-        stem: &Stem,
-    ) -> Result<(), Error> {
-        if !edit.has(&stem.file(super::record::RECORD)) {
-            return Ok(());
-        }
-        let earlier = edit.kept(stem).into_iter().filter(|kept| kept.kind.is_fallback());
-        for file in std::iter::once(stem.current_file()).chain(earlier.map(|kept| kept.file)) {
-            match self.folder.open(&file)?.map(|file| self.options.header_from(&file)) {
-                Some(Ok(header)) => {
-                    let header = self.identified(&file, header)?;
-                    return edit.write(&stem.file(TOMBSTONE), &Version::tombstone(&header)?.bytes);
-                }
-                Some(Err(error)) if error.kind() == ErrorKind::Io => return Err(error),
-                _ => {}
-            }
-        }
-        Ok(())
     }
 }

@@ -3,6 +3,8 @@
 
 mod all;
 mod conflict;
+mod download;
+mod install;
 mod local;
 mod platform;
 mod record;
@@ -15,8 +17,9 @@ pub use conflict::{Conflict, Side};
 use super::{Slot, quoted};
 use crate::sync::decide::{Step, decide};
 use crate::sync::version::Version;
-use crate::sync::{Merge, Object, Put, Remote, Tag};
+use crate::sync::{Merge, Put, Remote, Tag};
 use crate::{Error, ErrorKind, Root};
+use download::{NOTICE, Theirs};
 
 /// A round starts again only where someone else wrote meanwhile.
 const MAX_ROUNDS: usize = 12;
@@ -50,46 +53,58 @@ enum Direction {
     Up,
 }
 
+/// What a listing of the remote has told of a slot.
+struct Tags {
+    save: Option<Tag>,
+    notice: Option<Tag>,
+}
+
 impl<T: Root> Slot<T> {
-    /// Brings the slot and the remote to the same save, or finds that the player must choose.
+    /// Brings the slot and the remote to the same save, or finds that the player must choose. Any
+    /// slot of an [autosave](crate::Autosave)'s ring syncs the whole ring.
     ///
     /// Sync before loading, and after the last save. Where it replaces the save, a handle's next
     /// [`save`](Self::save) is [`Stale`](ErrorKind::Stale) until it has loaded. A file on either
-    /// side that this build cannot read gives that error, and stays as it is.
+    /// side that is too new or not this game's gives that error, and stays as it is.
     pub fn sync(&self, remote: &dyn Remote) -> Result<Synced<T>, Error> {
-        self.exchange(remote, Direction::Both, None)
+        self.for_sync()?.exchange(remote, Direction::Both, None)
     }
 
     /// The half of [`sync`](Self::sync) that never changes the slot's save, for use during play.
     pub fn upload(&self, remote: &dyn Remote) -> Result<Synced<T>, Error> {
-        self.exchange(remote, Direction::Up, None)
+        self.for_sync()?.exchange(remote, Direction::Up, None)
     }
 
-    /// `listed` is the remote file's tag, if a listing has told it.
     fn exchange(
         &self,
         remote: &dyn Remote,
         direction: Direction,
-        listed: Option<Option<Tag>>,
+        listed: Option<Tags>,
     ) -> Result<Synced<T>, Error> {
-        let mut local = self.local()?;
-        if let Some(agreed) = self.agreed_tag(&local)? {
-            let now = listed.map_or_else(|| remote.tag(&self.file_name()), Ok);
-            if now.map_err(self.unreachable("look up"))? == Some(agreed) {
-                return Ok(Synced::UpToDate);
-            }
+        let (mut local, home) = (self.local()?, self.home());
+        let tag_of =
+            |file: String, listed: fn(&Tags) -> &Option<Tag>, tags: &Option<Tags>| match tags {
+                Some(tags) => Ok(listed(tags).clone()),
+                None => remote.tag(&file).map_err(self.unreachable("look up")),
+            };
+        let notice = tag_of(home.file(NOTICE), |tags| &tags.notice, &listed)?;
+        let notice = notice.as_ref();
+        if let Some(agreed) = self.agreed_tag(&local, notice)?
+            && tag_of(home.current_file(), |tags| &tags.save, &listed)? == Some(agreed)
+        {
+            return Ok(Synced::UpToDate);
         }
         let (mut outcome, mut fetched) = (Synced::UpToDate, None);
         for round in 0..MAX_ROUNDS {
             if round > 0 {
                 local = self.local()?;
             }
-            if direction == Direction::Both && self.revive(&local)? {
+            if direction == Direction::Both && self.restamp_if_needed(&local)? {
                 continue;
             }
-            let (theirs, tag) = match &fetched {
+            let Theirs { version: theirs, tag } = match &fetched {
                 Some(fetched) => fetched,
-                None => fetched.insert(self.download(remote)?.unzip()),
+                None => fetched.insert(self.download(remote, &local)?),
             };
             let step = match decide(local.version.as_ref(), theirs.as_ref()) {
                 Step::Agree(Some(theirs)) if local.damage.is_some() => Step::Download(theirs),
@@ -97,8 +112,14 @@ impl<T: Root> Slot<T> {
             };
             match step {
                 Step::Agree(None) => return local.damage.map_or(Ok(outcome), Err),
+                Step::Agree(Some(_))
+                    if local.save().map_or(Ok(false), |own| self.was_edited(own))? =>
+                {
+                    return Ok(outcome);
+                }
                 Step::Agree(Some(agreed)) => {
-                    return self.settle(agreed, tag.as_ref()).map(|()| outcome);
+                    let held = local.version.as_ref().unwrap_or(agreed);
+                    return self.settle(held, tag.as_ref(), notice).map(|()| outcome);
                 }
                 Step::Upload(ours) => {
                     if matches!(outcome, Synced::UpToDate) {
@@ -107,7 +128,7 @@ impl<T: Root> Slot<T> {
                     if let Put::Stored(tag) =
                         self.send(remote, ours, theirs.as_ref(), tag.as_ref())?
                     {
-                        return self.settle(ours, Some(&tag)).map(|()| outcome);
+                        return self.settle(ours, Some(&tag), notice).map(|()| outcome);
                     }
                     // Another device came first, or a repeated request met its own result.
                     fetched = None;
@@ -120,7 +141,7 @@ impl<T: Root> Slot<T> {
                             (true, true) => Synced::Deleted,
                             (true, false) => outcome,
                         };
-                        return self.settle(theirs, tag.as_ref()).map(|()| outcome);
+                        return self.settle(theirs, tag.as_ref(), notice).map(|()| outcome);
                     }
                 }
                 Step::Join(ours, theirs) if ours.is_tombstone() => {
@@ -145,16 +166,6 @@ impl<T: Root> Slot<T> {
         Err(Error::new(ErrorKind::Remote, message))
     }
 
-    /// Even an upload reads the remote file first, so that one which cannot be read is never lost.
-    fn download(&self, remote: &dyn Remote) -> Result<Option<(Version, Tag)>, Error> {
-        let object = remote.get(&self.file_name(), self.store.options.limits.file_size);
-        let Some(Object { bytes, tag }) = object.map_err(self.unreachable("download"))? else {
-            return Ok(None);
-        };
-        let version = self.check(bytes).map_err(|cause| self.left_alone(cause))?;
-        Ok(Some((version, tag)))
-    }
-
     fn send(
         &self,
         remote: &dyn Remote,
@@ -163,13 +174,15 @@ impl<T: Root> Slot<T> {
         tag: Option<&Tag>,
     ) -> Result<Put, Error> {
         self.before_upload(ours, theirs)?;
-        if let Some(file) = self.stem.name_file().filter(|_| theirs.is_none()) {
+        if let Some(file) = self.home().name_file().filter(|_| tag.is_none()) {
             // Refused, it is there already.
             let _ = remote
-                .put(&file, self.name.as_bytes(), None)
+                .put(&file, self.home_name().as_bytes(), None)
                 .map_err(self.unreachable("upload"))?;
         }
-        remote.put(&self.file_name(), &ours.bytes, tag).map_err(self.unreachable("upload"))
+        remote
+            .put(&self.home().current_file(), &ours.bytes, tag)
+            .map_err(self.unreachable("upload"))
     }
 
     fn merge(&self, ours: &Version, theirs: &Version) -> Result<Merge, Error> {
@@ -179,7 +192,7 @@ impl<T: Root> Slot<T> {
     }
 
     fn check(&self, bytes: Vec<u8>) -> Result<Version, Error> {
-        Version::read::<T>(bytes, &self.store.options)
+        Ok(Version { header: Version::check::<T>(&bytes, &self.store.options)?, bytes })
     }
 
     fn left_alone(&self, cause: Error) -> Error {

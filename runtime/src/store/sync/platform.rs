@@ -7,16 +7,26 @@ use crate::store::edit::Edit;
 use crate::store::{KeptKind, Slot, Store};
 use crate::sync::version::Version;
 use crate::sync::{Merge, Relation, compare};
-use crate::{Error, Header, Path, Root, Warning, WarningKind};
+use crate::{Error, ErrorKind, Header, Path, Root, Warning, WarningKind};
 
 impl Store {
     /// For a folder that a platform syncs by itself, as Steam Auto-Cloud does. Each save is written
     /// a second time, under a name that the platform must leave alone. If the slot's file is later
     /// replaced by a stale or diverged one, a load [warns](WarningKind::Replaced),
     /// [`Slot::reconcile`] offers both, and a save keeps the one that was replaced.
+    ///
+    /// A store from [`for_game`](Self::for_game) also needs [`for_player`](Self::for_player), since
+    /// the platform would copy one account's saves to another.
     #[must_use]
     pub fn with_platform_sync(self) -> Self {
         Self { has_platform_sync: true, ..self }
+    }
+
+    pub(in crate::store) fn check_accounts(&self) -> Result<(), Error> {
+        let message = "every account of the platform shares this folder, and would get the others' \
+                       saves; call `for_player` on the store, with the account's ID";
+        let is_shared = self.has_platform_sync && self.is_shared_by_accounts;
+        if is_shared { Err(Error::new(ErrorKind::Invalid, message)) } else { Ok(()) }
     }
 }
 
@@ -27,9 +37,12 @@ impl<T: Root> Slot<T> {
     ///
     /// Without [`Store::with_platform_sync`], the last save is gone, and the newest backup stands in.
     pub fn reconcile(&self) -> Result<Synced<T>, Error> {
+        self.for_sync()?.reconcile_whole()
+    }
+
+    fn reconcile_whole(&self) -> Result<Synced<T>, Error> {
         let held = self.local()?;
-        let own = self.sound_version(&self.stem.own_file())?;
-        let theirs = held.version.clone().filter(|save| !save.is_tombstone());
+        let (own, theirs) = (self.first_sound([self.home().own_file()])?, held.save().cloned());
         if let Some(own) = own.as_ref().filter(|_| held.damage.is_some())
             && theirs.as_ref().is_none_or(|backup| own.header.includes(&backup.header))
         {
@@ -39,6 +52,7 @@ impl<T: Root> Slot<T> {
         let ours = match own {
             // A backup of another playthrough is what `replace` leaves behind.
             None => self
+                .sibling(&held.mark.holder)
                 .newest_earlier()?
                 .filter(|old| old.header.playthrough == theirs.header.playthrough),
             own => own,
@@ -67,9 +81,15 @@ impl<T: Root> Slot<T> {
         &self,
         loaded: &Header,
     ) -> Result<Option<Warning>, Error> {
-        let Some(own) = self.own_header()?.filter(|own| !loaded.includes(own)) else {
+        if !self.store.has_platform_sync {
             return Ok(None);
-        };
+        }
+        let slot = if self.ring.is_some() { self.sibling(&self.name) } else { self.for_sync()? };
+        // An older slot of a ring lacks the last save by design.
+        let newest = slot.own_members()?.into_iter().next().filter(|own| own.name != self.name);
+        let newest = newest.and_then(|newest| newest.header);
+        let is_lost = |own: &Header| !newest.as_ref().unwrap_or(loaded).includes(own);
+        let Some(own) = slot.own_header()?.filter(is_lost) else { return Ok(None) };
         let message = format!(
             "this save lacks what this device saved at {}; `reconcile` offers both",
             own.saved_at
@@ -87,20 +107,14 @@ impl<T: Root> Slot<T> {
             return Ok(());
         }
         let (own, current) =
-            (self.stem.own_file(), self.store.folder.open_listed(&self.file_name())?);
+            (self.home().own_file(), self.store.folder.open_listed(&self.stem.current_file())?);
         if self.own_header()?.is_some_and(|own| !saved.includes(&own)) {
-            edit.refile(&own, &self.stem, KeptKind::Conflict)?;
+            edit.refile(&own, &self.home(), KeptKind::Conflict)?;
         }
         edit.commit(edit.stage_with(&own, |sink| self.store.write_whole(&current, sink))?, &own)
     }
 
     fn own_header(&self) -> Result<Option<Header>, Error> {
-        if !self.store.has_platform_sync {
-            return Ok(None);
-        }
-        self.store
-            .folder
-            .open(&self.stem.own_file())?
-            .map_or(Ok(None), |file| self.header_of(&file))
+        self.store.header_in(&self.home().own_file())
     }
 }

@@ -7,10 +7,14 @@ use std::time::Duration;
 use std::{fmt, future, mem};
 
 use super::page::{OnHide, Timer};
-use super::{Store, bindings};
-use crate::store::autosave::queue::{Job, Queue, Snapshot};
-use crate::store::autosave::{ring::Ring, writer::Writer};
-use crate::{AutosaveOptions, AutosaveOutcome, Error, ErrorKind, Loaded, Playthrough, Root};
+use super::{Slot, Store, bindings};
+use crate::store::autosave::course::Course;
+use crate::store::autosave::job::{Job, fold};
+use crate::store::autosave::queue::Queue;
+use crate::store::autosave::writer::{Writer, may_pass};
+use crate::{
+    AutosaveOptions, AutosaveOutcome, Error, Kept, Loaded, Playthrough, Root, Saved, host,
+};
 
 /// The game's own listener may run after ours, and hand over a last snapshot.
 const HIDING_MILLISECONDS: f64 = 1000.0;
@@ -19,7 +23,6 @@ const HIDING_MILLISECONDS: f64 = 1000.0;
 /// the page is hidden or left, and when it is dropped.
 pub struct Autosave<T: Root + Send> {
     shared: Rc<Shared<T>>,
-    ring: Ring,
     _on_hide: OnHide,
 }
 
@@ -37,11 +40,11 @@ struct Shared<T> {
 impl Store {
     /// Starts an autosave in this store.
     pub fn autosave<T: Root + Send>(&self, options: AutosaveOptions) -> Autosave<T> {
-        let ring = Ring::new(&self.inner, &options);
+        let course = Course::new::<T>(&self.inner, &options);
         let shared = Rc::new(Shared {
             store: self.clone(),
-            queue: RefCell::new(Queue::new(options.clone())),
-            writer: RefCell::new(Writer::new(ring.clone())),
+            writer: RefCell::new(Writer::new(&course, &options)),
+            queue: RefCell::new(Queue::new(options.clone(), course)),
             options,
             timer: Cell::new(None),
             hidden_at: Cell::new(f64::NEG_INFINITY),
@@ -51,7 +54,17 @@ impl Store {
             shared.hidden_at.set(bindings::steady_milliseconds());
             shared.hurry();
         }));
-        Autosave { shared, ring, _on_hide: on_hide }
+        Autosave { shared, _on_hide: on_hide }
+    }
+}
+
+impl<T: Root + Send> Slot<T> {
+    /// As [`Slot::autosave`](crate::Slot::autosave).
+    pub fn autosave(self, options: AutosaveOptions) -> Autosave<T> {
+        let store = Store { inner: self.inner.store.clone(), ..self.store };
+        let autosave = store.autosave(options);
+        autosave.shared.queue.borrow_mut().course.take_over(self.inner);
+        autosave
     }
 }
 
@@ -83,6 +96,11 @@ impl<T: Root + Send> Autosave<T> {
     /// Like [`save`](Self::save), but builds the value only when it is written.
     pub fn save_with(&mut self, build: impl FnOnce() -> T + Send + 'static) {
         self.shared.queue.borrow_mut().push(Box::new(build));
+        if self.shared.queue.borrow().is_crowded() {
+            let jobs = self.shared.queue.borrow_mut().take();
+            let jobs = fold(jobs, &self.shared.store.inner);
+            self.shared.queue.borrow_mut().put_back(jobs);
+        }
         if bindings::steady_milliseconds() - self.shared.hidden_at.get() < HIDING_MILLISECONDS {
             self.shared.hurry();
         } else {
@@ -120,38 +138,77 @@ impl<T: Root + Send> Autosave<T> {
 
     /// As [`Autosave::newest`](crate::Autosave::newest).
     pub async fn newest(&self) -> Result<Option<String>, Error> {
-        self.shared.store.mirror.transact(|| self.ring.newest::<T>()).await
+        let ring = self.shared.queue.borrow().course.ring.clone();
+        self.shared.store.transact(|store| store.newest_in::<T>(&ring)).await
     }
 
     /// As [`Autosave::load`](crate::Autosave::load).
     pub async fn load(&mut self) -> Result<Loaded<T>, Error> {
-        match self.flush(self.shared.options.drop_deadline).await {
-            Err(error) if error.kind() == ErrorKind::TimedOut => return Err(error),
-            _ => {}
-        }
-        let (loaded, playthrough) = self.shared.store.mirror.transact(|| self.ring.load()).await?;
-        self.follow(playthrough);
-        Ok(loaded)
+        self.after_flush(Course::load).await
+    }
+
+    /// As [`Autosave::load_latest`](crate::Autosave::load_latest).
+    pub async fn load_latest(&mut self) -> Result<Loaded<T>, Error> {
+        self.after_flush(Course::load_latest).await
+    }
+
+    /// As [`Autosave::load_slot`](crate::Autosave::load_slot).
+    pub async fn load_slot(&mut self, name: impl AsRef<str>) -> Result<Loaded<T>, Error> {
+        self.after_flush(|course| course.load_slot(name.as_ref())).await
+    }
+
+    /// As [`Autosave::load_kept`](crate::Autosave::load_kept).
+    pub async fn load_kept(&mut self, kept: &Kept) -> Result<Loaded<T>, Error> {
+        self.after_flush(|course| course.load_kept(kept)).await
+    }
+
+    /// As [`Autosave::save_as`](crate::Autosave::save_as).
+    pub async fn save_as(&mut self, name: impl AsRef<str>, value: &T) -> Result<Saved, Error> {
+        let mut saved = self.after_flush(|course| course.save_as(name.as_ref(), value)).await?;
+        self.shared.store.refusal.tell(&mut saved.warnings);
+        Ok(saved)
+    }
+
+    /// As [`Autosave::new_game`](crate::Autosave::new_game).
+    pub fn new_game(&mut self) {
+        self.follow(Playthrough::new());
     }
 
     /// As [`Autosave::follow`](crate::Autosave::follow).
     pub fn follow(&mut self, playthrough: Playthrough) {
-        self.shared.queue.borrow_mut().changes.playthrough = Some(playthrough);
+        self.shared.queue.borrow_mut().course.follow(playthrough);
     }
 
     /// What a slot should [follow](super::Slot::follow) to go on from the autosaves.
     pub fn playthrough(&self) -> Option<Playthrough> {
-        self.shared.queue.borrow().playthrough()
+        self.shared.queue.borrow().course.playthrough()
     }
 
     /// Adds or replaces an attachment, from the next snapshot on.
     pub fn attach(&mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) {
-        self.shared.queue.borrow_mut().changes.attachments.insert(name.into(), Some(bytes.into()));
+        let (name, bytes) = (name.into(), Some(bytes.into()));
+        self.shared.queue.borrow_mut().course.changes.attachments.insert(name, bytes);
     }
 
     /// Removes an attachment, from the next snapshot on.
     pub fn detach(&mut self, name: impl Into<String>) {
-        self.shared.queue.borrow_mut().changes.attachments.insert(name.into(), None);
+        self.shared.queue.borrow_mut().course.changes.attachments.insert(name.into(), None);
+    }
+
+    async fn after_flush<R>(
+        &mut self,
+        mut call: impl FnMut(&mut Course) -> Result<R, Error>,
+    ) -> Result<R, Error> {
+        let flushed = self.flush(self.shared.options.drop_deadline).await;
+        let course = self.shared.queue.borrow().course.clone();
+        course.check_flushed::<T>(flushed, true)?;
+        let on_a_copy = || {
+            let mut copy = course.clone();
+            call(&mut copy).map(|result| (copy, result))
+        };
+        let (copy, result) = self.shared.store.mirror.transact(on_a_copy).await?;
+        self.shared.queue.borrow_mut().course.merge(copy);
+        Ok(result)
     }
 }
 
@@ -175,34 +232,40 @@ impl<T: Root + Send> Shared<T> {
         let mut queue = self.queue.borrow_mut();
         let delay = queue.delay().filter(|delay| !delay.is_zero());
         self.timer.set(delay.map(|delay| Timer::new(delay, self.callback(Self::advance))));
-        if let Some(job) = queue.start() {
+        if let Some(jobs) = queue.start() {
             // It starts in a microtask, which runs even while the page is being left.
-            wasm_bindgen_futures::spawn_local(self.clone().write(job));
+            wasm_bindgen_futures::spawn_local(self.clone().write(jobs));
         }
     }
 
-    async fn write(self: Rc<Self>, job: Job<T>) {
-        self.writer.borrow_mut().apply(job.changes);
-        let value = (job.snapshot)();
-        let on_a_copy = || {
-            let mut copy = self.writer.borrow().clone();
-            copy.write(&value).map(|outcome| (copy, outcome))
-        };
-        let result = self.store.mirror.transact(on_a_copy).await.map(|(copy, outcome)| {
-            self.writer.replace(copy);
-            outcome
-        });
-        let failure = result.as_ref().err().map(Error::duplicate);
-        let may_pass = |error: &Error| matches!(error.kind(), ErrorKind::Io | ErrorKind::TimedOut);
-        let unsaved =
-            failure.as_ref().is_some_and(may_pass).then(|| Box::new(|| value) as Snapshot<T>);
-        let playthrough = self.writer.borrow().playthrough.clone();
-        self.queue.borrow_mut().finish(failure, unsaved, playthrough);
-        let outcome = result.unwrap_or_else(AutosaveOutcome::Failed);
-        match &self.options.listener {
-            Some(listener) => listener(outcome),
-            None => self.queue.borrow_mut().outcomes.push(outcome),
+    async fn write(self: Rc<Self>, jobs: Vec<Job<T>>) {
+        let (mut jobs, mut failure) = (fold(jobs, &self.store.inner), None);
+        while let Some(job) = jobs.first_mut() {
+            let tick = self.writer.borrow_mut().accept(job);
+            let on_a_copy = || {
+                let mut copy = self.writer.borrow().clone();
+                copy.write(job).map(|outcome| (copy, outcome))
+            };
+            let result = self.store.mirror.transact(on_a_copy).await.map(|(copy, outcome)| {
+                self.writer.replace(copy);
+                outcome
+            });
+            self.queue.borrow_mut().course.note_write(tick, self.writer.borrow().pending.clone());
+            failure = result.as_ref().err().map(Error::duplicate);
+            let mut outcome = result.unwrap_or_else(AutosaveOutcome::Failed);
+            if let AutosaveOutcome::Saved(saved) = &mut outcome {
+                self.store.refusal.tell(&mut saved.warnings);
+            }
+            match &self.options.listener {
+                Some(listener) => listener(outcome),
+                None => self.queue.borrow_mut().outcomes.push(outcome),
+            }
+            if failure.as_ref().is_some_and(may_pass) {
+                break;
+            }
+            jobs.remove(0);
         }
+        self.queue.borrow_mut().finish(failure, jobs);
         self.wake();
         self.advance();
     }
@@ -219,7 +282,7 @@ impl<T> Drop for Shared<T> {
     fn drop(&mut self) {
         for outcome in &self.queue.get_mut().outcomes {
             if let AutosaveOutcome::Failed(error) = outcome {
-                bindings::log_error(&format!("an autosave failed: {error}"));
+                host::log(&format!("an autosave failed: {error}"));
             }
         }
     }

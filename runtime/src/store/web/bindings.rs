@@ -13,7 +13,7 @@ extern "C" {
     #[wasm_bindgen(js_name = clearTimeout)]
     pub(super) fn clear_timeout(timer: &JsValue);
     #[wasm_bindgen(js_namespace = console, js_name = error)]
-    pub(super) fn log_error(message: &str);
+    pub(crate) fn log_error(message: &str);
     #[wasm_bindgen(js_namespace = performance, js_name = now)]
     pub(crate) fn steady_milliseconds() -> f64;
     #[wasm_bindgen(js_namespace = crypto, js_name = getRandomValues)]

@@ -215,9 +215,20 @@ fn answer(request: Request) -> impl Future<Output = Result<JsValue, JsValue>> {
     async move { ended.await.map(|()| request.result()) }
 }
 
+/// Whether a new connection may succeed where this one failed.
+pub(super) fn is_closed(error: &Error) -> bool {
+    let cause = std::error::Error::source(error).and_then(|own| own.downcast_ref::<io::Error>());
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::NotConnected)
+}
+
 fn failure(verb: &str, store: &str, cause: &JsValue) -> Error {
     let (name, mut kind) = (text(cause, "name"), io::ErrorKind::Other);
     let detail = format!("{name}: {}", text(cause, "message"));
+    // A closed connection refuses new transactions, and aborts those under way. Safari reports one
+    // whose server process has died as unknown.
+    if matches!(&*name, "InvalidStateError" | "AbortError" | "UnknownError") {
+        kind = io::ErrorKind::NotConnected;
+    }
     let reason = match &*name {
         "QuotaExceededError" => {
             kind = io::ErrorKind::QuotaExceeded;
@@ -225,9 +236,7 @@ fn failure(verb: &str, store: &str, cause: &JsValue) -> Error {
              delete a save or free some disk space, and save again"
         }
         "ReferenceError" | "SecurityError" => "the browser gives this page no IndexedDB",
-        "InvalidStateError" => {
-            "the site's data was cleared or the database closed; reload the page"
-        }
+        "InvalidStateError" => "the browser keeps closing its database; reload the page",
         "VersionError" => "a newer build has changed its layout; update the game",
         "" => "the browser aborted the transaction",
         _ => &detail,

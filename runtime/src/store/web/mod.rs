@@ -9,6 +9,7 @@ pub(crate) mod bindings;
 mod database;
 mod mirror;
 mod page;
+mod persistence;
 mod slot;
 
 use std::fmt;
@@ -17,24 +18,38 @@ use std::rc::Rc;
 pub use autosave::Autosave;
 pub use slot::Slot;
 
-use super::edit::Edit;
-use super::quoted;
-use crate::{Error, ErrorKind, Options, Root, SlotInfo};
+use crate::{Error, Kept, Loaded, Options, Root, SlotInfo};
 use mirror::Mirror;
+use persistence::Refusal;
 
 /// Named slots in IndexedDB. Clones are cheap, and any number of tabs may use the same store.
 #[derive(Clone)]
 pub struct Store {
     mirror: Rc<Mirror>,
     inner: crate::Store,
+    refusal: Refusal,
 }
 
 impl Store {
     /// The store of this name, which all pages of the origin share. It reads all its files into
-    /// memory.
+    /// memory, and asks the browser for [persistent](Self::is_persistent) storage.
     pub async fn open(name: &str) -> Result<Self, Error> {
         let mirror = Rc::new(Mirror::open(name).await?);
-        Ok(Self { inner: crate::Store::new(mirror.draft.clone()), mirror })
+        let session = mirror.session.clone();
+        let inner = crate::Store { session, ..crate::Store::new(mirror.draft.clone()) };
+        Ok(Self { inner, mirror, refusal: Refusal::ask() })
+    }
+
+    /// Whether the browser has promised not to delete the site's data by itself. If it has refused,
+    /// the next save also [warns](crate::WarningKind::NotPersistent).
+    pub async fn is_persistent(&self) -> bool {
+        persistence::is_persistent().await
+    }
+
+    /// As [`Store::strict`](crate::Store::strict).
+    #[must_use]
+    pub fn strict(self) -> Self {
+        Self { inner: self.inner.strict(), ..self }
     }
 
     /// The options of every slot that is opened from now on, and of listings.
@@ -52,12 +67,23 @@ impl Store {
     /// A handle on the slot with this name, which may be any text, and may not exist yet.
     pub async fn slot<T: Root>(&self, name: impl AsRef<str>) -> Result<Slot<T>, Error> {
         let inner = self.transact(|store| store.slot(name.as_ref())).await?;
-        Ok(Slot { mirror: self.mirror.clone(), inner })
+        Ok(Slot { store: self.clone(), inner })
     }
 
     /// As [`Store::list`](crate::Store::list).
     pub async fn list<T: Root>(&self) -> Result<Vec<SlotInfo<T>>, Error> {
         self.transact(crate::Store::list).await
+    }
+
+    /// As [`Store::list_superseded`](crate::Store::list_superseded).
+    pub async fn list_superseded<T: Root>(&self) -> Result<Vec<(Kept, SlotInfo<T>)>, Error> {
+        self.transact(crate::Store::list_superseded).await
+    }
+
+    /// As [`Store::load_latest`](crate::Store::load_latest).
+    pub async fn load_latest<T: Root>(&self) -> Result<(Slot<T>, Loaded<T>), Error> {
+        let (inner, loaded) = self.transact(crate::Store::load_latest).await?;
+        Ok((Slot { store: self.clone(), inner }, loaded))
     }
 
     /// As [`Store::copy`](crate::Store::copy).
@@ -75,21 +101,9 @@ impl Store {
         self.transact(|store| store.delete(name)).await
     }
 
-    /// Puts a file that loads, byte for byte, into a slot that does not exist: a save that the
-    /// player uploads, say.
+    /// As [`Store::import`](crate::Store::import): for a save that the player uploads, say.
     pub async fn import<T: Root>(&self, name: &str, file: &[u8]) -> Result<(), Error> {
-        self.inner.options.from_bytes::<T>(file)?;
-        self.transact(|store| {
-            let slot = store.slot::<T>(name)?;
-            if slot.exists()? {
-                let message = format!("the slot {} exists; delete it first", quoted(name));
-                return Err(Error::new(ErrorKind::AlreadyExists, message));
-            }
-            let edit = Edit::begin(&store.folder)?;
-            edit.record_name(&slot.stem, name)?;
-            edit.commit(edit.stage(&slot.file_name(), file)?, &slot.file_name())
-        })
-        .await
+        self.transact(|store| store.import::<T>(name, file)).await
     }
 
     /// Runs any calls of the synchronous store as one transaction. With `Ok` all their changes are

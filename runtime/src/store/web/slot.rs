@@ -1,14 +1,13 @@
 //! A slot whose handle moves on only once the browser has committed.
 
 use std::fmt;
-use std::rc::Rc;
 
-use super::mirror::Mirror;
-use crate::{Error, Loaded, Playthrough, Root, Saved};
+use super::Store;
+use crate::{Error, Kept, Loaded, Playthrough, Root, Saved};
 
 /// A handle on one slot of a browser's [`Store`](super::Store).
 pub struct Slot<T> {
-    pub(super) mirror: Rc<Mirror>,
+    pub(super) store: Store,
     pub(super) inner: crate::Slot<T>,
 }
 
@@ -23,20 +22,35 @@ impl<T: Root> Slot<T> {
         self.transact(crate::Slot::load).await
     }
 
+    /// As [`Slot::load_kept`](crate::Slot::load_kept).
+    pub async fn load_kept(&mut self, kept: &Kept) -> Result<Loaded<T>, Error> {
+        self.transact(|slot| slot.load_kept(kept)).await
+    }
+
     /// As [`Slot::save`](crate::Slot::save): with `Ok` the save is on disk, and if another tab has
     /// saved here since this handle last looked, the error is [`Stale`](crate::ErrorKind::Stale).
     pub async fn save(&mut self, value: &T) -> Result<Saved, Error> {
-        self.transact(|slot| slot.save(value)).await
+        self.write(|slot| slot.save(value)).await
+    }
+
+    /// As [`Slot::save_as`](crate::Slot::save_as).
+    pub async fn save_as(&mut self, name: impl AsRef<str>, value: &T) -> Result<Saved, Error> {
+        self.write(|slot| slot.save_as(name.as_ref(), value)).await
     }
 
     /// As [`Slot::replace`](crate::Slot::replace).
     pub async fn replace(&mut self, value: &T) -> Result<Saved, Error> {
-        self.transact(|slot| slot.replace(value)).await
+        self.write(|slot| slot.replace(value)).await
     }
 
     /// As [`Slot::refresh`](crate::Slot::refresh).
     pub async fn refresh(&mut self) -> Result<(), Error> {
         self.transact(crate::Slot::refresh).await
+    }
+
+    /// As [`Slot::new_game`](crate::Slot::new_game).
+    pub fn new_game(&mut self) {
+        self.inner.new_game();
     }
 
     /// As [`Slot::playthrough`](crate::Slot::playthrough).
@@ -69,9 +83,18 @@ impl<T: Root> Slot<T> {
             let mut copy = self.inner.clone();
             action(&mut copy).map(|result| (copy, result))
         };
-        let (copy, result) = self.mirror.transact(on_a_copy).await?;
+        let (copy, result) = self.store.mirror.transact(on_a_copy).await?;
         self.inner = copy;
         Ok(result)
+    }
+
+    async fn write(
+        &mut self,
+        save: impl FnMut(&mut crate::Slot<T>) -> Result<Saved, Error>,
+    ) -> Result<Saved, Error> {
+        let mut saved = self.transact(save).await?;
+        self.store.refusal.tell(&mut saved.warnings);
+        Ok(saved)
     }
 }
 

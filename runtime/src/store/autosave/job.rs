@@ -1,0 +1,96 @@
+//! A snapshot that waits to be written, and when a later one may take its place.
+
+use std::any::Any;
+use std::mem;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::course::Basis;
+use crate::store::payload::Payload;
+use crate::store::playthrough::Changes;
+use crate::{Error, ErrorKind, Root, Store, file};
+
+pub(crate) type Snapshot<T> = Box<dyn FnOnce() -> T + Send>;
+
+pub(crate) struct Job<T> {
+    pub(super) content: Content<T>,
+    /// Set where it does not go on from the job before it.
+    pub(super) basis: Option<Basis>,
+    pub(super) changes: Changes,
+    /// When it was handed over.
+    pub(super) tick: u64,
+}
+
+pub(super) enum Content<T> {
+    Snapshot(Snapshot<T>),
+    Encoded(Result<Payload, Error>),
+}
+
+impl<T: Root> Job<T> {
+    /// Encodes the snapshot, unless that has been done.
+    pub(super) fn payload(&mut self, store: &Store) -> Result<&mut Payload, Error> {
+        if let Content::Snapshot(_) = self.content
+            && let Content::Snapshot(snapshot) =
+                mem::replace(&mut self.content, Content::Encoded(Ok(Payload::default())))
+        {
+            let encoded = guarded(|| store.encode(&snapshot())).flatten().and_then(|payload| {
+                let attachments = self.changes.attachments.values().flatten();
+                let lens = attachments.chain([&payload.bytes]).map(|bytes| bytes.len() as u64);
+                file::check_full_size(lens, &store.options.limits).map(|_| payload)
+            });
+            self.content = Content::Encoded(encoded);
+        }
+        match &mut self.content {
+            Content::Encoded(encoded) => encoded.as_mut().map_err(|error| error.duplicate()),
+            Content::Snapshot(_) => unreachable!("it has just been encoded"),
+        }
+    }
+
+    /// Whether nothing is lost if this job is written, and the one before it is not.
+    fn covers(&mut self, earlier: &mut Self, store: &Store) -> bool {
+        if self.basis.is_some() {
+            return false;
+        }
+        let removals = self.changes.removals.clone();
+        let Ok(own) = self.payload(store) else { return earlier.payload(store).is_err() };
+        if !store.leaves_parts::<T>() {
+            return true;
+        }
+        // The game may have let go of an entry once it had handed it over.
+        match (own.parts::<T>(), earlier.payload(store).and_then(|payload| payload.parts::<T>())) {
+            (Ok(own), Ok(earlier)) => earlier.difference(&own).all(|part| removals.contains(part)),
+            _ => true,
+        }
+    }
+}
+
+/// Leaves the jobs that must be written, all encoded. Only a snapshot that can be written
+/// displaces one that can.
+pub(crate) fn fold<T: Root>(jobs: Vec<Job<T>>, store: &Store) -> Vec<Job<T>> {
+    let mut needed: Vec<Job<T>> = Vec::new();
+    for mut job in jobs.into_iter().rev() {
+        let is_covered = needed.last_mut().is_some_and(|later| later.covers(&mut job, store));
+        if let Some(later) = needed.last_mut().filter(|_| is_covered) {
+            job.changes.add(mem::take(&mut later.changes));
+            (later.basis, later.changes) = (job.basis, job.changes);
+            let _ = guarded(|| drop(job.content));
+        } else {
+            let _ = job.payload(store);
+            needed.push(job);
+        }
+    }
+    needed.reverse();
+    needed
+}
+
+/// A write changes the writer only once it has succeeded, and the store survives a stop at any
+/// point, so an autosave can go on after a panic.
+pub(super) fn guarded<R>(work: impl FnOnce() -> R) -> Result<R, Error> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        Error::new(ErrorKind::Panicked, format!("the autosave panicked: {}", text_of(&*panic)))
+    })
+}
+
+fn text_of(panic: &(dyn Any + Send)) -> &str {
+    let owned = || panic.downcast_ref::<String>().map(String::as_str);
+    panic.downcast_ref::<&str>().copied().or_else(owned).unwrap_or("no message")
+}

@@ -1,0 +1,52 @@
+//! Saves that a player has put into the folder under a name that the store would not write.
+//!
+//! The rest of the store sees each under the name that its slot's file would have had.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::name::Stem;
+
+/// By the name that the store uses for each.
+pub(super) type ByHand = BTreeMap<String, Found>;
+
+pub(super) struct Found {
+    /// Its name in the folder.
+    pub(super) file: String,
+    pub(super) slot: String,
+}
+
+/// Finds them among a folder's files, and gives each the store's name there.
+pub(super) fn rename(files: &mut Vec<String>) -> ByHand {
+    let is_ours =
+        |file: &str| Stem::of_file(file).is_some_and(|(own, _)| own.current_file() == file);
+    let mut theirs: Vec<_> =
+        files.extract_if(.., |file| slot_of(file).is_some() && !is_ours(file)).collect();
+    let mut found = ByHand::new();
+    if theirs.is_empty() {
+        return found;
+    }
+    theirs.sort();
+    let ours: BTreeSet<_> = files.iter().cloned().collect();
+    for file in theirs {
+        let is_free = |slot: &&str| {
+            let name = Stem::of(slot).current_file();
+            !ours.contains(&name) && !found.contains_key(&name)
+        };
+        // Once it has been saved under its whole name, it stays with its backups.
+        let prefix = Stem::of(&file).file("");
+        let is_settled =
+            ours.range(prefix.clone()..).next().is_some_and(|own| own.starts_with(&prefix));
+        let short = slot_of(&file).filter(|short| !is_settled && is_free(short));
+        if let Some(slot) = short.or(Some(&*file).filter(is_free)).map(String::from) {
+            found.insert(Stem::of(&slot).current_file(), Found { file, slot });
+        }
+    }
+    files.extend(found.keys().cloned());
+    found
+}
+
+/// A name that starts with a dot is some program's own, such as the `._` files of macOS.
+fn slot_of(file: &str) -> Option<&str> {
+    let (name, extension) = file.rsplit_once('.')?;
+    (extension.eq_ignore_ascii_case("sav") && !file.starts_with('.')).then_some(name)
+}

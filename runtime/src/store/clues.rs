@@ -1,0 +1,172 @@
+//! Which playthrough a value belongs to, when its handle has not loaded, saved or been told.
+
+use std::any::TypeId;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use twox_hash::XxHash64;
+
+use super::payload::Payload;
+use super::playthrough::Changes;
+use super::{Playthrough, Slot, Store, quoted};
+use crate::file::Name;
+use crate::lineage::Point;
+use crate::{Error, ErrorKind, Header, Root, THUMBNAIL, Uuid};
+
+/// One load or save. It is small and holds no file, since it lasts as long as the process.
+#[derive(Clone)]
+pub(crate) struct Note {
+    pub(super) root: TypeId,
+    pub(super) slot: String,
+    /// When the game got the value, or handed it over.
+    pub(super) tick: u64,
+    pub(super) is_load: bool,
+    pub(super) is_autosave: bool,
+    /// False if the game got only single entries.
+    pub(super) is_whole: bool,
+    /// Whether the value lacked some of the save's parts.
+    pub(super) has_unloaded_parts: bool,
+    pub(super) playthrough: Uuid,
+    pub(super) point: Point,
+    /// What the slot or the ring held then, which is another save after a fallback.
+    pub(super) current: Point,
+    /// A hash of each but the thumbnail.
+    pub(super) attachments: BTreeMap<String, u64>,
+    /// Hashes of the names of the save's parts, if the game may have let go of some.
+    pub(super) parts: Vec<u64>,
+}
+
+impl Note {
+    /// For a whole load of the playthrough's last save.
+    pub(super) fn new<T: Root>(slot: &str, tick: u64, last: &Header, of: &Playthrough) -> Self {
+        let attachments = of.attachments.iter().filter(|(name, _)| *name != THUMBNAIL);
+        let world = of.origin.as_ref().and_then(|origin| origin.partial_world());
+        let names = world.iter().flat_map(|world| world.stack.names());
+        Self {
+            root: TypeId::of::<T>(),
+            slot: slot.into(),
+            tick,
+            is_load: true,
+            is_autosave: false,
+            is_whole: true,
+            has_unloaded_parts: false,
+            playthrough: last.playthrough,
+            point: last.point(),
+            current: last.point(),
+            attachments: attachments.map(|(name, bytes)| (name.clone(), hash(bytes))).collect(),
+            parts: names.filter(|name| name.is_part()).map(hash_of_part).collect(),
+        }
+    }
+
+    /// What a value from this save would lose, if it went on from `other`.
+    pub(super) fn at_stake<T: Root>(
+        &self,
+        store: &Store,
+        other: &Playthrough,
+        payload: &Payload,
+        changes: &Changes,
+    ) -> Result<Option<String>, Error> {
+        let is_lost = |(name, own): &(&String, &u64)| {
+            !changes.attachments.contains_key(*name)
+                && !store.options.attachments.contains_key(*name)
+                && other.attachments.get(*name).is_none_or(|bytes| hash(bytes) != **own)
+        };
+        if let Some((name, _)) = self.attachments.iter().find(is_lost) {
+            return Ok(Some(format!("the attachment {}", quoted(name))));
+        }
+        if self.parts.is_empty() {
+            return Ok(None);
+        }
+        let held = payload.parts::<T>()?;
+        let held: BTreeSet<_> = held.iter().chain(&changes.removals).map(hash_of_part).collect();
+        let lacks_some = self.parts.iter().any(|part| !held.contains(part));
+        Ok(lacks_some.then(|| "the entries that are not loaded".into()))
+    }
+}
+
+fn hash(bytes: &[u8]) -> u64 {
+    XxHash64::oneshot(0, bytes)
+}
+
+fn hash_of_part(name: &Name) -> u64 {
+    XxHash64::oneshot(name.id.into(), &name.name)
+}
+
+/// What the process had loaded and saved when a value was handed over.
+#[derive(Clone, Default)]
+pub(crate) struct Clues {
+    /// Its latest load or save, if that was of the very slot or ring that the value goes to.
+    pub(super) same: Option<Arc<Note>>,
+    /// Every save that the value may have come from.
+    pub(super) sources: Vec<Arc<Note>>,
+}
+
+/// What a save goes on from.
+#[derive(Clone)]
+pub(crate) struct Start {
+    pub(crate) playthrough: Playthrough,
+    /// In sync, the save takes the place of this one and of its own ancestors, and of no other.
+    /// `None` takes the place of whatever is there.
+    pub(crate) replaces: Option<Point>,
+}
+
+impl From<Playthrough> for Start {
+    fn from(playthrough: Playthrough) -> Self {
+        Self { playthrough, replaces: None }
+    }
+}
+
+impl Clues {
+    /// Goes on where the origin is certain, and otherwise starts a playthrough if that loses nothing.
+    pub(super) fn start<T: Root>(
+        &self,
+        store: &Store,
+        payload: &Payload,
+        changes: &Changes,
+    ) -> Result<Start, Error> {
+        if let Some(start) = self.certain::<T>(store)? {
+            return Ok(start);
+        }
+        let new = Playthrough::new();
+        for source in &self.sources {
+            if let Some(stake) = source.at_stake::<T>(store, &new, payload, changes)? {
+                let message = format!(
+                    "nothing says which game this value belongs to, and if it came from the slot \
+                     {}, this save would lose {stake}; to go on with that game, save through the \
+                     handle that loaded it (`save_as`, `autosave`) or `follow` its playthrough; \
+                     for another game, call `new_game` first",
+                    quoted(&source.slot)
+                );
+                return Err(Error::new(ErrorKind::Invalid, message));
+            }
+        }
+        Ok(new.into())
+    }
+
+    pub(super) fn certain<T: Root>(&self, store: &Store) -> Result<Option<Start>, Error> {
+        let Some(note) = &self.same else { return Ok(None) };
+        let found = Slot::<T>::unopened(store.any_generation(), &note.slot).find(note)?;
+        Ok(found.map(|playthrough| Start { playthrough, replaces: Some(note.current) }))
+    }
+}
+
+impl<T: Root> Slot<T> {
+    /// The playthrough of the noted save, which another process or a sync may have replaced since.
+    fn find(&self, note: &Note) -> Result<Option<Playthrough>, Error> {
+        let earlier = self.kept()?.into_iter().map(|kept| kept.file);
+        for name in [self.stem.current_file()].into_iter().chain(earlier) {
+            let Some(file) = self.store.folder.open(&name)? else { continue };
+            if self.store.header_of(&file)?.is_some_and(|header| header.point() == note.point)
+                && let Some((_, playthrough)) = super::unless_unreadable(self.read(&file))?
+            {
+                return Ok(Some(playthrough));
+            }
+        }
+        // Where that save has been damaged since, the one before it has most of what it had.
+        let earlier = super::unless_unreadable(self.read_or_fall_back(self.current()?.as_ref()))?;
+        let stands_in = |loaded: &crate::Loaded<T>| {
+            loaded.fallback.is_some() && loaded.header.playthrough == note.playthrough
+        };
+        Ok(earlier.filter(|(loaded, _)| stands_in(loaded)).map(|(_, playthrough)| playthrough))
+    }
+}

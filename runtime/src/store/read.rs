@@ -1,0 +1,92 @@
+//! Reads one file of a slot, and judges whether it is sound.
+
+use std::any::TypeId;
+use std::hash::{Hash, Hasher};
+
+use twox_hash::XxHash64;
+
+use super::open_file::OpenFile;
+use super::{Kept, Playthrough, Slot, Store, unless_unreadable};
+use crate::file::{self, Reader, Source, corrupt};
+use crate::payload::timeline_of;
+use crate::split::World;
+use crate::{Error, ErrorKind, Header, Loaded, Root};
+
+impl<T: Root> Slot<T> {
+    /// Loads a file as the store's mode says, with the playthrough that goes on from it.
+    pub(super) fn read(&self, file: &OpenFile) -> Result<(Loaded<T>, Playthrough), Error> {
+        let (options, mut newer) = (&self.store.options, None);
+        let (loaded, world) = if !self.store.is_on_demand {
+            (options.load_from(file, Some(&mut newer))?, None)
+        } else if let Some(world) = World::open::<T>(file.clone().held(), options)? {
+            (world.without_parts()?, Some(world.into()))
+        } else {
+            let mut loaded = options.load_from::<T>(file, Some(&mut newer))?;
+            let world = World::detach(&mut loaded.value, options)?;
+            (loaded, Some(world))
+        };
+        self.add_sound(file)?;
+        let playthrough = Playthrough::of(&loaded, newer, Some(self.origin(&loaded.header, world)));
+        Ok((loaded, playthrough))
+    }
+
+    /// Shows that a file loads. Checksums suffice only for one that this process loaded or wrote.
+    pub(super) fn sound_header(&self, file: &OpenFile) -> Result<Header, Error> {
+        let header = match self.identity(file)? {
+            None => return Ok(self.read(file)?.0.header),
+            Some((id, header)) if self.store.session.is_sound(id) => header,
+            Some(_) => self.read(file)?.0.header,
+        };
+        self.store.options.prove::<T>(file, Some(&header))
+    }
+
+    pub(super) fn add_sound(&self, file: &OpenFile) -> Result<(), Error> {
+        self.identity(file)?.into_iter().for_each(|(id, _)| self.store.session.add_sound(id));
+        Ok(())
+    }
+
+    /// A hash of a binary save and of how it is read, with its header.
+    fn identity(&self, file: &OpenFile) -> Result<Option<(u64, Header)>, Error> {
+        if !file::is_binary(file)? {
+            return Ok(None);
+        }
+        let (limits, mut hasher) = (&self.store.options.limits, XxHash64::with_seed(0));
+        let reader = Reader::open(file as &dyn Source, limits, None)?;
+        (reader.id(), TypeId::of::<T>(), limits, self.store.is_on_demand).hash(&mut hasher);
+        Ok(Some((hasher.finish(), reader.header().clone())))
+    }
+}
+
+impl Store {
+    /// `None` if the file has none that can be read.
+    pub(super) fn header_of(&self, file: &OpenFile) -> Result<Option<Header>, Error> {
+        unless_unreadable(self.options.header_from(file))
+    }
+
+    /// `None` too if there is no such file.
+    pub(super) fn header_in(&self, file: &str) -> Result<Option<Header>, Error> {
+        self.folder.open(file)?.map_or(Ok(None), |file| self.header_of(&file))
+    }
+
+    /// A current file that is no save has been damaged, if its slot's earlier files are ours.
+    pub(super) fn blame<T: Root>(
+        &self,
+        error: Error,
+        earlier: impl FnOnce() -> Result<Vec<Kept>, Error>,
+    ) -> Error {
+        let has_ours = || {
+            for kept in earlier()? {
+                let header = self.header_in(&kept.file)?;
+                if header.is_some_and(|header| header.root == timeline_of::<T>().identity()) {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        };
+        match (error.kind() == ErrorKind::NotASave).then(has_ours) {
+            Some(Ok(true)) => corrupt("its file holds something else than a save"),
+            Some(Err(failure)) => failure,
+            _ => error,
+        }
+    }
+}
