@@ -8,6 +8,7 @@ use twox_hash::XxHash64;
 
 use super::payload::Payload;
 use super::playthrough::Changes;
+use super::ring::Ring;
 use super::{Playthrough, Slot, Store, quoted};
 use crate::file::Name;
 use crate::lineage::Point;
@@ -39,7 +40,6 @@ pub(crate) struct Note {
 impl Note {
     /// For a whole load of the playthrough's last save.
     pub(super) fn new<T: Root>(slot: &str, tick: u64, last: &Header, of: &Playthrough) -> Self {
-        let attachments = of.attachments.iter().filter(|(name, _)| *name != THUMBNAIL);
         let world = of.origin.as_ref().and_then(|origin| origin.partial_world());
         let names = world.iter().flat_map(|world| world.stack.names());
         Self {
@@ -53,25 +53,23 @@ impl Note {
             playthrough: last.playthrough,
             point: last.point(),
             current: last.point(),
-            attachments: attachments.map(|(name, bytes)| (name.clone(), hash(bytes))).collect(),
+            attachments: of.attachment_hashes(),
             parts: names.filter(|name| name.is_part()).map(hash_of_part).collect(),
         }
     }
 
-    /// What a value from this save would lose, if it went on from `other`.
-    pub(super) fn at_stake<T: Root>(
+    /// What a value from this save would lose, if it started a new playthrough.
+    fn at_stake<T: Root>(
         &self,
         store: &Store,
-        other: &Playthrough,
         payload: &Payload,
         changes: &Changes,
     ) -> Result<Option<String>, Error> {
-        let is_lost = |(name, own): &(&String, &u64)| {
+        let is_lost = |name: &&String| {
             !changes.attachments.contains_key(*name)
                 && !store.options.attachments.contains_key(*name)
-                && other.attachments.get(*name).is_none_or(|bytes| hash(bytes) != **own)
         };
-        if let Some((name, _)) = self.attachments.iter().find(is_lost) {
+        if let Some(name) = self.attachments.keys().find(is_lost) {
             return Ok(Some(format!("the attachment {}", quoted(name))));
         }
         if self.parts.is_empty() {
@@ -84,8 +82,39 @@ impl Note {
     }
 }
 
-fn hash(bytes: &[u8]) -> u64 {
-    XxHash64::oneshot(0, bytes)
+impl Playthrough {
+    /// A game that has both a slot and an autosave saves through either, so each goes on from what
+    /// the `other` has saved of it. `is_own` says which slots are those of the one that asks.
+    pub(super) fn caught_up<T: Root>(
+        self,
+        store: &Store,
+        other: Option<&Note>,
+        is_own: impl Fn(&str) -> bool,
+    ) -> Result<Self, Error> {
+        let (Some(other), Some(last), Some(origin)) = (other, &self.last, &self.origin) else {
+            return Ok(self);
+        };
+        // Two games that began from one template elsewhere are not one game.
+        let ring = Ring::named_like(&other.slot).filter(|_| other.is_autosave);
+        let is_shared = is_own(&origin.name)
+            || origin.name == other.slot
+            || ring.is_some_and(|ring| ring.number_of(&origin.name).is_some());
+        if !is_shared
+            || other.parts.is_empty()
+                && !origin.is_partial
+                && other.attachments == self.attachment_hashes()
+        {
+            return Ok(self);
+        }
+        let later = Slot::<T>::unopened(store.any_generation(), &other.slot).find(other)?;
+        let follows = |later: &Self| later.last.as_ref().is_some_and(|own| own.descends_from(last));
+        Ok(later.filter(follows).unwrap_or_else(|| self.clone()))
+    }
+
+    fn attachment_hashes(&self) -> BTreeMap<String, u64> {
+        let attachments = self.attachments.iter().filter(|(name, _)| *name != THUMBNAIL);
+        attachments.map(|(name, bytes)| (name.clone(), XxHash64::oneshot(0, bytes))).collect()
+    }
 }
 
 fn hash_of_part(name: &Name) -> u64 {
@@ -127,9 +156,8 @@ impl Clues {
         if let Some(start) = self.certain::<T>(store)? {
             return Ok(start);
         }
-        let new = Playthrough::new();
         for source in &self.sources {
-            if let Some(stake) = source.at_stake::<T>(store, &new, payload, changes)? {
+            if let Some(stake) = source.at_stake::<T>(store, payload, changes)? {
                 let message = format!(
                     "nothing says which game this value belongs to, and if it came from the slot \
                      {}, this save would lose {stake}; to go on with that game, save through the \
@@ -140,7 +168,7 @@ impl Clues {
                 return Err(Error::new(ErrorKind::Invalid, message));
             }
         }
-        Ok(new.into())
+        Ok(Playthrough::new().into())
     }
 
     pub(super) fn certain<T: Root>(&self, store: &Store) -> Result<Option<Start>, Error> {

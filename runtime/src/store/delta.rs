@@ -116,7 +116,7 @@ impl Store {
         Ok(layers)
     }
 
-    /// For each layer, a slot that needs it and lacks it, as a delta that was copied by hand does.
+    /// For each layer, a slot that needs it and lacks it, as one that was renamed or copied by hand does.
     fn users_of_layers(&self) -> Result<BTreeMap<LayerId, Stem>, Error> {
         let (files, mut users) =
             (BTreeSet::from_iter(self.folder.whole().list()?), BTreeMap::new());
@@ -143,8 +143,7 @@ impl Store {
         for id in unneeded {
             let name = stem.layer_file(id);
             if let Some(user) = users.get(&id) {
-                edit.link(&name, &user.layer_file(id))?;
-                edit.remove(&name)?;
+                edit.rename(&name, &user.layer_file(id))?;
                 continue;
             }
             let file = self.folder.open_listed(&name)?;

@@ -149,8 +149,7 @@ impl<'a> Edit<'a> {
     /// Makes a file the newest kept one of that slot and kind.
     pub(crate) fn refile(&mut self, file: &str, stem: &Stem, kind: KeptKind) -> Result<(), Error> {
         let to = self.next_kept(stem, kind);
-        let renamed = self.folder.rename(file, &to.file);
-        renamed.map_err(self.folder.failed("rename", file))
+        self.rename(file, &to.file)
     }
 
     /// Gives a kept file another slot or kind, and leaves it its place among the others.
@@ -161,8 +160,11 @@ impl<'a> Edit<'a> {
         kind: KeptKind,
     ) -> Result<Kept, Error> {
         let new = Kept::new(stem, old.number, kind);
-        let renamed = self.folder.rename(&old.file, &new.file);
-        renamed.map(|()| new).map_err(self.folder.failed("rename", &old.file))
+        self.rename(&old.file, &new.file).map(|()| new)
+    }
+
+    pub(crate) fn rename(&self, from: &str, to: &str) -> Result<(), Error> {
+        self.folder.rename(from, to).map_err(self.folder.failed("rename", from))
     }
 
     pub(crate) fn remove(&self, file: &str) -> Result<(), Error> {

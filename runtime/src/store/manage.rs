@@ -41,11 +41,6 @@ impl Store {
         }
         let (target, kept) = (self.free(&edit, to)?, edit.kept(&source));
         edit.record_name(&target, to)?;
-        let layers = edit.layers(&source);
-        layers.iter().try_for_each(|id| edit.link_layer(&source.layer_file(*id), &target, *id))?;
-        if !layers.is_empty() {
-            edit.sync_names()?;
-        }
         if edit.has(&source.current_file()) {
             edit.link(&source.current_file(), &target.current_file())?;
         }

@@ -14,7 +14,8 @@ use crate::{Error, ErrorKind, Header, Options, Root, Save, Split};
 /// The save that a playthrough last loaded or wrote, which has the parts that the game has not.
 pub(crate) struct Origin {
     folder: Folder,
-    name: String,
+    /// Its slot.
+    pub(super) name: String,
     header: Header,
     /// On demand it is open from the start, so that it outlasts its name in the folder.
     world: OnceLock<Arc<World>>,

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
+use super::clues::Note;
 use super::on_demand::Origin;
 use crate::file::Name;
 use crate::newer::Newer;
@@ -76,12 +77,15 @@ pub(crate) struct Changes {
     pub(crate) attachments: BTreeMap<String, Option<Vec<u8>>>,
     /// The parts to leave out.
     pub(crate) removals: BTreeSet<Name>,
+    /// For an autosave: a save of its game that a slot has made meanwhile.
+    pub(crate) manual_save: Option<Arc<Note>>,
 }
 
 impl Changes {
     pub(crate) fn add(&mut self, mut later: Self) {
         self.attachments.append(&mut later.attachments);
         self.removals.append(&mut later.removals);
+        self.manual_save = later.manual_save.or(self.manual_save.take());
     }
 
     /// Makes these changes, and before them adds the attachments that go with every save.

@@ -85,19 +85,9 @@ impl<T: Root> Slot<T> {
             }
             return clues.start::<T>(&self.store, payload, &self.changes);
         };
-        let id = own.last.as_ref().map(|last| last.playthrough);
-        let later =
-            self.store.session.autosave_since::<T>(self.since, |note| Some(note.playthrough) == id);
-        if let Some(later) = later
-            && let Some(stake) = later.at_stake::<T>(&self.store, own, payload, &self.changes)?
-        {
-            let message = format!(
-                "the game has been autosaved since this handle last saw it, so this save would \
-                 lose changes to {stake}; use the autosave's `save_as`, or `follow` its playthrough"
-            );
-            return Err(Error::new(ErrorKind::Invalid, message));
-        }
-        Ok(own.clone().into())
+        let autosaved = self.store.session.save_since::<T>(self.since, true, own);
+        let is_own = |slot: &str| slot == self.name;
+        Ok(own.clone().caught_up::<T>(&self.store, autosaved.as_deref(), is_own)?.into())
     }
 
     /// Takes the steps that docs/store.md numbers.

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, Weak};
 
 use super::clues::{Clues, Note};
 use crate::lineage::order_after;
-use crate::{Timestamp, host};
+use crate::{Playthrough, Timestamp, host};
 
 /// How many files are remembered to load.
 const MAX_SOUND: usize = 256;
@@ -46,6 +46,14 @@ struct Trail {
     latest: Option<Arc<Note>>,
     last_load: Option<Arc<Note>>,
     autosaves: Vec<Weak<()>>,
+}
+
+impl Trail {
+    /// With several autosaves the process runs several games, as a server does, and what one handle
+    /// does says nothing about another.
+    fn is_one_game(&self) -> bool {
+        self.autosaves.iter().filter(|each| each.strong_count() > 0).nth(1).is_none()
+    }
 }
 
 impl Session {
@@ -114,16 +122,19 @@ impl Session {
         })
     }
 
-    /// The latest autosave that was handed over after this tick, and that `is_wanted`.
-    pub(crate) fn autosave_since<T: 'static>(
+    /// The latest save of a playthrough after this tick, among autosaves or among manual saves.
+    pub(crate) fn save_since<T: 'static>(
         &self,
         tick: u64,
-        is_wanted: impl Fn(&Note) -> bool,
+        is_autosave: bool,
+        of: &Playthrough,
     ) -> Option<Arc<Note>> {
+        let wanted = (of.last.as_ref()?.playthrough, is_autosave, false);
         self.with_trail::<T, _>(|trail| {
-            let is_later = |note: &Note| note.tick > tick && note.is_autosave && !note.is_load;
-            let notes = trail.notes.values().filter(|note| is_later(note) && is_wanted(note));
-            notes.max_by_key(|note| note.tick).cloned()
+            let notes = trail.notes.values().filter(|note| note.tick > tick);
+            let saves =
+                notes.filter(|note| (note.playthrough, note.is_autosave, note.is_load) == wanted);
+            saves.max_by_key(|note| note.tick).filter(|_| trail.is_one_game()).cloned()
         })
     }
 
@@ -137,12 +148,10 @@ impl Session {
         running
     }
 
-    /// The last load, if it came after this tick. With several autosaves the process runs several
-    /// games, as a server does, and a load says nothing about any one of them.
+    /// The last load, if it came after this tick.
     pub(crate) fn load_since<T: 'static>(&self, tick: u64) -> Option<Arc<Note>> {
         self.with_trail::<T, _>(|trail| {
-            let running = trail.autosaves.iter().filter(|each| each.strong_count() > 0);
-            trail.last_load.clone().filter(|load| load.tick > tick && running.take(2).count() < 2)
+            trail.last_load.clone().filter(|load| load.tick > tick && trail.is_one_game())
         })
     }
 

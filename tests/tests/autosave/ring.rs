@@ -151,14 +151,15 @@ fn file_that_is_no_save_is_left_alone() {
 
 #[test]
 fn data_of_a_newer_build_goes_round_the_ring() {
-    for (loads_first, format) in [(true, Binary), (false, Binary), (true, Json), (false, Json)] {
+    for (is_same_handle, format) in [(true, Binary), (false, Binary), (true, Json), (false, Json)] {
         let store = Store::in_memory().with_options(Options::new().format(format));
         let pets = vec![v4::Pet { id: 1, name: "Rex".into(), tricks: vec!["sit".into()] }];
         let mut newer = store.autosave(at_once());
         let start = write(&mut newer, v4::Game { gems: 99, pets, ..Default::default() }).header;
         let mut older = store.autosave::<Game>(at_once());
-        if loads_first {
-            older.load().unwrap();
+        older.load().unwrap();
+        if !is_same_handle {
+            older = store.autosave(at_once());
         }
         (1..=7).for_each(|gold| drop(write(&mut older, game(gold))));
         let back = newer.load().unwrap();

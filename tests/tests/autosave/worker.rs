@@ -65,7 +65,7 @@ fn drop_gives_up_at_its_deadline_and_says_so() {
 #[test]
 fn panic_and_invalid_value_reach_the_game_and_the_worker_goes_on() {
     for options in [threaded(), at_once()] {
-        let mut autosave = Store::in_memory().autosave(options);
+        let mut autosave = Store::in_memory().strict().autosave(options);
         autosave.save_with(|| panic!("no room {}", std::hint::black_box(7)));
         let error = autosave.flush(PATIENCE).unwrap_err();
         assert_eq!(error.to_string(), "the autosave panicked: no room 7");

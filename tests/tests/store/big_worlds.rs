@@ -129,7 +129,7 @@ fn ref_into_an_entry_that_is_not_loaded_stays() {
 fn keys_and_lengths_are_checked_against_entries_that_are_not_loaded() {
     let players = Players(["a", "b", "c"].map(|name| (name.into(), 1)).into());
     let (_, store) = holding(&Realm { players, ..realm(4, 50) });
-    let (mut slot, mut value) = on_demand(&store);
+    let (mut slot, mut value) = on_demand(&store.clone().strict());
     value.herd.push(creature(7));
     slot.save(&value).unwrap();
     value.herd.push(creature(100_001));
@@ -152,7 +152,7 @@ fn keys_and_lengths_are_checked_against_entries_that_are_not_loaded() {
 
 #[test]
 fn keys_are_checked_on_each_branch_of_a_playthrough() {
-    let (_, store) = holding(&realm(4, 50));
+    let store = holding(&realm(4, 50)).1.strict();
     let (mut slot, value) = on_demand(&store);
     let mut branch = store.slot::<Realm>("branch").unwrap().on_demand();
     branch.follow(slot.playthrough().unwrap().clone());
@@ -174,10 +174,11 @@ fn another_slot_gets_the_whole_world_or_refuses() {
     let mut second = second.on_demand();
     second.save(&value).unwrap();
     store.delete(NAME).unwrap();
-    assert_eq!(whole(&store, "second"), Ok(full));
+    assert_eq!(whole(&store, "second").as_ref(), Ok(&full));
 
     second.follow(first.playthrough().unwrap().clone());
-    assert_eq!(kind(second.save(&value)), ErrorKind::Stale);
+    second.save(&value).unwrap();
+    assert_eq!(whole(&store, "second"), Ok(full));
     second.follow(Playthrough::new());
     second.save(&value).unwrap();
     assert_eq!(whole(&store, "second"), Ok(value));
@@ -221,7 +222,7 @@ fn old_sections_that_are_not_split_are_read_once_when_a_save_checks_its_keys() {
     let old = realm_v2::Realm { hero, herd, regions, ..Default::default() };
     storage.insert(FILE, to_bytes(&old).unwrap());
 
-    let (mut slot, mut value) = on_demand(&store);
+    let (mut slot, mut value) = on_demand(&store.clone().strict());
     value.herd.push(creature(2));
     assert!(slot.save(&value).unwrap_err().message().contains("that is not in the value"));
     value.herd[1] = creature(3);
@@ -389,7 +390,7 @@ fn delta_travels_by_copy_rename_export_and_the_command() {
     full.day = 777;
     let header = slot.save(&full).unwrap().header;
     let alone = from_bytes::<Realm>(&std::fs::read(desk.path(FILE)).unwrap()).unwrap_err();
-    assert!(alone.message().contains("it is a delta"), "{alone}");
+    assert!(alone.message().contains("a delta that was copied without its layers"), "{alone}");
 
     let shown = desk.savewright("show quick.sav").exited(0).stdout;
     for loaded in

@@ -113,8 +113,10 @@ fn is_one_of(files: &MemoryStorage, name: &str, allowed: &[Result<&Realm, &Error
 
 fn try_saving(before: &MemoryStorage, backups: usize, value: &Realm, new: &Realm, is_delta: bool) {
     let old = whole(&Store::new(before.clone()), NAME).unwrap();
-    let act =
-        |store: Store| store.on_demand().with_backups(backups).slot(NAME)?.save(value).map(drop);
+    let act = |store: Store| {
+        let mut slot = store.on_demand().with_backups(backups).slot(NAME)?;
+        slot.load().and_then(|_| slot.save(value)).map(drop)
+    };
     let after = storage_of(&image_of(before));
     act(Store::new(after.clone())).unwrap();
     assert_eq!(from_bytes::<Realm>(&after.get(FILE).unwrap()).is_err(), is_delta);

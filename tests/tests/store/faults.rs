@@ -9,11 +9,18 @@ fn require(holds: bool, what: impl std::fmt::Debug) -> Verdict {
 }
 
 /// The slot loads as the new save, or as the old one unless the save returned `Ok`. Once the new
-/// one is there, every file in `then_kept` is too. And the slot can be saved again.
+/// one is there, every file in `then_kept` is too; with none, the game is new. And the slot can be saved again.
 fn try_saving(before: &MemoryStorage, name: &str, then_kept: &[(KeptKind, Option<u32>)]) {
     let old = gold_in(&Store::new(before.clone()), name);
     let old_bytes = before.get(FILE);
-    let act = |store: Store| store.slot(name)?.save(&game(100)).map(drop);
+    let is_new_game = then_kept.is_empty();
+    let act = |store: Store| {
+        let mut slot = store.slot(name)?;
+        if old.is_ok() && !is_new_game {
+            slot.load()?;
+        }
+        slot.save(&game(100)).map(drop)
+    };
     let check = |files: MemoryStorage, returned_ok: bool| {
         let is_somewhere = |old: &Vec<u8>| image_of(&files).values().any(|bytes| bytes == old);
         require(old_bytes.as_ref().is_none_or(is_somewhere), "the old file is lost")?;
@@ -38,6 +45,11 @@ fn first_save() {
 #[test]
 fn save_with_a_rotation() {
     try_saving(&saved(1..=3).0, NAME, &[(KeptKind::Backup, Some(3)), (KeptKind::Backup, Some(2))]);
+}
+
+#[test]
+fn new_game_over_an_old_one() {
+    try_saving(&saved(1..=2).0, NAME, &[]);
 }
 
 #[test]

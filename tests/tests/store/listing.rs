@@ -90,6 +90,7 @@ fn listing_a_ten_megabyte_save_reads_under_three_kilobytes() {
     let store = Store::new(Metered(MemoryStorage::new(), read.clone()));
     let store = store.with_options(Options::new().compression(Compression::None));
     slot(&store).save(&Game { blob: vec![1; 10_000_000], ..game(1) }).unwrap();
+    read.store(0, Ordering::Relaxed);
     let infos = store.list::<Game>().unwrap();
     assert!(infos[0].size > 10_000_000 && infos[0].summary == Some(game(1).summary));
     assert!((1..3000).contains(&read.load(Ordering::Relaxed)), "{read:?}");

@@ -2,16 +2,21 @@
 //! adds to it, and version 5, which does not.
 
 mod big_worlds;
+mod by_hand;
 mod bytes;
 mod commands;
 mod deltas;
 mod faults;
 mod listing;
+mod mends;
 mod newer;
+mod origins;
+mod platforms;
 mod salvage;
 mod sharing;
 mod signing;
 mod slots;
+mod superseded;
 
 use savewright::storage::MemoryStorage;
 use savewright::{Error, ErrorKind, KeptKind, Slot, Store};

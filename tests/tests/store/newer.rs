@@ -51,6 +51,7 @@ fn version_4_finds_its_fields_intact_after_version_3_has_played() {
 #[test]
 fn newer_data_survives_a_new_handle_another_slot_and_a_fallback() {
     let (storage, store) = store_of_version_4();
+    slot(&store).load().unwrap();
     slot(&store).save(&game(1)).unwrap();
     damage(&storage, FILE);
     let mut first = slot(&store);
@@ -113,6 +114,7 @@ fn any_name_and_value_of_a_newer_json_save_comes_back() {
     let added = r#""\n": ["{", "x"], "a\"b": {"c": [null, 1e400] /* note */}"#;
     let header = r#"{"root": "Game", "version": 9, "oldest_reader": 3}"#;
     storage.insert(FILE, format!(r#"{{"savewright": {header}, "data": {{{added}}}}}"#));
+    slot(&store).load().unwrap();
     (1..=2).for_each(|gold| drop(slot(&store).save(&game(gold)).unwrap()));
     let text = String::from_utf8(storage.get(FILE).unwrap()).unwrap();
     assert!(text.replace("\n    ", " ").contains(added), "{text}");

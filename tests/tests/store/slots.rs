@@ -46,7 +46,8 @@ fn opening_loading_and_listing_write_nothing() {
 fn only_the_newest_backups_stay() {
     let (_, store) = saved(1..=5);
     assert_eq!(kept(&store, NAME), [(Backup, Some(4)), (Backup, Some(3))]);
-    slot(&store.clone().with_backups(0)).save(&game(6)).unwrap();
+    let mut slot = slot(&store.clone().with_backups(0));
+    slot.load().and_then(|_| slot.save(&game(6))).unwrap();
     assert_eq!(kept(&store, NAME), []);
 }
 
@@ -113,7 +114,6 @@ fn file_that_is_not_ours_to_lose_neither_falls_back_nor_is_overwritten() {
         (to_bytes(&v5::Game::default()).unwrap(), ErrorKind::TooNew),
         (old_save(-1.0).into_bytes(), ErrorKind::Migration),
         (old_save(1.0).replace("Game", "Other").into_bytes(), ErrorKind::WrongRoot),
-        (b"the game's old format".to_vec(), ErrorKind::NotASave),
     ] {
         let (storage, store) = saved([1, 2]);
         let mut earlier_handle = slot(&store);
@@ -157,11 +157,13 @@ fn first_save_after_a_migration_keeps_the_original() {
 }
 
 #[test]
-fn invalid_value_leaves_the_slot_alone() {
-    let (storage, store) = saved([1]);
-    let before = image_of(&storage);
-    assert_eq!(kind(slot(&store).save(&game(2_000_000))), ErrorKind::Invalid);
-    assert_eq!(image_of(&storage), before);
+fn file_that_never_was_a_save_is_not_overwritten() {
+    let (storage, store) = saved([]);
+    storage.insert(FILE, "the game's old format");
+    assert_eq!(gold_in(&store, NAME), Err(ErrorKind::NotASave));
+    assert_eq!(kind(slot(&store).save(&game(3))), ErrorKind::NotASave);
+    slot(&store).replace(&game(3)).unwrap();
+    assert_eq!(storage.get("quick.1.aside").unwrap(), b"the game's old format");
 }
 
 #[test]
@@ -203,7 +205,8 @@ fn copy_rename_and_delete_never_replace_a_slot() {
     damage(&storage, FILE);
     store.copy(NAME, "sound").unwrap();
     assert_eq!(gold_in(&store, "sound"), Ok(1));
-    slot(&store).save(&game(3)).unwrap();
+    let mut slot = slot(&store);
+    slot.load().and_then(|_| slot.save(&game(3))).unwrap();
     store.rename(NAME, "Quick").unwrap();
     assert_eq!(
         [gold_in(&store, NAME), gold_in(&store, "Quick")],

@@ -2,6 +2,8 @@
 
 mod merge;
 mod platform;
+mod remotes;
+mod rings;
 mod simulation;
 mod slots;
 
@@ -17,7 +19,7 @@ const NAME: &str = "main";
 const FILE: &str = "main.sav";
 
 #[derive(Default)]
-struct Server(RefCell<BTreeMap<String, Vec<u8>>>);
+pub struct Server(pub RefCell<BTreeMap<String, Vec<u8>>>);
 
 impl Server {
     fn file(&self) -> Vec<u8> {

@@ -9,14 +9,14 @@ use savewright_tests::{pets_v3, pets_v4, pets_v5};
 use super::{FILE, NAME, Server, conflict, kept, load, outcome, play, slot, sync};
 
 /// Two stores and a server that all hold a save with 10 coins.
-fn in_step_on([a, b]: [Store; 2]) -> (Store, Store, Server) {
+pub(super) fn in_step_on([a, b]: [Store; 2]) -> (Store, Store, Server) {
     let server = Server::default();
     play(&a, |own| own.coins = 10);
     assert_eq!([sync(&a, &server), sync(&b, &server)], ["Uploaded", "Downloaded"]);
     (a, b, server)
 }
 
-fn in_step() -> (Store, Store, Server) {
+pub(super) fn in_step() -> (Store, Store, Server) {
     in_step_on([Store::in_memory(), Store::in_memory()])
 }
 
@@ -69,27 +69,15 @@ fn neither_an_old_choice_nor_an_old_handle_replaces_what_it_has_not_seen() {
 }
 
 #[test]
-fn a_remote_file_that_cannot_be_read_changes_neither_side() {
+fn a_remote_file_that_is_too_new_changes_neither_side() {
     let (a, _, server) = in_step();
-    let sound = server.file();
     play(&a, |own| own.coins = 11);
-    let mut flipped = sound.clone();
-    flipped[sound.len() - 9] ^= 1;
     let too_new = br#"{"savewright": {"root": "Profile", "version": 2}, "data": {}}"#;
-    for (bytes, kind) in [
-        (&flipped[..], "Corrupt"),
-        (&sound[..99], "Corrupt"),
-        (b"", "Corrupt"),
-        (b"deleted\nbroken", "Corrupt"),
-        (b"<html>Log in to this network</html>", "NotASave"),
-        (too_new, "TooNew"),
-    ] {
-        server.set_file(bytes);
-        assert_eq!(
-            (sync(&a, &server), server.file(), load(&a).coins),
-            (kind.into(), bytes.into(), 11)
-        );
-    }
+    server.set_file(too_new);
+    assert_eq!(
+        (sync(&a, &server), server.file(), load(&a).coins),
+        ("TooNew".into(), too_new.into(), 11)
+    );
     a.delete(NAME).unwrap();
     assert_eq!((sync(&a, &server), server.file()), ("TooNew".into(), too_new.into()));
 }

@@ -88,7 +88,7 @@ impl Course {
     }
 
     pub(super) fn job<T: Root>(&mut self, snapshot: Snapshot<T>) -> Job<T> {
-        self.look_for_other_games::<T>();
+        self.look_at_other_handles::<T>();
         let (basis, changes) = (self.basis.take(), mem::take(&mut self.changes));
         Job { content: Content::Snapshot(snapshot), basis, changes, tick: tick() }
     }
@@ -97,8 +97,9 @@ impl Course {
         self.written = (tick, pending);
     }
 
-    /// A load through another handle means that the next snapshot may be of another game.
-    fn look_for_other_games<T: Root>(&mut self) {
+    /// A load through another handle means that the next snapshot may be of another game, and a
+    /// save through one may be of this game.
+    fn look_at_other_handles<T: Root>(&mut self) {
         let is_watching = !self.is_trusted && !self.ignores_other_loads;
         let load = self.store.session.load_since::<T>(self.since).filter(|_| is_watching);
         let is_other = load.is_some_and(|load| {
@@ -108,6 +109,9 @@ impl Course {
         if is_other || self.told.is_none() {
             let is_member = |slot: &str| self.ring.number_of(slot).is_some();
             self.set_basis(Basis::Unknown(self.store.session.clues::<T>(true, is_member)));
+        } else if let Some(own) = self.playthrough() {
+            let saved = self.store.session.save_since::<T>(self.since, false, &own);
+            self.changes.manual_save = saved.or(self.changes.manual_save.take());
         }
         self.since = tick();
     }
@@ -115,7 +119,7 @@ impl Course {
     fn set_basis(&mut self, basis: Basis) {
         self.since = tick();
         self.told = Some((self.since, basis.playthrough()));
-        self.basis = Some(basis);
+        (self.basis, self.changes.manual_save) = (Some(basis), None);
     }
 }
 
@@ -163,9 +167,9 @@ impl Course {
     pub(crate) fn save_as<T: Root>(&mut self, name: &str, value: &T) -> Result<Saved, Error> {
         let mut payload = self.store.encode(value)?;
         let mut slot = self.store.slot::<T>(name)?;
-        let Pending { basis, changes } = self.pending::<T>();
-        let start = basis.start::<T>(&self.store, &payload, &changes)?.playthrough.into();
-        slot.changes = changes;
+        let pending = self.pending::<T>();
+        let start = pending.start::<T>(&self.store, &self.ring, &payload)?.playthrough.into();
+        slot.changes = pending.changes;
         let saved = slot.save_payload(&mut payload, start, Mode::Save)?;
         let is_trusted = self.is_trusted;
         self.go_on(slot.playthrough.unwrap_or_default().into());
@@ -175,10 +179,10 @@ impl Course {
 
     /// A handle that fetches the running game's entries.
     pub(crate) fn reader<T: Root>(&mut self) -> Result<Slot<T>, Error> {
-        let Pending { basis, changes } = self.pending::<T>();
+        let pending = self.pending::<T>();
         let mut slot = Slot::unopened(self.store.clone(), &self.ring.slot_name(1));
-        slot.follow(basis.start::<T>(&self.store, &Payload::default(), &changes)?.playthrough);
-        slot.changes = changes;
+        slot.follow(pending.start::<T>(&self.store, &self.ring, &Payload::default())?.playthrough);
+        slot.changes = pending.changes;
         Ok(slot)
     }
 
@@ -188,7 +192,7 @@ impl Course {
     }
 
     fn pending<T: Root>(&mut self) -> Pending {
-        self.look_for_other_games::<T>();
+        self.look_at_other_handles::<T>();
         let mut pending = self.written.1.clone();
         // A basis that went with a snapshot which is still waiting has not reached the writer.
         let waiting =
@@ -206,23 +210,26 @@ impl Basis {
             Self::Unknown(_) => None,
         }
     }
-
-    pub(super) fn start<T: Root>(
-        &self,
-        store: &Store,
-        payload: &Payload,
-        changes: &Changes,
-    ) -> Result<Start, Error> {
-        match self {
-            Self::Known(start) => Ok(start.clone()),
-            Self::Unknown(clues) => clues.start::<T>(store, payload, changes),
-        }
-    }
 }
 
 impl Pending {
     pub(super) fn new() -> Self {
         Self { basis: Basis::Unknown(Clues::default()), changes: Changes::default() }
+    }
+
+    pub(super) fn start<T: Root>(
+        &self,
+        store: &Store,
+        ring: &Ring,
+        payload: &Payload,
+    ) -> Result<Start, Error> {
+        let Start { playthrough, replaces } = match &self.basis {
+            Basis::Known(start) => start.clone(),
+            Basis::Unknown(clues) => clues.start::<T>(store, payload, &self.changes)?,
+        };
+        let (manual, is_own) =
+            (self.changes.manual_save.as_deref(), |slot: &str| ring.number_of(slot).is_some());
+        Ok(Start { playthrough: playthrough.caught_up::<T>(store, manual, is_own)?, replaces })
     }
 
     pub(super) fn add(&mut self, basis: Option<Basis>, changes: Changes) {

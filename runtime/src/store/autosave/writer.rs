@@ -63,7 +63,7 @@ impl Writer {
         let tick = job.tick;
         let payload = job.payload(&self.store)?;
         self.store.check_accounts()?;
-        let start = self.pending.basis.start::<T>(&self.store, payload, &self.pending.changes)?;
+        let start = self.pending.start::<T>(&self.store, &self.ring, payload)?;
         self.pending.basis = Basis::Known(start.clone());
         if self.store.session.is_given_up(&self.ring.name, tick) {
             let mut slot = self.slot::<T>(1, None);
