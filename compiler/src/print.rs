@@ -181,7 +181,8 @@ pub(crate) fn in_source_order(fields: &[Field]) -> Vec<&Field> {
 
 /// The attributes that carry meaning, each with a space before it.
 pub fn attributes(attributes: &Attributes) -> String {
-    let Attributes { range, max_len, quantize, wire, key, summary, split, merge } = attributes;
+    let Attributes { range, max_len, quantize, wire, key, summary, split, merge, oneof } =
+        attributes;
     let words = [
         key.then(|| "key".to_owned()),
         range.map(|range| format!("range({range})")),
@@ -192,6 +193,7 @@ pub fn attributes(attributes: &Attributes) -> String {
         summary.then(|| "summary".to_owned()),
         split.then(|| "split".to_owned()),
         merge.map(|merge| format!("merge({})", merge.name())),
+        oneof.as_ref().map(|group| format!("oneof({group})")),
     ];
     words.into_iter().flatten().map(|word| format!(" @{word}")).collect()
 }

@@ -23,6 +23,8 @@ pub struct Attributes {
     pub split: bool,
     /// `@merge`: how two devices' values combine.
     pub merge: Option<Merge>,
+    /// `@oneof`: the name of a group of optional fields, of which a protobuf message holds one.
+    pub oneof: Option<String>,
 }
 
 /// Which of protobuf's encodings an integer uses.

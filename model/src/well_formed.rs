@@ -87,6 +87,7 @@ fn stored(types: &Types, ty: &Type, attributes: &Attributes) -> Verdict {
         let ends_fit = is_value(quantize.min) && is_value(quantize.max);
         require(quantize.is_usable() && ends_fit, "an invalid @quantize")?;
     }
+    attributes.oneof.as_deref().map_or(Ok(()), word)?;
     expression(types, ty)
 }
 

@@ -56,8 +56,42 @@ pub(crate) fn encode_or_mend<T: Value>(
     value: &T,
     out: &mut Vec<u8>,
     limits: &Limits,
-    dangling: Dangling<'_>,
-    mends: Option<&mut Vec<Mend>>,
+    mut dangling: Dangling<'_>,
+    mut mends: Option<&mut Vec<Mend>>,
+) -> Result<(), Error> {
+    encode_or(value, out, limits, dangling.is_some(), &mut |written, audit| match mends.take() {
+        Some(mends) => mend(written, audit, &transcoder_for::<T>, limits, dangling.take(), mends),
+        None if audit.refusal().is_some() => Err(unreadable(audit, limits)),
+        None => repair(written, audit, &transcoder_for::<T>, limits, dangling.take()),
+    })
+}
+
+/// Like [`encode`], for protobuf's own readers.
+#[inline]
+pub(crate) fn to_protobuf<T: Value>(
+    value: &T,
+    out: &mut Vec<u8>,
+    limits: &Limits,
+) -> Result<(), Error> {
+    encode_or(value, out, limits, false, &mut |written, audit| match audit.refusal() {
+        Some(_) => Err(unreadable(audit, limits)),
+        None => repair_with(written, audit, limits, || {
+            transcoder_for::<T>()?.to_protobuf(written, limits)
+        }),
+    })
+}
+
+/// Gives the canonical form of what a writer has doubts about.
+type Rewrite<'a> = &'a mut dyn FnMut(&[u8], &Audit) -> Result<Vec<u8>, Error>;
+
+/// Appends what the fast writer gives, or else the `canonical` form of that.
+#[inline]
+fn encode_or<T: Value>(
+    value: &T,
+    out: &mut Vec<u8>,
+    limits: &Limits,
+    judges_refs: bool,
+    canonical: Rewrite<'_>,
 ) -> Result<(), Error> {
     let start = out.len();
     let is_guessed = guess::reserve(out, value);
@@ -70,15 +104,11 @@ pub(crate) fn encode_or_mend<T: Value>(
     }
     let audit = writer.audit();
     let fits = !audit.is_out_of_memory() && out.len() - start <= limits.file_size;
-    if fits && audit.is_clean(dangling.is_some()) {
+    if fits && audit.is_clean(judges_refs) {
         return Ok(());
     }
     let written = out.split_off(start);
-    out.append(&mut match mends {
-        Some(mends) => mend(&written, audit, &transcoder_for::<T>, limits, dangling, mends)?,
-        None if audit.refusal().is_some() => return Err(unreadable(audit, limits)),
-        None => repair(&written, audit, &transcoder_for::<T>, limits, dangling)?,
-    });
+    out.append(&mut canonical(&written, audit)?);
     Ok(())
 }
 
@@ -117,6 +147,17 @@ pub(crate) fn decode<T: Value>(
     check_size(payload, limits)?;
     decode_or(payload, limits, dangling.is_some(), &mut |audit| {
         repair(payload, audit, &transcoder_for::<T>, limits, dangling.take())
+    })
+}
+
+/// Like [`decode`], for what protobuf's own code may have written.
+#[inline]
+pub(crate) fn from_protobuf<T: Value>(payload: &[u8], limits: &Limits) -> Result<T, Error> {
+    check_size(payload, limits)?;
+    decode_or(payload, limits, false, &mut |audit| {
+        repair_with(payload, audit, limits, || {
+            transcoder_for::<T>()?.from_protobuf(payload, limits)
+        })
     })
 }
 
@@ -237,10 +278,20 @@ fn repair(
     limits: &Limits,
     dangling: Dangling<'_>,
 ) -> Result<Vec<u8>, Error> {
+    repair_with(payload, audit, limits, || transcoder()?.canonical(payload, limits, dangling))
+}
+
+#[cold]
+fn repair_with(
+    payload: &[u8],
+    audit: &Audit,
+    limits: &Limits,
+    transcode: impl FnOnce() -> Result<Vec<u8>, Error>,
+) -> Result<Vec<u8>, Error> {
     check_size(payload, limits)?;
     check_memory(payload, audit, limits)?;
     // The transcoder goes first, because its errors have a path. But it only estimates memory.
-    let canonical = transcoder()?.canonical(payload, limits, dangling)?;
+    let canonical = transcode()?;
     if audit.is_out_of_memory() { Err(unreadable(audit, limits)) } else { Ok(canonical) }
 }
 

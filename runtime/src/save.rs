@@ -20,7 +20,8 @@ use crate::{Error, Limits, payload};
 /// # Ok::<(), savewright::Error>(())
 /// ```
 pub trait Save: Value {
-    /// The value as a Protocol Buffers message. Equal values give equal bytes.
+    /// The value as a Protocol Buffers message. Equal values give equal bytes. Two members of one
+    /// `@oneof` are an error, since a reader would keep only one.
     #[inline]
     fn encode(&self) -> Result<Vec<u8>, Error> {
         let mut out = Vec::with_capacity(512);
@@ -32,18 +33,20 @@ pub trait Save: Value {
     /// large save its page faults. One with over 4 KiB of room grows only when it fills.
     #[inline]
     fn encode_into(&self, out: &mut Vec<u8>) -> Result<(), Error> {
-        payload::encode(self, out, &Limits::default(), None)
+        payload::to_protobuf(self, out, &Limits::default())
     }
 
-    /// Reads a Protocol Buffers message, from any writer.
+    /// Reads a Protocol Buffers message, from any writer. Of a `@oneof`, the last member wins.
     #[inline]
     fn decode(bytes: &[u8]) -> Result<Self, Error> {
-        payload::decode(bytes, &Limits::default(), None)
+        payload::from_protobuf(bytes, &Limits::default())
     }
 
     /// The value as JSON, with names and every field.
     fn to_json(&self) -> Result<String, Error> {
-        payload::transcoder_for::<Self>()?.canonical_to_json(&self.encode()?, &Limits::default())
+        let (mut bytes, limits) = (Vec::new(), &Limits::default());
+        payload::encode(self, &mut bytes, limits, None)?;
+        payload::transcoder_for::<Self>()?.canonical_to_json(&bytes, limits)
     }
 
     /// Reads JSON. A missing field takes its default, and an unknown one is an error.

@@ -30,6 +30,8 @@ fixtures! {
     grown
     /// Every kind of type, and names that Rust also uses.
     kinds
+    /// A protobuf `oneof`.
+    oneofs
     /// Version 3 of a small game, as another branch released it.
     pets_branch
     /// Version 3 of that game.

@@ -28,12 +28,16 @@ pub struct Args {
 pub fn decode(args: &Args, context: &Context) -> Result {
     let saves = Saves::new(&args.saves, context)?;
     let (transcoder, bytes) = (transcoder(args, &saves)?, saves.bytes(&args.file)?);
-    let json = transcoder.to_json(&bytes, &saves.limits).map_err(|error| {
-        match saves.read_to_sign(&args.file, None) {
-            Ok(_) => "this is a whole save, not a bare payload; `savewright show` prints it".into(),
-            Err(_) => error.to_string(),
-        }
-    });
+    let payload = transcoder.from_protobuf(&bytes, &saves.limits);
+    let json =
+        payload.and_then(|payload| transcoder.to_json(&payload, &saves.limits)).map_err(|error| {
+            match saves.read_to_sign(&args.file, None) {
+                Ok(_) => {
+                    "this is a whole save, not a bare payload; `savewright show` prints it".into()
+                }
+                Err(_) => error.to_string(),
+            }
+        });
     output::data(json.map_err(Error::at(&args.file))? + "\n")
 }
 
@@ -41,6 +45,7 @@ pub fn encode(args: &Args, context: &Context) -> Result {
     let saves = Saves::new(&args.saves, context)?;
     let (transcoder, bytes) = (transcoder(args, &saves)?, saves.bytes(&args.file)?);
     let payload = json_text(&bytes).and_then(|text| transcoder.from_json(&text, &saves.limits));
+    let payload = payload.and_then(|payload| transcoder.to_protobuf(&payload, &saves.limits));
     output::binary(payload.map_err(Error::at(&args.file))?)
 }
 

@@ -79,7 +79,15 @@ impl Versions<'_> {
     /// not keep aside.
     fn new_fields(self, differences: &[Difference<'_>]) -> Option<Vec<Place>> {
         let step = self.step;
-        if !step.renamed_types.is_empty()
+        // A build that has no `@oneof` may be too old to know it, and take the descriptor for damaged.
+        let has_oneof =
+            |(_, def): Named<'_>| def.fields().any(|field| field.attributes.oneof.is_some());
+        let gains_oneof = differences.iter().any(|difference| match *difference {
+            Difference::Added(new) | Difference::Changed(_, new) => has_oneof(new),
+            Difference::Removed(_) => false,
+        });
+        if gains_oneof && !self.old.types.iter().any(has_oneof)
+            || !step.renamed_types.is_empty()
             || step.actions.iter().any(|action| !matches!(action, Action::Fill(..)))
         {
             return None;

@@ -1,6 +1,8 @@
 //! The methods of a `Value` impl. They name no type but `Self`, and leave every choice that depends
 //! on a field's type to its own impl.
 
+use std::collections::BTreeMap;
+
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use savewright_model::{Attributes, Type};
@@ -173,7 +175,16 @@ pub fn frozen_struct_methods(slots: &[Slot<'_>]) -> TokenStream {
 }
 
 fn struct_audit(slots: &[Slot<'_>]) -> Option<TokenStream> {
-    audit_method(slots.iter().map(|slot| slot.audit(&slot.of_self())).collect())
+    let mut oneofs = BTreeMap::<_, Vec<_>>::new();
+    for (group, slot) in
+        slots.iter().filter_map(|slot| Some((slot.attributes.oneof.as_ref()?, slot)))
+    {
+        oneofs.entry(group).or_default().push(&slot.member);
+    }
+    let oneofs = oneofs
+        .values()
+        .map(|members| quote!(audit.expect(#(usize::from(self.#members.is_some()))+* < 2);));
+    audit_method(slots.iter().map(|slot| slot.audit(&slot.of_self())).chain(oneofs).collect())
 }
 
 /// The runtime gives a flat struct one byte for its length, and a field takes up to 15.

@@ -28,7 +28,7 @@ struct Known {
     sites_in_words: &'static str,
 }
 
-const KNOWN: [Known; 11] = {
+const KNOWN: [Known; 12] = {
     use Site::{Enum, Newtype, Section, StructField, Type, Variant, VariantField};
     const fn known(
         name: &'static str,
@@ -51,6 +51,7 @@ const KNOWN: [Known; 11] = {
         known("summary", "@summary", section),
         known("split", "@split", section),
         known("merge", "@merge(max)", (&[Section, StructField, VariantField], "a field")),
+        known("oneof", "@oneof(target)", (&[Section, StructField], "a field of a struct")),
         known("box", "@box", (&[Section, StructField, VariantField], "a field")),
         known("other", "@other", (&[Variant], "a variant of an enum")),
         known("derive", "@derive(Eq, Hash)", (&[Type, Enum, Newtype], "a type")),

@@ -30,6 +30,7 @@ pub(super) fn read(types: &Types, slot: &Slot<'_>, faults: &mut Vec<Diagnostic>)
         summary: on_section("summary").is_some(),
         split: one(on_section("split"), faults, |each| split(types, slot, each)).is_some(),
         merge: one(on_field("merge"), faults, |each| merge(types, ty, each)),
+        oneof: one(on_field("oneof"), faults, |each| oneof(ty, each)),
     }
 }
 
@@ -181,6 +182,14 @@ fn split(types: &Types, slot: &Slot<'_>, attribute: &Attribute) -> Verdict<()> {
     match types.resolve(&slot.ty) {
         Type::Map(..) => Ok(()),
         _ => Err(needs(attribute, "a map", &slot.ty).into()),
+    }
+}
+
+fn oneof(ty: &Type, attribute: &Attribute) -> Verdict<String> {
+    let group = only_word(attribute).ok_or_else(|| malformed(attribute))?;
+    match ty {
+        Type::Option(_) => Ok(group.into()),
+        _ => Err(needs(attribute, "an option", ty).help(format!("write `{ty}?`")).into()),
     }
 }
 

@@ -157,6 +157,7 @@ impl<'a> Input<'a> {
                     attributes.merge =
                         Some(*rule.ok_or_else(|| self.fault("an unknown merge rule"))?);
                 }
+                12 => attributes.oneof = Some(self.text()?),
                 _ => return Err(self.fault("an unknown attribute")),
             }
         }

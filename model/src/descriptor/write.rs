@@ -133,7 +133,8 @@ impl Output {
     }
 
     fn properties(&mut self, attributes: &Attributes, default: Option<&Literal>) {
-        let Attributes { range, max_len, quantize, wire, key, summary, split, merge } = *attributes;
+        let Attributes { range, max_len, quantize, wire, key, summary, split, merge, ref oneof } =
+            *attributes;
         if let Some(default) = default {
             self.code(1);
             self.literal(default);
@@ -166,6 +167,10 @@ impl Output {
         if let Some(merge) = merge {
             self.code(11);
             self.code(merge as u8);
+        }
+        if let Some(group) = oneof {
+            self.code(12);
+            self.text(group);
         }
         self.code(0);
     }

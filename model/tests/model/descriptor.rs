@@ -23,6 +23,7 @@ fn everything() -> Schema {
         field(Type::Set(U8.into()), |a| (a.max_len, a.merge) = (Some(u64::MAX), Some(Merge::Sum))),
         field(Type::Map(U8.into(), named("N").into()), |a| (a.split, a.summary) = (true, true)),
         field(Type::Int(Int::I8), |a| (a.key, a.wire) = (true, Wire::Int)),
+        field(option(U8), |a| a.oneof = Some("target".into())),
         plain(Type::Tuple(vec![option(Type::Duration), list(Type::Ref("R".into()))])),
     ];
     (1..).zip(&mut fields).for_each(|(id, field)| (field.id, field.name) = (id, format!("f{id}")));

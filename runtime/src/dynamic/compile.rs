@@ -207,13 +207,15 @@ impl<'a> Compiler<'a> {
         };
         let slots = fields.iter().enumerate().map(|(index, field)| {
             // Names are copied, so long ones count.
-            self.steps += field.name.len() / 64;
+            self.steps +=
+                (field.name.len() + field.attributes.oneof.as_ref().map_or(0, String::len)) / 64;
             self.literals.extend(field.default.as_ref().map(|literal| (id, index, literal)));
             let node = self.add(&field.ty, Reach::default().with(&field.attributes));
             let key_of = owner.filter(|_| field.attributes.key).and_then(|name| self.name_id(name));
             Slot {
                 key_of,
                 merge: field.attributes.merge,
+                oneof: field.attributes.oneof.clone(),
                 ..slot(field.id, field.name.clone(), node)
             }
         });
@@ -238,7 +240,16 @@ fn node(kind: Kind, refers_to: Option<NameId>) -> Node {
 }
 
 fn slot(id: u32, name: String, node: NodeId) -> Slot {
-    Slot { id, name, node, key_of: None, default: Vec::new(), omits_zero: true, merge: None }
+    Slot {
+        id,
+        name,
+        node,
+        key_of: None,
+        default: Vec::new(),
+        omits_zero: true,
+        merge: None,
+        oneof: None,
+    }
 }
 
 fn positions(fields: &[Field]) -> Option<Box<[usize]>> {

@@ -122,6 +122,8 @@ pub(crate) struct Slot {
     /// Whether the default is zero or empty, so that such a value is left out.
     pub(crate) omits_zero: bool,
     pub(crate) merge: Option<savewright_model::Merge>,
+    /// The name of its `@oneof`.
+    pub(crate) oneof: Option<String>,
 }
 
 /// The variants of an enum, in either of its encodings.

@@ -10,7 +10,6 @@ const MOST_LISTED: usize = 5;
 pub enum Loss {
     Default,
     Required,
-    Oneof,
     Alias,
     Extensible,
     Duration,
@@ -26,9 +25,6 @@ impl Loss {
             }
             Self::Required => {
                 "a required field became optional, but protobuf's readers refuse a payload in which it is none"
-            }
-            Self::Oneof => {
-                "each member of a oneof became an optional field, and nothing stops two from being set"
             }
             Self::Alias => "an enum keeps only the first name of each number",
             Self::Extensible => {

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use protox::prost_reflect::{DescriptorPool, EnumDescriptor, MessageDescriptor, Syntax};
 use savewright_compiler::checked::{Member, Note, Place};
-use savewright_model::{Enum, Type, TypeDef, Types, Variant};
+use savewright_model::{Enum, Field, Type, TypeDef, Types, Variant};
 
 use super::fields::{Declared, name_apart};
 use super::losses::{Loss, Losses};
@@ -105,9 +105,9 @@ impl Translator<'_> {
         let mut declared: Vec<_> = own.chain(added).collect();
         declared.sort_by_key(Declared::id);
         name_apart(&mut declared);
-        let fields = declared.iter().map(|each| self.field(name, each)).collect();
+        let mut fields: Vec<_> = declared.iter().map(|each| self.field(name, each)).collect();
+        self.oneofs(name, message, &mut fields);
         self.done.types.insert(name, TypeDef::Struct(fields));
-        self.oneofs(name, message);
 
         let origin = self.origin_of(message);
         let options = message.descriptor_proto().options.as_ref();
@@ -124,14 +124,15 @@ impl Translator<'_> {
         self.reserve(origin, name, ids.collect());
     }
 
-    fn oneofs(&mut self, name: &str, message: &MessageDescriptor) {
+    /// A oneof's comment goes to its first member.
+    fn oneofs(&mut self, name: &str, message: &MessageDescriptor, fields: &mut [Field]) {
         for oneof in message.oneofs().filter(|oneof| oneof.fields().len() > 1) {
-            let origin = self.origins.get(&oneof.parent_file(), oneof.path(), oneof.full_name());
-            self.warn(&origin, Loss::Oneof);
-            for (index, field) in oneof.fields().enumerate() {
-                let mut docs = vec![format!("Set at most one member of `{}`.", oneof.name())];
-                docs.extend(origin.docs.iter().filter(|_| index == 0).cloned());
-                self.note(name, Member::Field(field.number()), docs);
+            let mut docs =
+                self.origins.get(&oneof.parent_file(), oneof.path(), oneof.full_name()).docs;
+            let ids: BTreeSet<_> = oneof.fields().map(|member| member.number()).collect();
+            for field in fields.iter_mut().filter(|field| ids.contains(&field.id)) {
+                field.attributes.oneof = Some(oneof.name().into());
+                self.note(name, Member::Field(field.id), std::mem::take(&mut docs));
             }
         }
     }

@@ -238,7 +238,7 @@ impl Access {
         quote! {
             sw::derive::Attributes {
                 range: #range, max_len: #max_len, quantize: #form.quantize.copied(), wire: #form.wire,
-                key: #key, summary: #summary, split: #split, merge: #merge,
+                key: #key, summary: #summary, split: #split, merge: #merge, oneof: ::core::option::Option::None,
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use savewright_model::Moment;
 
-use super::{Source, Walk};
+use super::{Mode, Source, Walk};
 use crate::Error;
 use crate::dynamic::defaults::put_time;
 use crate::dynamic::fault::{corrupt, invalid, too_deep, too_long, unusable, wrong_wire};
@@ -47,6 +47,9 @@ impl<'a> Walk<'a> {
 
     /// Writes every field, from the runs at `base` and after, which it then drops.
     fn message(&mut self, message: &'a Message, base: usize) -> Result<(), Error> {
+        if matches!(self.mode, Mode::FromProtobuf | Mode::ToProtobuf) {
+            self.settle_oneofs(message, base)?;
+        }
         if !self.runs[base..].is_sorted_by_key(|run| run.id) {
             self.runs[base..].sort_by_key(|run| run.id);
         }

@@ -7,6 +7,7 @@
 mod collections;
 mod keys;
 mod messages;
+mod oneofs;
 mod salvage;
 mod source;
 
@@ -26,8 +27,12 @@ const MAX_NOTES: usize = 1000;
 /// Where a payload comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
-    /// Protobuf's rules hold.
+    /// Protobuf's rules hold, but for `@oneof`.
     Binary,
+    /// Protobuf's own code may have written it.
+    FromProtobuf,
+    /// Protobuf's own code is to read it.
+    ToProtobuf,
     /// A person may have written it, so a repeated map key is a mistake.
     Json,
     /// It is known to be damaged, and whatever can be read is wanted.
