@@ -141,7 +141,7 @@ impl<'a> Saves<'a> {
                 && format_of(&old.path) == Format::Binary
                 && old.header(&self.plain).is_err()
         };
-        if !old.is_signed(&self.plain) && !may_be_signed() {
+        if !old.is_signed() && !may_be_signed() {
             return Ok(());
         }
         match old.header(&self.options(Format::Binary)) {

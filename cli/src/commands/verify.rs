@@ -49,7 +49,7 @@ fn verify(path: &Path, saves: &Saves<'_>) -> Result<Vec<String>> {
     let (mut checked, mut unchecked) = (Vec::new(), Vec::new());
     checked.extend(file.is_binary().then_some("checksums"));
     checked.push("constraints");
-    match (file.is_signed(&options), saves.has_key()) {
+    match (file.is_signed(), saves.has_key()) {
         (false, _) => {}
         (true, true) => checked.push("signature"),
         (true, false) => unchecked.push("signature (pass --key-file)".to_owned()),

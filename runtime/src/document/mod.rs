@@ -15,7 +15,7 @@ use crate::dynamic::Transcoder;
 use crate::file::json::Envelope;
 use crate::file::{Body, Footprint, LayerId, Opened, Reader, Source};
 use crate::salvage::{self, Rescued};
-use crate::{Attachments, Error, Format, Header, Options, Stamp, Store, Uuid, Warning};
+use crate::{Attachments, Error, ErrorKind, Format, Header, Options, Stamp, Store, Uuid, Warning};
 
 /// A whole save at its own version.
 #[derive(Clone, Debug)]
@@ -51,8 +51,8 @@ impl SaveFile {
     }
 
     /// Whether it is a binary save with a signature, right or wrong.
-    pub fn is_signed(&self, options: &Options) -> bool {
-        Reader::open(self as &dyn Source, &options.limits, None).is_ok_and(|file| file.is_signed())
+    pub fn is_signed(&self) -> bool {
+        crate::file::is_signed(self)
     }
 
     /// The version that it describes, if it is a binary save of the one that `wanted` names.
@@ -179,10 +179,7 @@ impl Document {
             header = header.in_part();
         }
         let document = Self::new(header, schema, body, Footprint::whole(&file.bytes));
-        Ok((
-            Self { is_signed: file.is_signed(options), is_edited, has_own_schema, ..document },
-            losses,
-        ))
+        Ok((Self { is_signed: file.is_signed(), is_edited, has_own_schema, ..document }, losses))
     }
 
     /// All its sections.

@@ -144,6 +144,11 @@ pub(super) fn read(source: &dyn Source) -> Result<Vec<u8>, Error> {
     Ok(header.into_owned())
 }
 
+/// Whether the header says that the file is signed. The rest of the file may be damaged.
+pub(crate) fn is_signed(source: &dyn Source) -> bool {
+    read(source).and_then(|bytes| decode(&bytes)).is_ok_and(|(_, layout)| layout.is_signed)
+}
+
 /// Decodes what [`read`] gave. Bytes after the lineage are a later format's, and are skipped.
 pub(super) fn decode(bytes: &[u8]) -> Result<(Header, Layout), Error> {
     let mut fields = Fields(&bytes[MAGIC.len()..bytes.len() - CHECKSUM_LEN]);

@@ -29,7 +29,7 @@ pub(crate) use bounds::check_full_size;
 pub use compress::Compression;
 pub(crate) use entry::{Extra, Key, Name};
 pub use footprint::{Footprint, Part};
-pub(crate) use header::{is_binary, is_delta, lone_header, read_lone_header};
+pub(crate) use header::{is_binary, is_delta, is_signed, lone_header, read_lone_header};
 pub(crate) use mac::SigningKey;
 pub(crate) use read::Reader;
 pub(crate) use salvage::{Damage, Remains, salvage};

@@ -157,8 +157,10 @@ fn signed_save_is_replaced_only_by_one_with_the_same_key() {
         desk.savewright(&format!("-C game {words} quick.sav")).exited(1).said(reason);
         assert_eq!(bytes(&desk, FILE), signed, "{words}");
     }
-    desk.write("cut.sav", &signed[..150]);
-    desk.savewright("convert copy.sav cut.sav").exited(1).said("pass its key");
+    for (len, input) in [(signed.len() / 2, "edit.json"), (20, "copy.sav")] {
+        desk.write("cut.sav", &signed[..len]);
+        desk.savewright(&format!("-C game convert {input} cut.sav")).exited(1).said("pass its key");
+    }
     desk.savewright("convert --key-file key copy.sav cut.sav").exited(0);
 
     desk.savewright("-C game convert --key-file key edit.json quick.sav").exited(0);
