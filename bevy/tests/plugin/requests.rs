@@ -244,8 +244,19 @@ fn nothing_is_saved_while_no_game_is_running() {
 }
 
 #[test]
-fn a_value_that_breaks_the_schema_is_reported_and_the_old_save_stays() {
-    let play = Play::new().scoring(1).ask(SaveRequest::save("slot")).scoring(1001);
+fn a_value_that_breaks_the_schema_is_mended() {
+    let mut play = Play::new().scoring(1001).ask(SaveRequest::save("slot"));
+    assert_eq!(play.news(), ["saved slot"]);
+    assert_eq!(play.saved("slot").score.0, 1000);
+}
+
+fn strict_game() -> Play {
+    Play::menu(&Store::in_memory().strict(), plugin).ask(SaveRequest::NewGame)
+}
+
+#[test]
+fn a_strict_store_reports_such_a_value_and_the_old_save_stays() {
+    let play = strict_game().scoring(1).ask(SaveRequest::save("slot")).scoring(1001);
     let mut play = play.ask(SaveRequest::save("slot")).ask(SaveRequest::Autosave);
     assert_eq!(play.news(), ["saved slot", "not saved: Invalid", "not saved: Invalid"]);
     assert_eq!(play.saved("slot").score.0, 1);
@@ -277,7 +288,7 @@ fn attachments_go_on_through_saves_and_autosaves() {
 #[test]
 fn a_new_game_does_not_get_the_attachments_of_a_save_that_failed() {
     let attach = SaveRequest::Attach { name: "mod".into(), bytes: vec![1] };
-    let mut play = Play::new().ask(attach).scoring(1001).ask(SaveRequest::save("slot"));
+    let mut play = strict_game().ask(attach).scoring(1001).ask(SaveRequest::save("slot"));
     assert_eq!(play.news(), ["not saved: Invalid"]);
     let play = play.ask(SaveRequest::NewGame).ask(SaveRequest::save("slot"));
     assert_eq!(play.store.slot::<Game>("slot").unwrap().load().unwrap().attachments.len(), 0);

@@ -1,6 +1,6 @@
 //! The folder remote.
 
-use savewright::{ErrorKind, Store};
+use savewright::{Compression, ErrorKind, Options, Store};
 use savewright_cloud::{FolderRemote, Synced};
 use savewright_tests::profile::Profile;
 
@@ -37,4 +37,51 @@ fn an_unreadable_file_is_named_and_stops_only_its_own_slot() {
     let [a, b] = store.sync::<Profile>(&remote).unwrap().try_into().unwrap();
     assert!(a.result.unwrap_err().message().contains(unreadable.to_str().unwrap()));
     assert!(matches!(b.result, Ok(Synced::Uploaded)));
+}
+
+#[test]
+fn damage_at_the_end_of_a_large_file_is_found_and_mended() {
+    let dir = tempfile::tempdir().unwrap();
+    let (remote, path) = (FolderRemote::open(dir.path()).unwrap(), dir.path().join("a.sav"));
+    let options = Options::new().compression(Compression::None);
+    let mut slot = Store::in_memory().with_options(options).slot("a").unwrap();
+    slot.attach("map", vec![7; 3 << 20]);
+    slot.save(&Profile::default()).unwrap();
+    assert!(matches!(slot.sync(&remote), Ok(Synced::Uploaded)));
+    assert!(matches!(slot.sync(&remote), Ok(Synced::UpToDate)));
+
+    let sound = std::fs::read(&path).unwrap();
+    let mut damaged = sound.clone();
+    damaged[sound.len() - 100] ^= 1;
+    std::fs::write(&path, damaged).unwrap();
+    assert!(matches!(slot.sync(&remote), Ok(Synced::Uploaded)));
+    assert!(std::fs::read(&path).unwrap() == sound);
+}
+
+/// Removing the lock's file gives the next writer another lock, as if there were none.
+#[cfg(unix)]
+#[test]
+fn uploads_never_swap_contents_where_locks_do_not_work() {
+    use savewright_cloud::Remote;
+
+    let dir = tempfile::tempdir().unwrap();
+    let upload = |name: &'static str| {
+        let remote = FolderRemote::open(dir.path()).unwrap();
+        let mut stored = 0;
+        for _ in 0..200 {
+            let _ = std::fs::remove_file(dir.path().join(".savewright-lock"));
+            let tag = remote.tag(name).unwrap();
+            if remote.put(name, &name.as_bytes().repeat(10_000), tag.as_ref()).is_ok() {
+                let held = remote.get(name, usize::MAX).unwrap().unwrap().bytes;
+                assert!(held == name.as_bytes().repeat(10_000), "{name} has other contents");
+                stored += 1;
+            }
+        }
+        // Only the other's first upload tidies up, and so may spoil one.
+        assert!(stored >= 199, "{stored}");
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(|| upload("a.sav"));
+        upload("b.sav");
+    });
 }

@@ -138,6 +138,7 @@ fn expired_credentials_are_told_from_an_outage() {
 fn an_upload_whose_reply_was_lost_is_recognised() {
     let conflict = error(409, "ConditionalRequestConflict");
     let (remote, requests) = serve([
+        page("no notice of damage", ""),
         error(404, "NoSuchKey"),
         Act::HangUp,
         conflict,

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::io;
 
 use super::edit::Edit;
 use super::name::Stem;
@@ -123,10 +124,11 @@ impl Store {
         for name in &files {
             let Some((stem, _)) = Stem::of_file(name) else { continue };
             let is_save = *name == stem.current_file() || Kept::parse(name).is_some();
-            // What cannot be opened, such as a folder, must not stop every other slot's sweep.
-            let Some(file) = is_save.then(|| self.folder.open(name).ok()).flatten().flatten()
-            else {
-                continue;
+            let file = match is_save.then(|| self.folder.open(name)) {
+                Some(Ok(Some(file))) => file,
+                // A file that cannot be opened may need any layer, but a folder needs none.
+                Some(Err(error)) if !is_no_file(&error) => return Err(error),
+                _ => continue,
             };
             for id in unless_unreadable(self.layers_below(&file))?.unwrap_or_default() {
                 if !files.contains(&stem.layer_file(id)) {
@@ -156,6 +158,11 @@ impl Store {
         }
         Ok(())
     }
+}
+
+fn is_no_file(error: &Error) -> bool {
+    let cause = std::error::Error::source(error).and_then(|own| own.downcast_ref::<io::Error>());
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::IsADirectory)
 }
 
 fn fold(file: &OpenFile, options: &Options, sink: Sink<'_>) -> Result<(), Error> {

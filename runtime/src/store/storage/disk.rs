@@ -63,7 +63,7 @@ impl Storage for DiskStorage {
         let path = self.dir.join(name);
         // Opening a named pipe would wait for ever.
         if !outlast_scanner(|| fs::metadata(&path))?.is_file() {
-            return Err(io::Error::other("it is not a regular file"));
+            return Err(io::Error::new(ErrorKind::IsADirectory, "it is not a regular file"));
         }
         let file = outlast_scanner(|| File::open(&path))?;
         Ok(Box::new(OpenFile { size: file.metadata()?.len(), file: Mutex::new(file) }))
