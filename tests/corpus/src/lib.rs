@@ -1,6 +1,7 @@
 //! Writes an edition of the corpus: one file or folder for each feature of the formats.
 
 mod files;
+mod played;
 mod remote;
 mod stores;
 mod synced;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 use savewright::Error;
 use savewright::storage::{MemoryStorage, Storage};
 
+pub use played::ring_options;
 pub use remote::MemoryRemote;
 
 /// The game as it is now.
@@ -35,6 +37,7 @@ pub fn editions_dir() -> PathBuf {
 /// What today's code writes.
 pub fn write_edition() -> Result<Edition, Error> {
     let [desktop, laptop, remote] = synced::devices()?;
+    let [played, played_remote] = played::device()?;
     let folders = [
         ("files", files::single_files()?),
         ("store", stores::slots()?),
@@ -43,6 +46,8 @@ pub fn write_edition() -> Result<Edition, Error> {
         ("desktop", desktop),
         ("laptop", laptop),
         ("remote", remote),
+        ("played", played),
+        ("played-remote", played_remote),
     ];
     Ok(folders.into_iter().map(|(name, folder)| (name.into(), folder)).collect())
 }

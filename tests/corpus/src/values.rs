@@ -183,3 +183,10 @@ pub fn parted_profiles() -> [Profile; 3] {
 pub fn profile_of(name: &str) -> Profile {
     Profile { name: name.into(), ..profile() }
 }
+
+/// A level past 60 is mended.
+pub fn world_with_level(level: u8) -> World {
+    let mut world = world();
+    world.hero.level = level;
+    world
+}

@@ -31,10 +31,16 @@ fn every_flag_kind_codec_and_file_name_is_in_use() {
             }
         }
         assert_eq!((header_flags, block_flags), (0x3_0000, 0x0703));
-        assert_eq!(kinds, [0x0001, 0x0002, 0x8001, 0x8002, 0x8003].into());
         assert_eq!(codecs, [0, 1, 2].into());
-        let all = "aside backup common conflict deleted json layer name original own payload \
-                   removed sav synced";
+        let mut all_kinds = BTreeSet::from([0x0001, 0x0002, 0x8001, 0x8002, 0x8003]);
+        let mut all = "aside backup common conflict deleted json layer name original own payload \
+                       removed sav synced"
+            .to_owned();
+        if edition.contains_key("played") {
+            all_kinds.insert(0x0003);
+            all += " damaged digest noticed superseded";
+        }
+        assert_eq!(kinds, all_kinds);
         assert_eq!(endings, all.split(' ').map(String::from).collect());
     });
 }

@@ -2,6 +2,7 @@
 
 mod coverage;
 mod files;
+mod played;
 mod stores;
 mod synced;
 
@@ -30,8 +31,14 @@ fn frozen() -> Vec<Edition> {
 
 /// Runs a check on the committed editions, and then on what today's code writes.
 fn each_edition(check: impl Fn(&Edition)) {
-    for (index, edition) in frozen().into_iter().chain([write_edition().unwrap()]).enumerate() {
-        println!("edition {}", index + 1);
+    each_edition_from(1, check);
+}
+
+/// For what the editions before `first` do not have.
+fn each_edition_from(first: usize, check: impl Fn(&Edition)) {
+    let all = frozen().into_iter().chain([write_edition().unwrap()]);
+    for (number, edition) in (1..).zip(all).skip(first - 1) {
+        println!("edition {number}");
         check(&edition);
     }
 }
