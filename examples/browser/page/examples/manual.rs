@@ -8,7 +8,7 @@ async fn play(game: Game, in_combat: bool) -> Result<(), savewright::Error> {
     slot.save(&game).await?;
     let game = slot.load().await?.value;
 
-    let mut autosave = store.autosave::<Game>(savewright::AutosaveOptions::new());
+    let mut autosave = slot.autosave(savewright::AutosaveOptions::new());
     autosave.request();
     autosave.tick(!in_combat, || game.clone());
     Ok(())

@@ -10,8 +10,8 @@ use web_sys::{Document, Element, HtmlInputElement};
 
 use session::Session;
 
-const BUTTONS: [&str; 8] =
-    ["earn", "continue", "flush", "save", "load", "delete", "import", "list"];
+const BUTTONS: [&str; 10] =
+    ["earn", "new", "continue", "earlier", "flush", "save", "load", "delete", "import", "list"];
 
 #[wasm_bindgen(start)]
 async fn start() -> Result<(), JsValue> {
@@ -37,7 +37,9 @@ async fn press(idle: Rc<Cell<Option<Session>>>, button: &str) {
     let slot = input("slot").value();
     let result = match button {
         "earn" => Ok(session.earn()),
+        "new" => Ok(session.new_game()),
         "continue" => session.resume().await,
+        "earlier" => session.bring_back().await,
         "flush" => session.flush().await,
         "save" => session.save(&slot, input("screenshot").checked()).await,
         "load" => session.load(&slot).await,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rpg::save::Game;
 use savewright::web::{Autosave, Slot, Store};
-use savewright::{AutosaveOptions, Error, Loaded};
+use savewright::{AutosaveOptions, Error, Header, Loaded, Saved, Warning};
 
 const VERSION_1_SAVE: &[u8] = include_bytes!("../../../rpg/saves/v1.sav");
 
@@ -29,8 +29,21 @@ impl Session {
         format!("{} gold", self.game.player.wallet.gold)
     }
 
+    pub fn new_game(&mut self) -> String {
+        self.game = Game::default();
+        self.autosave.new_game();
+        "new game".into()
+    }
+
     pub async fn resume(&mut self) -> Result<String, Error> {
-        let loaded = self.autosave.load().await?;
+        let loaded = self.autosave.load_latest().await?;
+        Ok(self.enter(loaded))
+    }
+
+    pub async fn bring_back(&mut self) -> Result<String, Error> {
+        let earlier = self.store.list_superseded::<Game>().await?;
+        let Some((kept, _)) = earlier.first() else { return Ok("there is none".into()) };
+        let loaded = self.autosave.load_kept(kept).await?;
         Ok(self.enter(loaded))
     }
 
@@ -48,11 +61,9 @@ impl Session {
             true => self.slot.attach("screenshot", noise(1_000_000)),
             false => self.slot.detach("screenshot"),
         }
-        let header = self.slot.save(&self.game).await?.header;
-        Ok(format!(
-            "saved generation {} at {} as {}",
-            header.generation, header.saved_at, header.revision
-        ))
+        let Saved { header, warnings, .. } = self.slot.save(&self.game).await?;
+        let Header { generation, saved_at, revision, .. } = header;
+        Ok(format!("saved generation {generation} at {saved_at} as {revision}{}", told(&warnings)))
     }
 
     pub async fn load(&mut self, name: &str) -> Result<String, Error> {
@@ -86,9 +97,12 @@ impl Session {
         self.game = loaded.value;
         let (player, version) = (&self.game.player, loaded.header.version);
         let (name, gold) = (&player.last_name, player.wallet.gold);
-        let warnings = loaded.warnings.iter().map(|warning| format!("; {warning}"));
-        format!("loaded version {version}: {name:?}, {gold} gold{}", String::from_iter(warnings))
+        format!("loaded version {version}: {name:?}, {gold} gold{}", told(&loaded.warnings))
     }
+}
+
+fn told(warnings: &[Warning]) -> String {
+    warnings.iter().map(|warning| format!("; {warning}")).collect()
 }
 
 /// Stands in for a picture: it does not compress.

@@ -35,7 +35,8 @@ fn page_saves_reloads_and_loads_and_migrates_version_1() {
     browser.press("delete");
     browser.reload();
     let second = starts(browser.press("save"), "saved generation 1 at 20");
-    assert_ne!(first.split(" as ").last(), second.split(" as ").last(), "IDs repeat");
+    let id = |line: &str| line.split_once(" as ").unwrap().1[..36].to_owned();
+    assert_ne!(id(&first), id(&second), "IDs repeat");
     starts(browser.press("earn earn save"), "saved");
     browser.reload();
     assert_eq!(browser.press("load"), loaded(2));
@@ -157,7 +158,7 @@ fn autosave_flushes_when_the_page_is_hidden_reloaded_or_closed() {
 
 #[test]
 #[ignore = "needs Chromium"]
-fn lost_file_falls_back_and_cleared_site_data_is_an_error() {
+fn lost_file_falls_back_and_saving_goes_on_after_site_data_is_cleared() {
     let browser = Browser::on_page();
     browser.press("save earn flush");
     let before = on_blobs(&browser, "return done(blobs.getAllKeys())");
@@ -169,7 +170,55 @@ fn lost_file_falls_back_and_cleared_site_data_is_an_error() {
 
     let all = json!({ "origin": browser.origin, "storageTypes": "indexeddb" });
     browser.devtools("Storage.clearDataForOrigin", all);
+    starts(browser.press("earn earn save"), "saved");
+    browser.reload();
+    assert_eq!(browser.press("load"), loaded(2));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn closed_connection_is_opened_again() {
+    let browser = Browser::on_page();
+    browser.run(
+        "const transaction = IDBDatabase.prototype.transaction;
+        IDBDatabase.prototype.transaction = function (...given) {
+            if (window.closings-- > 0) this.close();
+            return transaction.apply(this, given);
+        };",
+    );
+    browser.run("window.closings = 1");
+    starts(browser.press("save"), "saved generation 1");
+    browser.run("window.closings = 1");
+    starts(browser.press("earn flush"), "flushed");
+    browser.run("window.closings = Infinity");
     assert!(starts(browser.press("save"), "Io").ends_with("reload the page"));
+    browser.reload();
+    assert_eq!(browser.press("continue"), loaded(1));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn refusal_of_persistent_storage_is_told_once() {
+    let browser = Browser::start();
+    for is_granted in [false, true] {
+        let source = format!("StorageManager.prototype.persist = async () => {is_granted}");
+        browser.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source }));
+        browser.visit();
+        let lines = [(); 3].map(|()| starts(browser.press("save"), "saved"));
+        let told = lines.iter().filter(|line| line.contains("has not granted persistent storage"));
+        assert_eq!(told.count(), usize::from(!is_granted), "{lines:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn new_game_does_not_erase_the_old_one() {
+    let browser = Browser::on_page();
+    browser.press("earn earn earn earn earn earn earn earn flush new");
+    browser.press("earn flush earn flush earn flush earn flush");
+    browser.reload();
+    assert_eq!(browser.press("continue"), loaded(4));
+    assert_eq!(browser.press("earlier"), loaded(8));
 }
 
 #[test]
