@@ -103,12 +103,18 @@ impl Lineage {
         self.change(|line| line.lead = order.saturating_sub(microseconds(saved_at)));
     }
 
+    pub(crate) fn set_depth(&mut self, depth: u64) {
+        self.change(|line| line.own.depth = depth);
+    }
+
     pub(crate) fn set_ring(&mut self, mark: u64) {
         self.change(|line| line.ring = mark);
     }
 
     fn change(&mut self, change: impl FnOnce(&mut Line)) {
-        self.0.as_mut().map(Arc::make_mut).map(change);
+        if let Some(line) = &mut self.0 {
+            change(Arc::make_mut(line));
+        }
     }
 
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
@@ -171,6 +177,11 @@ impl Header {
     pub(crate) fn order(&self) -> i64 {
         let lead = self.lineage.0.as_ref().map_or(0, |line| line.lead);
         microseconds(self.saved_at).saturating_add(lead)
+    }
+
+    /// Whether it is known to be no autosave.
+    pub(crate) fn is_manual(&self) -> bool {
+        self.lineage.0.as_ref().is_some_and(|line| line.ring == 0)
     }
 
     pub(crate) fn ring_mark(&self) -> u64 {

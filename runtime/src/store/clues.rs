@@ -21,8 +21,16 @@ pub(crate) struct Note {
     pub(super) slot: String,
     /// When the game got the value, or handed it over.
     pub(super) tick: u64,
+    /// When it was noted, which for an autosave is later.
+    pub(super) noted_at: u64,
+    pub(super) game: u64,
     pub(super) is_load: bool,
+    /// Whether its playthrough was started because nothing said which game the value was.
+    pub(super) is_guess: bool,
+    /// Whether the slot is a ring's.
     pub(super) is_autosave: bool,
+    /// Whether an autosave saved it, in its ring or not.
+    pub(super) via_autosave: bool,
     /// False if the game got only single entries.
     pub(super) is_whole: bool,
     /// Whether the value lacked some of the save's parts.
@@ -46,8 +54,12 @@ impl Note {
             root: TypeId::of::<T>(),
             slot: slot.into(),
             tick,
+            noted_at: super::session::tick(),
+            game: of.game,
             is_load: true,
+            is_guess: false,
             is_autosave: false,
+            via_autosave: false,
             is_whole: true,
             has_unloaded_parts: false,
             playthrough: last.playthrough,
@@ -83,32 +95,49 @@ impl Note {
 }
 
 impl Playthrough {
-    /// A game that has both a slot and an autosave saves through either, so each goes on from what
-    /// the `other` has saved of it. `is_own` says which slots are those of the one that asks.
+    /// Whether another handle's save is of this very game, and not of one that began as a copy of
+    /// it. `is_own` says which slots are those of the handle that asks.
+    pub(super) fn is_continued_by(
+        &self,
+        other: &Note,
+        is_autosave: bool,
+        is_own: impl Fn(&str) -> bool,
+    ) -> bool {
+        let (Some(last), Some(origin)) = (&self.last, &self.origin) else { return false };
+        let ring = Ring::named_like(&other.slot).filter(|_| other.is_autosave);
+        let shares_a_slot = is_own(&origin.name)
+            || origin.name == other.slot
+            || ring.is_some_and(|ring| ring.number_of(&origin.name).is_some());
+        let is_itself = other.is_autosave == is_autosave && is_own(&other.slot);
+        !other.is_load
+            && !is_itself
+            && other.playthrough == last.playthrough
+            && (origin.is_partial && other.game == self.game && (is_autosave || other.via_autosave)
+                || shares_a_slot && other.is_autosave != is_autosave)
+    }
+
+    /// A game with several handles saves through any, so each goes on from the `other`'s save.
     pub(super) fn caught_up<T: Root>(
         self,
         store: &Store,
         other: Option<&Note>,
-        is_own: impl Fn(&str) -> bool,
     ) -> Result<Self, Error> {
-        let (Some(other), Some(last), Some(origin)) = (other, &self.last, &self.origin) else {
-            return Ok(self);
-        };
-        // Two games that began from one template elsewhere are not one game.
-        let ring = Ring::named_like(&other.slot).filter(|_| other.is_autosave);
-        let is_shared = is_own(&origin.name)
-            || origin.name == other.slot
-            || ring.is_some_and(|ring| ring.number_of(&origin.name).is_some());
-        if !is_shared
-            || other.parts.is_empty()
-                && !origin.is_partial
-                && other.attachments == self.attachment_hashes()
-        {
+        let (Some(other), Some(last)) = (other, &self.last) else { return Ok(self) };
+        if !self.is_partial() && other.attachments == self.attachment_hashes() {
             return Ok(self);
         }
         let later = Slot::<T>::unopened(store.any_generation(), &other.slot).find(other)?;
         let follows = |later: &Self| later.last.as_ref().is_some_and(|own| own.descends_from(last));
-        Ok(later.filter(follows).unwrap_or_else(|| self.clone()))
+        Ok(Self { game: self.game, ..later.filter(follows).unwrap_or_else(|| self.clone()) })
+    }
+
+    /// Whether it is the game of this load, or one that began later.
+    pub(super) fn is_newer_than(&self, load: &Note) -> bool {
+        self.game >= load.game
+    }
+
+    pub(super) fn is_partial(&self) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.is_partial)
     }
 
     fn attachment_hashes(&self) -> BTreeMap<String, u64> {
@@ -124,6 +153,9 @@ fn hash_of_part(name: &Name) -> u64 {
 /// What the process had loaded and saved when a value was handed over.
 #[derive(Clone, Default)]
 pub(crate) struct Clues {
+    pub(super) tick: u64,
+    /// The last save into that slot or ring since any load, if it was a guess.
+    pub(super) guess: Option<Arc<Note>>,
     /// Its latest load or save, if that was of the very slot or ring that the value goes to.
     pub(super) same: Option<Arc<Note>>,
     /// Every save that the value may have come from.
@@ -137,11 +169,21 @@ pub(crate) struct Start {
     /// In sync, the save takes the place of this one and of its own ancestors, and of no other.
     /// `None` takes the place of whatever is there.
     pub(crate) replaces: Option<Point>,
+    pub(crate) is_guess: bool,
+    /// A new playthrough takes this save's ID and counts its play on, though it does not descend
+    /// from it. Otherwise a game that is never sure would push every other out of the superseded.
+    pub(crate) counts_with: Option<Arc<Note>>,
+}
+
+impl Start {
+    pub(crate) fn replacing(playthrough: Playthrough, replaces: Option<Point>) -> Self {
+        Self { playthrough, replaces, is_guess: false, counts_with: None }
+    }
 }
 
 impl From<Playthrough> for Start {
     fn from(playthrough: Playthrough) -> Self {
-        Self { playthrough, replaces: None }
+        Self::replacing(playthrough, None)
     }
 }
 
@@ -162,19 +204,24 @@ impl Clues {
                     "nothing says which game this value belongs to, and if it came from the slot \
                      {}, this save would lose {stake}; to go on with that game, save through the \
                      handle that loaded it (`save_as`, `autosave`) or `follow` its playthrough; \
-                     for another game, call `new_game` first",
+                     for another game, call `new_game` first; if a load was only a look, give \
+                     the autosave `ignore_other_loads`",
                     quoted(&source.slot)
                 );
                 return Err(Error::new(ErrorKind::Invalid, message));
             }
         }
-        Ok(Playthrough::new().into())
+        let playthrough = Playthrough { game: self.tick, ..Playthrough::new() };
+        Ok(Start { playthrough, replaces: None, is_guess: true, counts_with: self.guess.clone() })
     }
 
     pub(super) fn certain<T: Root>(&self, store: &Store) -> Result<Option<Start>, Error> {
         let Some(note) = &self.same else { return Ok(None) };
         let found = Slot::<T>::unopened(store.any_generation(), &note.slot).find(note)?;
-        Ok(found.map(|playthrough| Start { playthrough, replaces: Some(note.current) }))
+        Ok(found.map(|playthrough| Start {
+            is_guess: note.is_guess,
+            ..Start::replacing(Playthrough { game: note.game, ..playthrough }, Some(note.current))
+        }))
     }
 }
 

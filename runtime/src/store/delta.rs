@@ -2,12 +2,11 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
 
 use super::edit::Edit;
 use super::name::Stem;
 use super::open_file::OpenFile;
-use super::{Kept, KeptKind, Slot, Store, not_found, unless_unreadable};
+use super::{Kept, KeptKind, Slot, Store, is_no_file, not_found, unless_unreadable};
 use crate::file::{self, LayerId, Reader, Sink, Source, Stack, Writer};
 use crate::{Error, ErrorKind, Options, Root};
 
@@ -158,11 +157,6 @@ impl Store {
         }
         Ok(())
     }
-}
-
-fn is_no_file(error: &Error) -> bool {
-    let cause = std::error::Error::source(error).and_then(|own| own.downcast_ref::<io::Error>());
-    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::IsADirectory)
 }
 
 fn fold(file: &OpenFile, options: &Options, sink: Sink<'_>) -> Result<(), Error> {

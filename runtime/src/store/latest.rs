@@ -3,7 +3,7 @@
 use super::ring::Ring;
 use super::session::tick;
 use super::slot::fell_back;
-use super::{Kept, KeptKind, Playthrough, Slot, SlotState, Store, quoted};
+use super::{Kept, KeptKind, Playthrough, Slot, SlotState, Store, is_no_file, quoted};
 use crate::payload::timeline_of;
 use crate::{Error, ErrorKind, Header, Loaded, Root};
 
@@ -12,7 +12,8 @@ type Read<T> = (Slot<T>, Loaded<T>, Playthrough);
 
 impl Store {
     /// Loads the latest save, manual or not, for a "Continue" button. If that is damaged, and only
-    /// then, it loads the one before, with a warning and [`Loaded::fallback`].
+    /// then, it loads the one before, with a warning and [`Loaded::fallback`]. A file that is too
+    /// damaged to show its time may have been the latest, and gives that warning too.
     ///
     /// The handle goes on with the game: [`save`](Slot::save) it, [`save_as`](Slot::save_as), or
     /// make it an [`autosave`](Slot::autosave).
@@ -20,7 +21,9 @@ impl Store {
         self.check_accounts()?;
         let mut infos = self.list::<T>()?;
         infos.retain(|info| match &info.state {
-            SlotState::Unreadable(error) => error.kind() != ErrorKind::NotASave,
+            SlotState::Unreadable(error) => {
+                error.kind() != ErrorKind::NotASave && !is_no_file(error)
+            }
             _ => true,
         });
         // The listing gives a damaged slot the place of its backup, but its own save came later.

@@ -106,7 +106,7 @@ impl Store {
     fn describe<T: Root>(&self, slot: &Listed, layers: &BTreeSet<LayerId>) -> Option<SlotInfo<T>> {
         let info = self.describe_file::<T>(&slot.name, &slot.stem.current_file(), layers)?;
         let SlotState::Unreadable(error) = info.state else { return Some(info) };
-        let error = self.blame::<T>(error, || Ok(slot.earlier.clone()));
+        let error = self.blame::<T>(error, &slot.name, || Ok(slot.earlier.clone()));
         // Other programs call their files `.sav` too.
         if error.kind() == ErrorKind::NotASave && self.folder.name_by_hand(&slot.stem).is_some() {
             return None;

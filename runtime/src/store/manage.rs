@@ -17,6 +17,7 @@ impl Store {
         let target = self.free(&edit, name)?;
         edit.record_name(&target, name)?;
         self.session.raise_order(header.order());
+        self.session.add_moved(name, Some(header));
         edit.write(&target.current_file(), file)
     }
 
@@ -28,6 +29,7 @@ impl Store {
         let staged =
             edit.stage_with(&target.current_file(), |sink| self.write_whole(&file, sink))?;
         edit.record_name(&target, to)?;
+        self.session.add_moved(to, self.header_of(&file)?);
         edit.commit(staged, &target.current_file())
     }
 
@@ -42,6 +44,7 @@ impl Store {
         let (target, kept) = (self.free(&edit, to)?, edit.kept(&source));
         edit.record_name(&target, to)?;
         if edit.has(&source.current_file()) {
+            self.session.add_moved(to, self.header_in(&source.current_file())?);
             edit.link(&source.current_file(), &target.current_file())?;
         }
         self.note_deletion(&edit, from)?;

@@ -29,9 +29,9 @@ mod sync;
 #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
 pub mod web;
 
-use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
+use std::{fmt, io};
 
 pub use kept::{Kept, KeptKind};
 pub use list::{SlotInfo, SlotState};
@@ -225,6 +225,12 @@ fn unless_unreadable<R>(result: Result<R, Error>) -> Result<Option<R>, Error> {
         Err(error) if error.kind() == ErrorKind::Io => Err(error),
         result => Ok(result.ok()),
     }
+}
+
+/// Whether the name that failed to open is a folder's, or that of anything else but a file.
+fn is_no_file(error: &Error) -> bool {
+    let cause = std::error::Error::source(error).and_then(|own| own.downcast_ref::<io::Error>());
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::IsADirectory)
 }
 
 /// For a slot that has earlier files and no current one.

@@ -7,6 +7,7 @@ use super::name::Stem;
 use super::open_file::OpenFile;
 use super::session::tick;
 use super::{Playthrough, Slot, quoted};
+use crate::file::Name;
 use crate::payload::timeline_of;
 use crate::split::{self, KeyIndex, World, in_entry};
 use crate::{Error, ErrorKind, Header, Options, Root, Save, Split};
@@ -31,6 +32,15 @@ impl Origin {
 
     pub(super) fn partial_world(&self) -> Option<&World> {
         self.world.get().filter(|_| self.is_partial).map(|world| &**world)
+    }
+
+    /// The parts that cannot be read, each with its error.
+    pub(super) fn damaged_parts<T: Root>(&self, options: &Options) -> Vec<(Name, Error)> {
+        let Ok(world) = self.world::<T>(options) else { return Vec::new() };
+        let parts = world.stack.names().filter(|name| name.is_part());
+        let failures = parts.filter_map(|name| Some((name, world.stack.get(name).err()?)));
+        let damaged = failures.filter(|(_, error)| error.kind() == ErrorKind::Corrupt);
+        damaged.map(|(name, error)| (name.clone(), in_entry::<T>(error, name))).collect()
     }
 
     pub(super) fn world<T: Root>(&self, options: &Options) -> Result<Arc<World>, Error> {
@@ -128,6 +138,7 @@ impl<T: Root> Slot<T> {
     }
 
     fn loaded_world(&mut self) -> Result<Option<Arc<World>>, Error> {
+        self.catch_up()?;
         if self.playthrough.is_none() && self.browsed.is_none() {
             self.browsed = self.browse()?;
         }

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
-use super::clues::Note;
+use super::clues::{Clues, Note};
 use super::on_demand::Origin;
+use super::session::tick;
 use crate::file::Name;
 use crate::newer::Newer;
 use crate::{Attachments, Header, Loaded, Mend};
@@ -14,13 +15,22 @@ use crate::{Attachments, Header, Loaded, Mend};
 /// attachments, the entries that are not loaded, and the data of a newer build. Clones are cheap.
 ///
 /// A [`Slot`](crate::Slot) and an [`Autosave`](crate::Autosave) look after their own.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Playthrough {
+    /// Names the running game in this process: the tick at which it was loaded or started.
+    pub(crate) game: u64,
     pub(crate) last: Option<Header>,
     pub(crate) attachments: Arc<Attachments>,
     pub(crate) mends: Arc<[Mend]>,
     pub(crate) newer: Option<Arc<Newer>>,
     pub(crate) origin: Option<Arc<Origin>>,
+}
+
+impl Default for Playthrough {
+    fn default() -> Self {
+        let (attachments, mends) = (Arc::default(), Arc::default());
+        Self { game: tick(), last: None, attachments, mends, newer: None, origin: None }
+    }
 }
 
 impl Playthrough {
@@ -31,6 +41,7 @@ impl Playthrough {
 
     pub(super) fn of<T>(loaded: &Loaded<T>, newer: Option<Newer>, origin: Option<Origin>) -> Self {
         Self {
+            game: tick(),
             last: Some(loaded.header.clone()),
             attachments: Arc::new(loaded.attachments.clone()),
             mends: loaded.mends.as_slice().into(),
@@ -77,15 +88,18 @@ pub(crate) struct Changes {
     pub(crate) attachments: BTreeMap<String, Option<Vec<u8>>>,
     /// The parts to leave out.
     pub(crate) removals: BTreeSet<Name>,
-    /// For an autosave: a save of its game that a slot has made meanwhile.
-    pub(crate) manual_save: Option<Arc<Note>>,
+    /// For an autosave: a save of its game that another handle has made meanwhile.
+    pub(crate) other_save: Option<Arc<Note>>,
+    /// For an autosave: a load through another handle, which the value may have come from.
+    pub(crate) other_load: Option<(Arc<Note>, Clues)>,
 }
 
 impl Changes {
     pub(crate) fn add(&mut self, mut later: Self) {
         self.attachments.append(&mut later.attachments);
         self.removals.append(&mut later.removals);
-        self.manual_save = later.manual_save.or(self.manual_save.take());
+        self.other_save = later.other_save.or(self.other_save.take());
+        self.other_load = later.other_load;
     }
 
     /// Makes these changes, and before them adds the attachments that go with every save.

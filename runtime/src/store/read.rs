@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 use twox_hash::XxHash64;
 
 use super::open_file::OpenFile;
+use super::ring::Ring;
 use super::{Kept, Playthrough, Slot, Store, unless_unreadable};
 use crate::file::{self, Reader, Source, corrupt};
 use crate::payload::timeline_of;
@@ -68,20 +69,28 @@ impl Store {
         self.folder.open(file)?.map_or(Ok(None), |file| self.header_of(&file))
     }
 
-    /// A current file that is no save has been damaged, if its slot's earlier files are ours.
+    /// A current file that is no save has been damaged, if its slot has synced, or if its earlier
+    /// files or the rest of its ring are ours.
     pub(super) fn blame<T: Root>(
         &self,
         error: Error,
+        slot: &str,
         earlier: impl FnOnce() -> Result<Vec<Kept>, Error>,
     ) -> Error {
         let has_ours = || {
+            let root = timeline_of::<T>().identity();
             for kept in earlier()? {
-                let header = self.header_in(&kept.file)?;
-                if header.is_some_and(|header| header.root == timeline_of::<T>().identity()) {
+                if self.header_in(&kept.file)?.is_some_and(|header| header.root == root) {
                     return Ok(true);
                 }
             }
-            Ok(false)
+            let mut is_in_ring = false;
+            if let Some(ring) = Ring::named_like(slot) {
+                let mut ours = ring.members(self, root)?;
+                ours.retain(|member| member.rank(root).is_some());
+                is_in_ring = ours.iter().any(|member| ring.is_shown_by(member.header.as_ref()));
+            }
+            Ok(is_in_ring || self.has_synced(slot)?)
         };
         match (error.kind() == ErrorKind::NotASave).then(has_ours) {
             Some(Ok(true)) => corrupt("its file holds something else than a save"),

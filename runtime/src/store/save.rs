@@ -1,6 +1,6 @@
 //! Saving into a slot: what may be replaced, and what is kept.
 
-use super::clues::Start;
+use super::clues::{Note, Start};
 use super::compose::Composed;
 use super::edit::Edit;
 use super::name::Stem;
@@ -27,6 +27,8 @@ pub(super) enum Found {
 pub(crate) enum Mode {
     Save,
     Replace,
+    /// A manual save through an autosave.
+    SaveAs,
     /// A snapshot that was handed over at this tick, and whose generation must be above `floor`.
     Autosave {
         tick: u64,
@@ -76,7 +78,8 @@ impl<T: Root> Slot<T> {
     }
 
     /// Finds the playthrough that the value belongs to.
-    fn start(&self, payload: &Payload, mode: Mode) -> Result<Start, Error> {
+    fn start(&mut self, payload: &Payload, mode: Mode) -> Result<Start, Error> {
+        self.catch_up()?;
         let Some(own) = &self.playthrough else {
             let mut clues = self.store.session.clues::<T>(false, |slot| slot == self.name);
             if mode == Mode::Replace {
@@ -85,9 +88,18 @@ impl<T: Root> Slot<T> {
             }
             return clues.start::<T>(&self.store, payload, &self.changes);
         };
-        let autosaved = self.store.session.save_since::<T>(self.since, true, own);
-        let is_own = |slot: &str| slot == self.name;
-        Ok(own.clone().caught_up::<T>(&self.store, autosaved.as_deref(), is_own)?.into())
+        Ok(own.clone().into())
+    }
+
+    /// Goes on from what other handles of the same game have saved.
+    pub(super) fn catch_up(&mut self) -> Result<(), Error> {
+        let (Some(own), session) = (&self.playthrough, &self.store.session) else { return Ok(()) };
+        session.flush_autosaves::<T>(own, std::ptr::null())?;
+        let is_wanted = |note: &Note| own.is_continued_by(note, false, |slot| slot == self.name);
+        let (now, other) = (tick(), session.save_since::<T>(self.since, is_wanted));
+        self.playthrough = Some(own.clone().caught_up::<T>(&self.store, other.as_deref())?);
+        self.since = now;
+        Ok(())
     }
 
     /// Takes the steps that docs/store.md numbers.
@@ -123,7 +135,8 @@ impl<T: Root> Slot<T> {
         self.hold(&playthrough);
         self.note(&playthrough, handed_over, |note| {
             (note.is_load, note.is_autosave) = (false, matches!(mode, Mode::Autosave { .. }));
-            note.has_unloaded_parts = has_unloaded_parts;
+            note.via_autosave = note.is_autosave || mode == Mode::SaveAs;
+            (note.has_unloaded_parts, note.is_guess) = (has_unloaded_parts, start.is_guess);
         });
         self.follow(playthrough);
         self.changes.attachments.clear();
@@ -227,7 +240,8 @@ impl<T: Root> Slot<T> {
     }
 
     fn check_fresh(&self, header: Header) -> Result<Header, Error> {
-        if [&self.seen, &self.attempted].iter().any(|known| known.as_ref() == Some(&header)) {
+        let is_seen = [&self.seen, &self.attempted].iter().any(|own| own.as_ref() == Some(&header));
+        if is_seen || self.store.session.has_moved(&self.name, &header) {
             return Ok(header);
         }
         let message = format!(

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, Weak};
 
 use super::clues::{Clues, Note};
 use crate::lineage::order_after;
-use crate::{Playthrough, Timestamp, host};
+use crate::{Error, Header, Playthrough, Timestamp, host};
 
 /// How many files are remembered to load.
 const MAX_SOUND: usize = 256;
@@ -34,6 +34,8 @@ struct State {
     sound: VecDeque<u64>,
     /// By ring, the tick at which the player last chose another device's save.
     choices: BTreeMap<String, u64>,
+    /// By slot, the save that was last renamed, copied or imported into it.
+    moved: BTreeMap<String, Header>,
     /// The notes of work that may yet be undone.
     journal: Option<Vec<Arc<Note>>>,
 }
@@ -45,15 +47,15 @@ struct Trail {
     notes: BTreeMap<String, Arc<Note>>,
     latest: Option<Arc<Note>>,
     last_load: Option<Arc<Note>>,
-    autosaves: Vec<Weak<()>>,
+    /// If an autosave has taken that load's game, the game that it had before, or 0.
+    taken_from: Option<u64>,
+    autosaves: Vec<Weak<dyn Flush>>,
 }
 
-impl Trail {
-    /// With several autosaves the process runs several games, as a server does, and what one handle
-    /// does says nothing about another.
-    fn is_one_game(&self) -> bool {
-        self.autosaves.iter().filter(|each| each.strong_count() > 0).nth(1).is_none()
-    }
+/// An autosave that another handle can wait for.
+pub(crate) trait Flush: Send + Sync {
+    /// Writes the snapshots that wait, if they are of this game.
+    fn flush_game(&self, game: u64) -> Result<(), Error>;
 }
 
 impl Session {
@@ -83,6 +85,7 @@ impl Session {
         keep_later(&mut trail.latest);
         if note.is_load {
             keep_later(&mut trail.last_load);
+            trail.taken_from = None;
         }
         trail.notes.insert(note.slot.clone(), note);
     }
@@ -115,44 +118,77 @@ impl Session {
                     || is_autosave != note.is_autosave
                     || note.has_unloaded_parts
             };
+            let loaded_at = trail.last_load.as_ref().map_or(0, |load| load.tick);
+            let own = trail.notes.values().filter(|note| is_target(&note.slot));
+            let own = own.max_by_key(|note| note.tick);
             Clues {
+                tick: tick(),
+                guess: own.filter(|note| note.is_guess && note.tick > loaded_at).cloned(),
                 same: trail.latest.clone().filter(|note| note.is_whole && is_target(&note.slot)),
                 sources: trail.notes.values().filter(may_be_source).cloned().collect(),
             }
         })
     }
 
-    /// The latest save of a playthrough after this tick, among autosaves or among manual saves.
+    /// The latest save after this tick for which `is_wanted` holds.
     pub(crate) fn save_since<T: 'static>(
         &self,
         tick: u64,
-        is_autosave: bool,
-        of: &Playthrough,
+        is_wanted: impl Fn(&Note) -> bool,
     ) -> Option<Arc<Note>> {
-        let wanted = (of.last.as_ref()?.playthrough, is_autosave, false);
         self.with_trail::<T, _>(|trail| {
-            let notes = trail.notes.values().filter(|note| note.tick > tick);
-            let saves =
-                notes.filter(|note| (note.playthrough, note.is_autosave, note.is_load) == wanted);
-            saves.max_by_key(|note| note.tick).filter(|_| trail.is_one_game()).cloned()
+            let saves = trail.notes.values().filter(|note| note.noted_at > tick && is_wanted(note));
+            saves.max_by_key(|note| note.tick).cloned()
         })
     }
 
-    /// Counts an autosave as running until the result is dropped.
-    pub(crate) fn start_autosave<T: 'static>(&self) -> Arc<()> {
-        let running = Arc::new(());
+    pub(crate) fn add_autosave<T: 'static>(&self, autosave: Weak<dyn Flush>) {
         self.with_trail::<T, _>(|trail| {
             trail.autosaves.retain(|other| other.strong_count() > 0);
-            trail.autosaves.push(Arc::downgrade(&running));
+            trail.autosaves.push(autosave);
         });
-        running
     }
 
-    /// The last load, if it came after this tick.
-    pub(crate) fn load_since<T: 'static>(&self, tick: u64) -> Option<Arc<Note>> {
+    /// An on-demand game lets go of an entry once it has handed it to an autosave. So any other
+    /// handle of the game must wait for that, `except` for the autosave at this address.
+    pub(crate) fn flush_autosaves<T: 'static>(
+        &self,
+        of: &Playthrough,
+        except: *const (),
+    ) -> Result<(), Error> {
+        if !of.is_partial() {
+            return Ok(());
+        }
+        let all = self.with_trail::<T, _>(|trail| trail.autosaves.clone());
+        let others = all.iter().filter(|each| !std::ptr::addr_eq(each.as_ptr(), except));
+        others.filter_map(Weak::upgrade).try_for_each(|other| other.flush_game(of.game))
+    }
+
+    /// Notes that an autosave goes on with the game `new`, in place of `old`.
+    pub(crate) fn take_game<T: 'static>(&self, old: u64, new: u64) {
         self.with_trail::<T, _>(|trail| {
-            trail.last_load.clone().filter(|load| load.tick > tick && trail.is_one_game())
+            if trail.last_load.as_ref().is_some_and(|load| load.game == new) {
+                trail.taken_from.get_or_insert(old);
+            }
+        });
+    }
+
+    /// The last load, if it came after this tick and may have replaced `game`. One that went to an
+    /// autosave of some other game has not: that is a server's next player.
+    pub(crate) fn load_since<T: 'static>(&self, tick: u64, game: u64) -> Option<Arc<Note>> {
+        self.with_trail::<T, _>(|trail| {
+            let may_replace = trail.taken_from.is_none_or(|old| old == game && old != 0);
+            trail.last_load.clone().filter(|load| load.tick > tick && load.is_whole && may_replace)
         })
+    }
+
+    /// Notes that the process has moved or copied this save into the slot.
+    pub(crate) fn add_moved(&self, slot: &str, header: Option<Header>) {
+        host::lock(&self.0).moved.extend(header.map(|header| (slot.into(), header)));
+    }
+
+    pub(crate) fn has_moved(&self, slot: &str, header: &Header) -> bool {
+        host::lock(&self.0).moved.get(slot) == Some(header)
     }
 
     /// The order of a save that was handed over at `tick`. `search` gives the highest in the folder.

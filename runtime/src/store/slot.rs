@@ -51,21 +51,18 @@ pub struct Fallback {
 impl<T: Root> Slot<T> {
     /// A handle that has not looked at the slot.
     pub(super) fn unopened(store: Store, name: &str) -> Self {
-        let (ring, seen, attempted, playthrough, since, browsed, changes, root) =
-            Default::default();
-        let (name, stem) = (name.into(), Stem::of(name));
         Self {
             store,
-            name,
-            stem,
-            ring,
-            seen,
-            attempted,
-            playthrough,
-            since,
-            browsed,
-            changes,
-            root,
+            name: name.into(),
+            stem: Stem::of(name),
+            ring: None,
+            seen: None,
+            attempted: None,
+            playthrough: None,
+            since: 0,
+            browsed: None,
+            changes: Changes::default(),
+            root: PhantomData,
         }
     }
 
@@ -143,7 +140,7 @@ impl<T: Root> Slot<T> {
     /// Makes the next save the first of a new game, which takes nothing over from any other. The
     /// game that the slot holds is [kept](crate::KeptKind::Superseded).
     pub fn new_game(&mut self) {
-        self.follow(Playthrough::new());
+        self.change_game(Playthrough::new());
     }
 
     /// What the last load or save hands to the next save.
@@ -180,7 +177,15 @@ impl<T: Root> Slot<T> {
     pub(super) fn take_loaded(&mut self, playthrough: Playthrough) {
         let current = self.seen.as_ref().map(Header::point);
         self.note(&playthrough, tick(), |note| note.current = current.unwrap_or(note.point));
-        self.follow(playthrough.reported());
+        self.change_game(playthrough.reported());
+    }
+
+    /// What was attached to the game before is not for this one.
+    fn change_game(&mut self, playthrough: Playthrough) {
+        if self.playthrough.is_some() {
+            self.changes.attachments.clear();
+        }
+        self.follow(playthrough);
     }
 
     /// Tells the session of the playthrough's last save: as a whole load, unless `adjust` differs.
@@ -239,7 +244,7 @@ impl<T: Root> Slot<T> {
 
     /// For an error of the current file.
     pub(super) fn blame(&self, error: Error) -> Error {
-        self.store.blame::<T>(error, || self.fallbacks())
+        self.store.blame::<T>(error, &self.name, || self.fallbacks())
     }
 }
 

@@ -3,7 +3,7 @@
 use super::clues::Start;
 use super::edit::Edit;
 use super::name::Stem;
-use super::ring::Member;
+use super::ring::{Member, Ring};
 use super::save::{Found, Mode};
 use super::{Slot, Store, unless_unreadable};
 use crate::ancestry::RunKind;
@@ -34,6 +34,12 @@ impl<T: Root> Slot<T> {
                     deleted.filter(|deleted| !last.is_some_and(|last| last.includes(deleted)));
                 Stamp::replacing(last, deleted.as_ref().or(last), RunKind::Overwrite)
             };
+        let replaced = newest.map_or(found.header(), |own| own.header.as_ref()).map(Header::point);
+        if let Some(earlier) = start.counts_with.as_ref().filter(|own| replaced == Some(own.point))
+        {
+            stamp.playthrough = earlier.playthrough;
+            stamp.lineage.set_depth(earlier.point.depth.saturating_add(1));
+        }
         // A slot's generation never falls, so that one number per slot detects a rollback.
         let below = found.header().into_iter().chain(newest.and_then(|own| own.header.as_ref()));
         let floor = if let Mode::Autosave { floor, .. } = mode { floor } else { 0 };
@@ -44,7 +50,10 @@ impl<T: Root> Slot<T> {
         below.for_each(|header| self.store.session.raise_order(header.order()));
         let order = self.store.session.next_order(now, handed_over, || self.store.highest_order());
         stamp.place(now, order);
-        stamp.lineage.set_ring(self.ring.as_ref().map_or(0, |ring| ring.mark()));
+        // A player may give a save of their own a name like an autosave's.
+        let is_autosave = matches!(mode, Mode::Autosave { .. })
+            || found.header().is_some_and(|old| !old.is_manual());
+        stamp.lineage.set_ring(self.ring.as_ref().filter(|_| is_autosave).map_or(0, Ring::mark));
         Ok(stamp)
     }
 

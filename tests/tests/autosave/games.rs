@@ -208,3 +208,148 @@ fn entries_of_a_snapshot_that_the_disk_refused_are_written_later() {
         play(Fault::FailLate(at));
     }
 }
+
+/// A new process, on demand, in a folder whose games "a" and "b" each have a region and a journal.
+fn two_games() -> (MemoryStorage, Store) {
+    let (storage, setup) = memory();
+    for (name, key) in [("a", 1), ("b", 2)] {
+        let mut slot = setup.slot(name).unwrap();
+        slot.new_game();
+        slot.attach("journal", name);
+        slot.save(&regions(&[(key, 1)])).unwrap();
+    }
+    (storage.clone(), Store::new(storage).on_demand())
+}
+
+fn loaded_slot(store: &Store, name: &str) -> savewright::Slot<Realm> {
+    let mut slot = store.slot(name).unwrap();
+    slot.load().unwrap();
+    slot
+}
+
+#[test]
+fn forgetting_one_follow_is_refused_whatever_else_is_running() {
+    for other_ring_follows in [false, true] {
+        let (storage, store) = two_games();
+        let mut rings = ["auto", "checkpoint"].map(|name| store.autosave(at_once().name(name)));
+        let first = loaded_slot(&store, "a").playthrough().unwrap().clone();
+        rings.iter_mut().for_each(|ring| ring.follow(first.clone()));
+        let [autosave, checkpoint] = &mut rings;
+        write(autosave, regions(&[]));
+
+        let second = loaded_slot(&store, "b");
+        if other_ring_follows {
+            checkpoint.follow(second.playthrough().unwrap().clone());
+        }
+        autosave.save(regions(&[]));
+        assert_eq!(autosave.flush(PATIENCE).unwrap_err().kind(), ErrorKind::Invalid);
+        drop(autosave.outcomes());
+
+        // It was only a look.
+        autosave.follow(autosave.playthrough().unwrap());
+        write(autosave, regions(&[(3, 1)]));
+        assert_eq!(latest_realm(&storage), regions(&[(1, 1), (3, 1)]));
+    }
+}
+
+#[test]
+fn a_player_who_comes_and_goes_does_not_stop_the_autosaves_of_another() {
+    let (storage, store) = two_games();
+    let mut host = loaded_slot(&store, "a").autosave(at_once().name("host"));
+    for key in [3, 4] {
+        let mut guest = store.autosave::<Realm>(at_once().name("guest"));
+        match key {
+            3 => drop(guest.load_slot("b").unwrap()),
+            _ => guest.follow(loaded_slot(&store, "b").playthrough().unwrap().clone()),
+        }
+        write(&mut guest, regions(&[(9, 1)]));
+        drop(guest);
+        write(&mut host, regions(&[(key, 1)]));
+    }
+    assert_eq!(latest_realm(&storage), regions(&[(1, 1), (3, 1), (4, 1)]));
+}
+
+#[test]
+fn attachment_that_was_never_saved_stays_out_of_the_next_game() {
+    let (_, store) = two_games();
+    let journal =
+        |name| loaded_slot(&store, name).playthrough()?.attachments().get("journal").cloned();
+    let mut autosave = loaded_slot(&store, "a").autosave(at_once());
+    autosave.attach("journal", "later");
+    autosave.load_slot("b").unwrap();
+    autosave.save_as("b", &regions(&[])).unwrap();
+    autosave.attach("journal", "later");
+    autosave.new_game();
+    autosave.save_as("c", &regions(&[])).unwrap();
+    let mut slot = loaded_slot(&store, "a");
+    slot.attach("journal", "later");
+    slot.new_game();
+    slot.save(&regions(&[])).unwrap();
+    assert_eq!(["a", "b", "c"].map(journal), [None, Some("b".into()), None]);
+}
+
+#[test]
+fn every_handle_of_a_big_world_sees_what_any_was_handed() {
+    for use_thread in [false, true] {
+        let (storage, store) = two_games();
+        let mut slot = loaded_slot(&store, "a");
+        let options = |name| waiting().name(name).use_thread(use_thread);
+        let mut rings = ["auto", "checkpoint"].map(|name| slot.clone().autosave(options(name)));
+        let (mut expected, mut rng) = (regions(&[(1, 1)]), fastrand::Rng::with_seed(1));
+        for climate in 2..60 {
+            let (key, value) = (rng.i64(..).rem_euclid(9), rng.usize(..5));
+            assert_eq!(
+                slot.fetch(Realm::REGIONS, &key).unwrap().as_ref(),
+                expected.regions.get(&key)
+            );
+            for key in [key, key + 1] {
+                let changed = regions(&[(key, climate)]);
+                expected.regions.extend(changed.regions.clone());
+                match (value + key as usize) % 5 {
+                    0 => drop(slot.save(&changed).unwrap()),
+                    1 => drop(slot.save_as("copy", &changed).unwrap()),
+                    2 => drop(rings[0].save_as("other", &changed).unwrap()),
+                    ring => rings[ring - 3].save(changed),
+                }
+            }
+        }
+        slot.save(&regions(&[])).unwrap();
+        assert_eq!(latest_realm(&storage), expected);
+    }
+}
+
+#[test]
+fn damaged_entry_does_not_stop_autosaves_and_its_file_stays() {
+    let options = Options::new().compression(savewright::Compression::None);
+    let (storage, store) = memory();
+    let store = store.with_options(options).on_demand();
+    write(&mut store.autosave(at_once()), regions(&[(1, 1), (2, 0x3fff)]));
+    let mut bytes = storage.get("+Autosave 1.sav").unwrap();
+    let at = bytes.windows(2).rposition(|pair| pair == [0xff, 0x7f]).unwrap();
+    bytes[at] ^= 1;
+    storage.insert("+Autosave 1.sav", &bytes[..]);
+
+    let mut autosave = store.autosave::<Realm>(at_once());
+    autosave.load().unwrap();
+    let warnings = write(&mut autosave, regions(&[(3, 0)])).warnings;
+    assert_eq!(
+        (warnings[0].kind, warnings[0].path.to_string()),
+        (WarningKind::Mended, "regions[2]".into())
+    );
+    (1..9).for_each(|climate| drop(write(&mut autosave, regions(&[(3, climate)]))));
+    assert_eq!(latest_realm(&storage), regions(&[(1, 1), (3, 8)]));
+    assert!(image_of(&storage).into_values().any(|file| file == bytes));
+}
+
+#[test]
+fn noise_in_a_ring_is_damage() {
+    let (storage, store) = memory();
+    let mut autosave = store.autosave(at_once());
+    (1..=3).for_each(|gold| autosave.save(game(gold)));
+    storage.insert("+Autosave 3.sav", *b"some other bytes");
+    let loaded = autosave.load_latest().unwrap();
+    assert_eq!((loaded.value.gold, loaded.fallback.is_some()), (2, true));
+    write(&mut autosave, game(4));
+    assert!(autosave.load().unwrap().fallback.is_none());
+    assert!(image_of(&storage).into_values().any(|file| file == b"some other bytes"));
+}

@@ -151,3 +151,48 @@ fn running_game_saves_after_its_slot_is_deleted() {
     playing.save(&value).unwrap();
     assert_eq!(whole(&store, NAME), Ok(full));
 }
+
+#[test]
+fn game_that_saves_through_new_handles_does_not_push_an_older_one_out() {
+    let (storage, _) = saved([]);
+    for golds in [100..130, 200..230] {
+        let store = Store::new(storage.clone());
+        for (gold, name) in golds.flat_map(|gold| [(gold, NAME), (gold, "other")]) {
+            store.slot(name).unwrap().save(&game(gold)).unwrap();
+        }
+    }
+    let store = Store::new(storage);
+    let kept = store.list_superseded::<Game>().unwrap().into_iter();
+    let golds = kept.map(|(kept, _)| slot(&store).load_kept(&kept).unwrap().value.gold);
+    let golds = Vec::from_iter(golds);
+    assert_eq!(golds.iter().filter(|gold| **gold == 129).count(), 2, "{golds:?}");
+}
+
+#[test]
+fn handle_is_not_stale_for_what_its_own_process_moved_into_the_slot() {
+    let (_, store) = saved([1]);
+    let mut playing = slot(&store);
+    playing.load().unwrap();
+    store.copy(NAME, "other").unwrap();
+    let moves: [fn(&Store) -> Result<(), Error>; 3] = [
+        |store| store.copy("other", NAME),
+        |store| store.import::<Game>(NAME, &to_bytes(&game(7))?),
+        |store| store.rename("other", NAME),
+    ];
+    for (gold, move_in) in (2..).zip(moves) {
+        store.delete(NAME).unwrap();
+        move_in(&store).unwrap();
+        playing.save(&game(gold)).unwrap();
+    }
+    assert_eq!(slot(&store).load().unwrap().value.gold, 4);
+}
+
+#[test]
+fn folder_named_like_a_save_does_not_stop_continue() {
+    let dir = tempfile::tempdir().unwrap();
+    let store = Store::open(dir.path()).unwrap();
+    slot(&store).save(&game(1)).unwrap();
+    std::fs::create_dir(dir.path().join("Old saves.sav")).unwrap();
+    let loaded = store.load_latest::<Game>().unwrap().1;
+    assert_eq!((loaded.value.gold, loaded.warnings.len()), (1, 0));
+}

@@ -198,3 +198,41 @@ fn platform_that_mixes_two_rings_gives_one_conflict() {
         assert_eq!((loaded.value.chapter, loaded.warnings), (100, vec![]));
     }
 }
+
+#[test]
+fn deleting_the_chosen_autosave_does_not_bring_the_loser_back() {
+    let (a, b, server) = in_step("Autosave");
+    autosave(&a, "Autosave", [100]);
+    autosave(&b, "Autosave", 20..30);
+    assert_eq!(outcome(sync_ring(&a, &server)), "Uploaded");
+    conflict(sync_ring(&b, &server)).choose(Side::Remote).unwrap();
+    assert_eq!(outcome(sync_ring(&b, &server)), "Uploaded");
+    b.delete(&ring(&b, "Autosave").newest().unwrap().unwrap()).unwrap();
+    [&b, &a].into_iter().for_each(|store| drop(sync_ring(store, &server).unwrap()));
+    assert_eq!([chapter(&a, "Autosave"), chapter(&b, "Autosave")], [Err(ErrorKind::NotFound); 2]);
+}
+
+#[test]
+fn manual_save_named_like_an_autosave_outlasts_downloads() {
+    let (a, b, server) = in_step("Autosave");
+    let mut playing = ring(&a, "Autosave");
+    playing.load().unwrap();
+    playing.save_as("Autosave 100", &at(7)).unwrap();
+    for chapter in 8..14 {
+        [&a, &b].into_iter().for_each(|store| drop(sync_ring(store, &server).unwrap()));
+        autosave(&b, "Autosave", [chapter]);
+    }
+    let [(kept, _)] = a.list_superseded::<Profile>().unwrap().try_into().unwrap();
+    assert_eq!(playing.load_kept(&kept).unwrap().value.chapter, 7);
+}
+
+#[test]
+fn noise_in_the_only_autosave_is_mended_from_the_remote() {
+    let (files, server) = (MemoryStorage::new(), Server::default());
+    let store = Store::new(files.clone());
+    autosave(&store, "Autosave", [5]);
+    assert_eq!(outcome(sync_ring(&store, &server)), "Uploaded");
+    files.insert("+Autosave 1.sav", *b"some other bytes");
+    assert_eq!(outcome(sync_ring(&store, &server)), "Downloaded");
+    assert_eq!(chapter(&store, "Autosave"), Ok(5));
+}

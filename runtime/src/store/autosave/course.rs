@@ -1,16 +1,15 @@
 //! Which game an autosave's next snapshot belongs to, as the game's own thread sees it.
 
 use std::mem;
-use std::sync::Arc;
 
 use super::AutosaveOptions;
 use super::job::{Content, Job, Snapshot};
-use crate::store::clues::{Clues, Start};
+use crate::store::clues::{Clues, Note, Start};
 use crate::store::payload::Payload;
 use crate::store::playthrough::Changes;
 use crate::store::ring::Ring;
 use crate::store::save::Mode;
-use crate::store::session::tick;
+use crate::store::session::{Session, tick};
 use crate::{Error, ErrorKind, Kept, Loaded, Playthrough, Root, Saved, Slot, Store};
 
 /// What a snapshot goes on from.
@@ -38,12 +37,13 @@ pub(crate) struct Course {
     told: Option<(u64, Option<Playthrough>)>,
     /// As the last write left it, with the tick of that write's snapshot.
     written: (u64, Pending),
-    /// Loads before this tick have been accounted for.
-    since: u64,
-    /// Whether the game tells it of each load.
-    is_trusted: bool,
+    /// Other handles' loads before this tick have been accounted for.
+    loads_since: u64,
+    /// The same for their saves.
+    saves_since: u64,
     ignores_other_loads: bool,
-    _running: Arc<()>,
+    /// Tells the session which game it has taken, and which it had.
+    take_game: fn(&Session, u64, u64),
 }
 
 impl Course {
@@ -55,17 +55,15 @@ impl Course {
             changes: Changes::default(),
             told: None,
             written: (0, Pending::new()),
-            since: 0,
-            is_trusted: false,
+            loads_since: 0,
+            saves_since: 0,
             ignores_other_loads: options.ignores_other_loads,
-            _running: store.session.start_autosave::<T>(),
+            take_game: Session::take_game::<T>,
         }
     }
 
     pub(crate) fn follow(&mut self, playthrough: Playthrough) {
-        let is_saved = playthrough.last.is_some();
         self.go_on(playthrough.into());
-        self.is_trusted = is_saved;
     }
 
     /// Takes over the game of a handle.
@@ -75,9 +73,19 @@ impl Course {
     }
 
     pub(crate) fn go_on(&mut self, start: Start) {
-        self.set_basis(Basis::Known(start));
+        let (old, new) = (self.game(), start.playthrough.game);
+        (self.take_game)(&self.store.session, old, new);
+        // What was attached to the game before is not for this one.
+        if self.told.is_some() && old != new {
+            self.changes.attachments.clear();
+        }
         self.changes.removals.clear();
-        self.is_trusted = false;
+        self.set_basis(Basis::Known(start));
+    }
+
+    /// 0 if it does not know yet.
+    pub(crate) fn game(&self) -> u64 {
+        self.playthrough().map_or(0, |own| own.game)
     }
 
     pub(crate) fn playthrough(&self) -> Option<Playthrough> {
@@ -100,26 +108,33 @@ impl Course {
     /// A load through another handle means that the next snapshot may be of another game, and a
     /// save through one may be of this game.
     fn look_at_other_handles<T: Root>(&mut self) {
-        let is_watching = !self.is_trusted && !self.ignores_other_loads;
-        let load = self.store.session.load_since::<T>(self.since).filter(|_| is_watching);
-        let is_other = load.is_some_and(|load| {
-            let own = self.playthrough().and_then(|own| own.last);
-            load.is_whole && own.is_none_or(|own| own.point() != load.point)
-        });
-        if is_other || self.told.is_none() {
-            let is_member = |slot: &str| self.ring.number_of(slot).is_some();
-            self.set_basis(Basis::Unknown(self.store.session.clues::<T>(true, is_member)));
-        } else if let Some(own) = self.playthrough() {
-            let saved = self.store.session.save_since::<T>(self.since, false, &own);
-            self.changes.manual_save = saved.or(self.changes.manual_save.take());
+        let (session, ring) = (self.store.session.clone(), self.ring.clone());
+        let is_member = |slot: &str| ring.number_of(slot).is_some();
+        if self.told.is_none() {
+            return self.set_basis(Basis::Unknown(session.clues::<T>(true, is_member)));
         }
-        self.since = tick();
+        let (now, own) = (tick(), self.playthrough());
+        let load = session.load_since::<T>(self.loads_since, self.game());
+        let load = load.filter(|load| {
+            let is_own = |own: &Playthrough| {
+                own.is_newer_than(load) || own.header().is_some_and(|own| own.point() == load.point)
+            };
+            !self.ignores_other_loads && !own.as_ref().is_some_and(is_own)
+        });
+        self.loads_since = if load.is_none() { now } else { self.loads_since };
+        self.changes.other_load = load.map(|load| (load, session.clues::<T>(true, is_member)));
+
+        let is_wanted =
+            |note: &Note| own.iter().any(|own| own.is_continued_by(note, true, is_member));
+        let saved = session.save_since::<T>(mem::replace(&mut self.saves_since, now), is_wanted);
+        self.changes.other_save = saved.or(self.changes.other_save.take());
     }
 
     fn set_basis(&mut self, basis: Basis) {
-        self.since = tick();
-        self.told = Some((self.since, basis.playthrough()));
-        (self.basis, self.changes.manual_save) = (Some(basis), None);
+        let now = tick();
+        (self.loads_since, self.saves_since) = (now, now);
+        self.told = Some((now, basis.playthrough()));
+        (self.basis, self.changes.other_save, self.changes.other_load) = (Some(basis), None, None);
     }
 }
 
@@ -142,7 +157,7 @@ impl Course {
 
     pub(crate) fn load<T: Root>(&mut self) -> Result<Loaded<T>, Error> {
         let (loaded, playthrough) = self.store.load_ring(&self.ring)?;
-        self.go_on(Start { playthrough, replaces: Some(loaded.header.point()) });
+        self.go_on(Start::replacing(playthrough, Some(loaded.header.point())));
         Ok(loaded)
     }
 
@@ -155,7 +170,7 @@ impl Course {
         let (slot, loaded) = self.store.load_latest()?;
         let is_ours = self.ring.number_of(&slot.name).is_some();
         let replaces = is_ours.then(|| loaded.header.point());
-        self.go_on(Start { playthrough: slot.playthrough.unwrap_or_default(), replaces });
+        self.go_on(Start::replacing(slot.playthrough.unwrap_or_default(), replaces));
         Ok(loaded)
     }
 
@@ -168,12 +183,11 @@ impl Course {
         let mut payload = self.store.encode(value)?;
         let mut slot = self.store.slot::<T>(name)?;
         let pending = self.pending::<T>();
-        let start = pending.start::<T>(&self.store, &self.ring, &payload)?.playthrough.into();
+        let start = pending.start::<T>(&self.store, &payload)?.playthrough.into();
         slot.changes = pending.changes;
-        let saved = slot.save_payload(&mut payload, start, Mode::Save)?;
-        let is_trusted = self.is_trusted;
+        let saved = slot.save_payload(&mut payload, start, Mode::SaveAs)?;
         self.go_on(slot.playthrough.unwrap_or_default().into());
-        (self.changes, self.is_trusted) = (Changes::default(), is_trusted);
+        self.changes = Changes::default();
         Ok(saved)
     }
 
@@ -181,7 +195,7 @@ impl Course {
     pub(crate) fn reader<T: Root>(&mut self) -> Result<Slot<T>, Error> {
         let pending = self.pending::<T>();
         let mut slot = Slot::unopened(self.store.clone(), &self.ring.slot_name(1));
-        slot.follow(pending.start::<T>(&self.store, &self.ring, &Payload::default())?.playthrough);
+        slot.follow(pending.start::<T>(&self.store, &Payload::default())?.playthrough);
         slot.changes = pending.changes;
         Ok(slot)
     }
@@ -217,19 +231,19 @@ impl Pending {
         Self { basis: Basis::Unknown(Clues::default()), changes: Changes::default() }
     }
 
-    pub(super) fn start<T: Root>(
-        &self,
-        store: &Store,
-        ring: &Ring,
-        payload: &Payload,
-    ) -> Result<Start, Error> {
-        let Start { playthrough, replaces } = match &self.basis {
-            Basis::Known(start) => start.clone(),
-            Basis::Unknown(clues) => clues.start::<T>(store, payload, &self.changes)?,
+    pub(super) fn start<T: Root>(&self, store: &Store, payload: &Payload) -> Result<Start, Error> {
+        let doubt = self.changes.other_load.as_ref().filter(|(load, _)| {
+            !self.basis.playthrough().is_some_and(|own| own.is_newer_than(load))
+        });
+        let mut start = match (doubt, &self.basis) {
+            (Some((_, clues)), _) | (None, Basis::Unknown(clues)) => {
+                return clues.start::<T>(store, payload, &self.changes);
+            }
+            (None, Basis::Known(start)) => start.clone(),
         };
-        let (manual, is_own) =
-            (self.changes.manual_save.as_deref(), |slot: &str| ring.number_of(slot).is_some());
-        Ok(Start { playthrough: playthrough.caught_up::<T>(store, manual, is_own)?, replaces })
+        let other = self.changes.other_save.as_deref();
+        start.playthrough = start.playthrough.caught_up::<T>(store, other)?;
+        Ok(start)
     }
 
     pub(super) fn add(&mut self, basis: Option<Basis>, changes: Changes) {

@@ -47,7 +47,8 @@ impl<T: Root> Job<T> {
 
     /// Whether nothing is lost if this job is written, and the one before it is not.
     fn covers(&mut self, earlier: &mut Self, store: &Store) -> bool {
-        if self.basis.is_some() {
+        let load = |job: &Self| job.changes.other_load.as_ref().map(|(load, _)| load.tick);
+        if self.basis.is_some() || load(self) != load(earlier) {
             return false;
         }
         let removals = self.changes.removals.clone();

@@ -55,7 +55,12 @@ impl Store {
             let worker = worker.clone();
             thread::Builder::new().name("savewright autosave".into()).spawn(move || worker.serve())
         });
-        Autosave { worker, thread: thread.and_then(Result::ok) }
+        let thread = thread.and_then(Result::ok);
+        if let Some(thread) = &thread {
+            worker.thread.get_or_init(|| thread.thread().id());
+        }
+        self.session.add_autosave::<T>(Arc::<Worker<T>>::downgrade(&worker));
+        Autosave { worker, thread }
     }
 }
 
@@ -85,7 +90,7 @@ impl<T: Root + Send> Autosave<T> {
         if is_safe && self.wants_snapshot() {
             self.save(snapshot());
         } else if self.worker.state().queue.is_due() {
-            self.wake();
+            self.worker.wake();
         }
     }
 
@@ -99,7 +104,7 @@ impl<T: Root + Send> Autosave<T> {
     /// through an `Arc`, say. If a later snapshot takes its place, `build` may never run.
     pub fn save_with(&mut self, build: impl FnOnce() -> T + Send + 'static) {
         self.worker.push(Box::new(build));
-        self.wake();
+        self.worker.wake();
     }
 
     /// Writes what was handed over without waiting for the interval, and waits at most `deadline`.
@@ -108,12 +113,7 @@ impl<T: Root + Send> Autosave<T> {
     /// After [`TimedOut`](ErrorKind::TimedOut) the write goes on. A snapshot that failed with
     /// [`Io`](ErrorKind::Io) gets another try. With no thread, the deadline cannot cut a write short.
     pub fn flush(&mut self, deadline: Duration) -> Result<(), Error> {
-        self.worker.state().queue.hurry();
-        self.wake();
-        if self.thread.is_some() {
-            self.worker.wait_until_idle(deadline);
-        }
-        self.worker.state().queue.verdict()
+        self.worker.flush(deadline)
     }
 
     /// Takes the outcomes of the writes that have ended since the last call, oldest first.
@@ -227,18 +227,14 @@ impl<T: Root + Send> Autosave<T> {
         call: impl FnOnce(&mut Course) -> Result<R, Error>,
     ) -> Result<R, Error> {
         let flushed = self.flush(self.worker.options.drop_deadline);
+        if needs_entries {
+            self.worker.flush_others()?;
+        }
         let mut course = self.course();
         course.check_flushed::<T>(flushed, needs_entries)?;
         let result = call(&mut course)?;
         self.worker.state().queue.course.merge(course);
         Ok(result)
-    }
-
-    fn wake(&self) {
-        match self.thread {
-            Some(_) => self.worker.has_work.notify_one(),
-            None => self.worker.work(),
-        }
     }
 }
 
@@ -246,7 +242,7 @@ impl<T: Root + Send> Drop for Autosave<T> {
     fn drop(&mut self) {
         let flushed = self.flush(self.worker.options.drop_deadline);
         self.worker.state().is_closed = true;
-        self.wake();
+        self.worker.wake();
         let late = flushed.err().filter(|error| error.kind() == ErrorKind::TimedOut);
         if let Some(thread) = self.thread.take().filter(|_| late.is_none()) {
             let _ = thread.join();

@@ -1,6 +1,7 @@
 //! Takes jobs from the queue to the writer, on a thread of its own or on the game's.
 
-use std::sync::{Condvar, Mutex, MutexGuard};
+use std::sync::{Condvar, Mutex, MutexGuard, OnceLock};
+use std::thread::{self, ThreadId};
 use std::time::Duration;
 
 use super::course::Course;
@@ -8,6 +9,7 @@ use super::job::{Job, Snapshot, fold, guarded};
 use super::queue::Queue;
 use super::writer::{Writer, may_pass};
 use super::{AutosaveOptions, AutosaveOutcome};
+use crate::store::session::Flush;
 use crate::{Error, Root, Store, host};
 
 pub(super) struct Worker<T> {
@@ -16,8 +18,10 @@ pub(super) struct Worker<T> {
     /// Never held during I/O, or while a snapshot is made or dropped.
     state: Mutex<State<T>>,
     writer: Mutex<Writer>,
-    pub(super) has_work: Condvar,
+    has_work: Condvar,
     has_written: Condvar,
+    /// The thread that writes, if it has one of its own.
+    pub(super) thread: OnceLock<ThreadId>,
 }
 
 pub(super) struct State<T> {
@@ -38,6 +42,7 @@ impl<T: Root + Send> Worker<T> {
             options,
             has_work: Condvar::new(),
             has_written: Condvar::new(),
+            thread: OnceLock::new(),
         }
     }
 
@@ -45,7 +50,34 @@ impl<T: Root + Send> Worker<T> {
         host::lock(&self.state)
     }
 
+    /// Waits for other autosaves of its game, if that is on demand.
+    pub(super) fn flush_others(&self) -> Result<(), Error> {
+        let own = self.state().queue.course.playthrough();
+        let flush = |own| self.store.session.flush_autosaves::<T>(&own, (&raw const *self).cast());
+        own.map_or(Ok(()), flush)
+    }
+
+    pub(super) fn flush(&self, deadline: Duration) -> Result<(), Error> {
+        self.state().queue.hurry();
+        self.wake();
+        // A listener runs on the thread itself.
+        if self.thread.get().is_some_and(|own| *own != thread::current().id()) {
+            let is_busy = |state: &mut State<T>| state.queue.is_busy();
+            drop(self.has_written.wait_timeout_while(self.state(), deadline, is_busy));
+        }
+        self.state().queue.verdict()
+    }
+
+    pub(super) fn wake(&self) {
+        match self.thread.get() {
+            Some(_) => self.has_work.notify_one(),
+            None => self.work(),
+        }
+    }
+
     pub(super) fn push(&self, snapshot: Snapshot<T>) {
+        // The other autosave reports its own failure.
+        let _ = self.flush_others();
         let mut state = self.state();
         state.queue.push(snapshot);
         // This bounds the memory held while the thread is stuck in a write, or where there is none.
@@ -70,16 +102,11 @@ impl<T: Root + Send> Worker<T> {
     }
 
     /// Does all that is due.
-    pub(super) fn work(&self) {
+    fn work(&self) {
         loop {
             let Some(jobs) = self.state().queue.start() else { return };
             self.write(fold(jobs, &self.store));
         }
-    }
-
-    pub(super) fn wait_until_idle(&self, deadline: Duration) {
-        let is_busy = |state: &mut State<T>| state.queue.is_busy();
-        drop(self.has_written.wait_timeout_while(self.state(), deadline, is_busy));
     }
 
     fn fold(&self, mut state: MutexGuard<'_, State<T>>) {
@@ -109,5 +136,15 @@ impl<T: Root + Send> Worker<T> {
         }
         self.state().queue.finish(failure, jobs);
         self.has_written.notify_all();
+    }
+}
+
+impl<T: Root + Send> Flush for Worker<T> {
+    fn flush_game(&self, game: u64) -> Result<(), Error> {
+        let course = self.state().queue.course.clone();
+        if course.game() != game {
+            return Ok(());
+        }
+        course.check_flushed::<T>(self.flush(self.options.drop_deadline), true)
     }
 }

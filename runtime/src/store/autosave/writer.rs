@@ -13,7 +13,7 @@ use crate::store::quoted;
 use crate::store::ring::{Member, Ring};
 use crate::store::save::Mode;
 use crate::{Error, ErrorKind, Header, Path, Playthrough, Root, Saved, Slot, Store, THUMBNAIL};
-use crate::{Warning, WarningKind};
+use crate::{Mend, Warning, WarningKind};
 
 /// How often another process may take the chosen slot first.
 const MAX_RACES: usize = 8;
@@ -63,7 +63,7 @@ impl Writer {
         let tick = job.tick;
         let payload = job.payload(&self.store)?;
         self.store.check_accounts()?;
-        let start = self.pending.start::<T>(&self.store, &self.ring, payload)?;
+        let start = self.pending.start::<T>(&self.store, payload)?;
         self.pending.basis = Basis::Known(start.clone());
         if self.store.session.is_given_up(&self.ring.name, tick) {
             let mut slot = self.slot::<T>(1, None);
@@ -73,10 +73,27 @@ impl Writer {
         for _ in 0..MAX_RACES {
             match self.try_write::<T>(payload, &start, tick) {
                 Err(error) if error.kind() == ErrorKind::Stale => {}
+                Err(error)
+                    if error.kind() == ErrorKind::Corrupt
+                        && self.leave_out_damage::<T>(payload, &start.playthrough) => {}
                 result => return result,
             }
         }
         self.try_write::<T>(payload, &start, tick)
+    }
+
+    /// A damaged entry that is not loaded cannot be copied, and must not stop every autosave. The
+    /// file that has it stays, since no damaged file is removed. Returns whether there was any.
+    fn leave_out_damage<T: Root>(&mut self, payload: &mut Payload, of: &Playthrough) -> bool {
+        let origin = of.origin.iter().filter(|origin| origin.is_partial && !self.store.is_strict);
+        let (held, before) = (payload.parts::<T>().unwrap_or_default(), payload.mends.len());
+        for (name, error) in origin.flat_map(|own| own.damaged_parts::<T>(&self.store.options)) {
+            if !held.contains(&name) && self.pending.changes.removals.insert(name) {
+                let message = format!("{}; the entry was left out", error.message());
+                payload.mends.push(Mend::new(error.path(), "null".into(), message));
+            }
+        }
+        payload.mends.len() > before
     }
 
     fn try_write<T: Root>(
@@ -101,7 +118,7 @@ impl Writer {
 
     fn went_on<T>(&mut self, slot: Slot<T>, Saved { header, warnings }: Saved) -> AutosaveOutcome {
         let playthrough = slot.playthrough.unwrap_or_default();
-        let basis = Basis::Known(Start { playthrough, replaces: Some(header.point()) });
+        let basis = Basis::Known(Start::replacing(playthrough, Some(header.point())));
         self.pending = Pending { basis, ..Pending::new() };
         AutosaveOutcome::Saved(Autosaved { slot: slot.name, header, warnings })
     }

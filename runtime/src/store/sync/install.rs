@@ -81,15 +81,39 @@ impl<T: Root> Slot<T> {
         let staged = edit.stage(&file, &new.bytes)?;
         edit.record_name(&self.stem, &self.name)?;
         if let Some(Some(old)) = local.mark.current.as_ref().filter(|_| local.damage.is_none()) {
-            let is_same = old.version == new.header.version;
-            edit.keep(&self.stem, if is_same { KeptKind::Backup } else { KeptKind::Original })?;
+            let kind = match old.version == new.header.version {
+                false => KeptKind::Original,
+                // The player saved it by hand, under a name like an autosave's.
+                true if old.is_manual() && !new.header.is_manual() && self.ring.is_some() => {
+                    KeptKind::Superseded
+                }
+                true => KeptKind::Backup,
+            };
+            edit.keep(&self.stem, kind)?;
         }
         edit.commit(staged, &file)?;
         edit.remove_if_present(&self.home().file(TOMBSTONE))?;
         self.store.session.raise_order(new.header.order());
+        let _ = self.clear_ring(edit, &new.header);
         self.rotate(edit, family, None);
         self.store.sweep(edit, family);
         self.copy_as_own(edit, &new.header)
+    }
+
+    /// Keeps the ring's autosaves of any other game than `newest`'s as superseded. In the ring, one
+    /// would take its place on every device if it were deleted.
+    fn clear_ring(&self, edit: &mut Edit<'_>, newest: &Header) -> Result<(), Error> {
+        for Member { name, header, .. } in self.own_members()?.into_iter().rev() {
+            let is_other = |old: &Header| old.ring_mark() != 0 && !newest.descends_from(old);
+            if name != self.name && header.as_ref().is_some_and(is_other) {
+                let other = self.sibling(&name);
+                for kept in other.fallbacks()?.iter().rev() {
+                    edit.refile(&kept.file, &self.stem, kept.kind)?;
+                }
+                edit.refile(&other.stem.current_file(), &self.stem, KeptKind::Superseded)?;
+            }
+        }
+        Ok(())
     }
 
     /// The tombstone comes last, since a save beside one counts as put back on purpose. The other

@@ -177,6 +177,10 @@ fn digest(version: &Version) -> Result<Option<Vec<u8>>, Error> {
 }
 
 impl Store {
+    pub(in crate::store) fn has_synced(&self, slot: &str) -> Result<bool, Error> {
+        Ok(self.folder.open(&Stem::of(slot).file(RECORD))?.is_some())
+    }
+
     pub(super) fn small_file(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
         let Some(file) = self.folder.open(name)? else { return Ok(None) };
         Ok(Some(file.part(0, file.size().min(MAX_SMALL_FILE))?.into_owned()))
