@@ -18,23 +18,70 @@ pub(crate) fn check(
     timeline: &Timeline,
 ) -> Result<(), Error> {
     schema.map_or(Ok(()), |schema| check_automatic(schema, &release.schema, header))?;
+    let previous = timeline.get(release.schema.version - 1);
+    let tuple = schema.and_then(|schema| grown_tuple(schema, release, previous));
+    let Some(reason) = tuple.or_else(|| missed(header, schema, release, previous?)) else {
+        return Ok(());
+    };
+    let back = previous.map_or(String::new(), |_| {
+        let version = header.version;
+        format!("go back to a save from before version {version}, such as the original in `Slot::kept`, or ")
+    });
+    let message = format!(
+        "{}, and {reason}; {back}let the game take this one as it is with `Slot::salvage` or \
+         `Options::salvage`",
+        origin(header)
+    );
+    Err(Error::new(ErrorKind::SchemaMismatch, message))
+}
+
+/// A tuple that has gained a field, which may have gone into its middle. Only a tuple that was
+/// released as the draft had it is sure to have been given IDs for that.
+fn grown_tuple(schema: &Schema, release: &Release, previous: Option<&Release>) -> Option<String> {
+    schema.types.iter().find_map(|(name, def)| {
+        let variants = match def {
+            TypeDef::Enum(def) => def.variants.iter().map(|own| Some(own.id)).collect(),
+            _ => vec![None],
+        };
+        let has_grown = |variant| {
+            let ids = |schema| {
+                let fields = fields_of(schema, name, variant).unwrap_or_default().iter();
+                Vec::from_iter(fields.filter_map(|field| Some((field.id, field.position()?))))
+            };
+            let own = ids(schema);
+            (1..ids(&release.schema).len()).contains(&own.len())
+                && previous.is_none_or(|previous| ids(&previous.schema) != own)
+        };
+        let reason =
+            || format!("a tuple in `{name}` has gained a field, so its values may have shifted");
+        variants.into_iter().any(has_grown).then(reason)
+    })
+}
+
+/// The fields of a struct, or of one variant.
+fn fields_of<'a>(schema: &'a Schema, name: &str, variant: Option<i32>) -> Option<&'a [Field]> {
+    match (schema.types.get(name)?, variant) {
+        (TypeDef::Struct(fields), None) => Some(fields),
+        (TypeDef::Enum(def), Some(id)) => Some(&def.variant(id)?.fields),
+        _ => None,
+    }
+}
+
+/// What the save has missed of the step from `previous`.
+fn missed(
+    header: &Header,
+    schema: Option<&Schema>,
+    release: &Release,
+    previous: &Release,
+) -> Option<String> {
     // A salvaged file that lost its header has no fingerprint to go by.
-    let Some(own) = header.fingerprint.filter(|own| *own != 0) else { return Ok(()) };
-    let Some(previous) = timeline.get(release.schema.version - 1) else { return Ok(()) };
-    let reason = match schema {
+    let own = header.fingerprint.filter(|own| *own != 0)?;
+    match schema {
         Some(schema) => other_rules(Fingerprint(own), schema, release, previous.fingerprint)
             .or_else(|| field_for_hooks(schema, release)),
         None => (release.outline.rules.first())
             .map(|rule| format!("as JSON it cannot show that it went through `{rule}`")),
-    };
-    let Some(reason) = reason else { return Ok(()) };
-    let message = format!(
-        "{}, and {reason}; go back to a save from before version {}, such as the original in \
-         `Slot::kept`, or take this one as it is with `salvage`",
-        origin(header),
-        header.version
-    );
-    Err(Error::new(ErrorKind::SchemaMismatch, message))
+    }
 }
 
 fn other_rules(
@@ -75,11 +122,7 @@ fn field_for_hooks(schema: &Schema, release: &Release) -> Option<String> {
 /// The release's `fill` rules for fields that the draft lacked.
 fn due_fills<'a>(schema: &'a Schema, release: &'a Release) -> impl Iterator<Item = &'a Fill> {
     release.outline.fills.iter().filter(|fill| {
-        let fields = match (schema.types.get(&fill.type_name), fill.variant) {
-            (Some(TypeDef::Struct(fields)), None) => Some(fields),
-            (Some(TypeDef::Enum(def)), Some(id)) => def.variant(id).map(|own| &own.fields),
-            _ => None,
-        };
+        let fields = fields_of(schema, &fill.type_name, fill.variant);
         fields.is_some_and(|fields| fields.iter().all(|field| field.id != fill.field))
     })
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use savewright_model::{Release, Schema};
+use savewright_model::{Release, Schema, Timeline};
 
 use crate::admit::{self, Fit, admit};
 use crate::dynamic::Transcoder;
@@ -61,6 +61,19 @@ pub(crate) struct Fitted {
     pub(crate) fit: Fit,
 }
 
+/// The versions that a game knows. The command has them too, with none of the game's types.
+#[derive(Clone, Copy)]
+pub(crate) struct Versions<'a> {
+    pub(crate) timeline: &'a Timeline,
+    pub(crate) transcoder: &'a dyn Fn(&Release) -> &'a Transcoder,
+}
+
+impl Versions<'static> {
+    pub(crate) fn of<T: Root>() -> Self {
+        Self { timeline: payload::timeline_of::<T>(), transcoder: &transcoder::<T> }
+    }
+}
+
 impl Options {
     /// Loads a binary or JSON save of any released version.
     pub fn from_bytes<T: Root>(&self, bytes: &[u8]) -> Result<Loaded<T>, Error> {
@@ -73,20 +86,21 @@ impl Options {
         source: &dyn Source,
         newer: Option<&mut Option<Newer>>,
     ) -> Result<Loaded<T>, Error> {
-        self.decode(self.fit::<T>(source, newer)?)
+        self.decode(self.fit(source, Versions::of::<T>(), newer)?)
     }
 
-    pub(crate) fn fit<T: Root>(
+    pub(crate) fn fit(
         &self,
         source: &dyn Source,
+        versions: Versions<'_>,
         newer: Option<&mut Option<Newer>>,
     ) -> Result<Fitted, Error> {
         match self.open(source)? {
-            Opened::Binary(reader) => self.fit_binary::<T>(&reader, newer),
+            Opened::Binary(reader) => self.fit_binary(&reader, versions, newer),
             Opened::Json(text) => {
-                let fitted = self.fit_json::<T>(&text)?;
+                let fitted = self.fit_json(&text, versions)?;
                 if let Some(newer) = newer.filter(|_| fitted.fit == Fit::Newer) {
-                    *newer = Some(self.rest_of_json::<T>(&text, &fitted.header)?);
+                    *newer = Some(self.rest_of_json(&text, versions, &fitted.header)?);
                 }
                 Ok(fitted)
             }
@@ -156,40 +170,42 @@ impl Options {
         file::open(source, &self.limits, self.key.as_ref())
     }
 
-    fn fit_binary<T: Root>(
+    fn fit_binary(
         &self,
         reader: &Reader<'_>,
+        versions: Versions<'_>,
         newer: Option<&mut Option<Newer>>,
     ) -> Result<Fitted, Error> {
         let header = reader.header().clone();
-        let (release, fit) = admit(&header, payload::timeline_of::<T>(), self)?;
+        let (release, fit) = admit(&header, versions.timeline, self)?;
         let mut body = reader.body()?;
         if fit != Fit::Same {
-            let schema = reader.schema()?;
+            let (schema, ours) = (reader.schema()?, (versions.transcoder)(release));
             if fit == Fit::Other {
-                draft::check(&header, Some(&schema), release, payload::timeline_of::<T>())?;
+                draft::check(&header, Some(&schema), release, versions.timeline)?;
             }
-            body.payload =
-                self.refit_keeping::<T>(&body.payload, schema, &header, release, newer)?;
+            body.payload = self.refit(&body.payload, schema, &header, release, ours, newer)?;
         }
         Ok(Fitted { header, body, version: release.schema.version, fit })
     }
 
-    /// Like [`refit`](Self::refit), and `newer` receives what a later version's payload holds beyond
-    /// the release.
-    pub(crate) fn refit_keeping<T: Root>(
+    /// Rewrites a payload of the file's own schema as one of the release, whose transcoder is `ours`.
+    /// `newer` receives what a later version's payload holds beyond the release.
+    pub(crate) fn refit(
         &self,
         payload: &[u8],
         schema: Schema,
         header: &Header,
         release: &Release,
+        ours: &Transcoder,
         newer: Option<&mut Option<Newer>>,
     ) -> Result<Vec<u8>, Error> {
-        let Some(newer) = newer.filter(|_| schema.version > release.schema.version) else {
-            return self.refit::<T>(payload, &schema, header, release);
-        };
+        if schema.version <= release.schema.version {
+            admit::check_automatic(&schema, &release.schema, header)?;
+            return draft::adapt(payload, &schema, release, ours, &self.limits);
+        }
         admit::check_additive(&release.schema, &schema, header)?;
-        let ours = transcoder::<T>(release);
+        let Some(newer) = newer else { return ours.canonical(payload, &self.limits, None) };
         let (payload, rest) =
             Newer::split(header, Format::Binary, schema, ours, payload, &self.limits)?;
         *newer = Some(rest);
@@ -197,40 +213,29 @@ impl Options {
     }
 
     /// What a later version's JSON save holds beyond this build's fields.
-    fn rest_of_json<T: Root>(&self, text: &str, header: &Header) -> Result<Newer, Error> {
-        let (release, limits) = (payload::timeline_of::<T>().current(), &self.limits);
+    fn rest_of_json(
+        &self,
+        text: &str,
+        versions: Versions<'_>,
+        header: &Header,
+    ) -> Result<Newer, Error> {
+        let (release, limits) = (versions.timeline.current(), &self.limits);
         let schema = with_spare_fields(&release.schema);
         let body = Envelope::read(text)?.into_body(&Transcoder::of_root(&schema), false, limits);
         let body = body.map_err(|error| admit::blame_schema(error, header, release, Fit::Newer))?;
-        let ours = transcoder::<T>(release);
+        let ours = (versions.transcoder)(release);
         Ok(Newer::split(header, Format::Json, schema, ours, &body.payload, limits)?.1)
     }
 
-    /// Rewrites a payload of the file's own schema as one of the release's.
-    fn refit<T: Root>(
-        &self,
-        payload: &[u8],
-        schema: &Schema,
-        header: &Header,
-        release: &Release,
-    ) -> Result<Vec<u8>, Error> {
-        let ours = transcoder::<T>(release);
-        if schema.version > release.schema.version {
-            admit::check_additive(&release.schema, schema, header)?;
-            return ours.canonical(payload, &self.limits, None);
-        }
-        admit::check_automatic(schema, &release.schema, header)?;
-        draft::adapt(payload, schema, release, ours, &self.limits)
-    }
-
-    pub(crate) fn fit_json<T: Root>(&self, text: &str) -> Result<Fitted, Error> {
+    pub(crate) fn fit_json(&self, text: &str, versions: Versions<'_>) -> Result<Fitted, Error> {
         let envelope = Envelope::read(text)?;
         let header = envelope.header.clone();
-        let (release, fit) = admit(&header, payload::timeline_of::<T>(), self)?;
-        let body = envelope.into_body(transcoder::<T>(release), fit == Fit::Newer, &self.limits);
+        let (release, fit) = admit(&header, versions.timeline, self)?;
+        let body =
+            envelope.into_body((versions.transcoder)(release), fit == Fit::Newer, &self.limits);
         let body = body.map_err(|error| admit::blame_schema(error, &header, release, fit))?;
         if fit == Fit::Other {
-            draft::check(&header, None, release, payload::timeline_of::<T>())?;
+            draft::check(&header, None, release, versions.timeline)?;
         }
         Ok(Fitted { header, body, version: release.schema.version, fit })
     }

@@ -8,7 +8,7 @@ use crate::admit::{self, Fit, admit};
 use crate::dynamic::Transcoder;
 use crate::file::json::Envelope;
 use crate::file::{Key, Opened, Reader, Source, Stack};
-use crate::load::Fitted;
+use crate::load::{Fitted, Versions};
 use crate::payload::{self, timeline_of};
 use crate::wire::Records;
 use crate::{Error, ErrorKind, Header, Options, Root, THUMBNAIL, migrate};
@@ -56,22 +56,24 @@ impl Options {
                     admit::check_additive(&release.schema, &reader.schema()?, &header)?;
                 }
                 let records = match fit {
-                    Fit::Other => self.fit::<T>(source, None)?.body.payload,
+                    Fit::Other => self.fit(source, Versions::of::<T>(), None)?.body.payload,
                     _ => self.section(source, &reader, id, release)?,
                 };
                 (header, records, reader.get(Key::attachment(THUMBNAIL))?)
             }
             Opened::Json(text) => {
-                let Fitted { header, mut body, .. } = self.fit_json::<T>(&text)?;
+                let Fitted { header, mut body, .. } = self.fit_json(&text, Versions::of::<T>())?;
                 (header, body.payload, body.attachments.to_mut().remove(THUMBNAIL))
             }
         };
         let Some(id) = id else { return Ok(Preview { header, summary: None, thumbnail }) };
-        let alone = self.load_section::<T>(&records, id, header.version.min(T::VERSION));
-        let value = match alone.map_or_else(|| Ok(self.load_from::<T>(source, None)?.value), Ok) {
-            // The load itself may be given a context that the listing lacks.
-            Err::<_, Error>(error) if error.kind() == ErrorKind::Migration => None,
-            loaded => Some(loaded?),
+        let value = match self.load_section::<T>(&records, id, header.version.min(T::VERSION)) {
+            Some(value) => Some(value),
+            None => match self.load_from::<T>(source, None) {
+                // The load itself may be given a context that the listing lacks.
+                Err(error) if error.kind() == ErrorKind::Migration => None,
+                loaded => Some(loaded?.value),
+            },
         };
         Ok(Preview { header, summary: value.map(T::into_summary), thumbnail })
     }

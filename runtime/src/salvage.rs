@@ -7,7 +7,7 @@ use crate::dynamic::Transcoder;
 use crate::file::json::Envelope;
 use crate::file::{self, Body, Damage, Opened, Remains, Source, corrupt};
 use crate::json::Reader;
-use crate::load::Fitted;
+use crate::load::{Fitted, transcoder};
 use crate::newer::Newer;
 use crate::path::Segment;
 use crate::{
@@ -52,8 +52,8 @@ impl Options {
         }
         let (release, fit) = admit(&header, timeline, self)?;
         if schema != release.schema {
-            body.payload =
-                self.refit_keeping::<T>(&body.payload, schema, &header, release, newer)?;
+            let ours = transcoder::<T>(release);
+            body.payload = self.refit(&body.payload, schema, &header, release, ours, newer)?;
         }
         let mut loaded =
             self.decode(Fitted { header, body, version: release.schema.version, fit })?;

@@ -3,6 +3,7 @@
 mod convert;
 mod diff;
 mod size;
+mod verify;
 
 use crate::front::Folder;
 

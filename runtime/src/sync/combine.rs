@@ -9,7 +9,7 @@ use crate::admit::{Fit, too_new};
 use crate::ancestry::{Ancestry, RunKind};
 use crate::file::{Body, Extra, Opened};
 use crate::lineage::Lineage;
-use crate::load::{Fitted, transcoder};
+use crate::load::{Fitted, Versions, transcoder};
 use crate::payload::{self, timeline_of};
 use crate::{Attachments, Error, ErrorKind, Format, Header, Loaded, Mend, Options, Path, Root};
 use crate::{Stamp, THUMBNAIL, mend};
@@ -99,7 +99,8 @@ impl Options {
         let (old, schema, body) = match options.open(&save)? {
             Opened::Binary(reader) => (reader.header().clone(), reader.schema()?, reader.body()?),
             Opened::Json(text) => {
-                let Fitted { mut header, body, version, fit } = options.fit_json::<T>(&text)?;
+                let Fitted { mut header, body, version, fit } =
+                    options.fit_json(&text, Versions::of::<T>())?;
                 let release = timeline.get(version).unwrap_or(timeline.current());
                 if fit == Fit::Newer {
                     return Err(too_new(&header, release));

@@ -72,7 +72,7 @@ fn migrate<T: Root>(
     stages: &mut Vec<(u32, String)>,
 ) -> Result<(), Error> {
     let bytes = fs::read(path).map_err(|error| Error::new(ErrorKind::Io, error.to_string()))?;
-    let fitted = options.fit::<T>(&&bytes[..], None)?;
+    let fitted = options.fit(&&bytes[..], load::Versions::of::<T>(), None)?;
     let (payload, from) = (&fitted.body.payload, fitted.version);
     let Options { limits, context, .. } = options;
     for release in payload::timeline_of::<T>().releases().iter().skip(from as usize - 1) {

@@ -90,7 +90,8 @@ fn a_fill_that_came_after_its_field_is_refused_with_the_way_out() {
         refusal(&bytes).message(),
         "the save comes from another draft or branch of version 2, and never went through `fill \
          Inn.is_open = true`; go back to a save from before version 2, such as the original in \
-         `Slot::kept`, or take this one as it is with `salvage`"
+         `Slot::kept`, or let the game take this one as it is with `Slot::salvage` or \
+         `Options::salvage`"
     );
     let inn = Options::new().salvage::<Inn>(&bytes).unwrap().value;
     assert_eq!((inn.day, inn.is_open, inn.guests[0].thirst), (50, false, 0));
