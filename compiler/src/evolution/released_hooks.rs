@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use proc_macro2::{TokenStream, TokenTree};
-use quote::ToTokens;
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use syn::UseTree;
 
 use super::hook_files::{in_folder, step_file_name};
 use crate::history::History;
@@ -16,10 +16,8 @@ pub const AMENDED: &str = "// Amended:";
 /// What counts in a step's file.
 #[derive(Debug, PartialEq, Eq)]
 pub struct ReleasedHooks {
-    /// With no comments, in one layout.
+    /// With no comments, and with nothing that rustfmt is free to change.
     code: String,
-    /// The names that it imports, whose order rustfmt is free to change.
-    imports: BTreeSet<String>,
     amendments: BTreeSet<String>,
 }
 
@@ -37,21 +35,16 @@ impl ReleasedHooks {
         let lines = || text.lines().map(str::trim);
         let amendments =
             lines().filter(|line| line.starts_with(AMENDED)).map(str::to_owned).collect();
-        let mut imports = BTreeSet::new();
-        let Ok(mut file) = syn::parse_file(text) else {
-            return Self { code: lines().collect(), imports, amendments };
-        };
-        for import in file.items.extract_if(.., |item| matches!(item, syn::Item::Use(_))) {
-            add_words(import.into_token_stream(), &mut imports);
-        }
-        let code = prettyplease::unparse(&file);
-        let is_code = |line: &&str| !line.is_empty() && !line.starts_with("//");
-        Self { code: code.lines().map(str::trim).filter(is_code).collect(), imports, amendments }
+        let tidy =
+            syn::parse_file(&text.replace("\r\n", "\n")).map(|file| prettyplease::unparse(&file));
+        let tokens = tidy.ok().and_then(|tidy| tidy.parse().ok());
+        let code = tokens.map_or_else(|| lines().collect(), |tokens| words(tokens).join(" "));
+        Self { code, amendments }
     }
 
     /// Whether the two differ only in comments and layout.
     pub fn has_code_of(&self, other: &Self) -> bool {
-        (&self.code, &self.imports) == (&other.code, &other.imports)
+        self.code == other.code
     }
 
     /// Whether it has an [`AMENDED`] comment that `earlier` lacks.
@@ -60,12 +53,99 @@ impl ReleasedHooks {
     }
 }
 
-fn add_words(tokens: TokenStream, words: &mut BTreeSet<String>) {
-    for token in tokens {
+/// A word for each token or group, after the block's imports in sorted order.
+fn words(tokens: TokenStream) -> Vec<String> {
+    let (tokens, mut at) = (Vec::from_iter(tokens), 0);
+    let (mut all, mut imports) = (Vec::<String>::new(), BTreeSet::new());
+    while let Some(token) = tokens.get(at) {
+        at += 1;
+        let rest = &tokens[at..];
         match token {
-            TokenTree::Group(group) => add_words(group.stream(), words),
-            TokenTree::Ident(word) => _ = words.insert(word.to_string()),
-            TokenTree::Punct(_) | TokenTree::Literal(_) => {}
+            TokenTree::Ident(word) if word == "use" => {
+                let tree = rest.iter().take_while(|each| !is_mark(each, ';'));
+                let path = tree.clone().skip_while(|each| is_mark(each, ':'));
+                let Ok(parsed) = syn::parse2(path.cloned().collect()) else {
+                    all.push(word.to_string());
+                    continue;
+                };
+                at += tree.count() + 1;
+                let is_own =
+                    |word: &String| word == "#" || word == "pub" || word.starts_with(['[', '(']);
+                let start = all.iter().rposition(|word| !is_own(word)).map_or(0, |last| last + 1);
+                add_paths(
+                    &parsed,
+                    &format!("{} use ", all.split_off(start).concat()),
+                    &mut imports,
+                );
+            }
+            TokenTree::Group(group) => add_group(group, rest.first(), &mut all),
+            TokenTree::Literal(literal) => all.push(match syn::Lit::new(literal.clone()) {
+                syn::Lit::Str(text) => format!("{:?}", text.value()),
+                _ => literal.to_string(),
+            }),
+            _ if is_mark(token, ',') => add_comma(&mut all),
+            _ => all.push(token.to_string()),
         }
     }
+    let last = all.rsplit(|word| word == ";").nth(1).and_then(<[_]>::first);
+    let leaves = last.is_some_and(|word| ["return", "break", "continue"].contains(&word.as_str()));
+    all.pop_if(|word| word == "," || word == ";" && leaves);
+    imports.into_iter().chain(all).collect()
+}
+
+fn add_group(group: &Group, next: Option<&TokenTree>, all: &mut Vec<String>) {
+    let mut inside = words(group.stream());
+    let follows = |end: &[&str]| all.iter().rev().take(end.len()).eq(end.iter().rev());
+    let is_arm = follows(&["=", ">"]);
+    let is_closure =
+        follows(&["|"]) && next.is_none_or(|next| is_mark(next, ',') || is_mark(next, ';'));
+    let is_doc = inside.starts_with(&["doc".into(), "=".into()]);
+    match group.delimiter() {
+        Delimiter::Bracket if is_doc && follows(&["#"]) => all.truncate(all.len() - 1),
+        Delimiter::Bracket if is_doc && follows(&["#", "!"]) => all.truncate(all.len() - 2),
+        // rustfmt gives a body of one expression braces, or takes them away, by its length.
+        Delimiter::Brace
+            if (is_arm || is_closure) && !inside.is_empty() && !inside.contains(&";".into()) =>
+        {
+            all.append(&mut inside);
+            if is_arm {
+                add_comma(all);
+            }
+        }
+        Delimiter::Parenthesis if matches!(&inside[..], [one] if one.starts_with('(')) => {
+            all.append(&mut inside)
+        }
+        Delimiter::Parenthesis if !follows(&["vec", "!"]) => {
+            all.push(format!("({})", inside.join(" ")))
+        }
+        Delimiter::Brace => all.push(format!("{{{}}}", inside.join(" "))),
+        _ => all.push(format!("[{}]", inside.join(" "))),
+    }
+}
+
+/// After a block, the comma of a `match` arm is optional.
+fn add_comma(all: &mut Vec<String>) {
+    if all.last().is_none_or(|last| last != "," && !last.starts_with('{')) {
+        all.push(",".into());
+    }
+}
+
+fn is_mark(token: &TokenTree, mark: char) -> bool {
+    matches!(token, TokenTree::Punct(own) if own.as_char() == mark)
+}
+
+/// Each name that an import brings in, with its whole path.
+fn add_paths(tree: &UseTree, start: &str, paths: &mut BTreeSet<String>) {
+    let end = match tree {
+        UseTree::Path(own) => {
+            return add_paths(&own.tree, &format!("{start}{}::", own.ident), paths);
+        }
+        UseTree::Group(own) => {
+            return own.items.iter().for_each(|each| add_paths(each, start, paths));
+        }
+        UseTree::Name(own) => own.ident.to_string(),
+        UseTree::Rename(own) => format!("{} as {}", own.ident, own.rename),
+        UseTree::Glob(_) => "*".into(),
+    };
+    paths.insert(format!("{start}{end} ;").replace("::self ", " "));
 }

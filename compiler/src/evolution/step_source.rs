@@ -65,7 +65,9 @@ fn is_migration(block: &ItemImpl) -> bool {
     name.is_some_and(|name| name.ident == "Migration")
 }
 
-/// Where the file has a `compile_error!` or a `todo!`, in bytes.
+const PLACEHOLDERS: [&str; 3] = ["compile_error", "todo", "unimplemented"];
+
+/// Where the file calls one of [`PLACEHOLDERS`], in bytes.
 pub(crate) fn placeholders(text: &str) -> Vec<Range<usize>> {
     let (mut waiting, mut found) = (Vec::from_iter(text.parse::<TokenStream>()), Vec::new());
     while let Some(stream) = waiting.pop() {
@@ -74,7 +76,7 @@ pub(crate) fn placeholders(text: &str) -> Vec<Range<usize>> {
             match (token, &tokens[index + 1..]) {
                 (TokenTree::Group(group), _) => waiting.push(group.stream()),
                 (TokenTree::Ident(name), [TokenTree::Punct(bang), TokenTree::Group(words), ..])
-                    if bang.as_char() == '!' && (name == "compile_error" || name == "todo") =>
+                    if bang.as_char() == '!' && PLACEHOLDERS.iter().any(|each| name == each) =>
                 {
                     found.push(name.span().byte_range().start..words.span().byte_range().end);
                 }

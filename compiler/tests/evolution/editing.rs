@@ -19,6 +19,8 @@ fn a_stub_stands_in_the_way_of_its_release_until_it_is_filled_in() {
     assert_eq!(stub, "compile_error!(\"write the hook for `convert Game.hp`\")");
     assert!(left(&team, false).is_empty());
     assert_eq!(left(team.put(STEP, file.replace(&stub, "Ok(todo!())")), true), ["todo!()"]);
+    let unwritten = file.replace(&stub, "unimplemented!()");
+    assert_eq!(left(team.put(STEP, unwritten), true), ["unimplemented!()"]);
     let filled = file.replace(&stub, "// No todo!() is left.\nOk(old as u32)");
     assert!(left(team.put(STEP, filled), true).is_empty());
 }

@@ -4,6 +4,7 @@ mod diagnostics;
 mod editing;
 mod history;
 mod readers;
+mod released_hooks;
 mod routes;
 mod table;
 
