@@ -42,7 +42,8 @@ fn records(def: &TypeDef) -> Vec<(Member, &[Field])> {
     }
 }
 
-/// Whether the first fields are surely the released ones: a rule names each one past them.
+/// Whether the fields are surely the first released ones: a rule names each one past them. No rule
+/// shows where a new field went, since the 3 in `fill Purse.3` could be meant as its ID.
 fn positions_hold(versions: Versions<'_>, old: &Place, released: &[Field], count: usize) -> bool {
     let actions = &versions.step.actions;
     // Names have their own checks, and a hook that converts the whole type sets every field.
@@ -57,17 +58,15 @@ fn positions_hold(versions: Versions<'_>, old: &Place, released: &[Field], count
             _ => Member::Field(id),
         };
         let before = Place::new(&old.type_name, member);
-        let after = versions.new_place(&before);
         actions.iter().any(|action| match action {
             Action::Drop(at) | Action::Custom(at) => *at == before,
-            Action::Fill(at, _) => *at == after,
-            Action::Move { from, to } => from.contains(&before) || to.contains(&after),
+            Action::Move { from, .. } => from.contains(&before),
             _ => false,
         })
     };
-    let (fewer, more) = (released.len().min(count) as u32, released.len().max(count) as u32);
-    released.iter().all(|field| field.position() == Some(field.id))
-        && (fewer + 1..=more).all(has_rule)
+    count <= released.len()
+        && released.iter().all(|field| field.position() == Some(field.id))
+        && (count as u32 + 1..=released.len() as u32).all(has_rule)
 }
 
 fn error(draft: &Draft<'_>, old: &Place, new: &Place, released: &[Field]) -> Diagnostic {
