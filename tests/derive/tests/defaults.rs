@@ -41,6 +41,24 @@ const MODE: &str = "#[derive(Save, Default)]\nenum Mode { #[save(id = 0)] Easy, 
 const AUDIO: &str = "#[derive(Save)]\nstruct Audio { #[save(id = 1)] volume: f32 }\n\
     impl std::default::Default for Audio { fn default() -> Self { Self::new() } }\n\
     impl Audio { const fn new() -> Audio { Audio { volume: LOUD } } }\nconst LOUD: f32 = 0.8;\n";
+const RANK: &str = "#[derive(Save, Default)]
+    struct Rank { #[save(id = 1, default = 5)] stars: u8, #[save(id = 2)] wins: u8 }";
+
+/// A draft of version 2 in which the root's `Part` has what stands between `«` and `»` in `source`.
+fn growing(source: &str) -> Scratch {
+    let before: String = source.split(['«', '»']).step_by(2).collect();
+    let package = first_draft("#[save(id = 2)] part: Part", &before);
+    release(&package.path(""));
+    package.write(
+        "src/lib.rs",
+        game(2, "#[save(id = 2)] part: Part", &source.replace(['«', '»'], "")),
+    );
+    package
+}
+
+fn part_default(value: &str) -> String {
+    format!("impl Default for Part {{ fn default() -> Self {{ {value} }} }}")
+}
 
 #[test]
 fn an_added_field_is_asked_for_the_default_that_rust_gives_it() {
@@ -55,6 +73,11 @@ fn an_added_field_is_asked_for_the_default_that_rust_gives_it() {
         ("Level", level.into(), "1"),
         ("Hints", hints.into(), "[map]"),
         ("glam::Quat", String::new(), "[0.0, 0.0, 0.0, 1.0]"),
+        ("Box<glam::Quat>", String::new(), "[0.0, 0.0, 0.0, 1.0]"),
+        ("u8", default("Self::ZERO") + "impl Game { const ZERO: u8 = 48; }", "48"),
+        ("[u8; 2]", default("[TOP, 0]") + "const TOP: u8 = 9;", "[9, 0]"),
+        ("f32", format!("const _: () = {{ {} }};", default("0.8")), "0.8"),
+        ("f32", format!("fn set_up() {{ let a = 1; {} }}", default("0.8")), "0.8"),
         ("glam::Quat", default("Quat::IDENTITY"), "[0.0, 0.0, 0.0, 1.0]"),
     ] {
         let package = adding(&format!("#[save(id = 2)] new: {ty}"), &rest);
@@ -75,6 +98,120 @@ fn an_added_struct_is_held_to_its_own_default_unless_old_saves_get_none_of_it() 
 }
 
 #[test]
+fn an_added_value_that_is_written_out_is_compared_part_by_part() {
+    for (ty, value, help) in [
+        ("Rank", "Rank { stars: 5, wins: 2 }", "`#[save(default = 2)]`"),
+        ("Rank", "Rank { stars: 0, wins: 0 }", "write `#[save(default)]`"),
+        ("(u8, u8)", "(0, 1)", "write `#[save(default)]`"),
+        ("(u8, Audio)", "(0, Audio::default())", "`#[save(default = 0.8)]`"),
+        ("u8", "Rank::ZERO", "write `#[save(default)]`"),
+    ] {
+        let rest = default(value) + AUDIO + RANK;
+        assert_asks(&adding(&format!("#[save(id = 2)] new: {ty}"), &rest), help);
+    }
+}
+
+#[test]
+fn an_added_field_is_held_to_the_default_of_what_holds_its_struct() {
+    let source = |ty: &str, value: &str| {
+        format!(
+            "#[derive(Save)] struct Part {{ #[save(id = 1)] music: {ty} }}
+            #[derive(Save)] struct Bus(Channel);
+            #[derive(Save, Default)]
+            struct Channel {{ #[save(id = 1)] muted: bool, «#[save(id = 9)] volume: f32» }} {}",
+            part_default(&format!("Self {{ music: {value} }}"))
+        )
+    };
+    let loud = "Channel { muted: false, «volume: 0.8» }";
+    for (ty, value) in [
+        ("Channel", loud.to_owned()),
+        ("Box<Bus>", format!("Box::new(Bus({loud}))")),
+        ("(u8, [Channel; 2])", format!("(1, [Channel::default(), {loud}])")),
+    ] {
+        let package = growing(&source(ty, &value));
+        assert_asks(&package, "`#[save(default = 0.8)]`");
+        package.replace("src/lib.rs", "id = 9", "id = 9, default = 0.8");
+        assert_eq!(lint(&package.path("")), "");
+    }
+    assert_asks(&growing(&source("Channel", "Channel::at(3)")), "write `#[save(default)]`");
+    for value in
+        ["Channel { muted: true, «volume: 0.0» }", "Channel { muted: true, ..Default::default() }"]
+    {
+        assert_eq!(lint(&growing(&source("Channel", value)).path("")), "");
+    }
+}
+
+#[test]
+fn a_variants_added_field_is_held_to_the_default_of_its_enum() {
+    let part = "#[derive(Save)] enum Part {
+        #[save(id = 0)] Off { #[save(id = 1)] since: u8 },
+        #[save(id = 1)] On { #[save(id = 1)] since: u8, «#[save(id = 2)] volume: f32» } }"
+        .to_owned();
+    let on = part.clone() + &part_default("Self::On { since: 0, «volume: 0.8» }");
+    assert_asks(&growing(&on), "`#[save(default = 0.8)]`");
+    assert_eq!(lint(&growing(&(part + &part_default("Self::Off { since: 3 }"))).path("")), "");
+}
+
+#[test]
+fn an_added_flag_that_rust_sets_needs_a_word_or_a_hook() {
+    let bools = |music: &str| {
+        "#[derive(Save)] #[save(flags)]
+        struct Part { #[save(id = 0)] sound: bool, «#[save(id = 9)] music: bool» }"
+            .to_owned()
+            + &part_default(&format!("Self {{ sound: true, «music: {music}» }}"))
+    };
+    let bits = |value: &str| {
+        "bitflags! { #[derive(Save)] struct Part: u8 { const SOUND = 1; «const MUSIC = 2;» } }"
+            .to_owned()
+            + &part_default(value)
+    };
+    for source in [bools("true"), bits("Self::SOUND «| Self::MUSIC»"), bits("Self::all()")] {
+        let package = growing(&source);
+        assert_asks(&package, "custom Part");
+        package.replace(
+            "src/lib.rs",
+            "version = 2)]",
+            "version = 2)] #[migration(1 -> 2 { custom Part })]",
+        );
+        assert_eq!(codes(&package.path("")), ["hook-missing"]);
+    }
+    let meant = bools("true").replace("id = 9", "id = 9, default");
+    for source in [bools("false"), bits("Self::SOUND"), bits("Self::empty()"), meant] {
+        assert_eq!(lint(&growing(&source).path("")), "", "{source}");
+    }
+}
+
+#[test]
+fn serde_may_not_contradict_a_flag_or_a_written_default() {
+    let hints = "#[derive(Save)] #[save(flags)]
+        struct Hints { #[save(id = 0)] #[serde(default = \"yes\")] map: bool }
+        fn yes() -> bool { true }";
+    assert_asks(
+        &first_draft("#[save(id = 2)] new: Hints", hints),
+        "the default that serde gives it",
+    );
+
+    let rest = "fn one() -> f32 { 1.0 } fn tuned() -> f32 { config().volume }".to_owned() + MODE;
+    let draft = |own: &str, serde: &str, ty: &str| {
+        first_draft(&format!("#[save(id = 2, default = {own})] #[serde({serde})] new: {ty}"), &rest)
+    };
+    for package in [
+        draft("0.5", "default = \"one\"", "f32"),
+        draft("0.5", "default", "f32"),
+        draft("Easy", "default", "Mode"),
+    ] {
+        assert_asks(&package, "one default for saves and another for serde");
+    }
+    for package in [
+        draft("1", "default = \"one\"", "f32"),
+        draft("0.5", "default = \"tuned\"", "f32"),
+        draft("Hard", "default", "Mode"),
+    ] {
+        assert_eq!(lint(&package.path("")), "");
+    }
+}
+
+#[test]
 fn a_default_in_another_module_is_found() {
     let package = adding("#[save(id = 2)] new: f32", "mod start;");
     package.write("src/start.rs", "use crate::Game;\n".to_owned() + &default("0.8"));
@@ -91,8 +228,15 @@ fn a_default_that_agrees_with_the_schema_needs_nothing() {
         ("Option<u8>", "None"),
         ("glam::Vec3", "Vec3::ZERO"),
         ("Mode", "Mode::Easy"),
+        ("(u8, u8)", "(0, 0)"),
+        ("(Mode, Option<u8>)", "(Mode::Easy, None)"),
+        ("[Option<u8>; 3]", "[None; 3]"),
+        ("[glam::Vec2; 2]", "[Vec2::ZERO, Vec2::ZERO]"),
+        ("Audio", "Audio { volume: 0.0 }"),
+        ("Rank", "Rank { stars: 5, ..Default::default() }"),
     ] {
-        let package = adding(&format!("#[save(id = 2)] new: {ty}"), &(default(value) + MODE));
+        let rest = default(value) + MODE + AUDIO + RANK;
+        let package = adding(&format!("#[save(id = 2)] new: {ty}"), &rest);
         assert_eq!(lint(&package.path("")), "", "{value}");
     }
 }
@@ -154,19 +298,31 @@ fn a_skipped_field_is_asked_for_the_value_that_rust_gives_it() {
 #[test]
 fn the_games_own_enum_may_hide_only_behind_one_that_derives() {
     let rest = format!("enum Class {{ Knight, Thief }}\ntype Job = Class;\n{MODE}");
-    let rest = rest + "#[derive(Save)] struct Code(u8);";
+    let rest = rest + "#[derive(Save)] struct Code(u8);
+        mod hero { pub struct Pick(super::Job); pub struct Hero { pick: Pick, next: Option<Box<Hero>> } }
+        struct Id<T>(u32, PhantomData<T>);";
     for field in [
         "as = u8)] new: Class",
         "as = String)] new: Job",
         "as = u8)] new: Mode",
         "as = Code)] new: Class",
+        "as = u8)] new: Option<Class>",
+        "as = u8)] new: Box<hero::Pick>",
+        "as = u16)] new: (u8, [hero::Hero; 2])",
+        "as = u8)] new: EnumSet<Class>",
     ] {
         assert_asks(
             &first_draft(&format!("#[save(id = 2, {field}"), &rest),
             "`as` hides the variants",
         );
     }
-    assert_eq!(lint(&first_draft("#[save(id = 2, as = Mode)] new: Class", &rest).path("")), "");
+    for field in [
+        "as = Mode)] new: Class",
+        "as = Option<Mode>)] new: hero::Pick",
+        "as = u32)] new: Id<hero::Hero>",
+    ] {
+        assert_eq!(lint(&first_draft(&format!("#[save(id = 2, {field}"), &rest).path("")), "");
+    }
 }
 
 #[test]
@@ -175,6 +331,8 @@ fn an_enum_of_a_schema_file_may_not_hide_either() {
         first_draft("#[save(id = 2, as = u8)] new: Class", "savewright::include_schema!();");
     package.write("schemas/class.saveschema", "enum Class { 0 Knight  1 Thief }");
     assert_asks(&package, "`as` hides the variants of `Class`");
+    package.write("schemas/class.saveschema", "newtype Class = Job?  enum Job { 0 Knight }");
+    assert_asks(&package, "`as` hides the variants of `Job`");
 }
 
 #[test]
@@ -191,6 +349,8 @@ fn what_was_released_before_these_checks_is_still_accepted() {
         "{}",
         lint(dir)
     );
+    package.write("src/lib.rs", game(2, fields, rest));
+    assert_eq!(codes(dir), ["invalid-type"], "the next draft must bring the enum out");
 }
 
 #[test]

@@ -6,11 +6,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use savewright_model::{Attributes, Field, Literal, Type, TypeDef};
 
 use super::{Draft, has_id, wording};
-use crate::ast::{self, Body, TypeExpr, TypeKind, ValueKind};
+use crate::ast::{self, Body, TypeExpr, TypeKind};
 use crate::checked::{Member, Place};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::diff::{self, Difference, Versions, members, reach};
-use crate::front::rust::initial::{Initial, InitialKind};
+use crate::front::rust::initial::{Initial, InitialKind, Part};
+use crate::front::rust::surroundings::FieldCode;
 use crate::plan::{Action, Plan};
 use crate::validate;
 
@@ -27,6 +28,8 @@ pub(super) enum Absence {
 pub(super) enum Cause {
     /// The code at this place gives another value, or one that the scan cannot work out.
     Rust(Span),
+    /// The field's written default is not what serde gives it at this place.
+    Contradicted(Span),
     Rotation,
     /// The field has `as`, so nothing tells what its zero turns into.
     Converted,
@@ -58,17 +61,31 @@ pub(super) fn check(draft: &Draft<'_>, plan: &Plan) -> Vec<Diagnostic> {
             errors.entry(place.clone()).or_insert_with(|| wording::of(draft, &absence, &fault));
         }
     };
-    for (place, field, written) in with_serde_defaults(draft) {
+    for (place, initial) in serde_defaults(draft) {
         let mut walk = Walk::new(draft);
-        let initial = draft.rust.fields[&written.ty.span].for_serde.as_ref();
-        walk.slot(&place, &written.ty, &field.ty, initial);
+        match both(draft, &place) {
+            // Where serde's cannot be worked out, a written default is the answer that was asked for.
+            Some((field, ast::Field { default: Some(default), .. })) => {
+                if walk.agrees(&field.ty, default, initial) == Some(false) {
+                    walk.fault(&place, Cause::Contradicted(initial.span), None);
+                }
+            }
+            _ => walk.member(&place, initial),
+        }
         report(Absence::Serde(place), walk);
     }
     // An undeclared change may be all that makes a field look new.
     if let Some(versions) = draft.versions(&plan.step).filter(|_| plan.is_whole()) {
         for place in defaulted(versions) {
-            let mut walk = Walk::new(draft);
-            walk.field(&place, &moves_into(versions, &place));
+            let (mut walk, moves) = (Walk::new(draft), moves_into(versions, &place));
+            walk.field(&place, &moves);
+            let has_default = both(draft, &place).is_some_and(|(_, own)| own.default.is_some());
+            if let Some(code) = code_of(draft, &place).filter(|_| moves.is_empty() && !has_default)
+            {
+                let flag =
+                    code.in_default.iter().filter(|_| matches!(place.member, Member::Flag(_)));
+                flag.chain(&code.in_holders).for_each(|initial| walk.member(&place, initial));
+            }
             let old_type = versions.old_place(&place).type_name;
             report(Absence::Added(place, old_type), walk);
         }
@@ -76,28 +93,37 @@ pub(super) fn check(draft: &Draft<'_>, plan: &Plan) -> Vec<Diagnostic> {
     errors.into_values().collect()
 }
 
-fn with_serde_defaults<'a>(draft: &Draft<'a>) -> Vec<(Place, &'a Field, &'a ast::Field)> {
+fn serde_defaults<'a>(draft: &Draft<'a>) -> Vec<(Place, &'a Initial)> {
     if draft.rust.fields.values().all(|code| code.for_serde.is_none()) {
         return Vec::new();
     }
     let places = draft.schema.types.iter().flat_map(|(name, def)| {
         members::all_members(def).into_iter().map(move |entry| Place::new(name, entry.member))
     });
-    let each = places.filter_map(|place| {
-        let (field, written) = both(draft, &place)?;
-        draft.rust.fields.get(&written.ty.span)?.for_serde.as_ref()?;
-        written.default.is_none().then_some((place, field, written))
-    });
-    each.collect()
+    places
+        .filter_map(|place| code_of(draft, &place)?.for_serde.as_ref().map(|own| (place, own)))
+        .collect()
 }
 
-/// The fields that the step gives their defaults, in whole or in part.
+/// What Rust says about a field or a flag, if its type is derived.
+pub(super) fn code_of<'a>(draft: &Draft<'a>, place: &Place) -> Option<&'a FieldCode> {
+    let span = match (place.member, &draft.declared.get(place.type_name.as_str())?.body) {
+        (Member::Flag(id), Body::Flags(flags)) => {
+            flags.iter().find(|each| has_id(&each.id, id.into()))?.span
+        }
+        _ => both(draft, place)?.1.ty.span,
+    };
+    draft.rust.fields.get(&span)
+}
+
+/// The fields and flags that the step gives their defaults, in whole or in part.
 fn defaulted(versions: Versions<'_>) -> BTreeSet<Place> {
     let (actions, types) = (&versions.step.actions, &versions.new.types);
     let mut places = BTreeSet::new();
     for difference in versions.differences() {
         let Difference::Changed(old, new) = difference else { continue };
-        let added = diff::additions(old, new).filter(|entry| entry.field.is_some());
+        let added = diff::additions(old, new)
+            .filter(|entry| entry.field.is_some() || matches!(entry.member, Member::Flag(_)));
         places.extend(added.map(|entry| Place::new(new.0, entry.member)));
     }
     let is_optional = |place: &&Place| {
@@ -183,38 +209,141 @@ impl<'d, 'a> Walk<'d, 'a> {
         self.draft.rust.fields.get(&written.span)?.in_default.as_ref()
     }
 
+    /// A field with no written default, or a flag, to which Rust gives `initial`.
+    fn member(&mut self, at: &Place, initial: &Initial) {
+        if let Some((field, written)) = both(self.draft, at) {
+            return self.slot(at, &written.ty, &field.ty, Some(initial));
+        }
+        let is_meant = code_of(self.draft, at).is_some_and(|code| code.has_bare_default);
+        if !(is_meant || initial.is_zero() || matches!(initial.kind, InitialKind::OfType)) {
+            self.fault(at, Cause::Rust(initial.span), None);
+        }
+    }
+
     /// A field or a newtype, to which Rust gives `initial`.
     fn slot(&mut self, at: &Place, written: &TypeExpr, ty: &Type, initial: Option<&Initial>) {
         match self.draft.rust.fields.get(&written.span) {
             Some(code) if code.has_bare_default => self.value(at, written, ty, &[]),
             Some(code) if code.is_converted => self.fault(at, Cause::Converted, None),
-            _ if self.is_settled_by(at, ty, initial) => {}
-            _ => self.value(at, written, ty, &[]),
+            _ => self.compare(at, written, ty, initial),
         }
     }
 
     /// Compares `initial` with the type's own default, unless it leaves the value to the type.
-    fn is_settled_by(&mut self, at: &Place, ty: &Type, initial: Option<&Initial>) -> bool {
-        let Some(initial) = initial else { return false };
-        let types = &self.draft.schema.types;
-        let is_builtin = !matches!(types.resolve(ty), Type::Named(_) | Type::Ref(_));
-        let literal = match &initial.unwrapped().kind {
-            InitialKind::OfType if matches!(initial.kind, InitialKind::OfType) => return false,
-            InitialKind::Empty if is_builtin => return true,
-            InitialKind::Literal(value) => match &value.value {
-                ValueKind::Word(word)
-                    if is_builtin && ["None", "ZERO"].contains(&word.as_str()) =>
-                {
-                    return true;
-                }
-                _ => validate::literal(types, ty, &Attributes::default(), value).ok(),
-            },
-            _ => None,
+    fn compare(&mut self, at: &Place, written: &TypeExpr, ty: &Type, initial: Option<&Initial>) {
+        let Some(initial) = initial.filter(|own| !matches!(own.kind, InitialKind::OfType)) else {
+            return self.value(at, written, ty, &[]);
         };
-        if !literal.as_ref().is_some_and(|literal| types.is_own_default(ty, literal)) {
-            self.fault(at, Cause::Rust(initial.span), literal);
+        match (&initial.kind, &written.value, ty) {
+            (InitialKind::Record(_), TypeKind::Array(written, _), Type::Array(item, _)) => {
+                initial.items().into_iter().for_each(|own| self.part(at, written, item, Some(own)));
+            }
+            (InitialKind::Record(_), TypeKind::Tuple(written), Type::Tuple(items)) => {
+                for (index, (written, item)) in written.iter().zip(items).enumerate() {
+                    self.part(
+                        at,
+                        written,
+                        item,
+                        initial.part(&Part::Field(index.to_string())).as_ref(),
+                    );
+                }
+            }
+            _ => self.compare_whole(at, ty, initial),
+        }
+    }
+
+    fn compare_whole(&mut self, at: &Place, ty: &Type, initial: &Initial) {
+        let types = &self.draft.schema.types;
+        match (&initial.kind, ty) {
+            (InitialKind::Record(_), Type::Named(name))
+                if self.compare_record(at, name, initial) => {}
+            (InitialKind::Zero, _)
+                if !matches!(types.resolve(ty), Type::Named(_) | Type::Ref(_)) => {}
+            _ => match self.literal(ty, initial) {
+                Some(literal) if types.is_own_default(ty, &literal) => {}
+                literal => self.fault(at, Cause::Rust(initial.span), literal),
+            },
+        }
+    }
+
+    /// Compares a declared type's value member by member. False if that cannot be done.
+    fn compare_record(&mut self, at: &Place, name: &str, initial: &Initial) -> bool {
+        let Draft { schema, declared, rust, .. } = self.draft;
+        let Some((def, written)) = schema.types.get(name).zip(declared.get(name)) else {
+            return false;
+        };
+        let entries = match (def, &written.body) {
+            (TypeDef::Newtype(newtype), Body::Newtype(written)) => {
+                let code = rust.fields.get(&written.span);
+                let inner = initial.part(code.map_or(&Part::Field("0".into()), |code| &code.part));
+                self.compare(at, written, &newtype.ty, inner.as_ref());
+                return true;
+            }
+            (TypeDef::Enum(own), _) => {
+                let variant = own
+                    .default_variant()
+                    .and_then(|own| members::find(def, Member::Variant(own.id)));
+                variant.map_or(Vec::new(), members::Entry::children)
+            }
+            _ => members::members(def),
+        };
+        let part = |entry: &members::Entry<'_>| {
+            let place = Place::new(name, entry.member);
+            let own = initial.part(&code_of(self.draft, &place)?.part);
+            Some((place, own))
+        };
+        let Some(parts) = entries.iter().map(part).collect::<Option<Vec<_>>>() else {
+            return false;
+        };
+        if matches!(def, TypeDef::Enum(_)) && parts.iter().all(|(_, own)| own.is_none()) {
+            return false;
+        }
+        for (place, own) in parts {
+            match (both(self.draft, &place), own) {
+                (Some((field, ast::Field { default: Some(default), .. })), Some(own)) => {
+                    if self.agrees(&field.ty, default, &own) != Some(true) {
+                        self.fault(at, Cause::Rust(own.span), None);
+                    }
+                }
+                (Some(_), Some(own)) => self.member(&place, &own),
+                (Some(_), None) => self.field(&place, &[]),
+                // Only the field that holds the flags can have a default.
+                (None, own) => {
+                    let own = own.or_else(|| code_of(self.draft, &place)?.in_default.clone());
+                    if own.is_some_and(|own| {
+                        !own.is_zero() && !matches!(own.kind, InitialKind::OfType)
+                    }) {
+                        return false;
+                    }
+                }
+            }
         }
         true
+    }
+
+    fn literal(&self, ty: &Type, initial: &Initial) -> Option<Literal> {
+        let InitialKind::Literal(value) = &initial.unwrapped().kind else { return None };
+        validate::literal(&self.draft.schema.types, ty, &Attributes::default(), value).ok()
+    }
+
+    /// Whether Rust gives a field its written default. `None` if the scan cannot tell.
+    fn agrees(&self, ty: &Type, default: &ast::Value, initial: &Initial) -> Option<bool> {
+        let Draft { schema, declared, rust, .. } = self.draft;
+        let written = validate::literal(&schema.types, ty, &Attributes::default(), default).ok()?;
+        let of_type = |name: &String| match &declared.get(name.as_str())?.body {
+            Body::Newtype(inner) => self.in_default(inner),
+            _ => rust.types.get(name),
+        };
+        let initial = match (&initial.kind, ty) {
+            (InitialKind::OfType, Type::Named(name)) => of_type(name).unwrap_or(initial),
+            _ => initial,
+        };
+        match initial.kind {
+            InitialKind::OfType | InitialKind::Zero => {
+                Some(schema.types.is_own_default(ty, &written))
+            }
+            _ => Some(self.literal(ty, initial)? == written),
+        }
     }
 
     /// The default of a type.
@@ -224,9 +353,14 @@ impl<'d, 'a> Walk<'d, 'a> {
                 let identity = [0.0, 0.0, 0.0, 1.0].map(Literal::Float).into();
                 self.fault(at, Cause::Rotation, Some(Literal::Array(identity)));
             }
-            (TypeKind::Array(written, _), Type::Array(item, _)) => self.part(at, written, item),
+            (TypeKind::Array(written, _), Type::Array(item, _)) => {
+                self.part(at, written, item, None)
+            }
             (TypeKind::Tuple(written), Type::Tuple(items)) => {
-                written.iter().zip(items).for_each(|(written, item)| self.part(at, written, item));
+                written
+                    .iter()
+                    .zip(items)
+                    .for_each(|(written, item)| self.part(at, written, item, None));
             }
             (TypeKind::Option(written), Type::Option(item)) if !moves.is_empty() => {
                 self.value(at, written, item, moves);
@@ -238,14 +372,21 @@ impl<'d, 'a> Walk<'d, 'a> {
     }
 
     fn is_rotation(&self, written: &TypeExpr) -> bool {
-        matches!(&written.value, TypeKind::Named(name) if name == "quat")
-            || self.draft.rust.rotations.contains(&written.span)
+        match &written.value {
+            TypeKind::Named(name) => name == "quat",
+            // The array's own place is lost in a `Box`.
+            TypeKind::Array(item, _) => {
+                matches!(item.value, TypeKind::Named(_))
+                    && self.draft.rust.rotations.contains(&item.span)
+            }
+            _ => false,
+        }
     }
 
     /// A part of an array or a tuple, whose right value is not that of the whole field.
-    fn part(&mut self, at: &Place, written: &TypeExpr, ty: &Type) {
+    fn part(&mut self, at: &Place, written: &TypeExpr, ty: &Type, initial: Option<&Initial>) {
         let count = self.faults.len();
-        self.value(at, written, ty, &[]);
+        self.compare(at, written, ty, initial);
         let own = self.faults[count..].iter_mut().filter(|fault| fault.field == *at);
         own.for_each(|fault| fault.value = None);
     }
@@ -253,6 +394,11 @@ impl<'d, 'a> Walk<'d, 'a> {
     fn declaration(&mut self, at: &Place, name: &str, ty: &Type, moves: &Moves<'_>) {
         let Draft { schema, declared, rust, .. } = self.draft;
         let Some((def, written)) = schema.types.get(name).zip(declared.get(name)) else { return };
+        if let Some(own) =
+            rust.types.get(name).filter(|own| !matches!(own.kind, InitialKind::OfType))
+        {
+            return self.compare_whole(at, ty, own);
+        }
         match (def, &written.body) {
             (TypeDef::Struct(fields), _) => {
                 for field in fields {
@@ -262,7 +408,6 @@ impl<'d, 'a> Walk<'d, 'a> {
             (TypeDef::Newtype(newtype), Body::Newtype(written)) => {
                 self.slot(at, written, &newtype.ty, self.in_default(written));
             }
-            _ if self.is_settled_by(at, ty, rust.types.get(name)) => {}
             (TypeDef::Enum(def), _) => {
                 let Some(variant) = def.default_variant() else { return };
                 for field in &variant.fields {

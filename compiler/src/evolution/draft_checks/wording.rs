@@ -3,10 +3,11 @@
 use savewright_model::{Type, TypeDef, Types};
 
 use super::Draft;
-use super::defaults::{Absence, Cause, Fault};
+use super::defaults::{Absence, Cause, Fault, code_of};
 use crate::checked::Place;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::diff::members;
+use crate::front::rust::initial::Part;
 use crate::print::Printer;
 
 pub(super) fn of(draft: &Draft<'_>, absence: &Absence, fault: &Fault) -> Diagnostic {
@@ -27,6 +28,9 @@ pub(super) fn of(draft: &Draft<'_>, absence: &Absence, fault: &Fault) -> Diagnos
         Cause::Converted => {
             (&fault.field, format!("{who} would get whatever zero converts to for `{path}`"))
         }
+        Cause::Contradicted(_) => {
+            (absent, format!("`{path}` has one default for saves and another for serde"))
+        }
         Cause::Rust(_) if matches!(absence, Absence::Serde(own) if *own == fault.field) => {
             (absent, format!("{who} would not get the default that serde gives it"))
         }
@@ -40,6 +44,9 @@ pub(super) fn of(draft: &Draft<'_>, absence: &Absence, fault: &Fault) -> Diagnos
         error = error
             .related(code, "Rust gives this")
             .note("a default is part of the history, so it is written out and never computed");
+    }
+    if let Cause::Contradicted(code) = fault.cause {
+        error = error.related(code, "serde gives another value");
     }
     if fault.field != *absent {
         let (other, words) = match fault.cause {
@@ -55,9 +62,20 @@ pub(super) fn of(draft: &Draft<'_>, absence: &Absence, fault: &Fault) -> Diagnos
 
 fn helps(draft: &Draft<'_>, absence: &Absence, fault: &Fault) -> Vec<String> {
     let types = &draft.schema.types;
-    let Some(field) = members::field(types, &fault.field) else { return Vec::new() };
-    let is_derived = draft.rust.fields.contains_key(&draft.validated.spans[&fault.field].ty);
-    let write = |value: &str| match is_derived {
+    if matches!(fault.cause, Cause::Contradicted(_)) {
+        return vec![
+            "make the two the same, or remove serde's `default`".into(),
+            "if only old saves are to get another value, set it with `fill`".into(),
+        ];
+    }
+    let code = code_of(draft, &fault.field);
+    let Some(field) = members::field(types, &fault.field) else {
+        let is_bool = code.is_some_and(|code| !matches!(code.part, Part::Bit { .. }));
+        let unset = is_bool
+            .then(|| "if it is right that the flag is unset, write `#[save(default)]`".into());
+        return unset.into_iter().chain([by_code(draft, absence)]).collect();
+    };
+    let write = |value: &str| match code.is_some() {
         true => format!("write it on the field: `#[save(default = {value})]`"),
         false => format!("write a default after the type: `{}: … = {value}`", field.name),
     };
@@ -70,20 +88,23 @@ fn helps(draft: &Draft<'_>, absence: &Absence, fault: &Fault) -> Vec<String> {
         _ if takes_literal(types, &field.ty) => helps.push(write("…")),
         _ => {}
     }
-    let code = draft.rust.fields.get(&draft.validated.spans[&fault.field].ty);
     if !matches!(fault.cause, Cause::Ref(_) | Cause::Rotation)
         && code.is_some_and(|code| code.says_more_than_its_type())
     {
         helps.push("if the default of the stored type is right, write `#[save(default)]`".into());
     }
-    helps.push(match absence {
+    helps.push(by_code(draft, absence));
+    helps
+}
+
+fn by_code(draft: &Draft<'_>, absence: &Absence) -> String {
+    match absence {
         Absence::Added(_, old_type) => {
             let rule = format!("custom {old_type}");
             format!("to set it in a Rust hook: {}", draft.block(&rule))
         }
         Absence::Serde(_) => "to compute it, read those files into a copy of the old types, and remove serde's `default` here".into(),
-    });
-    helps
+    }
 }
 
 fn takes_literal(types: &Types, ty: &Type) -> bool {

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use quote::ToTokens;
+use syn::ext::IdentExt;
 use syn::{Expr, Stmt};
 
 use super::modules::{Impl, Meaning, Site};
@@ -20,7 +21,7 @@ const MAX_HOPS: usize = 512;
 /// How many of them may lie inside each other. Each takes much of the scan's stack.
 const MAX_LEVELS: usize = 6;
 
-const COLLECTIONS: [&str; 11] = [
+pub(super) const COLLECTIONS: [&str; 11] = [
     "String",
     "Vec",
     "VecDeque",
@@ -45,34 +46,130 @@ pub(crate) struct Initial {
 pub(crate) enum InitialKind {
     /// `Default::default()`
     OfType,
-    /// A string or a collection with nothing in it.
-    Empty,
+    /// `None`, an empty string or collection, another crate's `ZERO`, or an array of zeros.
+    Zero,
     /// A path that names no known constant is its last word.
     Literal(Value),
-    /// A struct or a variant, with its fields by their names or indices.
-    Record(BTreeMap<String, Initial>),
+    Record(Record),
     Code,
+}
+
+/// A struct, a variant, a tuple or an array, written out.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Record {
+    /// The last word of its path. A tuple or an array has none.
+    name: Option<String>,
+    /// By their names or indices.
+    fields: BTreeMap<String, Initial>,
+    /// Whether it ends in `..Default::default()`.
+    has_default_rest: bool,
+}
+
+/// How Rust names a part of a value.
+#[derive(Clone, Debug)]
+pub(crate) enum Part {
+    /// By its name or index.
+    Field(String),
+    VariantField {
+        variant: String,
+        field: String,
+    },
+    /// A flag of `bitflags!`, among all of its type.
+    Bit {
+        name: String,
+        all: Vec<String>,
+    },
+}
+
+impl Part {
+    pub(super) fn of(variant: Option<&syn::Ident>, member: &syn::Member) -> Self {
+        let field = member.to_token_stream().to_string();
+        match variant {
+            Some(variant) => Self::VariantField { variant: variant.unraw().to_string(), field },
+            None => Self::Field(field),
+        }
+    }
 }
 
 impl Initial {
     /// What lies inside `Volume(…)`, which may be a newtype.
     pub fn unwrapped(&self) -> &Self {
         match &self.kind {
-            InitialKind::Record(fields) if fields.len() == 1 => {
+            InitialKind::Record(Record { name: Some(_), fields, .. }) if fields.len() == 1 => {
                 fields.get("0").map_or(self, Self::unwrapped)
             }
             _ => self,
         }
     }
 
-    /// What this value of a struct gives one field; `None` if it is the struct's `Default`.
-    pub(super) fn field(&self, member: &syn::Member) -> Option<Self> {
-        let known = match &self.kind {
-            InitialKind::OfType => return None,
-            InitialKind::Record(fields) => fields.get(&member.to_token_stream().to_string()),
+    /// What this value gives one part. `None` if it leaves that to the type's `Default`, or is
+    /// another variant.
+    pub fn part(&self, part: &Part) -> Option<Self> {
+        let known = match (&self.kind, part) {
+            (InitialKind::OfType, _) | (InitialKind::Literal(_), Part::VariantField { .. }) => {
+                return None;
+            }
+            (InitialKind::Record(record), Part::VariantField { variant, .. })
+                if record.name.as_ref() != Some(variant) =>
+            {
+                return None;
+            }
+            (
+                InitialKind::Record(record),
+                Part::Field(field) | Part::VariantField { field, .. },
+            ) => match record.fields.get(field) {
+                None if record.has_default_rest => return None,
+                known => known.cloned(),
+            },
+            (InitialKind::Literal(value), Part::Bit { name, all }) => has_bit(value, name, all)
+                .map(|is_set| {
+                    let value =
+                        Spanned { value: ValueKind::Word(is_set.to_string()), span: self.span };
+                    Self { kind: InitialKind::Literal(value), span: self.span }
+                }),
             _ => None,
         };
-        Some(known.cloned().unwrap_or(Self { kind: InitialKind::Code, span: self.span }))
+        Some(known.unwrap_or(Self { kind: InitialKind::Code, span: self.span }))
+    }
+
+    /// The items of an array. One that is not written out stands for each of them.
+    pub fn items(&self) -> Vec<&Self> {
+        match &self.kind {
+            InitialKind::Record(Record { name: None, fields, .. }) => fields.values().collect(),
+            _ => vec![self],
+        }
+    }
+
+    /// Whether it is zero, empty or none, whatever its type's `Default` may be.
+    pub fn is_zero(&self) -> bool {
+        fn is_zero(value: &Value) -> bool {
+            match &value.value {
+                ValueKind::Number(text) => text.parse().map(f64::to_bits) == Ok(0),
+                ValueKind::Text(text) => text.is_empty(),
+                ValueKind::Word(word) => word == "false",
+                ValueKind::List(items) => items.iter().all(is_zero),
+                ValueKind::Range { .. } => false,
+            }
+        }
+        match &self.kind {
+            InitialKind::Zero => true,
+            InitialKind::Literal(value) => is_zero(value),
+            InitialKind::Record(Record { name: None, fields, .. }) => {
+                fields.values().all(Self::is_zero)
+            }
+            _ => false,
+        }
+    }
+}
+
+/// `None` if the value names anything but single flags.
+fn has_bit(value: &Value, name: &str, all: &[String]) -> Option<bool> {
+    match &value.value {
+        ValueKind::Word(word) => all.contains(word).then(|| word == name),
+        ValueKind::List(items) => {
+            items.iter().try_fold(false, |has, each| Some(has | has_bit(each, name, all)?))
+        }
+        _ => None,
     }
 }
 
@@ -108,7 +205,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     /// What the type's `Default` gives. With one impl for each `cfg`, that is not known.
     pub fn default(&mut self, impls: &[Site]) -> Option<Initial> {
         let functions: Vec<_> =
-            impls.iter().flat_map(|body| self.methods(*body, "default")).collect();
+            impls.iter().flat_map(|body| self.members(*body, "default")).collect();
         let span = functions.first().or(impls.first())?.span;
         Some(self.result(&functions).unwrap_or(Initial { kind: InitialKind::Code, span }))
     }
@@ -122,18 +219,42 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         let locate = &locator(site.span);
         let kind = match expr {
             Expr::Paren(inner) => return self.expression(site, &inner.expr),
-            Expr::Struct(record) => {
-                let rest = record.rest.as_ref().map(|rest| self.expression(site, rest).kind);
-                let mut fields = match rest {
-                    Some(InitialKind::Record(fields)) => fields,
-                    _ => BTreeMap::new(),
-                };
-                for field in &record.fields {
+            Expr::Struct(written) => {
+                let mut record =
+                    match written.rest.as_ref().map(|rest| self.expression(site, rest).kind) {
+                        Some(InitialKind::Record(rest)) => rest,
+                        Some(InitialKind::OfType) => {
+                            Record { has_default_rest: true, ..Record::default() }
+                        }
+                        _ => Record::default(),
+                    };
+                record.name = segments(&written.path).pop();
+                for field in &written.fields {
                     let name = field.member.to_token_stream().to_string();
-                    fields.insert(name, self.expression(site, &field.expr));
+                    record.fields.insert(name, self.expression(site, &field.expr));
                 }
-                InitialKind::Record(fields)
+                InitialKind::Record(record)
             }
+            Expr::Tuple(tuple) => InitialKind::Record(self.in_order(site, None, &tuple.elems)),
+            Expr::Array(array) => {
+                let record = self.in_order(site, None, &array.elems);
+                let literal = |index: usize| match &record.fields[&index.to_string()].kind {
+                    InitialKind::Literal(value) => Some(value.clone()),
+                    _ => None,
+                };
+                match (0..array.elems.len()).map(literal).collect() {
+                    Some(items) => InitialKind::Literal(Spanned {
+                        value: ValueKind::List(items),
+                        span: span_of(locate, expr),
+                    }),
+                    None => InitialKind::Record(record),
+                }
+            }
+            Expr::Repeat(array) => match self.expression(site, &array.expr) {
+                Initial { kind: InitialKind::OfType, .. } => InitialKind::OfType,
+                item if item.is_zero() => InitialKind::Zero,
+                _ => literal(site, expr),
+            },
             Expr::Call(call) => self.call_expression(site, call),
             Expr::MethodCall(call) => {
                 let keeps_text =
@@ -149,15 +270,22 @@ impl<'e, 'a> Evaluator<'e, 'a> {
                 }
             }
             Expr::Macro(call) if call.mac.path.is_ident("vec") && call.mac.tokens.is_empty() => {
-                InitialKind::Empty
+                InitialKind::Zero
             }
-            _ => self.constant(site, expr).unwrap_or_else(|| {
-                let value =
-                    arguments::value(expr, &Reader { locate, diagnostics: &mut Vec::new() });
-                value.map_or(InitialKind::Code, InitialKind::Literal)
-            }),
+            _ => self.constant(site, expr).unwrap_or_else(|| literal(site, expr)),
         };
         Initial { kind, span: span_of(locate, expr) }
+    }
+
+    fn in_order<'x>(
+        &mut self,
+        site: Site,
+        name: Option<&str>,
+        fields: impl IntoIterator<Item = &'x Expr>,
+    ) -> Record {
+        let fields = fields.into_iter().enumerate();
+        let fields = fields.map(|(index, each)| (index.to_string(), self.expression(site, each)));
+        Record { name: name.map(str::to_owned), fields: fields.collect(), has_default_rest: false }
     }
 
     fn call_expression(&mut self, site: Site, call: &syn::ExprCall) -> InitialKind {
@@ -166,15 +294,12 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         let path: Vec<_> = path.iter().map(String::as_str).collect();
         match (&path[..], call.args.first()) {
             (_, None) => self.called(site.module, &function.path),
-            ([.., ty, "with_capacity"], _) if COLLECTIONS.contains(ty) => InitialKind::Empty,
+            ([.., ty, "with_capacity"], _) if COLLECTIONS.contains(ty) => InitialKind::Zero,
             ([.., "String", "from"] | [.., "Box", "new"], Some(inner)) => {
                 self.expression(site, inner).kind
             }
             ([.., name], _) if name.starts_with(char::is_uppercase) && *name != "Some" => {
-                let fields = call.args.iter().enumerate();
-                let fields =
-                    fields.map(|(index, each)| (index.to_string(), self.expression(site, each)));
-                InitialKind::Record(fields.collect())
+                InitialKind::Record(self.in_order(site, Some(name), &call.args))
             }
             _ => InitialKind::Code,
         }
@@ -190,7 +315,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         match &path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             _ if !functions.is_empty() => InitialKind::Code,
             [.., "default"] => InitialKind::OfType,
-            [.., ty, "new"] if COLLECTIONS.contains(ty) => InitialKind::Empty,
+            [.., ty, "new"] if COLLECTIONS.contains(ty) => InitialKind::Zero,
             [.., _, "empty"] => InitialKind::Literal(no_flags()),
             _ => InitialKind::Code,
         }
@@ -213,20 +338,25 @@ impl<'e, 'a> Evaluator<'e, 'a> {
                 _ => Vec::new(),
             };
         }
-        let meanings = match outer {
-            [own] if own == "Self" => vec![Meaning::Derived(self.owner)],
-            _ => self.names.resolve(module, outer),
-        };
-        match meanings[..] {
+        match self.outer(module, outer)[..] {
             [Meaning::Module(inner)] => {
                 self.functions(inner, std::slice::from_ref(name), imports_left - 1)
             }
-            [Meaning::Derived(site)] if site.span == self.owner.span => self.own_functions(name),
+            [Meaning::Derived(site)] if site.span == self.owner.span => self.associated(name),
             _ => Vec::new(),
         }
     }
 
-    fn own_functions(&mut self, name: &str) -> Vec<Site> {
+    /// What the start of a path means.
+    fn outer(&mut self, module: usize, path: &[String]) -> Vec<Meaning> {
+        match path {
+            [own] if own == "Self" => vec![Meaning::Derived(self.owner)],
+            _ => self.names.resolve_type(module, path),
+        }
+    }
+
+    /// The type's own functions or constants of this name.
+    fn associated(&mut self, name: &str) -> Vec<Site> {
         let text = self.names.modules.text(self.owner.span.file);
         let items = skim::items(&text, self.owner.span.range());
         let ident = items.first().map_or("", |item| item.word(1));
@@ -235,13 +365,15 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         let mut impls: Vec<_> = self.names.modules.impls.iter().filter(is_near).cloned().collect();
         let own = Meaning::Derived(self.owner);
         impls.retain(|each| self.names.resolve(each.body.module, &each.path).contains(&own));
-        impls.iter().flat_map(|each| self.methods(each.body, name)).collect()
+        impls.iter().flat_map(|each| self.members(each.body, name)).collect()
     }
 
-    fn methods(&self, body: Site, name: &str) -> Vec<Site> {
+    fn members(&self, body: Site, name: &str) -> Vec<Site> {
         let text = self.names.modules.text(body.span.file);
         let items = skim::items(&text, body.span.range()).into_iter();
-        let named = items.filter(|item| item.function() == Some(name));
+        let named = items.filter(|item| {
+            item.function() == Some(name) || [item.word(0), item.word(1)] == ["const", name]
+        });
         named.map(|item| Site { span: Span::new(body.span.file, item.range), ..body }).collect()
     }
 
@@ -268,8 +400,26 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         if matches!(&path[..], [.., ty, name] if ty.ends_with("Quat") && name == "IDENTITY") {
             return Some(self.expression(site, &syn::parse_quote!([0, 0, 0, 1])).kind);
         }
-        let [Meaning::Constant(site)] = self.names.resolve(site.module, &path)[..] else {
-            return None;
+        let (name, outer) = path.split_last()?;
+        let site = match (
+            &self.names.resolve(site.module, &path)[..],
+            &self.outer(site.module, outer)[..],
+        ) {
+            ([Meaning::Constant(site)], _) => *site,
+            (_, [Meaning::Derived(own)]) if own.span == self.owner.span => {
+                match self.associated(name)[..] {
+                    [site] => site,
+                    _ => return None,
+                }
+            }
+            (_, [Meaning::Foreign(ty)]) => {
+                let is_zero = matches!(
+                    (ty.as_str(), name.as_str()),
+                    ("" | "Option", "None") | (_, "PhantomData")
+                ) || name == "ZERO" && !ty.is_empty();
+                return is_zero.then_some(InitialKind::Zero);
+            }
+            _ => return None,
         };
         let constant = self.names.modules.parse::<syn::ItemConst>(site.span).ok();
         let value = constant.and_then(|constant| self.hop(site, &constant.expr));
@@ -285,4 +435,9 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         self.level -= 1;
         Some(value)
     }
+}
+
+fn literal(site: Site, expr: &Expr) -> InitialKind {
+    let reader = Reader { locate: &locator(site.span), diagnostics: &mut Vec::new() };
+    arguments::value(expr, &reader).map_or(InitialKind::Code, InitialKind::Literal)
 }

@@ -9,7 +9,7 @@ use syn::UseTree;
 use syn::ext::IdentExt;
 
 use super::manifest::{Manifest, Read, normalized};
-use super::skim::{self, Skimmed};
+use super::skim::{self, Skimmed, Token};
 use crate::diagnostic::{FileId, Span};
 
 /// Modules nest no deeper.
@@ -31,7 +31,7 @@ pub(super) enum Meaning {
     /// A type with `#[derive(Save)]`.
     Derived(Site),
     /// A type without.
-    Plain(Span),
+    Plain(Site),
     Alias(Site),
     Constant(Site),
     /// A path whose first segment is empty if it starts with `::`.
@@ -185,6 +185,9 @@ impl<'a> Modules<'a> {
                 continue;
             }
             let site = Site { module, span: Span::new(span.file, item.range.clone()) };
+            if item.function().is_some() || item.word(0) == "const" {
+                self.impls.extend(impls_in_blocks(site, &text, &item));
+            }
             if let Some(name) = item.function() {
                 self.all[module].functions.entry(name.into()).or_default().push(site.span);
                 continue;
@@ -196,7 +199,7 @@ impl<'a> Modules<'a> {
                     declare(Meaning::Derived(site));
                     self.derived.push(site);
                 }
-                "struct" | "enum" | "union" => declare(Meaning::Plain(site.span)),
+                "struct" | "enum" | "union" => declare(Meaning::Plain(site)),
                 "type" => declare(Meaning::Alias(site)),
                 "const" => declare(Meaning::Constant(site)),
                 "use" => {
@@ -294,6 +297,27 @@ impl<'a> Modules<'a> {
             }
         }
     }
+}
+
+/// The impls of `Default` in a function or a `const`. They hold for the whole crate.
+fn impls_in_blocks(site: Site, text: &str, item: &Skimmed<'_>) -> Vec<Impl> {
+    let blocks = |item: &Skimmed<'_>| {
+        let may_hold =
+            |token: &&Token<'_>| token.is_group('{') && token.text.contains("Default for");
+        Vec::from_iter(item.tokens.iter().filter(may_hold).map(Token::inside))
+    };
+    let (mut waiting, mut found, mut local) = (blocks(item), Vec::new(), Vec::new());
+    while let Some(block) = waiting.pop() {
+        for item in skim::items(text, block) {
+            match item.word(0) {
+                "impl" => found.extend(read_impl(site, &item)),
+                "struct" | "enum" | "type" => local.push(item.word(1).to_owned()),
+                _ => waiting.extend(blocks(&item)),
+            }
+        }
+    }
+    found.retain(|each| !matches!(&each.path[..], [name] if local.contains(name)));
+    found
 }
 
 fn read_impl(site: Site, item: &Skimmed<'_>) -> Option<Impl> {

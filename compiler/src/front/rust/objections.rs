@@ -1,15 +1,17 @@
 //! Rust that compiles, and under which a load could give a wrong value.
 
+use std::collections::BTreeSet;
+
 use quote::ToTokens;
 
-use super::initial::{Initial, InitialKind};
+use super::initial::{COLLECTIONS, Initial, InitialKind, Part};
 use super::item::{Body, Field, Item};
 use super::members::Skipped;
 use super::modules::{Meaning, Site};
 use super::names::segments;
 use super::scan::{Scan, locator};
-use super::{skim, span_of};
-use crate::ast::{self, Items, Name, Value, ValueKind};
+use super::{span_of, surroundings, types};
+use crate::ast::{self, Items, Name, TypeKind};
 use crate::diagnostic::{Code, Diagnostic, Span};
 
 /// `default` is what the type's hand-written `Default` gives.
@@ -41,10 +43,10 @@ fn hidden_enum(
     field: &Field,
 ) -> Option<Diagnostic> {
     let stored_as = field.stored_as.as_ref()?;
-    if own_enum(scan, schema, site, stored_as).is_some() {
+    if held_enum(scan, schema, site, stored_as).is_some() {
         return None;
     }
-    let Name { value: name, span: declaration } = own_enum(scan, schema, site, &field.ty)?;
+    let Name { value: name, span: declaration } = held_enum(scan, schema, site, &field.ty)?;
     let span = span_of(&locator(site.span), stored_as);
     let error = Diagnostic::error(Code::InvalidType, span, format!("`as` hides the variants of `{name}` from the history"))
         .related(declaration, "declared here")
@@ -54,23 +56,99 @@ fn hidden_enum(
     Some(error)
 }
 
-/// The declaration of the type, if it is an enum in the game's Rust or in its schema files.
-fn own_enum(scan: &mut Scan<'_>, schema: &Items, site: Site, ty: &syn::Type) -> Option<Name> {
-    let syn::Type::Path(ty) = ty else { return None };
-    let meanings = scan.names.resolve_type(site.module, &segments(&ty.path));
-    meanings.into_iter().find_map(|meaning| match meaning {
-        Meaning::Plain(span) | Meaning::Derived(Site { span, .. }) => {
-            let text = scan.names.modules.text(span.file);
-            let item =
-                skim::items(&text, span.range()).pop().filter(|item| item.word(0) == "enum")?;
-            Some(Name { value: item.word(1).into(), span: scan.head(span) })
+/// Generic types of std that hold values of their arguments, beside the [`COLLECTIONS`].
+const WRAPPERS: [&str; 7] = ["Option", "Box", "Rc", "Arc", "Cell", "RefCell", "Mutex"];
+
+/// The declaration of an enum in the game's Rust or in its schema files, which the type is or holds.
+fn held_enum(scan: &mut Scan<'_>, schema: &Items, site: Site, ty: &syn::Type) -> Option<Name> {
+    // With each type comes whether a value of it is held: `Id<Mob>` holds none of a mob's fields.
+    let (mut waiting, mut seen) = (vec![(site.module, ty.clone(), true)], BTreeSet::new());
+    while let Some((module, ty, is_held)) = waiting.pop() {
+        let path = match ty {
+            syn::Type::Path(ty) => ty.path,
+            syn::Type::Tuple(tuple) => {
+                waiting.extend(tuple.elems.into_iter().map(|each| (module, each, is_held)));
+                continue;
+            }
+            syn::Type::Array(syn::TypeArray { elem, .. })
+            | syn::Type::Slice(syn::TypeSlice { elem, .. })
+            | syn::Type::Paren(syn::TypeParen { elem, .. })
+            | syn::Type::Reference(syn::TypeReference { elem, .. }) => {
+                waiting.push((module, *elem, is_held));
+                continue;
+            }
+            _ => continue,
+        };
+        for meaning in scan.names.resolve(module, &segments(&path)) {
+            let holds_arguments = match &meaning {
+                Meaning::Foreign(name) if name == "PhantomData" => continue,
+                Meaning::Foreign(name) => {
+                    WRAPPERS.iter().chain(&COLLECTIONS).any(|each| name == each)
+                }
+                _ => matches!(meaning, Meaning::Alias(_)),
+            };
+            let arguments = types::arguments(&path).into_iter();
+            waiting
+                .extend(arguments.map(|each| (module, each.clone(), is_held && holds_arguments)));
+            match meaning {
+                Meaning::Plain(site) | Meaning::Derived(site) | Meaning::Alias(site)
+                    if seen.insert((site.span, is_held)) =>
+                {
+                    match scan.names.modules.parse(site.span) {
+                        Ok(syn::Item::Enum(own)) => {
+                            return Some(Name {
+                                value: own.ident.to_string(),
+                                span: scan.head(site.span),
+                            });
+                        }
+                        Ok(syn::Item::Type(alias)) => {
+                            waiting.push((site.module, *alias.ty, is_held))
+                        }
+                        Ok(syn::Item::Struct(own)) if is_held => {
+                            waiting.extend(
+                                own.fields.into_iter().map(|each| (site.module, each.ty, true)),
+                            );
+                        }
+                        _ => {}
+                    }
+                }
+                Meaning::Generated(name) => {
+                    if let Some(found) = schema_enum(schema, name, is_held) {
+                        return Some(found);
+                    }
+                }
+                _ => {}
+            }
         }
-        Meaning::Generated(name) => {
-            let own = schema.declarations.iter().find(|each| each.name.value == name)?;
-            matches!(own.body, ast::Body::Enum(_)).then(|| own.name.clone())
+    }
+    None
+}
+
+/// Like [`held_enum`], for a type of the schema files.
+fn schema_enum(schema: &Items, name: String, is_held: bool) -> Option<Name> {
+    let (mut waiting, mut seen) = (vec![name], BTreeSet::new());
+    while let Some(name) = waiting.pop() {
+        let Some(own) = schema.declarations.iter().find(|each| each.name.value == name) else {
+            continue;
+        };
+        if matches!(own.body, ast::Body::Enum(_)) {
+            return Some(own.name.clone());
         }
-        _ => None,
-    })
+        if is_held && seen.insert(name) {
+            let mut inside = Vec::from_iter(
+                surroundings::members(&own.body).into_iter().filter_map(|each| each.1),
+            );
+            while let Some(ty) = inside.pop() {
+                match &ty.value {
+                    TypeKind::Named(name) => waiting.push(name.clone()),
+                    TypeKind::Generic(name, _) if name.value == "ref" => {}
+                    TypeKind::Generic(_, items) | TypeKind::Tuple(items) => inside.extend(items),
+                    TypeKind::Option(item) | TypeKind::Array(item, _) => inside.push(item),
+                }
+            }
+        }
+    }
+    None
 }
 
 /// A named field has no ID until a person or `scaffold` has chosen, but a tuple's needs none.
@@ -88,12 +166,12 @@ fn skipped_by_serde_only(field: &Field) -> Option<Diagnostic> {
 
 /// A load gives a skipped field the default of its type, and not that of its struct.
 fn reset(scan: &Scan<'_>, site: Site, field: &Skipped, default: &Initial) -> Option<Diagnostic> {
-    let initial = default.field(&field.member).filter(|_| field.value.is_none())?;
+    let initial = default.part(&Part::of(None, &field.member)).filter(|_| field.value.is_none())?;
     let line = match &initial.kind {
-        InitialKind::OfType | InitialKind::Empty => return None,
-        InitialKind::Literal(value) if is_zero(value) => return None,
+        InitialKind::OfType => return None,
+        _ if initial.is_zero() => return None,
         InitialKind::Literal(_) => source(scan, initial.span),
-        InitialKind::Record(_) | InitialKind::Code => "…".into(),
+        _ => "…".into(),
     };
     let name = field.member.to_token_stream();
     let message =
@@ -108,14 +186,4 @@ fn reset(scan: &Scan<'_>, site: Site, field: &Skipped, default: &Initial) -> Opt
 
 fn source(scan: &Scan<'_>, span: Span) -> String {
     scan.names.modules.text(span.file).get(span.range()).unwrap_or("…").into()
-}
-
-fn is_zero(value: &Value) -> bool {
-    match &value.value {
-        ValueKind::Number(text) => text.parse() == Ok(0.0),
-        ValueKind::Text(text) => text.is_empty(),
-        ValueKind::Word(word) => ["false", "None", "ZERO", "PhantomData"].contains(&word.as_str()),
-        ValueKind::List(items) => items.iter().all(is_zero),
-        ValueKind::Range { .. } => false,
-    }
 }

@@ -192,7 +192,7 @@ impl Scope for Resolver<'_, '_> {
             [Meaning::Plain(declaration)] => {
                 let message = format!("`{name}` does not derive `Save`");
                 let fault = Diagnostic::error(Code::UnknownType, span, message)
-                    .related(self.scan.head(*declaration), "declared here")
+                    .related(self.scan.head(declaration.span), "declared here")
                     .help("add `#[derive(Save)]` to it, or write `#[save(as = T)]` or `#[save(skip)]` on this field");
                 self.fail(fault)
             }
@@ -206,7 +206,7 @@ impl Scope for Resolver<'_, '_> {
                 for meaning in several {
                     if let Meaning::Derived(Site { span, .. })
                     | Meaning::Alias(Site { span, .. })
-                    | Meaning::Plain(span) = meaning
+                    | Meaning::Plain(Site { span, .. }) = meaning
                     {
                         fault = fault.related(self.scan.head(*span), "one of them");
                     }

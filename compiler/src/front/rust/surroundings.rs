@@ -2,38 +2,41 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::initial::{self, Evaluator, Initial, InitialKind};
+use super::initial::{self, Evaluator, Initial, InitialKind, Part};
 use super::item::{Body, Field, Fields, Item, Variant, last_name};
 use super::modules::Site;
 use super::scan::{Scan, locator};
 use super::serde::Serde;
 use super::{objections, span_of};
-use crate::ast::{Items, Spanned, ValueKind};
+use crate::ast::{self, Items, Spanned, TypeExpr, TypeKind, ValueKind};
 use crate::diagnostic::{Diagnostic, Span};
 
 /// None of it is in the history, so only a draft is held to it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Surroundings {
-    /// Each stored field, by the place of its type.
+    /// Each stored field by the place of its type, and each flag by its own.
     pub fields: BTreeMap<Span, FieldCode>,
     /// The `Default` of enums and flags, by their names in the schema.
     pub types: BTreeMap<String, Initial>,
-    /// The type expressions that are quaternions.
+    /// The places of the quaternions, which the numbers in their arrays share.
     pub rotations: BTreeSet<Span>,
     /// Code under which a load could give a wrong value.
     pub objections: Vec<Diagnostic>,
 }
 
-/// What Rust says about one stored field.
+/// What Rust says about one stored field or flag.
 #[derive(Clone, Debug)]
 pub(crate) struct FieldCode {
+    pub part: Part,
     /// What its struct's `Default` gives it, unless that is derived.
     pub in_default: Option<Initial>,
+    /// What the `Default` of its enum gives it, and that of each type that holds its record.
+    pub in_holders: Vec<Initial>,
     /// What serde gives it when a file lacks it.
     pub for_serde: Option<Initial>,
     /// Whether it has `as`, on a type whose zero need not be the stored type's.
     pub is_converted: bool,
-    /// `#[save(default)]`, which sets the three above aside.
+    /// `#[save(default)]`, which sets the four above aside.
     pub has_bare_default: bool,
 }
 
@@ -47,10 +50,23 @@ impl Surroundings {
 }
 
 impl FieldCode {
+    /// `default` is what the `Default` of its struct or flags gives.
+    fn new(part: Part, default: Option<&Initial>) -> Self {
+        let in_default = default.and_then(|whole| whole.part(&part));
+        Self {
+            part,
+            in_default,
+            in_holders: Vec::new(),
+            for_serde: None,
+            is_converted: false,
+            has_bare_default: false,
+        }
+    }
+
     /// Whether `#[save(default)]` would change what the checks take its default to be.
     pub fn says_more_than_its_type(&self) -> bool {
         let is_own = |initial: &Initial| !matches!(initial.kind, InitialKind::OfType);
-        let mut initials = self.in_default.iter().chain(&self.for_serde);
+        let mut initials = self.in_default.iter().chain(&self.in_holders).chain(&self.for_serde);
         !self.has_bare_default && (self.is_converted || initials.any(is_own))
     }
 }
@@ -62,17 +78,30 @@ pub(super) fn read(scan: &mut Scan<'_>, schema: &Items, reached: &[(Site, Item)]
         let evaluator = &mut Evaluator::new(&mut scan.names, *site);
         let default = impls.get(&site.span).and_then(|impls| evaluator.default(impls));
         let found = &mut scan.result.items.rust;
-        let mut add = |fields: &Fields, default: Option<&Initial>| {
+        let mut add = |fields: &Fields, variant: Option<&Variant>| {
             let for_serde = serde_default(&fields.serde, evaluator);
             for field in &fields.stored {
-                let code = field_code(field, default, for_serde.as_ref(), evaluator);
-                found.fields.insert(span_of(&locator(site.span), field.stored_type()), code);
+                let part = Part::of(variant.map(|own| &own.ident), &field.member);
+                let default = default.as_ref().filter(|_| variant.is_none());
+                let span = match item.body {
+                    Body::Bools(_) => field.written.span,
+                    _ => span_of(&locator(site.span), field.stored_type()),
+                };
+                found
+                    .fields
+                    .insert(span, field_code(field, part, default, for_serde.as_ref(), evaluator));
             }
         };
         match &item.body {
-            Body::Struct(fields) | Body::Newtype(fields) => add(fields, default.as_ref()),
-            Body::Enum(variants) => variants.iter().for_each(|each| add(&each.fields, None)),
-            Body::Bools(_) | Body::Bitflags(_) => {}
+            Body::Struct(fields) | Body::Newtype(fields) | Body::Bools(fields) => add(fields, None),
+            Body::Enum(variants) => variants.iter().for_each(|each| add(&each.fields, Some(each))),
+            Body::Bitflags(flags) => {
+                let all = Vec::from_iter(flags.iter().map(|flag| flag.name.value.clone()));
+                for flag in flags {
+                    let part = Part::Bit { name: flag.name.value.clone(), all: all.clone() };
+                    found.fields.insert(flag.span, FieldCode::new(part, default.as_ref()));
+                }
+            }
         }
         found
             .types
@@ -80,26 +109,94 @@ pub(super) fn read(scan: &mut Scan<'_>, schema: &Items, reached: &[(Site, Item)]
         let objections = objections::find(scan, schema, *site, item, default.as_ref());
         scan.result.items.rust.objections.extend(objections);
     }
+    hand_down(&mut scan.result.items);
+}
+
+/// Follows each `Default` into the records that it builds, and fills in [`FieldCode::in_holders`].
+/// What an option or a collection starts with is content, and no default.
+fn hand_down(Items { declarations, rust, .. }: &mut Items) {
+    let declared: BTreeMap<_, _> =
+        declarations.iter().map(|each| (&each.name.value, &each.body)).collect();
+    let mut waiting: Vec<(Option<&TypeExpr>, Initial)> = Vec::new();
+    for (name, body) in &declared {
+        for (span, ty) in members(body) {
+            let Some(code) = rust.fields.get_mut(&span) else { continue };
+            if matches!(body, ast::Body::Enum(_)) {
+                code.in_holders.extend(rust.types.get(*name).and_then(|own| own.part(&code.part)));
+            }
+            let own = code.in_default.iter().chain(&code.in_holders).filter(|_| !code.is_converted);
+            waiting.extend(own.map(|initial| (ty, initial.clone())));
+        }
+    }
+    let mut seen = BTreeSet::new();
+    while let Some((ty, initial)) = waiting.pop() {
+        let item = |index: usize| initial.part(&Part::Field(index.to_string()));
+        match ty.map(|ty| &ty.value) {
+            Some(TypeKind::Tuple(items)) => {
+                waiting.extend(
+                    items
+                        .iter()
+                        .enumerate()
+                        .filter_map(|(index, ty)| Some((Some(ty), item(index)?))),
+                );
+            }
+            Some(TypeKind::Array(ty, _)) => {
+                waiting.extend(initial.items().into_iter().map(|each| (Some(&**ty), each.clone())));
+            }
+            Some(TypeKind::Named(name)) => {
+                for (span, ty) in declared.get(name).map_or(Vec::new(), |body| members(body)) {
+                    let Some(code) = rust.fields.get_mut(&span) else { continue };
+                    let Some(own) = initial.part(&code.part) else { continue };
+                    if seen.insert((span, own.span)) {
+                        code.in_holders.push(own.clone());
+                        waiting.extend((!code.is_converted).then_some((ty, own)));
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The place in [`Surroundings::fields`] of each field or flag, with a field's type.
+pub(super) fn members(body: &ast::Body) -> Vec<(Span, Option<&TypeExpr>)> {
+    let types: Vec<_> = match body {
+        ast::Body::Struct(fields) => fields.iter().map(|each| &each.ty).collect(),
+        ast::Body::Enum(variants) => {
+            variants.iter().flat_map(|each| &each.fields).map(|each| &each.ty).collect()
+        }
+        ast::Body::Newtype(ty) => vec![ty],
+        ast::Body::Flags(flags) => return flags.iter().map(|flag| (flag.span, None)).collect(),
+    };
+    types.into_iter().map(|ty| (ty.span, Some(ty))).collect()
 }
 
 fn field_code(
     field: &Field,
+    part: Part,
     default: Option<&Initial>,
     whole_for_serde: Option<&Initial>,
     evaluator: &mut Evaluator<'_, '_>,
 ) -> FieldCode {
     let by_macro = field.macro_default.map(|span| Initial { kind: InitialKind::Code, span });
-    let in_default = default.and_then(|whole| whole.field(&field.member)).or(by_macro);
+    let code = FieldCode::new(part, default);
+    let in_default = code.in_default.or(by_macro);
     let for_serde = serde_default(&field.serde, evaluator).or_else(|| {
         let whole = whole_for_serde?;
         let of_type = || Initial { kind: InitialKind::OfType, span: whole.span };
-        Some(whole.field(&field.member).or(in_default.clone()).unwrap_or_else(of_type))
+        Some(whole.part(&code.part).or(in_default.clone()).unwrap_or_else(of_type))
     });
     let keeps_zero = ["usize", "isize", "u128", "i128", "char"];
     let keeps_zero =
         last_name(&field.ty).is_some_and(|name| keeps_zero.iter().any(|each| name == each));
     let is_converted = field.stored_as.is_some() && !keeps_zero;
-    FieldCode { in_default, for_serde, is_converted, has_bare_default: field.has_bare_default }
+    FieldCode {
+        in_default,
+        for_serde,
+        is_converted,
+        has_bare_default: field.has_bare_default,
+        ..code
+    }
 }
 
 fn serde_default(serde: &Serde, evaluator: &mut Evaluator<'_, '_>) -> Option<Initial> {
@@ -136,7 +233,7 @@ fn of_type(item: &Item, default: Option<Initial>) -> Option<Initial> {
             let (default, mut set) = (default?, Vec::new());
             for field in &fields.stored {
                 let Spanned { value: name, span } = field.written.name.clone();
-                match default.field(&field.member)?.kind {
+                match default.part(&Part::of(None, &field.member))?.kind {
                     InitialKind::OfType => {}
                     InitialKind::Literal(Spanned { value: ValueKind::Word(word), .. })
                         if word == "false" => {}
