@@ -12,7 +12,7 @@ const MAYOR: &str = "    2 mayor: string\n";
 /// Scaffolds, and fills the stubs in. The step's file ends in the mark.
 fn write_hooks(game: &Repository, step: &str, mark: &str) {
     game.savewright("scaffold").exited(0);
-    let filled = game.0.read(step).replace("compile_error!", "unimplemented!");
+    let filled = game.0.read(step).replace("compile_error!", "panic!");
     game.0.write(step, format!("{filled}// {mark}\n"));
 }
 

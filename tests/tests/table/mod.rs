@@ -47,7 +47,7 @@ fn fill_stubs(game: &Scratch, folder: &str) -> bool {
     let entries = fs::read_dir(game.path(folder)).into_iter().flatten().flatten();
     let names = entries.map(|entry| format!("{folder}/{}", entry.file_name().display()));
     let filled = names.map(|name| match name.ends_with(".rs") {
-        true => game.write(&name, game.read(&name).replace("compile_error!", "unimplemented!")),
+        true => game.write(&name, game.read(&name).replace("compile_error!", "panic!")),
         false => _ = fill_stubs(game, &name),
     });
     filled.count() > 0
