@@ -5,6 +5,7 @@
 
 mod defaults;
 mod tuples;
+mod walk;
 mod wording;
 
 use std::collections::BTreeMap;

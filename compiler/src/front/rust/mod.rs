@@ -7,6 +7,7 @@ mod arguments;
 mod bitflags;
 mod conditional;
 pub(crate) mod digest;
+mod evaluator;
 pub(crate) mod initial;
 pub(crate) mod item;
 pub(crate) mod lone;

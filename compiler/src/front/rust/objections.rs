@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use quote::ToTokens;
 
-use super::initial::{COLLECTIONS, Initial, InitialKind, Part};
+use super::evaluator::COLLECTIONS;
+use super::initial::{Initial, InitialKind, Part};
 use super::item::{Body, Field, Item};
 use super::members::Skipped;
 use super::modules::{Meaning, Site};

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::initial::{self, Evaluator, Initial, InitialKind, Part};
+use super::evaluator::{self, Evaluator};
+use super::initial::{Initial, InitialKind, Part};
 use super::item::{Body, Field, Fields, Item, Variant, last_name};
 use super::modules::Site;
 use super::scan::{Scan, locator};
@@ -73,7 +74,7 @@ impl FieldCode {
 
 /// Reads the code around the types that the roots reach.
 pub(super) fn read(scan: &mut Scan<'_>, schema: &Items, reached: &[(Site, Item)]) {
-    let impls = initial::default_impls(&mut scan.names);
+    let impls = evaluator::default_impls(&mut scan.names);
     for (site, item) in reached {
         let evaluator = &mut Evaluator::new(&mut scan.names, *site);
         let default = impls.get(&site.span).and_then(|impls| evaluator.default(impls));

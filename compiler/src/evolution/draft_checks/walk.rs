@@ -1,0 +1,278 @@
+//! Compares the default of one field, part by part, with what Rust gives it.
+
+use std::collections::BTreeSet;
+
+use savewright_model::{Attributes, Literal, Type, TypeDef};
+
+use super::Draft;
+use super::defaults::{Cause, Fault, both, code_of};
+use crate::ast::{self, Body, TypeExpr, TypeKind};
+use crate::checked::{Member, Place};
+use crate::diff::members;
+use crate::front::rust::initial::{Initial, InitialKind, Part};
+use crate::validate;
+
+/// Chains of fields, each of which leads to where a `move` ends.
+type Moves<'m> = [&'m [Place]];
+
+/// Goes through one default value. `at` is always the innermost field, which a default would go on.
+pub(super) struct Walk<'d, 'a> {
+    draft: &'d Draft<'a>,
+    seen: BTreeSet<Place>,
+    pub(super) faults: Vec<Fault>,
+}
+
+impl<'d, 'a> Walk<'d, 'a> {
+    pub(super) fn new(draft: &'d Draft<'a>) -> Self {
+        Self { draft, seen: BTreeSet::new(), faults: Vec::new() }
+    }
+
+    pub(super) fn field(&mut self, at: &Place, moves: &Moves<'_>) {
+        let Some((field, written)) = both(self.draft, at) else { return };
+        let own = moves.iter().filter_map(|way| way.split_first()).filter(|way| way.0 == at);
+        let moves: Vec<_> = own.map(|(_, rest)| rest).collect();
+        if moves.iter().any(|rest| rest.is_empty())
+            || moves.is_empty() && !self.seen.insert(at.clone())
+        {
+            return;
+        }
+        if written.default.is_some() {
+            let types = &self.draft.schema.types;
+            let inside = |ty: &&'a Type| match ty {
+                Type::Array(item, _) => Some(&**item),
+                _ => types.wrapped(ty).map(|(inner, _)| inner),
+            };
+            // A written key may suit a new game, but no old save ever chose it.
+            let mut layers = std::iter::successors(Some(&field.ty), inside);
+            if let Some(Type::Ref(target)) = layers.find(|ty| matches!(ty, Type::Ref(_))) {
+                self.fault(at, Cause::Ref(target.clone()), None);
+            }
+        } else if moves.is_empty() {
+            self.slot(at, &written.ty, &field.ty, self.in_default(&written.ty));
+        } else {
+            self.value(at, &written.ty, &field.ty, &moves);
+        }
+    }
+
+    fn in_default(&self, written: &TypeExpr) -> Option<&'a Initial> {
+        self.draft.rust.fields.get(&written.span)?.in_default.as_ref()
+    }
+
+    /// A field with no written default, or a flag, to which Rust gives `initial`.
+    pub(super) fn member(&mut self, at: &Place, initial: &Initial) {
+        if let Some((field, written)) = both(self.draft, at) {
+            return self.slot(at, &written.ty, &field.ty, Some(initial));
+        }
+        let is_meant = code_of(self.draft, at).is_some_and(|code| code.has_bare_default);
+        if !(is_meant || initial.is_zero() || matches!(initial.kind, InitialKind::OfType)) {
+            self.fault(at, Cause::Rust(initial.span), None);
+        }
+    }
+
+    /// A field or a newtype, to which Rust gives `initial`.
+    fn slot(&mut self, at: &Place, written: &TypeExpr, ty: &Type, initial: Option<&Initial>) {
+        match self.draft.rust.fields.get(&written.span) {
+            Some(code) if code.has_bare_default => self.value(at, written, ty, &[]),
+            Some(code) if code.is_converted => self.fault(at, Cause::Converted, None),
+            _ => self.compare(at, written, ty, initial),
+        }
+    }
+
+    /// Compares `initial` with the type's own default, unless it leaves the value to the type.
+    fn compare(&mut self, at: &Place, written: &TypeExpr, ty: &Type, initial: Option<&Initial>) {
+        let Some(initial) = initial.filter(|own| !matches!(own.kind, InitialKind::OfType)) else {
+            return self.value(at, written, ty, &[]);
+        };
+        match (&initial.kind, &written.value, ty) {
+            (InitialKind::Record(_), TypeKind::Array(written, _), Type::Array(item, _)) => {
+                initial.items().into_iter().for_each(|own| self.part(at, written, item, Some(own)));
+            }
+            (InitialKind::Record(_), TypeKind::Tuple(written), Type::Tuple(items)) => {
+                for (index, (written, item)) in written.iter().zip(items).enumerate() {
+                    self.part(
+                        at,
+                        written,
+                        item,
+                        initial.part(&Part::Field(index.to_string())).as_ref(),
+                    );
+                }
+            }
+            _ => self.compare_whole(at, ty, initial),
+        }
+    }
+
+    fn compare_whole(&mut self, at: &Place, ty: &Type, initial: &Initial) {
+        let types = &self.draft.schema.types;
+        match (&initial.kind, ty) {
+            (InitialKind::Record(_), Type::Named(name))
+                if self.compare_record(at, name, initial) => {}
+            (InitialKind::Zero, _)
+                if !matches!(types.resolve(ty), Type::Named(_) | Type::Ref(_)) => {}
+            _ => match self.literal(ty, initial) {
+                Some(literal) if types.is_own_default(ty, &literal) => {}
+                literal => self.fault(at, Cause::Rust(initial.span), literal),
+            },
+        }
+    }
+
+    /// Compares a declared type's value member by member. False if that cannot be done.
+    fn compare_record(&mut self, at: &Place, name: &str, initial: &Initial) -> bool {
+        let Draft { schema, declared, rust, .. } = self.draft;
+        let Some((def, written)) = schema.types.get(name).zip(declared.get(name)) else {
+            return false;
+        };
+        let entries = match (def, &written.body) {
+            (TypeDef::Newtype(newtype), Body::Newtype(written)) => {
+                let code = rust.fields.get(&written.span);
+                let inner = initial.part(code.map_or(&Part::Field("0".into()), |code| &code.part));
+                self.compare(at, written, &newtype.ty, inner.as_ref());
+                return true;
+            }
+            (TypeDef::Enum(own), _) => {
+                let variant = own
+                    .default_variant()
+                    .and_then(|own| members::find(def, Member::Variant(own.id)));
+                variant.map_or(Vec::new(), members::Entry::children)
+            }
+            _ => members::members(def),
+        };
+        let part = |entry: &members::Entry<'_>| {
+            let place = Place::new(name, entry.member);
+            let own = initial.part(&code_of(self.draft, &place)?.part);
+            Some((place, own))
+        };
+        let Some(parts) = entries.iter().map(part).collect::<Option<Vec<_>>>() else {
+            return false;
+        };
+        if matches!(def, TypeDef::Enum(_)) && parts.iter().all(|(_, own)| own.is_none()) {
+            return false;
+        }
+        for (place, own) in parts {
+            match (both(self.draft, &place), own) {
+                (Some((field, ast::Field { default: Some(default), .. })), Some(own)) => {
+                    if self.agrees(&field.ty, default, &own) != Some(true) {
+                        self.fault(at, Cause::Rust(own.span), None);
+                    }
+                }
+                (Some(_), Some(own)) => self.member(&place, &own),
+                (Some(_), None) => self.field(&place, &[]),
+                // Only the field that holds the flags can have a default.
+                (None, own) => {
+                    let own = own.or_else(|| code_of(self.draft, &place)?.in_default.clone());
+                    if own.is_some_and(|own| {
+                        !own.is_zero() && !matches!(own.kind, InitialKind::OfType)
+                    }) {
+                        return false;
+                    }
+                }
+            }
+        }
+        true
+    }
+
+    fn literal(&self, ty: &Type, initial: &Initial) -> Option<Literal> {
+        let InitialKind::Literal(value) = &initial.unwrapped().kind else { return None };
+        validate::literal(&self.draft.schema.types, ty, &Attributes::default(), value).ok()
+    }
+
+    /// Whether Rust gives a field its written default. `None` if the scan cannot tell.
+    pub(super) fn agrees(
+        &self,
+        ty: &Type,
+        default: &ast::Value,
+        initial: &Initial,
+    ) -> Option<bool> {
+        let Draft { schema, declared, rust, .. } = self.draft;
+        let written = validate::literal(&schema.types, ty, &Attributes::default(), default).ok()?;
+        let of_type = |name: &String| match &declared.get(name.as_str())?.body {
+            Body::Newtype(inner) => self.in_default(inner),
+            _ => rust.types.get(name),
+        };
+        let initial = match (&initial.kind, ty) {
+            (InitialKind::OfType, Type::Named(name)) => of_type(name).unwrap_or(initial),
+            _ => initial,
+        };
+        match initial.kind {
+            InitialKind::OfType | InitialKind::Zero => {
+                Some(schema.types.is_own_default(ty, &written))
+            }
+            _ => Some(self.literal(ty, initial)? == written),
+        }
+    }
+
+    /// The default of a type.
+    fn value(&mut self, at: &Place, written: &TypeExpr, ty: &Type, moves: &Moves<'_>) {
+        match (&written.value, ty) {
+            (_, Type::Array(_, 4)) if self.is_rotation(written) => {
+                let identity = [0.0, 0.0, 0.0, 1.0].map(Literal::Float).into();
+                self.fault(at, Cause::Rotation, Some(Literal::Array(identity)));
+            }
+            (TypeKind::Array(written, _), Type::Array(item, _)) => {
+                self.part(at, written, item, None)
+            }
+            (TypeKind::Tuple(written), Type::Tuple(items)) => {
+                written
+                    .iter()
+                    .zip(items)
+                    .for_each(|(written, item)| self.part(at, written, item, None));
+            }
+            (TypeKind::Option(written), Type::Option(item)) if !moves.is_empty() => {
+                self.value(at, written, item, moves);
+            }
+            (_, Type::Ref(target)) => self.fault(at, Cause::Ref(target.clone()), None),
+            (_, Type::Named(name)) => self.declaration(at, name, ty, moves),
+            _ => {}
+        }
+    }
+
+    fn is_rotation(&self, written: &TypeExpr) -> bool {
+        match &written.value {
+            TypeKind::Named(name) => name == "quat",
+            // The array's own place is lost in a `Box`.
+            TypeKind::Array(item, _) => {
+                matches!(item.value, TypeKind::Named(_))
+                    && self.draft.rust.rotations.contains(&item.span)
+            }
+            _ => false,
+        }
+    }
+
+    /// A part of an array or a tuple, whose right value is not that of the whole field.
+    fn part(&mut self, at: &Place, written: &TypeExpr, ty: &Type, initial: Option<&Initial>) {
+        let count = self.faults.len();
+        self.compare(at, written, ty, initial);
+        let own = self.faults[count..].iter_mut().filter(|fault| fault.field == *at);
+        own.for_each(|fault| fault.value = None);
+    }
+
+    fn declaration(&mut self, at: &Place, name: &str, ty: &Type, moves: &Moves<'_>) {
+        let Draft { schema, declared, rust, .. } = self.draft;
+        let Some((def, written)) = schema.types.get(name).zip(declared.get(name)) else { return };
+        if let Some(own) =
+            rust.types.get(name).filter(|own| !matches!(own.kind, InitialKind::OfType))
+        {
+            return self.compare_whole(at, ty, own);
+        }
+        match (def, &written.body) {
+            (TypeDef::Struct(fields), _) => {
+                for field in fields {
+                    self.field(&Place::new(name, Member::Field(field.id)), moves);
+                }
+            }
+            (TypeDef::Newtype(newtype), Body::Newtype(written)) => {
+                self.slot(at, written, &newtype.ty, self.in_default(written));
+            }
+            (TypeDef::Enum(def), _) => {
+                let Some(variant) = def.default_variant() else { return };
+                for field in &variant.fields {
+                    self.field(&Place::new(name, Member::VariantField(variant.id, field.id)), &[]);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn fault(&mut self, at: &Place, cause: Cause, value: Option<Literal>) {
+        self.faults.push(Fault { field: at.clone(), cause, value });
+    }
+}

@@ -1,0 +1,305 @@
+//! Reads the value that a `Default` impl, or a serde default, gives.
+//!
+//! It follows constants and calls with no arguments. All else is [`InitialKind::Code`], about which
+//! the checks assume nothing.
+
+use std::collections::BTreeMap;
+
+use quote::ToTokens;
+use syn::{Expr, Stmt};
+
+use super::initial::{Initial, InitialKind, Record};
+use super::modules::{Impl, Meaning, Site};
+use super::names::{Names, segments};
+use super::scan::locator;
+use super::{Reader, arguments, skim, span_of};
+use crate::ast::{Spanned, ValueKind};
+use crate::diagnostic::Span;
+
+/// How many constants and calls one value may lead through.
+const MAX_HOPS: usize = 512;
+/// How many of them may lie inside each other. Each takes much of the scan's stack.
+const MAX_LEVELS: usize = 6;
+
+pub(super) const COLLECTIONS: [&str; 11] = [
+    "String",
+    "Vec",
+    "VecDeque",
+    "BTreeMap",
+    "BTreeSet",
+    "HashMap",
+    "HashSet",
+    "FxHashMap",
+    "FxHashSet",
+    "FnvHashMap",
+    "FnvHashSet",
+];
+
+/// Evaluates code for one derived type.
+pub(super) struct Evaluator<'e, 'a> {
+    names: &'e mut Names<'a>,
+    /// What `Self` stands for.
+    owner: Site,
+    hops: usize,
+    level: usize,
+}
+
+/// The bodies of the `Default` impls of each derived type, by the type's place.
+pub(super) fn default_impls(names: &mut Names<'_>) -> BTreeMap<Span, Vec<Site>> {
+    let impls: Vec<_> =
+        names.modules.impls.iter().filter(|each| each.is_default).cloned().collect();
+    let mut by_type: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for Impl { body, path, .. } in impls {
+        for meaning in names.resolve_type(body.module, &path) {
+            if let Meaning::Derived(site) = meaning {
+                by_type.entry(site.span).or_default().push(body);
+            }
+        }
+    }
+    by_type
+}
+
+impl<'e, 'a> Evaluator<'e, 'a> {
+    pub fn new(names: &'e mut Names<'a>, owner: Site) -> Self {
+        Self { names, owner, hops: 0, level: 0 }
+    }
+
+    /// What the type's `Default` gives. With one impl for each `cfg`, that is not known.
+    pub fn default(&mut self, impls: &[Site]) -> Option<Initial> {
+        let functions: Vec<_> =
+            impls.iter().flat_map(|body| self.members(*body, "default")).collect();
+        let span = functions.first().or(impls.first())?.span;
+        Some(self.result(&functions).unwrap_or(Initial { kind: InitialKind::Code, span }))
+    }
+
+    /// What the function that an attribute of the type names gives.
+    pub fn call(&mut self, function: &syn::Path, span: Span) -> Initial {
+        Initial { kind: self.called(self.owner.module, function), span }
+    }
+
+    fn expression(&mut self, site: Site, expr: &Expr) -> Initial {
+        let locate = &locator(site.span);
+        let kind = match expr {
+            Expr::Paren(inner) => return self.expression(site, &inner.expr),
+            Expr::Struct(written) => {
+                let mut record =
+                    match written.rest.as_ref().map(|rest| self.expression(site, rest).kind) {
+                        Some(InitialKind::Record(rest)) => rest,
+                        Some(InitialKind::OfType) => {
+                            Record { has_default_rest: true, ..Record::default() }
+                        }
+                        _ => Record::default(),
+                    };
+                record.name = segments(&written.path).pop();
+                for field in &written.fields {
+                    let name = field.member.to_token_stream().to_string();
+                    record.fields.insert(name, self.expression(site, &field.expr));
+                }
+                InitialKind::Record(record)
+            }
+            Expr::Tuple(tuple) => InitialKind::Record(self.in_order(site, None, &tuple.elems)),
+            Expr::Array(array) => {
+                let record = self.in_order(site, None, &array.elems);
+                let literal = |index: usize| match &record.fields[&index.to_string()].kind {
+                    InitialKind::Literal(value) => Some(value.clone()),
+                    _ => None,
+                };
+                match (0..array.elems.len()).map(literal).collect() {
+                    Some(items) => InitialKind::Literal(Spanned {
+                        value: ValueKind::List(items),
+                        span: span_of(locate, expr),
+                    }),
+                    None => InitialKind::Record(record),
+                }
+            }
+            Expr::Repeat(array) => match self.expression(site, &array.expr) {
+                Initial { kind: InitialKind::OfType, .. } => InitialKind::OfType,
+                item if item.is_zero() => InitialKind::Zero,
+                _ => literal(site, expr),
+            },
+            Expr::Call(call) => self.call_expression(site, call),
+            Expr::MethodCall(call) => {
+                let keeps_text =
+                    ["into", "to_owned", "to_string"].iter().any(|each| call.method == each);
+                let text = self.expression(site, &call.receiver).kind;
+                match &text {
+                    InitialKind::Literal(Spanned { value: ValueKind::Text(_), .. })
+                        if keeps_text =>
+                    {
+                        text
+                    }
+                    _ => InitialKind::Code,
+                }
+            }
+            Expr::Macro(call) if call.mac.path.is_ident("vec") && call.mac.tokens.is_empty() => {
+                InitialKind::Zero
+            }
+            _ => self.constant(site, expr).unwrap_or_else(|| literal(site, expr)),
+        };
+        Initial { kind, span: span_of(locate, expr) }
+    }
+
+    fn in_order<'x>(
+        &mut self,
+        site: Site,
+        name: Option<&str>,
+        fields: impl IntoIterator<Item = &'x Expr>,
+    ) -> Record {
+        let fields = fields.into_iter().enumerate();
+        let fields = fields.map(|(index, each)| (index.to_string(), self.expression(site, each)));
+        Record { name: name.map(str::to_owned), fields: fields.collect(), has_default_rest: false }
+    }
+
+    fn call_expression(&mut self, site: Site, call: &syn::ExprCall) -> InitialKind {
+        let Expr::Path(function) = &*call.func else { return InitialKind::Code };
+        let path = segments(&function.path);
+        let path: Vec<_> = path.iter().map(String::as_str).collect();
+        match (&path[..], call.args.first()) {
+            (_, None) => self.called(site.module, &function.path),
+            ([.., ty, "with_capacity"], _) if COLLECTIONS.contains(ty) => InitialKind::Zero,
+            ([.., "String", "from"] | [.., "Box", "new"], Some(inner)) => {
+                self.expression(site, inner).kind
+            }
+            ([.., name], _) if name.starts_with(char::is_uppercase) && *name != "Some" => {
+                InitialKind::Record(self.in_order(site, Some(name), &call.args))
+            }
+            _ => InitialKind::Code,
+        }
+    }
+
+    fn called(&mut self, module: usize, function: &syn::Path) -> InitialKind {
+        let path = segments(function);
+        let functions = self.functions(module, &path, MAX_LEVELS);
+        if let Some(result) = self.result(&functions) {
+            return result.kind;
+        }
+        let no_flags = || Spanned { value: ValueKind::List(Vec::new()), span: self.owner.span };
+        match &path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            _ if !functions.is_empty() => InitialKind::Code,
+            [.., "default"] => InitialKind::OfType,
+            [.., ty, "new"] if COLLECTIONS.contains(ty) => InitialKind::Zero,
+            [.., _, "empty"] => InitialKind::Literal(no_flags()),
+            _ => InitialKind::Code,
+        }
+    }
+
+    /// The declarations of a free function, or of one of the type's own.
+    fn functions(&mut self, module: usize, path: &[String], imports_left: usize) -> Vec<Site> {
+        let Some((name, outer)) = path.split_last().filter(|_| imports_left > 0) else {
+            return Vec::new();
+        };
+        if outer.is_empty() {
+            let own = &self.names.modules.all[module];
+            if let Some(declared) = own.functions.get(name) {
+                return declared.iter().map(|&span| Site { module, span }).collect();
+            }
+            return match own.names.get(name).map(Vec::as_slice) {
+                Some([(Meaning::Import(path), _)]) => {
+                    self.functions(module, &path.clone(), imports_left - 1)
+                }
+                _ => Vec::new(),
+            };
+        }
+        match self.outer(module, outer)[..] {
+            [Meaning::Module(inner)] => {
+                self.functions(inner, std::slice::from_ref(name), imports_left - 1)
+            }
+            [Meaning::Derived(site)] if site.span == self.owner.span => self.associated(name),
+            _ => Vec::new(),
+        }
+    }
+
+    /// What the start of a path means.
+    fn outer(&mut self, module: usize, path: &[String]) -> Vec<Meaning> {
+        match path {
+            [own] if own == "Self" => vec![Meaning::Derived(self.owner)],
+            _ => self.names.resolve_type(module, path),
+        }
+    }
+
+    /// The type's own functions or constants of this name.
+    fn associated(&mut self, name: &str) -> Vec<Site> {
+        let text = self.names.modules.text(self.owner.span.file);
+        let items = skim::items(&text, self.owner.span.range());
+        let ident = items.first().map_or("", |item| item.word(1));
+        let is_near =
+            |each: &&Impl| !each.is_default && each.path.last().is_some_and(|last| last == ident);
+        let mut impls: Vec<_> = self.names.modules.impls.iter().filter(is_near).cloned().collect();
+        let own = Meaning::Derived(self.owner);
+        impls.retain(|each| self.names.resolve(each.body.module, &each.path).contains(&own));
+        impls.iter().flat_map(|each| self.members(each.body, name)).collect()
+    }
+
+    fn members(&self, body: Site, name: &str) -> Vec<Site> {
+        let text = self.names.modules.text(body.span.file);
+        let items = skim::items(&text, body.span.range()).into_iter();
+        let named = items.filter(|item| {
+            item.function() == Some(name) || [item.word(0), item.word(1)] == ["const", name]
+        });
+        named.map(|item| Site { span: Span::new(body.span.file, item.range), ..body }).collect()
+    }
+
+    /// What the one function among these returns, if its body is one expression after any `let`.
+    fn result(&mut self, functions: &[Site]) -> Option<Initial> {
+        let [site] = *functions else { return None };
+        let function = self.names.modules.parse::<syn::ItemFn>(site.span).ok()?;
+        let text = self.names.modules.text(site.span.file);
+        let may_leave_early =
+            skim::flat(&text, site.span.range()).any(|token| token.text == "return");
+        match &function.block.stmts[..] {
+            [before @ .., Stmt::Expr(last, None)]
+                if !may_leave_early && before.iter().all(|each| matches!(each, Stmt::Local(_))) =>
+            {
+                self.hop(site, last)
+            }
+            _ => None,
+        }
+    }
+
+    fn constant(&mut self, site: Site, expr: &Expr) -> Option<InitialKind> {
+        let Expr::Path(path) = expr else { return None };
+        let path = segments(&path.path);
+        if matches!(&path[..], [.., ty, name] if ty.ends_with("Quat") && name == "IDENTITY") {
+            return Some(self.expression(site, &syn::parse_quote!([0, 0, 0, 1])).kind);
+        }
+        let (name, outer) = path.split_last()?;
+        let site = match (
+            &self.names.resolve(site.module, &path)[..],
+            &self.outer(site.module, outer)[..],
+        ) {
+            ([Meaning::Constant(site)], _) => *site,
+            (_, [Meaning::Derived(own)]) if own.span == self.owner.span => {
+                match self.associated(name)[..] {
+                    [site] => site,
+                    _ => return None,
+                }
+            }
+            (_, [Meaning::Foreign(ty)]) => {
+                let is_zero = matches!(
+                    (ty.as_str(), name.as_str()),
+                    ("" | "Option", "None") | (_, "PhantomData")
+                ) || name == "ZERO" && !ty.is_empty();
+                return is_zero.then_some(InitialKind::Zero);
+            }
+            _ => return None,
+        };
+        let constant = self.names.modules.parse::<syn::ItemConst>(site.span).ok();
+        let value = constant.and_then(|constant| self.hop(site, &constant.expr));
+        Some(value.map_or(InitialKind::Code, |value| value.kind))
+    }
+
+    fn hop(&mut self, site: Site, expr: &Expr) -> Option<Initial> {
+        if self.hops == MAX_HOPS || self.level == MAX_LEVELS {
+            return None;
+        }
+        (self.hops, self.level) = (self.hops + 1, self.level + 1);
+        let value = self.expression(site, expr);
+        self.level -= 1;
+        Some(value)
+    }
+}
+
+fn literal(site: Site, expr: &Expr) -> InitialKind {
+    let reader = Reader { locate: &locator(site.span), diagnostics: &mut Vec::new() };
+    arguments::value(expr, &reader).map_or(InitialKind::Code, InitialKind::Literal)
+}
