@@ -35,6 +35,7 @@ pub(crate) struct Note {
     pub(super) is_whole: bool,
     /// Whether the value lacked some of the save's parts.
     pub(super) has_unloaded_parts: bool,
+    pub(super) has_mends: bool,
     pub(super) playthrough: Uuid,
     pub(super) point: Point,
     /// What the slot or the ring held then, which is another save after a fallback.
@@ -62,6 +63,7 @@ impl Note {
             via_autosave: false,
             is_whole: true,
             has_unloaded_parts: false,
+            has_mends: !of.mends.is_empty(),
             playthrough: last.playthrough,
             point: last.point(),
             current: last.point(),
@@ -123,7 +125,7 @@ impl Playthrough {
         other: Option<&Note>,
     ) -> Result<Self, Error> {
         let (Some(other), Some(last)) = (other, &self.last) else { return Ok(self) };
-        if !self.is_partial() && other.attachments == self.attachment_hashes() {
+        if !self.is_partial() && !other.has_mends && other.attachments == self.attachment_hashes() {
             return Ok(self);
         }
         let later = Slot::<T>::unopened(store.any_generation(), &other.slot).find(other)?;
