@@ -6,7 +6,6 @@ mod generated;
 mod golden;
 mod hostile;
 mod manual;
-mod play;
 mod protobuf;
 mod store;
 mod sync;

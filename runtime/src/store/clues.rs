@@ -7,7 +7,7 @@ use std::sync::Arc;
 use twox_hash::XxHash64;
 
 use super::payload::Payload;
-use super::playthrough::Changes;
+use super::playthrough::{Changes, WeakPlaythrough};
 use super::ring::Ring;
 use super::{Playthrough, Slot, Store, quoted};
 use crate::file::Name;
@@ -36,6 +36,10 @@ pub(crate) struct Note {
     /// Whether the value lacked some of the save's parts.
     pub(super) has_unloaded_parts: bool,
     pub(super) has_mends: bool,
+    /// Whether it was made on demand.
+    pub(super) is_partial: bool,
+    /// It outlasts the file, for as long as the handle goes on from this save.
+    pub(super) held: WeakPlaythrough,
     pub(super) playthrough: Uuid,
     pub(super) point: Point,
     /// What the slot or the ring held then, which is another save after a fallback.
@@ -64,12 +68,23 @@ impl Note {
             is_whole: true,
             has_unloaded_parts: false,
             has_mends: !of.mends.is_empty(),
+            is_partial: of.is_partial(),
+            held: of.downgrade(),
             playthrough: last.playthrough,
             point: last.point(),
             current: last.point(),
             attachments: of.attachment_hashes(),
             parts: names.filter(|name| name.is_part()).map(hash_of_part).collect(),
         }
+    }
+
+    fn playthrough<T: Root>(&self, store: &Store) -> Result<Option<Playthrough>, Error> {
+        if let Some(held) = self.held.upgrade() {
+            return Ok(Some(held));
+        }
+        let store = store.any_generation();
+        let store = if self.is_partial { store.on_demand() } else { store };
+        Slot::<T>::unopened(store, &self.slot).find(self)
     }
 
     /// What a value from this save would lose, if it started a new playthrough.
@@ -128,7 +143,7 @@ impl Playthrough {
         if !self.is_partial() && !other.has_mends && other.attachments == self.attachment_hashes() {
             return Ok(self);
         }
-        let later = Slot::<T>::unopened(store.any_generation(), &other.slot).find(other)?;
+        let later = other.playthrough::<T>(store)?;
         let follows = |later: &Self| later.last.as_ref().is_some_and(|own| own.descends_from(last));
         Ok(Self { game: self.game, ..later.filter(follows).unwrap_or_else(|| self.clone()) })
     }
@@ -219,8 +234,7 @@ impl Clues {
 
     pub(super) fn certain<T: Root>(&self, store: &Store) -> Result<Option<Start>, Error> {
         let Some(note) = &self.same else { return Ok(None) };
-        let found = Slot::<T>::unopened(store.any_generation(), &note.slot).find(note)?;
-        Ok(found.map(|playthrough| Start {
+        Ok(note.playthrough::<T>(store)?.map(|playthrough| Start {
             is_guess: note.is_guess,
             ..Start::replacing(Playthrough { game: note.game, ..playthrough }, Some(note.current))
         }))

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use super::clues::{Clues, Note};
 use super::on_demand::Origin;
@@ -69,6 +69,43 @@ impl Playthrough {
     pub(super) fn reported(self) -> Self {
         let mends = self.mends.iter().map(|mend| Mend { is_reported: true, ..mend.clone() });
         Self { mends: mends.collect(), ..self }
+    }
+}
+
+/// Keeps no file open, and no attachment in memory.
+#[derive(Clone)]
+pub(super) struct WeakPlaythrough {
+    game: u64,
+    last: Option<Header>,
+    attachments: Weak<Attachments>,
+    mends: Weak<[Mend]>,
+    newer: Option<Weak<Newer>>,
+    origin: Weak<Origin>,
+}
+
+impl Playthrough {
+    pub(super) fn downgrade(&self) -> WeakPlaythrough {
+        WeakPlaythrough {
+            game: self.game,
+            last: self.last.clone(),
+            attachments: Arc::downgrade(&self.attachments),
+            mends: Arc::downgrade(&self.mends),
+            newer: self.newer.as_ref().map(Arc::downgrade),
+            origin: self.origin.as_ref().map_or_else(Weak::new, Arc::downgrade),
+        }
+    }
+}
+
+impl WeakPlaythrough {
+    pub(super) fn upgrade(&self) -> Option<Playthrough> {
+        Some(Playthrough {
+            game: self.game,
+            last: self.last.clone(),
+            attachments: self.attachments.upgrade()?,
+            mends: self.mends.upgrade()?,
+            newer: self.newer.as_ref().map_or(Some(None), |newer| newer.upgrade().map(Some))?,
+            origin: Some(self.origin.upgrade()?),
+        })
     }
 }
 

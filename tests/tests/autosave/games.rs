@@ -353,3 +353,14 @@ fn noise_in_a_ring_is_damage() {
     assert!(autosave.load().unwrap().fallback.is_none());
     assert!(image_of(&storage).into_values().any(|file| file == b"some other bytes"));
 }
+
+#[test]
+fn autosave_has_the_entries_of_a_manual_save_that_was_deleted() {
+    let (storage, store) = two_games();
+    let mut slot = loaded_slot(&store, "a");
+    let mut autosave = slot.clone().autosave(at_once());
+    slot.save(&regions(&[(2, 1)])).unwrap();
+    store.delete("a").unwrap();
+    write(&mut autosave, regions(&[]));
+    assert_eq!(latest_realm(&storage), regions(&[(1, 1), (2, 1)]));
+}

@@ -196,3 +196,10 @@ fn folder_named_like_a_save_does_not_stop_continue() {
     let loaded = store.load_latest::<Game>().unwrap().1;
     assert_eq!((loaded.value.gold, loaded.warnings.len()), (1, 0));
 }
+
+#[test]
+fn value_that_was_loaded_on_demand_is_refused_by_a_new_handle_that_is_not() {
+    let store = Store::new(holding(&realm(4, 3)).0);
+    let value = store.clone().on_demand().slot::<Realm>(NAME).unwrap().load().unwrap().value;
+    assert_eq!(kind(store.slot(NAME).unwrap().save(&value)), ErrorKind::Invalid);
+}

@@ -19,7 +19,7 @@ const NAME: &str = "main";
 const FILE: &str = "main.sav";
 
 #[derive(Default)]
-pub struct Server(pub RefCell<BTreeMap<String, Vec<u8>>>);
+struct Server(RefCell<BTreeMap<String, Vec<u8>>>);
 
 impl Server {
     fn file(&self) -> Vec<u8> {

@@ -116,8 +116,12 @@ impl Course {
         let (now, own) = (tick(), self.playthrough());
         let load = session.load_since::<T>(self.loads_since, self.game());
         let load = load.filter(|load| {
+            // A load of its own last save changes nothing, unless that game has gone on since.
+            let is_saved = |note: &Note| note.game == load.game && !note.is_load;
             let is_own = |own: &Playthrough| {
-                own.is_newer_than(load) || own.header().is_some_and(|own| own.point() == load.point)
+                own.is_newer_than(load)
+                    || own.header().is_some_and(|own| own.point() == load.point)
+                        && session.save_since::<T>(load.noted_at, is_saved).is_none()
             };
             !self.ignores_other_loads && !own.as_ref().is_some_and(is_own)
         });

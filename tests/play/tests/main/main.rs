@@ -5,15 +5,20 @@
 
 mod actions;
 mod rules;
+mod server;
+
+mod realm {
+    savewright::include_schema!();
+}
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::realm::Realm;
 use fastrand::Rng;
 use savewright::storage::MemoryStorage;
 use savewright::{Attachments, Autosave, Slot, Store, Timestamp, Uuid};
-use savewright_tests::realm_v3::Realm;
 
-use crate::sync::Server;
+use crate::server::Server;
 
 const STEPS: usize = 24;
 
@@ -133,7 +138,7 @@ fn ordinary_play_loses_no_save() {
 }
 
 #[test]
-#[ignore = "slow; .ci/jobs/cloud runs it"]
+#[ignore = "slow; .ci/jobs/play runs it"]
 fn ten_thousand_histories_of_play_lose_no_save() {
     run(10_000);
 }

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use crate::realm::{Creature, Region};
 use savewright::storage::Storage;
 use savewright::sync::{Side, Synced};
 use savewright::{AutosaveOptions, AutosaveOutcome, Error, ErrorKind, Header, Loaded, Warning};
-use savewright_tests::realm_v3::{Creature, Region};
 
 use super::*;
 

@@ -2,9 +2,9 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use crate::realm::Creature;
 use savewright::storage::Storage;
 use savewright::{KeptKind, Loaded, Save};
-use savewright_tests::realm_v3::Creature;
 
 use super::*;
 
