@@ -116,8 +116,8 @@ impl Course {
         let (now, own) = (tick(), self.playthrough());
         let load = session.load_since::<T>(self.loads_since, self.game());
         let load = load.filter(|load| {
-            // A load of its own last save changes nothing, unless that game has gone on since.
-            let is_saved = |note: &Note| note.game == load.game && !note.is_load;
+            // A load of its own last save changes nothing, unless a slot has saved since.
+            let is_saved = |note: &Note| !note.is_load && !note.via_autosave;
             let is_own = |own: &Playthrough| {
                 own.is_newer_than(load)
                     || own.header().is_some_and(|own| own.point() == load.point)
