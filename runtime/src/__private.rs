@@ -1,4 +1,4 @@
-//! What generated code and macros call. It is no part of the API, and changes with any version.
+//! What generated code, macros and engine plugins call. It is no part of the API, and changes with any version.
 
 pub use savewright_model::{Quantize, Range, Type, Wire};
 #[cfg(feature = "serde")]
@@ -12,6 +12,7 @@ pub use crate::codec::{
     variant,
 };
 pub use crate::migrate::{Chain, Growth, Run, carry, clamp};
+pub use crate::record_fields::RecordFields;
 pub use crate::values::debug_flags;
 pub use crate::wire::WireType;
 pub use crate::{

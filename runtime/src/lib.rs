@@ -69,6 +69,7 @@ mod options;
 mod path;
 mod payload;
 mod preview;
+mod record_fields;
 mod retain;
 mod salvage;
 #[cfg(feature = "samples")]

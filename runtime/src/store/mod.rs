@@ -68,6 +68,9 @@ pub struct Store {
     /// Whether every account of a platform, under this user of the system, has this folder.
     is_shared_by_accounts: bool,
     clock: Option<Arc<dyn Fn() -> Timestamp + Send + Sync>>,
+    /// Its files, if they are in a browser's database.
+    #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
+    draft: Option<web::Draft>,
 }
 
 impl Store {
@@ -83,14 +86,25 @@ impl Store {
     }
 
     /// The store in `studio/title/saves`, under the platform's folder for a user's data:
-    /// `%APPDATA%`, `~/Library/Application Support` or `$XDG_DATA_HOME`.
+    /// `%APPDATA%`, `~/Library/Application Support` or `$XDG_DATA_HOME`. In a browser, with the
+    /// feature `web`, it is the database `studio/title`, which `web::Store::of` opens.
     pub fn for_game(studio: &str, title: &str) -> Result<Self, Error> {
+        #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
+        if platform::game_dir(studio, title).is_err() {
+            return Ok(web::Draft::store(&format!("{studio}/{title}")));
+        }
         Ok(Self { is_shared_by_accounts: true, ..Self::open(platform::game_dir(studio, title)?)? })
     }
 
     /// The store of one player, in a folder of its own inside this one, with the same settings. The
     /// ID may be any text or number that names an account, such as a Steam ID.
     pub fn for_player(self, id: impl fmt::Display) -> Result<Self, Error> {
+        #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
+        if let Some(shared) = &self.draft {
+            let Self { folder, session, draft, .. } =
+                web::Draft::store(&format!("{}/players/{id}", shared.name()));
+            return Ok(Self { folder, session, draft, ..self });
+        }
         let message = "only a store on a folder has players; give each player a `Storage`";
         let dir = self.dir().ok_or_else(|| Error::new(ErrorKind::Invalid, message))?;
         let Self { folder, session, .. } =
@@ -120,6 +134,8 @@ impl Store {
             has_platform_sync: false,
             is_shared_by_accounts: false,
             clock: None,
+            #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
+            draft: None,
         }
     }
 

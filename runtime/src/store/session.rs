@@ -65,12 +65,8 @@ impl Session {
         let real = dir
             .ancestors()
             .find_map(|known| Some(known.canonicalize().ok()?.join(dir.strip_prefix(known).ok()?)));
-        Self::named(real.unwrap_or_else(|| dir.into()))
-    }
-
-    pub(crate) fn named(name: PathBuf) -> Arc<Self> {
         static ALL: Mutex<BTreeMap<PathBuf, Arc<Session>>> = Mutex::new(BTreeMap::new());
-        host::lock(&ALL).entry(name).or_default().clone()
+        host::lock(&ALL).entry(real.unwrap_or_else(|| dir.into())).or_default().clone()
     }
 
     pub(crate) fn add(&self, note: Arc<Note>) {

@@ -1,15 +1,16 @@
 //! Runs the store's synchronous code on a copy of the files, and then commits what it changed.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::io;
 use std::rc::Rc;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
 use super::database::{Database, State, is_closed};
 use crate::storage::{Lock, MemoryStorage, ReadFile, Storage, WriteFile};
 use crate::store::session::Session;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Store, host};
 
 /// How often other tabs may commit first.
 const MAX_ATTEMPTS: usize = 200;
@@ -17,10 +18,9 @@ const MAX_ATTEMPTS: usize = 200;
 const MAX_RECONNECTS: usize = 2;
 
 pub(super) struct Mirror {
-    name: String,
-    link: RefCell<Rc<Link>>,
-    pub(super) draft: Draft,
-    pub(super) session: Arc<Session>,
+    /// `None` for a store on a storage of the game's own.
+    database: Option<(Draft, RefCell<Rc<Link>>)>,
+    session: Arc<Session>,
 }
 
 /// The state belongs to the connection: a browser closes one when it clears the data.
@@ -45,9 +45,14 @@ impl Link {
 }
 
 impl Mirror {
-    pub(super) async fn open(name: &str) -> Result<Self, Error> {
-        let (link, session) = (Link::open(name).await?.into(), Session::named(name.into()));
-        Ok(Self { name: name.into(), link, draft: Draft::default(), session })
+    pub(super) async fn open(store: &Store) -> Result<Self, Error> {
+        let mut database = None;
+        if let Some(draft) = store.draft.clone() {
+            let link = Link::open(&draft.0.name).await?;
+            draft.show(&link);
+            database = Some((draft, link.into()));
+        }
+        Ok(Self { database, session: store.session.clone() })
     }
 
     /// The first attempt starts its commit before it awaits anything.
@@ -55,12 +60,15 @@ impl Mirror {
         &self,
         mut action: impl FnMut() -> Result<R, Error>,
     ) -> Result<R, Error> {
+        let Some((draft, current)) = &self.database else { return action() };
         let mut reconnects = 0..MAX_RECONNECTS;
         loop {
-            let link = self.link.borrow().clone();
-            match self.transact_on(&link, &mut action).await {
+            let link = current.borrow().clone();
+            let result = self.transact_on(draft, &link, &mut action).await;
+            draft.show(&link);
+            match result {
                 Err(error) if is_closed(&error) && reconnects.next().is_some() => {
-                    self.link.replace(Link::open(&self.name).await?);
+                    current.replace(Link::open(&draft.0.name).await?);
                 }
                 result => return result,
             }
@@ -69,16 +77,17 @@ impl Mirror {
 
     async fn transact_on<R>(
         &self,
+        Draft(draft): &Draft,
         link: &Link,
         action: &mut impl FnMut() -> Result<R, Error>,
     ) -> Result<R, Error> {
         for attempt in 0..MAX_ATTEMPTS {
             let base = link.state.borrow().clone();
-            self.draft.files.swap(base.files.clone());
-            self.draft.is_open.store(true, Ordering::Relaxed);
+            draft.files.swap(base.files.clone());
+            draft.is_open.store(true, Ordering::Relaxed);
             let (result, notes) = self.session.try_out(&mut *action);
-            self.draft.is_open.store(false, Ordering::Relaxed);
-            let files = self.draft.files.swap(Default::default());
+            draft.is_open.store(false, Ordering::Relaxed);
+            let files = draft.files.swap(base.files.clone());
 
             let stands = if result.is_ok() && !base.has_exactly(&files) {
                 let next = link.database.commit(&base, files).await?;
@@ -101,28 +110,58 @@ impl Mirror {
     }
 }
 
-/// The files while an action runs. At any other time it refuses, so that a handle that was taken
-/// out of an action cannot report a save that nothing will commit.
-#[derive(Clone, Default)]
-pub(super) struct Draft {
+/// The files while an action runs. At any other time it shows the last commit and refuses to write,
+/// so that no handle can report a save that nothing will commit.
+#[derive(Clone)]
+pub(crate) struct Draft(Arc<Contents>);
+
+#[derive(Default)]
+struct Contents {
+    name: String,
     files: MemoryStorage,
-    is_open: Arc<AtomicBool>,
+    is_read: AtomicBool,
+    is_open: AtomicBool,
 }
 
 impl Draft {
+    /// The store on the database of this name. All such stores share their files.
+    pub(crate) fn store(name: &str) -> Store {
+        static ALL: Mutex<BTreeMap<String, Store>> = Mutex::new(BTreeMap::new());
+        let new = || {
+            let draft = Self(Arc::new(Contents { name: name.into(), ..Contents::default() }));
+            Store { draft: Some(draft.clone()), ..Store::new(draft) }
+        };
+        host::lock(&ALL).entry(name.into()).or_insert_with(new).clone()
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    fn show(&self, link: &Link) {
+        self.0.files.swap(link.state.borrow().files.clone());
+        self.0.is_read.store(true, Ordering::Relaxed);
+    }
+
+    fn readable(&self) -> io::Result<&MemoryStorage> {
+        let unread = || io::Error::other("the browser has not opened the store yet");
+        self.0.is_read.load(Ordering::Relaxed).then_some(&self.0.files).ok_or_else(unread)
+    }
+
     fn files(&self) -> io::Result<&MemoryStorage> {
-        let closed = || io::Error::other("a browser's store can be used only inside `transact`");
-        self.is_open.load(Ordering::Relaxed).then_some(&self.files).ok_or_else(closed)
+        let closed =
+            || io::Error::other("a browser's store is written only through `savewright::web`");
+        self.0.is_open.load(Ordering::Relaxed).then_some(&self.0.files).ok_or_else(closed)
     }
 }
 
 impl Storage for Draft {
     fn list(&self) -> io::Result<Vec<String>> {
-        self.files()?.list()
+        self.readable()?.list()
     }
 
     fn open(&self, name: &str) -> io::Result<Box<dyn ReadFile>> {
-        self.files()?.open(name)
+        self.readable()?.open(name)
     }
 
     fn create(&self, name: &str) -> io::Result<Box<dyn WriteFile>> {

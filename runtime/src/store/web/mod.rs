@@ -16,6 +16,8 @@ use std::fmt;
 use std::rc::Rc;
 
 pub use autosave::Autosave;
+pub(super) use mirror::Draft;
+pub use page::OnHide;
 pub use slot::Slot;
 
 use crate::{Error, Kept, Loaded, Options, Root, SlotInfo};
@@ -34,10 +36,15 @@ impl Store {
     /// The store of this name, which all pages of the origin share. It reads all its files into
     /// memory, and asks the browser for [persistent](Self::is_persistent) storage.
     pub async fn open(name: &str) -> Result<Self, Error> {
-        let mirror = Rc::new(Mirror::open(name).await?);
-        let session = mirror.session.clone();
-        let inner = crate::Store { session, ..crate::Store::new(mirror.draft.clone()) };
-        Ok(Self { inner, mirror, refusal: Refusal::ask() })
+        Self::of(&Draft::store(name)).await
+    }
+
+    /// Opens a store from [`for_game`](crate::Store::for_game), with its settings. From then on that
+    /// store can list and load too. Any other store is used as it is.
+    pub async fn of(store: &crate::Store) -> Result<Self, Error> {
+        let mirror = Rc::new(Mirror::open(store).await?);
+        let refusal = if store.draft.is_some() { Refusal::ask() } else { Refusal::default() };
+        Ok(Self { inner: store.clone(), mirror, refusal })
     }
 
     /// Whether the browser has promised not to delete the site's data by itself. If it has refused,

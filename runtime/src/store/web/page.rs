@@ -29,10 +29,11 @@ impl Drop for Timer {
 }
 
 /// Calls back whenever the page is hidden or left, until it is dropped. A web worker has no page.
-pub(super) struct OnHide(Closure<dyn Fn(JsValue)>);
+pub struct OnHide(Closure<dyn Fn(JsValue)>);
 
 impl OnHide {
-    pub(super) fn new(callback: impl Fn() + 'static) -> Self {
+    /// Starts to listen.
+    pub fn new(callback: impl Fn() + 'static) -> Self {
         let listener = Closure::<dyn Fn(JsValue)>::new(move |event: JsValue| {
             // The target of both events is the document.
             let is_hidden = property(&property(&event, "target"), "hidden").is_truthy();
