@@ -1,34 +1,31 @@
-//! From the world to the save: for a snapshot, or for a level that is unloaded.
+//! From the world to the save.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
-use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
-use bevy_ecs::world::DeferredWorld;
 use savewright::{Error, ErrorKind};
 
-use crate::level::{despawn_all, level_of, members};
-use crate::links::Relink;
-use crate::messages::warn;
-use crate::on_demand;
+use crate::adopt::{Origin, Tracked, settle};
+use crate::level::level_of;
 use crate::plan::{Game, Plan, Record};
-use crate::restore::{Origin, Tracked, despawn_arrivals_since, settle};
 use crate::session::Session;
 use crate::shelf::{Records, Shelf};
-use crate::{Capture, Ids, SaveData, SaveId, SaveIndex};
+use crate::warning::{describe, warn};
+use crate::{Capture, Ids, SaveData, SaveId, SaveIndex, WorldWarning, parents};
 
 /// An entity's record, on its way into the save.
 #[derive(Clone)]
 pub(crate) struct Captured<R> {
-    id: SaveId,
+    pub(crate) id: SaveId,
     is_at_home: bool,
-    record: R,
+    pub(crate) record: R,
+    /// See [`parents::own_level`].
+    pub(crate) own_level: Option<Entity>,
 }
 
 impl<R: Record> Captured<R> {
     /// `None` for a placed entity whose record is still in the save.
-    fn of<G>(
+    pub(crate) fn of<G>(
         entity: Entity,
         level: Option<Entity>,
         plan: &Plan<G, R>,
@@ -46,7 +43,7 @@ impl<R: Record> Captured<R> {
             plan.entities.iter().for_each(|mapping| (mapping.capture)(entity, &mut record, ids));
         }
         let is_at_home = tracked.is_some_and(|tracked| tracked.origin == Origin::PlacedIn(level));
-        Some(Self { id, is_at_home, record })
+        Some(Self { id, is_at_home, record, own_level: parents::own_level(entity) })
     }
 
     pub(crate) fn put(self, (placed, spawned): Records<R>) {
@@ -62,39 +59,82 @@ impl<R: Record> Captured<R> {
     }
 }
 
-/// The whole save, as the world has it now.
-pub(crate) fn snapshot<G: Game, R: Record>(world: &mut World) -> Result<G, Error> {
-    world.run_schedule(Capture);
-    settle::<G, R>(world);
-    let (plan, mut ids) = (Plan::<G, R>::of(world), Ids::new(world));
+/// The whole save at one moment.
+#[derive(Clone)]
+pub(crate) struct Snapshot<G> {
+    /// Or why the world cannot be saved.
+    pub(crate) game: Result<G, String>,
+    warnings: Vec<WorldWarning>,
+}
+
+impl<G: Game> Snapshot<G> {
+    pub(crate) fn take<R: Record>(world: &mut World) -> Self {
+        world.run_schedule(Capture);
+        settle::<G, R>(world);
+        Self::as_it_is::<R>(world, |_, _, _| {})
+    }
+
+    /// `see` is shown each entity, with its level and its record.
+    pub(crate) fn as_it_is<R: Record>(
+        world: &World,
+        see: impl FnMut(Entity, Option<Entity>, &Captured<R>),
+    ) -> Self {
+        let mut ids = Ids::new(world);
+        Self { game: capture(&mut ids, see), warnings: ids.warnings }
+    }
+
+    /// A debug build does not save a world that would come back wrong, so that a test shows it.
+    pub(crate) fn report<R: Record>(self, world: &mut World) -> Result<G, Error> {
+        let unmapped = Plan::<G, R>::of(world).unmapped.clone().into_iter();
+        let unmapped = unmapped.map(|field| WorldWarning::UnmappedField { field });
+        let mut mistake = crate::session::session::<G, R>(world).mistake.take();
+        for warning in self.warnings.into_iter().chain(unmapped) {
+            mistake = mistake.or_else(|| warning.as_mistake(world));
+            warn(world, warning);
+        }
+        let refusal = mistake.filter(|_| cfg!(debug_assertions));
+        refusal.map_or(self.game, Err).map_err(|message| Error::new(ErrorKind::Invalid, message))
+    }
+}
+
+fn capture<G: Game, R: Record>(
+    ids: &mut Ids,
+    mut see: impl FnMut(Entity, Option<Entity>, &Captured<R>),
+) -> Result<G, String> {
+    let world = ids.world;
+    let (plan, session) = (Plan::<G, R>::of(world), world.resource::<Session<G, R>>());
     let mut game = world.resource::<SaveData<G>>().0.clone();
-    plan.resources.iter().for_each(|mapping| (mapping.capture)(&mut game, &mut ids));
-    let session = world.resource::<Session<G, R>>();
-    let mut put = |captured: Captured<R>, shelf: &dyn Shelf<G, R>| {
+    plan.resources.iter().for_each(|mapping| (mapping.capture)(&mut game, ids));
+    for open in session.levels.values() {
+        open.shelf.records(&mut game).0.extend(open.members.iter().map(|mark| (*mark, None)));
+    }
+    let mut put = |captured: Captured<R>, mut shelf: Arc<dyn Shelf<G, R>>| {
         // Writing to a level that could not be read would replace its data.
-        let mut shelf = shelf;
         if session.is_partial && shelf.fetch(&mut game).is_some() {
             let message = "an entity is in a level that cannot be read; move it to another";
-            shelf = plan.root.as_deref().ok_or_else(|| Error::new(ErrorKind::Invalid, message))?;
+            shelf = plan.root.clone().ok_or(message)?;
+        }
+        if let Some(open) = captured.own_level.and_then(|level| session.levels.get(&level)) {
+            open.shelf.records(&mut game).0.insert(parents::mark(captured.id), None);
         }
         captured.put(shelf.records(&mut game));
-        Ok::<(), Error>(())
+        Ok::<(), String>(())
     };
     for &entity in &world.resource::<SaveIndex>().all {
         let level = level_of(world, entity);
-        let shelf = shelf_of(world, &plan, level).ok_or_else(|| homeless(entity, level))?;
-        if let Some(captured) = Captured::of(entity, level, &plan, &mut ids) {
-            put(captured, &*shelf)?;
+        let shelf = shelf_of(world, &plan, level).ok_or_else(|| homeless(world, entity, level))?;
+        if let Some(captured) = Captured::of(entity, level, &plan, ids) {
+            see(entity, level, &captured);
+            put(captured, shelf)?;
         }
     }
     for (shelf, captured) in &session.fetches.parked {
-        put(captured.clone(), &**shelf)?;
+        put(captured.clone(), shelf.clone())?;
     }
-    ids.warnings.into_iter().for_each(|warning| warn(world, warning));
     Ok(game)
 }
 
-fn shelf_of<G: Game, R: Record>(
+pub(crate) fn shelf_of<G: Game, R: Record>(
     world: &World,
     plan: &Plan<G, R>,
     level: Option<Entity>,
@@ -106,66 +146,16 @@ fn shelf_of<G: Game, R: Record>(
     }
 }
 
-fn homeless(entity: Entity, level: Option<Entity>) -> Error {
-    let message = match level {
+fn homeless(world: &World, entity: Entity, level: Option<Entity>) -> String {
+    let entity = describe(world, entity);
+    match level.map(|level| describe(world, level)) {
         None => format!(
-            "entity {entity} has a `SaveId` and is in no level; \
+            "{entity} has a `SaveId` and is in no level; \
              put it `InLevel`, or give the plugin a place for it with `entities`"
         ),
         Some(level) => format!(
-            "entity {entity} is in level {level}, which the save has no place for; give that a \
+            "{entity} is in {level}, which the save has no place for; give that a \
              `SaveLevel` whose key has the type of one of the plugin's `levels` maps"
         ),
-    };
-    Error::new(ErrorKind::Invalid, message)
-}
-
-/// Puts a level's entities into the save, and queues their despawn. It runs in an observer, while
-/// the level and all its entities are still there.
-pub(crate) fn unload<G: Game, R: Record>(world: &mut DeferredWorld, level: Entity) {
-    let plan = Plan::<G, R>::of(world);
-    let Some(shelf) = shelf_of(world, &plan, Some(level)) else { return };
-    let all = world.resource::<SaveIndex>().all.iter().copied();
-    let leaving: EntityHashSet = all.filter(|each| level_of(world, *each) == Some(level)).collect();
-    let mut ids = Ids::new(world);
-    let capture = |&entity| Some((entity, Captured::of(entity, Some(level), &plan, &mut ids)?));
-    let captured: Vec<_> = leaving.iter().filter_map(capture).collect();
-    let targets: HashSet<_> = captured.iter().map(|(_, captured)| captured.id).collect();
-    let relink = Relink::<G, R>::find(world, &targets, &leaving);
-    let (warnings, unsaved) = (ids.warnings, members(world, level));
-    relink.shield(world, level);
-
-    world.resource_mut::<Session<G, R>>().levels.remove(&level);
-    world.resource_mut::<Session<G, R>>().waiting.remove(&level);
-    let is_on_disk = !captured.is_empty() && on_demand::await_records(world, level, &*shelf);
-    for (entity, captured) in captured {
-        let mut index = world.resource_mut::<SaveIndex>();
-        index.release(captured.id, entity);
-        index.all.remove(&entity);
-        if is_on_disk {
-            world.resource_mut::<Session<G, R>>().fetches.parked.push((shelf.clone(), captured));
-        } else {
-            captured.put(shelf.records(&mut world.resource_mut::<SaveData<G>>().0));
-        }
     }
-    // Those that have moved out are on their own now, even if the entity becomes a level again.
-    for entity in Vec::from_iter(world.resource::<SaveIndex>().all.iter().copied()) {
-        let tracked = world.get_mut::<Tracked<R>>(entity);
-        if let Some(mut tracked) = tracked.filter(|t| t.origin == Origin::PlacedIn(Some(level))) {
-            tracked.origin = Origin::Spawned;
-        }
-    }
-    // This runs before Bevy despawns the level's children, and cuts the relationships to them.
-    world.commands().queue(move |world: &mut World| {
-        warnings.into_iter().for_each(|warning| warn(world, warning));
-        relink.apply(world);
-        // The entity may outlive its `SaveLevel`, and its record is in the save now.
-        if let Ok(mut level) = world.get_entity_mut(level) {
-            level.remove::<Tracked<R>>();
-        }
-        let earlier = world.resource::<SaveIndex>().arrivals.len();
-        despawn_all(world, leaving.into_iter().chain(unsaved).filter(|each| *each != level));
-        // They have not died, so what observers spawn for their deaths must not stay.
-        despawn_arrivals_since(world, earlier);
-    });
 }

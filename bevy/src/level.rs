@@ -48,6 +48,10 @@ pub struct PlaceLevel {
 #[derive(Component, Default)]
 pub(crate) struct IsLevel;
 
+/// On a stand-in that has children: their level.
+#[derive(Component)]
+pub(crate) struct StandsIn(pub(crate) Option<Entity>);
+
 /// The levels that have not been opened yet, in the order that they came.
 #[derive(Resource, Default)]
 pub(crate) struct NewLevels(pub(crate) Vec<Entity>);
@@ -82,6 +86,8 @@ pub(crate) fn level_of(world: &World, entity: Entity) -> Option<Entity> {
     for each in lineage(world, entity) {
         if each.contains::<IsLevel>() {
             return Some(each.id());
+        } else if let Some(StandsIn(own)) = each.get() {
+            level = *own;
         } else if each.contains::<InLevel>() || each.contains::<SaveId>() {
             level = each.get::<InLevel>().map(|level| level.0);
         }

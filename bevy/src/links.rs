@@ -3,13 +3,13 @@
 use std::any::TypeId;
 use std::collections::{HashMap, HashSet};
 
-use bevy_ecs::entity::EntityHashSet;
+use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;
 use bevy_ecs::relationship::Relationship;
 use bevy_ecs::world::DeferredWorld;
 
-use crate::messages::warn;
 use crate::plan::{Game, Plan, Record};
+use crate::warning::warn;
 use crate::{SaveId, SaveIndex, StandIn, WorldWarning};
 
 /// Turns entities into IDs, while a component or resource is captured.
@@ -21,7 +21,7 @@ pub struct Ids<'w> {
     watched: Option<&'w HashSet<SaveId>>,
     saw_watched: bool,
     /// While watching, the other entities pass through under numbers of their own.
-    passing: HashMap<u64, Entity>,
+    pub(crate) passing: HashMap<u64, Entity>,
     /// Each source's position among those of its target, by the type of relationship.
     positions: HashMap<(TypeId, Entity), u32>,
 }
@@ -38,6 +38,10 @@ impl<'w> Ids<'w> {
             passing,
             positions,
         }
+    }
+
+    pub(crate) fn watching(world: &'w World, targets: &'w HashSet<SaveId>) -> Self {
+        Self { watched: Some(targets), ..Self::new(world) }
     }
 
     /// The [`SaveId`] of an entity, or of what it [stands in](StandIn) for, as a number. `None` if
@@ -80,13 +84,15 @@ pub struct Links<'w> {
     pub(crate) world: &'w mut World,
     /// The entity being restored.
     pub(crate) holder: Option<Entity>,
-    awaits: fn(&mut World, SaveId) -> bool,
-    passing: HashMap<u64, Entity>,
+    pub(crate) awaits: fn(&mut World, SaveId) -> bool,
+    pub(crate) passing: HashMap<u64, Entity>,
+    /// The level of each entity that is being restored.
+    pub(crate) levels: EntityHashMap<Entity>,
 }
 
 impl<'w> Links<'w> {
     pub(crate) fn new(world: &'w mut World, awaits: fn(&mut World, SaveId) -> bool) -> Self {
-        Self { world, holder: None, awaits, passing: HashMap::new() }
+        Self { world, holder: None, awaits, passing: HashMap::new(), levels: EntityHashMap::new() }
     }
 
     /// The entity with this ID, or a [`StandIn`] if it is not in the world and may still come.
@@ -95,8 +101,9 @@ impl<'w> Links<'w> {
         if let Some(entity) = self.passing.get(&id) {
             return Some(*entity);
         }
-        let (id, index) = (SaveId::from_bits(id), self.world.resource::<SaveIndex>());
-        let known = index.get(id).or_else(|| index.stand_ins.get(&id).copied());
+        let index = self.world.resource::<SaveIndex>();
+        let id = index.named(id);
+        let known = index.owner(id).or_else(|| index.stand_ins.get(&id).copied());
         if let Some(entity) = known.filter(|entity| self.world.get_entity(*entity).is_ok()) {
             return Some(entity);
         }
@@ -132,7 +139,7 @@ pub(crate) struct Relink<G, R> {
 impl<G: Game, R: Record> Relink<G, R> {
     pub(crate) fn find(world: &World, targets: &HashSet<SaveId>, except: &EntityHashSet) -> Self {
         let plan = Plan::<G, R>::of(world);
-        let mut ids = Ids { watched: Some(targets), ..Ids::new(world) };
+        let mut ids = Ids::watching(world, targets);
         let mut found =
             Self { entities: Vec::new(), resources: Vec::new(), passing: HashMap::new() };
         if targets.is_empty() {

@@ -5,12 +5,42 @@ use std::any::TypeId;
 use bevy_ecs::prelude::*;
 use bevy_ecs::relationship::{Relationship, RelationshipSourceCollection};
 use bevy_ecs::world::DeferredWorld;
+use bevy_math::{Quat, Vec3};
+use bevy_transform::components::Transform;
 use savewright::Root;
 
 use crate::links::id_of;
-use crate::messages::warn;
 use crate::plan::{EntityMapping, ResourceMapping};
-use crate::{Ids, Links, SaveData, SavePlugin, WorldWarning};
+use crate::{Ids, Links, SaveData, SaveId, SavePlugin, parents};
+
+/// A `quat` in Rust: an array in generated code, and Bevy's own type in a derived record.
+pub trait Rotation: Clone + 'static {
+    /// From `x`, `y`, `z` and `w`.
+    fn from_array(array: [f32; 4]) -> Self;
+
+    /// The reverse.
+    fn to_array(self) -> [f32; 4];
+}
+
+impl Rotation for [f32; 4] {
+    fn from_array(array: [f32; 4]) -> Self {
+        array
+    }
+
+    fn to_array(self) -> [f32; 4] {
+        self
+    }
+}
+
+impl Rotation for Quat {
+    fn from_array(array: [f32; 4]) -> Self {
+        Self::from_array(array)
+    }
+
+    fn to_array(self) -> [f32; 4] {
+        self.into()
+    }
+}
 
 /// Components. Each has a field of the record `R`, which is none if the entity lacks the component.
 impl<G, R> SavePlugin<G, R>
@@ -33,6 +63,26 @@ where
         self.optional(field, false, move |c, _| Some(capture(c)), move |v, _| Some(restore(v)))
     }
 
+    /// Saves the [`Transform`] in a `(vec3, quat, vec3)?`: translation, rotation and scale.
+    pub fn transform<V, Q>(self, field: fn(&mut R) -> &mut Option<(V, Q, V)>) -> Self
+    where
+        V: From<[f32; 3]> + Into<[f32; 3]> + Clone + 'static,
+        Q: Rotation,
+    {
+        self.component_as(
+            field,
+            |own: &Transform| {
+                let rotation = Q::from_array(own.rotation.to_array());
+                (own.translation.to_array().into(), rotation, own.scale.to_array().into())
+            },
+            |(translation, rotation, scale)| Transform {
+                translation: Vec3::from_array(translation.into()),
+                rotation: Quat::from_array(rotation.to_array()),
+                scale: Vec3::from_array(scale.into()),
+            },
+        )
+    }
+
     /// Saves whether an entity has a component.
     pub fn marker<C: Component + Default>(self, field: fn(&mut R) -> &mut bool) -> Self {
         self.map(EntityMapping {
@@ -43,7 +93,7 @@ where
                 }
             }),
             is_absent: Box::new(move |record| !*field(record)),
-            keeps_placed: false,
+            is_by_hand: false,
             has_links: false,
             order: None,
             forget_source: None,
@@ -75,22 +125,22 @@ where
     }
 
     /// Saves a relationship such as [`ChildOf`] in a `(u64, u32)?`: the target's ID, and the
-    /// entity's position among its siblings. A target with no ID is left to the level to set.
+    /// entity's position among its siblings. A target with no ID is left to whoever places it.
     pub fn relationship<C: Relationship>(
         self,
         field: fn(&mut R) -> &mut Option<(u64, u32)>,
     ) -> Self {
         self.map(EntityMapping {
             capture: Box::new(move |entity, record, ids| {
-                *field(record) = entity.get::<C>().map(C::get).and_then(|target| {
-                    Some((ids.quietly(target)?, ids.position::<C>(entity.id(), target)))
-                });
+                let capture = if is_hierarchy::<C>() { parents::capture } else { target_of::<C> };
+                *field(record) = capture(entity, ids);
             }),
             restore: Box::new(move |entity, record, links| {
-                relate::<C>(entity, field(record).map(|(id, _)| id), links);
+                let restore = if is_hierarchy::<C>() { parents::restore } else { relate::<C> };
+                restore(entity, field(record).map(|(id, _)| id), links);
             }),
             is_absent: Box::new(move |record| field(record).is_none()),
-            keeps_placed: false,
+            is_by_hand: false,
             has_links: true,
             order: Some(Box::new(move |record| field(record).map_or(0, |(_, position)| position))),
             // The only children that a level leaves behind are other levels, which go with it.
@@ -111,23 +161,17 @@ where
                     restore(record, &mut entity);
                 }
             }),
-            is_absent: Box::new(|_| false),
-            keeps_placed: false,
+            is_absent: Box::new(|_| true),
+            is_by_hand: true,
             has_links: false,
             order: None,
             forget_source: None,
         })
     }
 
-    /// Changes the component line before it: where a record lacks the component, a placed entity
-    /// keeps the one that it was placed with. Use it for a field that older saves do not have.
-    /// Removing that component from a placed entity is then not saved.
-    ///
-    /// # Panics
-    /// If no component has been mapped yet.
-    pub fn or_as_placed(mut self) -> Self {
-        let last = self.parts().plan.entities.last_mut();
-        last.expect("`or_as_placed` follows the line of a component").keeps_placed = true;
+    /// Says that a field of the record is meant to have no line. It keeps its value.
+    pub fn data_field<V: Default + 'static>(mut self, field: fn(&mut R) -> &mut V) -> Self {
+        self.plan().data_fields.push(Box::new(move |record| *field(record) = V::default()));
         self
     }
 
@@ -147,7 +191,7 @@ where
                 links.set(entity, component);
             }),
             is_absent: Box::new(move |record| field(record).is_none()),
-            keeps_placed: false,
+            is_by_hand: false,
             has_links,
             order: None,
             forget_source: None,
@@ -155,7 +199,7 @@ where
     }
 
     fn map(mut self, mapping: EntityMapping<R>) -> Self {
-        self.parts().plan.entities.push(mapping);
+        self.plan().entities.push(mapping);
         self
     }
 }
@@ -192,6 +236,15 @@ where
         self.map_resource(field, true, capture, restore)
     }
 
+    /// Resets a resource that is not saved, at each load, new game and close.
+    pub fn reset_on_load<T: Resource + FromWorld>(mut self) -> Self {
+        self.plan().resets.push(|world| {
+            world.remove_resource::<T>();
+            world.init_resource::<T>();
+        });
+        self
+    }
+
     fn map_resource<T: Resource, V: Clone + 'static>(
         mut self,
         field: fn(&mut G) -> &mut V,
@@ -199,7 +252,7 @@ where
         capture: impl Fn(&T, &mut Ids) -> V + Send + Sync + 'static,
         restore: impl Fn(V, &mut Links) -> T + Send + Sync + 'static,
     ) -> Self {
-        self.parts().plan.resources.push(ResourceMapping {
+        self.plan().resources.push(ResourceMapping {
             capture: Box::new(move |game, ids| {
                 if let Some(resource) = ids.world.get_resource::<T>() {
                     *field(game) = capture(resource, ids);
@@ -223,23 +276,27 @@ fn is_hierarchy<C: Relationship>() -> bool {
     TypeId::of::<C>() == TypeId::of::<ChildOf>()
 }
 
-fn forget_source<C: Relationship>(world: &mut DeferredWorld, target: Entity, source: Entity) {
+pub(crate) fn forget_source<C: Relationship>(
+    world: &mut DeferredWorld,
+    target: Entity,
+    source: Entity,
+) {
     if let Some(mut sources) = world.get_mut::<C::RelationshipTarget>(target) {
         sources.collection_mut_risky().remove(source);
     }
 }
 
+fn target_of<C: Relationship>(entity: EntityRef, ids: &mut Ids) -> Option<(u64, u32)> {
+    let target = entity.get::<C>()?.get();
+    let is_placed = entity.get::<SaveId>().is_some_and(|id| id.is_placed());
+    let id = if is_placed { ids.quietly(target) } else { ids.of(target) }?;
+    Some((id, ids.position::<C>(entity.id(), target)))
+}
+
 fn relate<C: Relationship>(entity: Entity, target: Option<u64>, links: &mut Links) {
     let target = target.and_then(|id| links.entity(id));
-    let world = &*links.world;
-    let next = |entity: &Entity| world.get::<C>(*entity).map(C::get);
-    let is_ancestor = |target| crate::level::lineage(world, target).any(|up| up.id() == entity);
-    match target {
-        // Bevy's hierarchies hang on a cycle. Other relationships may have them.
-        Some(target) if is_hierarchy::<C>() && is_ancestor(target) => {
-            warn(links.world, WorldWarning::ParentCycle { entity });
-        }
-        None if next(&entity).is_none_or(|current| id_of(world, current).is_none()) => {}
-        target => links.set(entity, target.map(<C as Relationship>::from)),
+    let current = links.world.get::<C>(entity).map(C::get);
+    if target.is_some() || current.is_some_and(|current| id_of(links.world, current).is_some()) {
+        links.set(entity, target.map(<C as Relationship>::from));
     }
 }

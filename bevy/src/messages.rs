@@ -1,11 +1,9 @@
 //! What the game asks for, and what it hears back.
 
-use std::fmt;
-
 use bevy_ecs::prelude::*;
-use savewright::{Attachments, Error, Header, Warning};
+use savewright::{Attachments, Error, Header, Kept, Store, Warning};
 
-use crate::SaveId;
+use crate::SaveStore;
 
 /// Asks the plugin to save or load. Requests are served in the order that they were written.
 #[derive(Message, Clone, Debug, PartialEq, Eq)]
@@ -15,9 +13,13 @@ pub enum SaveRequest {
     NewGame,
     /// Replaces the world with this slot's, or leaves it as it is and ends in [`LoadFailed`].
     Load(String),
+    /// Loads the latest save, manual or not.
+    Continue,
     /// Loads the newest autosave.
     LoadAutosave,
-    /// Saves into this slot, at the end of the first frame in which it is safe.
+    /// Loads a file that [`Store::list_superseded`] lists.
+    LoadKept(Kept),
+    /// Saves the world as it is now into this slot, or as soon as that is safe.
     Save(String),
     /// Saves into a slot that `Save` refuses, and sets aside what it holds.
     Replace(String),
@@ -34,6 +36,19 @@ pub enum SaveRequest {
     /// Despawns all that is saved, and stops saving until the next game: for the way back to the
     /// main menu.
     Close,
+    /// Closes the running game, and uses another store from now on: another profile's, say.
+    UseStore(SaveStore),
+    /// Autosaves into the ring with this name from now on, and loads autosaves from there.
+    UseRing(String),
+    /// Deletes a slot.
+    Delete(String),
+    /// Gives a slot a name that no other has.
+    Rename {
+        /// Its name.
+        from: String,
+        /// Its new name.
+        to: String,
+    },
 }
 
 impl SaveRequest {
@@ -46,7 +61,21 @@ impl SaveRequest {
     pub fn load(slot: impl Into<String>) -> Self {
         Self::Load(slot.into())
     }
+
+    /// [`Self::UseStore`]
+    pub fn use_store(store: Store) -> Self {
+        Self::UseStore(SaveStore::new(store))
+    }
+
+    pub(crate) fn closes(&self) -> bool {
+        matches!(self, Self::Close | Self::UseStore(_))
+    }
 }
+
+/// A slot was deleted or renamed, or the store has been opened. A load menu should list it anew.
+#[derive(Message, Clone, Debug)]
+#[non_exhaustive]
+pub struct SlotsChanged;
 
 /// A save is on disk.
 #[derive(Message, Clone, Debug)]
@@ -62,7 +91,7 @@ pub struct GameSaved {
     pub warnings: Vec<Warning>,
 }
 
-/// A save was not written. Earlier saves are unharmed.
+/// A save was not written, or a slot not deleted or renamed. Earlier saves are unharmed.
 #[derive(Message, Debug)]
 #[non_exhaustive]
 pub struct SaveFailed {
@@ -77,8 +106,8 @@ pub struct SaveFailed {
 #[derive(Message, Event, Clone, Default, Debug)]
 #[non_exhaustive]
 pub struct GameLoaded {
-    /// The slot that [`Load`](SaveRequest::Load) named. `None` for the newest autosave and for a
-    /// new game.
+    /// The slot that [`Load`](SaveRequest::Load) named or [`Continue`](SaveRequest::Continue)
+    /// found. Otherwise `None`.
     pub slot: Option<String>,
     /// The file's header, from before any migration. `None` for a new game.
     pub header: Option<Header>,
@@ -92,7 +121,7 @@ pub struct GameLoaded {
 #[derive(Message, Debug)]
 #[non_exhaustive]
 pub struct LoadFailed {
-    /// The slot's name. `None` for the newest autosave.
+    /// The slot that [`Load`](SaveRequest::Load) named.
     pub slot: Option<String>,
     /// Why.
     pub error: Error,
@@ -115,85 +144,6 @@ pub struct LevelFailed {
 pub struct Restored {
     /// The entity.
     pub entity: Entity,
-}
-
-/// Something that a capture or a restore got past. It is logged too.
-#[derive(Message, Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum WorldWarning {
-    /// A saved reference names an entity that was destroyed.
-    DanglingReference {
-        /// Whose reference it is. `None` for a resource.
-        holder: Option<Entity>,
-        /// The ID that it names.
-        target: SaveId,
-    },
-    /// A reference was not saved, because its target has no [`SaveId`].
-    UnsavedTarget {
-        /// Whose reference it is. `None` for a resource.
-        holder: Option<Entity>,
-        /// What it points to.
-        target: Entity,
-    },
-    /// Two entities have one ID. Both are saved, and references may reach either.
-    DuplicateId {
-        /// The ID.
-        id: SaveId,
-        /// The entity that came second.
-        entity: Entity,
-    },
-    /// Another level with this key is loaded. This one waits until that is despawned.
-    DuplicateLevel {
-        /// The level that came second.
-        level: Entity,
-    },
-    /// None of the plugin's maps of levels has this level's type of key, so it is not placed.
-    UnknownLevel {
-        /// The level.
-        level: Entity,
-    },
-    /// The save makes an entity its own ancestor, so that parent was not set.
-    ParentCycle {
-        /// The child.
-        entity: Entity,
-    },
-}
-
-impl fmt::Display for WorldWarning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = |holder: &Option<Entity>| match holder {
-            Some(entity) => format!("entity {entity}"),
-            None => "a resource".into(),
-        };
-        match self {
-            Self::DanglingReference { holder, target } => {
-                write!(f, "{} refers to {target:?}, which no longer exists", name(holder))
-            }
-            Self::UnsavedTarget { holder, target } => write!(
-                f,
-                "the reference from {} to entity {target} is not saved; give that a `SaveId`",
-                name(holder)
-            ),
-            Self::DuplicateId { id, entity } => {
-                write!(f, "entity {entity} has {id:?}, as another does; give each its own")
-            }
-            Self::DuplicateLevel { level } => {
-                write!(f, "level {level} waits, because another with its key is loaded")
-            }
-            Self::UnknownLevel { level } => write!(
-                f,
-                "level {level} is not placed; give its key the type of one of the `levels` maps"
-            ),
-            Self::ParentCycle { entity } => {
-                write!(f, "entity {entity} would be its own ancestor, so its parent was not set")
-            }
-        }
-    }
-}
-
-pub(crate) fn warn(world: &mut World, warning: WorldWarning) {
-    log::warn!("{warning}");
-    world.write_message(warning);
 }
 
 pub(crate) fn save_failed(world: &mut World, slot: Option<String>, error: Error) {

@@ -9,14 +9,15 @@ use bevy_ecs::world::DeferredWorld;
 use savewright::{Error, Slot};
 
 use crate::capture::Captured;
-use crate::disk::{Disk, Job};
+use crate::disk::Disk;
 use crate::plan::{Game, Record};
 use crate::session::Session;
 use crate::shelf::Shelf;
+use crate::worker::Job;
 use crate::{LevelFailed, SaveData};
 
 /// Reads a level, off the main thread.
-pub(crate) type Fetch<G> = Box<dyn FnOnce(&mut Slot<G>) -> Result<Fetched<G>, Error> + Send + Sync>;
+pub(crate) type Fetch<G> = Box<dyn Fn(&mut Slot<G>) -> Result<Fetched<G>, Error> + Send + Sync>;
 
 /// Adds a level that has been read to the root.
 pub(crate) type Fetched<G> = Box<dyn FnOnce(&mut G) + Send>;
@@ -57,7 +58,7 @@ pub(crate) fn await_records<G: Game, R: Record>(
 }
 
 /// Starts the reads that levels have asked for.
-pub(crate) fn start<G: Game, R: Record>(world: &mut World, disk: &mut Disk<G>) {
+pub(crate) fn start<G: Game, R: Record>(world: &mut World, disk: &Disk<G>) {
     let Some(mut session) = world.get_resource_mut::<Session<G, R>>() else { return };
     for (level, fetch) in mem::take(&mut session.fetches.wanted) {
         session.fetches.under_way.insert(level);

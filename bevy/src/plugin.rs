@@ -4,23 +4,27 @@ use std::any::{TypeId, type_name};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use bevy_app::{App, Last, MainScheduleOrder, Plugin, PostUpdate, RunFixedMainLoop};
+use bevy_app::{App, Last, MainScheduleOrder, Plugin, PostUpdate, PreStartup, RunFixedMainLoop};
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
-use savewright::{AutosaveOptions, Error, ErrorKind, Root, Save, Slot, Split, Store};
+use savewright::__private::RecordFields;
+use savewright::{AutosaveOptions, Error, ErrorKind, Loaded, Root, Save, Slot, Split, Store};
 
-use crate::disk::{Disk, Stage};
+use crate::frame::{self, IsSafe};
 use crate::level::NewLevels;
-use crate::plan::{Plan, SharedPlan};
-use crate::requests::{IsSafe, Requests, end_frame, start_frame};
+use crate::plan::{Game, Plan, Record, SharedPlan};
+use crate::requests::Requests;
 use crate::schedules::Frame;
 use crate::session::Session;
 use crate::shelf::{LevelKey, LevelMap, RootShelf};
-use crate::{Capture, GameLoaded, GameSaved, LoadFailed, Records, Restore, SaveData, SaveFailed};
-use crate::{LevelFailed, capture, restore};
-use crate::{SaveIndex, SaveLevel, SaveRequest, SaveStatus, SaveStore, SpawnWorld, WorldWarning};
+use crate::unload::unload;
+use crate::worker::Worker;
+use crate::{Capture, GameLoaded, GameSaved, LevelFailed, LoadFailed, Records, Restore, SaveData};
+use crate::{SaveFailed, SaveId, SaveIndex, SaveLevel, SaveRequest, SaveStatus, SaveStore};
+use crate::{SlotsChanged, SpawnWorld, WorldWarning, adopt, ages, host, teardown};
 
-/// Saves and loads the world as the root `G`, with a record `R` for each entity. An app has one.
+/// Saves and loads the world as the root `G`, with a record `R` for each entity. An app has one,
+/// and any number of [parts](Self::part).
 ///
 /// ```
 /// # use std::collections::BTreeMap;
@@ -55,21 +59,11 @@ use crate::{SaveIndex, SaveLevel, SaveRequest, SaveStatus, SaveStore, SpawnWorld
 #[must_use]
 pub struct SavePlugin<G, R = ()> {
     /// Bevy lends a plugin to `build`, which needs to own these.
-    parts: Mutex<Option<Parts<G, R>>>,
+    contents: Mutex<(Plan<G, R>, Vec<Setup>)>,
+    is_part: bool,
 }
 
 type Setup = Box<dyn FnOnce(&mut App) + Send>;
-
-pub(crate) struct Parts<G, R> {
-    pub(crate) plan: Plan<G, R>,
-    store: Store,
-    autosave: AutosaveOptions,
-    autosaves_on_exit: bool,
-    stages: Vec<Stage<G>>,
-    has_whole_levels: bool,
-    key_types: Vec<TypeId>,
-    setups: Vec<Setup>,
-}
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 struct SafeToSave;
@@ -81,34 +75,36 @@ where
 {
     /// A plugin that saves into this store, and maps nothing yet.
     pub fn new(store: Store) -> Self {
-        let parts = Parts {
-            plan: Plan::new(),
-            store,
-            autosave: AutosaveOptions::new(),
-            autosaves_on_exit: false,
-            stages: Vec::new(),
-            has_whole_levels: false,
-            key_types: Vec::new(),
-            setups: Vec::new(),
-        };
-        Self { parts: Mutex::new(Some(parts)) }
+        Self { contents: Mutex::new((Plan::new(Some(store)), Vec::new())), is_part: false }
+    }
+
+    /// More lines for the app's plugin, which a feature's own plugin adds before or after it.
+    pub fn part() -> Self {
+        Self { contents: Mutex::new((Plan::new(None), Vec::new())), is_part: true }
     }
 
     /// Where the entities of no level are saved: the player, say.
-    pub fn entities(mut self, records: fn(&mut G) -> Records<R>) -> Self {
-        self.parts().plan.root = Some(Arc::new(RootShelf(records)));
+    pub fn entities(mut self, records: fn(&mut G) -> Records<R>) -> Self
+    where
+        R: Save,
+    {
+        self.plan().root = Some(Arc::new(RootShelf(records)));
+        self.plan().fields = Some(Box::new(RecordFields::<R>::of::<G>()));
         self
     }
 
     /// Where the entities of each [`SaveLevel<K>`] are saved.
     ///
     /// # Panics
-    /// If another map has the same type of key. Give each a newtype.
+    /// Adding the plugin panics if another map has the same type of key. Give each a newtype.
     pub fn levels<K: Save + Ord + Clone + Send + Sync, L: Default + Send + 'static>(
         self,
         map: fn(&mut G) -> &mut BTreeMap<K, L>,
         records: fn(&mut L) -> Records<R>,
-    ) -> Self {
+    ) -> Self
+    where
+        R: Save,
+    {
         self.level_map(LevelMap { map, records, split: None })
     }
 
@@ -119,14 +115,17 @@ where
     /// that damage to one falls back to an earlier save, or else fails the load.
     ///
     /// # Panics
-    /// As `levels` does. Adding the plugin panics if it also has a map of plain `levels`.
+    /// As for `levels`, and if the plugin also has a map of plain `levels`.
     pub fn levels_on_demand<K: Save + Ord + Clone + Send + Sync, L: Default + Send + 'static>(
         mut self,
         section: Split<G, BTreeMap<K, L>>,
         map: fn(&mut G) -> &mut BTreeMap<K, L>,
         records: fn(&mut L) -> Records<R>,
         first: fn(&G) -> Vec<K>,
-    ) -> Self {
+    ) -> Self
+    where
+        R: Save,
+    {
         let read_first = move |game: &mut G, slot: &mut Slot<G>| {
             first(game).into_iter().try_for_each(|key| {
                 let level = slot.fetch(section, &key)?.unwrap_or_default();
@@ -134,63 +133,54 @@ where
                 Ok(())
             })
         };
-        self.parts().stages.insert(0, Box::new(read_first));
-        self.parts().plan.is_on_demand = true;
+        self.plan().reads.push(Box::new(read_first));
         self.level_map(LevelMap { map, records, split: Some(section) })
     }
 
     fn level_map<K: LevelKey, L: Default + Send + 'static>(
         mut self,
         levels: LevelMap<G, R, K, L>,
-    ) -> Self {
-        let parts = self.parts();
-        parts.has_whole_levels |= levels.split.is_none();
-        assert!(
-            !parts.key_types.contains(&TypeId::of::<K>()),
-            "two maps of levels have keys of type `{}`; give each a newtype",
-            type_name::<K>()
-        );
-        parts.key_types.push(TypeId::of::<K>());
-        parts.plan.levels.push(Box::new(levels));
-        parts.setups.push(Box::new(|app| {
-            app.add_observer(|on: On<Despawn, SaveLevel<K>>, mut world: DeferredWorld| {
-                capture::unload::<G, R>(&mut world, on.entity);
+    ) -> Self
+    where
+        R: Save,
+    {
+        self.plan().levels.push((TypeId::of::<K>(), type_name::<K>(), Box::new(levels)));
+        self.plan().fields = Some(Box::new(RecordFields::<R>::of::<G>()));
+        self.set_up(|app| {
+            app.add_observer(|on: On<Despawn<SaveLevel<K>>>, mut world: DeferredWorld| {
+                unload::<G, R>(&mut world, on.entity);
             });
             // The component alone may be removed, or replaced with another level's.
-            app.add_observer(|on: On<Discard, SaveLevel<K>>, mut world: DeferredWorld| {
+            app.add_observer(|on: On<Discard<SaveLevel<K>>>, mut world: DeferredWorld| {
                 let session = world.get_resource::<Session<G, R>>();
                 if session.is_some_and(|session| session.levels.contains_key(&on.entity)) {
-                    capture::unload::<G, R>(&mut world, on.entity);
+                    unload::<G, R>(&mut world, on.entity);
                 }
             });
-        }));
-        self
+        })
     }
 
-    /// Makes every save wait for a frame at whose end this run condition holds. With several, all
-    /// must hold.
-    pub fn safe_to_save<M>(mut self, condition: impl SystemCondition<M> + Send + 'static) -> Self {
-        self.parts().setups.push(Box::new(|app| {
-            app.configure_sets(Frame::End, SafeToSave.run_if(condition));
-        }));
-        self
+    /// Makes every save wait until this run condition holds. With several, all must hold.
+    pub fn safe_to_save<M>(self, condition: impl SystemCondition<M> + Send + 'static) -> Self {
+        self.set_up(|app| _ = app.configure_sets(Frame::Safe, SafeToSave.run_if(condition)))
     }
 
     /// Where and how often to autosave. By default only on [request](SaveRequest::Autosave).
     pub fn autosave(mut self, options: AutosaveOptions) -> Self {
-        self.parts().autosave = options;
+        self.plan().autosave = Some(options);
         self
     }
 
-    /// Autosaves when the app exits, if a game is running and it is safe to save.
+    /// Autosaves whenever the player leaves a game: by [`Close`](SaveRequest::Close), an exit, a
+    /// phone's suspend, Cmd+Q or a hidden tab.
     pub fn autosave_on_exit(mut self) -> Self {
-        self.parts().autosaves_on_exit = true;
+        self.plan().autosaves_on_exit = true;
         self
     }
 
     /// What a [new game](SaveRequest::NewGame) starts from, in place of the schema's defaults.
     pub fn new_game(mut self, game: fn(&World) -> G) -> Self {
-        self.parts().plan.new_game = game;
+        self.plan().new_game = Some(game);
         self
     }
 
@@ -200,15 +190,19 @@ where
         mut self,
         check: impl Fn(&G) -> Result<(), String> + Send + Sync + 'static,
     ) -> Self {
-        self.parts().stages.push(Box::new(move |game, _| {
+        self.plan().checks.push(Box::new(move |game, _| {
             check(game).map_err(|message| Error::new(ErrorKind::Invalid, message))
         }));
         self
     }
 
-    pub(crate) fn parts(&mut self) -> &mut Parts<G, R> {
-        let parts = self.parts.get_mut().unwrap_or_else(PoisonError::into_inner);
-        parts.as_mut().expect("the plugin has not been built yet")
+    pub(crate) fn plan(&mut self) -> &mut Plan<G, R> {
+        &mut self.contents.get_mut().unwrap_or_else(PoisonError::into_inner).0
+    }
+
+    fn set_up(mut self, setup: impl FnOnce(&mut App) + Send + 'static) -> Self {
+        self.contents.get_mut().unwrap_or_else(PoisonError::into_inner).1.push(Box::new(setup));
+        self
     }
 }
 
@@ -218,48 +212,93 @@ where
     R: Clone + Default + Send + Sync + 'static,
 {
     fn build(&self, app: &mut App) {
-        let parts = self.parts.lock().unwrap_or_else(PoisonError::into_inner).take();
-        let parts = parts.expect("a plugin is built once");
-        let given = parts.store.clone();
-        let store = if parts.plan.is_on_demand { parts.store.on_demand() } else { parts.store };
-        assert!(
-            !(store.is_on_demand() && parts.has_whole_levels),
-            "a store that is on demand loads no levels, so saving would replace them with new ones; \
-             mark each map of levels `@split`, and map it with `levels_on_demand`"
-        );
-        let disk = Disk::new(store.clone(), given, parts.autosave, parts.stages);
-        app.insert_resource(Requests::new(disk, parts.autosaves_on_exit))
-            .insert_resource(SharedPlan(Arc::new(parts.plan)))
-            .insert_resource(SaveStore(store))
-            .insert_resource(SaveData(G::default()))
-            .init_resource::<SaveStatus>()
-            .init_resource::<SaveIndex>()
-            .init_resource::<NewLevels>()
-            .init_resource::<IsSafe>()
-            .add_message::<SaveRequest>()
-            .add_message::<GameSaved>()
-            .add_message::<SaveFailed>()
-            .add_message::<GameLoaded>()
-            .add_message::<LoadFailed>()
-            .add_message::<LevelFailed>()
-            .add_message::<WorldWarning>()
-            .init_schedule(SpawnWorld)
-            .init_schedule(Capture)
-            .init_schedule(Restore);
-
-        let allow = (|mut is_safe: ResMut<IsSafe>| is_safe.0 = true).in_set(SafeToSave);
-        app.add_systems(Frame::Start, start_frame::<G, R>)
-            .add_systems(Frame::Middle, restore::settle::<G, R>)
-            .add_systems(Frame::End, (allow, end_frame::<G, R>).chain());
-        let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
-        order.insert_before(RunFixedMainLoop, Frame::Start);
-        order.insert_before(PostUpdate, Frame::Middle);
-        order.insert_after(Last, Frame::End);
-        parts.setups.into_iter().for_each(|setup| setup(app));
+        let mut contents = self.contents.lock().unwrap_or_else(PoisonError::into_inner);
+        let (part, setups) = std::mem::replace(&mut *contents, (Plan::new(None), Vec::new()));
+        if !app.world().contains_resource::<SharedPlan<G, R>>() {
+            app.insert_resource(SharedPlan::<G, R>(Arc::new(Plan::new(None))));
+            app.add_systems(PreStartup, start_up::<G, R>);
+        }
+        let plan = plan_mut::<G, R>(app.world_mut());
+        plan.add(part);
+        if let Some(store) = plan.store.clone().map(|store| plan.adapt(store)) {
+            app.insert_resource(SaveStore::new(store));
+        }
+        if !self.is_part {
+            add_systems::<G, R>(app);
+        }
+        setups.into_iter().for_each(|setup| setup(app));
     }
 
     /// The same for every root, so that Bevy refuses a second plugin.
     fn name(&self) -> &str {
-        "savewright_bevy::SavePlugin"
+        if self.is_part {
+            "savewright_bevy::SavePlugin::part"
+        } else {
+            "savewright_bevy::SavePlugin"
+        }
     }
+
+    fn is_unique(&self) -> bool {
+        !self.is_part
+    }
+}
+
+fn plan_mut<G: Game, R: Record>(world: &mut World) -> &mut Plan<G, R> {
+    let plan = &mut world.resource_mut::<SharedPlan<G, R>>().into_inner().0;
+    Arc::get_mut(plan).expect("a `SavePlugin` is added before the app runs")
+}
+
+fn add_systems<G: Game, R: Record>(app: &mut App) {
+    app.insert_resource(SaveData(G::default()))
+        .insert_resource(SaveStatus { is_loading: !host::CAN_WAIT, ..SaveStatus::default() })
+        .init_resource::<SaveIndex>()
+        .init_resource::<NewLevels>()
+        .init_resource::<IsSafe>()
+        .add_message::<SaveRequest>()
+        .add_message::<GameSaved>()
+        .add_message::<SaveFailed>()
+        .add_message::<GameLoaded>()
+        .add_message::<LoadFailed>()
+        .add_message::<LevelFailed>()
+        .add_message::<SlotsChanged>()
+        .add_message::<WorldWarning>()
+        .init_schedule(SpawnWorld)
+        .init_schedule(Capture)
+        .init_schedule(Restore)
+        .add_observer(|_: On<Despawn<SaveId>>, mut world: DeferredWorld| {
+            teardown::before_despawn::<G, R>(&mut world);
+        })
+        .add_systems(
+            Frame::Safe,
+            (|mut is_safe: ResMut<IsSafe>| is_safe.0 = true).in_set(SafeToSave),
+        )
+        .add_systems(Frame::Start, frame::start::<G, R>)
+        .add_systems(Frame::Middle, adopt::settle::<G, R>)
+        .add_systems(Frame::End, frame::end::<G, R>);
+    let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
+    order.insert_before(RunFixedMainLoop, Frame::Start);
+    order.insert_before(PostUpdate, Frame::Middle);
+    order.insert_after(Last, Frame::End);
+}
+
+/// By now every part has been added.
+fn start_up<G: Game, R: Record>(world: &mut World) {
+    plan_mut::<G, R>(world).find_unmapped();
+    let plan = Plan::<G, R>::of(world);
+    let Some(store) = plan.store.clone() else {
+        let (root, record) = (type_name::<G>(), type_name::<R>());
+        panic!(
+            "the app has a `SavePlugin::<{root}, {record}>::part()`, and no such plugin with a store"
+        );
+    };
+    let (options, is_on_demand) = (plan.autosave.clone().unwrap_or_default(), plan.is_on_demand());
+    let autosaves_on_exit = plan.autosaves_on_exit;
+    let finish_load = move |loaded: &mut Loaded<G>, reader: &mut Slot<G>| {
+        let mut stages = plan.reads.iter().chain(&plan.checks);
+        stages.try_for_each(|stage| stage(&mut loaded.value, reader))?;
+        ages::bring_up_to_date(&plan, loaded, reader)
+    };
+    let worker = Worker::new(store, is_on_demand, options, Arc::new(finish_load));
+    world.insert_resource(Requests::new(worker, autosaves_on_exit));
+    frame::watch_states::<G, R>(world);
 }

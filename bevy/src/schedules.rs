@@ -7,7 +7,8 @@ use bevy_ecs::schedule::ScheduleLabel;
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SpawnWorld;
 
-/// Runs before each save. Its systems write to [`SaveData`](crate::SaveData) by hand.
+/// Runs before each snapshot, which may be in any frame. Its systems write to
+/// [`SaveData`](crate::SaveData) by hand, and should do nothing else.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Capture;
 
@@ -25,4 +26,6 @@ pub(crate) enum Frame {
     Middle,
     /// After all else, so that it sees an exit from anywhere.
     End,
+    /// Asks the game's conditions whether it is safe to save.
+    Safe,
 }

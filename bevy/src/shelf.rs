@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use savewright::{Save, Split};
+use savewright::{Error, ErrorKind, Save, Slot, Split};
 
 use crate::SaveLevel;
 use crate::on_demand::{Fetch, Fetched};
@@ -23,6 +23,11 @@ pub(crate) trait Shelf<G, R>: Any + Send + Sync {
 
     fn is(&self, other: &dyn Shelf<G, R>) -> bool;
 
+    /// Its level's key, as the save has it.
+    fn key(&self) -> Vec<u8> {
+        b"no level".into()
+    }
+
     /// What reads its records, if they are still on disk.
     fn fetch(&self, _game: &mut G) -> Option<Fetch<G>> {
         None
@@ -35,6 +40,20 @@ pub(crate) trait Shelves<G, R>: Send + Sync {
     fn shelf(&self, level: EntityRef) -> Option<Arc<dyn Shelf<G, R>>>;
 
     fn any(&self, game: &mut G, test: &dyn Fn(Records<R>) -> bool) -> bool;
+
+    fn is_on_demand(&self) -> bool;
+
+    fn each_record(
+        &self,
+        game: &mut G,
+        reader: &mut Slot<G>,
+        see: &mut dyn FnMut(u64),
+    ) -> Result<(), Error>;
+}
+
+pub(crate) fn each_id<R>((placed, spawned): Records<R>, see: &mut dyn FnMut(u64)) {
+    let placed = placed.iter().filter(|(_, record)| record.is_some()).map(|(id, _)| id);
+    placed.chain(spawned.keys()).for_each(|id| see(*id));
 }
 
 /// For the entities of no level.
@@ -77,6 +96,29 @@ impl<G: Game, R: 'static, K: LevelKey, L: Default + Send + 'static> Shelves<G, R
     fn any(&self, game: &mut G, test: &dyn Fn(Records<R>) -> bool) -> bool {
         (self.map)(game).values_mut().any(|level| test((self.records)(level)))
     }
+
+    fn is_on_demand(&self) -> bool {
+        self.split.is_some()
+    }
+
+    fn each_record(
+        &self,
+        game: &mut G,
+        reader: &mut Slot<G>,
+        see: &mut dyn FnMut(u64),
+    ) -> Result<(), Error> {
+        (self.map)(game).values_mut().for_each(|level| each_id((self.records)(level), see));
+        let Some(split) = self.split else { return Ok(()) };
+        for key in reader.keys(split)? {
+            match reader.fetch(split, &key) {
+                Ok(Some(mut level)) => each_id((self.records)(&mut level), see),
+                Err(error) if error.kind() == ErrorKind::Io => return Err(error),
+                // It is reported when the game enters it.
+                _ => {}
+            }
+        }
+        Ok(())
+    }
 }
 
 impl<G: Game, R: 'static, K: LevelKey, L: Default + Send + 'static> Shelf<G, R>
@@ -90,11 +132,15 @@ impl<G: Game, R: 'static, K: LevelKey, L: Default + Send + 'static> Shelf<G, R>
         (other as &dyn Any).downcast_ref::<Self>().is_some_and(|other| other.key == self.key)
     }
 
+    fn key(&self) -> Vec<u8> {
+        [b"level".into(), self.key.encode().unwrap_or_default()].concat()
+    }
+
     fn fetch(&self, game: &mut G) -> Option<Fetch<G>> {
         let (map, key) = (self.levels.map, self.key.clone());
         let split = self.levels.split.filter(|_| !map(game).contains_key(&key))?;
         Some(Box::new(move |slot| {
-            let level = slot.fetch(split, &key)?.unwrap_or_default();
+            let (level, key) = (slot.fetch(split, &key)?.unwrap_or_default(), key.clone());
             Ok(Box::new(move |game: &mut G| _ = map(game).entry(key).or_insert(level))
                 as Fetched<G>)
         }))

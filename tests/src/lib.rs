@@ -30,6 +30,10 @@ fixtures! {
     grown
     /// Every kind of type, and names that Rust also uses.
     kinds
+    /// A Bevy game.
+    manor_v1
+    /// Its version 2, whose record gains components.
+    manor_v2
     /// A protobuf `oneof`.
     oneofs
     /// Version 3 of a small game, as another branch released it.

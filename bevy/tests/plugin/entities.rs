@@ -214,7 +214,7 @@ fn placing_a_destroyed_entity_again_revives_it() {
 #[test]
 fn loot_that_an_observer_drops_is_dropped_once() {
     let with_loot = |mut play: Play| {
-        play.app.add_observer(|_: On<Despawn, Health>, mut commands: Commands| {
+        play.app.add_observer(|_: On<Despawn<Health>>, mut commands: Commands| {
             commands.spawn((SaveId::spawned(), Name::new("loot")));
         });
         play

@@ -125,8 +125,15 @@ impl Play {
     }
 
     /// An app in which no game is running yet.
-    pub fn menu(store: &Store, plugin: impl FnOnce(&Store) -> Plugin) -> Self {
-        let mut app = App::new();
+    pub fn menu<P: bevy_app::Plugin>(store: &Store, plugin: impl FnOnce(&Store) -> P) -> Self {
+        Self::of(App::new(), store, plugin)
+    }
+
+    pub fn of<P: bevy_app::Plugin>(
+        mut app: App,
+        store: &Store,
+        plugin: impl FnOnce(&Store) -> P,
+    ) -> Self {
         app.add_plugins(plugin(store)).init_resource::<Heard>();
         Self { app, store: store.clone() }
     }

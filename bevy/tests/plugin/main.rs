@@ -2,7 +2,11 @@
 
 mod entities;
 mod game;
+mod leaving;
 mod links;
 mod on_demand;
+mod patches;
+mod placing;
 mod random;
 mod requests;
+mod twice;

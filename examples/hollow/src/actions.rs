@@ -2,51 +2,78 @@
 
 use std::collections::VecDeque;
 
-use bevy_app::{App, AppExit, Update};
+use bevy_app::{App, Update};
 use bevy_ecs::prelude::*;
+use bevy_state::prelude::*;
 use savewright_bevy::{InLevel, LoadFailed, SaveFailed, SaveId, SaveIndex, SaveLevel};
-use savewright_bevy::{SaveRequest, SaveStatus, WorldWarning};
+use savewright_bevy::{SaveRequest, SaveStatus, SaveStore, WorldWarning};
 
-use crate::save::Kind;
-use crate::world::{Checkpoint, Follows, Health, Here, Is, LEVELS, Open, PLAYER, Position};
+use crate::menu::{SLOT, Screen};
+use crate::save::{Game, Kind};
+use crate::world::{self, Checkpoint, Follows, Health, Here, Is, LEVELS, Open, PLAYER, Position};
 
+/// What a script may say.
 pub const WORDS: &str =
-    "[new|load|continue|save|look|walk|tame|open|fight|drop|travel|rest|die]...";
-const SLOT: &str = "slot";
+    "[list|new|load|continue|save|quit|look|walk|tame|open|fight|drop|travel|rest|die]...";
 
-#[derive(Resource)]
-pub struct Script(pub VecDeque<String>);
+/// The game's input and output.
+#[derive(Resource, Default)]
+pub struct Script {
+    /// Those that have yet to be played.
+    pub words: VecDeque<String>,
+    /// What the game has shown.
+    pub lines: Vec<String>,
+    /// What has gone wrong.
+    pub complaints: Vec<String>,
+    /// Whether the game has found no word to play.
+    pub is_over: bool,
+}
 
 pub fn plugin(app: &mut App) {
-    let is_ready = |status: Res<SaveStatus>| !status.is_loading();
-    app.add_systems(Update, (report, act.run_if(is_ready)).chain());
+    let is_ready = |status: Res<SaveStatus>, screen: Res<State<Screen>>| {
+        !status.is_loading() && status.is_playing() == (*screen == Screen::Playing)
+    };
+    app.init_resource::<Script>().add_systems(Update, (report, act.run_if(is_ready)).chain());
 }
 
 fn report(
     mut loads: MessageReader<LoadFailed>,
     mut saves: MessageReader<SaveFailed>,
     mut warnings: MessageReader<WorldWarning>,
+    mut script: ResMut<Script>,
 ) {
-    loads.read().for_each(|failed| eprintln!("cannot load: {}", failed.error));
-    saves.read().for_each(|failed| eprintln!("cannot save: {}", failed.error));
-    warnings.read().for_each(|warning| eprintln!("warning: {warning}"));
+    script.complaints.extend(loads.read().map(|failed| format!("cannot load: {}", failed.error)));
+    script.complaints.extend(saves.read().map(|failed| format!("cannot save: {}", failed.error)));
+    script.complaints.extend(warnings.read().map(|warning| format!("warning: {warning}")));
 }
 
 fn act(world: &mut World) {
-    let word = world.resource_mut::<Script>().0.pop_front();
-    let request = match word.as_deref() {
-        // The plugin finishes a save that is still being written.
-        None => {
-            world.write_message(AppExit::Success);
-            return;
-        }
-        Some("new") => SaveRequest::NewGame,
-        Some("load") => SaveRequest::load(SLOT),
-        Some("continue") => SaveRequest::LoadAutosave,
-        Some("save") => SaveRequest::save(SLOT),
-        Some(word) => return play(world, word).unwrap_or_else(|| eprintln!("cannot {word} now")),
-    };
-    world.write_message(request);
+    let word = world.resource_mut::<Script>().words.pop_front();
+    world.resource_mut::<Script>().is_over = word.is_none();
+    match word.as_deref() {
+        None => {}
+        Some("new") => _ = world.write_message(SaveRequest::NewGame),
+        Some("load") => _ = world.write_message(SaveRequest::load(SLOT)),
+        Some("continue") => _ = world.write_message(SaveRequest::Continue),
+        Some("save") => _ = world.write_message(SaveRequest::save(SLOT)),
+        Some("quit") => world.resource_mut::<NextState<Screen>>().set(Screen::Menu),
+        Some("list") => list(world),
+        Some(word) if play(world, word).is_some() => {}
+        Some(word) => world.resource_mut::<Script>().complaints.push(format!("cannot {word} now")),
+    }
+}
+
+fn list(world: &mut World) {
+    let (slots, mut script) =
+        (world.resource::<SaveStore>().list::<Game>(), world.resource_mut::<Script>());
+    match slots {
+        Ok(slots) => script.lines.extend(
+            slots
+                .into_iter()
+                .map(|slot| format!("{}, in the {}", slot.name, slot.summary.unwrap_or_default())),
+        ),
+        Err(error) => script.complaints.push(format!("cannot list: {error}")),
+    }
 }
 
 fn play(world: &mut World, word: &str) -> Option<()> {
@@ -99,7 +126,7 @@ fn find<'w>(world: &'w mut World, kinds: &[Kind]) -> Option<EntityWorldMut<'w>> 
 }
 
 fn go(world: &mut World, from: Entity, to: &str) {
-    let level = world.spawn(SaveLevel(to.to_owned())).id();
+    let level = world.spawn(world::level(to)).id();
     let pets = Vec::from_iter(world.query_filtered::<Entity, With<Follows>>().iter(world));
     for pet in pets {
         world.entity_mut(pet).insert(InLevel(level));
@@ -113,8 +140,10 @@ fn look(world: &mut World) {
     let mut lines: Vec<_> = things.iter(world).map(|thing| describe(world, thing)).collect();
     lines.sort();
     let checkpoint = &world.resource::<Checkpoint>().0;
-    println!("{}, checkpoint {} {}", world.resource::<Here>().0, checkpoint.level, checkpoint.x);
-    lines.iter().for_each(|line| println!("  {line}"));
+    let here = &world.resource::<Here>().0;
+    let title = format!("{here}, checkpoint {} {}", checkpoint.level, checkpoint.x);
+    let lines = lines.into_iter().map(|line| format!("  {line}"));
+    world.resource_mut::<Script>().lines.extend([title].into_iter().chain(lines));
 }
 
 fn describe(world: &World, thing: EntityRef) -> String {

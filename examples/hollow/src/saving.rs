@@ -20,9 +20,7 @@ pub fn plugin(store: Store) -> SavePlugin<Game, Thing> {
         .resource_as(|game| &mut game.checkpoint, saved_checkpoint, Checkpoint)
         .component_as(|thing| &mut thing.kind, |is: &Is| is.0.clone(), Is)
         .component_as(|thing| &mut thing.x, |position: &Position| position.0, Position)
-        // Saves of version 1 have no health, and their bats must not lose theirs.
         .component_as(|thing| &mut thing.health, |health: &Health| health.0, Health)
-        .or_as_placed()
         .marker::<Open>(|thing| &mut thing.open)
         .link(|thing| &mut thing.follows, |follows: &Follows| follows.0, Follows)
         .relationship::<ChildOf>(|thing| &mut thing.parent)

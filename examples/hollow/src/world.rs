@@ -2,8 +2,10 @@
 
 use bevy_app::{App, PostUpdate};
 use bevy_ecs::prelude::*;
+use bevy_state::prelude::*;
 use savewright_bevy::{InLevel, PlaceLevel, SaveId, SaveLevel, SpawnWorld};
 
+use crate::menu::Screen;
 use crate::save::{self, Kind};
 
 pub const LEVELS: [&str; 2] = ["forest", "cave"];
@@ -36,8 +38,12 @@ pub fn plugin(app: &mut App) {
 }
 
 fn spawn_world(mut commands: Commands, here: Res<Here>) {
-    commands.spawn((PLAYER, Is(Kind::Player), Position(0)));
-    commands.spawn(SaveLevel(here.0.clone()));
+    commands.spawn((PLAYER, Is(Kind::Player), Position(0), DespawnOnExit(Screen::Playing)));
+    commands.spawn(level(&here.0));
+}
+
+pub fn level(key: &str) -> impl Bundle {
+    (SaveLevel(key.to_owned()), DespawnOnExit(Screen::Playing))
 }
 
 fn place(on: On<PlaceLevel>, levels: Query<&SaveLevel<String>>, mut commands: Commands) -> Result {

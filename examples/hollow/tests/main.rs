@@ -84,3 +84,13 @@ fn a_file_that_is_no_save_leaves_the_game_running_and_is_not_overwritten() {
     assert!(err.starts_with("cannot load: "), "{err}");
     assert_eq!(std::fs::read_to_string(file).unwrap(), "a shopping list");
 }
+
+#[test]
+fn quitting_to_the_menu_saves_and_continue_takes_the_latest_save() {
+    let saves = tempfile::tempdir().unwrap();
+    assert_eq!(play(saves.path(), &format!("{JOURNEY} travel quit continue look")), FOREST);
+    let menu = "slot, in the forest\nAutosave 1, in the cave\n";
+    assert_eq!(play(saves.path(), "list continue look"), [menu, FOREST].concat());
+    assert_eq!(play(saves.path(), "continue travel rest"), "");
+    assert_eq!(play(saves.path(), "continue look"), CAVE);
+}

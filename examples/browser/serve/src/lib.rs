@@ -7,29 +7,40 @@ use std::{env, thread};
 use tiny_http::{Header, Response, Server};
 use wasm_bindgen_cli_support::Bindgen;
 
+const BUILD: &str = "cargo build -p page -p hollow-page --target wasm32-unknown-unknown";
+
 /// A failure of any kind.
 pub type Failure = Box<dyn Error + Send + Sync>;
 
-/// The page's files: path, media type and bytes.
-pub struct Site([(&'static str, &'static str, Vec<u8>); 3]);
+/// The pages' files: path, media type and bytes.
+pub struct Site(Vec<(String, &'static str, Vec<u8>)>);
 
 impl Site {
-    /// Binds the page's debug build, which must exist.
+    /// Binds the debug build of each page, which must exist.
     pub fn bind() -> Result<Self, Failure> {
         let here = Path::new(env!("CARGO_MANIFEST_DIR"));
         let target = env::var_os("CARGO_TARGET_DIR").map_or(here.join("../target"), PathBuf::from);
-        let wasm = target.join("wasm32-unknown-unknown/debug/page.wasm");
-        if !wasm.exists() {
-            return Err("run `cargo build -p page --target wasm32-unknown-unknown` first".into());
+        let mut files = Vec::new();
+        for (path, html, name) in [
+            ("/", include_str!("../../page/index.html"), "page"),
+            ("/hollow", include_str!("../../hollow/index.html"), "hollow_page"),
+        ] {
+            let wasm = target.join(format!("wasm32-unknown-unknown/debug/{name}.wasm"));
+            if !wasm.exists() {
+                return Err(format!("run `{BUILD}` first").into());
+            }
+            let mut bindgen = Bindgen::new();
+            bindgen.input_path(wasm).web(true)?.omit_default_module_path(false);
+            let mut output = bindgen.generate_output()?;
+            files.push((path.into(), "text/html", html.into()));
+            files.push((format!("/{name}.js"), "text/javascript", output.js().into()));
+            files.push((
+                format!("/{name}_bg.wasm"),
+                "application/wasm",
+                output.wasm_mut().emit_wasm(),
+            ));
         }
-        let mut bindgen = Bindgen::new();
-        bindgen.input_path(wasm).web(true)?.omit_default_module_path(false);
-        let mut output = bindgen.generate_output()?;
-        Ok(Self([
-            ("/", "text/html", include_bytes!("../../page/index.html").into()),
-            ("/page.js", "text/javascript", output.js().into()),
-            ("/page_bg.wasm", "application/wasm", output.wasm_mut().emit_wasm()),
-        ]))
+        Ok(Self(files))
     }
 
     /// Serves it on 127.0.0.1 until the process ends, and returns its origin. Port 0 is any free one.

@@ -60,7 +60,11 @@ impl Browser {
     }
 
     pub fn visit(&self) {
-        self.post("/url", json!({ "url": self.origin }));
+        self.visit_at("/");
+    }
+
+    pub fn visit_at(&self, path: &str) {
+        self.post("/url", json!({ "url": format!("{}{path}", self.origin) }));
         assert_eq!(self.run("return logged(0)"), "ready");
     }
 

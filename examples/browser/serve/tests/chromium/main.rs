@@ -1,5 +1,6 @@
 //! The page in a real browser. .ci/jobs/browser installs what these need.
 
+mod bevy;
 mod browser;
 
 use browser::Browser;
