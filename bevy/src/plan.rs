@@ -1,6 +1,5 @@
 //! All that the game has told the plugin about its save.
 
-use std::any::TypeId;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
@@ -80,8 +79,7 @@ pub(crate) struct Plan<G, R> {
     pub(crate) autosave: Option<AutosaveOptions>,
     pub(crate) autosaves_on_exit: bool,
     pub(crate) root: Option<Arc<dyn Shelf<G, R>>>,
-    /// Each with the type of its keys, and the name of that.
-    pub(crate) levels: Vec<(TypeId, &'static str, Box<dyn Shelves<G, R>>)>,
+    pub(crate) levels: Vec<Box<dyn Shelves<G, R>>>,
     pub(crate) entities: Vec<EntityMapping<R>>,
     pub(crate) resources: Vec<ResourceMapping<G>>,
     pub(crate) resets: Vec<fn(&mut World)>,
@@ -127,12 +125,13 @@ impl<G: Game, R: Record> Plan<G, R> {
         self.autosave = part.autosave.or(self.autosave.take());
         self.autosaves_on_exit |= part.autosaves_on_exit;
         self.root = part.root.or(self.root.take());
-        for (key, name, levels) in part.levels {
+        for levels in part.levels {
+            let (key, name) = levels.key_type();
             assert!(
-                self.levels.iter().all(|other| other.0 != key),
+                self.levels.iter().all(|other| other.key_type().0 != key),
                 "two maps of levels have keys of type `{name}`; give each a newtype"
             );
-            self.levels.push((key, name, levels));
+            self.levels.push(levels);
         }
         self.entities.extend(part.entities);
         self.resources.extend(part.resources);
@@ -145,14 +144,14 @@ impl<G: Game, R: Record> Plan<G, R> {
     }
 
     pub(crate) fn is_on_demand(&self) -> bool {
-        self.levels.iter().any(|levels| levels.2.is_on_demand())
+        self.levels.iter().any(|levels| levels.is_on_demand())
     }
 
     /// The store as the plugin uses it.
     pub(crate) fn adapt(&self, store: Store) -> Store {
         let store = if self.is_on_demand() { store.on_demand() } else { store };
         assert!(
-            !store.is_on_demand() || self.levels.iter().all(|levels| levels.2.is_on_demand()),
+            !store.is_on_demand() || self.levels.iter().all(|levels| levels.is_on_demand()),
             "a store that is on demand loads no levels, so saving would replace them with new ones; \
              mark each map of levels `@split`, and map it with `levels_on_demand`"
         );
@@ -175,7 +174,7 @@ impl<G: Game, R: Record> Plan<G, R> {
     }
 
     pub(crate) fn shelf_of(&self, level: EntityRef) -> Option<Arc<dyn Shelf<G, R>>> {
-        self.levels.iter().find_map(|levels| levels.2.shelf(level))
+        self.levels.iter().find_map(|levels| levels.shelf(level))
     }
 
     /// The ID of every record, even of the levels that only `reader` has.
@@ -186,7 +185,7 @@ impl<G: Game, R: Record> Plan<G, R> {
         see: &mut dyn FnMut(u64),
     ) -> Result<(), Error> {
         self.root.iter().for_each(|root| each_id(root.records(game), see));
-        self.levels.iter().try_for_each(|levels| levels.2.each_record(game, reader, see))
+        self.levels.iter().try_for_each(|levels| levels.each_record(game, reader, see))
     }
 
     /// Whether an entity that is not in the world may still come.
@@ -210,7 +209,7 @@ impl<G: Game, R: Record> Plan<G, R> {
         let plan = Self::of(world);
         let game = &mut world.resource_mut::<SaveData<G>>().into_inner().0;
         plan.root.as_ref().is_some_and(|root| test(root.records(game)))
-            || plan.levels.iter().any(|levels| levels.2.any(game, test))
+            || plan.levels.iter().any(|levels| levels.any(game, test))
     }
 
     pub(crate) fn links(world: &mut World) -> Links<'_> {

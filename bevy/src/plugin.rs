@@ -1,6 +1,6 @@
 //! The plugin, and the lines of it that are not about one component.
 
-use std::any::{TypeId, type_name};
+use std::any::type_name;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -144,7 +144,7 @@ where
     where
         R: Save,
     {
-        self.plan().levels.push((TypeId::of::<K>(), type_name::<K>(), Box::new(levels)));
+        self.plan().levels.push(Box::new(levels));
         self.plan().fields = Some(Box::new(RecordFields::<R>::of::<G>()));
         self.set_up(|app| {
             app.add_observer(|on: On<Despawn<SaveLevel<K>>>, mut world: DeferredWorld| {

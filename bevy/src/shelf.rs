@@ -1,6 +1,6 @@
 //! Where in the save's root the records of entities lie.
 
-use std::any::Any;
+use std::any::{Any, TypeId, type_name};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -42,6 +42,9 @@ pub(crate) trait Shelves<G, R>: Send + Sync {
     fn any(&self, game: &mut G, test: &dyn Fn(Records<R>) -> bool) -> bool;
 
     fn is_on_demand(&self) -> bool;
+
+    /// With its name.
+    fn key_type(&self) -> (TypeId, &'static str);
 
     fn each_record(
         &self,
@@ -99,6 +102,10 @@ impl<G: Game, R: 'static, K: LevelKey, L: Default + Send + 'static> Shelves<G, R
 
     fn is_on_demand(&self) -> bool {
         self.split.is_some()
+    }
+
+    fn key_type(&self) -> (TypeId, &'static str) {
+        (TypeId::of::<K>(), type_name::<K>())
     }
 
     fn each_record(

@@ -174,7 +174,7 @@ fn handle_is_not_stale_for_what_its_own_process_moved_into_the_slot() {
     let mut playing = slot(&store);
     playing.load().unwrap();
     store.copy(NAME, "other").unwrap();
-    let moves: [fn(&Store) -> Result<(), Error>; 3] = [
+    let moves: [fn(&Store) -> _; 3] = [
         |store| store.copy("other", NAME),
         |store| store.import::<Game>(NAME, &to_bytes(&game(7))?),
         |store| store.rename("other", NAME),
