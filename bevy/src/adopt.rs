@@ -16,7 +16,7 @@ use crate::parents::{self, PlacedUnder};
 use crate::plan::{Game, Plan, Record};
 use crate::restore::{Arrival, restore};
 use crate::session::{Opened, Session, session};
-use crate::shelf::Shelf;
+use crate::shelf::{Records, Shelf};
 use crate::warning::warn;
 use crate::{Ids, InLevel, PlaceLevel, SaveData, SaveId, SaveIndex, StandIn, WorldWarning};
 use crate::{dormant, on_demand};
@@ -46,6 +46,8 @@ pub(crate) enum Origin {
     /// The game spawned it, or placed it in a level that has since been unloaded.
     Game,
     PlacedIn(Option<Entity>),
+    /// `SpawnWorld` places it, in whichever level the game starts. No level will place it again.
+    World,
 }
 
 /// The entities that arrive together, and so can refer to each other.
@@ -55,7 +57,7 @@ pub(crate) struct Batch<R> {
     /// Placed or given again, though the save has them as destroyed or has another of them.
     pub(crate) gone: EntityHashSet,
     /// Placed, though their records lie in levels that are not loaded.
-    pub(crate) away: Vec<(Entity, Option<Entity>)>,
+    pub(crate) away: Vec<(Entity, Origin)>,
     placings: HashSet<(Option<Entity>, SaveId)>,
 }
 
@@ -111,8 +113,13 @@ impl<G: Game, R: Record> Pass<'_, G, R> {
     fn open_levels(&mut self) -> bool {
         let (plan, mut has_opened) = (Plan::<G, R>::of(self.world), false);
         if mem::take(&mut self.session().is_new_world) {
-            let arrivals = self.world.resource::<SaveIndex>().arrivals.clone();
-            self.session().by_spawn_world = arrivals.into_iter().collect();
+            let placing = |entity: &Entity| {
+                let id = self.world.get::<SaveId>(*entity).filter(|id| id.is_placed())?;
+                let level = level_of(self.world, *entity);
+                (level != Some(*entity)).then_some((*id, level.is_none()))
+            };
+            let arrivals = self.world.resource::<SaveIndex>().arrivals.iter();
+            self.session().by_spawn_world = arrivals.filter_map(placing).collect();
             self.session().root = plan.root.clone().map(|root| self.open(None, root));
             self.give_once(0, plan.root.as_ref());
         }
@@ -148,12 +155,26 @@ impl<G: Game, R: Record> Pass<'_, G, R> {
     }
 
     fn open(&mut self, level: Option<Entity>, shelf: Arc<dyn Shelf<G, R>>) -> Opened<G, R> {
-        let game = &mut self.world.resource_mut::<SaveData<G>>().into_inner().0;
-        let (placed, spawned) = shelf.records(game);
-        let members = parents::take_marks(placed);
-        let records = mem::take(spawned).into_iter();
-        self.unclaimed.extend(records.map(|(id, record)| ((id, level), (record, shelf.clone()))));
+        let members = parents::take_marks(self.placed(&*shelf));
+        self.take_spawned(level, &shelf);
         Opened { shelf, placed: HashSet::new(), members }
+    }
+
+    fn take_spawned(&mut self, level: Option<Entity>, shelf: &Arc<dyn Shelf<G, R>>) {
+        let game = &mut self.world.resource_mut::<SaveData<G>>().into_inner().0;
+        let records = mem::take(shelf.records(game).1).into_iter();
+        self.unclaimed.extend(records.map(|(id, record)| ((id, level), (record, shelf.clone()))));
+    }
+
+    /// The game goes on after a teardown, so what that put into the save comes back.
+    fn take_back_torn_down(&mut self) {
+        let session = self.session();
+        let levels = session.levels.iter().map(|(level, open)| (Some(*level), open));
+        let open = levels.chain(session.root.iter().map(|root| (None, root)));
+        for (level, shelf) in Vec::from_iter(open.map(|(level, open)| (level, open.shelf.clone())))
+        {
+            self.take_spawned(level, &shelf);
+        }
     }
 
     /// What a level or `SpawnWorld` makes with a spawned ID is in the save from then on.
@@ -177,13 +198,13 @@ impl<G: Game, R: Record> Pass<'_, G, R> {
     }
 
     fn adopt(&mut self, entity: Entity) {
-        let Some(&id) = self.world.get::<SaveId>(entity) else { return };
+        let is_settled = self.batch.gone.contains(&entity) || self.batch.is_away(entity);
+        let Some(&id) = self.world.get::<SaveId>(entity).filter(|_| !is_settled) else { return };
         if self.world.get::<Tracked<R>>(entity).is_some_and(|tracked| tracked.id == id) {
             // It was restored just now, or the game has inserted its ID again.
             if self.world.resource::<SaveIndex>().owner(id).is_none() {
                 self.world.resource_mut::<SaveIndex>().claim(id, entity);
             }
-        } else if self.batch.gone.contains(&entity) || self.batch.is_away(entity) {
         } else if id.is_placed() {
             self.adopt_placed(entity, id);
         } else {
@@ -200,31 +221,47 @@ impl<G: Game, R: Record> Pass<'_, G, R> {
         if let Some(giver) = self.session().gifts.remove(&entity) {
             self.placed(&*giver).remove(&GIFTS);
         }
-        let is_by_world = self.session().by_spawn_world.remove(&entity);
+        let in_no_level = self.session().by_spawn_world.get(&given).copied();
+        let is_by_world = in_no_level.is_some();
+        if is_by_world && mem::take(&mut self.session().is_torn_down) {
+            self.take_back_torn_down();
+        }
         let id = self.unique_id(entity, given, level, &*shelf, is_by_world);
         PlacedUnder::note(self.world, entity);
 
-        let (bits, origin) = (id.to_bits(), Origin::PlacedIn(level));
-        let is_again = self.session().opened(level).is_some_and(|open| !open.placed.insert(id));
-        // `SpawnWorld` may put an entity into another level each time.
-        let has_left = is_by_world
-            && Plan::<G, R>::any(self.world, &|(placed, _)| {
-                matches!(placed.get(&bits), Some(None))
-            });
-        let has_left = match self.placed(&*shelf).insert(bits, None) {
-            Some(Some(record)) => return self.track(entity, id, origin, Some((record, level))),
-            entry => has_left || entry.is_some(),
+        let is_world = in_no_level.is_some_and(|in_no_level| !in_no_level || level.is_some());
+        let (bits, origin) =
+            (id.to_bits(), if is_world { Origin::World } else { Origin::PlacedIn(level) });
+        let placed_so_far = match is_by_world {
+            true => Some(&mut self.session().placed_by_world),
+            false => self.session().opened(level).map(|open| &mut open.placed),
         };
-        if let Some(record) = self.claim(id).or_else(|| self.relieve(id, entity)) {
+        let is_again = placed_so_far.is_some_and(|placed| !placed.insert(id));
+        let is_gone = |(placed, _): Records<R>| matches!(placed.get(&bits), Some(None));
+        let mut has_left = is_by_world && Plan::<G, R>::any(self.world, &is_gone);
+        // The entities of no level are always in memory, so they note all that `SpawnWorld` places.
+        let root =
+            Plan::<G, R>::of(self.world).root.clone().filter(|_| is_by_world && level.is_some());
+        let mut saved = None;
+        for (shelf, level) in [(shelf, level)].into_iter().chain(root.map(|root| (root, None))) {
+            let entry = self.placed(&*shelf).insert(bits, None);
+            has_left |= entry.is_some();
+            saved = saved.or(entry.flatten().map(|record| (record, level)));
+        }
+        if let Some(record) = saved.or_else(|| self.claim(id)).or_else(|| self.relieve(id, entity))
+        {
+            let dormant = self.session().dormant.remove(&id);
+            self.batch.gone.extend(dormant.map(|dormant| dormant.entity));
             return self.track(entity, id, origin, Some(record));
         }
         let is_in_world = self.world.resource::<SaveIndex>().owner(id).is_some();
         let is_in_save = has_left && Plan::<G, R>::holds(self.world, id);
+        let may_be_on_disk = (is_by_world || level.is_none()) && self.session().is_partial;
         // To place again what was destroyed is to revive it.
         if !has_left || is_again && !is_in_world && !is_in_save {
             self.track(entity, id, origin, None);
-        } else if !is_in_world && (is_in_save || level.is_none() && self.session().is_partial) {
-            self.batch.away.push((entity, level));
+        } else if !is_in_world && (is_in_save || may_be_on_disk) {
+            self.batch.away.push((entity, origin));
         } else {
             self.batch.gone.insert(entity);
         }
@@ -328,13 +365,16 @@ impl<G: Game, R: Record> Pass<'_, G, R> {
                 // An observer has unloaded the level as it was placed.
                 let game = &mut self.world.resource_mut::<SaveData<G>>().into_inner().0;
                 shelf.records(game).1.insert(bits, record);
-            } else if let Some((entity, home)) = dormant::wake::<G, R>(self.world, id) {
-                self.track(entity, id, Origin::PlacedIn(home), Some((record, level)));
+            } else if let Some((entity, origin)) = dormant::wake::<G, R>(self.world, id) {
+                self.track(entity, id, origin, Some((record, level)));
             } else {
-                let mut entity = self.world.spawn(id);
-                level.map(|level| entity.insert(InLevel(level)));
-                id.is_placed().then(|| entity.insert(PlacedUnder::UNKNOWN));
-                let entity = entity.id();
+                let entity = self.world.spawn(id).id();
+                if let Some(level) = level {
+                    self.world.entity_mut(entity).insert(InLevel(level));
+                }
+                if id.is_placed() {
+                    self.world.entity_mut(entity).insert(PlacedUnder::UNKNOWN);
+                }
                 self.track(entity, id, Origin::Save, Some((record, level)));
             }
         }
@@ -355,7 +395,9 @@ impl<G: Game, R: Record> Pass<'_, G, R> {
             warn(self.world, WorldWarning::DuplicateId { id, entity });
         }
         self.batch.ids.insert(id);
-        let (age, is_bare) = (self.session().ages.remove(id.to_bits()), origin == Origin::Save);
+        let is_bare = origin == Origin::Save;
+        // Only whoever places it knows its new components.
+        let age = self.session().ages.of(id.to_bits(), !(is_bare && id.is_placed()));
         let arrival = |(record, level)| Arrival { entity, record, level, age, is_bare };
         self.batch.arrivals.extend(saved.map(arrival));
     }

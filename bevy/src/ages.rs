@@ -25,9 +25,10 @@ impl Ages {
         Self(listing.map(|(_, older)| by_id(older)))
     }
 
-    /// Once its entity is in the world, a record is up to date.
-    pub(crate) fn remove(&mut self, id: u64) -> Option<u32> {
-        self.0.as_mut()?.remove(&id)
+    /// The version of a record that lacks a field. It is forgotten once the record `is_renewed`.
+    pub(crate) fn of(&mut self, id: u64, is_renewed: bool) -> Option<u32> {
+        let ages = self.0.as_mut()?;
+        if is_renewed { ages.remove(&id) } else { ages.get(&id).copied() }
     }
 
     pub(crate) fn attach<G: Game>(&self, attachments: &mut Attachments) {

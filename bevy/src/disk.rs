@@ -35,7 +35,7 @@ impl<G: Game> Disk<G> {
         let state = State { jobs, done, worker: Some(worker), is_working: false, standby: None };
         let shared = Arc::new(Shared { state: Mutex::new(state), has_done: Condvar::new() });
         let hidden = shared.clone();
-        Self { shared, _on_hide: OnHide::new(move || hidden.write_standby()) }
+        Self { shared, _on_hide: OnHide::new(move || _ = hidden.write_standby()) }
     }
 
     pub(crate) fn start(&self, job: Job<G>) {
@@ -46,9 +46,9 @@ impl<G: Game> Disk<G> {
         self.shared.state().standby = autosave;
     }
 
-    /// Writes it now, with all that waits.
-    pub(crate) fn write_standby(&self) {
-        self.shared.write_standby();
+    /// Writes it now, with all that waits. Returns whether there was one.
+    pub(crate) fn write_standby(&self) -> bool {
+        self.shared.write_standby()
     }
 
     /// The next job that has ended, or ends within `wait`.
@@ -87,9 +87,11 @@ impl<G: Game> Shared<G> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn write_standby(self: &Arc<Self>) {
+    fn write_standby(self: &Arc<Self>) -> bool {
         let standby = self.state().standby.take();
+        let has_one = standby.is_some();
         standby.into_iter().chain([Job::Flush]).for_each(|job| self.start(job));
+        has_one
     }
 
     fn start(self: &Arc<Self>, job: Job<G>) {

@@ -36,7 +36,8 @@ pub(crate) fn watch_states<G: Game, R: Record>(world: &mut World) {
 }
 
 fn with_requests<G: Game>(world: &mut World, act: impl FnOnce(&mut World, &mut Requests<G>)) {
-    world.resource_scope(|world, requests: Mut<Requests<G>>| {
+    // The game may run its transitions inside a load, while the requests are being served.
+    world.try_resource_scope(|world, requests: Mut<Requests<G>>| {
         let requests = requests.into_inner();
         requests.read(world);
         act(world, requests);
@@ -66,7 +67,7 @@ fn before_exits<G: Game, R: Record>(world: &mut World) {
     let has_changed =
         world.resource::<SaveStatus>().is_playing && resources.any(|own| own.is_changed(then, now));
     drop(resources);
-    if has_changed {
+    if has_changed && world.contains_resource::<Requests<G>>() {
         settle::<G, R>(world);
         teardown::begin_transition::<G, R>(world);
         world.resource_mut::<Requests<G>>().note_transition();
@@ -74,7 +75,7 @@ fn before_exits<G: Game, R: Record>(world: &mut World) {
 }
 
 fn after_exits<G: Game, R: Record>(world: &mut World) {
-    if world.resource::<Requests<G>>().has_transition() {
+    if world.get_resource::<Requests<G>>().is_some_and(Requests::has_transition) {
         with_requests::<G>(world, |world, requests| {
             requests.serve::<R>(world, Moment::AfterExits, false);
         });

@@ -67,8 +67,9 @@ impl SaveRequest {
         Self::UseStore(SaveStore::new(store))
     }
 
+    /// Whether the player leaves the running game. A load may fail, or is meant to undo it.
     pub(crate) fn closes(&self) -> bool {
-        matches!(self, Self::Close | Self::UseStore(_))
+        matches!(self, Self::Close | Self::UseStore(_) | Self::NewGame)
     }
 }
 

@@ -171,7 +171,7 @@ where
         self
     }
 
-    /// Autosaves whenever the player leaves a game: by [`Close`](SaveRequest::Close), an exit, a
+    /// Autosaves whenever the player leaves a game: by a new game, a close, an exit, a
     /// phone's suspend, Cmd+Q or a hidden tab.
     pub fn autosave_on_exit(mut self) -> Self {
         self.plan().autosaves_on_exit = true;
@@ -265,8 +265,8 @@ fn add_systems<G: Game, R: Record>(app: &mut App) {
         .init_schedule(SpawnWorld)
         .init_schedule(Capture)
         .init_schedule(Restore)
-        .add_observer(|_: On<Despawn<SaveId>>, mut world: DeferredWorld| {
-            teardown::before_despawn::<G, R>(&mut world);
+        .add_observer(|on: On<Despawn<(SaveId, Children)>>, mut world: DeferredWorld| {
+            teardown::before_despawn::<G, R>(&mut world, on.entity);
         })
         .add_systems(
             Frame::Safe,

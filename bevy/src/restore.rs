@@ -38,7 +38,7 @@ pub(crate) fn restore<G: Game, R: Record>(world: &mut World, mut batch: Batch<R>
     let relieved: Vec<_> = ids.iter().filter_map(|id| stand_ins.remove(id)).collect();
     Relink::<G, R>::find(world, &ids, &gone).apply(world);
     parents::put_in_levels::<G, R>(world, &placed);
-    away.into_iter().for_each(|(entity, home)| dormant::sleep::<G, R>(world, entity, home));
+    away.into_iter().for_each(|(entity, origin)| dormant::sleep::<G, R>(world, entity, origin));
     gone.extend(relieved);
     despawn_unnoticed(world, gone);
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
+use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use savewright::Store;
@@ -126,8 +126,12 @@ pub(crate) struct Session<G: Game, R: Record> {
     pub(crate) is_loaded: bool,
     /// Whether [`SpawnWorld`] has just run.
     pub(crate) is_new_world: bool,
-    /// What that placed, until it is adopted.
-    pub(crate) by_spawn_world: EntityHashSet,
+    /// What that placed, and whether in no level.
+    pub(crate) by_spawn_world: HashMap<SaveId, bool>,
+    /// Those of them that have been adopted.
+    pub(crate) placed_by_world: HashSet<SaveId>,
+    /// Whether a state transition has put entities into the save.
+    pub(crate) is_torn_down: bool,
     /// What a level or `SpawnWorld` has made with a spawned ID, and who did.
     pub(crate) gifts: EntityHashMap<Arc<dyn Shelf<G, R>>>,
     pub(crate) dormant: HashMap<SaveId, Dormant>,
@@ -194,7 +198,9 @@ pub(crate) fn begin<G: Game, R: Record>(
         fetches: Fetches::new(),
         is_loaded,
         is_new_world: true,
-        by_spawn_world: EntityHashSet::new(),
+        by_spawn_world: HashMap::new(),
+        placed_by_world: HashSet::new(),
+        is_torn_down: false,
         gifts: EntityHashMap::new(),
         dormant: HashMap::new(),
         ages,

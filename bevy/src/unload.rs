@@ -15,11 +15,11 @@ use crate::plan::{Game, Plan, Record};
 use crate::restore::despawn_unnoticed;
 use crate::session::{Session, session};
 use crate::warning::warn;
-use crate::{Ids, InLevel, SaveData, SaveId, SaveIndex, dormant, on_demand, parents, teardown};
+use crate::{Ids, SaveData, SaveId, SaveIndex, dormant, on_demand, parents, teardown};
 
 /// It runs in an observer, while the level and its entities are still there, and queues the despawns.
 pub(crate) fn unload<G: Game, R: Record>(world: &mut DeferredWorld, level: Entity) {
-    teardown::before_despawn::<G, R>(world);
+    teardown::before_despawn::<G, R>(world, level);
     let plan = Plan::<G, R>::of(world);
     let Some(shelf) = shelf_of(world, &plan, Some(level)) else { return };
     let all = world.resource::<SaveIndex>().all.iter().copied();
@@ -77,39 +77,41 @@ pub(crate) fn unload<G: Game, R: Record>(world: &mut DeferredWorld, level: Entit
     });
 }
 
-/// Those that were placed elsewhere, each with its home.
+/// Those that were placed elsewhere, each with its origin.
 fn guests<R: Record>(
     world: &World,
     leaving: &EntityHashSet,
     level: Entity,
-) -> EntityHashMap<Option<Entity>> {
-    let home = |entity: &Entity| match world.get::<Tracked<R>>(*entity)?.origin {
-        Origin::PlacedIn(home) if home != Some(level) && *entity != level => Some((*entity, home)),
-        _ => None,
+) -> EntityHashMap<Origin> {
+    let guest = |entity: &Entity| match world.get::<Tracked<R>>(*entity)?.origin {
+        Origin::Save | Origin::Game => None,
+        origin if origin == Origin::PlacedIn(Some(level)) || *entity == level => None,
+        origin => Some((*entity, origin)),
     };
-    leaving.iter().filter_map(home).collect()
+    leaving.iter().filter_map(guest).collect()
 }
 
 /// Returns the dormant entities that this level placed, and will place again.
 fn put_to_sleep<G: Game, R: Record>(
     world: &mut World,
     level: Entity,
-    guests: &EntityHashMap<Option<Entity>>,
+    guests: &EntityHashMap<Origin>,
 ) -> Vec<Entity> {
     if !world.contains_resource::<Session<G, R>>() {
         return guests.keys().copied().collect();
     }
-    for (&guest, &home) in guests {
+    for (&guest, &origin) in guests {
         let nearest = lineage(world, guest).skip(1).find(|up| up.contains::<SaveId>());
         let keeps_parent = nearest.is_some_and(|up| guests.contains_key(&up.id()));
         if let Ok(mut entity) = world.get_entity_mut(guest) {
             if !keeps_parent {
                 entity.remove::<ChildOf>();
             }
-            entity.remove::<InLevel>();
-            dormant::sleep::<G, R>(world, guest, home);
+            dormant::sleep::<G, R>(world, guest, origin);
         }
     }
-    let own = session::<G, R>(world).dormant.extract_if(|_, each| each.home == Some(level));
+    let own = session::<G, R>(world)
+        .dormant
+        .extract_if(|_, each| each.origin == Origin::PlacedIn(Some(level)));
     own.map(|(_, each)| each.entity).collect()
 }

@@ -24,7 +24,6 @@ impl<G: Game> Requests<G> {
             self.hold(&request);
         }
         self.cancel(world, "the app exited before it was safe to save");
-        self.disk.set_standby(None);
         self.finish::<R>(world);
     }
 

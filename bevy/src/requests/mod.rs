@@ -58,8 +58,8 @@ pub(crate) struct Requests<G: Game> {
     pause: u32,
     /// Frames until the next standby snapshot.
     standby_pause: u32,
-    /// How many saves and changes of slots the disk has not answered.
-    writing: usize,
+    /// Whether a save or a change of slots may be under way.
+    is_writing: bool,
     /// Whether the store may not be open yet.
     is_opening: bool,
     change: Option<Change<G>>,
@@ -83,7 +83,7 @@ impl<G: Game> Requests<G> {
             was_safe: None,
             pause: 0,
             standby_pause: 0,
-            writing: 0,
+            is_writing: false,
             is_opening,
             change: None,
         }
@@ -97,12 +97,11 @@ impl<G: Game> Requests<G> {
         !self.queue.is_empty()
     }
 
-    /// Whether the game has asked to close, even if that has not been read yet.
-    pub(crate) fn will_close(&self, world: &World) -> bool {
+    /// Whether such a request waits, even if it has not been read yet.
+    pub(crate) fn has(&self, world: &World, test: fn(&SaveRequest) -> bool) -> bool {
         let mut cursor = self.cursor.clone();
         let messages = world.get_resource::<Messages<SaveRequest>>();
-        self.queue.iter().any(SaveRequest::closes)
-            || messages.is_some_and(|messages| cursor.read(messages).any(SaveRequest::closes))
+        self.queue.iter().any(test) || messages.is_some_and(|all| cursor.read(all).any(test))
     }
 
     pub(crate) fn note_transition(&mut self) {
@@ -138,7 +137,8 @@ impl<G: Game> Requests<G> {
     ) -> bool {
         let is_ending =
             moment == Moment::Exit || self.queue.front().is_some_and(SaveRequest::closes);
-        let is_before = (is_ending || moment == Moment::AfterExits)
+        let is_on_exit = moment == Moment::AfterExits;
+        let is_before = (is_ending || is_on_exit || self.has(world, SaveRequest::closes))
             && (self.has_transition() || teardown::has_begun::<G, R>(world));
         if self.wants_autosave || !self.saves.is_empty() || is_ending {
             // A level that has just been spawned may have to be read first.
@@ -162,7 +162,7 @@ impl<G: Game> Requests<G> {
         let mut saves = mem::take(&mut self.saves);
         saves.dedup();
         for target in autosave.into_iter().chain(saves.into_iter().map(Some)) {
-            let before = is_before.then(|| teardown::snapshot::<G, R>(world)).flatten();
+            let before = is_before.then(|| teardown::snapshot::<G, R>(world, is_on_exit)).flatten();
             let snapshot = before.unwrap_or_else(|| Snapshot::take::<R>(world));
             self.write::<R>(world, snapshot, target);
         }
@@ -185,7 +185,7 @@ impl<G: Game> Requests<G> {
         // It is older than this save, and must not be written after it.
         self.disk.set_standby(None);
         self.disk.start(job);
-        self.writing += 1;
+        self.is_writing = true;
     }
 
     fn attachments<R: Record>(&self, world: &mut World) -> Attachments {
@@ -237,8 +237,11 @@ impl<G: Game> Requests<G> {
             Some(SaveRequest::Rename { from, to }) => (Job::Rename(from, to), None),
             _ => return false,
         };
-        self.queue.pop_front();
-        self.writing += usize::from(matches!(job, Job::Delete(_) | Job::Rename(..)));
+        if self.queue.pop_front().is_some_and(|request| request.closes()) {
+            // It is still there if the game ended when it was not safe to save.
+            self.is_writing |= self.disk.write_standby();
+        }
+        self.is_writing |= matches!(job, Job::Delete(_) | Job::Rename(..));
         self.disk.set_standby(None);
         self.disk.start(job);
         self.change = change;

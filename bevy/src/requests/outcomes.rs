@@ -9,16 +9,12 @@ use super::{Change, Requests};
 use crate::messages::save_failed;
 use crate::plan::{Game, Record};
 use crate::worker::{Done, PATIENCE, Worker};
-use crate::{GameSaved, LoadFailed, SaveStatus, SlotsChanged, on_demand, teardown};
+use crate::{GameSaved, LoadFailed, SaveRequest, SaveStatus, SlotsChanged, on_demand, teardown};
 
 impl<G: Game> Requests<G> {
     /// Reports the jobs that have ended, or with `waits` all that were started.
     pub(crate) fn collect<R: Record>(&mut self, world: &mut World, waits: bool) {
         while let Some(done) = self.disk.next_done(if waits { PATIENCE } else { Duration::ZERO }) {
-            if matches!(done, Done::Save(..) | Done::Autosave(_) | Done::Change(..)) {
-                // A standby snapshot was not counted.
-                self.writing = self.writing.saturating_sub(1);
-            }
             match done {
                 Done::Save(slot, Ok(saved)) => {
                     let (header, warnings) = (saved.header, logged(saved.warnings));
@@ -42,16 +38,13 @@ impl<G: Game> Requests<G> {
     }
 
     pub(crate) fn end_frame<R: Record>(&mut self, world: &mut World) {
-        if !self.will_close(world) {
+        if !self.has(world, SaveRequest::closes) {
             self.was_safe = None;
             teardown::forget::<G, R>(world);
         }
         let polled = self.disk.if_idle(Worker::poll);
-        let was_saving = world.resource::<SaveStatus>().is_saving;
-        let is_saving = polled.as_ref().map_or(was_saving, |(_, is_busy)| *is_busy)
-            || self.writing > 0
-            || self.wants_autosave
-            || !self.saves.is_empty();
+        self.is_writing = polled.as_ref().map_or(self.is_writing, |(_, is_busy)| *is_busy);
+        let is_saving = self.is_writing || self.wants_autosave || !self.saves.is_empty();
         if polled.is_some() && std::mem::take(&mut self.is_opening) {
             world.write_message(SlotsChanged);
         }

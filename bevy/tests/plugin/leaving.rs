@@ -23,8 +23,11 @@ struct Quit;
 
 /// A player, a level and a wolf in it, all of which go when the state ends.
 fn playing(store: &Store, more: fn(Plugin) -> Plugin) -> Play {
-    let mut play =
-        Play::menu(store, |store| more(plugin(store).safe_to_save(in_state(Screen::Playing))));
+    playing_with(store, |store| more(plugin(store).safe_to_save(in_state(Screen::Playing))))
+}
+
+fn playing_with(store: &Store, plugin: impl FnOnce(&Store) -> Plugin) -> Play {
+    let mut play = Play::menu(store, plugin);
     play.app.add_plugins(StatesPlugin).init_state::<Screen>();
     play.app.add_systems(SpawnWorld, |mut commands: Commands| {
         let thing = |name| (SaveId::placed(name), Name::new(name), DespawnOnExit(Screen::Playing));
@@ -216,4 +219,99 @@ fn a_load_clears_what_is_marked_and_parts_add_their_lines() {
     assert_eq!((play.names().len(), play.world().resource::<Combo>().0), (1, 5));
     let mut play = play.ask(SaveRequest::load("slot"));
     assert_eq!((play.names().len(), play.world().resource::<Combo>().0), (0, 0));
+}
+
+fn leave(play: &mut Play, screen: Screen) {
+    play.world().resource_mut::<NextState<Screen>>().set(screen);
+    play.finish();
+}
+
+#[test]
+fn a_game_that_a_transition_tore_down_loses_nothing_in_a_later_save() {
+    let plugin = |store: &Store| plugin(store).autosave_on_exit();
+    for goes_on in [false, true] {
+        let mut play = playing_with(&Store::in_memory(), plugin).ask(SaveRequest::NewGame);
+        let player = play.the("player").insert(Health(1)).id();
+        play.spawn("sword", ChildOf(player));
+        leave(&mut play, Screen::Menu);
+        let mut play = play.ask(SaveRequest::load("missing"));
+        if goes_on {
+            play.place("player", ());
+            play.frame();
+        } else {
+            play = play.ask(SaveRequest::Close).ask(SaveRequest::Continue);
+        }
+        let player = play.the("player").id();
+        assert_eq!(
+            (play.health("player"), play.the("sword").get()),
+            (Some(1), Some(&ChildOf(player)))
+        );
+    }
+}
+
+#[test]
+fn other_requests_may_come_between_the_save_and_the_end() {
+    for end in [SaveRequest::Close, SaveRequest::NewGame] {
+        let mut play = wounded(|plugin| plugin);
+        let requests = vec![SaveRequest::save("slot"), SaveRequest::UseRing("other".into()), end];
+        ask_in(&mut play.app, OnEnter(Screen::Menu), requests);
+        play.world().insert_resource(Quit);
+        leave(&mut play, Screen::Menu);
+        assert_continues(&play.store);
+    }
+}
+
+#[test]
+fn a_scenes_root_may_go_first_and_on_exit_may_change_a_resource_last() {
+    let mut play = wounded(|plugin| plugin);
+    let forest = *play.the("wolf").get::<InLevel>().unwrap();
+    let root = play.world().spawn(forest).id();
+    play.place("chest", ChildOf(root));
+    play.frame();
+    play.app.add_systems(OnExit(Screen::Playing), move |world: &mut World| {
+        world.despawn(root);
+        world.resource_mut::<Score>().0 += 50;
+        world.write_message_batch([SaveRequest::save("slot"), SaveRequest::Close]);
+    });
+    leave(&mut play, Screen::Menu);
+    let saved = play.saved("slot");
+    assert!(saved.levels["forest"].placed[&SaveId::placed("chest").to_bits()].is_some());
+    assert_eq!(saved.score.0, 57);
+}
+
+#[test]
+fn a_new_game_and_an_end_that_is_not_safe_autosave_too() {
+    let play = wounded(Plugin::autosave_on_exit).ask(SaveRequest::NewGame);
+    assert_continues(&play.store);
+
+    let mut play =
+        wounded(|plugin| plugin.autosave_on_exit().safe_to_save(not(resource_exists::<Quit>)));
+    (0..600).for_each(|_| play.frame());
+    play.world().insert_resource(Quit);
+    play.the("wolf").despawn();
+    assert_continues(&play.ask(SaveRequest::Close).store);
+}
+
+#[test]
+fn a_load_may_run_the_transitions_itself() {
+    let mut play = wounded(|plugin| plugin).ask(SaveRequest::save("slot"));
+    play.app.add_systems(Restore, |world: &mut World| world.run_schedule(StateTransition));
+    assert_eq!(play.ask(SaveRequest::load("slot")).health("wolf"), Some(1));
+}
+
+#[test]
+fn a_player_who_only_dies_with_their_mount_in_a_transition_stays_dead() {
+    for is_torn_down in [false, true] {
+        let mut play = playing_with(&Store::in_memory(), plugin).ask(SaveRequest::NewGame);
+        let horse = play.spawn("horse", DespawnOnExit(Screen::Playing));
+        play.the("player").insert(ChildOf(horse));
+        if !is_torn_down {
+            ["player", "wolf"]
+                .into_iter()
+                .for_each(|name| _ = play.the(name).remove::<DespawnOnExit<Screen>>());
+        }
+        leave(&mut play, Screen::Menu);
+        let names = play.ask(SaveRequest::save("slot")).ask(SaveRequest::Continue).names();
+        assert_eq!(names, ["horse", "player", "wolf"][if is_torn_down { 0.. } else { 2.. }]);
+    }
 }

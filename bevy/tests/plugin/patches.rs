@@ -118,3 +118,17 @@ fn in_a_new_game_an_unlocked_chest_stays_unlocked_and_keeps_its_transform() {
     assert!(!play.the("hall").contains::<Locked>());
     assert_eq!(play.the("hall").get(), Some(&turned.with_scale([4.0, 5.0, 6.0].into())));
 }
+
+#[test]
+fn a_carried_entity_gets_its_new_component_when_it_is_next_placed() {
+    let store = Store::in_memory();
+    let mut play = first_build(&store).ask(SaveRequest::NewGame);
+    enter(&mut play, "hall");
+    play.the("hall").remove::<InLevel>();
+    play.ask(SaveRequest::save("slot"));
+
+    let play = patched_build(&store, false).ask(SaveRequest::Continue);
+    let mut play = play.ask(SaveRequest::save("slot")).ask(SaveRequest::Continue);
+    enter(&mut play, "hall");
+    assert_eq!(state(&mut play, "hall"), [true; 4]);
+}

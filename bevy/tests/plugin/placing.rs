@@ -234,3 +234,33 @@ fn a_field_with_no_line_fails_a_debug_builds_save_by_name() {
         assert!(refusal.is_empty() || refusal.contains(name), "{refusal}");
     }
 }
+
+#[test]
+fn a_player_who_respawns_anywhere_is_the_same_player() {
+    for is_in_level in [false, true] {
+        let mut play = sailing(&Store::in_memory(), plugin, is_in_level).ask(SaveRequest::NewGame);
+        travel(&mut play, "cave ", &["player"]);
+        play.the("player").despawn();
+        let boat = play.the("cave boat").id();
+        play.world().spawn((player(), ChildOf(boat), Health(3)));
+        for level in ["lake ", "hill "] {
+            play = reloaded(play);
+            assert_whole(&mut play);
+            assert_eq!((play.health("player"), play.news()), (Some(3), vec!["saved slot".into()]));
+            play.the("player").remove::<ChildOf>();
+            travel(&mut play, level, &["player"]);
+        }
+    }
+}
+
+#[test]
+fn a_player_comes_back_whole_when_their_level_is_loaded_again() {
+    for reloads in [false, true] {
+        let mut play = sailing(&Store::in_memory(), plugin, true).ask(SaveRequest::NewGame);
+        travel(&mut play, "cave ", &["player"]);
+        let mut play = if reloads { reloaded(play) } else { play };
+        travel(&mut play, "lake ", &[]);
+        travel(&mut play, "cave ", &[]);
+        assert_whole(&mut play);
+    }
+}

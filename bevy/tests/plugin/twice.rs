@@ -20,13 +20,14 @@ const LEVELS: [&str; 3] = ["a", "b", "c"];
 #[derive(States, Clone, Copy, Default, Debug, PartialEq, Eq, Hash)]
 struct Night(bool);
 
-/// The note has the letter of each loaded level, and `!` at night.
+/// The note has the letter of each loaded level, `!` at night, and `@` if the player starts in a level.
 fn spawn_world(game: Res<SaveData<Game>>, mut commands: Commands) {
     let player =
         (SaveId::placed("player"), Name::new("player"), Player, DespawnOnExit(Screen::Playing));
-    commands.spawn(player).with_child((SaveId::spawned(), Name::new("sword")));
+    let player = commands.spawn(player).with_child((SaveId::spawned(), Name::new("sword"))).id();
     for key in LEVELS.into_iter().filter(|key| game.note.contains(key)) {
-        commands.spawn(level(key));
+        let level = commands.spawn(level(key)).id();
+        commands.entity(player).insert_if(InLevel(level), || game.note.contains('@'));
     }
     commands.set_state_if_different(Screen::Playing);
     commands.set_state_if_different(Night(game.note.contains('!')));
@@ -174,7 +175,13 @@ fn run(seeds: std::ops::Range<u64>) {
     let mut seen = BTreeSet::new();
     for seed in seeds {
         let plugin = [plugin, on_demand][seed as usize % 2];
-        let start = || launch(&Store::in_memory(), plugin).ask(SaveRequest::NewGame);
+        let start = || {
+            let mut play = launch(&Store::in_memory(), plugin);
+            let in_level =
+                Plugin::part().new_game(|_| Game { note: "a@".into(), ..Game::default() });
+            (seed % 4 > 1).then(|| play.app.add_plugins(in_level));
+            play.ask(SaveRequest::NewGame)
+        };
         let (mut straight, mut broken) = (start(), start());
         let (mut rng, mut log) = (Rng::with_seed(seed), Vec::new());
         for step in 0..80 {
