@@ -1,4 +1,4 @@
-//! Compiles each project in fixtures/ as a game's build script would.
+//! Compiles each project in fixtures/, and the gallery in ../schemas/, as a game's build script would.
 
 fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed=fixtures");
@@ -8,5 +8,6 @@ fn main() -> std::io::Result<()> {
         let builder = savewright_compiler::Builder::new().dir(&dir).serde(name == "kinds");
         builder.out_file(std::path::Path::new(name).with_extension("rs")).build();
     }
+    savewright_compiler::Builder::new().dir("..").out_file("gallery.rs").build();
     Ok(())
 }

@@ -26,6 +26,8 @@ fixtures! {
     crossed
     /// Deep and huge types, and text that tries to be code.
     extremes
+    /// The schemas at the top of the repository.
+    gallery
     /// Stretches of steps that only add.
     grown
     /// Every kind of type, and names that Rust also uses.

@@ -2,6 +2,7 @@
 
 mod adopting;
 mod cookbook;
+mod gallery;
 mod markdown;
 mod pages;
 mod readme;

@@ -22,7 +22,11 @@ fn files(dir: &Path, extension: &str) -> Vec<PathBuf> {
 }
 
 fn pages() -> Vec<Page> {
-    files(Path::new("docs"), "md").into_iter().chain(["README.md".into()]).map(Page::read).collect()
+    files(Path::new("docs"), "md")
+        .into_iter()
+        .chain(["README.md", "CHANGELOG.md", "CONTRIBUTING.md"].map(PathBuf::from))
+        .map(Page::read)
+        .collect()
 }
 
 /// Whole lines without their indentation, so that an excerpt is a substring of its source.
