@@ -36,7 +36,6 @@ const MAX_PAGES: usize = 10_000;
 #[derive(Debug)]
 pub struct S3Remote {
     bucket: Bucket,
-    endpoint: String,
     prefix: String,
     credentials: Credentials,
     transport: Transport,
@@ -51,8 +50,7 @@ impl S3Remote {
         credentials: Credentials,
     ) -> Result<Self, Error> {
         Ok(Self {
-            bucket: locate(endpoint, region, bucket, UrlStyle::Path)?,
-            endpoint: endpoint.into(),
+            bucket: locate(endpoint, region, bucket)?,
             prefix: String::new(),
             credentials,
             transport: Transport::new(),
@@ -69,12 +67,6 @@ impl S3Remote {
             _ => format!("{part}/"),
         };
         Self { prefix: parts.map(escape).collect(), ..self }
-    }
-
-    /// Puts the bucket's name in the host (`bucket.host/key`), and not in the path.
-    pub fn with_virtual_host(self) -> Result<Self, Error> {
-        let (region, name) = (self.bucket.region(), self.bucket.name());
-        Ok(Self { bucket: locate(&self.endpoint, region, name, UrlStyle::VirtualHost)?, ..self })
     }
 
     /// How long a request may take to connect, or go without progress. 15 seconds by default.
@@ -173,7 +165,7 @@ impl Remote for S3Remote {
     }
 }
 
-fn locate(endpoint: &str, region: &str, bucket: &str, style: UrlStyle) -> Result<Bucket, Error> {
+fn locate(endpoint: &str, region: &str, bucket: &str) -> Result<Bucket, Error> {
     let unusable = |cause: &dyn std::fmt::Display| {
         let message = format!(
             "cannot use the bucket {bucket:?} at {endpoint:?}: {cause}; \
@@ -182,5 +174,6 @@ fn locate(endpoint: &str, region: &str, bucket: &str, style: UrlStyle) -> Result
         Error::new(ErrorKind::Invalid, message)
     };
     let url = endpoint.parse().map_err(|cause| unusable(&cause))?;
-    Bucket::new(url, style, bucket.to_owned(), region.to_owned()).map_err(|cause| unusable(&cause))
+    Bucket::new(url, UrlStyle::Path, bucket.to_owned(), region.to_owned())
+        .map_err(|cause| unusable(&cause))
 }
