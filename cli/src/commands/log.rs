@@ -62,17 +62,12 @@ fn section(root: &Root, version: u32) -> String {
 
 /// Which builds can load the saves of a version after the first, and what would let older ones.
 pub(super) fn readers(root: &Root, version: u32) -> Vec<String> {
-    let oldest = root.timeline.releases()[version as usize - 1].oldest_reader;
-    if oldest < version {
-        return vec![format!("Builds from version {oldest} on can load these saves.")];
+    let (index, releases) = (version as usize - 1, root.timeline.releases());
+    let (old, new) = (&releases[index - 1], &releases[index]);
+    if new.oldest_reader < version {
+        return vec![format!("Builds from version {} on can load these saves.", new.oldest_reader)];
     }
     let mut lines = vec!["Older builds cannot load these saves.".to_owned()];
-    lines.extend(missing_keys(root, version));
+    lines.extend(diff::missing_keys(&old.schema, &new.schema, &root.steps[index - 1]));
     lines
-}
-
-/// The keys that would let older builds load the saves of a version after the first.
-pub(super) fn missing_keys(root: &Root, version: u32) -> Vec<String> {
-    let (index, releases) = (version as usize - 1, root.timeline.releases());
-    diff::missing_keys(&releases[index - 1].schema, &releases[index].schema, &root.steps[index - 1])
 }

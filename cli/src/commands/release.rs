@@ -47,8 +47,10 @@ pub fn run(args: &Args, context: &Context) -> Result {
                 schema.version, schema.root
             ));
             // Only a missing `@key` is news: any other change plainly shuts older builds out.
-            if schema.version > 1 && !log::missing_keys(root, schema.version).is_empty() {
-                log::readers(root, schema.version).iter().for_each(output::status);
+            if schema.version > 1
+                && let lines @ [_, _, ..] = &log::readers(root, schema.version)[..]
+            {
+                lines.iter().for_each(output::status);
             }
         }
         if !released.roots.is_empty() && project.derives_without_build_script() {

@@ -14,8 +14,8 @@ use crate::checked::Place;
 use crate::plan::Step;
 
 pub use describe::describe;
-pub(crate) use readers::additions;
 pub use readers::missing_keys;
+pub(crate) use readers::{AnonymousTypes, additions};
 pub(crate) use retired::{Retired, RetiredId};
 
 /// A declaration and its name.

@@ -1,11 +1,41 @@
 //! Whether a build of the old version may load a save of the new one, and write it back.
 
+use std::collections::BTreeSet;
+
 use savewright_model::{Anonymous, Field, Schema, Type, TypeDef};
 
 use super::members::{self, Entry, all_members};
 use super::{Difference, Named, Versions, reach};
 use crate::checked::{Member, Place};
 use crate::plan::{Action, Step};
+
+/// A version's anonymous types. Finding them walks every type, and most steps leave them as they are.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct AnonymousTypes(Option<BTreeSet<String>>);
+
+impl AnonymousTypes {
+    fn advance(&mut self, differences: &[Difference<'_>]) {
+        let keeps_links = |difference: &Difference<'_>| matches!(difference, Difference::Changed(old, new) if old.0 == new.0 && links(old.1) == links(new.1));
+        self.0.take_if(|_| !differences.iter().all(keeps_links));
+    }
+
+    fn contains(&mut self, schema: &Schema, name: &str) -> bool {
+        let find = || schema.anonymous_types().into_keys().map(str::to_owned).collect();
+        self.0.get_or_insert_with(find).contains(name)
+    }
+}
+
+/// All that identities depend on in a declaration: how it holds other types, its key, and its
+/// `@split` maps.
+fn links(def: &TypeDef) -> (&str, Vec<&Type>, Vec<&Field>) {
+    let names_a_type = |ty: &&Type| {
+        let mut found = false;
+        ty.each_name(&mut |_| found = true);
+        found
+    };
+    let marked = def.fields().filter(|field| field.attributes.key || field.attributes.split);
+    (def.keyword(), def.held_types().filter(names_a_type).collect(), marked.collect())
+}
 
 /// Where nothing but a missing `@key` keeps older builds from the new version's saves, a sentence
 /// or two for each such type.
@@ -30,13 +60,19 @@ pub fn missing_keys(old: &Schema, new: &Schema, step: &Step) -> Vec<String> {
 }
 
 impl Versions<'_> {
-    /// Whether the step only adds what an older build can keep aside and put back.
-    pub(crate) fn keeps_readers(self, differences: &[Difference<'_>]) -> bool {
-        self.new_fields(differences).is_some_and(|fields| {
-            // An older build can move only the records that its own version has.
-            let anonymous = self.old.anonymous_types();
-            !fields.iter().any(|field| anonymous.contains_key(field.type_name.as_str()))
-        })
+    /// Whether the step only adds what an older build can keep aside and put back. `anonymous` are
+    /// the old version's, and become the new one's.
+    pub(crate) fn keeps_readers(
+        self,
+        differences: &[Difference<'_>],
+        anonymous: &mut AnonymousTypes,
+    ) -> bool {
+        // An older build can move only the records that its own version has.
+        let keeps = self.new_fields(differences).is_some_and(|fields| {
+            !fields.iter().any(|field| anonymous.contains(self.old, &field.type_name))
+        });
+        anonymous.advance(differences);
+        keeps
     }
 
     /// The fields that old types gain. `None` if the step does anything that an older build could

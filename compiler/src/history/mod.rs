@@ -13,7 +13,7 @@ use savewright_model::{Descriptors, Fingerprint, Outline, Release, Schema, Timel
 
 use crate::checked::{Member, Place, Root};
 use crate::diagnostic::{FileId, Span};
-use crate::diff::{Retired, Versions};
+use crate::diff::{AnonymousTypes, Retired, Versions};
 use crate::plan::{Plan, Step};
 use crate::project::{HISTORY_EXTENSION, SCHEMAS};
 use crate::validate::Spans;
@@ -105,6 +105,7 @@ pub fn file_stem(root: &str) -> String {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Past {
     pub(crate) retired: Retired,
+    anonymous: AnonymousTypes,
     descriptors: Descriptors,
 }
 
@@ -121,7 +122,7 @@ impl Past {
             let versions = Versions { old: &previous.schema, new: &schema, step: &plan.step };
             let differences = versions.differences();
             self.retired.advance(versions, &differences);
-            if versions.keeps_readers(&differences) {
+            if versions.keeps_readers(&differences, &mut self.anonymous) {
                 oldest_reader = previous.oldest_reader;
             }
             outline = outline::of(versions, &plan.rules);
