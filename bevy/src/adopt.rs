@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::mem;
 use std::sync::Arc;
 
-use bevy_ecs::entity::EntityHashSet;
+use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;
 
 use crate::capture::Captured;
@@ -57,7 +57,7 @@ pub(crate) struct Batch<R> {
     /// Placed or given again, though the save has them as destroyed or has another of them.
     pub(crate) gone: EntityHashSet,
     /// Placed, though their records lie in levels that are not loaded.
-    pub(crate) away: Vec<(Entity, Origin)>,
+    pub(crate) away: EntityHashMap<Origin>,
     placings: HashSet<(Option<Entity>, SaveId)>,
 }
 
@@ -198,7 +198,7 @@ impl<G: Game, R: Record> Pass<'_, G, R> {
     }
 
     fn adopt(&mut self, entity: Entity) {
-        let is_settled = self.batch.gone.contains(&entity) || self.batch.is_away(entity);
+        let is_settled = self.batch.gone.contains(&entity) || self.batch.away.contains_key(&entity);
         let Some(&id) = self.world.get::<SaveId>(entity).filter(|_| !is_settled) else { return };
         if self.world.get::<Tracked<R>>(entity).is_some_and(|tracked| tracked.id == id) {
             // It was restored just now, or the game has inserted its ID again.
@@ -261,7 +261,7 @@ impl<G: Game, R: Record> Pass<'_, G, R> {
         if !has_left || is_again && !is_in_world && !is_in_save {
             self.track(entity, id, origin, None);
         } else if !is_in_world && (is_in_save || may_be_on_disk) {
-            self.batch.away.push((entity, origin));
+            self.batch.away.insert(entity, origin);
         } else {
             self.batch.gone.insert(entity);
         }
@@ -400,11 +400,5 @@ impl<G: Game, R: Record> Pass<'_, G, R> {
         let age = self.session().ages.of(id.to_bits(), !(is_bare && id.is_placed()));
         let arrival = |(record, level)| Arrival { entity, record, level, age, is_bare };
         self.batch.arrivals.extend(saved.map(arrival));
-    }
-}
-
-impl<R> Batch<R> {
-    pub(crate) fn is_away(&self, entity: Entity) -> bool {
-        self.away.iter().any(|away| away.0 == entity)
     }
 }

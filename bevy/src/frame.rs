@@ -53,7 +53,7 @@ fn before_states<G: Game, R: Record>(world: &mut World) {
     if world.resource::<SaveStatus>().is_playing {
         with_requests::<G>(world, |world, requests| {
             let is_safe = is_safe(world);
-            requests.serve::<R>(world, Moment::BeforeStates, is_safe);
+            requests.serve::<R>(world, Moment::Early, is_safe);
         });
     }
     world.resource_mut::<BeforeStates>().0 = world.change_tick();
@@ -88,7 +88,7 @@ pub(crate) fn start<G: Game, R: Record>(world: &mut World) {
         requests.collect::<R>(world, false);
         if requests.has_unserved() {
             let is_safe = is_safe(world);
-            requests.serve::<R>(world, Moment::Start, is_safe);
+            requests.serve::<R>(world, Moment::Early, is_safe);
         }
         requests.change_game::<R>(world);
     });

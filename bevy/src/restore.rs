@@ -25,10 +25,10 @@ pub(crate) fn restore<G: Game, R: Record>(world: &mut World, mut batch: Batch<R>
     let placed: Vec<_> = batch.arrivals.iter().map(|own| (own.entity, own.level)).collect();
     restore_components(world, &Plan::<G, R>::of(world), std::mem::take(&mut batch.arrivals));
     let entities = || placed.iter().map(|(entity, _)| *entity);
-    for entity in entities().chain(batch.away.iter().map(|away| away.0)) {
-        let is_away = batch.is_away(entity);
+    for entity in entities().chain(batch.away.keys().copied()) {
+        let is_away = batch.away.contains_key(&entity);
         parents::leave_if(world, entity, |up| {
-            batch.gone.contains(&up) || !is_away && batch.is_away(up)
+            batch.gone.contains(&up) || !is_away && batch.away.contains_key(&up)
         });
     }
 

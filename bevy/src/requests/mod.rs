@@ -24,10 +24,10 @@ const RETRY_FRAMES: u32 = 600;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Moment {
-    BeforeStates,
+    /// Before the state transitions, or before the game's logic.
+    Early,
     /// `OnExit` has run.
     AfterExits,
-    Start,
     End,
     /// The end of the last frame.
     Exit,

@@ -245,8 +245,12 @@ fn unless_unreadable<R>(result: Result<R, Error>) -> Result<Option<R>, Error> {
 
 /// Whether the name that failed to open is a folder's, or that of anything else but a file.
 fn is_no_file(error: &Error) -> bool {
-    let cause = std::error::Error::source(error).and_then(|own| own.downcast_ref::<io::Error>());
-    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::IsADirectory)
+    io_kind(error) == Some(io::ErrorKind::IsADirectory)
+}
+
+/// What the storage answered, if that is the error's cause.
+fn io_kind(error: &Error) -> Option<io::ErrorKind> {
+    Some(std::error::Error::source(error)?.downcast_ref::<io::Error>()?.kind())
 }
 
 /// For a slot that has earlier files and no current one.

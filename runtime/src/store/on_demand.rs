@@ -85,6 +85,11 @@ impl Origin {
     }
 }
 
+/// What the file calls the entry with this key.
+pub(super) fn part_name<T: Root, M>(section: Split<T, M>, key: &impl Save) -> Result<Name, Error> {
+    split::name_of(&timeline_of::<T>().current().schema, section.id, key)
+}
+
 impl<T: Root> Slot<T> {
     /// Makes this one handle what [`Store::on_demand`](crate::Store::on_demand) makes all.
     #[must_use]
@@ -103,7 +108,7 @@ impl<T: Root> Slot<T> {
     where
         M: IntoIterator<Item = (K, V)>,
     {
-        let name = split::name_of(&timeline_of::<T>().current().schema, section.id, key)?;
+        let name = part_name(section, key)?;
         let Some(world) = self.loaded_world()?.filter(|_| !self.changes.removals.contains(&name))
         else {
             return Ok(None);
@@ -129,11 +134,7 @@ impl<T: Root> Slot<T> {
     where
         M: IntoIterator<Item = (K, V)>,
     {
-        self.changes.removals.insert(split::name_of(
-            &timeline_of::<T>().current().schema,
-            section.id,
-            key,
-        )?);
+        self.changes.removals.insert(part_name(section, key)?);
         Ok(())
     }
 

@@ -16,9 +16,9 @@ use std::{fmt, mem};
 pub use options::AutosaveOptions;
 pub use outcome::{AutosaveOutcome, Autosaved};
 
-use crate::payload::timeline_of;
+use super::on_demand::part_name;
+use crate::host;
 use crate::{Error, ErrorKind, Kept, Loaded, Playthrough, Root, Save, Saved, Slot, Split, Store};
-use crate::{host, split};
 use course::Course;
 use worker::Worker;
 
@@ -211,7 +211,7 @@ impl<T: Root + Send> Autosave<T> {
     where
         M: IntoIterator<Item = (K, V)>,
     {
-        let name = split::name_of(&timeline_of::<T>().current().schema, section.id, key)?;
+        let name = part_name(section, key)?;
         self.worker.state().queue.course.changes.removals.insert(name);
         Ok(())
     }

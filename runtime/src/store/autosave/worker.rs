@@ -141,10 +141,10 @@ impl<T: Root + Send> Worker<T> {
 
 impl<T: Root + Send> Flush for Worker<T> {
     fn flush_game(&self, game: u64) -> Result<(), Error> {
-        let course = self.state().queue.course.clone();
-        if course.game() != game {
+        if self.state().queue.course.game() != game {
             return Ok(());
         }
-        course.check_flushed::<T>(self.flush(self.options.drop_deadline), true)
+        let flushed = self.flush(self.options.drop_deadline);
+        self.state().queue.course.check_flushed::<T>(flushed, true)
     }
 }

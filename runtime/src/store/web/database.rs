@@ -14,7 +14,7 @@ use wasm_bindgen_futures::JsFuture;
 
 use super::bindings::{self, Connection, Request, Target, Transaction, object, property, text};
 use crate::storage::Files;
-use crate::store::quoted;
+use crate::store::{io_kind, quoted};
 use crate::{Error, ErrorKind, host};
 
 const LAYOUT_VERSION: u32 = 1;
@@ -217,8 +217,7 @@ fn answer(request: Request) -> impl Future<Output = Result<JsValue, JsValue>> {
 
 /// Whether a new connection may succeed where this one failed.
 pub(super) fn is_closed(error: &Error) -> bool {
-    let cause = std::error::Error::source(error).and_then(|own| own.downcast_ref::<io::Error>());
-    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::NotConnected)
+    io_kind(error) == Some(io::ErrorKind::NotConnected)
 }
 
 fn failure(verb: &str, store: &str, cause: &JsValue) -> Error {
