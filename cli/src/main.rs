@@ -18,7 +18,6 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-
 use commands::Command;
 use error::Error;
 use workspace::Context;

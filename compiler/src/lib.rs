@@ -38,11 +38,15 @@ pub mod front;
 #[doc(hidden)]
 pub mod history;
 #[doc(hidden)]
+pub mod notes;
+#[doc(hidden)]
 pub mod plan;
 #[doc(hidden)]
 pub mod print;
 #[doc(hidden)]
 pub mod project;
+#[doc(hidden)]
+pub mod step;
 #[doc(hidden)]
 pub mod validate;
 

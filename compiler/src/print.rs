@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use savewright_model::{
-    Attributes, Enum, Field, Literal, Schema, Type, TypeDef, Types, Wire, is_tuple,
+    Attributes, Enum, Field, Literal, Member, Place, Schema, Type, TypeDef, Types, Wire, is_tuple,
 };
 
-use crate::checked::{Member, Note, Place};
+use crate::notes::Note;
 
 pub(crate) const INDENT: &str = "    ";
 

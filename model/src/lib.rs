@@ -12,6 +12,7 @@ mod identity;
 mod literal;
 mod moment;
 mod outline;
+mod place;
 mod schema;
 mod shape;
 mod timeline;
@@ -26,6 +27,7 @@ pub use identity::Anonymous;
 pub use literal::Literal;
 pub use moment::Moment;
 pub use outline::{Fill, Outline};
+pub use place::{Member, Place};
 pub use schema::{
     Enum, Field, Flag, MAX_FIELD_ID, MAX_FLAG_ID, Newtype, RESERVED_FIELD_IDS, Schema, TypeDef,
     Types, Variant, is_tuple, is_valid_field_id,

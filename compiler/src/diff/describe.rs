@@ -1,13 +1,12 @@
 //! What a version changed, in words for release notes.
 
-use savewright_model::{Field, Schema, Type, TypeDef};
+use savewright_model::{Field, Member, Place, Schema, Type, TypeDef};
 
 use super::members::{self, Entry, all_members};
 use super::readers::additions;
 use super::{Difference, Named, Versions};
-use crate::checked::{Member, Place};
-use crate::plan::{Action, Step};
 use crate::print::{self, Printer};
+use crate::step::{Action, Step};
 
 /// One sentence of Markdown for each change from `old` to `new`, with what it does to old saves.
 pub fn describe(old: &Schema, new: &Schema, step: &Step) -> Vec<String> {

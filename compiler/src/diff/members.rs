@@ -1,8 +1,7 @@
 //! Fields, variants and flags, seen alike: an ID and a name.
 
-use savewright_model::{Field, TypeDef, Types, Variant};
+use savewright_model::{Field, Member, Place, TypeDef, Types, Variant};
 
-use crate::checked::{Member, Place};
 use crate::validate::Doubts;
 
 /// A field, a variant or a flag.

@@ -8,15 +8,13 @@ mod retired;
 
 use std::cmp::Ordering;
 
-use savewright_model::{Schema, Type, TypeDef};
-
-use crate::checked::Place;
-use crate::plan::Step;
-
 pub use describe::describe;
 pub use readers::missing_keys;
 pub(crate) use readers::{AnonymousTypes, additions};
 pub(crate) use retired::{Retired, RetiredId};
+use savewright_model::{Place, Schema, Type, TypeDef};
+
+use crate::step::Step;
 
 /// A declaration and its name.
 pub(crate) type Named<'a> = (&'a str, &'a TypeDef);

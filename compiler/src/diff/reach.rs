@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use savewright_model::{Field, Schema, Type, TypeDef, Types};
+use savewright_model::{Field, Member, Place, Schema, Type, TypeDef, Types};
 
 use super::members::all_members;
-use crate::checked::{Member, Place};
 
 /// The named types that values of these types can hold, at any depth. A ref holds none.
 pub(crate) fn held_by<'a>(

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use savewright_model::{Anonymous, Field, Schema, Type, TypeDef};
+use savewright_model::{Anonymous, Field, Member, Place, Schema, Type, TypeDef};
 
 use super::members::{self, Entry, all_members};
 use super::{Difference, Named, Versions, reach};
-use crate::checked::{Member, Place};
-use crate::plan::{Action, Step};
+use crate::step::{Action, Step};
 
 /// A version's anonymous types. Finding them walks every type, and most steps leave them as they are.
 #[derive(Clone, Debug, Default)]

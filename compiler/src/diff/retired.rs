@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use savewright_model::{Member, Place};
+
 use super::members::{self, all_members};
 use super::{Difference, Named, Versions};
-use crate::checked::{Member, Place};
 
 /// By the type's latest name. A deleted type keeps its entry, in case it comes back.
 #[derive(Clone, Debug, Default)]

@@ -9,11 +9,11 @@ mod stubs;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use crate::diagnostic::{FileId, Span};
-use crate::project::Project;
-
 pub use release::{Released, release, unfinished_hooks};
 pub use scaffold::{Scaffolded, reopen, scaffold, scaffold_among};
+
+use crate::diagnostic::{FileId, Span};
+use crate::project::Project;
 
 /// New text for a range of a source.
 #[derive(Clone, Debug, PartialEq, Eq)]

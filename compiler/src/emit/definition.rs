@@ -2,14 +2,14 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use savewright_model::{Enum, Field, Flag, Type, TypeDef, is_tuple};
+use savewright_model::{Enum, Field, Flag, Member, Type, TypeDef, is_tuple};
 
 use super::constant::{has_long_array, number};
 use super::names;
 use super::namespace::{Namespace, member_of};
 use super::traits::Traits;
-use crate::checked::{Derive, Member};
 use crate::diagnostic::printable;
+use crate::notes::Derive;
 use crate::print::in_source_order;
 
 pub fn of(namespace: &Namespace<'_>, name: &str, traits: &Traits) -> TokenStream {

@@ -2,14 +2,13 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use savewright_model::Schema;
+use savewright_model::{Member, Schema};
 
 use super::constant::{self, number};
 use super::namespace::Namespace;
 use super::route::Route;
 use super::versions::{Today, Versions};
 use super::{allow_lints, codec, definition, impls, names, split, step};
-use crate::checked::Member;
 
 pub fn module(roots: &[Versions<'_>], today: &Today<'_>) -> TokenStream {
     let modules = roots.iter().map(|versions| root_module(versions, today));

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
-use savewright_model::{Type, TypeDef, Types};
+use savewright_model::{Member, Place, Type, TypeDef, Types};
 
 use super::names;
-use crate::checked::{Checked, Member, Note, Place};
+use crate::checked::Checked;
+use crate::notes::Note;
 
 #[derive(Clone)]
 pub struct Namespace<'a> {

@@ -2,12 +2,12 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use savewright_model::{Schema, Type};
+use savewright_model::{Member, Schema, Type};
 
 use super::constant::number;
 use super::names;
 use super::namespace::Namespace;
-use crate::checked::{Member, Root};
+use crate::checked::Root;
 
 pub fn constants(namespace: &Namespace<'_>, schema: &Schema) -> TokenStream {
     let root = namespace.named(&schema.root);

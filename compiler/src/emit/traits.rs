@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use savewright_model::{Type, TypeDef, Types};
 
-use crate::checked::Derive;
+use crate::notes::Derive;
 
 pub type Traits = BTreeSet<Derive>;
 

@@ -6,12 +6,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use savewright_model::Types;
+use savewright_model::{Member, Types};
 
 use super::Options;
 use super::traits::{self, KEY, Traits};
-use crate::checked::{Checked, Derive, Member, Root};
+use crate::checked::{Checked, Root};
 use crate::diff::reach::with_holders;
+use crate::notes::Derive;
 
 /// The Rust types of one root.
 pub struct Versions<'a> {

@@ -2,16 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use savewright_model::{Schema, Timeline};
+use savewright_model::{Member, Place, Schema, Timeline};
 
 use super::Lineage;
 use super::draft_checks::{self, Draft};
 use crate::ast::{Items, Migration};
-use crate::checked::{Member, Place, Root};
+use crate::checked::Root;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::diff::{Difference, Retired, Versions, members};
 use crate::history::{self, History};
-use crate::plan::{self, Finding, Plan, Step, Wording};
+use crate::plan;
+use crate::plan::{Finding, Plan, Wording};
+use crate::step::Step;
 use crate::validate::{RootDeclaration, Validated};
 
 pub(super) fn check(

@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use savewright_model::{MAX_FIELD_ID, MAX_FLAG_ID, Types, is_valid_field_id};
+use savewright_model::{MAX_FIELD_ID, MAX_FLAG_ID, Member, Types, is_valid_field_id};
 
 use crate::ast::{Body, Declaration, Field, Items, Name, Number, RuleKind, Variant};
-use crate::checked::Member;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::diff::members::all_members;
 use crate::history::History;

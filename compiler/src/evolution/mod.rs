@@ -11,16 +11,16 @@ mod pairing;
 mod released_hooks;
 pub(crate) mod step_source;
 
+pub(crate) use histories::Histories;
+pub use hook_files::step_file_name;
+pub use released_hooks::{AMENDED, ReleasedHooks};
+
 use crate::ast::{Items, Migration};
 use crate::checked::Root;
 use crate::diagnostic::Diagnostic;
 use crate::history::History;
 use crate::project::Project;
 use crate::validate::{RootDeclaration, Validated};
-
-pub(crate) use histories::Histories;
-pub use hook_files::step_file_name;
-pub use released_hooks::{AMENDED, ReleasedHooks};
 
 /// A `save` of today's sources, with all that a run found out about its past.
 #[derive(Clone, Debug)]

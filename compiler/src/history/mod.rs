@@ -9,17 +9,19 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use heck::ToSnakeCase;
-use savewright_model::{Descriptors, Fingerprint, Outline, Release, Schema, Timeline};
+pub use read::read;
+use savewright_model::{
+    Descriptors, Fingerprint, Member, Outline, Place, Release, Schema, Timeline,
+};
+pub(crate) use write::{entry, header, migration_block};
 
-use crate::checked::{Member, Place, Root};
+use crate::checked::Root;
 use crate::diagnostic::{FileId, Span};
 use crate::diff::{AnonymousTypes, Retired, Versions};
-use crate::plan::{Plan, Step};
+use crate::plan::Plan;
 use crate::project::{HISTORY_EXTENSION, SCHEMAS};
+use crate::step::Step;
 use crate::validate::Spans;
-
-pub use read::read;
-pub(crate) use write::{entry, header, migration_block};
 
 /// A history file that is as `release` wrote it.
 #[derive(Clone, Debug)]

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use savewright_model::{Field, Fill, Outline, Schema, Type};
+use savewright_model::{Field, Fill, Member, Outline, Place, Schema, Type};
 
-use crate::checked::{Member, Place};
 use crate::diff::{Versions, members, reach};
-use crate::plan::Action;
+use crate::step::Action;
 
 /// `rules` are the step's, in canonical spelling.
 pub(super) fn of(versions: Versions<'_>, rules: &[String]) -> Outline {

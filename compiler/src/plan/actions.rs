@@ -1,12 +1,12 @@
 //! Turns a rule about one place into an action, or says why it cannot stand.
 
-use savewright_model::{Change, Stored, Type, TypeDef};
+use savewright_model::{Change, Member, Place, Stored, Type, TypeDef};
 
 use super::rules::Resolved;
-use super::{Action, Planner, Refusal, invalid, refuse, subject};
+use super::{Planner, Refusal, invalid, refuse, subject};
 use crate::ast::{Path, Rule, RuleKind};
-use crate::checked::{Member, Place};
 use crate::diff::{members, reach};
+use crate::step::Action;
 
 impl<'a> Planner<'a> {
     pub(super) fn resolve(&self, rule: &Rule, place: &Place) -> Resolved {

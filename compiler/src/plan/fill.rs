@@ -1,14 +1,14 @@
 //! `fill`, the one rule that names a place of the new version.
 
-use savewright_model::{Field, Literal, MAX_TYPE_DEPTH, Type, Types};
+use savewright_model::{Field, Literal, MAX_TYPE_DEPTH, Member, Type, Types};
 
 use super::rules::Resolved;
-use super::{Action, Planner, Refusal, refuse, subject};
+use super::{Planner, Refusal, refuse, subject};
 use crate::ast::{Rule, Value};
-use crate::checked::Member;
 use crate::diagnostic::Code;
 use crate::diff::members;
 use crate::print::Printer;
+use crate::step::Action;
 use crate::validate;
 
 impl Planner<'_> {

@@ -1,9 +1,8 @@
 //! A change that no rule declares, as plain data.
 
-use savewright_model::Schema;
+use savewright_model::{Member, Place, Schema};
 
 use super::renames::spell_target;
-use crate::checked::{Member, Place};
 use crate::diff::{RetiredId, members};
 
 /// One mistake.

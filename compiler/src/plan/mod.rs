@@ -6,24 +6,21 @@ mod finding;
 mod moves;
 mod renames;
 mod rules;
-mod step;
 mod subject;
 mod table;
 mod wording;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use savewright_model::{Change, Field, Schema, Stored, Type, compare};
+pub(crate) use finding::Finding;
+use savewright_model::{Change, Field, Member, Place, Schema, Stored, Type, compare};
+pub(crate) use wording::Wording;
 
 use crate::ast::Rule;
-use crate::checked::{Member, Place};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::diff::{Retired, Versions, members};
+use crate::step::{Action, Step};
 use crate::validate::Doubts;
-
-pub(crate) use finding::Finding;
-pub use step::{Action, Step};
-pub(crate) use wording::Wording;
 
 /// What a step is planned from.
 #[derive(Clone, Copy)]

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use savewright_model::{Change, Field, Type, TypeDef};
+use savewright_model::{Change, Field, Member, Place, Type, TypeDef};
 
 use super::rules::Resolved;
-use super::{Action, Planner, Refusal, invalid, refuse, subject};
+use super::{Planner, Refusal, invalid, refuse, subject};
 use crate::ast::{Path, Rule, RuleKind};
-use crate::checked::{Member, Place};
 use crate::diff::{members, reach};
 use crate::print::Printer;
+use crate::step::Action;
 
 /// A `move` whose left side is known.
 pub(super) struct Move<'a> {

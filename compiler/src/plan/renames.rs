@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use savewright_model::{Member, Place};
+
 use super::finding::{Finding, Kind};
 use super::{Input, Plan, Planner, Refusal, invalid, refuse, subject};
 use crate::ast::{Name, Path, Rule, RuleKind};
-use crate::checked::{Member, Place};
 use crate::diff::members;
 
 /// How the types pair up.

@@ -1,11 +1,11 @@
 //! Sorts out what each rule is about, before any of them is judged.
 
-use savewright_model::Change;
+use savewright_model::{Change, Member, Place};
 
-use super::{Action, Planner, Refusal, invalid, refuse, renames, subject};
+use super::{Planner, Refusal, invalid, refuse, renames, subject};
 use crate::ast::{Rule, RuleKind};
-use crate::checked::{Member, Place};
 use crate::diff::{Difference, members};
+use crate::step::Action;
 
 /// An action and the canonical spelling of its rule.
 pub(super) type Resolved = Result<(Action, String), Refusal>;

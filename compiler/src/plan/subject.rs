@@ -1,10 +1,9 @@
 //! Finds what the path in a rule names.
 
-use savewright_model::{Schema, Type, TypeDef, Types};
+use savewright_model::{Member, Place, Schema, Type, TypeDef, Types};
 
 use super::{Refusal, invalid};
 use crate::ast::{Name, Path};
-use crate::checked::{Member, Place};
 use crate::diff::members::{self, Entry};
 
 /// What a path names in one version, and the segments that go on past a field.

@@ -1,10 +1,9 @@
 //! Words each finding: the place, the released declaration, what would happen to a player's save,
 //! and the line to write.
 
-use savewright_model::{Schema, TypeDef, Types};
+use savewright_model::{Member, Place, Schema, TypeDef, Types};
 
 use super::finding::{Finding, Kind};
-use crate::checked::{Member, Place};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::diff::{RetiredId, members};
 use crate::print;

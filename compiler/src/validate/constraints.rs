@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use savewright_model::{Attributes, Field, Literal, Quantize, Range, Type, TypeDef, Types};
+use savewright_model::{
+    Attributes, Field, Literal, Member, Place, Quantize, Range, Type, TypeDef, Types,
+};
 
 use super::{Checker, Slot, bounds, literal};
-use crate::checked::{Member, Place};
 use crate::diagnostic::{Code, Diagnostic, Span};
 
 pub(super) fn check(checker: &mut Checker<'_>) {

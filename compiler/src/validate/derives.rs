@@ -8,7 +8,7 @@ use super::Checker;
 use super::attributes::{invalid, malformed};
 use super::graph::{self, Holders};
 use crate::ast::{Declaration, Value, ValueKind};
-use crate::checked::Derive;
+use crate::notes::Derive;
 
 const DERIVES: [(&str, Derive); 7] = [
     ("Copy", Derive::Copy),

@@ -3,14 +3,14 @@
 
 use std::collections::BTreeMap;
 
-use savewright_model::{Enum, Field, Flag, Newtype, Type, TypeDef, Variant};
+use savewright_model::{Enum, Field, Flag, Member, Newtype, Place, Type, TypeDef, Variant};
 
 use super::attributes::{self, Site};
 use super::members::{Kind, Members, name_is_taken, rust_spelling};
 use super::{Checker, RootDeclaration, Slot, Spans, derives, expression};
 use crate::ast::{self, Body, Declaration};
-use crate::checked::{Member, Note, Place};
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::notes::Note;
 
 pub(super) fn declarations(checker: &mut Checker<'_>) {
     for owner in names_are_unique(checker) {

@@ -16,17 +16,17 @@ mod members;
 mod recursion;
 mod shapes;
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use savewright_model::{Attributes, Literal, Place, Type, Types};
+
 pub(crate) use self::bounds::untyped;
 pub(crate) use self::doubts::Doubts;
 pub(crate) use self::literal::duration;
 pub(crate) use self::members::{FREE_ID, rust_spelling};
-use std::collections::{BTreeMap, BTreeSet};
-
-use savewright_model::{Attributes, Literal, Type, Types};
-
 use crate::ast::{self, Items};
-use crate::checked::{Note, Place};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::notes::Note;
 
 /// What the sources mean, as far as they are valid.
 #[derive(Clone, Debug, Default)]

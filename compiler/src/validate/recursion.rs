@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use savewright_model::{Field, MAX_TYPE_DEPTH, Type, TypeDef, Types};
+use savewright_model::{Field, MAX_TYPE_DEPTH, Member, Place, Type, TypeDef, Types};
 
 use super::Checker;
 use super::graph::{self, Graph};
-use crate::checked::{Member, Place};
 use crate::diagnostic::{Code, Diagnostic};
 
 /// The most values that the default of one type may consist of.

@@ -1,8 +1,8 @@
 //! What valid schemas mean.
 
-use savewright_compiler::checked::{Derive, Member, Place};
+use savewright_compiler::notes::Derive;
 use savewright_compiler::print::Printer;
-use savewright_model::{Literal, Range, Schema};
+use savewright_model::{Literal, Member, Place, Range, Schema};
 
 use super::{EVERYTHING, codes, valid};
 

@@ -7,11 +7,9 @@ mod text;
 use std::collections::BTreeMap;
 
 use heck::{ToShoutySnakeCase, ToSnakeCase};
-use savewright_compiler::checked::{Member, Place};
-use savewright_compiler::validate::Validated;
-use savewright_model::{Enum, Field, Flag, Type, TypeDef};
-
 use names::{Scope, ascii};
+use savewright_compiler::validate::Validated;
+use savewright_model::{Enum, Field, Flag, Member, Place, Type, TypeDef};
 use shapes::Stored;
 use text::{Body, Constant, File, Item, Kind, Shape};
 

@@ -6,9 +6,8 @@ use heck::{ToSnakeCase, ToUpperCamelCase};
 use prost_types::FieldDescriptorProto;
 use prost_types::field_descriptor_proto::{Label, Type as ProtoType};
 use protox::prost_reflect::{ExtensionDescriptor, FieldDescriptor, Kind, MessageDescriptor};
-use savewright_compiler::checked::Member;
 use savewright_compiler::diagnostic::printable;
-use savewright_model::{Attributes, Field, Int, Newtype, Type, TypeDef, Wire};
+use savewright_model::{Attributes, Field, Int, Member, Newtype, Type, TypeDef, Wire};
 
 use super::losses::Loss;
 use super::origin::{Origin, Origins};

@@ -11,18 +11,18 @@ mod translate;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use losses::Loss;
 use protox::prost_reflect::{DescriptorPool, MessageDescriptor};
 use savewright_compiler::diagnostic::{Diagnostic, nearest};
 use savewright_compiler::print::Printer;
 use savewright_compiler::project::{self, Project};
 use savewright_compiler::{front, history, validate};
 use savewright_model::{Schema, Timeline, TypeDef};
+use target::Target;
+use translate::{Reserved, Translation, flat_name, translate};
 
 use crate::error::{Error, Result};
 use crate::output;
-use losses::Loss;
-use target::Target;
-use translate::{Reserved, Translation, flat_name, translate};
 
 /// Writes the schema of `roots` into the project in `dir`. After an error nothing is written.
 pub fn import(dir: &Path, paths: &[PathBuf], includes: &[PathBuf], roots: &[String]) -> Result {

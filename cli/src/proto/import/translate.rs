@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use protox::prost_reflect::{DescriptorPool, EnumDescriptor, MessageDescriptor, Syntax};
-use savewright_compiler::checked::{Member, Note, Place};
-use savewright_model::{Enum, Field, Type, TypeDef, Types, Variant};
+use savewright_compiler::notes::Note;
+use savewright_model::{Enum, Field, Member, Place, Type, TypeDef, Types, Variant};
 
 use super::fields::{Declared, name_apart};
 use super::losses::{Loss, Losses};

@@ -3,12 +3,11 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use savewright_model::{Attributes, Field, Schema, Type};
+use savewright_model::{Attributes, Field, Member, Place, Schema, Type};
 
 use super::Walk;
 use super::hooks::{Hook, Kind, field_at};
 use super::links::{Links, is_linked};
-use crate::checked::{Member, Place};
 use crate::emit::constant::{self, number};
 use crate::emit::{names, traits};
 

@@ -2,13 +2,12 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use savewright_model::{Attributes, Quantize, Range, Type};
+use savewright_model::{Attributes, Member, Quantize, Range, Type};
 
 use super::Walk;
 use super::value::Carried;
-use crate::checked::Member;
 use crate::emit::constant;
-use crate::plan::Action;
+use crate::step::Action;
 
 impl Walk<'_> {
     /// Applies the `clamp` rule of a field or a newtype, if it has one.

@@ -7,16 +7,15 @@ use std::collections::BTreeMap;
 
 use proc_macro2::{Ident, Literal as Token, TokenStream};
 use quote::{format_ident, quote};
-use savewright_model::{Field, Literal, Type, TypeDef, Types, Wire};
+use savewright_model::{Field, Literal, Member, Place, Type, TypeDef, Types, Wire};
 
 use super::Walk;
 use super::hooks::{field_at, fields_of};
 use super::record::{old_variable, reach};
-use crate::checked::{Member, Place};
 use crate::diff::members::all_members;
 use crate::emit::names;
 use crate::emit::namespace::member_of;
-use crate::plan::Action;
+use crate::step::Action;
 
 /// The most bytes of a tag with a number, or of a tag with a length.
 const RECORD: u64 = 16;

@@ -4,11 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use savewright_model::{Field, Type, TypeDef, Types};
+use savewright_model::{Field, Member, Place, Type, TypeDef, Types};
 
-use crate::checked::{Member, Place};
 use crate::emit::names;
-use crate::plan::{Action, Step};
+use crate::step::{Action, Step};
 
 /// What a hook receives and returns.
 #[derive(Clone, Debug)]

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use savewright_model::{Field, TypeDef, Types};
+use savewright_model::{Field, Place, TypeDef, Types};
 
 use super::hooks::field_at;
 use super::{Walk, places};
-use crate::checked::Place;
 use crate::diff::reach::with_holders;
 use crate::emit::traits;
-use crate::plan::Action;
+use crate::step::Action;
 
 /// The types of each version that have a `@key`, or hold or refer to one that has.
 pub struct Links<'a> {

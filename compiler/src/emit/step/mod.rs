@@ -16,15 +16,15 @@ use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use savewright_model::{Schema, Type, TypeDef};
+use savewright_model::{Member, Place, Schema, Type, TypeDef};
 
 use self::hooks::{Hooks, Kind};
 use super::namespace::Namespace;
 use super::versions::Versions;
 use super::{allow_lints, codec, names};
-use crate::checked::{Member, Place, Root};
+use crate::checked::Root;
 use crate::diff::reach::with_holders;
-use crate::plan::{Action, Step};
+use crate::step::{Action, Step};
 
 /// The two schemas of the step that starts at `from`, and its plan.
 pub fn ends(root: &Root, from: u32) -> (&Schema, &Schema, &Step) {

@@ -2,14 +2,13 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use savewright_model::{Field, Literal, Type};
+use savewright_model::{Field, Literal, Member, Place, Type};
 
 use super::Walk;
 use super::hooks::{Kind, field_at, field_id, fields_of};
-use crate::checked::{Member, Place};
 use crate::emit::names;
 use crate::emit::namespace::{Namespace, member_of};
-use crate::plan::Action;
+use crate::step::Action;
 
 pub fn old_variable(id: u32) -> Ident {
     format_ident!("old_{id}")

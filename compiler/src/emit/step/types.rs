@@ -2,14 +2,13 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use savewright_model::{Enum, Flag, Newtype, Type, TypeDef, Variant};
+use savewright_model::{Enum, Flag, Member, Newtype, Place, Type, TypeDef, Variant};
 
 use super::Walk;
 use super::hooks::Kind;
 use super::value::{Carried, function_name, impossible};
-use crate::checked::{Member, Place};
 use crate::emit::names;
-use crate::plan::Action;
+use crate::step::Action;
 
 impl Walk<'_> {
     pub fn functions(&self) -> TokenStream {

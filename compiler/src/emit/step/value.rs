@@ -2,10 +2,9 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use savewright_model::{Field, Type};
+use savewright_model::{Field, Member, Type};
 
 use super::Walk;
-use crate::checked::Member;
 
 /// An expression of the new type.
 pub struct Carried {

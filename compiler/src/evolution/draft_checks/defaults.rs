@@ -3,17 +3,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use savewright_model::{Field, Literal, Type};
+use savewright_model::{Field, Literal, Member, Place, Type};
 
 use super::walk::Walk;
 use super::{Draft, has_id, wording};
 use crate::ast::{self, Body};
-use crate::checked::{Member, Place};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::diff::{self, Difference, Versions, members, reach};
 use crate::front::rust::initial::Initial;
 use crate::front::rust::surroundings::FieldCode;
-use crate::plan::{Action, Plan};
+use crate::plan::Plan;
+use crate::step::Action;
 
 /// Why a save can lack a field.
 pub(super) enum Absence {

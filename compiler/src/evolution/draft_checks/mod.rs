@@ -10,15 +10,15 @@ mod wording;
 
 use std::collections::BTreeMap;
 
-use savewright_model::Schema;
+use savewright_model::{Member, Place, Schema};
 
 use super::Lineage;
 use crate::ast::{self, Body, Declaration, Items};
-use crate::checked::{Member, Place};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::diff::Versions;
 use crate::front::rust::surroundings::Surroundings;
-use crate::plan::{Plan, Step};
+use crate::plan::Plan;
+use crate::step::Step;
 use crate::validate::Validated;
 
 /// A version that may still change, and has no errors of its own.

@@ -1,13 +1,13 @@
 //! A tuple with no IDs goes by position, which holds only while no field comes or goes.
 
-use savewright_model::{Field, TypeDef};
+use savewright_model::{Field, Member, Place, TypeDef};
 
 use super::Draft;
-use crate::checked::{Member, Place};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::diff::{Difference, Versions, members};
-use crate::plan::{Action, Finding, Plan};
+use crate::plan::{Finding, Plan};
 use crate::print::in_source_order;
+use crate::step::Action;
 
 /// Takes the place of what the plan found in such a tuple, since that rests on a guess.
 pub(super) fn check(draft: &Draft<'_>, plan: &mut Plan) -> Vec<Diagnostic> {

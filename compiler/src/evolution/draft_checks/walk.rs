@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use savewright_model::{Attributes, Literal, Type, TypeDef};
+use savewright_model::{Attributes, Literal, Member, Place, Type, TypeDef};
 
 use super::Draft;
 use super::defaults::{Cause, Fault, both, code_of};
 use crate::ast::{self, Body, TypeExpr, TypeKind};
-use crate::checked::{Member, Place};
 use crate::diff::members;
 use crate::front::rust::initial::{Initial, InitialKind, Part};
 use crate::validate;

@@ -1,10 +1,9 @@
 //! Words a wrong default: what a save would get, and the line to write.
 
-use savewright_model::{Type, TypeDef, Types};
+use savewright_model::{Place, Type, TypeDef, Types};
 
 use super::Draft;
 use super::defaults::{Absence, Cause, Fault, code_of};
-use crate::checked::Place;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::diff::members;
 use crate::front::rust::initial::Part;

@@ -6,13 +6,12 @@ mod layout;
 mod scan;
 mod syntax_error;
 
+use grammar::{Grammar, Rule};
+pub use layout::format;
 use pest::Parser as _;
 
 use crate::ast::{self, Items, Spanned};
 use crate::diagnostic::{Code, Diagnostic, FileId, Sources, Span};
-
-use grammar::{Grammar, Rule};
-pub use layout::format;
 
 mod grammar {
     #[derive(pest_derive::Parser)]

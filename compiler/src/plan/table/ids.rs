@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use savewright_model::{MAX_FIELD_ID, MAX_FLAG_ID, is_valid_field_id};
+use savewright_model::{MAX_FIELD_ID, MAX_FLAG_ID, Member, Place, is_valid_field_id};
 
 use super::{Finding, Kind, Planner, Scope};
-use crate::checked::{Member, Place};
 use crate::diff::RetiredId;
 use crate::diff::members::{self, Entry};
 

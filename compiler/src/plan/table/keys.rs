@@ -1,12 +1,11 @@
 //! The additions that are not automatic.
 
-use savewright_model::Field;
+use savewright_model::{Field, Member, Place};
 
 use super::{Kind, Planner, Scope};
-use crate::checked::{Member, Place};
 use crate::diff::members::Entry;
 use crate::diff::{self, Difference, reach};
-use crate::plan::Action;
+use crate::step::Action;
 
 impl<'a> Planner<'a> {
     /// A new field is automatic, unless its default would give two values of a save one key.

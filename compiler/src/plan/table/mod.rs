@@ -7,11 +7,10 @@ mod values;
 
 use std::collections::BTreeMap;
 
-use savewright_model::{Stored, TypeDef};
+use savewright_model::{Member, Place, Stored, TypeDef};
 
 use super::Planner;
 use super::finding::{Finding, Kind};
-use crate::checked::{Member, Place};
 use crate::diff::members::{self, Entry};
 use crate::diff::{Difference, Named};
 

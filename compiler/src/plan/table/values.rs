@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use savewright_model::{Change, Enum, Stored, Type};
+use savewright_model::{Change, Enum, Member, Place, Stored, Type};
 
 use super::{Kind, Planner, Scope};
-use crate::checked::{Member, Place};
 use crate::diff::members::{self, Entry};
 use crate::diff::reach;
 

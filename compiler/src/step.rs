@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use savewright_model::Literal;
-
-use crate::checked::Place;
+use savewright_model::{Literal, Place};
 
 /// What leads from one version to the next, beyond the automatic changes.
 ///
