@@ -7,14 +7,14 @@ pub use {serde, serde_with};
 #[cfg(feature = "testing")]
 pub use {crate::testing::golden::check as check_goldens, insta};
 
-pub use crate::codec::{
+pub use crate::file::record_fields::RecordFields;
+pub use crate::payload::codec::{
     Audit, Effort, Form, History, Registry, Sink, SortKey, Unit, Value, Varint, field, guess, unit,
     variant,
 };
-pub use crate::migrate::{Chain, Growth, Run, carry, clamp};
-pub use crate::record_fields::RecordFields;
-pub use crate::values::debug_flags;
-pub use crate::wire::WireType;
+pub use crate::payload::migrate::{Chain, Growth, Run, carry, clamp};
+pub use crate::payload::values::debug_flags;
+pub use crate::payload::wire::WireType;
 pub use crate::{
     __expect_version as expect_version, __flag_set as flag_set,
     __forward_methods as forward_methods, __frozen_methods as frozen_methods,

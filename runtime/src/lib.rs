@@ -47,65 +47,36 @@
 
 #[doc(hidden)]
 pub mod __private;
-mod admit;
-mod ancestry;
-mod codec;
 mod derive;
-mod document;
-mod draft;
-mod dynamic;
-mod error;
 mod file;
-mod header;
-mod host;
-mod json;
-mod limits;
-mod lineage;
-mod load;
-mod mend;
-mod migrate;
-mod newer;
-mod options;
-mod path;
 mod payload;
-mod preview;
-mod record_fields;
-mod retain;
-mod salvage;
-#[cfg(feature = "samples")]
-mod samples;
-mod save;
-mod split;
 mod store;
 pub mod sync;
 #[cfg(feature = "testing")]
 pub mod testing;
-mod values;
-mod warning;
-mod wire;
-mod write;
+mod tools;
+#[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
+pub mod web;
 
-pub use error::{Error, ErrorKind};
-pub use file::{Attachments, Compression, Format, THUMBNAIL};
-pub use header::{Header, Stamp};
-pub use limits::Limits;
-pub use load::{Loaded, from_bytes};
-pub use mend::Mend;
-pub use migrate::{Context, Migrated, MigrationError, migrate};
-pub use options::Options;
-pub use path::Path;
-pub use preview::Preview;
-pub use save::{Released, Root, Save};
+pub use file::format::{Attachments, Compression, Format, THUMBNAIL};
+pub use file::header::{Header, Stamp};
+pub use file::load::{Loaded, from_bytes};
+pub use file::mend::Mend;
+pub use file::options::Options;
+pub use file::preview::Preview;
+pub use file::split::Split;
+pub use file::write::{Saved, to_bytes};
+pub use payload::error::{Error, ErrorKind};
+pub use payload::limits::Limits;
+pub use payload::migrate::{Context, Migrated, MigrationError, migrate};
+pub use payload::path::Path;
+pub use payload::save::{Released, Root, Save};
+pub use payload::values::{Keyed, ParseError, Ref, Timestamp, Unknown, Uuid};
+pub use payload::warning::{Warning, WarningKind, Warnings};
 #[cfg(feature = "derive")]
 pub use savewright_macros::Save;
-pub use split::Split;
 pub use store::autosave::{Autosave, AutosaveOptions, AutosaveOutcome, Autosaved};
-#[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
-pub use store::web;
 pub use store::{Fallback, Kept, KeptKind, Playthrough, Slot, SlotInfo, SlotState, Store, storage};
-pub use values::{Keyed, ParseError, Ref, Timestamp, Unknown, Uuid};
-pub use warning::{Warning, WarningKind, Warnings};
-pub use write::{Saved, to_bytes};
 
 /// Declares the types that `savewright_compiler::build()` generated from `schemas/`, and the module
 /// `history` with their earlier versions.
@@ -128,11 +99,19 @@ macro_rules! include_schema {
 /// What the `savewright` command and the fuzz targets need. It is not part of the stable API.
 #[doc(hidden)]
 pub mod __tools {
-    pub use crate::document::{Document, SaveFile};
-    pub use crate::dynamic::{Entries, Field, Fields, Items, Scalar, Shape, Transcoder, Value};
-    pub use crate::file::{Footprint, Part};
-    pub use crate::json::{string as json_string, text as json_text};
-    pub use crate::payload::timeline_of;
+    pub use crate::file::format::{Footprint, Part};
+    pub use crate::payload::convert::timeline_of;
+    pub use crate::payload::json::{string as json_string, text as json_text};
+    pub use crate::payload::transcoder::{
+        Entries, Field, Fields, Items, Scalar, Shape, Transcoder, Value,
+    };
+    pub use crate::tools::document::{Document, SaveFile};
     #[cfg(feature = "samples")]
-    pub use crate::samples::{Choices, GOLDEN_DIR, Goldens, Sampler};
+    pub use crate::tools::samples::Choices;
+    #[cfg(feature = "samples")]
+    pub use crate::tools::samples::GOLDEN_DIR;
+    #[cfg(feature = "samples")]
+    pub use crate::tools::samples::Goldens;
+    #[cfg(feature = "samples")]
+    pub use crate::tools::samples::Sampler;
 }

@@ -1,6 +1,6 @@
 //! `#[save(as = T)]`: a value that is stored as another type.
 
-use crate::codec::Audit;
+use crate::payload::codec::Audit;
 
 /// The value as it is stored. A failure ends the write with the error `fault`.
 #[inline]

@@ -3,7 +3,7 @@
 use savewright_model::{Attributes, Field, Fingerprint, Int, Release, Schema, Timeline, Type};
 
 use super::{Stored, Written};
-use crate::codec::{Registry, Value};
+use crate::payload::codec::{Registry, Value};
 
 /// The type expression of a field or a newtype. With `lists`, its `Vec<u8>` are not `bytes`.
 pub fn describe_type<T: Stored>(registry: &mut Registry, lists: bool) -> Type {

@@ -1,8 +1,8 @@
 //! A field that declares a default. The fast codec needs to know only whether that is zero.
 
 use super::{Stored, Written};
-use crate::codec::{Audit, Form, Sink};
-use crate::wire;
+use crate::payload::codec::{Audit, Form, Sink};
+use crate::payload::wire;
 
 /// Leaves the field out where value and default are both zero.
 #[cfg_attr(not(debug_assertions), inline(always))]

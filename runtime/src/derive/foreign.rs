@@ -3,7 +3,7 @@
 use savewright_model::Type;
 
 use super::{Depth, Frozen, Kind, Sound, Stored, Takes, Thawed};
-use crate::codec::{Registry, Value};
+use crate::payload::codec::{Registry, Value};
 
 /// The [`Stored`] impl of a type that a schema knows as `$twin`.
 macro_rules! stored_as {
@@ -54,7 +54,7 @@ arrays! {
 mod uuids {
     use super::{Depth, Frozen, Kind, Registry, Sound, Stored, Takes, Thawed, Type, Value};
     use crate::Uuid;
-    use crate::codec::{Audit, Form, Sink, SortKey};
+    use crate::payload::codec::{Audit, Form, Sink, SortKey};
 
     impl Value for uuid::Uuid {
         const ORDERED: bool = true;

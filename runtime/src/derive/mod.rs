@@ -31,7 +31,7 @@ pub use self::takes::Takes;
 pub use self::written::{Kind, Written};
 pub use crate::{__converted_methods as converted_methods, __needs_bitflags as needs_bitflags};
 
-use crate::codec::Value;
+use crate::payload::codec::Value;
 
 /// A type that a field of a derived type can have.
 #[diagnostic::on_unimplemented(

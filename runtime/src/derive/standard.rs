@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use savewright_model::Int;
 
 use super::{Depth, Frozen, Kind, MISMATCH, Sound, Stored, Takes, Thawed, shape_digest};
-use crate::codec::try_from_fn;
+use crate::payload::codec::try_from_fn;
 use crate::{Keyed, Ref, Timestamp, Uuid};
 
 macro_rules! leaves {

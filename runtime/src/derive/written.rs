@@ -3,7 +3,7 @@
 use savewright_model::{Int, Literal, Moment};
 
 use crate::Uuid;
-use crate::codec::{Form, Value};
+use crate::payload::codec::{Form, Value};
 
 /// What follows `default =`.
 #[derive(Clone, Copy, Debug)]

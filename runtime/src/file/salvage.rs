@@ -1,217 +1,204 @@
-//! Finds the blocks of a damaged binary save that are still sound.
-//!
-//! A block's checksum covers what the table says about it, so each record proves itself, even
-//! where the table's own checksum fails.
+//! Gets what it can out of a save that does not load.
 
-use std::collections::BTreeMap;
+use savewright_model::{Schema, Timeline};
 
-use savewright_model::Schema;
+use super::admit::{Fit, admit};
+use super::format::json::Envelope;
+use super::format::{Body, Damage, Opened, Remains, Source, corrupt};
+use super::load::{Fitted, transcoder};
+use super::newer::Newer;
+use super::{admit, format, split};
+use crate::payload::convert;
+use crate::payload::json::Reader;
+use crate::payload::path::Segment;
+use crate::payload::transcoder::Transcoder;
+use crate::{Error, Header, Loaded, Options, Path, Root, Stamp, Warning, WarningKind};
 
-use super::entry::{Key, Kind, Name, flag};
-use super::mac::{Signature, SigningKey};
-use super::read::check_block;
-use super::source::Source;
-use super::stack::{LayerId, patched};
-use super::table::{Block, Table};
-use super::{Reader, bounds, compress, corrupt, header};
-use crate::wire::Records;
-use crate::{Attachments, Error, ErrorKind, Header, Limits};
-
-/// What is left of a save.
-#[derive(Debug, Default)]
-pub(crate) struct Remains {
-    pub(crate) header: Option<Header>,
-    pub(crate) schema: Option<Schema>,
-    /// Sections, parts and attachments. A section has whole records only.
-    pub(crate) entries: BTreeMap<Name, Vec<u8>>,
-    pub(crate) damaged: BTreeMap<Name, Damage>,
-    /// Whether a file that the save lies on could not be read.
-    pub(crate) has_lost_layer: bool,
+/// A valid save, made of what could be read.
+pub(crate) struct Rescued {
+    pub(crate) header: Header,
+    pub(crate) schema: Schema,
+    /// False for JSON from another draft or branch, which was read as the release of its number.
+    pub(crate) has_own_schema: bool,
+    pub(crate) body: Body<'static>,
+    pub(crate) losses: Vec<Warning>,
 }
 
-/// What became of a damaged entry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Damage {
-    Lost,
-    /// This many bytes of its records are lost.
-    Partly(u64),
-    /// It is as it was in an earlier save.
-    Reverted,
-}
+impl Options {
+    /// Loads what can be read of a damaged or invalid save. What cannot takes its default, or is
+    /// left out of its list or map, and each such loss is a warning of the kind
+    /// [`Lost`](WarningKind::Lost).
+    ///
+    /// With a [key](Self::key), the signature must be whole, and only signed blocks are used.
+    pub fn salvage<T: Root>(&self, bytes: &[u8]) -> Result<Loaded<T>, Error> {
+        self.salvage_from(&bytes, None)
+    }
 
-/// One file's header and table, as far as they can be found.
-struct Layer<'s> {
-    source: &'s dyn Source,
-    id: Option<LayerId>,
-    header: Option<Header>,
-    table: Table,
-    signature: Option<Signature>,
-}
-
-/// The blocks of one entry, with the bytes of those that are sound.
-type Blocks<'t> = Vec<(Block<'t>, Option<Vec<u8>>)>;
-
-/// With a key, the header, the table and the signature must be whole: else damaging a file would
-/// be a way round its signature.
-pub(crate) fn salvage(
-    source: &dyn Source,
-    limits: &Limits,
-    key: Option<&SigningKey>,
-) -> Result<Remains, Error> {
-    let top = Layer::open(source, limits, key)?;
-    let (mut entries, mut remains) = (top.entries(limits)?, Remains::default());
-    let below = entries
-        .remove(&Key::LAYERS)
-        .map(|blocks| LayerId::decode(&whole(blocks).unwrap_or_default()));
-    for id in below.transpose()?.unwrap_or_default() {
-        let added = source.layer(id).and_then(|source| {
-            let layer = Layer::open(&*source, limits, key)?;
-            if layer.id.is_some_and(|own| own != id) {
-                return Err(corrupt("its layer holds another save"));
-            }
-            remains.add(layer.entries(limits)?, limits)
-        });
-        match added {
-            Err(error) if error.kind() == ErrorKind::Corrupt => remains.has_lost_layer = true,
-            added => added?,
+    /// `newer` receives what a later version's save holds beyond the value.
+    pub(crate) fn salvage_from<T: Root>(
+        &self,
+        source: &dyn Source,
+        mut newer: Option<&mut Option<Newer>>,
+    ) -> Result<Loaded<T>, Error> {
+        // A load trusts the fingerprint, and a rescue the descriptor, which may say otherwise.
+        if let Ok(loaded) = self.load_from(source, newer.as_deref_mut()) {
+            return Ok(loaded);
         }
-    }
-    remains.add(entries, limits)?;
-    if !remains.entries.keys().any(Name::is_payload) && remains.damaged.keys().any(Name::is_payload)
-    {
-        return Err(corrupt("none of its sections can be read"));
-    }
-    Ok(Remains { header: top.header, ..remains })
-}
-
-impl<'s> Layer<'s> {
-    fn open(
-        source: &'s dyn Source,
-        limits: &Limits,
-        key: Option<&SigningKey>,
-    ) -> Result<Self, Error> {
-        bounds::check_file_size(source.size(), limits)?;
-        match Reader::open(source, limits, key) {
-            Ok(reader) => {
-                let (id, header) = (Some(reader.id()), Some(reader.header().clone()));
-                let (table, signature) = reader.into_parts();
-                Ok(Self { source, id, header, table, signature })
-            }
-            Err(error) if error.kind() == ErrorKind::Corrupt && key.is_none() => {
-                let header = header::read(source).and_then(|bytes| header::decode(&bytes)).ok();
-                let offset = header.as_ref().map(|(_, layout)| layout.table_offset);
-                let table =
-                    Table::search(&source.part(0, source.size())?, offset, limits).ok_or(error)?;
-                let header = header.map(|(header, _)| header);
-                Ok(Self { source, id: None, header, table, signature: None })
-            }
-            Err(error) => Err(error),
+        let timeline = convert::timeline_of::<T>();
+        let Rescued { mut header, schema, mut body, losses, .. } =
+            self.rescue(source, |_| Ok::<_, Error>(timeline.clone()))?;
+        if header.fingerprint.is_none() {
+            identify(&mut header, &schema, timeline);
         }
-    }
-
-    fn entries(&self, limits: &Limits) -> Result<BTreeMap<Key<'_>, Blocks<'_>>, Error> {
-        let blocks = sound_blocks(self.source, &self.table, self.signature.as_ref(), limits)?;
-        let mut entries: BTreeMap<Key<'_>, Vec<_>> = BTreeMap::new();
-        for (block, full) in self.table.blocks().zip(blocks) {
-            entries.entry(block.label.key).or_default().push((block, full));
+        let (release, fit) = admit(&header, timeline, self)?;
+        if schema != release.schema {
+            let ours = transcoder::<T>(release);
+            body.payload = self.refit(&body.payload, schema, &header, release, ours, newer)?;
         }
-        Ok(entries)
+        let mut loaded =
+            self.decode(Fitted { header, body, version: release.schema.version, fit })?;
+        loaded.warnings.splice(..0, losses);
+        Ok(loaded)
     }
-}
 
-/// Each block, decompressed, or `None` where it is damaged.
-fn sound_blocks(
-    source: &dyn Source,
-    table: &Table,
-    signature: Option<&Signature>,
-    limits: &Limits,
-) -> Result<Vec<Option<Vec<u8>>>, Error> {
-    // Records that overlap could make a small file cost any amount of work.
-    let (mut allowance, mut full_size) = (source.size().saturating_mul(4), 0);
-    let mut read = |index, block: Block<'_>| {
-        let stored = source.part(block.offset, block.stored_len)?;
-        allowance = allowance.checked_sub(block.stored_len).ok_or_else(|| corrupt("overlap"))?;
-        check_block(index, block, &stored, signature)?;
-        block.label.check_known()?;
-        full_size =
-            bounds::check_full_size([full_size, block.label.full_len].into_iter(), limits)? as u64;
-        let mut full = vec![0; block.label.full_len as usize];
-        compress::decompress(block.label, &stored, &mut full).map(|()| full)
-    };
-    let blocks = table.blocks().enumerate().map(|(index, block)| match read(index, block) {
-        Err(error) if error.kind() == ErrorKind::Corrupt => Ok(None),
-        result => result.map(Some),
-    });
-    blocks.collect()
-}
-
-fn whole(blocks: Blocks<'_>) -> Option<Vec<u8>> {
-    blocks.into_iter().map(|(_, full)| full).collect::<Option<Vec<_>>>().map(|parts| parts.concat())
-}
-
-/// The records that lie in sound blocks alone, and how many bytes of them there were.
-fn whole_records(blocks: &Blocks<'_>) -> (Vec<u8>, u64) {
-    let mut kept = Vec::new();
-    for run in blocks.split(|(_, full)| full.is_none()) {
-        let from_record =
-            run.iter().skip_while(|(block, _)| block.label.flags & flag::AT_RECORD == 0);
-        let run = from_record.filter_map(|(_, full)| full.as_deref()).collect::<Vec<_>>().concat();
-        Records::new(&run).flatten().for_each(|record| kept.extend_from_slice(record.raw));
-    }
-    (kept, blocks.iter().map(|(block, _)| block.label.full_len).fold(0, u64::saturating_add))
-}
-
-impl Remains {
-    /// Lays one file's entries over those so far.
-    fn add(
-        &mut self,
-        entries: BTreeMap<Key<'_>, Blocks<'_>>,
-        limits: &Limits,
-    ) -> Result<(), Error> {
-        for (key, blocks) in entries {
-            let (name, flags) = (Name::from(key), blocks[0].0.label.flags);
-            let (bytes, damage) =
-                if key.kind == Kind::SECTION && flags & (flag::PATCH | flag::TOMBSTONE) == 0 {
-                    let (kept, written) = whole_records(&blocks);
-                    let is_whole = written == kept.len() as u64
-                        && blocks.iter().all(|block| block.1.is_some());
-                    let damage = Damage::Partly(written.saturating_sub(kept.len() as u64));
-                    (
-                        Some(kept).filter(|kept| is_whole || !kept.is_empty()),
-                        (!is_whole).then_some(damage),
-                    )
-                } else if flags & flag::PATCH != 0 {
-                    let patch = whole(blocks).zip(self.entries.get(&name));
-                    (patch.and_then(|(patch, old)| patched(key, old, &patch, limits).ok()), None)
-                } else {
-                    (whole(blocks), None)
+    /// `history` is asked for the root's versions only if the file holds no schema.
+    pub(crate) fn rescue<E: From<Error>>(
+        &self,
+        source: &dyn Source,
+        history: impl FnOnce(&Header) -> Result<Timeline, E>,
+    ) -> Result<Rescued, E> {
+        if !format::is_binary(source)?
+            && let Opened::Json(text) = self.open(source)?
+        {
+            let envelope = Envelope::read(&text)?;
+            let timeline = history(&envelope.header)?;
+            return Ok(self.rescue_json(envelope, &text, &timeline)?);
+        }
+        let mut remains = format::salvage(source, &self.limits, self.key.as_ref())?;
+        let mut losses = Vec::new();
+        let (header, schema) = match (remains.header.take(), remains.schema.take()) {
+            (Some(header), Some(schema)) => (header, schema),
+            (Some(header), None) => {
+                let timeline = history(&header)?;
+                let (release, Fit::Same) = admit(&header, &timeline, self)? else {
+                    return Err(corrupt("its schema is lost, and is not in the history").into());
                 };
-            let Some(bytes) = bytes else {
-                let damage =
-                    if self.entries.contains_key(&name) { Damage::Reverted } else { Damage::Lost };
-                self.damaged.insert(name, damage);
-                continue;
-            };
-            self.damaged.remove(&name);
-            self.damaged.extend(damage.map(|damage| (name.clone(), damage)));
-            if flags & flag::TOMBSTONE != 0 {
-                self.entries.remove(&name);
-            } else if key.kind.is_content() {
-                self.entries.insert(name, bytes);
-            } else if key == Key::DESCRIPTOR
-                && bounds::check_descriptor_size(bytes.len() as u64).is_ok()
-            {
-                self.schema = Schema::from_descriptor(&bytes).ok().or(self.schema.take());
+                (header, release.schema.clone())
             }
-        }
-        bounds::check_full_size(self.entries.values().map(|bytes| bytes.len() as u64), limits)
-            .map(drop)
+            (None, Some(schema)) => {
+                losses.push(lost(None, "the header is lost, with the save's time and IDs".into()));
+                (Header::stamped(schema.root.clone(), schema.version, Stamp::BLANK), schema)
+            }
+            (None, None) => return Err(corrupt("both its header and its schema are lost").into()),
+        };
+        losses.extend(list_damage(&remains, &schema));
+        let sections = remains.entries.iter().filter(|(name, _)| name.is_payload());
+        let sections: Vec<_> = sections.map(|(_, records)| &records[..]).collect();
+        let payload = Transcoder::of_root(&schema).salvage(&sections, &self.limits, &mut losses)?;
+        let attachments = std::borrow::Cow::Owned(remains.attachments());
+        let extras = match self.open(source) {
+            Ok(Opened::Binary(reader)) => reader.extras().unwrap_or_default(),
+            _ => Vec::new(),
+        };
+        let body = Body { payload, attachments, extras };
+        Ok(Rescued { header, schema, has_own_schema: true, body, losses })
     }
 
-    pub(crate) fn attachments(&self) -> Attachments {
-        let named = |(name, bytes): (&Name, &Vec<u8>)| {
-            Some((name.key().text().ok()?.into(), bytes.clone()))
-        };
-        self.entries.iter().filter_map(named).collect()
+    fn rescue_json(
+        &self,
+        envelope: Envelope<'_>,
+        text: &str,
+        timeline: &Timeline,
+    ) -> Result<Rescued, Error> {
+        let mut header = envelope.header.clone();
+        let (release, fit) = admit(&header, timeline, self)?;
+        if fit == Fit::Newer {
+            return Err(admit::too_new(&header, release));
+        }
+        let has_own_schema = fit == Fit::Same;
+        if has_own_schema {
+            header.claim(release);
+        }
+        let (transcoder, mut losses) = (Transcoder::of_root(&release.schema), Vec::new());
+        let (mut body, data) = envelope.into_data()?;
+        let mut sections = Vec::new();
+        let stopped = each_section(data, text, |name, alone| {
+            match transcoder.parse_json(alone, &self.limits) {
+                Ok(records) => sections.push(records),
+                Err(error) => {
+                    let message =
+                        format!("the section is lost: {}: {}", error.path(), error.message());
+                    losses.push(lost(known_name(&release.schema, name), message));
+                }
+            }
+        });
+        if let Err(error) = stopped {
+            losses.push(lost(None, format!("the section here and all after it are lost: {error}")));
+        }
+        let sections: Vec<_> = sections.iter().map(Vec::as_slice).collect();
+        body.payload = transcoder.salvage(&sections, &self.limits, &mut losses)?;
+        Ok(Rescued { header, schema: release.schema.clone(), has_own_schema, body, losses })
     }
+}
+
+/// Calls `visit` with each member of the data, as an object of its own.
+fn each_section(
+    mut data: Reader<'_>,
+    text: &str,
+    mut visit: impl FnMut(&str, &str),
+) -> Result<(), Error> {
+    data.begin_object()?;
+    while let Some(name) = data.next_key()? {
+        let start = data.token();
+        data.skip()?;
+        data.peek();
+        visit(&name, &format!("{{{}\n}}", text.get(start..data.token()).unwrap_or_default()));
+    }
+    Ok(())
+}
+
+fn known_name<'a>(schema: &Schema, name: &'a str) -> Option<&'a str> {
+    schema.sections().iter().any(|field| field.name == name).then_some(name)
+}
+
+/// Gives a header that was rebuilt from the descriptor what only the history knows.
+pub(crate) fn identify(header: &mut Header, schema: &Schema, timeline: &Timeline) {
+    if let Some(release) = timeline.get(schema.version).filter(|own| own.schema.root == schema.root)
+    {
+        header.root = timeline.identity().into();
+        if release.schema == *schema {
+            header.claim(release);
+        }
+    }
+}
+
+fn list_damage(remains: &Remains, schema: &Schema) -> Vec<Warning> {
+    let losses = remains.damaged.iter().map(|(name, damage)| {
+        let section =
+            schema.sections().iter().find(|field| name.is_payload() && field.id == name.id);
+        let subject = match section {
+            Some(_) if name.is_part() => "an entry".into(),
+            Some(_) => "the section".into(),
+            None => name.key().to_string(),
+        };
+        let message = match damage {
+            Damage::Lost => format!("{subject} is lost"),
+            Damage::Partly(bytes) => format!("{bytes} bytes of {subject} are lost"),
+            Damage::Reverted => format!("{subject} is as it was in an earlier save"),
+        };
+        let mut loss = lost(section.map(|field| &*field.name), message);
+        let key = section
+            .filter(|_| name.is_part())
+            .and_then(|field| split::key_text(schema, field, name));
+        key.into_iter().for_each(|key| loss.path.push(Segment::Key(key)));
+        loss
+    });
+    let layer = "a file that the save lies on is lost, with all that only it held";
+    losses.chain(remains.has_lost_layer.then(|| lost(None, layer.into()))).collect()
+}
+
+fn lost(section: Option<&str>, message: String) -> Warning {
+    let mut path = Path::default();
+    section.into_iter().for_each(|name| path.push(Segment::Name(name.to_owned().into())));
+    Warning { kind: WarningKind::Lost, path, message }
 }

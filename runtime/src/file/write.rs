@@ -1,158 +1,131 @@
-//! Writes a binary save: whole, or as a delta.
+//! From a value to a file.
+
+use std::borrow::Cow;
+use std::io;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use savewright_model::Schema;
 
-use super::assemble::{Draft, Packed};
-use super::compress::Compression;
-use super::cut::{self, Piece};
-use super::entry::{Extra, Key, Name, flag};
-use super::mac::SigningKey;
-use super::stack::{LayerId, Stack};
-use super::{Body, Reader, THUMBNAIL, bounds, patch, unless_damaged};
-use crate::split::Sections;
-use crate::{Error, Header, Limits, host};
+use super::format;
+use super::format::{Body, Writer};
+use super::load::transcoder;
+use super::newer::Newer;
+use crate::payload::convert;
+use crate::payload::transcoder::Transcoder;
+use crate::{Compression, Error, ErrorKind, Format, Header, Options, Root, Stamp, Warnings};
 
-/// What all saves of one schema share, so that its descriptor is compressed only once.
-pub(crate) struct Writer {
-    descriptor: Vec<Packed<'static>>,
-    summary: Option<u32>,
-    pub(crate) sections: Sections,
-    compression: Compression,
+/// What was written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Saved {
+    /// The file's header.
+    pub header: Header,
+    /// What the save got past: refs to nothing, and values that a store had to mend.
+    pub warnings: Warnings,
 }
 
-impl Writer {
-    pub(crate) fn new(schema: &Schema, compression: Compression) -> Result<Self, Error> {
-        let bytes = schema.to_descriptor();
-        bounds::check_descriptor_size(bytes.len() as u64)?;
-        let pieces = cut::entry(Key::DESCRIPTOR, &bytes);
-        let descriptor = pieces.map(|piece| Packed::new(piece, compression).into_owned()).collect();
-        let summary = schema.sections().iter().find(|field| field.attributes.summary);
-        let summary = summary.map(|field| field.id);
-        Ok(Self { descriptor, summary, sections: Sections::of(schema), compression })
+/// A whole binary save, with the default [`Options`].
+pub fn to_bytes<T: Root>(value: &T) -> Result<Vec<u8>, Error> {
+    Options::new().to_bytes(value)
+}
+
+impl Options {
+    /// A whole save. It fails where a load would: on a broken constraint, a repeated key or a limit.
+    pub fn to_bytes<T: Root>(&self, value: &T) -> Result<Vec<u8>, Error> {
+        Ok(self.file_of(value)?.0)
     }
 
-    /// A whole file. The payload must be in canonical form.
-    pub(crate) fn write(
+    /// Like [`to_bytes`](Self::to_bytes), and gives the header and the warnings too.
+    pub fn to_writer<T: Root>(&self, value: &T, mut out: impl io::Write) -> Result<Saved, Error> {
+        let (bytes, saved) = self.file_of(value)?;
+        out.write_all(&bytes).and_then(|()| out.flush()).map(|()| saved).map_err(|cause| {
+            let message = format!("the save cannot be written: {cause}");
+            Error::new(ErrorKind::Io, message).with_source(cause)
+        })
+    }
+
+    fn file_of<T: Root>(&self, value: &T) -> Result<(Vec<u8>, Saved), Error> {
+        let (mut payload, mut warnings) = (Vec::new(), Vec::new());
+        convert::encode(value, &mut payload, &self.limits, Some(&mut warnings))?;
+        let body = Body { payload, attachments: Cow::Borrowed(&self.attachments), extras: vec![] };
+        let (bytes, header) =
+            self.assemble::<T>(body, self.stamp.clone().unwrap_or_else(Stamp::first), None)?;
+        Ok((bytes, Saved { header, warnings: warnings.into() }))
+    }
+
+    /// Makes a file of a payload of the current version, or with `newer` of that version.
+    pub(crate) fn assemble<T: Root>(
         &self,
+        body: Body<'_>,
+        stamp: Stamp,
+        newer: Option<&Newer>,
+    ) -> Result<(Vec<u8>, Header), Error> {
+        let timeline = convert::timeline_of::<T>();
+        let mut header = self.header_for::<T>(stamp);
+        let bytes = match (newer, self.format) {
+            (Some(newer), _) => {
+                header = newer.restamp(header);
+                self.clone().format(newer.format()).write_as(newer.schema(), &header, &body)
+            }
+            (None, Format::Json) => {
+                self.write_json(transcoder::<T>(timeline.current()), &header, &body)
+            }
+            (None, Format::Binary) => shared_writer(&timeline.current().schema, self.compression)?
+                .write(&header, &body, &self.limits, self.key.as_ref()),
+        };
+        Ok((bytes?, header))
+    }
+
+    pub(crate) fn header_for<T: Root>(&self, stamp: Stamp) -> Header {
+        let generation = stamp.generation.max(self.min_generation);
+        Header::new(convert::timeline_of::<T>(), Stamp { generation, ..stamp })
+    }
+
+    /// A file of any schema.
+    pub(crate) fn write_as(
+        &self,
+        schema: &Schema,
         header: &Header,
         body: &Body<'_>,
-        limits: &Limits,
-        key: Option<&SigningKey>,
     ) -> Result<Vec<u8>, Error> {
-        let mut plan = self.plan();
-        plan.add_all(self.entries(body)?)?;
-        plan.finish(&body.extras, limits)?.into_bytes(header, key)
-    }
-
-    /// The body's sections, parts and attachments.
-    pub(crate) fn entries<'a>(&self, body: &'a Body<'_>) -> Result<Vec<(Name, &'a [u8])>, Error> {
-        let mut entries = self.sections.cut(&body.payload)?;
-        let attachments = body.attachments.iter();
-        entries.extend(attachments.map(|(name, bytes)| (Key::attachment(name).into(), &bytes[..])));
-        Ok(entries)
-    }
-
-    /// Starts a whole file.
-    pub(crate) fn plan(&self) -> Plan<'_> {
-        Plan { writer: self, below: None, blocks: Vec::new() }
-    }
-
-    /// Starts a delta.
-    pub(crate) fn plan_on<'a>(&'a self, below: &'a Stack<'a>) -> Plan<'a> {
-        Plan { below: Some(below), ..self.plan() }
-    }
-
-    fn pieces<'a>(&self, key: Key<'a>, bytes: &'a [u8]) -> Result<Vec<Piece<'a>>, Error> {
-        match key == Key::section(key.id) {
-            true => cut::section(key.id, bytes, self.summary == Some(key.id)),
-            false => Ok(cut::entry(key, bytes).collect()),
+        match self.format {
+            Format::Json => self.write_json(&Transcoder::of_root(schema), header, body),
+            Format::Binary => Writer::new(schema, self.compression)?.write(
+                header,
+                body,
+                &self.limits,
+                self.key.as_ref(),
+            ),
         }
+    }
+
+    fn write_json(
+        &self,
+        transcoder: &Transcoder,
+        header: &Header,
+        body: &Body<'_>,
+    ) -> Result<Vec<u8>, Error> {
+        if self.key.is_some() {
+            let message = "a JSON save cannot be signed; write it with no key, or as binary";
+            return Err(Error::new(ErrorKind::Invalid, message));
+        }
+        format::json::write(transcoder, header, body, &self.limits).map(String::into_bytes)
     }
 }
 
-/// A file whose entries are being gathered.
-pub(crate) struct Plan<'a> {
-    writer: &'a Writer,
-    below: Option<&'a Stack<'a>>,
-    blocks: Vec<Packed<'a>>,
-}
-
-impl<'a> Plan<'a> {
-    /// Like [`Self::add`], with no copies, and on several threads.
-    pub(crate) fn add_all(&mut self, entries: Vec<(Name, &'a [u8])>) -> Result<(), Error> {
-        if self.below.is_some() {
-            return entries.iter().try_for_each(|(name, bytes)| self.add(name, bytes));
-        }
-        let mut pieces = Vec::new();
-        for (name, bytes) in &entries {
-            let own = self.writer.pieces(Key { name: &[], ..name.key() }, bytes)?;
-            pieces.extend(own.into_iter().map(|piece| (name, piece)));
-        }
-        let (size, compression) =
-            (entries.iter().map(|entry| entry.1.len()).sum(), self.writer.compression);
-        let pack = |(name, piece): (&Name, Piece<'a>)| {
-            Packed::named(name.clone(), piece.flags, piece.full, compression)
-        };
-        self.blocks.extend(host::map_in_parallel(pieces, size, pack));
-        Ok(())
+/// Compressing a descriptor takes longer than all the rest of a small save.
+pub(crate) fn shared_writer(
+    schema: &'static Schema,
+    compression: Compression,
+) -> Result<Arc<Writer>, Error> {
+    type Known = (&'static Schema, Compression, Arc<Writer>);
+    static WRITERS: Mutex<Vec<Known>> = Mutex::new(Vec::new());
+    let mut writers = WRITERS.lock().unwrap_or_else(PoisonError::into_inner);
+    let is_wanted = |known: &&Known| std::ptr::eq(known.0, schema) && known.1 == compression;
+    if let Some((.., writer)) = writers.iter().find(is_wanted) {
+        return Ok(writer.clone());
     }
-
-    /// Adds an entry. A delta takes only what differs from the files below it.
-    pub(crate) fn add(&mut self, name: &Name, bytes: &[u8]) -> Result<(), Error> {
-        let old = self.below.filter(|_| !self.is_always_whole(name)).map(|below| below.get(name));
-        let old = unless_damaged(old.unwrap_or(Ok(None)))?.flatten();
-        if old.as_deref() != Some(bytes) {
-            match old.and_then(|old| patch::make(&old, bytes)) {
-                Some(patch) => self.push(cut::entry(name.key(), &patch), flag::PATCH),
-                None => self.push(self.writer.pieces(name.key(), bytes)?.into_iter(), 0),
-            }
-        }
-        Ok(())
-    }
-
-    /// Adds an entry of another save of this schema, unread where that can be done.
-    pub(crate) fn carry(&mut self, name: &Name, from: &'a Stack<'a>) -> Result<(), Error> {
-        match (self.below, &from.places[name][..]) {
-            (Some(below), _) if below.shares(name, from) => {}
-            (None, [(layer, blocks)]) => {
-                self.blocks
-                    .extend(blocks.clone().map(|index| Packed::of(&from.layers[*layer], index)));
-            }
-            _ => self.add(name, &from.get(name)?.unwrap_or_default())?,
-        }
-        Ok(())
-    }
-
-    /// Gives a tombstone to each entry of the files below that the save no longer `has`.
-    pub(crate) fn bury(&mut self, has: impl Fn(&Name) -> bool) {
-        for name in self.below.into_iter().flat_map(Stack::names).filter(|name| !has(name)) {
-            self.push(cut::entry(name.key(), &[]), flag::TOMBSTONE);
-        }
-    }
-
-    pub(crate) fn finish(mut self, extras: &[Extra], limits: &Limits) -> Result<Draft<'a>, Error> {
-        if let Some(below) = self.below {
-            let ids = LayerId::encode(below.layers.iter().map(Reader::id));
-            self.push(cut::entry(Key::LAYERS, &ids), 0);
-        }
-        extras.iter().for_each(|extra| self.push(cut::entry(extra.key(), &extra.data), 0));
-        let (mut blocks, others): (Vec<_>, Vec<_>) =
-            self.blocks.into_iter().partition(Packed::is_summary);
-        blocks.extend(self.writer.descriptor.iter().map(Packed::borrowed).chain(others));
-        Draft::new(blocks, self.below.is_some(), limits)
-    }
-
-    fn push<'p>(&mut self, pieces: impl Iterator<Item = Piece<'p>>, flags: u16) {
-        let compression = self.writer.compression;
-        let pack = |piece: Piece<'_>| {
-            Packed::new(Piece { flags: piece.flags | flags, ..piece }, compression).into_owned()
-        };
-        self.blocks.extend(pieces.map(pack));
-    }
-
-    /// A listing reads these, and only from the newest file.
-    fn is_always_whole(&self, name: &Name) -> bool {
-        let always = [self.writer.summary.map(Key::section), Some(Key::attachment(THUMBNAIL))];
-        always.contains(&Some(name.key()))
-    }
+    let writer = Arc::new(Writer::new(schema, compression)?);
+    writers.push((schema, compression, writer.clone()));
+    Ok(writer)
 }

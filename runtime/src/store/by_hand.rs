@@ -7,16 +7,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::name::Stem;
 
 /// By the name that the store uses for each.
-pub(super) type ByHand = BTreeMap<String, Found>;
+pub(crate) type ByHand = BTreeMap<String, Found>;
 
-pub(super) struct Found {
+pub(crate) struct Found {
     /// Its name in the folder.
-    pub(super) file: String,
-    pub(super) slot: String,
+    pub(crate) file: String,
+    pub(crate) slot: String,
 }
 
 /// Finds them among a folder's files, and gives each the store's name there.
-pub(super) fn rename(files: &mut Vec<String>) -> ByHand {
+pub(crate) fn rename(files: &mut Vec<String>) -> ByHand {
     let is_ours =
         |file: &str| Stem::of_file(file).is_some_and(|(own, _)| own.current_file() == file);
     let mut theirs: Vec<_> =

@@ -10,49 +10,49 @@ use super::payload::Payload;
 use super::playthrough::{Changes, WeakPlaythrough};
 use super::ring::Ring;
 use super::{Playthrough, Slot, Store, quoted};
-use crate::file::Name;
-use crate::lineage::Point;
+use crate::file::format::Name;
+use crate::file::header::lineage::Point;
 use crate::{Error, ErrorKind, Header, Root, THUMBNAIL, Uuid};
 
 /// One load or save. It is small and holds no file, since it lasts as long as the process.
 #[derive(Clone)]
 pub(crate) struct Note {
-    pub(super) root: TypeId,
-    pub(super) slot: String,
+    pub(crate) root: TypeId,
+    pub(crate) slot: String,
     /// When the game got the value, or handed it over.
-    pub(super) tick: u64,
+    pub(crate) tick: u64,
     /// When it was noted, which for an autosave is later.
-    pub(super) noted_at: u64,
-    pub(super) game: u64,
-    pub(super) is_load: bool,
+    pub(crate) noted_at: u64,
+    pub(crate) game: u64,
+    pub(crate) is_load: bool,
     /// Whether its playthrough was started because nothing said which game the value was.
-    pub(super) is_guess: bool,
+    pub(crate) is_guess: bool,
     /// Whether the slot is a ring's.
-    pub(super) is_autosave: bool,
+    pub(crate) is_autosave: bool,
     /// Whether an autosave saved it, in its ring or not.
-    pub(super) via_autosave: bool,
+    pub(crate) via_autosave: bool,
     /// False if the game got only single entries.
-    pub(super) is_whole: bool,
+    pub(crate) is_whole: bool,
     /// Whether the value lacked some of the save's parts.
-    pub(super) has_unloaded_parts: bool,
-    pub(super) has_mends: bool,
+    pub(crate) has_unloaded_parts: bool,
+    pub(crate) has_mends: bool,
     /// Whether it was made on demand.
-    pub(super) is_partial: bool,
+    pub(crate) is_partial: bool,
     /// It outlasts the file, for as long as the handle goes on from this save.
-    pub(super) held: WeakPlaythrough,
-    pub(super) playthrough: Uuid,
-    pub(super) point: Point,
+    pub(crate) held: WeakPlaythrough,
+    pub(crate) playthrough: Uuid,
+    pub(crate) point: Point,
     /// What the slot or the ring held then, which is another save after a fallback.
-    pub(super) current: Point,
+    pub(crate) current: Point,
     /// A hash of each but the thumbnail.
-    pub(super) attachments: BTreeMap<String, u64>,
+    pub(crate) attachments: BTreeMap<String, u64>,
     /// Hashes of the names of the save's parts, if the game may have let go of some.
-    pub(super) parts: Vec<u64>,
+    pub(crate) parts: Vec<u64>,
 }
 
 impl Note {
     /// For a whole load of the playthrough's last save.
-    pub(super) fn new<T: Root>(slot: &str, tick: u64, last: &Header, of: &Playthrough) -> Self {
+    pub(crate) fn new<T: Root>(slot: &str, tick: u64, last: &Header, of: &Playthrough) -> Self {
         let world = of.origin.as_ref().and_then(|origin| origin.partial_world());
         let names = world.iter().flat_map(|world| world.stack.names());
         Self {
@@ -114,7 +114,7 @@ impl Note {
 impl Playthrough {
     /// Whether another handle's save is of this very game, and not of one that began as a copy of
     /// it. `is_own` says which slots are those of the handle that asks.
-    pub(super) fn is_continued_by(
+    pub(crate) fn is_continued_by(
         &self,
         other: &Note,
         is_autosave: bool,
@@ -134,7 +134,7 @@ impl Playthrough {
     }
 
     /// A game with several handles saves through any, so each goes on from the `other`'s save.
-    pub(super) fn caught_up<T: Root>(
+    pub(crate) fn caught_up<T: Root>(
         self,
         store: &Store,
         other: Option<&Note>,
@@ -149,11 +149,11 @@ impl Playthrough {
     }
 
     /// Whether it is the game of this load, or one that began later.
-    pub(super) fn is_newer_than(&self, load: &Note) -> bool {
+    pub(crate) fn is_newer_than(&self, load: &Note) -> bool {
         self.game >= load.game
     }
 
-    pub(super) fn is_partial(&self) -> bool {
+    pub(crate) fn is_partial(&self) -> bool {
         self.origin.as_ref().is_some_and(|origin| origin.is_partial)
     }
 
@@ -170,13 +170,13 @@ fn hash_of_part(name: &Name) -> u64 {
 /// What the process had loaded and saved when a value was handed over.
 #[derive(Clone, Default)]
 pub(crate) struct Clues {
-    pub(super) tick: u64,
+    pub(crate) tick: u64,
     /// The last save into that slot or ring since any load, if it was a guess.
-    pub(super) guess: Option<Arc<Note>>,
+    pub(crate) guess: Option<Arc<Note>>,
     /// Its latest load or save, if that was of the very slot or ring that the value goes to.
-    pub(super) same: Option<Arc<Note>>,
+    pub(crate) same: Option<Arc<Note>>,
     /// Every save that the value may have come from.
-    pub(super) sources: Vec<Arc<Note>>,
+    pub(crate) sources: Vec<Arc<Note>>,
 }
 
 /// What a save goes on from.
@@ -206,7 +206,7 @@ impl From<Playthrough> for Start {
 
 impl Clues {
     /// Goes on where the origin is certain, and otherwise starts a playthrough if that loses nothing.
-    pub(super) fn start<T: Root>(
+    pub(crate) fn start<T: Root>(
         &self,
         store: &Store,
         payload: &Payload,
@@ -232,7 +232,7 @@ impl Clues {
         Ok(Start { playthrough, replaces: None, is_guess: true, counts_with: self.guess.clone() })
     }
 
-    pub(super) fn certain<T: Root>(&self, store: &Store) -> Result<Option<Start>, Error> {
+    pub(crate) fn certain<T: Root>(&self, store: &Store) -> Result<Option<Start>, Error> {
         let Some(note) = &self.same else { return Ok(None) };
         Ok(note.playthrough::<T>(store)?.map(|playthrough| Start {
             is_guess: note.is_guess,

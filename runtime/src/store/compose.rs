@@ -7,26 +7,27 @@ use std::sync::Arc;
 use super::edit::{Edit, Staged};
 use super::payload::Payload;
 use super::{Playthrough, Slot};
-use crate::file::{
-    self, Body, Extra, LayerId, MAX_LAYERS, Name, Plan, Reader, Stack, Writer, unless_damaged,
+use crate::file::format::{
+    Body, Extra, LayerId, MAX_LAYERS, Name, Plan, Reader, Stack, Writer, unless_damaged,
 };
-use crate::load::transcoder;
-use crate::payload::timeline_of;
-use crate::split::{KeyIndex, World, in_entry};
-use crate::write::shared_writer;
-use crate::{Error, ErrorKind, Format, Header, Root, Stamp, mend};
+use crate::file::load::transcoder;
+use crate::file::split::{KeyIndex, World, in_entry};
+use crate::file::write::shared_writer;
+use crate::file::{format, mend};
+use crate::payload::convert::timeline_of;
+use crate::{Error, ErrorKind, Format, Header, Root, Stamp};
 
 /// A load opens each layer, so past this many the deltas are merged into one.
 const USUAL_MAX_LAYERS: usize = 32;
 
-pub(super) struct Composed<'e> {
-    pub(super) staged: Staged<'e>,
-    pub(super) header: Header,
+pub(crate) struct Composed<'e> {
+    pub(crate) staged: Staged<'e>,
+    pub(crate) header: Header,
     /// For a delta, the files that it lies on. Only the last may not be a layer yet: the current file.
-    pub(super) layers: Vec<LayerId>,
+    pub(crate) layers: Vec<LayerId>,
     /// As it is once the file is committed.
-    pub(super) playthrough: Playthrough,
-    pub(super) has_unloaded_parts: bool,
+    pub(crate) playthrough: Playthrough,
+    pub(crate) has_unloaded_parts: bool,
 }
 
 /// The parts that an on-demand save takes over.
@@ -46,7 +47,7 @@ impl Rest<'_> {
 impl<T: Root> Slot<T> {
     /// Stages the file. `current` is the header of the file that it will replace, if a delta may
     /// lie on that.
-    pub(super) fn compose<'e>(
+    pub(crate) fn compose<'e>(
         &self,
         edit: &Edit<'e>,
         payload: &mut Payload,
@@ -158,7 +159,7 @@ impl<T: Root> Slot<T> {
         let options = &self.store.options;
         let draft =
             |plan| fill::<T>(plan, writer, body, rest)?.finish(&body.extras, &options.limits);
-        let stage = |draft: &file::Draft<'_>| {
+        let stage = |draft: &format::Draft<'_>| {
             edit.stage_with(&self.stem.current_file(), |sink| {
                 draft.write(header, options.key.as_ref(), sink)
             })
@@ -188,7 +189,7 @@ impl<T: Root> Slot<T> {
     fn current_stack(&self) -> Result<Option<Stack<'static>>, Error> {
         let options = &self.store.options;
         match self.current()? {
-            Some(file) if file::is_binary(&file)? => {
+            Some(file) if format::is_binary(&file)? => {
                 Stack::open(file, &options.limits, options.key.as_ref()).map(Some)
             }
             _ => Ok(None),

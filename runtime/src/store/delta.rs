@@ -7,7 +7,8 @@ use super::edit::Edit;
 use super::name::Stem;
 use super::open_file::OpenFile;
 use super::{Kept, KeptKind, Slot, Store, is_no_file, not_found, unless_unreadable};
-use crate::file::{self, LayerId, Reader, Sink, Source, Stack, Writer};
+use crate::file::format;
+use crate::file::format::{LayerId, Reader, Sink, Source, Stack, Writer};
 use crate::{Error, ErrorKind, Options, Root};
 
 impl<T: Root> Slot<T> {
@@ -45,7 +46,7 @@ impl Store {
     }
 
     /// A delta is folded. Any other file is copied byte for byte.
-    pub(super) fn write_whole(&self, file: &OpenFile, sink: Sink<'_>) -> Result<(), Error> {
+    pub(crate) fn write_whole(&self, file: &OpenFile, sink: Sink<'_>) -> Result<(), Error> {
         match self.layers_below(file) {
             Ok(layers) if !layers.is_empty() => fold(file, &self.options, sink),
             Err(error) if error.kind() == ErrorKind::Io => Err(error),
@@ -54,8 +55,8 @@ impl Store {
     }
 
     /// The files that a file lies on, the lowest first: none unless it is a sound delta.
-    pub(super) fn layers_below(&self, file: &OpenFile) -> Result<Vec<LayerId>, Error> {
-        if !file::is_delta(file)? {
+    pub(crate) fn layers_below(&self, file: &OpenFile) -> Result<Vec<LayerId>, Error> {
+        if !format::is_delta(file)? {
             return Ok(Vec::new());
         }
         match Reader::open(file as &dyn Source, &self.options.limits, None)
@@ -67,7 +68,7 @@ impl Store {
     }
 
     /// Whether a file is, or lies on, this whole file.
-    pub(super) fn rests_on(&self, file: &str, base: LayerId) -> bool {
+    pub(crate) fn rests_on(&self, file: &str, base: LayerId) -> bool {
         let lowest = self.folder.open_listed(file).and_then(|file| {
             let top = Reader::open(file, &self.options.limits, None)?;
             Ok(top.layers_below()?.first().copied().unwrap_or(top.id()))
@@ -76,13 +77,13 @@ impl Store {
     }
 
     /// Removes the layers of these slots that no file names. A failure leaves that to the next call.
-    pub(super) fn sweep(&self, edit: &mut Edit<'_>, stems: &[Stem]) {
+    pub(crate) fn sweep(&self, edit: &mut Edit<'_>, stems: &[Stem]) {
         let _ = stems.iter().try_for_each(|stem| self.try_sweep(edit, stem));
     }
 
     /// A delta that is too damaged to name its layers would lose them to the next sweep. If no
     /// other file needs their base, this sets aside the newest save that they make.
-    pub(super) fn keep_orphans(&self, edit: &mut Edit<'_>, stem: &Stem) -> Result<(), Error> {
+    pub(crate) fn keep_orphans(&self, edit: &mut Edit<'_>, stem: &Stem) -> Result<(), Error> {
         let unneeded = unless_unreadable(self.unneeded_layers(edit, stem))?.unwrap_or_default();
         let mut orphans = Vec::new();
         for id in &unneeded {

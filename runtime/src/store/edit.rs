@@ -9,8 +9,9 @@ use super::folder::Folder;
 use super::kept::{Kept, KeptKind};
 use super::name::Stem;
 use super::storage::{Lock, is_unsupported};
-use crate::file::{LayerId, Sink, Source};
-use crate::{Error, host};
+use crate::Error;
+use crate::file::format::{LayerId, Sink, Source};
+use crate::payload::host;
 
 const TEMPORARY: &str = ".savewright-tmp";
 

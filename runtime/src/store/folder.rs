@@ -11,8 +11,9 @@ use super::kept::Kept;
 use super::name::Stem;
 use super::open_file::{self, OpenFile};
 use super::storage::{Lock, Storage, WriteFile, is_unsupported};
-use crate::file::{LayerId, missing_layer};
-use crate::{Error, ErrorKind, host};
+use crate::file::format::{LayerId, missing_layer};
+use crate::payload::host;
+use crate::{Error, ErrorKind};
 
 #[derive(Clone)]
 pub(crate) struct Folder {
@@ -117,7 +118,7 @@ impl Folder {
         self.shared.storage.is_link(&self.real_name(file))
     }
 
-    pub(super) fn lock(&self) -> Result<Lock<'_>, Error> {
+    pub(crate) fn lock(&self) -> Result<Lock<'_>, Error> {
         match self.shared.storage.lock() {
             // Each write still has its own temporary file, and one rename wins.
             Err(cause) if is_unsupported(&cause) => Ok(Lock::new(host::lock(&self.shared.turn))),
@@ -125,11 +126,11 @@ impl Folder {
         }
     }
 
-    pub(super) fn create(&self, file: &str) -> io::Result<Box<dyn WriteFile>> {
+    pub(crate) fn create(&self, file: &str) -> io::Result<Box<dyn WriteFile>> {
         self.shared.storage.create(file)
     }
 
-    pub(super) fn rename(&self, from: &str, to: &str) -> io::Result<()> {
+    pub(crate) fn rename(&self, from: &str, to: &str) -> io::Result<()> {
         self.check_free(to)?;
         let [old, new] = [from, to].map(|file| self.real_name(file));
         self.change(&[from, to], || self.shared.storage.rename(&old, &new))?;
@@ -137,18 +138,18 @@ impl Folder {
         Ok(())
     }
 
-    pub(super) fn link(&self, from: &str, to: &str) -> io::Result<()> {
+    pub(crate) fn link(&self, from: &str, to: &str) -> io::Result<()> {
         self.shared.storage.link(&self.real_name(from), to).map(|()| self.note(None, Some(to)))
     }
 
-    pub(super) fn remove(&self, file: &str) -> io::Result<()> {
+    pub(crate) fn remove(&self, file: &str) -> io::Result<()> {
         let name = self.real_name(file);
         self.change(&[file], || self.shared.storage.remove(&name))?;
         self.note(Some(file), None);
         Ok(())
     }
 
-    pub(super) fn sync_names(&self) -> io::Result<()> {
+    pub(crate) fn sync_names(&self) -> io::Result<()> {
         self.shared.storage.sync_names()
     }
 

@@ -7,7 +7,7 @@ use std::fmt;
 use super::kept::{Kept, KeptKind};
 use super::name::Stem;
 use super::{Store, is_passed_over, missing};
-use crate::file::{LayerId, Source, missing_layer};
+use crate::file::format::{LayerId, Source, missing_layer};
 use crate::{Error, ErrorKind, Header, Preview, Root, Timestamp};
 
 /// One line of a load menu.
@@ -151,13 +151,13 @@ impl Store {
     }
 
     /// The name of the slot that keeps a file.
-    pub(super) fn slot_of(&self, kept: &Kept) -> String {
+    pub(crate) fn slot_of(&self, kept: &Kept) -> String {
         let named = |(stem, name)| self.full_name(&stem).unwrap_or(name);
         Stem::of_file(&kept.file).map(named).unwrap_or_default()
     }
 
     /// A slot's name, where its stem is too short to tell it.
-    pub(super) fn full_name(&self, stem: &Stem) -> Option<String> {
+    pub(crate) fn full_name(&self, stem: &Stem) -> Option<String> {
         stem.name_file()?;
         self.folder.name_by_hand(stem).or_else(|| self.recorded_name(stem))
     }

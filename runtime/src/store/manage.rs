@@ -71,7 +71,7 @@ impl Store {
     }
 
     /// With an `heir`, its superseded saves are kept by that slot, as files of that kind.
-    pub(super) fn remove_slot(
+    pub(crate) fn remove_slot(
         &self,
         edit: &mut Edit<'_>,
         stem: &Stem,

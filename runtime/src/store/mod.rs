@@ -1,44 +1,43 @@
 //! Slots that survive crashes, full disks and other builds.
 
 pub(crate) mod autosave;
-mod by_hand;
-mod clues;
-mod compose;
-mod delta;
-mod edit;
-mod folder;
-mod kept;
-mod latest;
-mod list;
-mod manage;
-mod name;
-mod on_demand;
-mod open_file;
-mod payload;
-mod platform;
-mod playthrough;
-mod read;
-mod ring;
-mod rotate;
-mod save;
-mod session;
-mod slot;
-mod stamp;
+pub(crate) mod by_hand;
+pub(crate) mod clues;
+pub(crate) mod compose;
+pub(crate) mod delta;
+pub(crate) mod edit;
+pub(crate) mod folder;
+pub(crate) mod kept;
+pub(crate) mod latest;
+pub(crate) mod list;
+pub(crate) mod manage;
+pub(crate) mod name;
+pub(crate) mod on_demand;
+pub(crate) mod open_file;
+pub(crate) mod payload;
+pub(crate) mod platform;
+pub(crate) mod playthrough;
+pub(crate) mod read;
+pub(crate) mod ring;
+pub(crate) mod rotate;
+pub(crate) mod save;
+pub(crate) mod session;
+pub(crate) mod slot;
+pub(crate) mod stamp;
 pub mod storage;
-mod sync;
-#[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
-pub mod web;
 
 use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, io};
 
+pub use crate::sync::slot::{Conflict, Side, SlotSync, Synced};
 pub use kept::{Kept, KeptKind};
 pub use list::{SlotInfo, SlotState};
 pub use playthrough::Playthrough;
 pub use slot::{Fallback, Slot};
-pub use sync::{Conflict, Side, SlotSync, Synced};
 
+#[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
+use crate::web;
 use crate::{Error, ErrorKind, Options, Root, Timestamp};
 use folder::Folder;
 use session::Session;
@@ -58,19 +57,19 @@ use storage::{DiskStorage, MemoryStorage, Storage};
 #[derive(Clone)]
 pub struct Store {
     pub(crate) folder: Folder,
-    session: Arc<Session>,
+    pub(crate) session: Arc<Session>,
     pub(crate) options: Options,
-    backups: usize,
-    has_deltas: bool,
-    is_on_demand: bool,
-    is_strict: bool,
-    has_platform_sync: bool,
+    pub(crate) backups: usize,
+    pub(crate) has_deltas: bool,
+    pub(crate) is_on_demand: bool,
+    pub(crate) is_strict: bool,
+    pub(crate) has_platform_sync: bool,
     /// Whether every account of a platform, under this user of the system, has this folder.
-    is_shared_by_accounts: bool,
-    clock: Option<Arc<dyn Fn() -> Timestamp + Send + Sync>>,
+    pub(crate) is_shared_by_accounts: bool,
+    pub(crate) clock: Option<Arc<dyn Fn() -> Timestamp + Send + Sync>>,
     /// Its files, if they are in a browser's database.
     #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
-    draft: Option<web::Draft>,
+    pub(crate) draft: Option<web::Draft>,
 }
 
 impl Store {
@@ -122,7 +121,7 @@ impl Store {
         Self::of(Folder::new(storage, None))
     }
 
-    fn of(folder: Folder) -> Self {
+    pub(crate) fn of(folder: Folder) -> Self {
         Self {
             folder,
             session: Arc::default(),
@@ -181,7 +180,7 @@ impl Store {
     }
 
     /// For files that are older than the least generation by design.
-    fn any_generation(&self) -> Self {
+    pub(crate) fn any_generation(&self) -> Self {
         self.clone().with_options(self.options.clone().min_generation(0))
     }
 
@@ -221,22 +220,22 @@ impl fmt::Debug for Store {
 }
 
 /// A slot's name as messages print it.
-fn quoted(name: &str) -> String {
+pub(crate) fn quoted(name: &str) -> String {
     format!("{:?}", name.chars().take(80).collect::<String>())
 }
 
-fn not_found(name: &str) -> Error {
+pub(crate) fn not_found(name: &str) -> Error {
     Error::new(ErrorKind::NotFound, format!("there is no save in the slot {}", quoted(name)))
 }
 
 /// Whether a load goes on to an older backup after this error of a newer one. It stops at a file
 /// that an update would load or that a key refuses, and when the storage fails.
-fn is_passed_over(error: &Error) -> bool {
+pub(crate) fn is_passed_over(error: &Error) -> bool {
     !matches!(error.kind(), ErrorKind::TooNew | ErrorKind::Tampered | ErrorKind::Io)
 }
 
 /// Only the storage's own failure is worth another try.
-fn unless_unreadable<R>(result: Result<R, Error>) -> Result<Option<R>, Error> {
+pub(crate) fn unless_unreadable<R>(result: Result<R, Error>) -> Result<Option<R>, Error> {
     match result {
         Err(error) if error.kind() == ErrorKind::Io => Err(error),
         result => Ok(result.ok()),
@@ -244,16 +243,16 @@ fn unless_unreadable<R>(result: Result<R, Error>) -> Result<Option<R>, Error> {
 }
 
 /// Whether the name that failed to open is a folder's, or that of anything else but a file.
-fn is_no_file(error: &Error) -> bool {
+pub(crate) fn is_no_file(error: &Error) -> bool {
     io_kind(error) == Some(io::ErrorKind::IsADirectory)
 }
 
 /// What the storage answered, if that is the error's cause.
-fn io_kind(error: &Error) -> Option<io::ErrorKind> {
+pub(crate) fn io_kind(error: &Error) -> Option<io::ErrorKind> {
     Some(std::error::Error::source(error)?.downcast_ref::<io::Error>()?.kind())
 }
 
 /// For a slot that has earlier files and no current one.
-fn missing() -> Error {
-    crate::file::corrupt("its file is missing")
+pub(crate) fn missing() -> Error {
+    crate::file::format::corrupt("its file is missing")
 }

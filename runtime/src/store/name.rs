@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use twox_hash::XxHash64;
 
-use crate::file::LayerId;
+use crate::file::format::LayerId;
 
 /// Leaves room for a suffix within the 143 bytes that some encrypted home folders allow.
 const MAX_STEM_LEN: usize = 100;
@@ -121,7 +121,7 @@ fn unescape(stem: &str) -> Option<String> {
 }
 
 /// Windows reserves these, with any extension. A capital letter already gets a mark.
-pub(super) fn is_device(name: &str) -> bool {
+pub(crate) fn is_device(name: &str) -> bool {
     let numbered = name.strip_suffix(|c: char| c.is_ascii_digit());
     ["con", "prn", "aux", "nul"].contains(&name) || matches!(numbered, Some("com" | "lpt"))
 }

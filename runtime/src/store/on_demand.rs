@@ -7,35 +7,36 @@ use super::name::Stem;
 use super::open_file::OpenFile;
 use super::session::tick;
 use super::{Playthrough, Slot, quoted};
-use crate::file::Name;
-use crate::payload::timeline_of;
-use crate::split::{self, KeyIndex, World, in_entry};
+use crate::file::format::Name;
+use crate::file::split;
+use crate::file::split::{KeyIndex, World, in_entry};
+use crate::payload::convert::timeline_of;
 use crate::{Error, ErrorKind, Header, Options, Root, Save, Split};
 
 /// The save that a playthrough last loaded or wrote, which has the parts that the game has not.
 pub(crate) struct Origin {
     folder: Folder,
     /// Its slot.
-    pub(super) name: String,
+    pub(crate) name: String,
     header: Header,
     /// On demand it is open from the start, so that it outlasts its name in the folder.
     world: OnceLock<Arc<World>>,
     /// Whether the game's value may lack parts.
-    pub(super) is_partial: bool,
-    pub(super) keys: Arc<KeyIndex>,
+    pub(crate) is_partial: bool,
+    pub(crate) keys: Arc<KeyIndex>,
 }
 
 impl Origin {
-    pub(super) fn with_keys(self, keys: Arc<KeyIndex>) -> Self {
+    pub(crate) fn with_keys(self, keys: Arc<KeyIndex>) -> Self {
         Self { keys: keys.handed_on(), ..self }
     }
 
-    pub(super) fn partial_world(&self) -> Option<&World> {
+    pub(crate) fn partial_world(&self) -> Option<&World> {
         self.world.get().filter(|_| self.is_partial).map(|world| &**world)
     }
 
     /// The parts that cannot be read, each with its error.
-    pub(super) fn damaged_parts<T: Root>(&self, options: &Options) -> Vec<(Name, Error)> {
+    pub(crate) fn damaged_parts<T: Root>(&self, options: &Options) -> Vec<(Name, Error)> {
         let Ok(world) = self.world::<T>(options) else { return Vec::new() };
         let parts = world.stack.names().filter(|name| name.is_part());
         let failures = parts.filter_map(|name| Some((name, world.stack.get(name).err()?)));
@@ -43,7 +44,7 @@ impl Origin {
         damaged.map(|(name, error)| (name.clone(), in_entry::<T>(error, name))).collect()
     }
 
-    pub(super) fn world<T: Root>(&self, options: &Options) -> Result<Arc<World>, Error> {
+    pub(crate) fn world<T: Root>(&self, options: &Options) -> Result<Arc<World>, Error> {
         if let Some(world) = self.world.get() {
             return Ok(world.clone());
         }
@@ -86,7 +87,7 @@ impl Origin {
 }
 
 /// What the file calls the entry with this key.
-pub(super) fn part_name<T: Root, M>(section: Split<T, M>, key: &impl Save) -> Result<Name, Error> {
+pub(crate) fn part_name<T: Root, M>(section: Split<T, M>, key: &impl Save) -> Result<Name, Error> {
     split::name_of(&timeline_of::<T>().current().schema, section.id, key)
 }
 
@@ -165,7 +166,7 @@ impl<T: Root> Slot<T> {
     }
 
     /// Opens the save that was just written. After a failure, it is opened when it is needed.
-    pub(super) fn hold(&self, playthrough: &Playthrough) {
+    pub(crate) fn hold(&self, playthrough: &Playthrough) {
         if let Ok(Some(file)) = self.current() {
             let _ = self.add_sound(&file);
         }
@@ -174,7 +175,7 @@ impl<T: Root> Slot<T> {
         }
     }
 
-    pub(super) fn origin(&self, header: &Header, world: Option<Arc<World>>) -> Origin {
+    pub(crate) fn origin(&self, header: &Header, world: Option<Arc<World>>) -> Origin {
         Origin {
             folder: self.store.folder.clone(),
             name: self.name.clone(),

@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock, Weak};
 
 use super::folder::Folder;
 use super::storage::ReadFile;
-use crate::file::{LayerId, Source};
-use crate::{Error, host};
+use crate::Error;
+use crate::file::format::{LayerId, Source};
+use crate::payload::host;
 
 type Handle = RwLock<Box<dyn ReadFile>>;
 
@@ -24,12 +25,12 @@ pub(crate) struct OpenFile {
 }
 
 impl OpenFile {
-    pub(super) fn new(file: Box<dyn ReadFile>, name: &str, folder: Folder) -> Self {
+    pub(crate) fn new(file: Box<dyn ReadFile>, name: &str, folder: Folder) -> Self {
         Self { handle: Arc::new(RwLock::new(file)), name: name.into(), folder, is_held: false }
     }
 
     /// For a file that will stay open, with its layers, while the store goes on changing.
-    pub(super) fn held(self) -> Self {
+    pub(crate) fn held(self) -> Self {
         let mut held = host::lock(&HELD);
         held.retain(|(_, handle)| handle.strong_count() > 0);
         held.push((self.name.clone(), Arc::downgrade(&self.handle)));
@@ -39,7 +40,7 @@ impl OpenFile {
 
 /// Moves each held file of this name into memory, for a file system that cannot replace or remove
 /// an open one. Returns whether there was any.
-pub(super) fn let_go(name: &str) -> io::Result<bool> {
+pub(crate) fn let_go(name: &str) -> io::Result<bool> {
     let named: Vec<_> = host::lock(&HELD).extract_if(.., |held| held.0 == name).collect();
     let handles: Vec<_> = named.iter().filter_map(|(_, handle)| handle.upgrade()).collect();
     for handle in &handles {

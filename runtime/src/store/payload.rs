@@ -6,11 +6,12 @@ use std::hash::Hasher;
 use twox_hash::XxHash64;
 
 use super::Store;
-use crate::file::Name;
-use crate::load::transcoder;
-use crate::payload::{self, timeline_of};
-use crate::split::{KeyIndex, Sections, World};
-use crate::write::shared_writer;
+use crate::file::format::Name;
+use crate::file::load::transcoder;
+use crate::file::split::{KeyIndex, Sections, World};
+use crate::file::write::shared_writer;
+use crate::payload::convert;
+use crate::payload::convert::timeline_of;
 use crate::{Compression, Error, Mend, Root, Warning};
 
 /// A key that stands in for a repeated one may itself be in an entry that is not loaded.
@@ -30,10 +31,10 @@ impl Store {
         // Only in a whole save can a ref be seen to lead nowhere.
         let dangling = (!self.leaves_parts::<T>()).then_some(&mut payload.warnings);
         let mends = (!self.is_strict).then_some(&mut payload.mends);
-        payload::encode_or_mend(value, &mut payload.bytes, limits, dangling, mends)?;
+        convert::encode_or_mend(value, &mut payload.bytes, limits, dangling, mends)?;
         // What stands in for a value that could not be converted may not convert back.
         if payload.mends.iter().any(|mend| mend.path.is_empty()) {
-            payload::decode::<T>(&payload.bytes, limits, None)?;
+            convert::decode::<T>(&payload.bytes, limits, None)?;
         }
         Ok(payload)
     }
@@ -62,7 +63,7 @@ impl Payload {
     }
 
     /// Makes it valid beside the parts of `world` that are `kept`. Those came first, so they stay.
-    pub(super) fn mend_beside<T: Root>(
+    pub(crate) fn mend_beside<T: Root>(
         &mut self,
         store: &Store,
         (world, kept): (&World, &[&Name]),

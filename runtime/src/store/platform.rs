@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::{Error, ErrorKind};
 
-pub(super) fn game_dir(studio: &str, title: &str) -> Result<PathBuf, Error> {
+pub(crate) fn game_dir(studio: &str, title: &str) -> Result<PathBuf, Error> {
     let message = "this platform names no folder for a user's data; pass one to `Store::open`";
     let data = data_dir().ok_or_else(|| Error::new(ErrorKind::Io, message))?;
     Ok(data.join(folder_name(studio)).join(folder_name(title)).join("saves"))

@@ -7,8 +7,8 @@ use std::sync::{Arc, Weak};
 use super::clues::{Clues, Note};
 use super::on_demand::Origin;
 use super::session::tick;
-use crate::file::Name;
-use crate::newer::Newer;
+use crate::file::format::Name;
+use crate::file::newer::Newer;
 use crate::{Attachments, Header, Loaded, Mend};
 
 /// What a slot carries from a load or a save to the next save, beside the value: its IDs, its
@@ -39,7 +39,7 @@ impl Playthrough {
         Self::default()
     }
 
-    pub(super) fn of<T>(loaded: &Loaded<T>, newer: Option<Newer>, origin: Option<Origin>) -> Self {
+    pub(crate) fn of<T>(loaded: &Loaded<T>, newer: Option<Newer>, origin: Option<Origin>) -> Self {
         Self {
             game: tick(),
             last: Some(loaded.header.clone()),
@@ -66,7 +66,7 @@ impl Playthrough {
     }
 
     /// Once a load has warned of its mends, later loads need not.
-    pub(super) fn reported(self) -> Self {
+    pub(crate) fn reported(self) -> Self {
         let mends = self.mends.iter().map(|mend| Mend { is_reported: true, ..mend.clone() });
         Self { mends: mends.collect(), ..self }
     }
@@ -74,7 +74,7 @@ impl Playthrough {
 
 /// Keeps no file open, and no attachment in memory.
 #[derive(Clone)]
-pub(super) struct WeakPlaythrough {
+pub(crate) struct WeakPlaythrough {
     game: u64,
     last: Option<Header>,
     attachments: Weak<Attachments>,
@@ -84,7 +84,7 @@ pub(super) struct WeakPlaythrough {
 }
 
 impl Playthrough {
-    pub(super) fn downgrade(&self) -> WeakPlaythrough {
+    pub(crate) fn downgrade(&self) -> WeakPlaythrough {
         WeakPlaythrough {
             game: self.game,
             last: self.last.clone(),
@@ -97,7 +97,7 @@ impl Playthrough {
 }
 
 impl WeakPlaythrough {
-    pub(super) fn upgrade(&self) -> Option<Playthrough> {
+    pub(crate) fn upgrade(&self) -> Option<Playthrough> {
         Some(Playthrough {
             game: self.game,
             last: self.last.clone(),
@@ -140,7 +140,7 @@ impl Changes {
     }
 
     /// Makes these changes, and before them adds the attachments that go with every save.
-    pub(super) fn apply(&self, always: &Attachments, to: &mut Arc<Attachments>) {
+    pub(crate) fn apply(&self, always: &Attachments, to: &mut Arc<Attachments>) {
         let always = always.iter().map(|(name, bytes)| (name, Some(bytes)));
         let once = self.attachments.iter().map(|(name, bytes)| (name, bytes.as_ref()));
         for (name, bytes) in always.chain(once) {

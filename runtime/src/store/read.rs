@@ -8,14 +8,15 @@ use twox_hash::XxHash64;
 use super::open_file::OpenFile;
 use super::ring::Ring;
 use super::{Kept, Playthrough, Slot, Store, unless_unreadable};
-use crate::file::{self, Reader, Source, corrupt};
-use crate::payload::timeline_of;
-use crate::split::World;
+use crate::file::format;
+use crate::file::format::{Reader, Source, corrupt};
+use crate::file::split::World;
+use crate::payload::convert::timeline_of;
 use crate::{Error, ErrorKind, Header, Loaded, Root};
 
 impl<T: Root> Slot<T> {
     /// Loads a file as the store's mode says, with the playthrough that goes on from it.
-    pub(super) fn read(&self, file: &OpenFile) -> Result<(Loaded<T>, Playthrough), Error> {
+    pub(crate) fn read(&self, file: &OpenFile) -> Result<(Loaded<T>, Playthrough), Error> {
         let (options, mut newer) = (&self.store.options, None);
         let (loaded, world) = if !self.store.is_on_demand {
             (options.load_from(file, Some(&mut newer))?, None)
@@ -32,7 +33,7 @@ impl<T: Root> Slot<T> {
     }
 
     /// Shows that a file loads. Checksums suffice only for one that this process loaded or wrote.
-    pub(super) fn sound_header(&self, file: &OpenFile) -> Result<Header, Error> {
+    pub(crate) fn sound_header(&self, file: &OpenFile) -> Result<Header, Error> {
         let header = match self.identity(file)? {
             None => return Ok(self.read(file)?.0.header),
             Some((id, header)) if self.store.session.is_sound(id) => header,
@@ -41,14 +42,14 @@ impl<T: Root> Slot<T> {
         self.store.options.prove::<T>(file, Some(&header))
     }
 
-    pub(super) fn add_sound(&self, file: &OpenFile) -> Result<(), Error> {
+    pub(crate) fn add_sound(&self, file: &OpenFile) -> Result<(), Error> {
         self.identity(file)?.into_iter().for_each(|(id, _)| self.store.session.add_sound(id));
         Ok(())
     }
 
     /// A hash of a binary save and of how it is read, with its header.
     fn identity(&self, file: &OpenFile) -> Result<Option<(u64, Header)>, Error> {
-        if !file::is_binary(file)? {
+        if !format::is_binary(file)? {
             return Ok(None);
         }
         let (limits, mut hasher) = (&self.store.options.limits, XxHash64::with_seed(0));
@@ -60,18 +61,18 @@ impl<T: Root> Slot<T> {
 
 impl Store {
     /// `None` if the file has none that can be read.
-    pub(super) fn header_of(&self, file: &OpenFile) -> Result<Option<Header>, Error> {
+    pub(crate) fn header_of(&self, file: &OpenFile) -> Result<Option<Header>, Error> {
         unless_unreadable(self.options.header_from(file))
     }
 
     /// `None` too if there is no such file.
-    pub(super) fn header_in(&self, file: &str) -> Result<Option<Header>, Error> {
+    pub(crate) fn header_in(&self, file: &str) -> Result<Option<Header>, Error> {
         self.folder.open(file)?.map_or(Ok(None), |file| self.header_of(&file))
     }
 
     /// A current file that is no save has been damaged, if its slot has synced, or if its earlier
     /// files or the rest of its ring are ours.
-    pub(super) fn blame<T: Root>(
+    pub(crate) fn blame<T: Root>(
         &self,
         error: Error,
         slot: &str,

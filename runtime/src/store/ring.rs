@@ -84,7 +84,7 @@ impl Ring {
 
 impl Store {
     /// The ring that a slot is in, going by its own save and by that of the ring's first slot.
-    pub(super) fn ring_of(&self, slot: &str) -> Result<Option<Ring>, Error> {
+    pub(crate) fn ring_of(&self, slot: &str) -> Result<Option<Ring>, Error> {
         let Some(ring) = Ring::named_like(slot) else { return Ok(None) };
         for name in [slot, &ring.slot_name(1)] {
             if ring.is_shown_by(self.header_in(&Stem::of(name).current_file())?.as_ref()) {

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::edit::Edit;
 use super::name::Stem;
 use super::{Kept, KeptKind, Slot, unless_unreadable};
-use crate::file::LayerId;
+use crate::file::format::LayerId;
 use crate::{Error, Header, Root, Uuid};
 
 /// Besides the one being played, this many playthroughs keep superseded saves.
@@ -25,7 +25,7 @@ struct Earlier {
 impl<T: Root> Slot<T> {
     /// Runs once a save is on disk, so a failure only leaves the work to the next one. `family` is
     /// the slots of its ring, this one first. `base` is what the save lies on, if it is a delta.
-    pub(super) fn rotate(&self, edit: &mut Edit<'_>, family: &[Stem], base: Option<LayerId>) {
+    pub(crate) fn rotate(&self, edit: &mut Edit<'_>, family: &[Stem], base: Option<LayerId>) {
         // Every backup is older than the least generation, and is no worse for that.
         let slot = Self::unopened(self.store.any_generation(), &self.name);
         let _ = slot.try_rotate(edit, family, base);
@@ -122,7 +122,7 @@ impl<T: Root> Slot<T> {
 fn beyond_the_bound(saves: &[Earlier], playing: Option<Uuid>) -> impl Iterator<Item = &Earlier> {
     let mut groups = vec![(playing, Vec::new())];
     for (index, save) in saves.iter().enumerate() {
-        let id = crate::header::unless_nil(save.header.playthrough);
+        let id = crate::file::header::unless_nil(save.header.playthrough);
         match groups.iter_mut().find(|group| id.is_some() && group.0 == id) {
             Some(group) => group.1.push(index),
             None => groups.push((id, vec![index])),

@@ -9,12 +9,13 @@ use super::payload::Payload;
 use super::ring::Member;
 use super::session::tick;
 use super::{KeptKind, Playthrough, Slot, quoted};
-use crate::ancestry::RunKind;
-use crate::payload::timeline_of;
-use crate::{Error, ErrorKind, Header, Root, Saved, Stamp, Warnings, mend};
+use crate::file::header::ancestry::RunKind;
+use crate::file::mend;
+use crate::payload::convert::timeline_of;
+use crate::{Error, ErrorKind, Header, Root, Saved, Stamp, Warnings};
 
 /// The file that a save is about to replace.
-pub(super) enum Found {
+pub(crate) enum Found {
     Nothing,
     Sound(Header),
     /// A sound save that the handle has seen, and is replacing by force.
@@ -92,7 +93,7 @@ impl<T: Root> Slot<T> {
     }
 
     /// Goes on from what other handles of the same game have saved.
-    pub(super) fn catch_up(&mut self) -> Result<(), Error> {
+    pub(crate) fn catch_up(&mut self) -> Result<(), Error> {
         let (Some(own), session) = (&self.playthrough, &self.store.session) else { return Ok(()) };
         session.flush_autosaves::<T>(own, std::ptr::null())?;
         let is_wanted = |note: &Note| own.is_continued_by(note, false, |slot| slot == self.name);
@@ -103,7 +104,7 @@ impl<T: Root> Slot<T> {
     }
 
     /// Takes the steps that docs/store.md numbers.
-    pub(super) fn save_payload(
+    pub(crate) fn save_payload(
         &mut self,
         payload: &mut Payload,
         start: Start,
@@ -147,7 +148,7 @@ impl<T: Root> Slot<T> {
     }
 
     /// Keeps a snapshot of a game that the player has since chosen against, beside that game's save.
-    pub(super) fn keep_as_loser(
+    pub(crate) fn keep_as_loser(
         &mut self,
         payload: &mut Payload,
         from: Playthrough,
@@ -162,7 +163,7 @@ impl<T: Root> Slot<T> {
     }
 
     /// Learns whether the slot is in a ring, and if so gives the ring's members.
-    pub(super) fn join_ring(&mut self) -> Result<Vec<Member>, Error> {
+    pub(crate) fn join_ring(&mut self) -> Result<Vec<Member>, Error> {
         if self.ring.is_none() {
             self.ring = self.store.ring_of(&self.name)?;
         }
@@ -170,13 +171,13 @@ impl<T: Root> Slot<T> {
     }
 
     /// Empty unless it is known to be in a ring.
-    pub(super) fn members(&self) -> Result<Vec<Member>, Error> {
+    pub(crate) fn members(&self) -> Result<Vec<Member>, Error> {
         let root = timeline_of::<T>().identity();
         self.ring.as_ref().map_or(Ok(Vec::new()), |ring| ring.members(&self.store, root))
     }
 
     /// This slot, and then the other members.
-    pub(super) fn family(&self, members: &[Member]) -> Vec<Stem> {
+    pub(crate) fn family(&self, members: &[Member]) -> Vec<Stem> {
         let others = members.iter().map(|member| Stem::of(&member.name));
         [self.stem.clone()].into_iter().chain(others.filter(|stem| *stem != self.stem)).collect()
     }
@@ -273,7 +274,7 @@ fn saved(header: Header, payload: &Payload) -> Saved {
 }
 
 impl Found {
-    pub(super) fn header(&self) -> Option<&Header> {
+    pub(crate) fn header(&self) -> Option<&Header> {
         match self {
             Self::Nothing => None,
             Self::Sound(header) | Self::GivenUp(header) => Some(header),

@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
 use super::clues::{Clues, Note};
-use crate::lineage::order_after;
-use crate::{Error, Header, Playthrough, Timestamp, host};
+use crate::file::header::lineage::order_after;
+use crate::payload::host;
+use crate::{Error, Header, Playthrough, Timestamp};
 
 /// How many files are remembered to load.
 const MAX_SOUND: usize = 256;

@@ -12,29 +12,29 @@ use super::playthrough::Changes;
 use super::ring::Ring;
 use super::session::tick;
 use super::{Kept, Playthrough, Store, is_passed_over, missing, not_found};
-use crate::split::World;
+use crate::file::split::World;
 use crate::{Error, ErrorKind, Header, Loaded, Options, Path, Root, Warning, WarningKind};
 
 /// A handle on one slot of a [`Store`].
 ///
 /// It remembers which save it last saw there, and [`save`](Self::save) refuses to replace another.
 pub struct Slot<T> {
-    pub(super) store: Store,
-    pub(super) name: String,
-    pub(super) stem: Stem,
+    pub(crate) store: Store,
+    pub(crate) name: String,
+    pub(crate) stem: Stem,
     /// Set where it is known to be in a ring.
-    pub(super) ring: Option<Ring>,
+    pub(crate) ring: Option<Ring>,
     /// The header of the current file when this handle last looked.
-    pub(super) seen: Option<Header>,
+    pub(crate) seen: Option<Header>,
     /// The header of a save that failed so late that it may be on disk.
-    pub(super) attempted: Option<Header>,
+    pub(crate) attempted: Option<Header>,
     /// `None` until it has loaded, saved or been told.
-    pub(super) playthrough: Option<Playthrough>,
+    pub(crate) playthrough: Option<Playthrough>,
     /// The tick at which it got that.
-    pub(super) since: u64,
+    pub(crate) since: u64,
     /// What fetches read from while it has none.
-    pub(super) browsed: Option<Playthrough>,
-    pub(super) changes: Changes,
+    pub(crate) browsed: Option<Playthrough>,
+    pub(crate) changes: Changes,
     root: PhantomData<fn(T) -> T>,
 }
 
@@ -50,7 +50,7 @@ pub struct Fallback {
 
 impl<T: Root> Slot<T> {
     /// A handle that has not looked at the slot.
-    pub(super) fn unopened(store: Store, name: &str) -> Self {
+    pub(crate) fn unopened(store: Store, name: &str) -> Self {
         Self {
             store,
             name: name.into(),
@@ -164,17 +164,17 @@ impl<T: Root> Slot<T> {
         self.changes.attachments.insert(name.into(), None);
     }
 
-    pub(super) fn current(&self) -> Result<Option<OpenFile>, Error> {
+    pub(crate) fn current(&self) -> Result<Option<OpenFile>, Error> {
         self.store.folder.open(&self.stem.current_file())
     }
 
     /// The kept files that may stand in for the current one, newest first.
-    pub(super) fn fallbacks(&self) -> Result<Vec<Kept>, Error> {
+    pub(crate) fn fallbacks(&self) -> Result<Vec<Kept>, Error> {
         Ok(self.kept()?.into_iter().filter(|kept| kept.kind.is_fallback()).collect())
     }
 
     /// Goes on from a save whose value the game has been given.
-    pub(super) fn take_loaded(&mut self, playthrough: Playthrough) {
+    pub(crate) fn take_loaded(&mut self, playthrough: Playthrough) {
         let current = self.seen.as_ref().map(Header::point);
         self.note(&playthrough, tick(), |note| note.current = current.unwrap_or(note.point));
         self.change_game(playthrough.reported());
@@ -189,7 +189,7 @@ impl<T: Root> Slot<T> {
     }
 
     /// Tells the session of the playthrough's last save: as a whole load, unless `adjust` differs.
-    pub(super) fn note(&self, of: &Playthrough, tick: u64, adjust: impl FnOnce(&mut Note)) {
+    pub(crate) fn note(&self, of: &Playthrough, tick: u64, adjust: impl FnOnce(&mut Note)) {
         let Some(last) = &of.last else { return };
         let mut note = Note::new::<T>(&self.name, tick, last, of);
         adjust(&mut note);
@@ -198,7 +198,7 @@ impl<T: Root> Slot<T> {
     }
 
     /// A load that the game has not been given yet.
-    pub(super) fn read_current(&mut self) -> Result<(Loaded<T>, Playthrough), Error> {
+    pub(crate) fn read_current(&mut self) -> Result<(Loaded<T>, Playthrough), Error> {
         let file = self.current()?;
         let read = self.read_or_fall_back(file.as_ref());
         match &read {
@@ -209,7 +209,7 @@ impl<T: Root> Slot<T> {
         read
     }
 
-    pub(super) fn read_or_fall_back(
+    pub(crate) fn read_or_fall_back(
         &self,
         file: Option<&OpenFile>,
     ) -> Result<(Loaded<T>, Playthrough), Error> {
@@ -243,13 +243,13 @@ impl<T: Root> Slot<T> {
     }
 
     /// For an error of the current file.
-    pub(super) fn blame(&self, error: Error) -> Error {
+    pub(crate) fn blame(&self, error: Error) -> Error {
         self.store.blame::<T>(error, &self.name, || self.fallbacks())
     }
 }
 
 /// Marks a load as that of an earlier `file`.
-pub(super) fn fell_back<T>(loaded: &mut Loaded<T>, file: Kept, why: &str, cause: Error) {
+pub(crate) fn fell_back<T>(loaded: &mut Loaded<T>, file: Kept, why: &str, cause: Error) {
     let message = format!("{why}; the save of {} was loaded", loaded.header.saved_at);
     let warning = Warning { kind: WarningKind::Fallback, path: Path::default(), message };
     loaded.warnings.insert(0, warning);

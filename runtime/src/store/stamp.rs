@@ -6,12 +6,13 @@ use super::name::Stem;
 use super::ring::{Member, Ring};
 use super::save::{Found, Mode};
 use super::{Slot, Store, unless_unreadable};
-use crate::ancestry::RunKind;
-use crate::payload::timeline_of;
-use crate::{Error, Header, Root, Stamp, host};
+use crate::file::header::ancestry::RunKind;
+use crate::payload::convert::timeline_of;
+use crate::payload::host;
+use crate::{Error, Header, Root, Stamp};
 
 impl<T: Root> Slot<T> {
-    pub(super) fn next_stamp(
+    pub(crate) fn next_stamp(
         &self,
         edit: &Edit<'_>,
         start: &Start,

@@ -5,14 +5,18 @@ use std::borrow::Cow;
 use super::merge::{self, Base};
 use super::version::{hash, header_of, superseding};
 use super::{Relation, compare};
-use crate::admit::{Fit, too_new};
-use crate::ancestry::{Ancestry, RunKind};
-use crate::file::{Body, Extra, Opened};
-use crate::lineage::Lineage;
-use crate::load::{Fitted, Versions, transcoder};
-use crate::payload::{self, timeline_of};
-use crate::{Attachments, Error, ErrorKind, Format, Header, Loaded, Mend, Options, Path, Root};
-use crate::{Stamp, THUMBNAIL, mend};
+use crate::file::admit::{Fit, too_new};
+use crate::file::format::{Body, Extra, Opened};
+use crate::file::header::ancestry::{Ancestry, RunKind};
+use crate::file::header::lineage::Lineage;
+use crate::file::load::{Fitted, Versions, transcoder};
+use crate::file::mend;
+use crate::payload::convert;
+use crate::payload::convert::timeline_of;
+use crate::{
+    Attachments, Error, ErrorKind, Format, Header, Loaded, Mend, Options, Path, Root, Stamp,
+    THUMBNAIL,
+};
 
 /// What [`Options::merge`] came to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -120,7 +124,7 @@ impl Options {
     fn state<T: Root>(&self, header: &Header, bytes: &[u8]) -> Result<State, Error> {
         let Loaded { value, attachments, mends, .. } = self.from_bytes::<T>(bytes)?;
         let mut payload = Vec::new();
-        payload::encode(&value, &mut payload, &self.limits, None)?;
+        convert::encode(&value, &mut payload, &self.limits, None)?;
         Ok(State { header: header.clone(), payload, attachments, mends })
     }
 

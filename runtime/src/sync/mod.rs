@@ -8,6 +8,7 @@ pub(crate) mod combine;
 pub(crate) mod decide;
 mod merge;
 mod remote;
+pub(crate) mod slot;
 pub(crate) mod version;
 
 pub use combine::Merge;

@@ -2,10 +2,11 @@
 
 use twox_hash::XxHash64;
 
-use crate::ancestry::{Ancestry, RunKind};
-use crate::file::{self, corrupt};
-use crate::lineage::Lineage;
-use crate::payload::timeline_of;
+use crate::file::format;
+use crate::file::format::corrupt;
+use crate::file::header::ancestry::{Ancestry, RunKind};
+use crate::file::header::lineage::Lineage;
+use crate::payload::convert::timeline_of;
 use crate::{Error, ErrorKind, Header, Options, Root, Stamp, Uuid};
 
 /// Stands before the header in a tombstone.
@@ -24,7 +25,7 @@ impl Version {
         let Some(header) = bytes.strip_prefix(TOMBSTONE_MARK) else {
             return header_of::<T>(bytes, options);
         };
-        let header = file::read_lone_header(header)?;
+        let header = format::read_lone_header(header)?;
         if header.root != timeline_of::<T>().identity() {
             return Err(Error::new(ErrorKind::WrongRoot, "this is a deleted save of another root"));
         }
@@ -34,7 +35,7 @@ impl Version {
     pub(crate) fn read_tombstone(bytes: Vec<u8>) -> Result<Self, Error> {
         let header =
             bytes.strip_prefix(TOMBSTONE_MARK).ok_or_else(|| corrupt("it is cut short"))?;
-        Ok(Self { header: file::read_lone_header(header)?, bytes })
+        Ok(Self { header: format::read_lone_header(header)?, bytes })
     }
 
     /// Records that this save, and all that it descends from, was deleted. `ring` is the mark of
@@ -52,7 +53,7 @@ impl Version {
 
     fn tombstone_stamped(like: &Header, stamp: Stamp) -> Result<Self, Error> {
         let header = Header::stamped(like.root.clone(), like.version, stamp);
-        Self::read_tombstone([TOMBSTONE_MARK, &file::lone_header(&header)?].concat())
+        Self::read_tombstone([TOMBSTONE_MARK, &format::lone_header(&header)?].concat())
     }
 
     pub(crate) fn is_tombstone(&self) -> bool {

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::panics;
-use crate::samples::GOLDEN_DIR;
-use crate::{Error, ErrorKind, Options, Root, WarningKind, load, payload};
+use crate::file::load;
+use crate::payload::convert;
+use crate::tools::samples::GOLDEN_DIR;
+use crate::{Error, ErrorKind, Options, Root, WarningKind};
 
 /// Any other file is taken for a save, so that a damaged one cannot go unnoticed. An `aside` is
 /// what `savewright convert` has replaced.
@@ -75,10 +77,10 @@ fn migrate<T: Root>(
     let fitted = options.fit(&&bytes[..], load::Versions::of::<T>(), None)?;
     let (payload, from) = (&fitted.body.payload, fitted.version);
     let Options { limits, context, .. } = options;
-    for release in payload::timeline_of::<T>().releases().iter().skip(from as usize - 1) {
+    for release in convert::timeline_of::<T>().releases().iter().skip(from as usize - 1) {
         let (to, mut warnings) = (release.schema.version, Vec::new());
         let result =
-            payload::load_root_until::<T>(payload, from, to, limits, context, &mut warnings)?;
+            convert::load_root_until::<T>(payload, from, to, limits, context, &mut warnings)?;
         let warnings = warnings.iter().filter(|warning| warning.kind == WarningKind::Migration);
         let warnings: String = warnings.map(|warning| format!("// warning: {warning}\n")).collect();
         stages.push((to, warnings + &load::transcoder::<T>(release).to_json(&result, limits)?));

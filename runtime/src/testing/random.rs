@@ -7,8 +7,10 @@ use savewright_model::Release;
 
 use super::panics;
 use super::shrink::shrink;
-use crate::samples::{Choices, Sampler};
-use crate::{Error, ErrorKind, Options, Root, load, payload};
+use crate::file::load;
+use crate::payload::convert;
+use crate::tools::samples::{Choices, Sampler};
+use crate::{Error, ErrorKind, Options, Root};
 
 /// The test behind [`assert_random_saves!`](crate::assert_random_saves), with its settings.
 #[derive(Clone, Debug)]
@@ -87,7 +89,7 @@ impl RandomSaves {
     /// # Panics
     /// If the constraints of a version leave no valid save to try.
     pub fn find<T: Root>(&self) -> Option<Counterexample> {
-        payload::timeline_of::<T>().releases().iter().rev().find_map(|each| self.find_in::<T>(each))
+        convert::timeline_of::<T>().releases().iter().rev().find_map(|each| self.find_in::<T>(each))
     }
 
     /// Large saves come last, so that a failure that needs none is shown on a small one.
@@ -141,8 +143,8 @@ impl RandomSaves {
         let Options { limits, context, .. } = &self.options;
         let load_and_save = || {
             let (value, _) =
-                payload::load_root::<T>(bytes.into(), version, limits, context, &mut Vec::new())?;
-            payload::encode_root(&value, &mut Vec::new(), limits, &mut Vec::new())
+                convert::load_root::<T>(bytes.into(), version, limits, context, &mut Vec::new())?;
+            convert::encode_root(&value, &mut Vec::new(), limits, &mut Vec::new())
         };
         match panics::catch(load_and_save) {
             Ok(Ok(())) => Ok(()),
@@ -160,7 +162,7 @@ impl RandomSaves {
 fn json_save<T: Root>(release: &Release, payload: &[u8]) -> String {
     let data = load::transcoder::<T>(release).to_json(payload, &crate::Limits::default());
     let data = data.expect("a sample is valid").trim_end().replace('\n', "\n  ");
-    let (root, version) = (payload::timeline_of::<T>().identity(), release.schema.version);
+    let (root, version) = (convert::timeline_of::<T>().identity(), release.schema.version);
     format!(
         "{{\n  \"savewright\": {{\"root\": \"{root}\", \"version\": {version}}},\n  \"data\": {data}\n}}\n"
     )

@@ -1,6 +1,6 @@
 //! Makes a failing sample as simple as it can be, by editing the choices that led to it.
 
-use crate::samples::Choices;
+use crate::tools::samples::Choices;
 
 /// Enough for the samples that one seed gives, and an end to it for a test that is not repeatable.
 const MAX_ATTEMPTS: usize = 20_000;

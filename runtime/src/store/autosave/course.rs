@@ -22,8 +22,8 @@ pub(crate) enum Basis {
 /// What a write goes on from, with all that has been said and is not on disk yet.
 #[derive(Clone)]
 pub(crate) struct Pending {
-    pub(super) basis: Basis,
-    pub(super) changes: Changes,
+    pub(crate) basis: Basis,
+    pub(crate) changes: Changes,
 }
 
 #[derive(Clone)]
@@ -95,7 +95,7 @@ impl Course {
         }
     }
 
-    pub(super) fn job<T: Root>(&mut self, snapshot: Snapshot<T>) -> Job<T> {
+    pub(crate) fn job<T: Root>(&mut self, snapshot: Snapshot<T>) -> Job<T> {
         self.look_at_other_handles::<T>();
         let (basis, changes) = (self.basis.take(), mem::take(&mut self.changes));
         Job { content: Content::Snapshot(snapshot), basis, changes, tick: tick() }
@@ -231,11 +231,11 @@ impl Basis {
 }
 
 impl Pending {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { basis: Basis::Unknown(Clues::default()), changes: Changes::default() }
     }
 
-    pub(super) fn start<T: Root>(&self, store: &Store, payload: &Payload) -> Result<Start, Error> {
+    pub(crate) fn start<T: Root>(&self, store: &Store, payload: &Payload) -> Result<Start, Error> {
         let doubt = self.changes.other_load.as_ref().filter(|(load, _)| {
             !self.basis.playthrough().is_some_and(|own| own.is_newer_than(load))
         });
@@ -250,7 +250,7 @@ impl Pending {
         Ok(start)
     }
 
-    pub(super) fn add(&mut self, basis: Option<Basis>, changes: Changes) {
+    pub(crate) fn add(&mut self, basis: Option<Basis>, changes: Changes) {
         if let Some(mut basis) = basis {
             // The same game, going on from a manual save, has seen no more of the ring than before.
             if let (Basis::Known(new), Basis::Known(old)) = (&mut basis, &self.basis) {

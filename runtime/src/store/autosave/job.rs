@@ -5,29 +5,30 @@ use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::course::Basis;
+use crate::file::format;
 use crate::store::payload::Payload;
 use crate::store::playthrough::Changes;
-use crate::{Error, ErrorKind, Root, Store, file};
+use crate::{Error, ErrorKind, Root, Store};
 
 pub(crate) type Snapshot<T> = Box<dyn FnOnce() -> T + Send>;
 
 pub(crate) struct Job<T> {
-    pub(super) content: Content<T>,
+    pub(crate) content: Content<T>,
     /// Set where it does not go on from the job before it.
-    pub(super) basis: Option<Basis>,
-    pub(super) changes: Changes,
+    pub(crate) basis: Option<Basis>,
+    pub(crate) changes: Changes,
     /// When it was handed over.
-    pub(super) tick: u64,
+    pub(crate) tick: u64,
 }
 
-pub(super) enum Content<T> {
+pub(crate) enum Content<T> {
     Snapshot(Snapshot<T>),
     Encoded(Result<Payload, Error>),
 }
 
 impl<T: Root> Job<T> {
     /// Encodes the snapshot, unless that has been done.
-    pub(super) fn payload(&mut self, store: &Store) -> Result<&mut Payload, Error> {
+    pub(crate) fn payload(&mut self, store: &Store) -> Result<&mut Payload, Error> {
         if let Content::Snapshot(_) = self.content
             && let Content::Snapshot(snapshot) =
                 mem::replace(&mut self.content, Content::Encoded(Ok(Payload::default())))
@@ -35,7 +36,7 @@ impl<T: Root> Job<T> {
             let encoded = guarded(|| store.encode(&snapshot())).flatten().and_then(|payload| {
                 let attachments = self.changes.attachments.values().flatten();
                 let lens = attachments.chain([&payload.bytes]).map(|bytes| bytes.len() as u64);
-                file::check_full_size(lens, &store.options.limits).map(|_| payload)
+                format::check_full_size(lens, &store.options.limits).map(|_| payload)
             });
             self.content = Content::Encoded(encoded);
         }
@@ -85,7 +86,7 @@ pub(crate) fn fold<T: Root>(jobs: Vec<Job<T>>, store: &Store) -> Vec<Job<T>> {
 
 /// A write changes the writer only once it has succeeded, and the store survives a stop at any
 /// point, so an autosave can go on after a panic.
-pub(super) fn guarded<R>(work: impl FnOnce() -> R) -> Result<R, Error> {
+pub(crate) fn guarded<R>(work: impl FnOnce() -> R) -> Result<R, Error> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         Error::new(ErrorKind::Panicked, format!("the autosave panicked: {}", text_of(&*panic)))
     })

@@ -2,10 +2,10 @@
 
 pub(crate) mod course;
 pub(crate) mod job;
-mod options;
-mod outcome;
+pub(crate) mod options;
+pub(crate) mod outcome;
 pub(crate) mod queue;
-mod worker;
+pub(crate) mod worker;
 pub(crate) mod writer;
 
 use std::sync::Arc;
@@ -17,7 +17,7 @@ pub use options::AutosaveOptions;
 pub use outcome::{AutosaveOutcome, Autosaved};
 
 use super::on_demand::part_name;
-use crate::host;
+use crate::payload::host;
 use crate::{Error, ErrorKind, Kept, Loaded, Playthrough, Root, Save, Saved, Slot, Split, Store};
 use course::Course;
 use worker::Worker;

@@ -5,19 +5,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::AutosaveOutcome;
-use crate::host;
+use crate::payload::host;
 
 /// Where and how often to autosave. The store's [`Options`](crate::Options) say how.
 #[derive(Clone)]
 #[must_use]
 pub struct AutosaveOptions {
-    pub(super) name: String,
-    pub(super) slots: usize,
-    pub(super) min_interval: Duration,
-    pub(super) period: Option<Duration>,
+    pub(crate) name: String,
+    pub(crate) slots: usize,
+    pub(crate) min_interval: Duration,
+    pub(crate) period: Option<Duration>,
     pub(crate) drop_deadline: Duration,
-    pub(super) use_thread: bool,
-    pub(super) ignores_other_loads: bool,
+    pub(crate) use_thread: bool,
+    pub(crate) ignores_other_loads: bool,
     pub(crate) listener: Option<Arc<dyn Fn(AutosaveOutcome) + Send + Sync>>,
     clock: Option<Arc<dyn Fn() -> Duration + Send + Sync>>,
 }
@@ -94,7 +94,7 @@ impl AutosaveOptions {
     }
 
     /// `None` on a platform that has no clock.
-    pub(super) fn now(&self) -> Option<Duration> {
+    pub(crate) fn now(&self) -> Option<Duration> {
         self.clock.as_ref().map_or_else(host::steady_time, |clock| Some(clock()))
     }
 }

@@ -9,28 +9,29 @@ use super::job::{Job, Snapshot, fold, guarded};
 use super::queue::Queue;
 use super::writer::{Writer, may_pass};
 use super::{AutosaveOptions, AutosaveOutcome};
+use crate::payload::host;
 use crate::store::session::Flush;
-use crate::{Error, Root, Store, host};
+use crate::{Error, Root, Store};
 
-pub(super) struct Worker<T> {
-    pub(super) options: AutosaveOptions,
-    pub(super) store: Store,
+pub(crate) struct Worker<T> {
+    pub(crate) options: AutosaveOptions,
+    pub(crate) store: Store,
     /// Never held during I/O, or while a snapshot is made or dropped.
     state: Mutex<State<T>>,
     writer: Mutex<Writer>,
     has_work: Condvar,
     has_written: Condvar,
     /// The thread that writes, if it has one of its own.
-    pub(super) thread: OnceLock<ThreadId>,
+    pub(crate) thread: OnceLock<ThreadId>,
 }
 
-pub(super) struct State<T> {
-    pub(super) queue: Queue<T>,
-    pub(super) is_closed: bool,
+pub(crate) struct State<T> {
+    pub(crate) queue: Queue<T>,
+    pub(crate) is_closed: bool,
 }
 
 impl<T: Root + Send> Worker<T> {
-    pub(super) fn new(store: &Store, options: AutosaveOptions) -> Self {
+    pub(crate) fn new(store: &Store, options: AutosaveOptions) -> Self {
         let course = Course::new::<T>(store, &options);
         Self {
             store: store.clone(),
@@ -46,18 +47,18 @@ impl<T: Root + Send> Worker<T> {
         }
     }
 
-    pub(super) fn state(&self) -> MutexGuard<'_, State<T>> {
+    pub(crate) fn state(&self) -> MutexGuard<'_, State<T>> {
         host::lock(&self.state)
     }
 
     /// Waits for other autosaves of its game, if that is on demand.
-    pub(super) fn flush_others(&self) -> Result<(), Error> {
+    pub(crate) fn flush_others(&self) -> Result<(), Error> {
         let own = self.state().queue.course.playthrough();
         let flush = |own| self.store.session.flush_autosaves::<T>(&own, (&raw const *self).cast());
         own.map_or(Ok(()), flush)
     }
 
-    pub(super) fn flush(&self, deadline: Duration) -> Result<(), Error> {
+    pub(crate) fn flush(&self, deadline: Duration) -> Result<(), Error> {
         self.state().queue.hurry();
         self.wake();
         // A listener runs on the thread itself.
@@ -68,14 +69,14 @@ impl<T: Root + Send> Worker<T> {
         self.state().queue.verdict()
     }
 
-    pub(super) fn wake(&self) {
+    pub(crate) fn wake(&self) {
         match self.thread.get() {
             Some(_) => self.has_work.notify_one(),
             None => self.work(),
         }
     }
 
-    pub(super) fn push(&self, snapshot: Snapshot<T>) {
+    pub(crate) fn push(&self, snapshot: Snapshot<T>) {
         // The other autosave reports its own failure.
         let _ = self.flush_others();
         let mut state = self.state();
@@ -87,7 +88,7 @@ impl<T: Root + Send> Worker<T> {
     }
 
     /// The thread's whole life.
-    pub(super) fn serve(&self) {
+    pub(crate) fn serve(&self) {
         loop {
             self.work();
             let state = self.state();

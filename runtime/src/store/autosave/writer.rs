@@ -6,14 +6,16 @@ use std::mem;
 use super::course::{Basis, Course, Pending};
 use super::job::Job;
 use super::{AutosaveOptions, AutosaveOutcome, Autosaved};
-use crate::payload::timeline_of;
+use crate::payload::convert::timeline_of;
 use crate::store::clues::Start;
 use crate::store::payload::Payload;
 use crate::store::quoted;
 use crate::store::ring::{Member, Ring};
 use crate::store::save::Mode;
-use crate::{Error, ErrorKind, Header, Path, Playthrough, Root, Saved, Slot, Store, THUMBNAIL};
-use crate::{Mend, Warning, WarningKind};
+use crate::{
+    Error, ErrorKind, Header, Mend, Path, Playthrough, Root, Saved, Slot, Store, THUMBNAIL,
+    Warning, WarningKind,
+};
 
 /// How often another process may take the chosen slot first.
 const MAX_RACES: usize = 8;

@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::{Lock, ReadFile, Storage, WriteFile, is_unsupported};
-use crate::host;
+use crate::payload::host;
 
 /// It is never removed: a process that waited on the removed file would hold a lock of its own.
 const LOCK_FILE: &str = ".savewright-lock";

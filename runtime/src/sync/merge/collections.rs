@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use savewright_model::Merge as Rule;
 
 use super::{Merger, Sides};
-use crate::dynamic::Value;
-use crate::dynamic::table::{Kind, Map, Sequence};
-use crate::path::Segment;
+use crate::payload::path::Segment;
+use crate::payload::transcoder::Value;
+use crate::payload::transcoder::table::{Kind, Map, Sequence};
 
 /// Identifies a value, and sorts numbers by size and all else by its bytes.
 type Order<'a> = (i128, &'a [u8]);

@@ -8,11 +8,11 @@ mod scalar;
 
 use savewright_model::Merge as Rule;
 
-use crate::dynamic::locate::name;
-use crate::dynamic::table::{Kind, Message, Style, record_id};
-use crate::dynamic::{Transcoder, Value};
-use crate::path::Segment;
-use crate::wire::{WireType, begin_len, end_len, put_bytes, put_tag};
+use crate::payload::path::Segment;
+use crate::payload::transcoder::locate::name;
+use crate::payload::transcoder::table::{Kind, Message, Style, record_id};
+use crate::payload::transcoder::{Transcoder, Value};
+use crate::payload::wire::{WireType, begin_len, end_len, put_bytes, put_tag};
 use crate::{Error, ErrorKind, Limits, Path};
 
 /// More would tell a player nothing.

@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use savewright_model::Merge as Rule;
 
 use super::{Merger, Sides};
-use crate::dynamic::Value;
-use crate::dynamic::number::{Meaning, Number};
-use crate::dynamic::table::Kind;
-use crate::wire::{WireType, put_tag, put_varint};
+use crate::payload::transcoder::Value;
+use crate::payload::transcoder::number::{Meaning, Number};
+use crate::payload::transcoder::table::Kind;
+use crate::payload::wire::{WireType, put_tag, put_varint};
 
 const NANOS_PER_SECOND: i128 = 1_000_000_000;
 

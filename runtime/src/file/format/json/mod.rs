@@ -1,0 +1,135 @@
+//! A JSON save: `{"savewright": header, "data": payload}`.
+
+mod mends;
+mod read;
+
+use std::borrow::Cow;
+
+use savewright_model::Fingerprint;
+
+pub(crate) use read::Envelope;
+
+use super::{Body, Extra, bounds};
+use crate::file::header::unless_nil;
+use crate::payload::json;
+use crate::payload::json::Writer;
+use crate::payload::transcoder::Transcoder;
+use crate::{Error, ErrorKind, Header, Limits, Timestamp};
+
+const HEADER_KEY: &str = "savewright";
+const DATA_KEY: &str = "data";
+
+/// The text of a file that is not a binary save.
+pub(super) fn text(bytes: Cow<'_, [u8]>) -> Result<Cow<'_, str>, Error> {
+    let blame = |error, bytes: &[u8]| if mentions_header(bytes) { error } else { not_a_save() };
+    match bytes {
+        Cow::Borrowed(bytes) => json::text(bytes).map_err(|error| blame(error, bytes)),
+        Cow::Owned(bytes) => match json::text(&bytes) {
+            Ok(text) => Ok(text.into_owned().into()),
+            Err(error) => Err(blame(error, &bytes)),
+        },
+    }
+}
+
+/// Tells a broken JSON save from a file that never was one, in UTF-8 and UTF-16 alike.
+pub(super) fn mentions_header(bytes: &[u8]) -> bool {
+    let start: Vec<u8> = bytes.iter().copied().take(4096).filter(|byte| *byte != 0).collect();
+    let key = format!("\"{HEADER_KEY}\"");
+    start.windows(key.len()).any(|window| window == key.as_bytes())
+}
+
+pub(super) fn not_a_save() -> Error {
+    let message = "this is neither a binary save nor a JSON one, which looks like \
+                   {\"savewright\": {\"root\": \"Game\", \"version\": 1}, \"data\": {}}";
+    Error::new(ErrorKind::NotASave, message)
+}
+
+pub(crate) fn write(
+    transcoder: &Transcoder,
+    header: &Header,
+    body: &Body<'_>,
+    limits: &Limits,
+) -> Result<String, Error> {
+    let mut out = Writer::new();
+    out.begin_object();
+    out.key(HEADER_KEY);
+    out.begin_object();
+    write_header(header, &mut out);
+    write_entries(body, &mut out);
+    out.end_object();
+    out.key(DATA_KEY);
+    transcoder.write_json(&body.payload, limits, &mut out)?;
+    out.end_object();
+    let text = out.finish() + "\n";
+    bounds::check_file_size(text.len() as u64, limits).map(|()| text)
+}
+
+/// Leaves out what a reader would assume anyway.
+fn write_header(header: &Header, out: &mut Writer) {
+    out.key("root");
+    out.string(&header.root);
+    let numbers = [
+        ("version", Some(header.version.into())),
+        ("minor_version", Some(header.minor_version.into()).filter(|minor| *minor != 0)),
+        ("oldest_reader", Some(header.oldest_reader.into())),
+        ("created_with", Some(header.created_with.into())),
+        ("generation", Some(header.generation).filter(|generation| *generation != 0)),
+    ];
+    for (key, number) in numbers.into_iter().filter_map(|(key, number)| Some((key, number?))) {
+        out.key(key);
+        out.integer(number);
+    }
+    let saved_at = Some(header.saved_at).filter(|time| *time != Timestamp::UNIX_EPOCH);
+    let texts = [
+        ("fingerprint", header.fingerprint.map(|own| Fingerprint(own).to_string())),
+        ("playthrough", unless_nil(header.playthrough).map(|id| id.to_string())),
+        ("revision", unless_nil(header.revision).map(|id| id.to_string())),
+        ("parent", header.parent.map(|id| id.to_string())),
+        ("saved_at", saved_at.map(|time| time.to_string())),
+    ];
+    for (key, text) in texts.into_iter().filter_map(|(key, text)| Some((key, text?))) {
+        out.key(key);
+        out.string(&text);
+    }
+    let descent =
+        [("ancestry", header.ancestry.to_bytes()), ("lineage", header.lineage.to_bytes())];
+    for (key, bytes) in descent.iter().filter(|(_, bytes)| !bytes.is_empty()) {
+        out.key(key);
+        out.base64(bytes);
+    }
+}
+
+fn write_entries(body: &Body<'_>, out: &mut Writer) {
+    if !body.attachments.is_empty() {
+        out.key("attachments");
+        out.begin_object();
+        for (name, bytes) in body.attachments.iter() {
+            out.key(name);
+            out.base64(bytes);
+        }
+        out.end_object();
+    }
+    if let Some(mends) = body.extras.iter().find_map(Extra::mends) {
+        out.key("mends");
+        mends::write(&mends, out);
+    }
+    let others: Vec<_> = body.extras.iter().filter(|extra| extra.mends().is_none()).collect();
+    if !others.is_empty() {
+        out.key("entries");
+        out.begin_list();
+        for extra in others {
+            out.item();
+            out.begin_object();
+            for (key, number) in [("kind", extra.kind.0.into()), ("id", extra.id)] {
+                out.key(key);
+                out.integer(number);
+            }
+            for (key, bytes) in [("name", &extra.name), ("data", &extra.data)] {
+                out.key(key);
+                out.base64(bytes);
+            }
+            out.end_object();
+        }
+        out.end_list();
+    }
+}

@@ -1,0 +1,217 @@
+//! Finds the blocks of a damaged binary save that are still sound.
+//!
+//! A block's checksum covers what the table says about it, so each record proves itself, even
+//! where the table's own checksum fails.
+
+use std::collections::BTreeMap;
+
+use savewright_model::Schema;
+
+use super::entry::{Key, Kind, Name, flag};
+use super::mac::{Signature, SigningKey};
+use super::read::check_block;
+use super::source::Source;
+use super::stack::{LayerId, patched};
+use super::table::{Block, Table};
+use super::{Reader, bounds, compress, corrupt, header};
+use crate::payload::wire::Records;
+use crate::{Attachments, Error, ErrorKind, Header, Limits};
+
+/// What is left of a save.
+#[derive(Debug, Default)]
+pub(crate) struct Remains {
+    pub(crate) header: Option<Header>,
+    pub(crate) schema: Option<Schema>,
+    /// Sections, parts and attachments. A section has whole records only.
+    pub(crate) entries: BTreeMap<Name, Vec<u8>>,
+    pub(crate) damaged: BTreeMap<Name, Damage>,
+    /// Whether a file that the save lies on could not be read.
+    pub(crate) has_lost_layer: bool,
+}
+
+/// What became of a damaged entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Damage {
+    Lost,
+    /// This many bytes of its records are lost.
+    Partly(u64),
+    /// It is as it was in an earlier save.
+    Reverted,
+}
+
+/// One file's header and table, as far as they can be found.
+struct Layer<'s> {
+    source: &'s dyn Source,
+    id: Option<LayerId>,
+    header: Option<Header>,
+    table: Table,
+    signature: Option<Signature>,
+}
+
+/// The blocks of one entry, with the bytes of those that are sound.
+type Blocks<'t> = Vec<(Block<'t>, Option<Vec<u8>>)>;
+
+/// With a key, the header, the table and the signature must be whole: else damaging a file would
+/// be a way round its signature.
+pub(crate) fn salvage(
+    source: &dyn Source,
+    limits: &Limits,
+    key: Option<&SigningKey>,
+) -> Result<Remains, Error> {
+    let top = Layer::open(source, limits, key)?;
+    let (mut entries, mut remains) = (top.entries(limits)?, Remains::default());
+    let below = entries
+        .remove(&Key::LAYERS)
+        .map(|blocks| LayerId::decode(&whole(blocks).unwrap_or_default()));
+    for id in below.transpose()?.unwrap_or_default() {
+        let added = source.layer(id).and_then(|source| {
+            let layer = Layer::open(&*source, limits, key)?;
+            if layer.id.is_some_and(|own| own != id) {
+                return Err(corrupt("its layer holds another save"));
+            }
+            remains.add(layer.entries(limits)?, limits)
+        });
+        match added {
+            Err(error) if error.kind() == ErrorKind::Corrupt => remains.has_lost_layer = true,
+            added => added?,
+        }
+    }
+    remains.add(entries, limits)?;
+    if !remains.entries.keys().any(Name::is_payload) && remains.damaged.keys().any(Name::is_payload)
+    {
+        return Err(corrupt("none of its sections can be read"));
+    }
+    Ok(Remains { header: top.header, ..remains })
+}
+
+impl<'s> Layer<'s> {
+    fn open(
+        source: &'s dyn Source,
+        limits: &Limits,
+        key: Option<&SigningKey>,
+    ) -> Result<Self, Error> {
+        bounds::check_file_size(source.size(), limits)?;
+        match Reader::open(source, limits, key) {
+            Ok(reader) => {
+                let (id, header) = (Some(reader.id()), Some(reader.header().clone()));
+                let (table, signature) = reader.into_parts();
+                Ok(Self { source, id, header, table, signature })
+            }
+            Err(error) if error.kind() == ErrorKind::Corrupt && key.is_none() => {
+                let header = header::read(source).and_then(|bytes| header::decode(&bytes)).ok();
+                let offset = header.as_ref().map(|(_, layout)| layout.table_offset);
+                let table =
+                    Table::search(&source.part(0, source.size())?, offset, limits).ok_or(error)?;
+                let header = header.map(|(header, _)| header);
+                Ok(Self { source, id: None, header, table, signature: None })
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn entries(&self, limits: &Limits) -> Result<BTreeMap<Key<'_>, Blocks<'_>>, Error> {
+        let blocks = sound_blocks(self.source, &self.table, self.signature.as_ref(), limits)?;
+        let mut entries: BTreeMap<Key<'_>, Vec<_>> = BTreeMap::new();
+        for (block, full) in self.table.blocks().zip(blocks) {
+            entries.entry(block.label.key).or_default().push((block, full));
+        }
+        Ok(entries)
+    }
+}
+
+/// Each block, decompressed, or `None` where it is damaged.
+fn sound_blocks(
+    source: &dyn Source,
+    table: &Table,
+    signature: Option<&Signature>,
+    limits: &Limits,
+) -> Result<Vec<Option<Vec<u8>>>, Error> {
+    // Records that overlap could make a small file cost any amount of work.
+    let (mut allowance, mut full_size) = (source.size().saturating_mul(4), 0);
+    let mut read = |index, block: Block<'_>| {
+        let stored = source.part(block.offset, block.stored_len)?;
+        allowance = allowance.checked_sub(block.stored_len).ok_or_else(|| corrupt("overlap"))?;
+        check_block(index, block, &stored, signature)?;
+        block.label.check_known()?;
+        full_size =
+            bounds::check_full_size([full_size, block.label.full_len].into_iter(), limits)? as u64;
+        let mut full = vec![0; block.label.full_len as usize];
+        compress::decompress(block.label, &stored, &mut full).map(|()| full)
+    };
+    let blocks = table.blocks().enumerate().map(|(index, block)| match read(index, block) {
+        Err(error) if error.kind() == ErrorKind::Corrupt => Ok(None),
+        result => result.map(Some),
+    });
+    blocks.collect()
+}
+
+fn whole(blocks: Blocks<'_>) -> Option<Vec<u8>> {
+    blocks.into_iter().map(|(_, full)| full).collect::<Option<Vec<_>>>().map(|parts| parts.concat())
+}
+
+/// The records that lie in sound blocks alone, and how many bytes of them there were.
+fn whole_records(blocks: &Blocks<'_>) -> (Vec<u8>, u64) {
+    let mut kept = Vec::new();
+    for run in blocks.split(|(_, full)| full.is_none()) {
+        let from_record =
+            run.iter().skip_while(|(block, _)| block.label.flags & flag::AT_RECORD == 0);
+        let run = from_record.filter_map(|(_, full)| full.as_deref()).collect::<Vec<_>>().concat();
+        Records::new(&run).flatten().for_each(|record| kept.extend_from_slice(record.raw));
+    }
+    (kept, blocks.iter().map(|(block, _)| block.label.full_len).fold(0, u64::saturating_add))
+}
+
+impl Remains {
+    /// Lays one file's entries over those so far.
+    fn add(
+        &mut self,
+        entries: BTreeMap<Key<'_>, Blocks<'_>>,
+        limits: &Limits,
+    ) -> Result<(), Error> {
+        for (key, blocks) in entries {
+            let (name, flags) = (Name::from(key), blocks[0].0.label.flags);
+            let (bytes, damage) =
+                if key.kind == Kind::SECTION && flags & (flag::PATCH | flag::TOMBSTONE) == 0 {
+                    let (kept, written) = whole_records(&blocks);
+                    let is_whole = written == kept.len() as u64
+                        && blocks.iter().all(|block| block.1.is_some());
+                    let damage = Damage::Partly(written.saturating_sub(kept.len() as u64));
+                    (
+                        Some(kept).filter(|kept| is_whole || !kept.is_empty()),
+                        (!is_whole).then_some(damage),
+                    )
+                } else if flags & flag::PATCH != 0 {
+                    let patch = whole(blocks).zip(self.entries.get(&name));
+                    (patch.and_then(|(patch, old)| patched(key, old, &patch, limits).ok()), None)
+                } else {
+                    (whole(blocks), None)
+                };
+            let Some(bytes) = bytes else {
+                let damage =
+                    if self.entries.contains_key(&name) { Damage::Reverted } else { Damage::Lost };
+                self.damaged.insert(name, damage);
+                continue;
+            };
+            self.damaged.remove(&name);
+            self.damaged.extend(damage.map(|damage| (name.clone(), damage)));
+            if flags & flag::TOMBSTONE != 0 {
+                self.entries.remove(&name);
+            } else if key.kind.is_content() {
+                self.entries.insert(name, bytes);
+            } else if key == Key::DESCRIPTOR
+                && bounds::check_descriptor_size(bytes.len() as u64).is_ok()
+            {
+                self.schema = Schema::from_descriptor(&bytes).ok().or(self.schema.take());
+            }
+        }
+        bounds::check_full_size(self.entries.values().map(|bytes| bytes.len() as u64), limits)
+            .map(drop)
+    }
+
+    pub(crate) fn attachments(&self) -> Attachments {
+        let named = |(name, bytes): (&Name, &Vec<u8>)| {
+            Some((name.key().text().ok()?.into(), bytes.clone()))
+        };
+        self.entries.iter().filter_map(named).collect()
+    }
+}

@@ -1,0 +1,166 @@
+//! What a save says about itself.
+
+pub(crate) mod ancestry;
+pub(crate) mod lineage;
+
+use savewright_model::{Release, Timeline};
+
+use crate::payload::host;
+use crate::{Timestamp, Uuid};
+use ancestry::{Ancestry, RunKind, tips};
+use lineage::{Lineage, order_after};
+
+/// What a file says about itself. A JSON save may leave out all but `root` and `version`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Header {
+    /// The root's name at version 1, which stays when the root is renamed.
+    pub root: String,
+    /// The schema version that the file was written with, before any migration.
+    pub version: u32,
+    /// Room for a minor number. It is written as 0, and loading does not look at it.
+    pub minor_version: u32,
+    /// The oldest version whose builds may load the file.
+    pub oldest_reader: u32,
+    /// The schema version that the playthrough began with.
+    pub created_with: u32,
+    /// Tells drafts and branches of one version apart.
+    pub fingerprint: Option<u64>,
+    /// The same in every save of one playthrough.
+    pub playthrough: Uuid,
+    /// Identifies this one save.
+    pub revision: Uuid,
+    /// The revision that this one followed.
+    pub parent: Option<Uuid>,
+    /// Counts the saves of the playthrough, from 1. It is 0 where a JSON save does not say.
+    pub generation: u64,
+    /// When it was saved, by the clock of the device that saved it.
+    pub saved_at: Timestamp,
+    pub(crate) ancestry: Ancestry,
+    pub(crate) lineage: Lineage,
+}
+
+impl Header {
+    /// The header of a save of the newest version.
+    pub(crate) fn new(timeline: &Timeline, stamp: Stamp) -> Self {
+        let current = timeline.current();
+        Self {
+            oldest_reader: current.oldest_reader,
+            fingerprint: Some(current.fingerprint.0),
+            ..Self::stamped(timeline.identity().into(), current.schema.version, stamp)
+        }
+    }
+
+    /// Says that the file has this release's schema.
+    pub(crate) fn claim(&mut self, release: &Release) {
+        (self.fingerprint, self.oldest_reader) =
+            (Some(release.fingerprint.0), release.oldest_reader);
+    }
+
+    /// A header that claims nothing about its schema but the version.
+    pub(crate) fn stamped(root: String, version: u32, stamp: Stamp) -> Self {
+        Self {
+            root,
+            version,
+            minor_version: 0,
+            oldest_reader: version,
+            created_with: stamp.created_with.unwrap_or(version),
+            fingerprint: None,
+            playthrough: stamp.playthrough,
+            revision: stamp.revision,
+            parent: stamp.parent,
+            generation: stamp.generation,
+            saved_at: stamp.saved_at,
+            ancestry: stamp.ancestry,
+            lineage: stamp.lineage,
+        }
+    }
+}
+
+/// The part of a [`Header`] that does not come from the schema: where a save stands in its
+/// playthrough. Pass one to [`Options::stamp`](crate::Options::stamp).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stamp {
+    /// The same in every save of one playthrough.
+    pub playthrough: Uuid,
+    /// Identifies this one save.
+    pub revision: Uuid,
+    /// The revision that this one follows.
+    pub parent: Option<Uuid>,
+    /// Counts the saves of the playthrough, from 1.
+    pub generation: u64,
+    /// The schema version that the playthrough began with. `None` is the one being written.
+    pub created_with: Option<u32>,
+    /// The time of the save.
+    pub saved_at: Timestamp,
+    pub(crate) ancestry: Ancestry,
+    pub(crate) lineage: Lineage,
+}
+
+impl Stamp {
+    /// No IDs and no time, so that equal values give equal files.
+    pub const BLANK: Self = Self {
+        playthrough: Uuid::from_u128(0),
+        revision: Uuid::from_u128(0),
+        parent: None,
+        generation: 0,
+        created_with: None,
+        saved_at: Timestamp::UNIX_EPOCH,
+        ancestry: Ancestry::NONE,
+        lineage: Lineage::NONE,
+    };
+
+    /// The first save of a new playthrough, made now.
+    pub fn first() -> Self {
+        let revision = host::random_id();
+        tips::add(revision);
+        Self {
+            playthrough: host::random_id(),
+            revision,
+            generation: 1,
+            saved_at: host::now(),
+            ..Self::BLANK
+        }
+    }
+
+    /// The save that follows the one with this header, made now.
+    pub fn after(previous: &Header) -> Self {
+        Self::replacing(Some(previous), Some(previous), RunKind::Play)
+    }
+
+    /// The save that goes on with one save's playthrough, and takes the place of another in sync.
+    pub(crate) fn replacing(
+        previous: Option<&Header>,
+        replaced: Option<&Header>,
+        kind: RunKind,
+    ) -> Self {
+        let mut first = Self::first();
+        if let Some(replaced) = replaced.filter(|header| header.revision != Uuid::NIL) {
+            first.ancestry = Ancestry::after(replaced, first.revision, kind);
+            first.generation = replaced.generation.saturating_add(1);
+        }
+        first.lineage = Lineage::after(previous, first.revision);
+        let earlier = previous.into_iter().chain(replaced).map(Header::order);
+        first.place(first.saved_at, order_after(first.saved_at, earlier));
+        let Some(previous) = previous else { return first };
+        Self {
+            playthrough: unless_nil(previous.playthrough).unwrap_or(first.playthrough),
+            parent: unless_nil(previous.revision),
+            generation: first.generation.max(previous.generation.saturating_add(1)),
+            created_with: Some(previous.created_with),
+            ..first
+        }
+    }
+
+    /// Sets its time, and its [order](Header::order) in a load menu.
+    pub(crate) fn place(&mut self, saved_at: Timestamp, order: i64) {
+        self.saved_at = saved_at;
+        self.lineage.set_order(saved_at, order);
+    }
+}
+
+/// A file spells "no ID" as zeros.
+pub(crate) fn unless_nil(id: Uuid) -> Option<Uuid> {
+    (id.as_u128() != 0).then_some(id)
+}

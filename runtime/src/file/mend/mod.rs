@@ -1,0 +1,111 @@
+//! Values that broke the schema, and that a store saved as the nearest valid ones.
+
+pub(crate) mod rewrite;
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::fmt;
+
+use crate::{Path, Warning, WarningKind};
+
+/// The room for the mends of the save being written, and then for those of earlier saves.
+const NEW_BYTES: usize = 16 << 20;
+const EARLIER_BYTES: usize = 256 << 10;
+/// Past this many, mends are only counted in the warnings.
+const MAX_WARNINGS: usize = 1000;
+
+/// A value that broke its schema when the game saved it. The save holds the nearest valid value,
+/// and this keeps the original.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Mend {
+    /// Where the value was, by the names of the version that saved it.
+    pub path: Path,
+    /// The value that the game had, as JSON. [`Save::from_json`](crate::Save::from_json) reads it.
+    pub original: String,
+    /// What was wrong, and what was saved.
+    pub message: String,
+    /// Whether a load has warned of it.
+    pub(crate) is_reported: bool,
+}
+
+impl Mend {
+    pub(crate) fn new(path: &Path, original: String, message: String) -> Self {
+        Self { path: Path::printed(&path.to_string()), original, message, is_reported: false }
+    }
+
+    fn size(&self) -> usize {
+        self.path.to_string().len() + self.original.len() + self.message.len()
+    }
+}
+
+impl fmt::Display for Mend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        warning(self).fmt(f)
+    }
+}
+
+fn warning(mend: &Mend) -> Warning {
+    Warning { kind: WarningKind::Mended, path: mend.path.clone(), message: mend.message.clone() }
+}
+
+/// A warning for each mend that no load has reported.
+pub(crate) fn warnings(mends: &[Mend]) -> Vec<Warning> {
+    let mut unreported = mends.iter().filter(|mend| !mend.is_reported);
+    let mut warnings: Vec<_> = unreported.by_ref().take(MAX_WARNINGS).map(warning).collect();
+    if let more @ 1.. = unreported.count() {
+        let message = format!("{more} more values were mended");
+        warnings.push(Warning { kind: WarningKind::Mended, path: Path::default(), message });
+    }
+    warnings
+}
+
+/// The mends that a save holds: those of `earlier` saves that there is room for, then the `new` ones.
+pub(crate) fn joined(earlier: &[Mend], new: &[Mend]) -> Vec<Mend> {
+    let mut known: HashSet<_> = new.iter().map(|mend| (&mend.path, &mend.original)).collect();
+    let mut paths: HashSet<_> = new.iter().map(|mend| &mend.path).collect();
+    let newest_first = earlier.iter().enumerate().rev();
+    let distinct = newest_first.filter(|(_, mend)| known.insert((&mend.path, &mend.original)));
+    // A value that is wrong anew in each save must not push the rare ones out.
+    let mut ranked: Vec<_> =
+        distinct.map(|(age, mend)| (!paths.insert(&mend.path), Reverse(age), mend)).collect();
+    ranked.sort_by_key(|(is_repeat, age, _)| (*is_repeat, *age));
+    let mut fits = room_of(EARLIER_BYTES);
+    ranked.retain(|(.., mend)| fits(mend));
+    ranked.sort_by_key(|(_, age, _)| age.0);
+    let mut fits = room_of(NEW_BYTES);
+    let new = new.iter().filter(|mend| fits(mend));
+    ranked.into_iter().map(|(.., mend)| mend).chain(new).cloned().collect()
+}
+
+/// Says of each mend in turn whether there is still room for it.
+fn room_of(mut bytes: usize) -> impl FnMut(&Mend) -> bool {
+    move |mend| bytes.checked_sub(mend.size()).inspect(|left| bytes = *left).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn mend(path: &str, original: impl ToString) -> Mend {
+        Mend::new(&Path::printed(path), original.to_string(), "x".repeat(1000))
+    }
+
+    #[test]
+    fn value_that_drifts_for_hours_does_not_push_a_rare_mend_out() {
+        let mut mends = vec![mend("pets[3]", "{}")];
+        for angle in 0..1000 {
+            mends = joined(&mends, &[mend("facing", angle), mend("health", 101)]);
+        }
+        assert_eq!(mends[0], mend("pets[3]", "{}"));
+        assert_eq!(
+            mends[mends.len() - 3..],
+            [998, 999]
+                .map(|n| mend("facing", n))
+                .into_iter()
+                .chain([mend("health", 101)])
+                .collect::<Vec<_>>()
+        );
+        assert!((250..270).contains(&mends.len()), "{}", mends.len());
+    }
+}

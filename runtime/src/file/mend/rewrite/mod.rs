@@ -1,0 +1,165 @@
+//! Turns what generated code wrote for an invalid value into the nearest valid payload.
+//!
+//! Such bytes have the canonical layout, and only break constraints or repeat keys.
+
+mod keys;
+mod scalar;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+
+pub(crate) use keys::{Identity, identity};
+
+use crate::payload::path::Segment;
+use crate::payload::transcoder::locate::name;
+use crate::payload::transcoder::table::{Kind, Map, Message, Sequence, Slot, Style, record_id};
+use crate::payload::transcoder::value::first_value;
+use crate::payload::transcoder::{Field, Transcoder, Value};
+use crate::payload::wire::{Records, WireType, begin_len, end_len, put_bytes, put_tag};
+use crate::{Mend, Path};
+
+impl Transcoder {
+    /// A payload for [`Self::canonical`] to check, with a mend for each value that had to change.
+    /// No record keeps a key that is `taken`.
+    pub(crate) fn mend(&self, written: &[u8], taken: HashSet<Identity>) -> (Vec<u8>, Vec<Mend>) {
+        let root = self.value(written);
+        let mut mender = Mender { used: taken, ..Mender::new(root) };
+        mender.contents(root, &[]);
+        (mender.out, mender.mends)
+    }
+}
+
+struct Mender<'a> {
+    root: Value<'a>,
+    out: Vec<u8>,
+    path: Path,
+    mends: Vec<Mend>,
+    /// The keys of the records so far.
+    used: HashSet<Identity>,
+    free_keys: Option<keys::FreeKeys>,
+    /// Inside a ref, whose parts do not count as keys.
+    in_ref: bool,
+}
+
+impl<'a> Mender<'a> {
+    fn new(root: Value<'a>) -> Self {
+        let (out, path, mends, used, free_keys, in_ref) = Default::default();
+        Self { root, out, path, mends, used, free_keys, in_ref }
+    }
+
+    /// Writes a field. `default` holds the records of its declared default, if it has one.
+    fn field(&mut self, id: u32, value: Value<'a>, default: &'a [u8]) {
+        match &value.node.kind {
+            Kind::Option(_) if value.bytes.is_empty() => {}
+            Kind::Option(item) if self.drops_repeat(value.content(*item)) => {}
+            Kind::Option(item) => self.field(id, value.content(*item), &[]),
+            Kind::Sequence(sequence) => self.sequence(id, value, sequence, default),
+            Kind::Map(map) => self.map(id, value, map),
+            Kind::Message(_) | Kind::Enum(_) => {
+                let outer = self.in_ref;
+                self.in_ref |= value.node.refers_to.is_some();
+                self.record(id, |mender| mender.contents(value, first_value(default)));
+                self.in_ref = outer;
+            }
+            _ => self.scalar(id, value, first_value(default)),
+        }
+    }
+
+    fn record(&mut self, id: u32, contents: impl FnOnce(&mut Self)) {
+        put_tag(&mut self.out, id, WireType::Len);
+        let pending = begin_len(&mut self.out);
+        contents(self);
+        end_len(&mut self.out, pending);
+    }
+
+    fn contents(&mut self, value: Value<'a>, default: &'a [u8]) {
+        if let Kind::Message(message) = &value.node.kind {
+            return self.message(value, message, default);
+        }
+        let Some((variants, id, bytes)) = value.variant() else { return };
+        let Some(variant) = variants.get(id) else {
+            put_tag(&mut self.out, record_id(id), WireType::Len);
+            return put_bytes(&mut self.out, bytes);
+        };
+        self.within(name(&variant.name), |mender| {
+            let body = value.child(variant.body, bytes);
+            mender.record(record_id(id), |mender| mender.contents(body, &[]));
+        });
+    }
+
+    /// Only a wrapper has a `default` from outside.
+    fn message(&mut self, value: Value<'a>, message: &'a Message, default: &'a [u8]) {
+        for (field, slot) in value.fields(&message.slots).zip(&message.slots) {
+            match message.style {
+                Style::Single => self.slot(field, slot, default),
+                _ => {
+                    self.within(name(field.name), |mender| mender.slot(field, slot, &slot.default))
+                }
+            }
+        }
+    }
+
+    fn slot(&mut self, field: Field<'a>, slot: &Slot, default: &'a [u8]) {
+        let is_zero = slot.omits_zero && matches!(field.value.node.kind, Kind::Number(_));
+        match slot.key_of.filter(|_| !self.in_ref) {
+            Some(owner) => self.key(owner, field),
+            None if field.records.is_empty() && !is_zero => {}
+            None => self.field(field.id, field.value, default),
+        }
+    }
+
+    fn sequence(&mut self, id: u32, value: Value<'a>, sequence: &Sequence, default: &'a [u8]) {
+        let (mut defaults, mut count) = (Records::new(default).flatten(), 0);
+        for (index, item) in value.items(sequence.item).enumerate() {
+            if count == sequence.max_len {
+                return self.note_cut(value, count, "elements");
+            }
+            let default = defaults.next().map_or(&[][..], |record| record.raw);
+            self.within(Segment::Index(index), |mender| {
+                if sequence.len.is_some() || !mender.drops_repeat(item) {
+                    mender.field(id, item, default);
+                    count += 1;
+                }
+            });
+        }
+    }
+
+    fn map(&mut self, id: u32, value: Value<'a>, map: &'a Map) {
+        let mut keys = HashSet::new();
+        for (key, held) in value.entries(map) {
+            if keys.len() as u64 == map.max_len {
+                return self.note_cut(value, map.max_len, "entries");
+            }
+            self.within(Segment::Key(key.brief()), |mender| {
+                let stored = keys::stored(key);
+                if keys.contains(&stored) {
+                    mender.note(held, "an earlier entry's key is stored alike; it was removed");
+                } else if !mender.drops_repeat(held) {
+                    keys.insert(stored);
+                    mender.record(id, |mender| {
+                        mender.field(1, key, &[]);
+                        mender.field(2, held, &[]);
+                    });
+                }
+            });
+        }
+    }
+
+    fn within(&mut self, segment: Segment, write: impl FnOnce(&mut Self)) {
+        self.path.push(segment);
+        write(self);
+        self.path.pop();
+    }
+
+    fn note_cut(&mut self, value: Value<'_>, max_len: u64, unit: &str) {
+        self.note(
+            value,
+            format!("it has more {unit} than @max_len({max_len}) allows, and was cut"),
+        );
+    }
+
+    fn note(&mut self, original: Value<'_>, message: impl Into<String>) {
+        self.mends.push(Mend::new(&self.path, original.preview(usize::MAX), message.into()));
+    }
+}

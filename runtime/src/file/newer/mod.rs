@@ -1,0 +1,60 @@
+//! What an older build holds on to after it has loaded a newer build's save.
+
+mod retain;
+
+use savewright_model::Schema;
+
+use crate::payload::transcoder::Transcoder;
+use crate::{Error, Format, Header, Limits};
+use retain::Retained;
+
+/// A later version's schema and stamp, and the data of it that this build has no place for.
+pub(crate) struct Newer {
+    header: Header,
+    format: Format,
+    schema: Schema,
+    retained: Retained,
+}
+
+impl Newer {
+    /// Splits a payload of `schema` into one of `ours`, and the rest.
+    pub(crate) fn split(
+        header: &Header,
+        format: Format,
+        schema: Schema,
+        ours: &Transcoder,
+        payload: &[u8],
+        limits: &Limits,
+    ) -> Result<(Vec<u8>, Self), Error> {
+        let (payload, retained) = retain::split(&schema, ours, payload, limits)?;
+        Ok((payload, Self { header: header.clone(), format, schema, retained }))
+    }
+
+    /// Makes a payload of `ours` one of the later version again. What it returns has forgotten the
+    /// records that the game removed, so a key that is used again starts afresh.
+    pub(crate) fn restore(
+        &self,
+        ours: &Transcoder,
+        payload: &mut Vec<u8>,
+        limits: &Limits,
+    ) -> Result<Self, Error> {
+        *payload = self.retained.restore(ours, payload, limits)?;
+        Ok(Self::split(&self.header, self.format, self.schema.clone(), ours, payload, limits)?.1)
+    }
+
+    /// The form that it came in, and must go back in. As binary, what JSON added has no field IDs.
+    /// As JSON, a new variant has a name that this build could not read again.
+    pub(crate) fn format(&self) -> Format {
+        self.format
+    }
+
+    pub(crate) fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    /// The same header, under the later version's stamp.
+    pub(crate) fn restamp(&self, header: Header) -> Header {
+        let Header { version, minor_version, oldest_reader, fingerprint, .. } = self.header;
+        Header { version, minor_version, oldest_reader, fingerprint, ..header }
+    }
+}

@@ -1,0 +1,179 @@
+//! What an older build keeps of a newer save, so that saving again loses nothing.
+//!
+//! The newer schema only adds to ours, so our payload is already one of its payloads. All that is
+//! missing are the records of the new fields. Where there is none to put back, as in a record that
+//! this build created, the field stays absent and takes the newer version's default.
+//!
+//! The newer schema adds nothing to our [anonymous types](Schema::anonymous_types). So a record
+//! with data to keep has a `@key`, or else only one place where it can lie.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use savewright_model::Schema;
+
+use crate::payload::transcoder::table::{Kind, NameId, Node, variant_id};
+use crate::payload::transcoder::{Transcoder, Value};
+use crate::payload::wire::{Records, WireType, begin_len, end_len, put_tag};
+use crate::{Error, ErrorKind, Limits};
+
+/// The data of a newer save that this build's schema has no field for.
+#[derive(Clone, Debug)]
+pub(crate) struct Retained(Arc<Contents>);
+
+#[derive(Debug)]
+struct Contents {
+    newer: Transcoder,
+    root: Kept,
+    records: Keyed,
+}
+
+/// A `@key` is unique across the save, so a record keeps its data wherever the game moves it.
+type Keyed = BTreeMap<(NameId, Vec<u8>), Kept>;
+
+/// What is kept of one message, and of the messages inside it that have no `@key`.
+#[derive(Debug, Default)]
+struct Kept {
+    unknown: Vec<u8>,
+    /// By the ID of the record, which for an enum tells the variant, and the place among its kind.
+    inside: BTreeMap<(u32, Place), Kept>,
+}
+
+impl Kept {
+    fn is_empty(&self) -> bool {
+        self.unknown.is_empty() && self.inside.is_empty()
+    }
+}
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Place {
+    Only,
+    /// In a map, which is `@split` if anything is kept there.
+    Key(Vec<u8>),
+    /// In a list, a set or an array, where an element cannot be found again.
+    Nowhere,
+}
+
+/// Parts a newer save's payload into one of our version, and the rest.
+pub(crate) fn split(
+    newer: &Schema,
+    ours: &Transcoder,
+    payload: &[u8],
+    limits: &Limits,
+) -> Result<(Vec<u8>, Retained), Error> {
+    let newer = Transcoder::of_root(newer);
+    let payload = newer.canonical(payload, limits, None)?;
+    let known = ours.canonical(&payload, limits, None)?;
+    let mut records = Keyed::new();
+    let root = take(ours.value(&payload), &mut records);
+    let retained = Retained(Arc::new(Contents { newer, root, records }));
+    if retained.restore(ours, &known, limits)? != payload {
+        let message = "the save has data that this build could not keep; update the game";
+        return Err(Error::new(ErrorKind::TooNew, message));
+    }
+    Ok((known, retained))
+}
+
+impl Retained {
+    /// Makes a canonical payload of the newer version from a canonical one of ours.
+    pub(crate) fn restore(
+        &self,
+        ours: &Transcoder,
+        payload: &[u8],
+        limits: &Limits,
+    ) -> Result<Vec<u8>, Error> {
+        let mut out = Vec::with_capacity(payload.len());
+        put(ours.value(payload), Some(&self.0.root), &self.0.records, &mut out);
+        self.0.newer.canonical(&out, limits, None)
+    }
+}
+
+/// Gathers what a message holds beyond its schema. A keyed record's share goes to `records`.
+fn take(message: Value<'_>, records: &mut Keyed) -> Kept {
+    let mut kept = Kept::default();
+    for (id, raw, part) in parts(message) {
+        match part {
+            Part::Plain => {}
+            Part::Unknown => kept.unknown.extend_from_slice(raw),
+            Part::Message(inner, place) => {
+                let inner = take(inner, records);
+                if !inner.is_empty() && place != Place::Nowhere {
+                    kept.inside.insert((id, place), inner);
+                }
+            }
+        }
+    }
+    if !kept.is_empty()
+        && let Some(identity) = identity(message)
+    {
+        records.insert(identity, std::mem::take(&mut kept));
+    }
+    kept
+}
+
+/// Copies a message, and adds what was kept of it.
+fn put<'k>(message: Value<'_>, kept: Option<&'k Kept>, records: &'k Keyed, out: &mut Vec<u8>) {
+    let kept = identity(message).map_or(kept, |identity| records.get(&identity));
+    for (id, raw, part) in parts(message) {
+        let Part::Message(inner, place) = part else {
+            out.extend_from_slice(raw);
+            continue;
+        };
+        put_tag(out, id, WireType::Len);
+        let pending = begin_len(out);
+        put(inner, kept.and_then(|kept| kept.inside.get(&(id, place))), records, out);
+        end_len(out, pending);
+    }
+    out.extend_from_slice(kept.map_or(&[], |kept| &kept.unknown));
+}
+
+/// The type and the key of a keyed record.
+fn identity(value: Value<'_>) -> Option<(NameId, Vec<u8>)> {
+    let Kind::Message(message) = &value.node.kind else { return None };
+    let key = message.key()?;
+    Some((key.key_of?, records_of(value.bytes, key.id)))
+}
+
+fn records_of(message: &[u8], id: u32) -> Vec<u8> {
+    let records = Records::new(message).map_while(Result::ok).filter(|record| record.id == id);
+    records.flat_map(|record| record.raw).copied().collect()
+}
+
+/// What one record of a message is to our schema.
+enum Part<'a> {
+    Unknown,
+    /// A value with no fields. An open enum's unknown variant is one: the game holds it itself.
+    Plain,
+    Message(Value<'a>, Place),
+}
+
+fn parts(outer: Value<'_>) -> impl Iterator<Item = (u32, &[u8], Part<'_>)> {
+    Records::new(outer.bytes).map_while(Result::ok).map(move |record| {
+        let node = match &outer.node.kind {
+            Kind::Message(message) => match message.slot(record.id) {
+                None => return (record.id, record.raw, Part::Unknown),
+                Some(slot) => Some(slot.node),
+            },
+            Kind::Enum(variants) => variants.get(variant_id(record.id)).map(|variant| variant.body),
+            _ => None,
+        };
+        let part = node.map_or(Part::Plain, |node| {
+            let (node, place) = match &outer.table[node].kind {
+                Kind::Option(item) => (*item, Place::Only),
+                Kind::Sequence(list) => (list.item, Place::Nowhere),
+                Kind::Map(map) => (map.entry, Place::Key(records_of(record.value, 1))),
+                _ => (node, Place::Only),
+            };
+            let inner = outer.child(node, record.value);
+            if has_fields(inner.node) { Part::Message(inner, place) } else { Part::Plain }
+        });
+        (record.id, record.raw, part)
+    })
+}
+
+fn has_fields(node: &Node) -> bool {
+    node.refers_to.is_none() && matches!(node.kind, Kind::Message(_) | Kind::Enum(_))
+}
+
+#[cfg(test)]
+mod tests;

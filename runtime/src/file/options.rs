@@ -1,0 +1,103 @@
+//! The one builder for all that a save or a load can be told.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use super::format::SigningKey;
+use crate::payload::migrate::GameData;
+use crate::{Attachments, Compression, Format, Limits, Stamp};
+
+/// How to save and load. Clones are cheap.
+///
+/// ```
+/// use savewright::{Compression, Options};
+///
+/// let options = Options::new().compression(Compression::None).attach("mod", b"state".to_vec());
+/// // options.to_bytes(&game), options.from_bytes::<Game>(&bytes)
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Options {
+    pub(crate) limits: Limits,
+    pub(crate) compression: Compression,
+    pub(crate) format: Format,
+    pub(crate) key: Option<SigningKey>,
+    pub(crate) context: GameData,
+    pub(crate) attachments: Arc<Attachments>,
+    pub(crate) stamp: Option<Stamp>,
+    pub(crate) min_generation: u64,
+}
+
+impl Options {
+    /// Binary, LZ4, the default limits, and no key.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How much a save may ask for, when it is written and when it is read.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// How a binary save is compressed.
+    pub fn compression(self, compression: Compression) -> Self {
+        Self { compression, ..self }
+    }
+
+    /// The form to write.
+    pub fn format(self, format: Format) -> Self {
+        Self { format, ..self }
+    }
+
+    /// Signs what is written with HMAC-SHA256, and refuses to load what this key did not sign.
+    ///
+    /// A key inside the game's executable deters casual editing, and no more.
+    #[cfg(feature = "signing")]
+    pub fn key(self, key: impl AsRef<[u8]>) -> Self {
+        Self { key: Some(SigningKey::new(key.as_ref())), ..self }
+    }
+
+    /// Refuses to load a save whose [generation](crate::Header::generation) is lower, as
+    /// [`Tampered`](crate::ErrorKind::Tampered). Keep the number where the player cannot put it
+    /// back, and sign the saves.
+    pub fn min_generation(self, min_generation: u64) -> Self {
+        Self { min_generation, ..self }
+    }
+
+    /// Hands a value to migration hooks, which ask their `Context` for it by its type.
+    pub fn context<T: Any + Send + Sync>(mut self, value: T) -> Self {
+        self.context.insert(value);
+        self
+    }
+
+    /// Writes these bytes beside the value, under a name.
+    pub fn attach(mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Arc::make_mut(&mut self.attachments).insert(name.into(), bytes.into());
+        self
+    }
+
+    /// Writes these attachments and no others: those of a [`Loaded`](crate::Loaded), say.
+    pub fn attachments(self, attachments: Attachments) -> Self {
+        Self { attachments: Arc::new(attachments), ..self }
+    }
+
+    /// The IDs and the time to write, in place of [`Stamp::first`]. A store makes its own.
+    pub fn stamp(self, stamp: Stamp) -> Self {
+        Self { stamp: Some(stamp), ..self }
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Options")
+            .field("limits", &self.limits)
+            .field("compression", &self.compression)
+            .field("format", &self.format)
+            .field("key", &self.key)
+            .field("attachments", &self.attachments.keys())
+            .field("stamp", &self.stamp)
+            .field("min_generation", &self.min_generation)
+            .finish_non_exhaustive()
+    }
+}

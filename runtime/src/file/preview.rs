@@ -1,0 +1,155 @@
+//! Reads the little of a save that a menu shows.
+
+use std::fmt;
+
+use savewright_model::{Field, Release, Schema, TypeDef, first_manual_change};
+
+use super::admit;
+use super::admit::{Fit, admit};
+use super::format::json::Envelope;
+use super::format::{Key, Opened, Reader, Source, Stack};
+use super::load::{Fitted, Versions};
+use crate::payload::convert::timeline_of;
+use crate::payload::transcoder::Transcoder;
+use crate::payload::wire::Records;
+use crate::payload::{convert, migrate};
+use crate::{Error, ErrorKind, Header, Options, Root, THUMBNAIL};
+
+/// What a save shows of itself without being loaded.
+#[non_exhaustive]
+pub struct Preview<T: Root> {
+    /// Its header.
+    pub header: Header,
+    /// The `@summary` section that a load would give. `None` if the root has none, or a migration
+    /// hook that it depends on fails.
+    pub summary: Option<T::Summary>,
+    /// Its attachment [`THUMBNAIL`].
+    pub thumbnail: Option<Vec<u8>>,
+}
+
+impl Options {
+    /// The header of a save of any root and version.
+    pub fn header(&self, bytes: &[u8]) -> Result<Header, Error> {
+        self.header_from(&bytes)
+    }
+
+    /// A save's header, summary and thumbnail. No other part of a binary save is read or checked,
+    /// unless it is of another draft, or a migration step needs it to make the summary.
+    pub fn preview<T: Root>(&self, bytes: &[u8]) -> Result<Preview<T>, Error> {
+        self.preview_from(&bytes)
+    }
+
+    pub(crate) fn header_from(&self, source: &dyn Source) -> Result<Header, Error> {
+        match self.open(source)? {
+            Opened::Binary(reader) => Ok(reader.header().clone()),
+            Opened::Json(text) => Ok(Envelope::read(&text)?.header),
+        }
+    }
+
+    pub(crate) fn preview_from<T: Root>(&self, source: &dyn Source) -> Result<Preview<T>, Error> {
+        let timeline = timeline_of::<T>();
+        let id = summary_id(&timeline.current().schema);
+        let (header, records, thumbnail) = match self.open(source)? {
+            Opened::Binary(reader) => {
+                let header = reader.header().clone();
+                let (release, fit) = admit(&header, timeline, self)?;
+                reader.check_layout()?;
+                if fit == Fit::Newer {
+                    admit::check_additive(&release.schema, &reader.schema()?, &header)?;
+                }
+                let records = match fit {
+                    Fit::Other => self.fit(source, Versions::of::<T>(), None)?.body.payload,
+                    _ => self.section(source, &reader, id, release)?,
+                };
+                (header, records, reader.get(Key::attachment(THUMBNAIL))?)
+            }
+            Opened::Json(text) => {
+                let Fitted { header, mut body, .. } = self.fit_json(&text, Versions::of::<T>())?;
+                (header, body.payload, body.attachments.to_mut().remove(THUMBNAIL))
+            }
+        };
+        let Some(id) = id else { return Ok(Preview { header, summary: None, thumbnail }) };
+        let value = match self.load_section::<T>(&records, id, header.version.min(T::VERSION)) {
+            Some(value) => Some(value),
+            None => match self.load_from::<T>(source, None) {
+                // The load itself may be given a context that the listing lacks.
+                Err(error) if error.kind() == ErrorKind::Migration => None,
+                loaded => Some(loaded?.value),
+            },
+        };
+        Ok(Preview { header, summary: value.map(T::into_summary), thumbnail })
+    }
+
+    /// The records of the section that is today's summary. It may not have been one in `release`.
+    fn section(
+        &self,
+        source: &dyn Source,
+        reader: &Reader<'_>,
+        id: Option<u32>,
+        release: &Release,
+    ) -> Result<Vec<u8>, Error> {
+        let Some(id) = id.filter(|id| summary_id(&release.schema) != Some(*id)) else {
+            return reader.summary();
+        };
+        let stack = Stack::open(source, &self.limits, self.key.as_ref())?;
+        Ok(stack.body(|name| name.is_payload() && name.id == id)?.payload)
+    }
+
+    /// A value in which this one section is as a load would give it. `None` if that takes the
+    /// other sections too.
+    fn load_section<T: Root>(&self, records: &[u8], id: u32, version: u32) -> Option<T> {
+        let own = Records::new(records).flatten().filter(|record| record.id == id);
+        let own = own.map(|record| record.raw).collect::<Vec<_>>().concat();
+        let (timeline, Self { limits, context, .. }) = (timeline_of::<T>(), self);
+        let ahead = timeline.after(version);
+        // A step can take a ref's target away, and the load then empties the ref.
+        let has_refs = || only_section(&timeline.current().schema, id).has_refs();
+        if ahead.iter().any(|next| next.outline.entangled.contains(&id))
+            || !ahead.is_empty() && has_refs()
+        {
+            return None;
+        }
+        migrate::load_part(&own, version, limits, context, &mut Vec::new()).ok().or_else(|| {
+            // A hook elsewhere may refuse the defaults that stand in for the other sections.
+            let mut steps = timeline.after(version - 1).windows(2);
+            let own = steps.try_fold(own, |own, step| self.adapt(own, id, &step[0], &step[1]))?;
+            convert::decode(&own, limits, None).ok()
+        })
+    }
+
+    /// Takes a section's records to the next version, if no rule has a say in that.
+    fn adapt(&self, records: Vec<u8>, id: u32, old: &Release, new: &Release) -> Option<Vec<u8>> {
+        let (before, after) = (only_section(&old.schema, id), only_section(&new.schema, id));
+        let fills = new.outline.fills.iter().map(|fill| &fill.type_name);
+        let is_ruled = fills.chain(&new.outline.hooked).any(|name| after.types.get(name).is_some());
+        if is_ruled || first_manual_change(&before, &after).is_some() {
+            return None;
+        }
+        if before.types == after.types {
+            return Some(records);
+        }
+        let [before, after] = [&before, &after].map(Transcoder::of_root);
+        after.adapt(&before, &records, &self.limits).ok()
+    }
+}
+
+fn summary_id(schema: &Schema) -> Option<u32> {
+    schema.sections().iter().find(|field| field.attributes.summary).map(|field| field.id)
+}
+
+fn only_section(schema: &Schema, id: u32) -> Schema {
+    let section: Vec<Field> =
+        schema.sections().iter().filter(|own| own.id == id).cloned().collect();
+    let mut types = schema.types.clone();
+    types.insert(&schema.root, TypeDef::Struct(section));
+    Schema { types: types.reachable_from(&schema.root), ..schema.clone() }
+}
+
+impl<T: Root<Summary: fmt::Debug>> fmt::Debug for Preview<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Preview")
+            .field("header", &self.header)
+            .field("summary", &self.summary)
+            .finish_non_exhaustive()
+    }
+}

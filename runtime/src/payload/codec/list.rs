@@ -1,0 +1,237 @@
+//! `list<T>` and `bytes`.
+//!
+//! A condition starts with a constant of `T` where it can: then even a debug build compiles only the
+//! branch that `T` takes.
+
+use std::any::Any;
+use std::collections::VecDeque;
+use std::mem::ManuallyDrop;
+
+use savewright_model::{Range, Type};
+
+use super::{Audit, Effort, Form, Registry, Sink, SortKey, Value, field, guess, packed};
+use crate::payload::wire;
+use crate::payload::wire::WireType;
+
+#[inline]
+pub(super) fn is_packed<T: Value>(form: Form) -> bool {
+    T::wire_type(form) != WireType::Len
+}
+
+/// Writes the field of a collection that is not one slice.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn write_items<'a, T: Value>(
+    items: impl ExactSizeIterator<Item = &'a T>,
+    id: u32,
+    out: &mut impl Sink,
+    form: Form,
+) {
+    let tag = wire::tag(id, WireType::Len);
+    let count = items.len();
+    out.audit().allocate::<T>(count);
+    if T::IS_STRUCT || !is_packed::<T>(form) {
+        for item in items {
+            item.write(tag, out, form);
+        }
+    } else if count > 0 {
+        packed::write_each(items, tag, out, form);
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn read_items<T: Value>(
+    id: u32,
+    input: &mut &[u8],
+    audit: &mut Audit,
+    form: Form,
+) -> Option<Vec<T>> {
+    let tag = wire::tag(id, WireType::Len);
+    if !T::IS_STRUCT && is_packed::<T>(form) {
+        if !field::take_tag(input, tag) {
+            return Some(Vec::new());
+        }
+        return T::read_packed(field::delimited(input)?, audit, form);
+    }
+    if !field::take_tag(&mut &**input, tag) {
+        return Some(Vec::new());
+    }
+    if T::IS_FLAT && id < 16 {
+        // A copy, so that the caller's own cursor can stay in registers.
+        let mut rest = *input;
+        let items = read_flat_records(id as u8, &mut rest, audit);
+        *input = rest;
+        return items;
+    }
+    read_records(tag, input, audit, form)
+}
+
+/// This loop is short enough to fit the registers, unless it shares them with the message around it.
+#[inline(never)]
+fn read_flat_records<T: Value>(id: u8, input: &mut &[u8], audit: &mut Audit) -> Option<Vec<T>> {
+    // The mask tells the optimiser that the tag is one byte.
+    let (tag, mut rest) = (wire::tag((id & 15).into(), WireType::Len), *input);
+    let items = read_records(tag, &mut rest, audit, Form::PLAIN);
+    *input = rest;
+    items
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn read_records<T: Value>(
+    tag: u64,
+    input: &mut &[u8],
+    audit: &mut Audit,
+    form: Form,
+) -> Option<Vec<T>> {
+    let count = field::count_records(input, tag)?;
+    audit.allocate::<T>(count)?;
+    let mut items = Vec::with_capacity(count);
+    while field::take_tag(input, tag) {
+        let item = ManuallyDrop::new(T::read(input, audit, form)?);
+        // The count rules this out. Saying so spares `push` the path on which it drops the item.
+        if items.len() == items.capacity() {
+            return None;
+        }
+        items.push(ManuallyDrop::into_inner(item));
+    }
+    Some(items)
+}
+
+#[allow(clippy::ptr_arg, reason = "a slice cannot be `Any`")]
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn as_bytes<T: Value>(items: &Vec<T>, form: Form) -> Option<&Vec<u8>> {
+    if T::IS_U8 && form.has_bytes() { (items as &dyn Any).downcast_ref() } else { None }
+}
+
+#[inline]
+fn read_bytes<T: Value>(input: &mut &[u8], audit: &mut Audit) -> Option<Vec<T>> {
+    let bytes = field::delimited(input)?;
+    audit.allocate::<u8>(bytes.len())?;
+    (&mut bytes.to_vec() as &mut dyn Any).downcast_mut().map(std::mem::take)
+}
+
+impl<T: Value> Value for Vec<T> {
+    const BYTE_VECS: u32 = T::IS_U8 as u32 + T::BYTE_VECS;
+
+    /// A field that means `list<u8>` corrects this.
+    fn describe(registry: &mut Registry) -> Type {
+        if T::IS_U8 { Type::Bytes } else { Type::List(Box::new(T::describe(registry))) }
+    }
+
+    #[inline]
+    fn is_collection(form: Form) -> bool {
+        !(T::IS_U8 && form.has_bytes())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write(&self, tag: u64, out: &mut impl Sink, form: Form) {
+        if let Some(bytes) = as_bytes(self, form) {
+            out.audit().allocate::<u8>(bytes.len());
+            if let Some(out) = out.bytes() {
+                wire::put_tagged_bytes(out, tag, bytes);
+            }
+        } else {
+            out.message(tag, self.len_guess(Effort::Glance), |out| self.write_body(out, form));
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read(input: &mut &[u8], audit: &mut Audit, form: Form) -> Option<Self> {
+        if T::IS_U8 && form.has_bytes() {
+            read_bytes(input, audit)
+        } else {
+            field::message(input, audit, |body, audit| Self::read_body(body, audit, form))
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_field(&self, id: u32, out: &mut impl Sink, form: Form) {
+        let tag = wire::tag(id, WireType::Len);
+        if T::IS_U8 && form.has_bytes() {
+            self.write(tag, out, form);
+        } else if !T::IS_STRUCT && is_packed::<T>(form) {
+            out.audit().allocate::<T>(self.len());
+            T::write_packed(self, tag, out, form);
+        } else {
+            write_items(self.iter(), id, out, form);
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_field(id: u32, input: &mut &[u8], audit: &mut Audit, form: Form) -> Option<Self> {
+        if !T::IS_U8 || !form.has_bytes() {
+            read_items(id, input, audit, form)
+        } else if field::take_tag(input, wire::tag(id, WireType::Len)) {
+            read_bytes(input, audit)
+        } else {
+            Some(Self::new())
+        }
+    }
+
+    #[inline]
+    fn is_zero(&self, _: Form) -> bool {
+        self.is_empty()
+    }
+
+    #[inline]
+    fn zero(_: Form) -> Option<Self> {
+        Some(Self::new())
+    }
+
+    #[inline]
+    fn is_within(&self, range: Range, form: Form) -> bool {
+        // With no early exit the loop vectorises.
+        self.iter().fold(true, |all, item| all & item.is_within(range, form))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn len_guess(&self, effort: Effort) -> usize {
+        guess::of_slice(self, effort)
+    }
+
+    #[inline]
+    fn length(&self) -> usize {
+        self.len()
+    }
+
+    fn sort_key(&self, form: Form) -> SortKey<'_> {
+        match as_bytes(self, form) {
+            Some(bytes) => SortKey::Bytes(bytes.into()),
+            None => SortKey::of_message(self, form),
+        }
+    }
+}
+
+impl<T: Value> Value for VecDeque<T> {
+    const BYTE_VECS: u32 = T::BYTE_VECS;
+
+    fn describe(registry: &mut Registry) -> Type {
+        Type::List(Box::new(T::describe(registry)))
+    }
+
+    #[inline]
+    fn is_collection(_: Form) -> bool {
+        true
+    }
+
+    fn write_field(&self, id: u32, out: &mut impl Sink, form: Form) {
+        write_items(self.iter(), id, out, form);
+    }
+
+    fn read_field(id: u32, input: &mut &[u8], audit: &mut Audit, form: Form) -> Option<Self> {
+        read_items(id, input, audit, form).map(Self::from)
+    }
+
+    fn is_within(&self, range: Range, form: Form) -> bool {
+        self.iter().all(|item| item.is_within(range, form))
+    }
+
+    #[inline]
+    fn len_guess(&self, effort: Effort) -> usize {
+        guess::of_first(self.iter(), effort)
+    }
+
+    #[inline]
+    fn length(&self) -> usize {
+        self.len()
+    }
+}

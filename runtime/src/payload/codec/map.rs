@@ -1,0 +1,133 @@
+//! `map<K, V>`
+
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{BuildHasher, Hash};
+
+use savewright_model::{Range, Type};
+
+use super::order::{key_of_entry, sorted, sorts_as_written, write_then_sort};
+use super::{Audit, Effort, Form, Registry, Sink, Value, field, guess};
+use crate::payload::wire;
+use crate::payload::wire::WireType;
+
+/// An entry's key or value. Protobuf allows no repeated field there.
+#[inline]
+fn write_half<T: Value>(id: u32, value: &T, form: Form, out: &mut impl Sink) {
+    if T::is_collection(form) {
+        value.write(wire::tag(id, WireType::Len), out, form);
+    } else {
+        field::write(id, value, form, out);
+    }
+}
+
+#[inline]
+fn read_half<T: Value>(id: u32, form: Form, input: &mut &[u8], audit: &mut Audit) -> Option<T> {
+    if T::is_collection(form) {
+        field::take_tag(input, wire::tag(id, WireType::Len)).then(|| T::read(input, audit, form))?
+    } else {
+        field::read(id, form, input, audit)
+    }
+}
+
+#[inline]
+fn write_entries<'a, K: Value, V: Value>(
+    entries: impl ExactSizeIterator<Item = (&'a K, &'a V)>,
+    id: u32,
+    out: &mut impl Sink,
+    form: Form,
+) {
+    out.audit().allocate::<(K, V)>(entries.len());
+    for (key, value) in entries {
+        out.message(wire::tag(id, WireType::Len), value.len_guess(Effort::Glance), |out| {
+            write_half(1, key, form, out);
+            write_half(2, value, form.after(K::BYTE_VECS), out);
+        });
+    }
+}
+
+#[inline]
+fn read_entries<K: Value, V: Value, C: Extend<(K, V)>>(
+    id: u32,
+    input: &mut &[u8],
+    audit: &mut Audit,
+    form: Form,
+    with_capacity: impl FnOnce(usize) -> C,
+) -> Option<(C, usize)> {
+    let tag = wire::tag(id, WireType::Len);
+    let count = field::count_records(input, tag)?;
+    audit.allocate::<(K, V)>(count)?;
+    let mut entries = with_capacity(count);
+    while field::take_tag(input, tag) {
+        entries.extend([field::message(input, audit, |body, audit| {
+            let key = read_half(1, form, body, audit)?;
+            Some((key, read_half(2, form.after(K::BYTE_VECS), body, audit)?))
+        })?]);
+    }
+    Some((entries, count))
+}
+
+macro_rules! map_methods {
+    (in_order: $in_order:expr, read_into: $with_capacity:expr, finish: $finish:expr) => {
+        const BYTE_VECS: u32 = K::BYTE_VECS + V::BYTE_VECS;
+
+        fn describe(registry: &mut Registry) -> Type {
+            Type::Map(Box::new(K::describe(registry)), Box::new(V::describe(registry)))
+        }
+
+        #[inline]
+        fn is_collection(_: Form) -> bool {
+            true
+        }
+
+        fn write_field(&self, id: u32, out: &mut impl Sink, form: Form) {
+            if $in_order || self.len() < 2 {
+                write_entries(self.iter(), id, out, form);
+            } else if sorts_as_written::<K>(form) {
+                write_then_sort(out, key_of_entry, |out| write_entries(self.iter(), id, out, form));
+            } else {
+                let entries = sorted(self.iter(), |&(key, _)| key.sort_key(form), out.audit());
+                write_entries(entries, id, out, form);
+            }
+        }
+
+        fn read_field(id: u32, input: &mut &[u8], audit: &mut Audit, form: Form) -> Option<Self> {
+            let (entries, count) = read_entries::<K, V, _>(id, input, audit, form, $with_capacity)?;
+            let map: Self = $finish(entries);
+            // A value that a later entry replaced has left its keys in the audit.
+            audit.expect(map.len() == count);
+            Some(map)
+        }
+
+        #[inline]
+        fn len_guess(&self, effort: Effort) -> usize {
+            guess::of_first(self.values(), effort)
+        }
+
+        fn is_within(&self, range: Range, form: Form) -> bool {
+            self.values().all(|value| value.is_within(range, form))
+        }
+
+        #[inline]
+        fn length(&self) -> usize {
+            self.len()
+        }
+    };
+}
+
+impl<K: Value + Ord, V: Value> Value for BTreeMap<K, V> {
+    // Inserting one at a time would leave every node of the tree half empty.
+    map_methods!(in_order: K::ORDERED, read_into: Vec::with_capacity, finish: Self::from_iter);
+}
+
+impl<K, V, S> Value for HashMap<K, V, S>
+where
+    K: Value + Eq + Hash,
+    V: Value,
+    S: BuildHasher + Default + 'static,
+{
+    map_methods!(
+        in_order: false,
+        read_into: |count| Self::with_capacity_and_hasher(count, S::default()),
+        finish: std::convert::identity
+    );
+}

@@ -1,0 +1,46 @@
+//! The typed binary codec: one [`Value`] impl for each kind of type.
+//!
+//! This is the fast path only. The reader expects fields in ID order and gives up with no details;
+//! the writer never fails, and only marks its [`Audit`] as suspect. Either then hands the bytes to
+//! the [`Transcoder`](crate::payload::transcoder::Transcoder), which repairs them or names the error.
+//!
+//! A field's ID and form are constants only where the calls down to the bytes are inlined, and
+//! hints alone gave half the speed. Debug builds are exempt, since it would swell their stack frames.
+
+mod array;
+mod audit;
+mod boxed;
+pub mod field;
+mod float;
+mod form;
+mod forward;
+mod frozen;
+pub mod guess;
+mod integer;
+mod links;
+mod list;
+mod map;
+mod option;
+mod order;
+mod packed;
+mod registry;
+mod set;
+mod sink;
+mod text;
+mod time;
+mod tuple;
+pub mod unit;
+mod value;
+pub mod variant;
+mod varint;
+
+pub(crate) use array::try_from_fn;
+pub use audit::Audit;
+pub(crate) use float::stepless;
+pub use form::Form;
+pub use guess::Effort;
+pub use registry::{History, Registry};
+pub use sink::{Sink, Writer};
+pub use unit::Unit;
+pub use value::{SortKey, Value};
+pub use varint::Varint;

@@ -1,0 +1,91 @@
+//! JSON, as a second spelling of the binary payload.
+//!
+//! Both directions stream, and the binary form is what gets checked, so JSON has no rules of its
+//! own about constraints, defaults or keys.
+
+mod decimal;
+mod encoding;
+mod parse;
+mod print;
+mod reader;
+mod scalars;
+mod spare;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+pub use encoding::text;
+pub(crate) use parse::UnknownNames;
+pub(crate) use reader::Reader;
+pub(crate) use spare::with_spare_fields;
+pub use writer::string;
+pub(crate) use writer::{Writer, quoted};
+
+use super::transcoder::{Failure, Mode, Transcoder};
+use crate::{Error, ErrorKind, Limits};
+
+impl Transcoder {
+    /// The payload as JSON: pretty, with every field, in ID order.
+    pub fn to_json(&self, payload: &[u8], limits: &Limits) -> Result<String, Error> {
+        self.canonical_to_json(&self.canonical(payload, limits, None)?, limits)
+    }
+
+    /// [`Self::to_json`] for a payload that generated code has written, and so has checked.
+    pub(crate) fn canonical_to_json(
+        &self,
+        payload: &[u8],
+        limits: &Limits,
+    ) -> Result<String, Error> {
+        let mut writer = Writer::new();
+        print::whole(self.value(payload), limits, &mut writer)?;
+        Ok(writer.finish())
+    }
+
+    /// The canonical payload that a JSON text spells.
+    pub fn from_json(&self, text: &str, limits: &Limits) -> Result<Vec<u8>, Error> {
+        let mut reader = Reader::new(text);
+        let payload = self.read_json(&mut reader, limits, UnknownNames::Refuse)?;
+        reader.finish().map(|()| payload)
+    }
+
+    /// Writes the payload as the writer's next value.
+    pub(crate) fn write_json(
+        &self,
+        payload: &[u8],
+        limits: &Limits,
+        writer: &mut Writer,
+    ) -> Result<(), Error> {
+        let payload = self.canonical(payload, limits, None)?;
+        print::whole(self.value(&payload), limits, writer)
+    }
+
+    /// The records that a JSON text spells, with no check of constraints or keys.
+    pub(crate) fn parse_json(&self, text: &str, limits: &Limits) -> Result<Vec<u8>, Error> {
+        let mut parser =
+            parse::Parser::new(&self.table, Reader::new(text), limits, UnknownNames::Refuse);
+        parser.payload().and_then(|()| parser.reader.finish()).map(|()| parser.out)
+    }
+
+    /// Reads the reader's next value as a canonical payload.
+    pub(crate) fn read_json(
+        &self,
+        reader: &mut Reader<'_>,
+        limits: &Limits,
+        unknown: UnknownNames,
+    ) -> Result<Vec<u8>, Error> {
+        let start = reader.clone();
+        let mut parser = parse::Parser::new(&self.table, start.clone(), limits, unknown);
+        parser.payload()?;
+        *reader = parser.reader;
+        let Failure { error, offset } = match self.rewrite(&[&parser.out], limits, Mode::Json, None)
+        {
+            Ok(payload) => return Ok(payload),
+            // The whole text is too much, and no line of it is to blame.
+            Err(failure) if failure.error.kind() == ErrorKind::Limit => return Err(failure.error),
+            Err(failure) => failure,
+        };
+        // Reading again finds the line, so that a good text pays nothing for positions.
+        drop(parser.out);
+        Err(parse::Parser::new(&self.table, start, limits, unknown).locate(error, offset))
+    }
+}

@@ -1,0 +1,298 @@
+//! JSON to a payload that is valid protobuf, but not yet canonical or checked.
+
+mod variants;
+
+use super::Reader;
+use super::scalars::unknown_name;
+use super::spare::SPARE_ID;
+use super::writer::quoted;
+use crate::payload::path::Segment;
+use crate::payload::transcoder::fault::{invalid, too_deep, too_much_memory, unusable};
+use crate::payload::transcoder::locate::name;
+use crate::payload::transcoder::number::{Meaning, Number};
+use crate::payload::transcoder::table::{Kind, Map, Message, NodeId, Sequence, Slot, Style, Table};
+use crate::payload::wire::{WireType, put_bytes, put_tag};
+use crate::{Error, Limits};
+
+/// Every length takes this many bytes, so that nothing moves and an offset keeps its meaning.
+const LEN_BYTES: usize = 5;
+
+/// What to do with a field or flag that the schema lacks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum UnknownNames {
+    /// It is a mistake.
+    Refuse,
+    /// It comes from a newer version.
+    Skip,
+}
+
+pub(super) struct Parser<'a, 't> {
+    table: &'a Table,
+    limits: &'a Limits,
+    unknown: UnknownNames,
+    pub(super) reader: Reader<'t>,
+    pub(super) out: Vec<u8>,
+    depth: usize,
+    /// Which fields each open object has had.
+    seen: Vec<bool>,
+    /// An offset in `out`, and the place in the text of the value that is written there.
+    sought: usize,
+    found: Option<usize>,
+}
+
+impl<'a, 't> Parser<'a, 't> {
+    pub(super) fn new(
+        table: &'a Table,
+        reader: Reader<'t>,
+        limits: &'a Limits,
+        unknown: UnknownNames,
+    ) -> Self {
+        let (out, seen) = (Vec::with_capacity(512), Vec::with_capacity(64));
+        Self {
+            table,
+            limits,
+            unknown,
+            reader,
+            out,
+            depth: 0,
+            seen,
+            sought: usize::MAX,
+            found: None,
+        }
+    }
+
+    pub(super) fn payload(&mut self) -> Result<(), Error> {
+        let result = self.mark().and_then(|()| self.contents(self.table.root));
+        result.map_err(|error| self.reader.here(error))
+    }
+
+    /// Gives an error the line of the value that was written at `offset`.
+    pub(super) fn locate(mut self, error: Error, offset: usize) -> Error {
+        self.sought = offset;
+        match (self.payload(), self.found) {
+            (Ok(()), Some(position)) => self.reader.place(error, position),
+            _ => error,
+        }
+    }
+
+    /// Comes before each value.
+    #[inline]
+    fn mark(&mut self) -> Result<(), Error> {
+        if self.out.len() == self.sought {
+            self.reader.peek();
+            self.found = Some(self.reader.token());
+        }
+        if self.out.len() > self.limits.memory { Err(too_much_memory(self.limits)) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn delimited(
+        &mut self,
+        id: u32,
+        write: impl FnOnce(&mut Self) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        put_tag(&mut self.out, id, WireType::Len);
+        self.out.extend_from_slice(&[0; LEN_BYTES]);
+        let start = self.out.len();
+        write(self)?;
+        let len = (self.out.len() - start) as u64;
+        let mut bytes: [u8; LEN_BYTES] = std::array::from_fn(|at| (len >> (7 * at)) as u8 | 0x80);
+        bytes[LEN_BYTES - 1] &= 0x7f;
+        self.out[start - LEN_BYTES..start].copy_from_slice(&bytes);
+        Ok(())
+    }
+
+    /// Reads one value, as the field `id`.
+    fn field(&mut self, node: NodeId, id: u32) -> Result<(), Error> {
+        self.mark()?;
+        match &self.table[node].kind {
+            Kind::Number(number) => {
+                let raw = self.number(number)?;
+                put_tag(&mut self.out, id, number.wire);
+                number.put(&mut self.out, raw);
+                Ok(())
+            }
+            Kind::Text { .. } => {
+                put_tag(&mut self.out, id, WireType::Len);
+                self.reader.string().map(|text| put_bytes(&mut self.out, text.as_bytes()))
+            }
+            Kind::Option(_) if self.reader.null() => Ok(()),
+            Kind::Option(item) => self.field(*item, id),
+            Kind::Sequence(sequence)
+                if matches!(self.table[sequence.item].kind, Kind::Number(_)) =>
+            {
+                self.delimited(id, |parser| parser.sequence(sequence, id))
+            }
+            Kind::Sequence(sequence) => self.sequence(sequence, id),
+            Kind::Map(map) => self.map(map, id),
+            _ => self.delimited(id, |parser| parser.contents(node)),
+        }
+    }
+
+    /// Reads one value, as a record's contents.
+    fn contents(&mut self, node: NodeId) -> Result<(), Error> {
+        let kind = &self.table[node].kind;
+        self.depth += 1;
+        match kind {
+            Kind::Message(_) | Kind::Enum(_) if self.depth > self.limits.depth => {
+                Err(too_deep(self.limits))
+            }
+            Kind::Message(message) => match message.style {
+                Style::Struct => self.object(message),
+                Style::Single => self.field(message.slots[0].node, message.slots[0].id),
+                Style::Tuple | Style::Entry => self.tuple(message),
+            },
+            Kind::Enum(variants) => self.variant(variants),
+            Kind::Unusable => Err(unusable()),
+            _ => self.reader.formatted(kind, &mut self.out),
+        }?;
+        self.depth -= 1;
+        Ok(())
+    }
+
+    fn object(&mut self, message: &Message) -> Result<(), Error> {
+        self.reader.begin_object()?;
+        let (slots, base) = (&message.slots, self.seen.len());
+        let mut next = 0;
+        while self.reader.next_member()? {
+            let index = match slots.get(next) {
+                Some(slot) if self.reader.key_is(&slot.name) => next,
+                _ => {
+                    let key = self.reader.string()?;
+                    self.reader.colon()?;
+                    let is_named = |slot: &Slot| slot.name == key && slot.id != SPARE_ID;
+                    let Some(index) = slots.iter().position(is_named) else {
+                        self.unknown_field(message, &key)?;
+                        continue;
+                    };
+                    index
+                }
+            };
+            let slot = &slots[index];
+            if self.seen.len() <= base + index {
+                self.seen.resize(base + slots.len(), false);
+            }
+            if std::mem::replace(&mut self.seen[base + index], true) {
+                return Err(under(name(&slot.name), repeated()));
+            }
+            self.field(slot.node, slot.id).map_err(|error| under(name(&slot.name), error))?;
+            next = index + 1;
+        }
+        self.seen.truncate(base);
+        Ok(())
+    }
+
+    #[cold]
+    fn unknown_field(&mut self, message: &Message, key: &str) -> Result<(), Error> {
+        match self.unknown {
+            _ if message.slot(SPARE_ID).is_some() => {
+                for text in [key, self.reader.verbatim()?] {
+                    put_tag(&mut self.out, SPARE_ID, WireType::Len);
+                    put_bytes(&mut self.out, text.as_bytes());
+                }
+                Ok(())
+            }
+            UnknownNames::Skip => self.reader.skip(),
+            UnknownNames::Refuse => {
+                Err(unknown_name("field", key, message.slots.iter().map(|slot| slot.name.as_str())))
+            }
+        }
+    }
+
+    fn tuple(&mut self, message: &Message) -> Result<(), Error> {
+        self.reader.begin_list()?;
+        let wrong_len = || invalid(format!("expected a list of {} values", message.slots.len()));
+        for at in 0..message.slots.len() {
+            let slot = &message.slots[message.positions.as_ref().map_or(at, |all| all[at])];
+            if !self.reader.next_item()? {
+                return Err(wrong_len());
+            }
+            self.field(slot.node, slot.id).map_err(|error| match message.style {
+                Style::Entry => error,
+                _ => under(name(&slot.name), error),
+            })?;
+        }
+        if self.reader.next_item()? { Err(wrong_len()) } else { Ok(()) }
+    }
+
+    fn sequence(&mut self, sequence: &Sequence, id: u32) -> Result<(), Error> {
+        self.reader.begin_list()?;
+        let (start, mut count) = (self.reader.token(), 0);
+        while self.reader.next_item()? {
+            match &self.table[sequence.item].kind {
+                Kind::Number(number) => self
+                    .mark()
+                    .and_then(|()| self.number(number))
+                    .map(|raw| number.put(&mut self.out, raw)),
+                _ => self.field(sequence.item, id),
+            }
+            .map_err(|error| under(Segment::Index(count), error))?;
+            count += 1;
+        }
+        match sequence.len {
+            Some(len) if len != count => {
+                let error = invalid(format!("the array has {count} elements, and must have {len}"));
+                Err(self.reader.place(error, start))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Any map may be a list of pairs, and an object wherever its keys can be strings.
+    fn map(&mut self, map: &Map, id: u32) -> Result<(), Error> {
+        if self.reader.peek() == b'[' {
+            self.reader.begin_list()?;
+            let mut index = 0;
+            while self.reader.next_item()? {
+                self.field(map.entry, id).map_err(|error| under(Segment::Index(index), error))?;
+                index += 1;
+            }
+            return Ok(());
+        }
+        self.reader.begin_object()?;
+        self.depth += 1;
+        while self.reader.next_member()? {
+            self.mark()?;
+            self.delimited(id, |parser| {
+                let key = parser.reader.clone();
+                parser.field(map.key, 1)?;
+                parser.reader.colon()?;
+                parser.field(map.value, 2).map_err(|error| under(parser.key(map, key), error))
+            })?;
+        }
+        self.depth -= 1;
+        Ok(())
+    }
+
+    #[cold]
+    fn key(&self, map: &Map, mut at_key: Reader<'_>) -> Segment {
+        let key = at_key.string().unwrap_or_default();
+        Segment::Key(match self.table[map.key].kind {
+            Kind::Number(Number { meaning: Meaning::Int { .. }, .. }) => format!("{key:.40}"),
+            _ => quoted(&key),
+        })
+    }
+
+    #[inline]
+    fn number(&mut self, number: &Number) -> Result<u64, Error> {
+        Ok(match &number.meaning {
+            Meaning::Bool => self.reader.boolean()?.into(),
+            Meaning::Int { int, .. } => number.raw_of_int(self.reader.integer(*int)?),
+            Meaning::F32 => self.reader.float::<f32>()?.to_bits().into(),
+            Meaning::F64 | Meaning::Quantized { .. } => number.raw_of_float(self.reader.float()?),
+            Meaning::Flags { flags, .. } => self.flags(flags)?,
+            Meaning::Enum(variants) => number.raw_of_int(self.int_variant(variants)?.into()),
+        })
+    }
+}
+
+#[cold]
+fn under(segment: Segment, mut error: Error) -> Error {
+    error.path_mut().prepend(segment);
+    error
+}
+
+#[cold]
+fn repeated() -> Error {
+    invalid("this name appears twice; remove one of them")
+}

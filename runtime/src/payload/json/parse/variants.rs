@@ -1,0 +1,142 @@
+//! The values that JSON spells with a schema's names: variants and flags.
+
+use savewright_model::{Flag, Int, MAX_FIELD_ID};
+
+use super::{Parser, UnknownNames, repeated, under};
+use crate::Error;
+use crate::payload::json::scalars::unknown_name;
+use crate::payload::transcoder::fault::invalid;
+use crate::payload::transcoder::locate::name;
+use crate::payload::transcoder::table::{Variant, Variants, record_id};
+use crate::payload::wire::{WireType, put_bytes, put_tag};
+
+/// What a variant's name turned out to be.
+enum Named<'v> {
+    Known { variant: &'v Variant, has_body: bool },
+    Other { id: i32, data: Vec<u8> },
+}
+
+impl Parser<'_, '_> {
+    pub(super) fn flags(&mut self, flags: &[Flag]) -> Result<u64, Error> {
+        self.reader.begin_list()?;
+        let mut bits = 0;
+        while self.reader.next_item()? {
+            let written = self.reader.string()?;
+            let bit = match flags.iter().find(|flag| flag.name == written) {
+                Some(flag) => 1_u64.wrapping_shl(flag.id),
+                None if self.unknown == UnknownNames::Skip => 0,
+                None => {
+                    return Err(unknown_name(
+                        "flag",
+                        &written,
+                        flags.iter().map(|flag| &*flag.name),
+                    ));
+                }
+            };
+            if bits & bit != 0 {
+                return Err(repeated());
+            }
+            bits |= bit;
+        }
+        Ok(bits)
+    }
+
+    /// For an enum that is stored as a message.
+    pub(super) fn variant(&mut self, variants: &Variants) -> Result<(), Error> {
+        match self.variant_name(variants)? {
+            Named::Known { variant, has_body: true } => {
+                self.field(variant.body, record_id(variant.id))
+                    .map_err(|error| under(name(&variant.name), error))?;
+                return self.end_variant();
+            }
+            Named::Known { variant, .. } => self.put_variant(variant.id, &[]),
+            Named::Other { id, data } if (1..=MAX_FIELD_ID).contains(&record_id(id)) => {
+                self.put_variant(id, &data);
+            }
+            Named::Other { .. } => {
+                return Err(invalid(format!("a variant's ID must lie in 0..{MAX_FIELD_ID}")));
+            }
+        }
+        Ok(())
+    }
+
+    fn put_variant(&mut self, id: i32, data: &[u8]) {
+        put_tag(&mut self.out, record_id(id), WireType::Len);
+        put_bytes(&mut self.out, data);
+    }
+
+    /// For an enum under `@wire(int)`.
+    pub(super) fn int_variant(&mut self, variants: &Variants) -> Result<i32, Error> {
+        match self.variant_name(variants)? {
+            Named::Known { variant, .. } => Ok(variant.id),
+            Named::Other { id, data } if data.is_empty() => Ok(id),
+            Named::Other { .. } => Err(invalid("a variant under @wire(int) holds no data")),
+        }
+    }
+
+    /// Reads all of a variant but a body that has fields.
+    fn variant_name<'v>(&mut self, variants: &'v Variants) -> Result<Named<'v>, Error> {
+        let is_object = self.reader.peek() == b'{';
+        let written = match self.reader.peek() {
+            b'"' => Some(self.reader.string()?),
+            b'{' => self.reader.begin_object().and_then(|()| self.reader.next_key())?,
+            _ => return Err(self.reader.expected(&format!("a variant of `{}`", variants.name))),
+        };
+        let written = written.ok_or_else(one_variant)?;
+        let named = match variants.all.iter().find(|variant| variant.name == written) {
+            Some(variant) if !is_object || !variant.is_unit => {
+                return Ok(Named::Known { variant, has_body: is_object });
+            }
+            Some(variant) => {
+                if !self.reader.null() {
+                    self.contents(variant.body).map_err(|error| under(name(&written), error))?;
+                }
+                Named::Known { variant, has_body: false }
+            }
+            None if variants.other.as_deref() == Some(&written) => {
+                if !is_object {
+                    return Err(invalid(format!("write it as {{\"{written}\": {{\"id\": 7}}}}")));
+                }
+                self.other(variants).map_err(|error| under(name(&written), error))?
+            }
+            None => {
+                let known = variants.all.iter().map(|variant| variant.name.as_str());
+                return Err(unknown_name(
+                    "variant",
+                    &written,
+                    known.chain(variants.other.as_deref()),
+                ));
+            }
+        };
+        self.end_variant().map(|()| named)
+    }
+
+    fn end_variant(&mut self) -> Result<(), Error> {
+        if self.reader.next_member()? { Err(one_variant()) } else { Ok(()) }
+    }
+
+    fn other<'v>(&mut self, variants: &Variants) -> Result<Named<'v>, Error> {
+        let (mut id, mut data) = (None, None);
+        self.reader.begin_object()?;
+        while let Some(key) = self.reader.next_key()? {
+            match &*key {
+                "id" if id.is_none() => id = Some(self.reader.integer(Int::I32)? as i32),
+                "data" if data.is_none() => data = Some(self.reader.base64()?),
+                "id" | "data" => return Err(repeated()),
+                _ => return Err(unknown_name("field", &key, ["id", "data"].into_iter())),
+            }
+        }
+        let id = id.ok_or_else(|| invalid("\"id\" is missing"))?;
+        match variants.get(id) {
+            Some(known) => {
+                Err(invalid(format!("{id} is the ID of \"{}\"; write that", known.name)))
+            }
+            None => Ok(Named::Other { id, data: data.unwrap_or_default() }),
+        }
+    }
+}
+
+#[cold]
+fn one_variant() -> Error {
+    invalid("a variant is an object with exactly one name")
+}

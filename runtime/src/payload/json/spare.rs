@@ -1,0 +1,44 @@
+//! Room in a schema for the members of a JSON text that it has no field for.
+//!
+//! A newer JSON save brings no schema, so its additions can only be kept as text. In a spare field
+//! they are ordinary records, which [`retain`](crate::file::newer::retain) treats as any other addition.
+
+use savewright_model::{Attributes, Field, RESERVED_FIELD_IDS, Schema, Type, TypeDef, is_tuple};
+
+/// No declared field has this ID. The field lists each member's name, and then its text.
+pub(super) const SPARE_ID: u32 = *RESERVED_FIELD_IDS.start();
+
+/// The schema, with a spare field in each struct and variant that JSON spells as an object. A
+/// record that could not be recognised again gets none, so a member added to it is an error.
+pub(crate) fn with_spare_fields(schema: &Schema) -> Schema {
+    let mut widened = schema.clone();
+    let anonymous = schema.anonymous_types();
+    for (name, def) in schema.types.iter().filter(|(name, _)| !anonymous.contains_key(name)) {
+        let mut def = def.clone();
+        match &mut def {
+            TypeDef::Struct(fields) => add_spare(fields),
+            TypeDef::Enum(def) => {
+                let bodies = def.variants.iter_mut().map(|variant| &mut variant.fields);
+                bodies.filter(|fields| !fields.is_empty()).for_each(add_spare);
+            }
+            TypeDef::Flags(_) | TypeDef::Newtype(_) => continue,
+        }
+        widened.types.insert(name, def);
+    }
+    widened
+}
+
+fn add_spare(fields: &mut Vec<Field>) {
+    if is_tuple(fields) {
+        return;
+    }
+    let spare = Field {
+        id: SPARE_ID,
+        // Well-formed JSON cannot hold this between quotes.
+        name: "\n".into(),
+        ty: Type::List(Type::String.into()),
+        default: None,
+        attributes: Attributes::default(),
+    };
+    fields.insert(fields.partition_point(|field| field.id < SPARE_ID), spare);
+}

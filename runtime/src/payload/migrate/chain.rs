@@ -1,0 +1,163 @@
+//! The ways through a root's steps: for a load, for a value in hand, and for a golden save's test.
+
+use std::any::TypeId;
+use std::borrow::Cow;
+
+use super::run::{Run, Step};
+use super::{Context, GameData};
+use crate::payload::codec::{Audit, Form, Value};
+use crate::payload::convert;
+use crate::{Error, Limits, Options, Released, Root, Warning};
+
+/// Receives every step of a root. It is generic so that a game compiles only what it uses.
+pub trait Chain {
+    /// The step that starts at version `from`.
+    fn step<Old: Value, New: Value>(&mut self, from: u32, step: Step<Old, New>);
+}
+
+impl Chain for Run<'_> {
+    fn step<Old: Value, New: Value>(&mut self, from: u32, step: Step<Old, New>) {
+        Run::step(self, from, step);
+    }
+}
+
+/// What [`migrate`] returns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Migrated<T> {
+    /// The save at the current version.
+    pub value: T,
+    /// What the hooks reported, and refs to nothing.
+    pub warnings: Vec<Warning>,
+}
+
+/// Takes a value of any released version, such as `history::v1::Game`, to the current one.
+///
+/// A game that shipped before it had a schema parses its old format into version 1 and calls this.
+pub fn migrate<Old: Released>(old: Old) -> Result<Migrated<Old::Current>, Error> {
+    Options::new().migrate(old)
+}
+
+impl Options {
+    /// [`migrate`] with these limits and this context.
+    pub fn migrate<Old: Released>(&self, old: Old) -> Result<Migrated<Old::Current>, Error> {
+        // Steps rely on the old version's constraints.
+        convert::encode(&old, &mut Vec::new(), &self.limits, None)?;
+        let mut context = Context::new(&self.limits, &self.context);
+        super::Growth::lose_count(&mut context);
+        let mut run = Run::of_value(Box::new(old), Old::RELEASE, context);
+        Old::Current::steps(&mut run);
+        let mut warnings = Vec::new();
+        let (value, _) = finish(run, true, &mut warnings)?;
+        Ok(Migrated { value, warnings })
+    }
+}
+
+/// Reads the payload of a whole save, of any version up to the current one. It also says how long
+/// the value's payload is at most, but for the bytes that longer lengths take.
+pub(crate) fn load_root<T: Root>(
+    payload: Cow<'_, [u8]>,
+    version: u32,
+    limits: &Limits,
+    data: &GameData,
+    warnings: &mut Vec<Warning>,
+) -> Result<(T, u64), Error> {
+    if version == T::VERSION {
+        return Ok((convert::decode(&payload, limits, Some(warnings))?, payload.len() as u64));
+    }
+    let mut run = Run::of_payload::<T>(payload, version, Context::new(limits, data));
+    T::load(&mut run);
+    finish(run, true, warnings)
+}
+
+/// Like [`load_root`] for only some of a save, so its refs are not judged.
+pub(crate) fn load_part<T: Root>(
+    payload: &[u8],
+    version: u32,
+    limits: &Limits,
+    data: &GameData,
+    warnings: &mut Vec<Warning>,
+) -> Result<T, Error> {
+    if version == T::VERSION {
+        return convert::decode(payload, limits, None);
+    }
+    let mut run = Run::of_payload::<T>(payload.into(), version, Context::new(limits, data));
+    T::load(&mut run);
+    Ok(finish(run, false, warnings)?.0)
+}
+
+/// The canonical payload that a save of version `from` has once it has reached version `to`.
+#[cfg(feature = "testing")]
+pub(crate) fn load_root_until<T: Root>(
+    payload: &[u8],
+    from: u32,
+    to: u32,
+    limits: &Limits,
+    data: &GameData,
+    warnings: &mut Vec<Warning>,
+) -> Result<Vec<u8>, Error> {
+    use super::run::no_version;
+
+    struct Until<'a> {
+        run: Run<'a>,
+        to: u32,
+        warnings: &'a mut Vec<Warning>,
+        result: Option<Result<Vec<u8>, Error>>,
+    }
+
+    impl Chain for Until<'_> {
+        fn step<Old: Value, New: Value>(&mut self, from: u32, step: Step<Old, New>) {
+            let Self { run, to, warnings, result: result @ None } = self else { return };
+            run.read::<Old>(from);
+            run.step(from, step);
+            if from + 1 == *to {
+                let (mut out, new) = (Vec::new(), run.take(warnings));
+                let encode = |new: New| convert::encode(&new, &mut out, &run.context.limits, None);
+                *result = Some(new.and_then(encode).map(|()| out));
+            }
+        }
+    }
+
+    if from == to {
+        let transcoder = convert::transcoder_of::<T>(from).ok_or_else(|| no_version(from))?;
+        return transcoder.canonical(payload, limits, None);
+    }
+    let run = Run::of_payload::<T>(payload.into(), from, Context::new(limits, data));
+    let mut until = Until { run, to, warnings, result: None };
+    T::steps(&mut until);
+    until.result.unwrap_or_else(|| Err(no_version(to)))
+}
+
+/// Today's value, within the limits, and a bound on its payload's length. If it `is_whole`, it
+/// warns of refs to nothing, and empties the optional ones.
+fn finish<T: Root>(
+    mut run: Run<'_>,
+    is_whole: bool,
+    warnings: &mut Vec<Warning>,
+) -> Result<(T, u64), Error> {
+    let value = T::from_newest(run.take(warnings)?)?;
+    let Context { limits, extent, refs_are_sound, .. } = &run.context;
+    let judges_refs = is_whole && T::HAS_REFS && !refs_are_sound;
+    let may_be_too_large = extent.most_memory > limits.memory as u64
+        // The game's own types have sizes of their own.
+        || TypeId::of::<T>() != TypeId::of::<T::Newest>()
+        || extent.may_be_deeper
+            && convert::transcoder_of::<T>(T::VERSION).is_none_or(|own| own.depth() > limits.depth);
+    let is_flawless = || {
+        let mut audit = Audit::new(limits);
+        value.audit(&mut audit);
+        value.write_body(&mut audit, Form::PLAIN);
+        !audit.is_out_of_memory() && audit.is_clean(judges_refs)
+    };
+    let may_be_too_long = extent.most_size > limits.file_size as u64 / 2;
+    if !may_be_too_long && (!(judges_refs || may_be_too_large) || is_flawless()) {
+        return Ok((value, extent.most_size));
+    }
+    let (mut settled, count) = (Vec::new(), warnings.len());
+    convert::encode(&value, &mut settled, limits, judges_refs.then_some(&mut *warnings))?;
+    if warnings.len() == count {
+        return Ok((value, settled.len() as u64));
+    }
+    drop(value);
+    Ok((convert::decode(&settled, limits, None)?, settled.len() as u64))
+}

@@ -1,0 +1,110 @@
+//! One save on its way through the steps.
+//!
+//! A game compiles [`Run::read`] and [`Run::step`] once for each version, so they only hide the
+//! type and hand over.
+
+use std::any::Any;
+use std::borrow::Cow;
+
+use super::{Context, MigrationError};
+use crate::payload::codec::{Audit, Value};
+use crate::payload::convert;
+use crate::payload::transcoder::Transcoder;
+use crate::{Error, ErrorKind, Root, Warning};
+
+/// A generated step.
+pub type Step<Old, New> = fn(Old, &mut Context) -> Result<New, MigrationError>;
+
+/// The root of some version.
+type AnyRoot = Box<dyn Any>;
+
+/// `None` for a root of another version.
+type AnyStep<'a> = &'a dyn Fn(AnyRoot, &mut Context) -> Option<Result<AnyRoot, MigrationError>>;
+
+enum State<'a> {
+    /// One that is owned is freed before the first step, which makes room for the new value.
+    Unread(Cow<'a, [u8]>),
+    Read(AnyRoot),
+    Failed(Error),
+}
+
+/// A save that generated code reads and then takes through its steps. It keeps the first error.
+pub struct Run<'a> {
+    /// The save's own version.
+    from: u32,
+    /// `None` once it is taken.
+    state: Option<State<'a>>,
+    transcoder_of: fn(u32) -> Option<&'static Transcoder>,
+    pub(super) context: Context,
+}
+
+impl<'a> Run<'a> {
+    pub(super) fn of_payload<T: Root>(payload: Cow<'a, [u8]>, from: u32, context: Context) -> Self {
+        let state = Some(State::Unread(payload));
+        Self { from, state, transcoder_of: convert::transcoder_of::<T>, context }
+    }
+
+    pub(super) fn of_value(value: AnyRoot, from: u32, context: Context) -> Self {
+        Self { from, state: Some(State::Read(value)), transcoder_of: |_| None, context }
+    }
+
+    /// Reads a save that is unread and no newer than `version`, whose root is `T`. Every step from
+    /// the save's own version to that one must only add.
+    pub fn read<T: Value>(&mut self, version: u32) {
+        self.read_any(version, |payload, audit| {
+            Some(Box::new(convert::read::<T>(payload, audit)?))
+        });
+    }
+
+    /// Takes a save that has reached version `from` further.
+    pub fn step<Old: Value, New: Value>(&mut self, from: u32, step: Step<Old, New>) {
+        self.step_any(from, &|old, context| {
+            let Ok(old) = old.downcast() else { return None };
+            Some(match step(*old, context) {
+                Ok(new) => Ok(Box::new(new)),
+                Err(error) => Err(error),
+            })
+        });
+    }
+
+    /// The value, as far as it got.
+    pub(super) fn take<T: Value>(&mut self, warnings: &mut Vec<Warning>) -> Result<T, Error> {
+        let value = match self.state.take() {
+            Some(State::Failed(error)) => return Err(error),
+            Some(State::Read(value)) => value.downcast().ok(),
+            _ => None,
+        };
+        warnings.append(&mut self.context.warnings);
+        value.map(|value| *value).ok_or_else(|| no_version(self.from))
+    }
+
+    fn read_any(&mut self, version: u32, read: fn(&[u8], &mut Audit) -> Option<AnyRoot>) {
+        if let Some(State::Unread(payload)) = &self.state
+            && (1..=version).contains(&self.from)
+        {
+            let transcoder =
+                |version| (self.transcoder_of)(version).ok_or_else(|| no_version(version));
+            let (own, later) = (|| transcoder(self.from), || transcoder(version));
+            let later = (self.from < version).then_some(&later as _);
+            // Refs are judged only at the end, since a step may add or remove their targets.
+            let result = convert::decode_older(payload, &self.context.limits, read, &own, later);
+            self.state = Some(result.map_or_else(State::Failed, |(value, is_sound, extent)| {
+                (self.context.refs_are_sound, self.context.extent) = (is_sound, extent);
+                State::Read(value)
+            }));
+        }
+    }
+
+    fn step_any(&mut self, from: u32, step: AnyStep<'_>) {
+        let is_due = |state: &mut State<'_>| from >= self.from && matches!(state, State::Read(_));
+        let Some(State::Read(old)) = self.state.take_if(is_due) else { return };
+        self.state = step(old, &mut self.context).map(|result| match result {
+            Ok(new) => State::Read(new),
+            Err(error) => State::Failed(error.at(&self.context.path).in_step_from(from)),
+        });
+    }
+}
+
+pub(super) fn no_version(version: u32) -> Error {
+    Error::new(ErrorKind::SchemaMismatch, format!("this build has no version {version}"))
+}

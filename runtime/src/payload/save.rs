@@ -1,0 +1,111 @@
+//! The traits that a game sees.
+
+use super::codec::{History, Value};
+use super::convert;
+use super::migrate::{Chain, Run};
+use crate::{Error, Limits};
+
+/// A type that a schema can hold: every generated or derived type, and the numbers, strings and
+/// collections that they are made of.
+///
+/// These methods handle a bare payload, which has no version, no checksum and no migrations. For a
+/// file that a player keeps, use [`to_bytes`](crate::to_bytes). All of them check constraints,
+/// keys and the default [`Limits`]; none looks for the targets of refs.
+///
+/// ```
+/// use savewright::Save;
+///
+/// let scores = vec![3u32, 300];
+/// assert_eq!(scores.encode()?, [0x0a, 3, 3, 0xac, 2]);
+/// assert_eq!(Vec::<u32>::from_json("[3, 300]")?, scores);
+/// # Ok::<(), savewright::Error>(())
+/// ```
+pub trait Save: Value {
+    /// The value as a Protocol Buffers message. Equal values give equal bytes. Two members of one
+    /// `@oneof` are an error, since a reader would keep only one.
+    #[inline]
+    fn encode(&self) -> Result<Vec<u8>, Error> {
+        let mut out = Vec::with_capacity(512);
+        self.encode_into(&mut out)?;
+        Ok(out)
+    }
+
+    /// Appends what [`Self::encode`] returns, or nothing on an error. Reusing a buffer spares a
+    /// large save its page faults. One with over 4 KiB of room grows only when it fills.
+    #[inline]
+    fn encode_into(&self, out: &mut Vec<u8>) -> Result<(), Error> {
+        convert::to_protobuf(self, out, &Limits::default())
+    }
+
+    /// Reads a Protocol Buffers message, from any writer. Of a `@oneof`, the last member wins.
+    #[inline]
+    fn decode(bytes: &[u8]) -> Result<Self, Error> {
+        convert::from_protobuf(bytes, &Limits::default())
+    }
+
+    /// The value as JSON, with names and every field.
+    fn to_json(&self) -> Result<String, Error> {
+        let (mut bytes, limits) = (Vec::new(), &Limits::default());
+        convert::encode(self, &mut bytes, limits, None)?;
+        convert::transcoder_for::<Self>()?.canonical_to_json(&bytes, limits)
+    }
+
+    /// Reads JSON. A missing field takes its default, and an unknown one is an error.
+    fn from_json(text: &str) -> Result<Self, Error> {
+        convert::from_json(text, &Limits::default())
+    }
+}
+
+impl<T: Value> Save for T {}
+
+/// The type of a whole file: a `save` declaration, or a struct with `#[save(root)]`. The compiler
+/// and the derive implement it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not the root of a save",
+    note = "declare it with `save Name version 1 {{ … }}`, or with `#[save(root, version = 1)]`"
+)]
+pub trait Root: Save {
+    /// The version that this build writes.
+    const VERSION: u32;
+
+    /// The type of the `@summary` section, which slot listings read. `()` if there is none.
+    type Summary;
+
+    #[doc(hidden)]
+    fn into_summary(self) -> Self::Summary;
+
+    /// The last version whose step has hooks, or 0.
+    #[doc(hidden)]
+    const LAST_HOOKS: u32 = u32::MAX;
+
+    /// False only if this version has no `ref<T>`.
+    #[doc(hidden)]
+    const HAS_REFS: bool = true;
+
+    /// What the last migration step returns.
+    #[doc(hidden)]
+    type Newest: Value;
+
+    #[doc(hidden)]
+    fn history() -> &'static History;
+
+    /// Lists the migration steps, oldest first.
+    #[doc(hidden)]
+    fn steps(_chain: &mut impl Chain) {}
+
+    /// Reads an older save, and takes it to [`Self::Newest`] by the shortest way.
+    #[doc(hidden)]
+    fn load(_run: &mut Run<'_>) {}
+
+    #[doc(hidden)]
+    fn from_newest(newest: Self::Newest) -> Result<Self, Error>;
+}
+
+/// One version of a root, such as `history::v1::Game`. See [`migrate`](crate::payload::migrate()).
+pub trait Released: Save {
+    /// The root as this build has it.
+    type Current: Root;
+
+    /// The number of the version.
+    const RELEASE: u32;
+}

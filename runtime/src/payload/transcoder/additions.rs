@@ -1,0 +1,174 @@
+//! Whether an old payload uses an ID that only a later version gave a meaning. No writer of ours
+//! does that, but the later version's reader would not notice.
+
+use super::number::{Meaning, Number};
+use super::table::{Kind, NodeId, Table, variant_id};
+use crate::payload::wire::take_varint;
+
+/// A deeper payload is left to the transcoder, since the search may have a small stack.
+const MAX_DEPTH: usize = 128;
+
+/// Where a later version adds to an older one.
+pub(crate) struct Additions<'a> {
+    /// The older version.
+    table: &'a Table,
+    grown: Vec<bool>,
+}
+
+/// For each node of `own`, whether `later` adds to it or to one inside it.
+fn grown(own: &Table, later: &Table) -> Vec<bool> {
+    let mut holders = vec![Vec::new(); own.nodes.len()];
+    let (mut waiting, mut found) = (vec![(own.root, later.root)], Vec::new());
+    while let Some((id, twin)) = waiting.pop() {
+        let has_grown = compare(&own[id].kind, &later[twin].kind, |child, twin| {
+            if holders[child].is_empty() && child != own.root {
+                waiting.push((child, twin));
+            }
+            holders[child].push(id);
+        });
+        found.extend(has_grown.then_some(id));
+    }
+    let mut grown = vec![false; own.nodes.len()];
+    while let Some(id) = found.pop() {
+        grown[id] = true;
+        found.append(&mut holders[id]);
+    }
+    grown
+}
+
+/// Whether `later` has more members. It calls `pair` with each child and its twin.
+fn compare(own: &Kind, later: &Kind, mut pair: impl FnMut(NodeId, NodeId)) -> bool {
+    match (own, later) {
+        (Kind::Option(own), Kind::Option(later)) => pair(*own, *later),
+        (Kind::Sequence(own), Kind::Sequence(later)) => pair(own.item, later.item),
+        (Kind::Map(own), Kind::Map(later)) => pair(own.entry, later.entry),
+        (Kind::Message(own), Kind::Message(later)) => {
+            let twins = own.slots.iter().filter_map(|slot| Some((slot, later.slot(slot.id)?)));
+            twins.for_each(|(own, later)| pair(own.node, later.node));
+            return own.slots.len() < later.slots.len();
+        }
+        (Kind::Enum(own), Kind::Enum(later)) => {
+            let twins = own.all.iter().filter_map(|own| Some((own, later.get(own.id)?)));
+            twins.for_each(|(own, later)| pair(own.body, later.body));
+            return own.all.len() < later.all.len();
+        }
+        (Kind::Number(own), Kind::Number(later)) => return members(own) < members(later),
+        _ => {}
+    }
+    false
+}
+
+fn members(number: &Number) -> usize {
+    match &number.meaning {
+        Meaning::Flags { flags, .. } => flags.len(),
+        Meaning::Enum(variants) => variants.all.len(),
+        _ => 0,
+    }
+}
+
+impl<'a> Additions<'a> {
+    /// `later` only adds to `own`, and adds no variant to an enum with `@other`.
+    pub(crate) fn between(own: &'a Table, later: &Table) -> Self {
+        Self { table: own, grown: grown(own, later) }
+    }
+
+    /// It also says yes to much that is broken or not canonical.
+    pub(crate) fn may_be_used_by(&self, payload: &[u8]) -> bool {
+        self.grown[self.table.root] && self.in_value(self.table.root, payload, 0)
+    }
+
+    /// `bytes` are one record's value.
+    fn in_value(&self, node: NodeId, bytes: &[u8], depth: usize) -> bool {
+        match &self.table[node].kind {
+            Kind::Option(item) => self.in_value(*item, bytes, depth),
+            Kind::Sequence(sequence) => self.in_value(sequence.item, bytes, depth),
+            Kind::Map(map) => self.in_value(map.entry, bytes, depth),
+            Kind::Message(message) => {
+                // A reader takes the fields in ID order, which is that of the slots.
+                let mut slots = &message.slots[..];
+                self.in_records(bytes, depth, false, |id| {
+                    slots = &slots[slots.iter().position(|slot| slot.id == id)?..];
+                    Some(slots[0].node)
+                })
+            }
+            Kind::Enum(variants) => {
+                let is_open = variants.other.is_some();
+                self.in_records(bytes, depth, is_open, |id| {
+                    Some(variants.get(variant_id(id))?.body)
+                })
+            }
+            Kind::Number(number) => {
+                let mut packed = bytes;
+                std::iter::from_fn(|| number.take(&mut packed)).any(|raw| !is_member(number, raw))
+            }
+            _ => false,
+        }
+    }
+
+    #[inline]
+    fn in_records(
+        &self,
+        mut bytes: &[u8],
+        depth: usize,
+        is_open: bool,
+        mut node_of: impl FnMut(u32) -> Option<NodeId>,
+    ) -> bool {
+        while !bytes.is_empty() {
+            let Some((id, value)) = take_record(&mut bytes) else { return true };
+            let node = match node_of(id) {
+                Some(node) => node,
+                None if is_open => continue,
+                None => return true,
+            };
+            if self.grown[node] && (depth == MAX_DEPTH || self.in_value(node, value, depth + 1)) {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+/// An ID and a value. It is a quarter quicker than `Records`, which explains what it cannot read.
+#[inline(always)]
+fn take_record<'a>(bytes: &mut &'a [u8]) -> Option<(u32, &'a [u8])> {
+    let tag = take_varint(bytes)?;
+    let len = match tag & 7 {
+        2 => take_varint(bytes)?.try_into().ok()?,
+        0 => bytes.iter().position(|&byte| byte < 0x80)? + 1,
+        5 => 4,
+        1 => 8,
+        _ => return None,
+    };
+    Some(((tag >> 3).try_into().ok()?, bytes.split_off(..len)?))
+}
+
+fn is_member(number: &Number, raw: u64) -> bool {
+    match &number.meaning {
+        Meaning::Flags { flags, .. } => {
+            flags.iter().fold(raw, |rest, flag| rest & !(1 << flag.id)) == 0
+        }
+        Meaning::Enum(variants) => variants.get(raw as i32).is_some(),
+        _ => true,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Additions;
+    use crate::payload::transcoder::tests::Codec;
+
+    #[test]
+    fn an_unknown_variant_is_no_addition_if_the_enum_keeps_such() {
+        for (other, is_open) in [("Other @other", true), ("", false)] {
+            let [own, later] = ["", "2 y: u8"].map(|added| {
+                Codec::new(&format!(
+                    "struct R {{ 1 e: E }} enum E {{ 0 A {{ 1 x: u8 {added} }} {other} }}"
+                ))
+            });
+            let additions = Additions::between(&own.0.table, &later.0.table);
+            let [with_x, with_y, unknown] = [(0x0a, 0x08), (0x0a, 0x10), (0x32, 0x10)]
+                .map(|(variant, field)| additions.may_be_used_by(&[0x0a, 4, variant, 2, field, 1]));
+            assert_eq!((with_x, with_y, unknown), (false, true, !is_open));
+        }
+    }
+}

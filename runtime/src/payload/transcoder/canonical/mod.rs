@@ -1,0 +1,265 @@
+//! Rewrites any valid encoding of a value as the canonical one, and checks it on the way.
+//!
+//! The walk keeps no path. What it finds is labelled as the walk returns, one segment a level.
+//! Keys and refs can be judged only at the end, so a payload with a repeated key or a ref to
+//! nothing is walked a second time, which knows where to speak up.
+
+mod collections;
+mod keys;
+mod messages;
+mod oneofs;
+mod salvage;
+mod source;
+
+use keys::{Mention, Verdict};
+use source::{Run, Source};
+
+use super::fault::{corrupt, invalid, unusable};
+use super::table::{Kind, Node, Table};
+use super::{Transcoder, Value, weight};
+use crate::payload::path::Segment;
+use crate::payload::wire::{WireType, begin_len, end_len, put_bytes, put_tag};
+use crate::{Error, Limits, Path, Warning, WarningKind};
+
+/// Past this many, findings are only counted.
+const MAX_NOTES: usize = 1000;
+
+/// Where a payload comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    /// Protobuf's rules hold, but for `@oneof`.
+    Binary,
+    /// Protobuf's own code may have written it.
+    FromProtobuf,
+    /// Protobuf's own code is to read it.
+    ToProtobuf,
+    /// A person may have written it, so a repeated map key is a mistake.
+    Json,
+    /// It is known to be damaged, and whatever can be read is wanted.
+    Salvage,
+}
+
+/// An error, and the offset in the first part of the record that it is about.
+pub(crate) struct Failure {
+    pub(crate) error: Error,
+    pub(crate) offset: usize,
+}
+
+impl Transcoder {
+    /// The canonical form of the payload that `parts` make up.
+    pub(crate) fn rewrite(
+        &self,
+        parts: &[&[u8]],
+        limits: &Limits,
+        mode: Mode,
+        dangling: Option<&mut Vec<Warning>>,
+    ) -> Result<Vec<u8>, Failure> {
+        weight::check(&self.table, self.heaviest, parts, limits)
+            .map_err(|error| Failure { error, offset: 0 })?;
+        let mut walk = Walk::new(&self.table, parts, limits, mode);
+        walk.follows_refs = dangling.is_some();
+        walk.payload(parts)?;
+        let Some(verdicts) = keys::judge(std::mem::take(&mut walk.mentions)) else {
+            return Ok(walk.out);
+        };
+        walk.start_again(verdicts);
+        walk.payload(parts)?;
+        if let Some(warnings) = dangling {
+            walk.report(WarningKind::DanglingRef, "refs name keys that nothing has", warnings);
+        }
+        Ok(walk.out)
+    }
+}
+
+struct Walk<'a> {
+    table: &'a Table,
+    limits: &'a Limits,
+    mode: Mode,
+    out: Vec<u8>,
+    /// The records of each message that is open.
+    runs: Vec<Run<'a>>,
+    depth: usize,
+    /// The payload's first part, and the offset in it of the record at hand.
+    input: &'a [u8],
+    offset: usize,
+    /// Findings that do not end the walk.
+    notes: Vec<Error>,
+    unlisted: usize,
+    follows_refs: bool,
+    /// Every key and ref of the first walk.
+    mentions: Vec<Mention>,
+    /// What the second walk is to make of each mention.
+    verdicts: Vec<Verdict>,
+    mentioned: usize,
+    /// Inside a ref or a salvage's stand-in, whose parts do not count as keys or refs.
+    in_ref: bool,
+    /// Inside a `@key` or a map's key, where a ref that became none could collide with another.
+    in_key: bool,
+}
+
+impl<'a> Walk<'a> {
+    fn new(table: &'a Table, parts: &[&'a [u8]], limits: &'a Limits, mode: Mode) -> Self {
+        Self {
+            table,
+            limits,
+            mode,
+            out: Vec::with_capacity(parts.iter().map(|part| part.len()).sum()),
+            runs: Vec::new(),
+            depth: 0,
+            input: parts.first().copied().unwrap_or_default(),
+            offset: 0,
+            notes: Vec::new(),
+            unlisted: 0,
+            follows_refs: false,
+            mentions: Vec::new(),
+            verdicts: Vec::new(),
+            mentioned: 0,
+            in_ref: false,
+            in_key: false,
+        }
+    }
+
+    fn payload(&mut self, parts: &[&'a [u8]]) -> Result<(), Failure> {
+        let mut parts = parts.iter();
+        let result = self.contents(&self.table[self.table.root], |_| Ok(parts.next().copied()));
+        result.map_err(|error| Failure { error: self.name_first_use(error), offset: self.offset })
+    }
+
+    fn start_again(&mut self, verdicts: Vec<Verdict>) {
+        self.out.clear();
+        self.notes.clear();
+        (self.verdicts, self.mentioned, self.unlisted) = (verdicts, 0, 0);
+    }
+
+    /// Turns the notes into warnings. `others` describes those that were only counted.
+    fn report(&self, kind: WarningKind, others: &str, warnings: &mut Vec<Warning>) {
+        let listed = self.notes.iter().map(|note| (note.path().clone(), note.message().into()));
+        let count = (self.unlisted > 0).then(|| format!("{} more {others}", self.unlisted));
+        let all = listed.chain(count.map(|message| (Path::default(), message)));
+        warnings.extend(all.map(|(path, message)| Warning { kind, path, message }));
+    }
+
+    /// Writes the field `id` from its records. If there are none, it takes the type's own default.
+    /// Says whether the value is a ref to nothing.
+    #[inline]
+    fn field(
+        &mut self,
+        node: &'a Node,
+        id: u32,
+        source: Source<'a>,
+        omits_zero: bool,
+    ) -> Result<bool, Error> {
+        match node.refers_to {
+            None => self.write(node, id, source, omits_zero).map(|()| false),
+            Some(target) => {
+                let (start, outer) = (self.out.len(), std::mem::replace(&mut self.in_ref, true));
+                let result = self.write(node, id, source, omits_zero);
+                self.in_ref = outer;
+                result.map(|()| self.mention_ref(target, node, start))
+            }
+        }
+    }
+
+    fn write(
+        &mut self,
+        node: &'a Node,
+        id: u32,
+        mut source: Source<'a>,
+        omits_zero: bool,
+    ) -> Result<(), Error> {
+        match &node.kind {
+            Kind::Number(number) => {
+                let last = self.last(source, number.wire)?;
+                let raw = number.check(last.map_or(number.default, |value| number.read(value)))?;
+                if raw != 0 || !omits_zero {
+                    put_tag(&mut self.out, id, number.wire);
+                    number.put(&mut self.out, raw);
+                }
+            }
+            Kind::Text { .. } | Kind::Bytes { .. } | Kind::Uuid => {
+                let bytes = checked_bytes(&node.kind, self.last(source, WireType::Len)?)?;
+                if !bytes.is_empty() || !omits_zero {
+                    put_tag(&mut self.out, id, WireType::Len);
+                    put_bytes(&mut self.out, bytes);
+                }
+            }
+            Kind::Option(_) if source.is_empty() => {}
+            Kind::Option(item) => {
+                let start = self.out.len();
+                if self.field(&self.table[*item], id, source, false)? && !self.in_key {
+                    self.out.truncate(start);
+                }
+            }
+            Kind::Sequence(sequence) => self.sequence(sequence, id, source)?,
+            Kind::Map(map) => self.map(map, id, source)?,
+            Kind::Message(_) | Kind::Enum(_) | Kind::Timestamp | Kind::Duration => {
+                put_tag(&mut self.out, id, WireType::Len);
+                let pending = begin_len(&mut self.out);
+                self.contents(node, |walk| walk.next_of(&mut source, WireType::Len))?;
+                end_len(&mut self.out, pending);
+            }
+            Kind::Unusable => return Err(unusable()),
+        }
+        Ok(())
+    }
+
+    /// The value of `node` that was written from `start` on.
+    fn written(&self, node: &'a Node, start: usize) -> Value<'_> {
+        Value { table: self.table, node, bytes: super::value::first_value(&self.out[start..]) }
+    }
+
+    #[inline]
+    fn findings(&self) -> usize {
+        self.notes.len() + self.unlisted
+    }
+
+    fn note(&mut self, note: impl FnOnce(&Self) -> Error) {
+        if self.notes.len() < MAX_NOTES {
+            self.notes.push(note(self));
+        } else {
+            self.unlisted += 1;
+        }
+    }
+
+    /// Runs `walk` one level down, and puts `segment` in front of the path of all that it finds.
+    #[inline]
+    fn within<T>(
+        &mut self,
+        segment: impl FnOnce(&Self) -> Option<Segment>,
+        walk: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let first_note = self.notes.len();
+        let mut result = walk(self);
+        if (result.is_err() || self.notes.len() > first_note)
+            && let Some(segment) = segment(self)
+        {
+            let found = self.notes[first_note..].iter_mut().chain(result.as_mut().err());
+            found.for_each(|error| error.path_mut().prepend(segment.clone()));
+        }
+        result
+    }
+}
+
+#[inline]
+fn checked_bytes<'a>(kind: &Kind, stored: Option<&'a [u8]>) -> Result<&'a [u8], Error> {
+    let bytes = stored.unwrap_or_default();
+    match *kind {
+        Kind::Text { .. } if !bytes.is_ascii() && str::from_utf8(bytes).is_err() => {
+            Err(corrupt("a string is not UTF-8"))
+        }
+        Kind::Text { max_len } | Kind::Bytes { max_len } => {
+            check_len(bytes.len(), max_len, "bytes").map(|()| bytes)
+        }
+        _ if stored.is_none() => Ok(&[0; 16]),
+        _ if bytes.len() == 16 => Ok(bytes),
+        _ => Err(invalid(format!("a uuid has 16 bytes, not {}", bytes.len()))),
+    }
+}
+
+#[inline]
+fn check_len(len: usize, max_len: u64, unit: &str) -> Result<(), Error> {
+    if len as u64 > max_len {
+        return Err(invalid(format!("{len} {unit} are more than @max_len({max_len}) allows")));
+    }
+    Ok(())
+}

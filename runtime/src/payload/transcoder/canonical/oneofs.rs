@@ -1,0 +1,52 @@
+//! The members of a `@oneof`, in a payload that comes from or goes to protobuf's own code.
+//!
+//! A save file holds whichever members the game has set, so no migration or merge can lose one.
+
+use std::collections::BTreeMap;
+
+use super::{Mode, Walk};
+use crate::payload::transcoder::Transcoder;
+use crate::payload::transcoder::fault::invalid;
+use crate::payload::transcoder::locate::name;
+use crate::payload::transcoder::table::Message;
+use crate::{Error, Limits};
+
+impl Transcoder {
+    /// The canonical form of a protobuf message. Of the members of a `@oneof`, the last one wins.
+    pub fn from_protobuf(&self, payload: &[u8], limits: &Limits) -> Result<Vec<u8>, Error> {
+        self.rewrite(&[payload], limits, Mode::FromProtobuf, None).map_err(|failure| failure.error)
+    }
+
+    /// The canonical form of a payload, unless protobuf's readers would drop a part of it.
+    pub fn to_protobuf(&self, payload: &[u8], limits: &Limits) -> Result<Vec<u8>, Error> {
+        self.rewrite(&[payload], limits, Mode::ToProtobuf, None).map_err(|failure| failure.error)
+    }
+}
+
+impl Walk<'_> {
+    /// Leaves one member of each `@oneof` among the runs from `base` on, which are as they came. A
+    /// member clears all before it, so the last merges only with its repeats since any other member.
+    pub(super) fn settle_oneofs(&mut self, message: &Message, base: usize) -> Result<(), Error> {
+        let mut winners = BTreeMap::new();
+        for run in self.runs[base..].iter_mut().rev() {
+            let Some(slot) = message.slot(run.id) else { continue };
+            let Some(group) = &slot.oneof else { continue };
+            let (winner, has_cleared) = winners.entry(group).or_insert((slot, false));
+            *has_cleared |= winner.id != slot.id;
+            if *has_cleared && self.mode == Mode::ToProtobuf {
+                let mut error = invalid(format!(
+                    "`{}` is set too, and protobuf keeps only one member of @oneof({group}); set \
+                     one of them to none",
+                    slot.name
+                ));
+                error.path_mut().prepend(name(&winner.name));
+                return Err(error);
+            }
+            if *has_cleared {
+                // No field has this ID.
+                run.id = 0;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,94 @@
+//! Encodes each declared default once, so that an absent field is read like a present one.
+
+use savewright_model::Literal;
+
+use super::table::{Kind, NodeId, Table, record_id};
+use crate::payload::wire::{WireType, begin_len, end_len, put_bytes, put_tag, put_varint};
+
+/// A bound on all of a schema's defaults together, which only a forged descriptor reaches.
+const MAX_BYTES: usize = 32 << 20;
+
+pub(crate) fn fill_in(table: &mut Table, literals: &[(NodeId, usize, &Literal)]) {
+    for id in 0..table.nodes.len() {
+        let Kind::Message(message) = &table[id].kind else { continue };
+        let is_zero =
+            |node: NodeId| !matches!(&table[node].kind, Kind::Number(n) if n.default != 0);
+        let zeros: Vec<_> = message.slots.iter().map(|slot| is_zero(slot.node)).collect();
+        if let Kind::Message(message) = &mut table.nodes[id].kind {
+            message.slots.iter_mut().zip(zeros).for_each(|(slot, zero)| slot.omits_zero = zero);
+        }
+    }
+    let mut total = 0;
+    for &(id, index, literal) in literals {
+        if total > MAX_BYTES {
+            table.nodes[id].kind = Kind::Unusable;
+        }
+        let Kind::Message(message) = &table[id].kind else { continue };
+        let (slot, mut records) = (&message.slots[index], Vec::new());
+        let is_zero = put(table, slot.node, slot.id, literal, &mut records);
+        total += records.len();
+        if let Kind::Message(message) = &mut table.nodes[id].kind {
+            (message.slots[index].default, message.slots[index].omits_zero) = (records, is_zero);
+        }
+    }
+}
+
+/// Appends the literal's records, and says whether it is stored as zero or empty.
+fn put(table: &Table, node: NodeId, id: u32, literal: &Literal, out: &mut Vec<u8>) -> bool {
+    if let Kind::Number(number) = &table[node].kind {
+        let raw = match *literal {
+            Literal::Bool(value) => value.into(),
+            Literal::Int(value) => number.raw_of_int(value),
+            Literal::Float(value) => number.raw_of_float(value),
+            Literal::Variant(id) => number.raw_of_int(id.into()),
+            Literal::Flags(bits) => bits,
+            _ => number.default,
+        };
+        put_tag(out, id, number.wire);
+        number.put(out, raw);
+        return raw == 0;
+    }
+    // Only a `fill` gives an option a value.
+    if let Kind::Option(item) = &table[node].kind {
+        put(table, *item, id, literal, out);
+        return false;
+    }
+    if let (Kind::Sequence(array), Literal::Array(items)) = (&table[node].kind, literal) {
+        for item in items {
+            put(table, array.item, id, item, out);
+        }
+        return false;
+    }
+    put_tag(out, id, WireType::Len);
+    let len = begin_len(out);
+    match (&table[node].kind, literal) {
+        (Kind::Message(wrapper), Literal::Array(_)) => {
+            if let Some(inner) = wrapper.slots.first()
+                && matches!(table[inner.node].kind, Kind::Sequence(_))
+            {
+                put(table, inner.node, inner.id, literal, out);
+            }
+        }
+        (_, Literal::String(text)) => out.extend_from_slice(text.as_bytes()),
+        (_, Literal::Bytes(bytes)) => out.extend_from_slice(bytes),
+        (_, Literal::Time { seconds, nanos }) => put_time(out, *seconds, *nanos),
+        (_, Literal::Variant(id)) => {
+            put_tag(out, record_id(*id), WireType::Len);
+            put_bytes(out, &[]);
+        }
+        _ => {}
+    }
+    let is_empty = out.len() == len.start;
+    end_len(out, len);
+    is_empty
+}
+
+/// Appends the contents of a `Timestamp` or `Duration` message.
+pub(crate) fn put_time(out: &mut Vec<u8>, seconds: i64, nanos: u32) {
+    for (id, value) in [(1, seconds as u64), (2, nanos.into())] {
+        if value != 0 {
+            put_tag(out, id, WireType::Varint);
+            put_varint(out, value);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Payloads read through their schema, with no generated code.
+//!
+//! Generated readers know only the canonical form, and fail without details. This module is the
+//! one place for protobuf's lenient rules and for the texts of errors. It has two kinds of walk:
+//! [`canonical`] takes any bytes, and all others take the canonical layout, as a [`Value`].
+
+mod additions;
+pub(crate) mod cache;
+mod canonical;
+mod compile;
+pub(crate) mod defaults;
+mod depth;
+pub(crate) mod fault;
+pub(crate) mod locate;
+pub(crate) mod members;
+pub(crate) mod number;
+pub(crate) mod table;
+#[cfg(test)]
+pub(crate) mod tests;
+pub(crate) mod value;
+mod weight;
+
+use std::sync::OnceLock;
+
+use savewright_model::{Schema, Type, Types};
+
+pub(crate) use canonical::{Failure, Mode};
+pub use members::{Entries, Field, Fields, Items};
+pub use value::{Scalar, Shape, Value};
+
+use crate::{Error, Limits, Path, Warning};
+
+/// Checks and converts the payloads of one type. Build it once, and share it.
+pub struct Transcoder {
+    pub(crate) table: table::Table,
+    heaviest: weight::Weight,
+    depth: OnceLock<usize>,
+}
+
+impl Transcoder {
+    /// For a payload of the type `ty`, whose names refer to `types`.
+    pub fn new(types: &Types, ty: &Type) -> Self {
+        let table = compile::table(types, ty);
+        Self { heaviest: weight::heaviest(&table), table, depth: OnceLock::new() }
+    }
+
+    /// For a whole save.
+    pub fn of_root(schema: &Schema) -> Self {
+        Self::new(&schema.types, &Type::Named(schema.root.clone()))
+    }
+
+    /// Takes all that protobuf's encoding rules allow, checks constraints, keys and limits, and
+    /// gives the bytes that generated code would write for the same value.
+    ///
+    /// With `dangling` the payload is a whole save: each ref to nothing adds a warning, and such a
+    /// `ref<T>?` becomes none.
+    pub fn canonical(
+        &self,
+        payload: &[u8],
+        limits: &Limits,
+        dangling: Option<&mut Vec<Warning>>,
+    ) -> Result<Vec<u8>, Error> {
+        self.rewrite(&[payload], limits, Mode::Binary, dangling).map_err(|failure| failure.error)
+    }
+
+    /// The innermost value of a canonical payload that holds the byte at `offset`.
+    pub fn path_at(&self, payload: &[u8], offset: usize) -> Path {
+        locate::path_at(self.value(payload), offset)
+    }
+
+    /// No payload nests deeper than this.
+    pub(crate) fn depth(&self) -> usize {
+        *self.depth.get_or_init(|| depth::of(&self.table))
+    }
+
+    /// Looks into a payload that [`Self::canonical`] gave.
+    pub fn value<'a>(&'a self, canonical: &'a [u8]) -> Value<'a> {
+        Value { table: &self.table, node: &self.table[self.table.root], bytes: canonical }
+    }
+}
+
+impl std::fmt::Debug for Transcoder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Transcoder").field("types", &self.table.names).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,80 @@
+//! Lengths that are filled in after their contents.
+
+use super::unchecked::Out;
+use super::{tag_word, varint_len};
+
+/// A length that has its room and not yet its value.
+#[derive(Clone, Copy, Debug)]
+pub struct Pending {
+    /// Where the contents start.
+    pub start: usize,
+    /// The room, beyond its first byte.
+    spare: usize,
+}
+
+/// Reserves a length that is not known yet. Pass the result to [`end_len`] after the contents.
+#[inline]
+pub fn begin_len(out: &mut Vec<u8>) -> Pending {
+    out.push(0);
+    Pending { start: out.len(), spare: 0 }
+}
+
+/// Appends a tag, and room for a length like `guess`. A wrong guess costs a move of the contents.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn begin_record(out: &mut Vec<u8>, tag: u64, guess: usize) -> Pending {
+    let (word, len) = tag_word(tag);
+    let spare = match guess {
+        ..0x4000 => usize::from(guess >= 0x80),
+        _ => (varint_len(guess as u64) - 1).min(7 - len),
+    };
+    out.put_first(word.to_le_bytes(), len + 1 + spare);
+    Pending { start: out.len(), spare }
+}
+
+/// Fills in the length. Whether it takes one byte or two is no branch, since nothing could predict it.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn end_len(out: &mut Vec<u8>, Pending { start, spare }: Pending) {
+    let len = out.len() - start;
+    if (len < 1 << 14) & (spare == usize::from(len >= 1 << 7)) {
+        out[start - 1 - spare] = len as u8 | 0x80;
+        out[start - 1] = (len >> (7 * spare)) as u8;
+    } else {
+        refit(out, start, 1 + spare);
+    }
+}
+
+/// Most guesses are right, so moving the other messages once is cheaper than measuring all of them.
+#[inline(never)]
+fn refit(out: &mut Vec<u8>, start: usize, reserved: usize) {
+    let (end, len) = (out.len(), (out.len() - start) as u64);
+    let (place, needed) = (start - reserved, varint_len(len));
+    if needed != reserved {
+        out.put_first([0; 10], needed.saturating_sub(reserved));
+        out.copy_within(start..end, place + needed);
+        out.truncate(end + needed - reserved);
+    }
+    for (index, byte) in out[place..place + needed].iter_mut().enumerate() {
+        *byte = (len >> (7 * index)) as u8 | u8::from(index + 1 < needed) << 7;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::payload::wire::put_bytes;
+
+    #[test]
+    fn patched_length_equals_one_known_in_advance() {
+        for len in [0, 1, 127, 128, 16_383, 16_384, 2_097_152] {
+            for guess in [0, 127, 128, 16_384, usize::MAX] {
+                let contents: Vec<u8> = (0..len).map(|index| index as u8).collect();
+                let (mut patched, mut direct) = (vec![9], vec![9, 10]);
+                let start = begin_record(&mut patched, 10, guess);
+                patched.extend_from_slice(&contents);
+                end_len(&mut patched, start);
+                put_bytes(&mut direct, &contents);
+                assert!(patched == direct, "at a length of {len}");
+            }
+        }
+    }
+}

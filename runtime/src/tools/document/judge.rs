@@ -1,0 +1,34 @@
+//! Reads a file as a game's slot would, from the game's history and with none of its code.
+
+use std::cell::OnceCell;
+
+use savewright_model::{Release, Timeline};
+
+use super::SaveFile;
+use crate::file::load::{Fitted, Versions};
+use crate::file::{admit, mend};
+use crate::payload::transcoder::Transcoder;
+use crate::{Error, Header, Options, Warning};
+
+impl SaveFile {
+    /// Its header, with no look at the rest.
+    pub fn header(&self, options: &Options) -> Result<Header, Error> {
+        options.header_from(self)
+    }
+
+    /// The error or the warnings of a load by the game with this history, up to the point where
+    /// an older save would be migrated.
+    pub fn judge(&self, timeline: &Timeline, options: &Options) -> Result<Vec<Warning>, Error> {
+        // A file is read as one release only.
+        let ours = OnceCell::new();
+        let transcoder =
+            &|release: &Release| ours.get_or_init(|| Transcoder::of_root(&release.schema));
+        let Fitted { header, body, version, fit } =
+            options.fit(self, Versions { timeline, transcoder }, Some(&mut None))?;
+        let release = timeline.get(version).expect("the file was fitted to a release");
+        let mut warnings = Vec::from_iter(admit::warning(&header, fit));
+        transcoder(release).canonical(&body.payload, &options.limits, Some(&mut warnings))?;
+        warnings.extend(mend::warnings(&body.mends()));
+        Ok(warnings)
+    }
+}
