@@ -6,7 +6,6 @@
 use std::fmt;
 
 use crate::diagnostic::Span;
-use crate::front::rust::surroundings::Surroundings;
 
 /// A value and where it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,8 +40,6 @@ pub struct Items {
     pub has_unreadable_text: bool,
     /// Whether a syntax error made a `save` or a migration block unreadable.
     pub has_unreadable_versions: bool,
-    /// What the Rust around derived types says about them.
-    pub(crate) rust: Surroundings,
 }
 
 impl Items {
@@ -53,7 +50,6 @@ impl Items {
         self.unreadable_types.extend(other.unreadable_types);
         self.has_unreadable_text |= other.has_unreadable_text;
         self.has_unreadable_versions |= other.has_unreadable_versions;
-        self.rust.append(other.rust);
     }
 }
 
@@ -85,6 +81,19 @@ pub enum Body {
     Flags(Vec<Variant>),
     /// A `newtype`.
     Newtype(TypeExpr),
+}
+
+impl Body {
+    /// Lists the type of each field, or the type that a newtype wraps.
+    pub(crate) fn held_types(&self) -> Vec<&TypeExpr> {
+        match self {
+            Self::Struct(fields) => fields.iter().map(|field| &field.ty).collect(),
+            Self::Enum(all) | Self::Flags(all) => {
+                all.iter().flat_map(|variant| &variant.fields).map(|field| &field.ty).collect()
+            }
+            Self::Newtype(ty) => vec![ty],
+        }
+    }
 }
 
 /// A field. A tuple's fields have their position as name.

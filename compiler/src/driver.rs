@@ -43,7 +43,8 @@ pub fn check(project: &Project, options: &Options) -> Outcome {
     // What a syntax error hides would look like a removed root or a missing rule.
     let mut lineages = Vec::new();
     if !items.has_unreadable_text && !items.has_unreadable_versions {
-        lineages = evolution::lineages(project, &items, &validated, histories, &mut diagnostics);
+        lineages =
+            evolution::lineages(project, &items, &scanned, &validated, histories, &mut diagnostics);
     }
     let roots: Vec<_> = lineages.iter().filter_map(|lineage| lineage.root.clone()).collect();
     if options.released {

@@ -2,7 +2,7 @@
 
 use savewright_model::{Field, Member, Place, TypeDef, Types, Variant};
 
-use crate::validate::Doubts;
+use crate::validate::BrokenMembers;
 
 /// A field, a variant or a flag.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,8 +51,11 @@ pub(crate) fn members(def: &TypeDef) -> Vec<Entry<'_>> {
 }
 
 /// The [`members`] that the errors of a draft leave in no doubt.
-pub(crate) fn beyond<'a>(def: &'a TypeDef, doubts: &Doubts) -> Vec<Entry<'a>> {
-    members(def).into_iter().filter(|entry| !doubts.cover(id(entry.member), entry.name)).collect()
+pub(crate) fn sound<'a>(def: &'a TypeDef, broken_members: &BrokenMembers) -> Vec<Entry<'a>> {
+    members(def)
+        .into_iter()
+        .filter(|entry| !broken_members.cover(id(entry.member), entry.name))
+        .collect()
 }
 
 /// [`members`], each variant followed by its fields.

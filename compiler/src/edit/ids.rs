@@ -7,7 +7,7 @@ use super::{Edit, source};
 use crate::ast::{Body, Declaration, Name, Number, Variant};
 use crate::diagnostic::{Sources, Span};
 use crate::driver::{self, Options, Outcome};
-use crate::evolution::free_ids::{Past, number};
+use crate::evolution::free_ids::{UsedIds, number};
 use crate::history::{self, History};
 use crate::project::Project;
 
@@ -20,7 +20,7 @@ pub(super) fn missing(
 ) -> Vec<Edit> {
     let Outcome { items, scanned, .. } = outcome;
     let derived = items.declarations.iter().filter(|each| project.is_rust(each.span.file));
-    let lacks_ids = |each: &&Declaration| !number(each, &Past::default(), &|_| false).is_empty();
+    let lacks_ids = |each: &&Declaration| !number(each, &UsedIds::default(), &|_| false).is_empty();
     let lacking: Vec<_> = derived.chain(&scanned.unreached).filter(lacks_ids).collect();
     if lacking.is_empty() {
         return Vec::new();
@@ -33,7 +33,7 @@ pub(super) fn missing(
 
     let mut edits = Vec::new();
     'types: for declaration in lacking {
-        let (name, mut past) = (&declaration.name, Past::default());
+        let (name, mut past) = (&declaration.name, UsedIds::default());
         past.add(&name.value, items, &own);
         let mut files = project.rust.files.iter();
         let path = files.find(|(_, file)| **file == name.span.file).map(|(path, _)| path);
@@ -47,7 +47,7 @@ pub(super) fn missing(
                 past.add(&name.value, items, histories);
             }
         }
-        let is_default = |variant: &Variant| scanned.default_variants.contains(&variant.span);
+        let is_default = |variant: &Variant| scanned.defaults.variants.contains(&variant.span);
         let (declaration, skipped) = without(declaration, &scanned.skipped_by_serde);
         let numbered = number(&declaration, &past, &is_default);
         if let count @ 1.. = numbered.len() {

@@ -10,9 +10,10 @@ use crate::ast::{Items, Migration};
 use crate::checked::Root;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::diff::{Difference, Retired, Versions, members};
+use crate::front::rust::scan::Scanned;
 use crate::history::{self, History};
 use crate::plan;
-use crate::plan::{Finding, Plan, Wording};
+use crate::plan::{Messages, Plan, UndeclaredChange};
 use crate::step::Step;
 use crate::validate::{RootDeclaration, Validated};
 
@@ -20,6 +21,7 @@ pub(super) fn check(
     lineage: &mut Lineage,
     blocks: &[&Migration],
     items: &Items,
+    scanned: &Scanned,
     validated: &Validated,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
@@ -46,10 +48,10 @@ pub(super) fn check(
     let plan = history.map(|history| plan_step(history, &schema, &lineage.blocks, validated));
     let mut plan = plan.unwrap_or_default();
     if is_open && is_sound {
-        let draft = Draft::new(lineage, &schema, items, validated);
+        let draft = Draft::new(lineage, &schema, items, &scanned.defaults, validated);
         draft_checks::check(&draft, &mut plan, diagnostics);
     }
-    draft_checks::objections(items, &schema, is_open, diagnostics);
+    draft_checks::lints(scanned, &schema, is_open, diagnostics);
     if let Some(history) = history {
         report(lineage, history, &schema, &plan, validated, diagnostics);
         // A rule may well name what a broken declaration hides.
@@ -67,11 +69,11 @@ fn plan_step(
     history: &History,
     new: &Schema,
     blocks: &[Migration],
-    Validated { broken, doubts, .. }: &Validated,
+    Validated { broken, broken_members, .. }: &Validated,
 ) -> Plan {
     let rules: Vec<_> = blocks.iter().flat_map(|block| &block.rules).collect();
     let (old, retired) = (&history.last().release.schema, &history.past.retired);
-    plan::plan(plan::Input { old, new, rules: &rules, retired, broken, doubts })
+    plan::plan(plan::Input { old, new, rules: &rules, retired, broken, broken_members })
 }
 
 fn report(
@@ -82,7 +84,7 @@ fn report(
     validated: &Validated,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
-    let wording = Wording {
+    let messages = Messages {
         old: &history.last().release.schema,
         new,
         head: &lineage.next_head,
@@ -92,15 +94,16 @@ fn report(
             None => lineage.declared.version_span,
         },
     };
-    diagnostics.extend(plan.findings.iter().map(|finding| wording.diagnostic(finding)));
+    diagnostics.extend(plan.undeclared.iter().map(|change| messages.diagnostic(change)));
 }
 
 /// Renames come first and whole types next, since each can settle what follows it.
 fn missing_rules(plan: &Plan, old: &Schema, new: &Schema) -> Vec<Vec<String>> {
-    let rounds: [fn(&Finding) -> bool; 3] = [Finding::is_rename, Finding::is_about_type, |_| true];
+    let rounds: [fn(&UndeclaredChange) -> bool; 3] =
+        [UndeclaredChange::is_rename, UndeclaredChange::is_about_type, |_| true];
     let rounds = rounds.into_iter().map(|is_due| {
-        let due = plan.findings.iter().filter(|finding| is_due(finding));
-        due.filter_map(|finding| finding.safe_rule(old, new)).collect::<BTreeSet<_>>()
+        let due = plan.undeclared.iter().filter(|change| is_due(change));
+        due.filter_map(|change| change.safe_rule(old, new)).collect::<BTreeSet<_>>()
     });
     rounds.map(Vec::from_iter).collect()
 }
@@ -124,8 +127,9 @@ fn first_change(history: &History, new: &Schema, validated: &Validated) -> Optio
     let changed = differences.iter().find_map(|difference| match difference {
         Difference::Changed((name, _), _) if !validated.broken.contains(*name) => Some(*name),
         Difference::Changed((name, old), (_, new)) => {
-            let doubts = validated.doubts.get(*name)?;
-            (members::beyond(old, doubts) != members::beyond(new, doubts)).then_some(*name)
+            let broken_members = validated.broken_members.get(*name)?;
+            (members::sound(old, broken_members) != members::sound(new, broken_members))
+                .then_some(*name)
         }
         _ => None,
     });
@@ -180,7 +184,7 @@ fn repeats_last_step(history: &History, block: &Migration) -> bool {
         rules: &block.rules.iter().collect::<Vec<_>>(),
         retired: &Retired::default(),
         broken: &BTreeSet::new(),
-        doubts: &BTreeMap::new(),
+        broken_members: &BTreeMap::new(),
     });
     plan.refusals.is_empty() && plan.rules.iter().all(|rule| new.rules.contains(rule))
 }

@@ -22,7 +22,7 @@ pub(super) fn suggest(items: &Items, histories: &[History], diagnostics: &mut [D
         if own.is_empty() {
             continue;
         }
-        let mut past = Past::default();
+        let mut past = UsedIds::default();
         past.add(name, items, histories);
         let is_flags = matches!(declaration.body, Body::Flags(_));
         let highest = i128::from(if is_flags { MAX_FLAG_ID } else { MAX_FIELD_ID - 1 });
@@ -65,14 +65,14 @@ fn without_ids(
 
 /// The members that a type has had.
 #[derive(Default)]
-pub(crate) struct Past {
+pub(crate) struct UsedIds {
     /// Those of the last release, with their names.
     released: Vec<(Member, String)>,
     /// All whose IDs are taken.
     used: Vec<Member>,
 }
 
-impl Past {
+impl UsedIds {
     /// Adds what one project knows of the type.
     pub(crate) fn add(&mut self, name: &str, items: &Items, histories: &[History]) {
         let mut rules = items.migrations.iter().flat_map(|block| &block.rules);
@@ -136,7 +136,7 @@ impl Past {
 /// Where each member that has no ID starts, and the one that it gets.
 pub(crate) fn number(
     declaration: &Declaration,
-    past: &Past,
+    past: &UsedIds,
     is_default: &dyn Fn(&Variant) -> bool,
 ) -> Vec<(Span, i128)> {
     let fields = |fields: &[Field], variant: Option<i128>| -> Vec<_> {

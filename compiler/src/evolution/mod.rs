@@ -18,6 +18,7 @@ pub use released_hooks::{AMENDED, ReleasedHooks};
 use crate::ast::{Items, Migration};
 use crate::checked::Root;
 use crate::diagnostic::Diagnostic;
+use crate::front::rust::scan::Scanned;
 use crate::history::History;
 use crate::project::Project;
 use crate::validate::{RootDeclaration, Validated};
@@ -58,6 +59,7 @@ impl Lineage {
 pub(crate) fn lineages(
     project: &Project,
     items: &Items,
+    scanned: &Scanned,
     validated: &Validated,
     histories: Histories,
     diagnostics: &mut Vec<Diagnostic>,
@@ -71,7 +73,7 @@ pub(crate) fn lineages(
     for (lineage, blocks) in lineages.iter_mut().zip(blocks) {
         match goldens::lost_release(project, lineage) {
             Some(error) => diagnostics.push(error),
-            None => draft::check(lineage, &blocks, items, validated, diagnostics),
+            None => draft::check(lineage, &blocks, items, scanned, validated, diagnostics),
         }
     }
     hook_files::find(project, &mut lineages, diagnostics);

@@ -76,9 +76,15 @@ fn read_version(
             schema.types = schema.types.reachable_from(&schema.root);
         }
         let rules: Vec<_> = items.migrations.iter().flat_map(|block| &block.rules).collect();
-        let (retired, broken, doubts) = (&past.retired, &BTreeSet::new(), &BTreeMap::new());
-        plan =
-            plan::plan(plan::Input { old, new: &schema, rules: &rules, retired, broken, doubts });
+        let (retired, broken, broken_members) = (&past.retired, &BTreeSet::new(), &BTreeMap::new());
+        plan = plan::plan(plan::Input {
+            old,
+            new: &schema,
+            rules: &rules,
+            retired,
+            broken,
+            broken_members,
+        });
     }
     let release = past.advance(previous, schema, &plan);
     if release.fingerprint != frame.fingerprint || !plan.is_whole() {

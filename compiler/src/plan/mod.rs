@@ -2,25 +2,25 @@
 
 mod actions;
 mod fill;
-mod finding;
+mod messages;
 mod moves;
 mod renames;
 mod rules;
 mod subject;
 mod table;
-mod wording;
+mod undeclared;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(crate) use finding::Finding;
+pub(crate) use messages::Messages;
 use savewright_model::{Change, Field, Member, Place, Schema, Stored, Type, compare};
-pub(crate) use wording::Wording;
+pub(crate) use undeclared::UndeclaredChange;
 
 use crate::ast::Rule;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::diff::{Retired, Versions, members};
 use crate::step::{Action, Step};
-use crate::validate::Doubts;
+use crate::validate::BrokenMembers;
 
 /// What a step is planned from.
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ pub(crate) struct Input<'a> {
     /// Types of `new` with errors of their own.
     pub(crate) broken: &'a BTreeSet<String>,
     /// Those of them whose other members can be judged all the same.
-    pub(crate) doubts: &'a BTreeMap<String, Doubts>,
+    pub(crate) broken_members: &'a BTreeMap<String, BrokenMembers>,
 }
 
 /// A step, which is whole only if nothing was found or refused.
@@ -43,14 +43,14 @@ pub(crate) struct Plan {
     /// The accepted rules in canonical spelling, sorted.
     pub(crate) rules: Vec<String>,
     /// Changes that no rule declares.
-    pub(crate) findings: Vec<Finding>,
+    pub(crate) undeclared: Vec<UndeclaredChange>,
     /// Rules that name no real change, or that could lose data.
     pub(crate) refusals: Vec<Diagnostic>,
 }
 
 impl Plan {
     pub(crate) fn is_whole(&self) -> bool {
-        self.findings.is_empty() && self.refusals.is_empty()
+        self.undeclared.is_empty() && self.refusals.is_empty()
     }
 }
 
@@ -64,11 +64,11 @@ pub(crate) fn plan(input: Input<'_>) -> Plan {
         versions: Versions { old: input.old, new: input.new, step: &plan.step },
         retired: input.retired,
         broken: input.broken,
-        doubts: input.doubts,
+        broken_members: input.broken_members,
         misnamed,
         excused: BTreeSet::new(),
         filled: BTreeSet::new(),
-        findings: std::mem::take(&mut plan.findings),
+        undeclared: std::mem::take(&mut plan.undeclared),
         spelled: std::mem::take(&mut plan.rules),
         renamed: BTreeMap::new(),
         declared: BTreeMap::new(),
@@ -81,14 +81,14 @@ pub(crate) fn plan(input: Input<'_>) -> Plan {
     planner.resolve_rules(input.rules);
     planner.check_changes();
 
-    let Planner { actions, findings, spelled, refusals, explained, .. } = planner;
+    let Planner { actions, undeclared, spelled, refusals, explained, .. } = planner;
     let is_explained = |place: &Place| {
         explained.contains(place)
             || explained.contains(&Place::new(&place.type_name, Member::Whole))
     };
     let refusals = refusals.into_iter().filter(|(at, _)| !at.as_ref().is_some_and(is_explained));
     plan.refusals.extend(refusals.map(|(_, refusal)| *refusal));
-    (plan.step.actions, plan.findings, plan.rules) = (actions, findings, spelled);
+    (plan.step.actions, plan.undeclared, plan.rules) = (actions, undeclared, spelled);
     plan.rules.sort();
     plan
 }
@@ -99,7 +99,7 @@ struct Planner<'a> {
     rules: &'a [&'a Rule],
     retired: &'a Retired,
     broken: &'a BTreeSet<String>,
-    doubts: &'a BTreeMap<String, Doubts>,
+    broken_members: &'a BTreeMap<String, BrokenMembers>,
     /// The name that a `rename` gives a member.
     renamed: BTreeMap<Place, &'a str>,
     /// The rule that says what becomes of a member's or a whole type's values.
@@ -110,13 +110,13 @@ struct Planner<'a> {
     misnamed: BTreeSet<String>,
     /// The new fields that a `fill` names, rightly or not.
     filled: BTreeSet<Place>,
-    /// Where a finding says more than the refusal of a rule could.
+    /// Where a change says more than the refusal of a rule could.
     explained: BTreeSet<Place>,
     /// Structs whose old keys say nothing about their new ones, so that refs cannot follow.
     rekeyed: BTreeSet<&'a str>,
     actions: Vec<Action>,
     spelled: Vec<String>,
-    findings: Vec<Finding>,
+    undeclared: Vec<UndeclaredChange>,
     refusals: Vec<(Option<Place>, Refusal)>,
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use savewright_model::{Member, Place};
 
-use super::finding::{Finding, Kind};
+use super::undeclared::{ChangeKind, UndeclaredChange};
 use super::{Input, Plan, Planner, Refusal, invalid, refuse, subject};
 use crate::ast::{Name, Path, Rule, RuleKind};
 use crate::diff::members;
@@ -100,7 +100,11 @@ fn pair_roots(
     }
     let whole = |name| Place::new(name, Member::Whole);
     if !misnamed.contains(&old.root) {
-        plan.findings.push(Finding::new(Kind::TypeRenamed, whole(&old.root), whole(&new.root)));
+        plan.undeclared.push(UndeclaredChange::new(
+            ChangeKind::TypeRenamed,
+            whole(&old.root),
+            whole(&new.root),
+        ));
     }
     let is_free =
         old.types.get(&new.root).is_none() || plan.step.renamed_types.contains_key(&new.root);
@@ -123,7 +127,8 @@ impl<'a> Planner<'a> {
         if self.renamed.insert(place.clone(), chosen.name).is_some() {
             return refuse(target.span, format!("`{path}` is renamed twice"), "keep one rule");
         }
-        self.spelled.push(format!("rename {path} -> {}", spell_target(new, &at, chosen.name)));
+        self.spelled
+            .push(format!("rename {path} -> {}", subject::spell_target(new, &at, chosen.name)));
         Ok(())
     }
 
@@ -143,14 +148,5 @@ impl<'a> Planner<'a> {
         }
         let message = format!("`{target}` is not a member of `{}`", owners[0]);
         refuse(target.span, message, "a field goes to another type with `move` or `custom`")
-    }
-}
-
-/// A right side that names a sibling of `at`. A tuple's field cannot start a path.
-pub(super) fn spell_target(new: &savewright_model::Schema, at: &Place, name: &str) -> String {
-    if name.starts_with(|c: char| c.is_ascii_digit()) {
-        format!("{}.{name}", members::path(&new.types, &members::owner(at)))
-    } else {
-        name.to_owned()
     }
 }

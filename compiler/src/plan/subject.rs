@@ -108,3 +108,12 @@ pub(super) fn siblings<'a>(types: &'a Types, place: &Place) -> Vec<Entry<'a>> {
         (_, def) => def.map(members::members).unwrap_or_default(),
     }
 }
+
+/// A right side that names a sibling of `at`. A tuple's field cannot start a path.
+pub(super) fn spell_target(new: &Schema, at: &Place, name: &str) -> String {
+    if name.starts_with(|c: char| c.is_ascii_digit()) {
+        format!("{}.{name}", members::path(&new.types, &members::owner(at)))
+    } else {
+        name.to_owned()
+    }
+}

@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 
 /// What an attribute is written on.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Site {
+pub(super) enum Placement {
     /// A struct, a save or a flags.
     Type,
     Enum,
@@ -24,23 +24,23 @@ pub(super) enum Site {
 struct Known {
     name: &'static str,
     example: &'static str,
-    sites: &'static [Site],
+    sites: &'static [Placement],
     sites_in_words: &'static str,
 }
 
 const KNOWN: [Known; 12] = {
-    use Site::{Enum, Newtype, Section, StructField, Type, Variant, VariantField};
+    use Placement::{Enum, Newtype, Section, StructField, Type, Variant, VariantField};
     const fn known(
         name: &'static str,
         example: &'static str,
-        (sites, sites_in_words): (&'static [Site], &'static str),
+        (sites, sites_in_words): (&'static [Placement], &'static str),
     ) -> Known {
         Known { name, example, sites, sites_in_words }
     }
-    let value: (&[Site], _) =
+    let value: (&[Placement], _) =
         (&[Section, StructField, VariantField, Newtype], "a field or a newtype");
-    let section: (&[Site], _) = (&[Section], "a field of a `save`");
-    let wire: (&[Site], _) =
+    let section: (&[Placement], _) = (&[Section], "a field of a `save`");
+    let wire: (&[Placement], _) =
         (&[Section, StructField, VariantField, Newtype, Enum], "a field, a newtype or an enum");
     [
         known("range", "@range(1..=99)", value),
@@ -86,7 +86,7 @@ pub(super) fn check_placement(
     checker: &mut Checker<'_>,
     owner: &Declaration,
     attributes: &[Attribute],
-    site: Site,
+    site: Placement,
 ) {
     let mut seen = BTreeMap::new();
     for attribute in attributes {
@@ -120,7 +120,7 @@ fn unknown(attribute: &Attribute) -> Diagnostic {
     diagnostic
 }
 
-/// A ref holds one key, and a slot listing reads one section.
+/// A ref holds one key, and a holder listing reads one section.
 pub(super) fn marks_one_field(checker: &mut Checker<'_>, owner: &Declaration, fields: &[Field]) {
     let names: &[_] = if owner.version.is_some() { &["key", "summary"] } else { &["key"] };
     for name in names {

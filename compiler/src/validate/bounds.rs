@@ -3,14 +3,18 @@
 use savewright_model::{Attributes, Int, Merge, Quantize, Range, Type, TypeDef, Types, Wire};
 
 use super::attributes::{find, invalid, malformed, only_word};
-use super::{Slot, literal};
+use super::{FieldOrNewtype, literal};
 use crate::ast::{self, Attribute, Value, ValueKind};
 use crate::diagnostic::Diagnostic;
 
 type Verdict<T> = Result<T, Box<Diagnostic>>;
 
-/// The slot's attributes, without those that have an error.
-pub(super) fn read(types: &Types, slot: &Slot<'_>, faults: &mut Vec<Diagnostic>) -> Attributes {
+/// The holder's attributes, without those that have an error.
+pub(super) fn read(
+    types: &Types,
+    holder: &FieldOrNewtype<'_>,
+    faults: &mut Vec<Diagnostic>,
+) -> Attributes {
     fn one<T>(
         attribute: Option<&Attribute>,
         faults: &mut Vec<Diagnostic>,
@@ -18,9 +22,9 @@ pub(super) fn read(types: &Types, slot: &Slot<'_>, faults: &mut Vec<Diagnostic>)
     ) -> Option<T> {
         read(attribute?).map_err(|fault| faults.push(*fault)).ok()
     }
-    let (ty, named) = (&slot.ty, |name| find(slot.attributes, name));
-    let on_field = |name| named(name).filter(|_| slot.is_field);
-    let on_section = |name| on_field(name).filter(|_| slot.owner.version.is_some());
+    let (ty, named) = (&holder.ty, |name| find(holder.attributes, name));
+    let on_field = |name| named(name).filter(|_| holder.is_field);
+    let on_section = |name| on_field(name).filter(|_| holder.owner.version.is_some());
     Attributes {
         range: one(named("range"), faults, |each| range(types, ty, each)),
         max_len: one(named("max_len"), faults, |each| max_len(types, ty, each)),
@@ -28,7 +32,7 @@ pub(super) fn read(types: &Types, slot: &Slot<'_>, faults: &mut Vec<Diagnostic>)
         wire: one(named("wire"), faults, |each| wire(ty, each)).unwrap_or_default(),
         key: one(on_field("key"), faults, |each| key(types, ty, each)).is_some(),
         summary: on_section("summary").is_some(),
-        split: one(on_section("split"), faults, |each| split(types, slot, each)).is_some(),
+        split: one(on_section("split"), faults, |each| split(types, holder, each)).is_some(),
         merge: one(on_field("merge"), faults, |each| merge(types, ty, each)),
         oneof: one(on_field("oneof"), faults, |each| oneof(ty, each)),
     }
@@ -173,15 +177,15 @@ fn key(types: &Types, ty: &Type, attribute: &Attribute) -> Verdict<()> {
     }
 }
 
-fn split(types: &Types, slot: &Slot<'_>, attribute: &Attribute) -> Verdict<()> {
-    if find(slot.attributes, "summary").is_some() {
+fn split(types: &Types, holder: &FieldOrNewtype<'_>, attribute: &Attribute) -> Verdict<()> {
+    if find(holder.attributes, "summary").is_some() {
         return Err(
             invalid(attribute.span, "the `@summary` is read whole, so it cannot be split").into()
         );
     }
-    match types.resolve(&slot.ty) {
+    match types.resolve(&holder.ty) {
         Type::Map(..) => Ok(()),
-        _ => Err(needs(attribute, "a map", &slot.ty).into()),
+        _ => Err(needs(attribute, "a map", &holder.ty).into()),
     }
 }
 

@@ -6,38 +6,38 @@ use savewright_model::{
     Attributes, Field, Literal, Member, Place, Quantize, Range, Type, TypeDef, Types,
 };
 
-use super::{Checker, Slot, bounds, literal};
+use super::{Checker, FieldOrNewtype, bounds, literal};
 use crate::diagnostic::{Code, Diagnostic, Span};
 
 pub(super) fn check(checker: &mut Checker<'_>) {
-    let mut slots = std::mem::take(&mut checker.slots);
-    slots.retain(|slot| is_understood(checker, slot));
+    let mut holders = std::mem::take(&mut checker.holders);
+    holders.retain(|holder| is_understood(checker, holder));
     // A default must satisfy the attributes of the newtypes inside it, so those come first.
     let mut edits = Edits::default();
     let mut sound = Vec::new();
-    for slot in &slots {
+    for holder in &holders {
         let mut faults = Vec::new();
-        let attributes = bounds::read(&checker.result.types, slot, &mut faults);
-        edits.set(&checker.result.types, slot, &attributes, None);
-        sound.push((slot, attributes));
-        faults.into_iter().for_each(|fault| checker.report(slot.owner, fault));
+        let attributes = bounds::read(&checker.result.types, holder, &mut faults);
+        edits.set(&checker.result.types, holder, &attributes, None);
+        sound.push((holder, attributes));
+        faults.into_iter().for_each(|fault| checker.report(holder.owner, fault));
     }
     edits.apply(&mut checker.result.types);
-    for (slot, attributes) in sound.into_iter().filter(|(slot, _)| slot.is_field) {
-        match default(&checker.result.types, slot, &attributes) {
+    for (holder, attributes) in sound.into_iter().filter(|(holder, _)| holder.is_field) {
+        match default(&checker.result.types, holder, &attributes) {
             Ok(None) => {}
-            Ok(default) => edits.set(&checker.result.types, slot, &attributes, default),
-            Err(fault) => checker.report(slot.owner, *fault),
+            Ok(default) => edits.set(&checker.result.types, holder, &attributes, default),
+            Err(fault) => checker.report(holder.owner, *fault),
         }
     }
     edits.apply(&mut checker.result.types);
 }
 
 /// What stands on an opaque type can be neither read nor refused, so its owner is incomplete.
-fn is_understood(checker: &mut Checker<'_>, slot: &Slot<'_>) -> bool {
-    let is_known = checker.is_known(&slot.ty);
-    if !is_known && (slot.default.is_some() || !slot.attributes.is_empty()) {
-        checker.mark_broken(slot.owner, slot.written.span);
+fn is_understood(checker: &mut Checker<'_>, holder: &FieldOrNewtype<'_>) -> bool {
+    let is_known = checker.is_known(&holder.ty);
+    if !is_known && (holder.default.is_some() || !holder.attributes.is_empty()) {
+        checker.mark_broken(holder.owner, holder.written.span);
     }
     is_known
 }
@@ -50,11 +50,11 @@ impl Edits {
     fn set(
         &mut self,
         types: &Types,
-        slot: &Slot<'_>,
+        holder: &FieldOrNewtype<'_>,
         attributes: &Attributes,
         default: Option<Literal>,
     ) {
-        let Some(Place { type_name, member }) = &slot.place else { return };
+        let Some(Place { type_name, member }) = &holder.place else { return };
         let Some(original) = types.get(type_name) else { return };
         let def = self.0.entry(type_name.clone()).or_insert_with(|| original.clone());
         if let TypeDef::Newtype(newtype) = def {
@@ -86,26 +86,26 @@ fn field_mut(def: &mut TypeDef, member: Member) -> Option<&mut Field> {
 /// The field's default, where it differs from its type's own.
 fn default(
     types: &Types,
-    slot: &Slot<'_>,
+    holder: &FieldOrNewtype<'_>,
     attributes: &Attributes,
 ) -> Result<Option<Literal>, Box<Diagnostic>> {
-    if let Some(value) = slot.default {
-        let literal = literal::read(types, &slot.ty, value)?;
-        written_default(types, &slot.ty, attributes, &literal, value.span)?;
-        return Ok(Some(literal).filter(|literal| !types.is_own_default(&slot.ty, literal)));
+    if let Some(value) = holder.default {
+        let literal = literal::read(types, &holder.ty, value)?;
+        written_default(types, &holder.ty, attributes, &literal, value.span)?;
+        return Ok(Some(literal).filter(|literal| !types.is_own_default(&holder.ty, literal)));
     }
-    let Some(broken) = Constraints::default().and(attributes).broken_by(types, &slot.ty, None)
+    let Some(broken) = Constraints::default().and(attributes).broken_by(types, &holder.ty, None)
     else {
         return Ok(None);
     };
-    let message = format!("`{}` starts at 0, which breaks `{}`", slot.name, broken.attribute);
-    let help = match types.resolve(&slot.ty) {
-        _ if matches!(slot.ty, Type::Ref(_)) => format!("make it optional: `{}?`", slot.ty),
+    let message = format!("`{}` starts at 0, which breaks `{}`", holder.name, broken.attribute);
+    let help = match types.resolve(&holder.ty) {
+        _ if matches!(holder.ty, Type::Ref(_)) => format!("make it optional: `{}?`", holder.ty),
         Type::Array(..) => format!("write a default after the type: `= [{}, …]`", broken.inside),
         Type::Tuple(_) => "use a `struct`, whose fields can have defaults".to_owned(),
-        _ => format!("write a default after the type: `{} = {}`", slot.ty, broken.inside),
+        _ => format!("write a default after the type: `{} = {}`", holder.ty, broken.inside),
     };
-    let fault = Diagnostic::error(Code::InvalidDefault, slot.name.span, message);
+    let fault = Diagnostic::error(Code::InvalidDefault, holder.name.span, message);
     Err(fault.note(UNSAVEABLE).help(help).into())
 }
 
@@ -135,7 +135,7 @@ struct Constraints {
     quantize: Option<Quantize>,
 }
 
-struct Broken {
+struct Violation {
     attribute: String,
     /// A number that would do.
     inside: String,
@@ -150,7 +150,7 @@ impl Constraints {
     }
 
     /// `None` for a literal stands for the type's own default.
-    fn broken_by(&self, types: &Types, ty: &Type, literal: Option<&Literal>) -> Option<Broken> {
+    fn broken_by(&self, types: &Types, ty: &Type, literal: Option<&Literal>) -> Option<Violation> {
         if let Some((inner, attributes)) = types.wrapped(ty) {
             return self.clone().and(attributes).broken_by(types, inner, literal);
         }
@@ -175,17 +175,17 @@ impl Constraints {
         }
     }
 
-    fn range(&self, holds: impl Fn(Range) -> bool) -> Option<Broken> {
+    fn range(&self, holds: impl Fn(Range) -> bool) -> Option<Violation> {
         let range = *self.ranges.iter().find(|range| !holds(**range))?;
         let inside = match range {
             Range::Int { min, max } => 0.clamp(min, max).to_string(),
             Range::Float { min, .. } if min.is_finite() => format!("{min:?}"),
             Range::Float { max, .. } => format!("{:?}", max - 1.0),
         };
-        Some(Broken { attribute: format!("@range({range})"), inside })
+        Some(Violation { attribute: format!("@range({range})"), inside })
     }
 
-    fn float(&self, ty: &Type, value: f64) -> Option<Broken> {
+    fn float(&self, ty: &Type, value: f64) -> Option<Violation> {
         let outside = |value: f64| {
             self.range(|range| match ty {
                 Type::F32 => range.holds_f32(value as f32),
@@ -196,7 +196,7 @@ impl Constraints {
             let quantize = self.quantize?;
             let Some(step) = quantize.step_of(value) else {
                 let attribute = format!("@quantize({quantize})");
-                return Some(Broken { attribute, inside: format!("{:?}", quantize.min) });
+                return Some(Violation { attribute, inside: format!("{:?}", quantize.min) });
             };
             // A save holds the nearest step, which may lie outside the range.
             let broken = outside(quantize.value_of(step)?)?;
@@ -204,15 +204,15 @@ impl Constraints {
                 .into_iter()
                 .filter_map(|step| quantize.value_of(step));
             let inside = steps.find(|value| outside(*value).is_none());
-            Some(Broken {
+            Some(Violation {
                 attribute: format!("{} @quantize({quantize})", broken.attribute),
                 inside: inside.map_or(broken.inside, |value| format!("{value:?}")),
             })
         })
     }
 
-    fn len(&self, len: usize) -> Option<Broken> {
+    fn len(&self, len: usize) -> Option<Violation> {
         let max_len = self.max_len.filter(|max_len| len as u64 > *max_len)?;
-        Some(Broken { attribute: format!("@max_len({max_len})"), inside: String::new() })
+        Some(Violation { attribute: format!("@max_len({max_len})"), inside: String::new() })
     }
 }

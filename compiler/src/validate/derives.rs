@@ -6,7 +6,7 @@ use savewright_model::{Type, TypeDef, Types};
 
 use super::Checker;
 use super::attributes::{invalid, malformed};
-use super::graph::{self, Holders};
+use super::graph::{self, TypesHolding};
 use crate::ast::{Declaration, Value, ValueKind};
 use crate::notes::Derive;
 
@@ -55,7 +55,7 @@ pub(super) fn check(checker: &mut Checker<'_>) {
     if checker.result.notes.values().all(|note| note.derives.is_empty()) {
         return;
     }
-    let floats = Holders::of_floats(&checker.result.types);
+    let floats = TypesHolding::of_floats(&checker.result.types);
     let heap = heap_holders(checker, &checker.result.types);
     for owner in checker.declared.clone().into_values() {
         let name = &owner.name.value;
@@ -74,14 +74,14 @@ pub(super) fn check(checker: &mut Checker<'_>) {
     }
 }
 
-fn heap_holders(checker: &Checker<'_>, types: &Types) -> Holders {
+fn heap_holders(checker: &Checker<'_>, types: &Types) -> TypesHolding {
     let boxed = checker.result.notes.iter().filter(|(_, note)| note.boxed);
     let boxed: BTreeSet<_> = boxed.map(|(place, _)| place.type_name.as_str()).collect();
     let finite: BTreeSet<_> = graph::bottom_up(&graph::holding(types)).into_iter().collect();
     let is_heap = |ty: &Type| {
         matches!(ty, Type::String | Type::Bytes | Type::List(_) | Type::Set(_) | Type::Map(..))
     };
-    Holders::new(types, is_heap, |name| {
+    TypesHolding::new(types, is_heap, |name| {
         let is_open = matches!(types.get(name), Some(TypeDef::Enum(def)) if def.other.is_some());
         is_open || boxed.contains(name) || !finite.contains(name)
     })

@@ -105,12 +105,12 @@ fn each_stored<'a>(types: &'a Types, ty: &'a Type, visit: &mut impl FnMut(&'a Ty
 }
 
 /// The types that store, at any depth, a certain kind of thing.
-pub(super) struct Holders {
+pub(super) struct TypesHolding {
     is_wanted: fn(&Type) -> bool,
     names: BTreeSet<String>,
 }
 
-impl Holders {
+impl TypesHolding {
     pub(super) fn of_floats(types: &Types) -> Self {
         Self::new(types, |ty| matches!(ty, Type::F32 | Type::F64), |_| false)
     }

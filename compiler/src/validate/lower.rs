@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use savewright_model::{Enum, Field, Flag, Member, Newtype, Place, Type, TypeDef, Variant};
 
-use super::attributes::{self, Site};
-use super::members::{Kind, Members, name_is_taken, rust_spelling};
-use super::{Checker, RootDeclaration, Slot, Spans, derives, expression};
+use super::attributes::{self, Placement};
+use super::members::{MemberKind, Members, name_is_taken, rust_spelling};
+use super::{Checker, FieldOrNewtype, RootDeclaration, Spans, derives, expression};
 use crate::ast::{self, Body, Declaration};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::notes::Note;
@@ -66,9 +66,9 @@ fn version_counts_from_one(checker: &mut Checker<'_>, owner: &Declaration) {
 
 fn definition<'a>(checker: &mut Checker<'a>, owner: &'a Declaration) -> Option<TypeDef> {
     let site = match owner.body {
-        Body::Enum(_) => Site::Enum,
-        Body::Newtype(_) => Site::Newtype,
-        Body::Struct(_) | Body::Flags(_) => Site::Type,
+        Body::Enum(_) => Placement::Enum,
+        Body::Newtype(_) => Placement::Newtype,
+        Body::Struct(_) | Body::Flags(_) => Placement::Type,
     };
     attributes::check_placement(checker, owner, &owner.attributes, site);
     let derives = derives::read(checker, owner);
@@ -80,7 +80,8 @@ fn definition<'a>(checker: &mut Checker<'a>, owner: &'a Declaration) -> Option<T
     record(checker, &place, spans, Note { docs: owner.docs.clone(), boxed: false, derives });
     Some(match &owner.body {
         Body::Struct(written) => {
-            let site = if owner.version.is_some() { Site::Section } else { Site::StructField };
+            let site =
+                if owner.version.is_some() { Placement::Section } else { Placement::StructField };
             attributes::marks_one_field(checker, owner, written);
             TypeDef::Struct(fields(checker, owner, written, site, |id| Some(Member::Field(id))))
         }
@@ -88,7 +89,7 @@ fn definition<'a>(checker: &mut Checker<'a>, owner: &'a Declaration) -> Option<T
         Body::Flags(written) => TypeDef::Flags(flags(checker, owner, written)),
         Body::Newtype(written) => {
             let ty = expression::resolve(checker, owner, written)?;
-            checker.slots.push(Slot {
+            checker.holders.push(FieldOrNewtype {
                 owner,
                 place: Some(place),
                 name: &owner.name,
@@ -107,10 +108,10 @@ fn fields<'a>(
     checker: &mut Checker<'a>,
     owner: &'a Declaration,
     written: &'a [ast::Field],
-    site: Site,
+    site: Placement,
     member: impl Fn(u32) -> Option<Member>,
 ) -> Vec<Field> {
-    let mut members = Members::new(owner, Kind::Field);
+    let mut members = Members::new(owner, MemberKind::Field);
     let mut fields = Vec::new();
     for each in written {
         let id = members.admit(checker, each.id.as_ref(), &each.name).map(|id| id as u32);
@@ -120,14 +121,14 @@ fn fields<'a>(
         if let (Some(id), Some(place)) = (id, &place) {
             let has = |name| attributes::find(&each.attributes, name).is_some();
             let mut field = Field::new(id, &each.name.value, ty.clone());
-            field.attributes.key = has("key") && site != Site::VariantField;
+            field.attributes.key = has("key") && site != Placement::VariantField;
             fields.push(field);
             let spans =
                 Spans { ty: each.ty.span, ..spans(each.span, &each.name, each.id.as_ref()) };
             let note = Note { docs: each.docs.clone(), boxed: has("box"), derives: Vec::new() };
             record(checker, place, spans, note);
         }
-        checker.slots.push(Slot {
+        checker.holders.push(FieldOrNewtype {
             owner,
             place,
             name: &each.name,
@@ -148,13 +149,13 @@ fn enumeration<'a>(
     written: &'a [ast::Variant],
 ) -> Enum {
     let as_int = attributes::is_int_enum(checker, owner, written);
-    let kind = if as_int { Kind::IntVariant } else { Kind::Variant };
+    let kind = if as_int { MemberKind::IntVariant } else { MemberKind::Variant };
     let mut members = Members::new(owner, kind);
     let mut def = Enum { variants: Vec::new(), other: None, as_int };
     let other = attributes::other_variant(checker, owner, written);
     let is_other = |each: &ast::Variant| attributes::find(&each.attributes, "other").is_some();
     for each in written {
-        attributes::check_placement(checker, owner, &each.attributes, Site::Variant);
+        attributes::check_placement(checker, owner, &each.attributes, Placement::Variant);
         if is_other(each) {
             if members.admit_name(checker, &each.name) && other == Some(each.span) {
                 def.other = Some(each.name.value.clone());
@@ -164,7 +165,7 @@ fn enumeration<'a>(
         }
         let id = members.admit(checker, each.id.as_ref(), &each.name).map(|id| id as i32);
         let member = |field| Some(Member::VariantField(id?, field));
-        let fields = fields(checker, owner, &each.fields, Site::VariantField, member);
+        let fields = fields(checker, owner, &each.fields, Placement::VariantField, member);
         if let Some(id) = id {
             def.variants.push(Variant { id, name: each.name.value.clone(), fields });
             record_variant(checker, owner, Member::Variant(id), each);
@@ -185,10 +186,10 @@ fn flags<'a>(
     owner: &'a Declaration,
     written: &'a [ast::Variant],
 ) -> Vec<Flag> {
-    let mut members = Members::new(owner, Kind::Flag);
+    let mut members = Members::new(owner, MemberKind::Flag);
     let mut flags = Vec::new();
     for each in written {
-        attributes::check_placement(checker, owner, &each.attributes, Site::Flag);
+        attributes::check_placement(checker, owner, &each.attributes, Placement::Flag);
         if let Some(field) = each.fields.first() {
             let diagnostic =
                 Diagnostic::error(Code::InvalidType, field.span, "a flag holds no data");

@@ -13,7 +13,7 @@ pub(crate) const FREE_ID: &str = "a free ID";
 
 /// What an ID stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum MemberKind {
     Field,
     Variant,
     /// A variant under `@wire(int)`.
@@ -21,7 +21,7 @@ pub(super) enum Kind {
     Flag,
 }
 
-impl Kind {
+impl MemberKind {
     fn noun(self) -> &'static str {
         match self {
             Self::Field => "field",
@@ -63,13 +63,13 @@ impl Kind {
 /// The IDs and names that the members of one struct, variant, enum or flags have taken.
 pub(super) struct Members<'a> {
     owner: &'a Declaration,
-    kind: Kind,
+    kind: MemberKind,
     ids: BTreeMap<i128, (Span, &'a str)>,
     names: BTreeMap<String, &'a Name>,
 }
 
 impl<'a> Members<'a> {
-    pub(super) fn new(owner: &'a Declaration, kind: Kind) -> Self {
+    pub(super) fn new(owner: &'a Declaration, kind: MemberKind) -> Self {
         Self { owner, kind, ids: BTreeMap::new(), names: BTreeMap::new() }
     }
 

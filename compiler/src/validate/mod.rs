@@ -5,9 +5,9 @@
 
 mod attributes;
 mod bounds;
+mod broken_members;
 mod constraints;
 mod derives;
-mod doubts;
 mod expression;
 mod graph;
 mod literal;
@@ -21,7 +21,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use savewright_model::{Attributes, Literal, Place, Type, Types};
 
 pub(crate) use self::bounds::untyped;
-pub(crate) use self::doubts::Doubts;
+pub(crate) use self::broken_members::BrokenMembers;
 pub(crate) use self::literal::duration;
 pub(crate) use self::members::{FREE_ID, rust_spelling};
 use crate::ast::{self, Items};
@@ -42,7 +42,7 @@ pub struct Validated {
     /// The types that have an error, and the names that are unknown or unreadable.
     pub broken: BTreeSet<String>,
     /// For those of them that are broken only in some members, which ones.
-    pub(crate) doubts: BTreeMap<String, Doubts>,
+    pub(crate) broken_members: BTreeMap<String, BrokenMembers>,
 }
 
 /// Where a type or a member is written. A part that it lacks has the span of its name.
@@ -85,7 +85,7 @@ pub fn validate(items: &Items, diagnostics: &mut Vec<Diagnostic>) -> Validated {
     shapes::check(&mut checker);
     constraints::check(&mut checker);
     derives::check(&mut checker);
-    checker.result.doubts = doubts::find(&checker);
+    checker.result.broken_members = broken_members::find(&checker);
     checker.result.roots.sort_by(|a, b| a.name.cmp(&b.name));
     checker.result
 }
@@ -102,9 +102,10 @@ pub(crate) fn read_released(
     let mut checker = Checker::new(earlier, items, diagnostics);
     lower::declarations(&mut checker);
     // Reading a default goes through newtypes and keys, which an edit could have made endless.
-    let is_wrapper =
-        |slot: &Slot<'_>| !slot.is_field || attributes::find(slot.attributes, "key").is_some();
-    if checker.slots.iter().any(is_wrapper) {
+    let is_wrapper = |holder: &FieldOrNewtype<'_>| {
+        !holder.is_field || attributes::find(holder.attributes, "key").is_some()
+    };
+    if checker.holders.iter().any(is_wrapper) {
         recursion::check_wrappers(&mut checker);
     }
     constraints::check(&mut checker);
@@ -129,7 +130,7 @@ struct Checker<'a> {
     /// The first declaration of each name.
     declared: BTreeMap<&'a str, &'a ast::Declaration>,
     /// Every field and newtype whose type resolves.
-    slots: Vec<Slot<'a>>,
+    holders: Vec<FieldOrNewtype<'a>>,
     /// The types whose members cannot be relied on: unknown, incomplete, or wrapping themselves.
     opaque: BTreeSet<String>,
     /// Where each broken declaration is wrong, or could not be read.
@@ -140,7 +141,7 @@ struct Checker<'a> {
 
 /// A field or a newtype: something that holds a value.
 #[derive(Clone)]
-struct Slot<'a> {
+struct FieldOrNewtype<'a> {
     owner: &'a ast::Declaration,
     /// `None` for a field whose ID or name is invalid, which is checked but not kept.
     place: Option<Place>,
@@ -159,7 +160,15 @@ impl<'a> Checker<'a> {
         let result =
             Validated { types: earlier.clone(), broken: unreadable.clone(), ..Default::default() };
         let (declared, faults) = (BTreeMap::new(), BTreeMap::new());
-        Self { items, declared, slots: Vec::new(), opaque: unreadable, faults, result, diagnostics }
+        Self {
+            items,
+            declared,
+            holders: Vec::new(),
+            opaque: unreadable,
+            faults,
+            result,
+            diagnostics,
+        }
     }
 
     fn report(&mut self, owner: &ast::Declaration, diagnostic: Diagnostic) {

@@ -105,8 +105,8 @@ fn unwrapped_depth(ty: &Type, depths: &BTreeMap<&str, usize>, wrappers: &BTreeSe
 /// Every type has a default, which a missing field takes, so building it must come to an end.
 fn defaults_are_finite(checker: &mut Checker<'_>, types: &Types) {
     // A written default is a plain literal, which holds no other type's default.
-    let written = checker.slots.iter().filter(|slot| slot.default.is_some());
-    let written: BTreeSet<_> = written.filter_map(|slot| slot.place.clone()).collect();
+    let written = checker.holders.iter().filter(|holder| holder.default.is_some());
+    let written: BTreeSet<_> = written.filter_map(|holder| holder.place.clone()).collect();
     let mut parts: BTreeMap<&str, Vec<&Type>> = BTreeMap::new();
     for (name, def) in types.iter() {
         // A struct that lacks a field still holds the others; an enum may lack its default.

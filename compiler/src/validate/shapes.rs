@@ -2,48 +2,53 @@
 
 use savewright_model::{Type, TypeDef, Types};
 
-use super::graph::Holders;
-use super::{Checker, Slot, attributes};
+use super::graph::TypesHolding;
+use super::{Checker, FieldOrNewtype, attributes};
 use crate::diagnostic::{Code, Diagnostic};
 
 pub(super) fn check(checker: &mut Checker<'_>) {
     let types = checker.result.types.clone();
-    let floats = Holders::of_floats(&types);
-    for slot in std::mem::take(&mut checker.slots) {
+    let floats = TypesHolding::of_floats(&types);
+    for holder in std::mem::take(&mut checker.holders) {
         let mut fault = None;
-        slot.ty.walk(&mut |ty| {
-            fault = fault.take().or_else(|| float_in_key(&types, &floats, &slot, ty));
+        holder.ty.walk(&mut |ty| {
+            fault = fault.take().or_else(|| float_in_key(&types, &floats, &holder, ty));
             if fault.is_none() && checker.is_known(ty) {
-                fault = option_of_option(&types, &slot, ty)
-                    .or_else(|| ref_without_key(&types, &slot, ty));
+                fault = option_of_option(&types, &holder, ty)
+                    .or_else(|| ref_without_key(&types, &holder, ty));
             }
         });
-        match fault.or_else(|| float_as_identity(&types, &floats, &slot)) {
+        match fault.or_else(|| float_as_identity(&types, &floats, &holder)) {
             Some(fault) => {
-                checker.report(slot.owner, fault);
-                checker.opaque.extend((!slot.is_field).then(|| slot.name.value.clone()));
+                checker.report(holder.owner, fault);
+                checker.opaque.extend((!holder.is_field).then(|| holder.name.value.clone()));
             }
-            None => checker.slots.push(slot),
+            None => checker.holders.push(holder),
         }
     }
 }
 
-fn invalid(slot: &Slot<'_>, message: String) -> Diagnostic {
-    Diagnostic::error(Code::InvalidType, slot.written.span, message)
+fn invalid(holder: &FieldOrNewtype<'_>, message: String) -> Diagnostic {
+    Diagnostic::error(Code::InvalidType, holder.written.span, message)
 }
 
 /// JSON has one `null`, so the two kinds of nothing could not be told apart.
-fn option_of_option(types: &Types, slot: &Slot<'_>, ty: &Type) -> Option<Diagnostic> {
+fn option_of_option(types: &Types, holder: &FieldOrNewtype<'_>, ty: &Type) -> Option<Diagnostic> {
     let Type::Option(item) = ty else { return None };
     matches!(types.resolve(item), Type::Option(_)).then(|| {
-        invalid(slot, format!("`{ty}` is an option of an option"))
+        invalid(holder, format!("`{ty}` is an option of an option"))
             .help("drop one `?`, or name the three cases in an `enum`")
     })
 }
 
 const NO_ORDER: &str = "floats have no total order, and NaN is not equal to itself";
 
-fn float_in_key(types: &Types, floats: &Holders, slot: &Slot<'_>, ty: &Type) -> Option<Diagnostic> {
+fn float_in_key(
+    types: &Types,
+    floats: &TypesHolding,
+    holder: &FieldOrNewtype<'_>,
+    ty: &Type,
+) -> Option<Diagnostic> {
     let (key, role) = match ty {
         Type::Set(item) => (item, "an element of a set"),
         Type::Map(key, _) => (key, "the key of a map"),
@@ -53,22 +58,26 @@ fn float_in_key(types: &Types, floats: &Holders, slot: &Slot<'_>, ty: &Type) -> 
     let is_ref = matches!(**key, Type::Ref(_));
     (!is_ref && floats.is_in(types, key)).then(|| {
         let what = if matches!(**key, Type::F32 | Type::F64) { "is" } else { "holds" };
-        invalid(slot, format!("`{key}` {what} a float, so it cannot be {role}"))
+        invalid(holder, format!("`{key}` {what} a float, so it cannot be {role}"))
             .note(NO_ORDER)
             .help("use an integer, or a `list`")
     })
 }
 
-fn float_as_identity(types: &Types, floats: &Holders, slot: &Slot<'_>) -> Option<Diagnostic> {
-    let is_key = slot.is_field && attributes::find(slot.attributes, "key").is_some();
-    (is_key && !matches!(slot.ty, Type::Ref(_)) && floats.is_in(types, &slot.ty)).then(|| {
-        invalid(slot, "a `@key` cannot hold a float".into())
+fn float_as_identity(
+    types: &Types,
+    floats: &TypesHolding,
+    holder: &FieldOrNewtype<'_>,
+) -> Option<Diagnostic> {
+    let is_key = holder.is_field && attributes::find(holder.attributes, "key").is_some();
+    (is_key && !matches!(holder.ty, Type::Ref(_)) && floats.is_in(types, &holder.ty)).then(|| {
+        invalid(holder, "a `@key` cannot hold a float".into())
             .note(NO_ORDER)
             .help("use an integer, a `string` or a `uuid`")
     })
 }
 
-fn ref_without_key(types: &Types, slot: &Slot<'_>, ty: &Type) -> Option<Diagnostic> {
+fn ref_without_key(types: &Types, holder: &FieldOrNewtype<'_>, ty: &Type) -> Option<Diagnostic> {
     let Type::Ref(name) = ty else { return None };
     types.key_of(name).is_none().then(|| {
         let help = match types.get(name) {
@@ -77,6 +86,6 @@ fn ref_without_key(types: &Types, slot: &Slot<'_>, ty: &Type) -> Option<Diagnost
             }
             _ => format!("only a struct can have one; store `{name}` itself"),
         };
-        invalid(slot, format!("`{ty}` stores the `@key` of `{name}`, which has none")).help(help)
+        invalid(holder, format!("`{ty}` stores the `@key` of `{name}`, which has none")).help(help)
     })
 }

@@ -25,7 +25,7 @@ pub(crate) use self::history::root_file;
 use super::codec;
 use crate::diagnostic::{self, Diagnostic, FileId, Span};
 use crate::front::rust::item::Item;
-use crate::front::rust::{Reader, lone, wording};
+use crate::front::rust::{Reader, standalone, wording};
 
 /// Looks up an environment variable of the running rustc.
 type Environment<'a> = &'a dyn Fn(&str) -> Option<String>;
@@ -47,7 +47,7 @@ pub fn expand_derive(input: TokenStream, environment: Environment<'_>) -> TokenS
     let mut diagnostics = Vec::new();
     let reader = &mut Reader { locate: &locate, diagnostics: &mut diagnostics };
     let item = Item::read(&input, reader);
-    lone::check(&item, reader);
+    standalone::check(&item, reader);
     if diagnostics.is_empty() {
         return expansion(&item, &tokens.borrow(), environment);
     }

@@ -6,12 +6,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use savewright_model::{Field, Literal, Member, Place, Type};
 
 use super::walk::Walk;
-use super::{Draft, has_id, wording};
+use super::{Draft, has_id, messages};
 use crate::ast::{self, Body};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::diff::{self, Difference, Versions, members, reach};
-use crate::front::rust::initial::Initial;
-use crate::front::rust::surroundings::FieldCode;
+use crate::front::rust::scan::defaults::FieldCode;
+use crate::front::rust::scan::initial::Initial;
 use crate::plan::Plan;
 use crate::step::Action;
 
@@ -38,7 +38,7 @@ pub(super) enum Cause {
 }
 
 /// A field whose default is wrong.
-pub(super) struct Fault {
+pub(super) struct WrongDefault {
     pub(super) field: Place,
     pub(super) cause: Cause,
     /// The right default, if that is known.
@@ -55,12 +55,12 @@ pub(super) fn check(draft: &Draft<'_>, plan: &Plan) -> Vec<Diagnostic> {
                 (Cause::Ref(_), Absence::Added(added, _)) => added,
                 _ => &fault.field,
             };
-            errors.entry(place.clone()).or_insert_with(|| wording::of(draft, &absence, &fault));
+            errors.entry(place.clone()).or_insert_with(|| messages::of(draft, &absence, &fault));
         }
     };
     for (place, initial) in serde_defaults(draft) {
         let mut walk = Walk::new(draft);
-        match both(draft, &place) {
+        match field_at(draft, &place) {
             // Where serde's cannot be worked out, a written default is the answer that was asked for.
             Some((field, ast::Field { default: Some(default), .. })) => {
                 if walk.agrees(&field.ty, default, initial) == Some(false) {
@@ -76,7 +76,7 @@ pub(super) fn check(draft: &Draft<'_>, plan: &Plan) -> Vec<Diagnostic> {
         for place in defaulted(versions) {
             let (mut walk, moves) = (Walk::new(draft), moves_into(versions, &place));
             walk.field(&place, &moves);
-            let has_default = both(draft, &place).is_some_and(|(_, own)| own.default.is_some());
+            let has_default = field_at(draft, &place).is_some_and(|(_, own)| own.default.is_some());
             if let Some(code) = code_of(draft, &place).filter(|_| moves.is_empty() && !has_default)
             {
                 let flag =
@@ -108,7 +108,7 @@ pub(super) fn code_of<'a>(draft: &Draft<'a>, place: &Place) -> Option<&'a FieldC
         (Member::Flag(id), Body::Flags(flags)) => {
             flags.iter().find(|each| has_id(&each.id, id.into()))?.span
         }
-        _ => both(draft, place)?.1.ty.span,
+        _ => field_at(draft, place)?.1.ty.span,
     };
     draft.rust.fields.get(&span)
 }
@@ -157,7 +157,10 @@ fn moves_into<'a>(versions: Versions<'a>, field: &Place) -> Vec<&'a [Place]> {
 }
 
 /// A field as it is meant, and as it is written.
-pub(super) fn both<'a>(draft: &Draft<'a>, place: &Place) -> Option<(&'a Field, &'a ast::Field)> {
+pub(super) fn field_at<'a>(
+    draft: &Draft<'a>,
+    place: &Place,
+) -> Option<(&'a Field, &'a ast::Field)> {
     let field = members::field(&draft.schema.types, place)?;
     let mut written = draft.written_fields(&members::owner(place)).iter();
     Some((field, written.find(|each| has_id(&each.id, field.id.into()))?))

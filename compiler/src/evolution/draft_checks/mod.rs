@@ -4,9 +4,9 @@
 //! released step is planned again at every build, so no check of the plan may become stricter.
 
 mod defaults;
+mod messages;
 mod tuples;
 mod walk;
-mod wording;
 
 use std::collections::BTreeMap;
 
@@ -16,7 +16,8 @@ use super::Lineage;
 use crate::ast::{self, Body, Declaration, Items};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::diff::Versions;
-use crate::front::rust::surroundings::Surroundings;
+use crate::front::rust::scan::Scanned;
+use crate::front::rust::scan::defaults::RustDefaults;
 use crate::plan::Plan;
 use crate::step::Step;
 use crate::validate::Validated;
@@ -27,7 +28,7 @@ pub(super) struct Draft<'a> {
     schema: &'a Schema,
     validated: &'a Validated,
     declared: BTreeMap<&'a str, &'a Declaration>,
-    rust: &'a Surroundings,
+    rust: &'a RustDefaults,
 }
 
 pub(super) fn check(draft: &Draft<'_>, plan: &mut Plan, diagnostics: &mut Vec<Diagnostic>) {
@@ -37,17 +38,17 @@ pub(super) fn check(draft: &Draft<'_>, plan: &mut Plan, diagnostics: &mut Vec<Di
 }
 
 /// Reports what the scan holds against the version's types. A released version must still build.
-pub(super) fn objections(
-    items: &Items,
+pub(super) fn lints(
+    scanned: &Scanned,
     schema: &Schema,
     is_open: bool,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
     let is_held = |name: &String| schema.types.get(name).is_some();
-    let own = items.rust.objections.iter().filter(|each| each.type_name.iter().any(is_held));
+    let own = scanned.lints.iter().filter(|each| each.type_name.iter().any(is_held));
     let mut own: Vec<_> = own.cloned().collect();
-    for objection in own.iter_mut().filter(|_| !is_open) {
-        objection.severity = Severity::Warning;
+    for lint in own.iter_mut().filter(|_| !is_open) {
+        lint.severity = Severity::Warning;
     }
     report_once(own, diagnostics);
 }
@@ -66,10 +67,11 @@ impl<'a> Draft<'a> {
         lineage: &'a Lineage,
         schema: &'a Schema,
         items: &'a Items,
+        rust: &'a RustDefaults,
         validated: &'a Validated,
     ) -> Self {
         let declared = items.declarations.iter().map(|each| (each.name.value.as_str(), each));
-        Self { lineage, schema, validated, declared: declared.collect(), rust: &items.rust }
+        Self { lineage, schema, validated, declared: declared.collect(), rust }
     }
 
     /// The last release and the draft; `None` for a first version.

@@ -5,7 +5,7 @@ use savewright_model::{Field, Member, Place, TypeDef};
 use super::Draft;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::diff::{Difference, Versions, members};
-use crate::plan::{Finding, Plan};
+use crate::plan::{Plan, UndeclaredChange};
 use crate::print::in_source_order;
 use crate::step::Action;
 
@@ -21,12 +21,14 @@ pub(super) fn check(draft: &Draft<'_>, plan: &mut Plan) -> Vec<Diagnostic> {
             if written.first().is_some_and(|field| field.is_positional)
                 && !positions_hold(versions, &old, released, written.len())
             {
-                let mut own = plan.findings.iter().filter(|each| each.is_about_field_of(&new));
+                let mut own = plan.undeclared.iter().filter(|each| each.is_about_field_of(&new));
                 // That error asks for IDs too, and knows which one is free.
-                if own.next().is_some_and(Finding::is_reuse) && own.all(Finding::is_reuse) {
+                if own.next().is_some_and(UndeclaredChange::is_reuse)
+                    && own.all(UndeclaredChange::is_reuse)
+                {
                     continue;
                 }
-                plan.findings.retain(|finding| !finding.is_about_field_of(&new));
+                plan.undeclared.retain(|change| !change.is_about_field_of(&new));
                 errors.push(error(draft, &old, &new, released));
             }
         }

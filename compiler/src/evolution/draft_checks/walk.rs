@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use savewright_model::{Attributes, Literal, Member, Place, Type, TypeDef};
 
 use super::Draft;
-use super::defaults::{Cause, Fault, both, code_of};
+use super::defaults::{Cause, WrongDefault, code_of, field_at};
 use crate::ast::{self, Body, TypeExpr, TypeKind};
 use crate::diff::members;
-use crate::front::rust::initial::{Initial, InitialKind, Part};
+use crate::front::rust::scan::initial::{Initial, InitialKind, Part};
 use crate::validate;
 
 /// Chains of fields, each of which leads to where a `move` ends.
@@ -18,7 +18,7 @@ type Moves<'m> = [&'m [Place]];
 pub(super) struct Walk<'d, 'a> {
     draft: &'d Draft<'a>,
     seen: BTreeSet<Place>,
-    pub(super) faults: Vec<Fault>,
+    pub(super) faults: Vec<WrongDefault>,
 }
 
 impl<'d, 'a> Walk<'d, 'a> {
@@ -27,7 +27,7 @@ impl<'d, 'a> Walk<'d, 'a> {
     }
 
     pub(super) fn field(&mut self, at: &Place, moves: &Moves<'_>) {
-        let Some((field, written)) = both(self.draft, at) else { return };
+        let Some((field, written)) = field_at(self.draft, at) else { return };
         let own = moves.iter().filter_map(|way| way.split_first()).filter(|way| way.0 == at);
         let moves: Vec<_> = own.map(|(_, rest)| rest).collect();
         if moves.iter().any(|rest| rest.is_empty())
@@ -47,7 +47,7 @@ impl<'d, 'a> Walk<'d, 'a> {
                 self.fault(at, Cause::Ref(target.clone()), None);
             }
         } else if moves.is_empty() {
-            self.slot(at, &written.ty, &field.ty, self.in_default(&written.ty));
+            self.stored(at, &written.ty, &field.ty, self.in_default(&written.ty));
         } else {
             self.value(at, &written.ty, &field.ty, &moves);
         }
@@ -59,8 +59,8 @@ impl<'d, 'a> Walk<'d, 'a> {
 
     /// A field with no written default, or a flag, to which Rust gives `initial`.
     pub(super) fn member(&mut self, at: &Place, initial: &Initial) {
-        if let Some((field, written)) = both(self.draft, at) {
-            return self.slot(at, &written.ty, &field.ty, Some(initial));
+        if let Some((field, written)) = field_at(self.draft, at) {
+            return self.stored(at, &written.ty, &field.ty, Some(initial));
         }
         let is_meant = code_of(self.draft, at).is_some_and(|code| code.has_bare_default);
         if !(is_meant || initial.is_zero() || matches!(initial.kind, InitialKind::OfType)) {
@@ -69,7 +69,7 @@ impl<'d, 'a> Walk<'d, 'a> {
     }
 
     /// A field or a newtype, to which Rust gives `initial`.
-    fn slot(&mut self, at: &Place, written: &TypeExpr, ty: &Type, initial: Option<&Initial>) {
+    fn stored(&mut self, at: &Place, written: &TypeExpr, ty: &Type, initial: Option<&Initial>) {
         match self.draft.rust.fields.get(&written.span) {
             Some(code) if code.has_bare_default => self.value(at, written, ty, &[]),
             Some(code) if code.is_converted => self.fault(at, Cause::Converted, None),
@@ -147,7 +147,7 @@ impl<'d, 'a> Walk<'d, 'a> {
             return false;
         }
         for (place, own) in parts {
-            match (both(self.draft, &place), own) {
+            match (field_at(self.draft, &place), own) {
                 (Some((field, ast::Field { default: Some(default), .. })), Some(own)) => {
                     if self.agrees(&field.ty, default, &own) != Some(true) {
                         self.fault(at, Cause::Rust(own.span), None);
@@ -259,7 +259,7 @@ impl<'d, 'a> Walk<'d, 'a> {
                 }
             }
             (TypeDef::Newtype(newtype), Body::Newtype(written)) => {
-                self.slot(at, written, &newtype.ty, self.in_default(written));
+                self.stored(at, written, &newtype.ty, self.in_default(written));
             }
             (TypeDef::Enum(def), _) => {
                 let Some(variant) = def.default_variant() else { return };
@@ -272,6 +272,6 @@ impl<'d, 'a> Walk<'d, 'a> {
     }
 
     pub(super) fn fault(&mut self, at: &Place, cause: Cause, value: Option<Literal>) {
-        self.faults.push(Fault { field: at.clone(), cause, value });
+        self.faults.push(WrongDefault { field: at.clone(), cause, value });
     }
 }

@@ -1,6 +1,6 @@
 //! Builds declarations and migration blocks from pest's pairs.
 
-use super::{Pair, Reader, Rule, scan};
+use super::{Pair, Reader, Rule, tokens};
 use crate::ast::{
     self, Attribute, Body, Declaration, Field, Items, Migration, Path, RuleKind, Spanned, Variant,
 };
@@ -66,7 +66,7 @@ impl Reader<'_> {
         };
         let name = self.name(&parts.nth(Rule::name, 0));
         let mut declaration = Declaration {
-            docs: scan::docs(&self.text[self.gap_start..name.span.start]),
+            docs: tokens::docs(&self.text[self.gap_start..name.span.start]),
             name,
             version: parts.find(Rule::version).map(|token| self.number(&token)),
             attributes: self.attributes(&parts),
@@ -81,7 +81,8 @@ impl Reader<'_> {
     /// next declaration. This gives back those that the layout shows to be the next one's.
     fn leave_next_attributes(&mut self, declaration: &mut Declaration) {
         let Body::Newtype(ty) = &declaration.body else { return };
-        let next = scan::tokens(&self.text[declaration.span.end..]).next().map(|token| token.text);
+        let next =
+            tokens::tokens(&self.text[declaration.span.end..]).next().map(|token| token.text);
         let Some(next @ ("save" | "struct" | "enum" | "flags" | "newtype")) = next else { return };
         let mut end = ty.span.end;
         for (index, attribute) in declaration.attributes.iter().enumerate() {
@@ -126,7 +127,7 @@ impl Reader<'_> {
         let pairs = others().zip(others().skip(1)).filter(|(_, part)| part.as_rule() == rule);
         let members = pairs.map(|(before, part)| {
             let gap = self.span(before).end..self.start + part.as_span().start();
-            let docs = scan::docs(&self.text[gap]);
+            let docs = tokens::docs(&self.text[gap]);
             build(self, part.clone(), docs)
         });
         members.collect()

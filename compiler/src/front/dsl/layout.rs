@@ -3,7 +3,7 @@
 
 use pest::Parser as _;
 
-use super::{Grammar, Pair, Rule, scan};
+use super::{Grammar, Pair, Rule, tokens};
 use crate::ast::{Body, Items};
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
 
@@ -135,7 +135,7 @@ impl<'a> Page<'a> {
             Break::Nothing | Break::Space => (Blank::Never, self.depth + 1),
         };
         let (mut done, mut last_comment) = (0, None);
-        for comment in scan::comments(gap) {
+        for comment in tokens::comments(gap) {
             let between = &gap[done..comment.start];
             if between.contains('\n') || self.out.is_empty() {
                 self.line(blank, between, depth);

@@ -3,8 +3,8 @@
 mod expression;
 mod items;
 mod layout;
-mod scan;
 mod syntax_error;
+mod tokens;
 
 use grammar::{Grammar, Rule};
 pub use layout::format;
@@ -129,11 +129,11 @@ impl<'a> Reader<'a> {
             Diagnostic::error(Code::Syntax, span, "this file is neither UTF-8 nor UTF-16")
                 .label("the first bytes that are not a character")
                 .help("save the file as UTF-8")
-        } else if let Some(marker) = scan::first_conflict(self.rest()) {
+        } else if let Some(marker) = tokens::first_conflict(self.rest()) {
             Diagnostic::error(Code::Syntax, self.span_at(marker), "this is a merge conflict marker")
                 .help("finish the merge first")
-        } else if let Some(at) = scan::first_too_deep(self.rest()) {
-            let message = format!("brackets nest more than {} levels deep", scan::MAX_NESTING);
+        } else if let Some(at) = tokens::first_too_deep(self.rest()) {
+            let message = format!("brackets nest more than {} levels deep", tokens::MAX_NESTING);
             Diagnostic::error(Code::Limit, self.span_at(at..at + 1), message)
                 .help("give an inner part a name of its own, with `struct` or `newtype`")
         } else {
@@ -146,7 +146,7 @@ impl<'a> Reader<'a> {
     /// Reports the error, notes what it hides, and moves on to the next declaration.
     fn skip_broken_item(&mut self, error: &pest::error::Error<Rule>, items: &mut Items) {
         let mut diagnostic = self.explain(error);
-        let broken = scan::broken_item(self.rest());
+        let broken = tokens::broken_item(self.rest());
         match broken.head {
             Some(("migration", _)) => items.has_unreadable_versions = true,
             Some((keyword, Some(name))) => {

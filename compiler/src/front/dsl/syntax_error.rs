@@ -2,7 +2,7 @@
 
 use pest::error::{Error, ErrorVariant, InputLocation};
 
-use super::scan::{self, ITEM_KEYWORDS, Token};
+use super::tokens::{self, ITEM_KEYWORDS, Token};
 use super::{Reader, Rule};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 
@@ -22,9 +22,9 @@ impl Reader<'_> {
             ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
             ErrorVariant::CustomError { .. } => &[],
         };
-        let mut ahead = scan::tokens(self.rest()).skip_while(|token| token.range().end <= at);
+        let mut ahead = tokens::tokens(self.rest()).skip_while(|token| token.range().end <= at);
         let found = ahead.next();
-        let is_next_item = found.is_some_and(|token| scan::starts_item(token, ahead));
+        let is_next_item = found.is_some_and(|token| tokens::starts_item(token, ahead));
         if rules.contains(&Rule::close_brace)
             && (found.is_none() || is_next_item)
             && let Some(diagnostic) = self.unclosed_brace(at)
@@ -43,13 +43,13 @@ impl Reader<'_> {
 
     /// The empty range after the last token before `at`.
     fn end_before(&self, at: usize) -> std::ops::Range<usize> {
-        let end = scan::tokens(&self.rest()[..at]).last().map_or(0, |token| token.range().end);
+        let end = tokens::tokens(&self.rest()[..at]).last().map_or(0, |token| token.range().end);
         end..end
     }
 
     fn unclosed_brace(&self, at: usize) -> Option<Diagnostic> {
         let mut open = Vec::new();
-        for token in scan::tokens(&self.rest()[..at]) {
+        for token in tokens::tokens(&self.rest()[..at]) {
             match token.text {
                 "{" => open.push(token),
                 "}" => drop(open.pop()),

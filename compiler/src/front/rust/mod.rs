@@ -1,26 +1,17 @@
 //! Rust types with `#[derive(Save)]`.
 //!
-//! [`item`] reads one type, for the macro and for the scan alike. The macro then checks it [`lone`],
-//! with the types that it names unknown. The [`scan`] finds those in the sources, as text.
+//! [`item`] reads one type, for the macro and for the scan alike. The macro checks it
+//! [`standalone`], with the types that it names unknown. The [`scan`] finds those in the sources, as text.
 
 mod arguments;
-mod bitflags;
 mod conditional;
 pub(crate) mod digest;
-mod evaluator;
-pub(crate) mod initial;
 pub(crate) mod item;
-pub(crate) mod lone;
 pub(crate) mod manifest;
 mod members;
-mod modules;
-mod names;
-mod objections;
-mod resolve;
 pub(crate) mod scan;
 mod serde;
-mod skim;
-pub(crate) mod surroundings;
+pub(crate) mod standalone;
 mod types;
 pub(crate) mod wording;
 

@@ -1,4 +1,4 @@
-//! The change table: one function for each row. One mistake gets one finding, from the most
+//! The change table: one function for each row. One mistake gets one change, from the most
 //! specific row.
 
 mod ids;
@@ -10,19 +10,19 @@ use std::collections::BTreeMap;
 use savewright_model::{Member, Place, Stored, TypeDef};
 
 use super::Planner;
-use super::finding::{Finding, Kind};
+use super::undeclared::{ChangeKind, UndeclaredChange};
 use crate::diff::members::{self, Entry};
 use crate::diff::{Difference, Named};
 
 /// The members of one struct, enum, variant or flags, in both versions.
-struct Scope<'a> {
+struct Siblings<'a> {
     old_type: &'a str,
     new_type: &'a str,
     old: Vec<Entry<'a>>,
     new: Vec<Entry<'a>>,
 }
 
-impl Scope<'_> {
+impl Siblings<'_> {
     fn places(&self, member: Member) -> (Place, Place) {
         (Place::new(self.old_type, member), Place::new(self.new_type, member))
     }
@@ -56,81 +56,88 @@ impl<'a> Planner<'a> {
     }
 
     fn declaration(&mut self, (old_type, old): Named<'a>, (new_type, new): Named<'a>) {
-        let scope =
-            Scope { old_type, new_type, old: members::members(old), new: members::members(new) };
+        let siblings =
+            Siblings { old_type, new_type, old: members::members(old), new: members::members(new) };
         let (before, after) = (&self.versions.old.types, &self.versions.new.types);
         match (old, new) {
             _ if old.keyword() != new.keyword() => {
-                self.report(Kind::Redeclared, scope.places(Member::Whole));
+                self.report(ChangeKind::Redeclared, siblings.places(Member::Whole));
                 return self.added_type((new_type, new));
             }
             (TypeDef::Newtype(old), TypeDef::Newtype(new)) => {
                 let (old, new) = (Stored::newtype(before, old), Stored::newtype(after, new));
-                self.value(scope.places(Member::Whole), old, new);
+                self.value(siblings.places(Member::Whole), old, new);
             }
-            (TypeDef::Enum(old), TypeDef::Enum(new)) => self.other_changed(&scope, old, new),
+            (TypeDef::Enum(old), TypeDef::Enum(new)) => self.other_changed(&siblings, old, new),
             _ => {}
         }
-        self.scope(&scope);
+        self.check_siblings(&siblings);
     }
 
     /// An error in one member hides nothing about the others.
     fn sound_members(&mut self, (old_type, old): Named<'a>, (new_type, new): Named<'a>) {
-        if let Some(doubts) = self.doubts.get(new_type).filter(|_| old.keyword() == new.keyword()) {
-            let (old, new) = (members::beyond(old, doubts), members::beyond(new, doubts));
-            self.scope(&Scope { old_type, new_type, old, new });
+        if let Some(broken_members) =
+            self.broken_members.get(new_type).filter(|_| old.keyword() == new.keyword())
+        {
+            let (old, new) =
+                (members::sound(old, broken_members), members::sound(new, broken_members));
+            self.check_siblings(&Siblings { old_type, new_type, old, new });
         }
     }
 
     /// A type that is new to the last release may be one that an earlier release had.
     fn added_type(&mut self, (name, def): Named<'a>) {
         let new = members::all_members(def);
-        let scope = Scope { old_type: name, new_type: name, old: Vec::new(), new };
-        for entry in &scope.new {
+        let siblings = Siblings { old_type: name, new_type: name, old: Vec::new(), new };
+        for entry in &siblings.new {
             let owner = members::owner(&Place::new(name, entry.member));
             if !self
-                .findings
+                .undeclared
                 .iter()
-                .any(|f| f.new == owner && matches!(f.kind, Kind::IdReused { .. }))
+                .any(|f| f.new == owner && matches!(f.kind, ChangeKind::IdReused { .. }))
             {
-                self.retired_id_reused(&scope, *entry);
+                self.retired_id_reused(&siblings, *entry);
             }
         }
     }
 
-    fn scope(&mut self, scope: &Scope<'a>) {
+    fn check_siblings(&mut self, siblings: &Siblings<'a>) {
         let by_id = |entries: &[Entry<'a>]| -> BTreeMap<_, _> {
             entries.iter().map(|entry| (entry.member, *entry)).collect()
         };
-        let (old_ids, new_ids) = (by_id(&scope.old), by_id(&scope.new));
-        let silenced = self.id_changed(scope);
-        for &old in scope.old.iter().filter(|old| !silenced.contains(&old.member)) {
-            let places = scope.places(old.member);
+        let (old_ids, new_ids) = (by_id(&siblings.old), by_id(&siblings.new));
+        let silenced = self.id_changed(siblings);
+        for &old in siblings.old.iter().filter(|old| !silenced.contains(&old.member)) {
+            let places = siblings.places(old.member);
             match new_ids.get(&old.member) {
                 None => self.removed(places),
-                Some(&new) if self.remains(&places.0) => self.kept(scope, old, new),
-                Some(&new) => self.name_changed(scope, old, new),
+                Some(&new) if self.remains(&places.0) => self.kept(siblings, old, new),
+                Some(&new) => self.name_changed(siblings, old, new),
             }
         }
-        for &new in &scope.new {
+        for &new in &siblings.new {
             if !old_ids.contains_key(&new.member)
                 && !silenced.contains(&new.member)
-                && !self.retired_id_reused(scope, new)
+                && !self.retired_id_reused(siblings, new)
             {
-                self.key_added(scope, new);
+                self.key_added(siblings, new);
             }
         }
     }
 
-    fn kept(&mut self, scope: &Scope<'a>, old: Entry<'a>, new: Entry<'a>) {
+    fn kept(&mut self, siblings: &Siblings<'a>, old: Entry<'a>, new: Entry<'a>) {
         let (before, after) = (&self.versions.old.types, &self.versions.new.types);
         match (old.field, new.field) {
             (Some(field), Some(kept)) => {
                 let (field, kept) = (Stored::field(before, field), Stored::field(after, kept));
-                self.value(scope.places(old.member), field, kept);
+                self.value(siblings.places(old.member), field, kept);
             }
             _ if old.fields.is_empty() && new.fields.is_empty() => {}
-            _ => self.scope(&Scope { old: old.children(), new: new.children(), ..*scope }),
+            _ => self.check_siblings(&Siblings {
+                old: old.children(),
+                new: new.children(),
+                ..*siblings
+            }),
         }
     }
 
@@ -138,9 +145,9 @@ impl<'a> Planner<'a> {
         self.excused.contains(place) || self.whole_conversion(&place.type_name).is_some()
     }
 
-    fn report(&mut self, kind: Kind, (old, new): (Place, Place)) {
+    fn report(&mut self, kind: ChangeKind, (old, new): (Place, Place)) {
         if !self.is_excused(&old) {
-            self.findings.push(Finding::new(kind, old, new));
+            self.undeclared.push(UndeclaredChange::new(kind, old, new));
         }
     }
 }

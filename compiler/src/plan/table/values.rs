@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use savewright_model::{Change, Enum, Member, Place, Stored, Type};
 
-use super::{Kind, Planner, Scope};
+use super::{ChangeKind, Planner, Siblings};
 use crate::diff::members::{self, Entry};
 use crate::diff::reach;
 
@@ -21,16 +21,16 @@ impl<'a> Planner<'a> {
 
     fn range_narrowed(&mut self, places: (Place, Place), old: Stored<'a>) {
         let is_in_key = reach::in_keys(old.types).contains(places.0.type_name.as_str());
-        self.report(Kind::Narrowed { may_clamp: !is_in_key && !old.attributes.key }, places);
+        self.report(ChangeKind::Narrowed { may_clamp: !is_in_key && !old.attributes.key }, places);
     }
 
     fn type_changed(&mut self, places: (Place, Place), old: Stored<'a>, new: Stored<'a>) {
         let mut is_misnamed = false;
         old.ty.each_name(&mut |name| is_misnamed |= self.misnamed.contains(name));
         if let Some(target) = self.rekeyed_target(old.ty) {
-            self.report(Kind::Rekeyed(target.into()), places);
+            self.report(ChangeKind::Rekeyed(target.into()), places);
         } else if !self.type_renamed(old.ty, new.ty) && !is_misnamed {
-            self.report(Kind::Retyped, places);
+            self.report(ChangeKind::Retyped, places);
         }
     }
 
@@ -56,7 +56,7 @@ impl<'a> Planner<'a> {
         for (old, new) in pairs {
             let (old, new) = (Place::new(old, Member::Whole), Place::new(new, Member::Whole));
             if self.explained.insert(old.clone()) && !self.misnamed.contains(&old.type_name) {
-                self.report(Kind::TypeRenamed, (old, new));
+                self.report(ChangeKind::TypeRenamed, (old, new));
             }
         }
         true
@@ -71,8 +71,8 @@ impl<'a> Planner<'a> {
         let is_kept = |old: &&Entry<'_>| {
             members::find(new, old.member).is_some_and(|new| new.name == old.name)
         };
-        let has_rival = self.findings.iter().any(|earlier| {
-            matches!(earlier.kind, Kind::TypeRenamed)
+        let has_rival = self.undeclared.iter().any(|earlier| {
+            matches!(earlier.kind, ChangeKind::TypeRenamed)
                 && (earlier.old.type_name == old_name) != (earlier.new.type_name == new_name)
         });
         versions.new_def(old_name).is_none()
@@ -83,14 +83,14 @@ impl<'a> Planner<'a> {
     }
 
     /// `@other` decides what an unknown variant is, and JSON saves spell its name.
-    pub(super) fn other_changed(&mut self, scope: &Scope<'a>, old: &Enum, new: &Enum) {
-        let places = scope.places(Member::Other);
+    pub(super) fn other_changed(&mut self, siblings: &Siblings<'a>, old: &Enum, new: &Enum) {
+        let places = siblings.places(Member::Other);
         if old.other.is_some() != new.other.is_some() {
             if !self.excused.contains(&places.0) {
-                self.report(Kind::OpennessChanged, scope.places(Member::Whole));
+                self.report(ChangeKind::OpennessChanged, siblings.places(Member::Whole));
             }
         } else if old.other.is_some() && !self.remains(&places.0) {
-            self.report(Kind::NameChanged, places);
+            self.report(ChangeKind::NameChanged, places);
         }
     }
 }

@@ -8,9 +8,9 @@ use std::rc::Rc;
 use syn::UseTree;
 use syn::ext::IdentExt;
 
-use super::manifest::{Manifest, Read, normalized};
-use super::skim::{self, Skimmed, Token};
+use super::tokens::{self, RawItem, Token};
 use crate::diagnostic::{FileId, Span};
+use crate::front::rust::manifest::{Manifest, Read, normalized};
 
 /// Modules nest no deeper.
 const MAX_NESTING: usize = 64;
@@ -122,7 +122,7 @@ impl<'a> Modules<'a> {
     /// Parses an item.
     pub fn parse<T: syn::parse::Parse>(&self, span: Span) -> Result<T, String> {
         let text = &self.texts[&span.file][span.range()];
-        if !skim::is_shallow(text) {
+        if !tokens::is_shallow(text) {
             return Err("this nests too deeply".into());
         }
         syn::parse_str(text).map_err(|error| error.to_string())
@@ -176,9 +176,9 @@ impl<'a> Modules<'a> {
 
     fn read_items(&mut self, module: usize, span: Span, folders: &Folders) {
         let text = self.text(span.file);
-        for item in skim::items(&text, span.range()) {
+        for item in tokens::items(&text, span.range()) {
             let words =
-                |range: &Range<usize>| skim::flat(&text, range.clone()).map(|each| each.text);
+                |range: &Range<usize>| tokens::flat(&text, range.clone()).map(|each| each.text);
             let attributes: Vec<Vec<_>> =
                 item.attributes.iter().map(|each| words(each).collect()).collect();
             if attributes.iter().any(|words| is_for_tests(words)) {
@@ -242,7 +242,7 @@ impl<'a> Modules<'a> {
         self.declare(module, &name, Meaning::Import(path), is_public);
     }
 
-    fn read_macro(&mut self, Site { module, span }: Site, item: &Skimmed<'_>, folders: &Folders) {
+    fn read_macro(&mut self, Site { module, span }: Site, item: &RawItem<'_>, folders: &Folders) {
         let Some(bang) = item.tokens.iter().position(|token| token.text == "!") else { return };
         let (Some(name), Some(body)) = (bang.checked_sub(1), item.tokens.get(bang + 1)) else {
             return;
@@ -265,7 +265,7 @@ impl<'a> Modules<'a> {
     fn read_module(
         &mut self,
         site: Site,
-        item: &Skimmed<'_>,
+        item: &RawItem<'_>,
         attributes: &[Vec<&str>],
         folders: &Folders,
     ) {
@@ -300,15 +300,15 @@ impl<'a> Modules<'a> {
 }
 
 /// The impls of `Default` in a function or a `const`. They hold for the whole crate.
-fn impls_in_blocks(site: Site, text: &str, item: &Skimmed<'_>) -> Vec<Impl> {
-    let blocks = |item: &Skimmed<'_>| {
+fn impls_in_blocks(site: Site, text: &str, item: &RawItem<'_>) -> Vec<Impl> {
+    let blocks = |item: &RawItem<'_>| {
         let may_hold =
             |token: &&Token<'_>| token.is_group('{') && token.text.contains("Default for");
         Vec::from_iter(item.tokens.iter().filter(may_hold).map(Token::inside))
     };
     let (mut waiting, mut found, mut local) = (blocks(item), Vec::new(), Vec::new());
     while let Some(block) = waiting.pop() {
-        for item in skim::items(text, block) {
+        for item in tokens::items(text, block) {
             match item.word(0) {
                 "impl" => found.extend(read_impl(site, &item)),
                 "struct" | "enum" | "type" => local.push(item.word(1).to_owned()),
@@ -320,7 +320,7 @@ fn impls_in_blocks(site: Site, text: &str, item: &Skimmed<'_>) -> Vec<Impl> {
     found
 }
 
-fn read_impl(site: Site, item: &Skimmed<'_>) -> Option<Impl> {
+fn read_impl(site: Site, item: &RawItem<'_>) -> Option<Impl> {
     let (body, head) = item.tokens[1..].split_last().filter(|(body, _)| body.is_group('{'))?;
     let words: Vec<_> = head.iter().map(|token| token.text).filter(|word| *word != ":").collect();
     let (is_default, path) = match words.iter().position(|word| *word == "for") {

@@ -6,14 +6,14 @@ use quote::ToTokens;
 
 use super::evaluator::COLLECTIONS;
 use super::initial::{Initial, InitialKind, Part};
-use super::item::{Body, Field, Item};
-use super::members::Skipped;
 use super::modules::{Meaning, Site};
 use super::names::segments;
-use super::scan::{Scan, locator};
-use super::{span_of, surroundings, types};
+use super::{Scan, locator};
 use crate::ast::{self, Items, Name, TypeKind};
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::front::rust::item::{Body, Field, Item};
+use crate::front::rust::members::Skipped;
+use crate::front::rust::{span_of, types};
 
 /// `default` is what the type's hand-written `Default` gives.
 pub(super) fn find(
@@ -136,9 +136,7 @@ fn schema_enum(schema: &Items, name: String, is_held: bool) -> Option<Name> {
             return Some(own.name.clone());
         }
         if is_held && seen.insert(name) {
-            let mut inside = Vec::from_iter(
-                surroundings::members(&own.body).into_iter().filter_map(|each| each.1),
-            );
+            let mut inside = own.body.held_types();
             while let Some(ty) = inside.pop() {
                 match &ty.value {
                     TypeKind::Named(name) => waiting.push(name.clone()),

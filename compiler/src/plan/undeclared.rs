@@ -2,13 +2,13 @@
 
 use savewright_model::{Member, Place, Schema};
 
-use super::renames::spell_target;
+use super::subject::spell_target;
 use crate::diff::{RetiredId, members};
 
 /// One mistake.
 #[derive(Clone, Debug)]
-pub(crate) struct Finding {
-    pub(super) kind: Kind,
+pub(crate) struct UndeclaredChange {
+    pub(super) kind: ChangeKind,
     /// What was released.
     pub(super) old: Place,
     /// What stands in the draft. For a removed member, what held it.
@@ -16,7 +16,7 @@ pub(crate) struct Finding {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Kind {
+pub(super) enum ChangeKind {
     NameChanged,
     TypeRenamed,
     IdChanged,
@@ -45,8 +45,8 @@ pub(super) enum Kind {
     },
 }
 
-impl Finding {
-    pub(super) fn new(kind: Kind, old: Place, new: Place) -> Self {
+impl UndeclaredChange {
+    pub(super) fn new(kind: ChangeKind, old: Place, new: Place) -> Self {
         Self { kind, old, new }
     }
 
@@ -55,17 +55,19 @@ impl Finding {
         let path = members::path(&old.types, &self.old);
         let is_field = matches!(self.old.member, Member::Field(_) | Member::VariantField(..));
         Some(match self.kind {
-            Kind::IdChanged | Kind::IdReused { .. } => return None,
-            Kind::NameChanged | Kind::TypeRenamed => self.rename(old, new),
-            Kind::Removed | Kind::PartlyMoved(_) if is_field => format!("custom {path}"),
-            Kind::NewKey | Kind::RepeatedKey(_) => format!("custom {path}"),
+            ChangeKind::IdChanged | ChangeKind::IdReused { .. } => return None,
+            ChangeKind::NameChanged | ChangeKind::TypeRenamed => self.rename(old, new),
+            ChangeKind::Removed | ChangeKind::PartlyMoved(_) if is_field => {
+                format!("custom {path}")
+            }
+            ChangeKind::NewKey | ChangeKind::RepeatedKey(_) => format!("custom {path}"),
             _ => format!("convert {path}"),
         })
     }
 
     /// Whether its rule changes how other things pair up, and so comes first.
     pub(crate) fn is_rename(&self) -> bool {
-        matches!(self.kind, Kind::NameChanged | Kind::TypeRenamed)
+        matches!(self.kind, ChangeKind::NameChanged | ChangeKind::TypeRenamed)
     }
 
     /// Whether it is about a whole type, whose rule may cover its members too.
@@ -75,7 +77,7 @@ impl Finding {
 
     /// Whether a new member has an ID that was taken.
     pub(crate) fn is_reuse(&self) -> bool {
-        matches!(self.kind, Kind::IdReused { .. })
+        matches!(self.kind, ChangeKind::IdReused { .. })
     }
 
     /// Whether it is about a field of this struct or variant of the draft.

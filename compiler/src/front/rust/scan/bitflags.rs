@@ -7,13 +7,13 @@ use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{DeriveInput, Expr, Token};
 
-use super::members::refuse_cfg;
 use super::modules::{Modules, Site};
 use super::resolve::{self, arithmetic};
-use super::scan::{Scan, locator};
-use super::{Reader, skim};
+use super::{Scan, locator, tokens};
 use crate::ast::Variant;
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::front::rust::Reader;
+use crate::front::rust::members::refuse_cfg;
 
 /// The struct that the macro makes of `struct Name: u8 { … }`, or else an ordinary item.
 pub(super) struct Input(pub DeriveInput);
@@ -41,7 +41,7 @@ pub(super) fn without_flags(modules: &Modules<'_>, Site { module, span }: Site) 
         return span;
     }
     let text = modules.text(span.file);
-    let items = skim::items(&text, span.range());
+    let items = tokens::items(&text, span.range());
     let body = items.first().and_then(|item| item.tokens.last());
     body.filter(|body| body.is_group('{')).map_or(span, |body| Span { end: body.start, ..span })
 }
@@ -74,11 +74,11 @@ pub(super) fn flags(
     let (file, body) = modules.all[site.module].bitflags.iter().find_map(|block| {
         let text = modules.text(block.file);
         let item =
-            skim::items(&text, block.range()).into_iter().find(|item| name == item.word(1))?;
+            tokens::items(&text, block.range()).into_iter().find(|item| name == item.word(1))?;
         Some((block.file, item.tokens.last().filter(|body| body.is_group('{'))?.inside()))
     })?;
     let text = modules.text(file);
-    let constants = skim::items(&text, body).into_iter().filter_map(|item| {
+    let constants = tokens::items(&text, body).into_iter().filter_map(|item| {
         let span = Span::new(file, item.range);
         Some((modules.parse::<Constant>(span).ok()?, span))
     });

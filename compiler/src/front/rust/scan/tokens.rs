@@ -29,7 +29,7 @@ impl Token<'_> {
 }
 
 /// An item of a module.
-pub(super) struct Skimmed<'a> {
+pub(super) struct RawItem<'a> {
     /// With its attributes.
     pub range: Range<usize>,
     /// What stands inside each `#[…]`.
@@ -40,7 +40,7 @@ pub(super) struct Skimmed<'a> {
     pub tokens: Vec<Token<'a>>,
 }
 
-impl Skimmed<'_> {
+impl RawItem<'_> {
     /// The text of a token, or nothing.
     pub fn word(&self, index: usize) -> &str {
         self.tokens.get(index).map_or("", |token| token.text)
@@ -53,7 +53,7 @@ impl Skimmed<'_> {
     }
 }
 
-pub(super) fn items(text: &str, range: Range<usize>) -> Vec<Skimmed<'_>> {
+pub(super) fn items(text: &str, range: Range<usize>) -> Vec<RawItem<'_>> {
     let mut tokens = groups(text, range).peekable();
     let mut items = Vec::new();
     while let Some(&Token { start, .. }) = tokens.peek() {
@@ -67,7 +67,7 @@ pub(super) fn items(text: &str, range: Range<usize>) -> Vec<Skimmed<'_>> {
         }
         let is_public = tokens.next_if(|token| token.text == "pub").is_some();
         tokens.next_if(|token| is_public && token.is_group('('));
-        let mut item = Skimmed { range: start..start, attributes, is_public, tokens: Vec::new() };
+        let mut item = RawItem { range: start..start, attributes, is_public, tokens: Vec::new() };
         for token in tokens.by_ref() {
             item.range.end = token.end();
             item.tokens.push(token);

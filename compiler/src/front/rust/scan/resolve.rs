@@ -6,11 +6,11 @@ use syn::Expr;
 
 use super::modules::{Meaning, Site};
 use super::names::segments;
-use super::scan::{Scan, locator};
-use super::span_of;
-use super::types::{self, Scope};
+use super::{Scan, locator};
 use crate::ast::{Number, Spanned, TypeKind};
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::front::rust::span_of;
+use crate::front::rust::types::{self, Scope};
 
 /// How many names one field's type may come to, with its aliases and constants written out.
 const MAX_NAMES: usize = 256;
@@ -230,7 +230,7 @@ impl Scope for Resolver<'_, '_> {
     }
 
     fn rotation(&mut self, span: Span) {
-        self.scan.result.items.rust.rotations.insert(span);
+        self.scan.result.defaults.rotations.insert(span);
     }
 
     fn enter(&mut self, span: Span) -> bool {

@@ -1,28 +1,28 @@
-//! What the Rust around derived types says about them, beyond their schema.
+//! Collects the defaults that Rust gives derived types, through `Default` and through serde.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::evaluator::{self, Evaluator};
 use super::initial::{Initial, InitialKind, Part};
-use super::item::{Body, Field, Fields, Item, Variant, last_name};
 use super::modules::Site;
-use super::scan::{Scan, locator};
-use super::serde::Serde;
-use super::{objections, span_of};
+use super::{Scan, lints, locator};
 use crate::ast::{self, Items, Spanned, TypeExpr, TypeKind, ValueKind};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Span;
+use crate::front::rust::item::{Body, Field, Fields, Item, Variant, last_name};
+use crate::front::rust::serde::Serde;
+use crate::front::rust::span_of;
 
-/// None of it is in the history, so only a draft is held to it.
+/// The defaults that the game's Rust gives. The history has none of them, so only a draft is checked.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Surroundings {
+pub(crate) struct RustDefaults {
     /// Each stored field by the place of its type, and each flag by its own.
     pub fields: BTreeMap<Span, FieldCode>,
     /// The `Default` of enums and flags, by their names in the schema.
     pub types: BTreeMap<String, Initial>,
     /// The places of the quaternions, which the numbers in their arrays share.
     pub rotations: BTreeSet<Span>,
-    /// Code under which a load could give a wrong value.
-    pub objections: Vec<Diagnostic>,
+    /// The places of the variants that have Rust's `#[default]`.
+    pub variants: BTreeSet<Span>,
 }
 
 /// What Rust says about one stored field or flag.
@@ -39,15 +39,6 @@ pub(crate) struct FieldCode {
     pub is_converted: bool,
     /// `#[save(default)]`, which sets the four above aside.
     pub has_bare_default: bool,
-}
-
-impl Surroundings {
-    pub fn append(&mut self, mut other: Self) {
-        self.fields.append(&mut other.fields);
-        self.types.append(&mut other.types);
-        self.rotations.append(&mut other.rotations);
-        self.objections.append(&mut other.objections);
-    }
 }
 
 impl FieldCode {
@@ -78,7 +69,7 @@ pub(super) fn read(scan: &mut Scan<'_>, schema: &Items, reached: &[(Site, Item)]
     for (site, item) in reached {
         let evaluator = &mut Evaluator::new(&mut scan.names, *site);
         let default = impls.get(&site.span).and_then(|impls| evaluator.default(impls));
-        let found = &mut scan.result.items.rust;
+        let found = &mut scan.result.defaults;
         let mut add = |fields: &Fields, variant: Option<&Variant>| {
             let for_serde = serde_default(&fields.serde, evaluator);
             for field in &fields.stored {
@@ -107,15 +98,15 @@ pub(super) fn read(scan: &mut Scan<'_>, schema: &Items, reached: &[(Site, Item)]
         found
             .types
             .extend(of_type(item, default.clone()).map(|own| (item.name.value.clone(), own)));
-        let objections = objections::find(scan, schema, *site, item, default.as_ref());
-        scan.result.items.rust.objections.extend(objections);
+        let lints = lints::find(scan, schema, *site, item, default.as_ref());
+        scan.result.lints.extend(lints);
     }
-    hand_down(&mut scan.result.items);
+    hand_down(&scan.result.items.declarations, &mut scan.result.defaults);
 }
 
 /// Follows each `Default` into the records that it builds, and fills in [`FieldCode::in_holders`].
 /// What an option or a collection starts with is content, and no default.
-fn hand_down(Items { declarations, rust, .. }: &mut Items) {
+fn hand_down(declarations: &[ast::Declaration], rust: &mut RustDefaults) {
     let declared: BTreeMap<_, _> =
         declarations.iter().map(|each| (&each.name.value, &each.body)).collect();
     let mut waiting: Vec<(Option<&TypeExpr>, Initial)> = Vec::new();
@@ -159,17 +150,12 @@ fn hand_down(Items { declarations, rust, .. }: &mut Items) {
     }
 }
 
-/// The place in [`Surroundings::fields`] of each field or flag, with a field's type.
-pub(super) fn members(body: &ast::Body) -> Vec<(Span, Option<&TypeExpr>)> {
-    let types: Vec<_> = match body {
-        ast::Body::Struct(fields) => fields.iter().map(|each| &each.ty).collect(),
-        ast::Body::Enum(variants) => {
-            variants.iter().flat_map(|each| &each.fields).map(|each| &each.ty).collect()
-        }
-        ast::Body::Newtype(ty) => vec![ty],
-        ast::Body::Flags(flags) => return flags.iter().map(|flag| (flag.span, None)).collect(),
-    };
-    types.into_iter().map(|ty| (ty.span, Some(ty))).collect()
+/// The place in [`RustDefaults::fields`] of each field or flag, with a field's type.
+fn members(body: &ast::Body) -> Vec<(Span, Option<&TypeExpr>)> {
+    match body {
+        ast::Body::Flags(flags) => flags.iter().map(|flag| (flag.span, None)).collect(),
+        _ => body.held_types().into_iter().map(|ty| (ty.span, Some(ty))).collect(),
+    }
 }
 
 fn field_code(

@@ -1,17 +1,28 @@
 //! Finds a package's derived roots and all that they reach, without compiling anything.
 
+mod bitflags;
+pub(crate) mod defaults;
+mod evaluator;
+pub(crate) mod initial;
+mod lints;
+mod modules;
+mod names;
+mod resolve;
+mod tokens;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::{panic, thread};
 
 use quote::ToTokens;
 
+use self::defaults::RustDefaults;
+use self::modules::{Meaning, Modules, Site};
+use self::names::Names;
 use super::item::{Body, Item};
 use super::manifest::{Read, Target};
-use super::modules::{Modules, Site};
-use super::names::Names;
 use super::types::{self, UNKNOWN};
-use super::{Reader, bitflags, digest, lone, resolve, skim, surroundings};
+use super::{Reader, digest, standalone};
 use crate::ast::{self, Declaration, Items, Spanned, TypeKind};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::validate::rust_spelling;
@@ -31,8 +42,10 @@ pub(crate) struct Scanned {
     pub shapes: BTreeMap<String, u64>,
     /// For each type whose derive is under `cfg_attr`, by the place of its name: the condition.
     pub conditions: BTreeMap<Span, Span>,
-    /// The variants that have Rust's `#[default]`.
-    pub default_variants: BTreeSet<Span>,
+    /// The defaults that Rust gives the types in `items`.
+    pub defaults: RustDefaults,
+    /// Errors about code under which a load could give a wrong value. They fail only a draft.
+    pub lints: Vec<Diagnostic>,
     /// The fields that serde skips.
     pub skipped_by_serde: BTreeSet<Span>,
     pub diagnostics: Vec<Diagnostic>,
@@ -47,7 +60,7 @@ pub(crate) struct DerivedRoot {
     pub visibility: String,
 }
 
-pub(super) struct Scan<'a> {
+struct Scan<'a> {
     pub names: Names<'a>,
     pub result: Scanned,
     /// By their place, since two crates can share a file.
@@ -56,7 +69,7 @@ pub(super) struct Scan<'a> {
 }
 
 /// Places the tokens of an item that was parsed on its own.
-pub(super) fn locator(item: Span) -> impl Fn(proc_macro2::Span) -> Span {
+fn locator(item: Span) -> impl Fn(proc_macro2::Span) -> Span {
     move |token| {
         let range = token.byte_range();
         Span::new(item.file, item.start + range.start..item.start + range.end)
@@ -87,7 +100,8 @@ fn scan_here(dir: &Path, targets: &[Target], schema: &Items, read: Read<'_>) -> 
 
     for site in &own {
         let text = scan.names.modules.text(site.span.file);
-        let words: Vec<_> = skim::flat(&text, site.span.range()).map(|token| token.text).collect();
+        let words: Vec<_> =
+            tokens::flat(&text, site.span.range()).map(|token| token.text).collect();
         let mut heads = words.split(|word| matches!(*word, "struct" | "enum" | "union"));
         let head = heads.next().unwrap_or_default();
         if head.contains(&"save") && head.contains(&"root") {
@@ -100,7 +114,7 @@ fn scan_here(dir: &Path, targets: &[Target], schema: &Items, read: Read<'_>) -> 
         scan.lower(site, &item);
         lowered.push((site, item));
     }
-    surroundings::read(&mut scan, schema, &lowered);
+    defaults::read(&mut scan, schema, &lowered);
     let mut seen: BTreeSet<_> = scan.reached.keys().copied().collect();
     own.into_iter().filter(|site| seen.insert(site.span)).for_each(|site| scan.check_alone(site));
 
@@ -129,7 +143,7 @@ impl Scan<'_> {
         match &mut item.body {
             Body::Enum(variants) => {
                 let defaults = variants.iter().filter(|each| each.is_default);
-                self.result.default_variants.extend(defaults.map(|each| each.written.span));
+                self.result.defaults.variants.extend(defaults.map(|each| each.written.span));
             }
             Body::Bitflags(flags) => match bitflags::flags(self, site, &item.ident, diagnostics) {
                 Some(found) => *flags = found,
@@ -206,7 +220,7 @@ impl Scan<'_> {
         let mut diagnostics = Vec::new();
         if let Some(item) = self.read(site, &mut diagnostics) {
             let reader = &mut Reader { locate: &locator(site.span), diagnostics: &mut diagnostics };
-            self.result.unreached.push(lone::check(&item, reader));
+            self.result.unreached.push(standalone::check(&item, reader));
         }
         self.result.diagnostics.append(&mut diagnostics);
     }
@@ -214,7 +228,7 @@ impl Scan<'_> {
     /// The keyword and the name of an item.
     pub fn head(&self, item: Span) -> Span {
         let text = self.names.modules.text(item.file);
-        let items = skim::items(&text, item.range());
+        let items = tokens::items(&text, item.range());
         match items.first().map(|item| &item.tokens[..]) {
             Some([keyword, name, ..]) => Span::new(item.file, keyword.start..name.end()),
             _ => item,
@@ -223,10 +237,9 @@ impl Scan<'_> {
 
     /// The Rust names of the derived types.
     pub fn declared_names(&self) -> impl Iterator<Item = &str> {
-        use super::modules::Meaning::Derived;
         let names = self.names.modules.all.iter().flat_map(|module| &module.names);
         names
-            .filter(|(_, all)| all.iter().any(|each| matches!(each.0, Derived(_))))
+            .filter(|(_, all)| all.iter().any(|each| matches!(each.0, Meaning::Derived(_))))
             .map(|each| each.0.as_str())
     }
 }

@@ -11,10 +11,10 @@ use syn::{Expr, Stmt};
 use super::initial::{Initial, InitialKind, Record};
 use super::modules::{Impl, Meaning, Site};
 use super::names::{Names, segments};
-use super::scan::locator;
-use super::{Reader, arguments, skim, span_of};
+use super::{locator, tokens};
 use crate::ast::{Spanned, ValueKind};
 use crate::diagnostic::Span;
+use crate::front::rust::{Reader, arguments, span_of};
 
 /// How many constants and calls one value may lead through.
 const MAX_HOPS: usize = 512;
@@ -220,7 +220,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     /// The type's own functions or constants of this name.
     fn associated(&mut self, name: &str) -> Vec<Site> {
         let text = self.names.modules.text(self.owner.span.file);
-        let items = skim::items(&text, self.owner.span.range());
+        let items = tokens::items(&text, self.owner.span.range());
         let ident = items.first().map_or("", |item| item.word(1));
         let is_near =
             |each: &&Impl| !each.is_default && each.path.last().is_some_and(|last| last == ident);
@@ -232,7 +232,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
 
     fn members(&self, body: Site, name: &str) -> Vec<Site> {
         let text = self.names.modules.text(body.span.file);
-        let items = skim::items(&text, body.span.range()).into_iter();
+        let items = tokens::items(&text, body.span.range()).into_iter();
         let named = items.filter(|item| {
             item.function() == Some(name) || [item.word(0), item.word(1)] == ["const", name]
         });
@@ -245,7 +245,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         let function = self.names.modules.parse::<syn::ItemFn>(site.span).ok()?;
         let text = self.names.modules.text(site.span.file);
         let may_leave_early =
-            skim::flat(&text, site.span.range()).any(|token| token.text == "return");
+            tokens::flat(&text, site.span.range()).any(|token| token.text == "return");
         match &function.block.stmts[..] {
             [before @ .., Stmt::Expr(last, None)]
                 if !may_leave_early && before.iter().all(|each| matches!(each, Stmt::Local(_))) =>

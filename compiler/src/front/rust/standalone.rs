@@ -10,7 +10,7 @@ use crate::validate;
 /// Reports what is wrong with the item, and gives its declaration.
 pub(crate) fn check(item: &Item, reader: &mut Reader<'_>) -> Declaration {
     let is_readable = reader.diagnostics.is_empty();
-    let mut scope = Lone { item, reader };
+    let mut scope = Standalone { item, reader };
     let declaration = item.declaration(&mut |field| {
         let mut ty = types::lower(field.stored_type(), &mut scope);
         types::walk(&mut ty, &mut |ty| refuse_option_of_unknown_option(ty, &mut scope));
@@ -38,7 +38,7 @@ pub(crate) fn check(item: &Item, reader: &mut Reader<'_>) -> Declaration {
 }
 
 /// The usual check keeps quiet about all that holds an unknown type.
-fn refuse_option_of_unknown_option(ty: &mut ast::TypeExpr, scope: &mut Lone<'_, '_>) {
+fn refuse_option_of_unknown_option(ty: &mut ast::TypeExpr, scope: &mut Standalone<'_, '_>) {
     let TypeKind::Option(inner) = &mut ty.value else { return };
     if matches!(inner.value, TypeKind::Option(_)) {
         let help = "drop one `Option`, or name the three cases in an enum";
@@ -47,12 +47,12 @@ fn refuse_option_of_unknown_option(ty: &mut ast::TypeExpr, scope: &mut Lone<'_, 
     }
 }
 
-struct Lone<'a, 'r> {
+struct Standalone<'a, 'r> {
     item: &'a Item,
     reader: &'a mut Reader<'r>,
 }
 
-impl Scope for Lone<'_, '_> {
+impl Scope for Standalone<'_, '_> {
     fn span(&self, tokens: &dyn quote::ToTokens) -> Span {
         self.reader.span(tokens)
     }

@@ -9,14 +9,14 @@ use crate::diagnostic::Span;
 
 /// The IDs and names of one declaration about which nothing can be concluded.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Doubts {
+pub(crate) struct BrokenMembers {
     ids: BTreeSet<i128>,
     names: BTreeSet<String>,
 }
 
 type Written<'a> = (Option<&'a Number>, &'a Name, Span);
 
-impl Doubts {
+impl BrokenMembers {
     pub(crate) fn cover(&self, id: Option<i64>, name: &str) -> bool {
         id.is_some_and(|id| self.ids.contains(&id.into())) || self.names.contains(name)
     }
@@ -30,7 +30,7 @@ impl Doubts {
 }
 
 /// For each broken declaration whose faults all lie inside members.
-pub(super) fn find(checker: &Checker<'_>) -> BTreeMap<String, Doubts> {
+pub(super) fn find(checker: &Checker<'_>) -> BTreeMap<String, BrokenMembers> {
     let is_unreadable =
         |name: &str| checker.items.unreadable_types.iter().any(|each| each.value == name);
     let readable = checker.faults.iter().filter(|(name, _)| !is_unreadable(name));
@@ -41,7 +41,7 @@ pub(super) fn find(checker: &Checker<'_>) -> BTreeMap<String, Doubts> {
         .collect()
 }
 
-fn in_members(owner: &Declaration, faults: &[Span]) -> Option<Doubts> {
+fn in_members(owner: &Declaration, faults: &[Span]) -> Option<BrokenMembers> {
     let members: Vec<Written<'_>> = match &owner.body {
         Body::Struct(all) => {
             all.iter().map(|each| (each.id.as_ref(), &each.name, each.span)).collect()
@@ -58,8 +58,8 @@ fn in_members(owner: &Declaration, faults: &[Span]) -> Option<Doubts> {
     };
     let faulty: Vec<_> = faults.iter().map(holding).collect::<Option<_>>()?;
     // Of two members with one ID or one name, either may be the mistake.
-    let direct = Doubts::of(faulty.into_iter());
-    Some(Doubts::of(members.iter().filter(|(id, name, _)| {
+    let direct = BrokenMembers::of(faulty.into_iter());
+    Some(BrokenMembers::of(members.iter().filter(|(id, name, _)| {
         id.is_some_and(|id| direct.ids.contains(&id.value)) || direct.names.contains(&name.value)
     })))
 }

@@ -3,13 +3,13 @@
 use savewright_model::{Place, Type, TypeDef, Types};
 
 use super::Draft;
-use super::defaults::{Absence, Cause, Fault, code_of};
+use super::defaults::{Absence, Cause, WrongDefault, code_of};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::diff::members;
-use crate::front::rust::initial::Part;
+use crate::front::rust::scan::initial::Part;
 use crate::print::Printer;
 
-pub(super) fn of(draft: &Draft<'_>, absence: &Absence, fault: &Fault) -> Diagnostic {
+pub(super) fn of(draft: &Draft<'_>, absence: &Absence, fault: &WrongDefault) -> Diagnostic {
     let (Absence::Added(absent, _) | Absence::Serde(absent)) = absence;
     let types = &draft.schema.types;
     let (path, absent_path) = (members::path(types, &fault.field), members::path(types, absent));
@@ -59,7 +59,7 @@ pub(super) fn of(draft: &Draft<'_>, absence: &Absence, fault: &Fault) -> Diagnos
     error.in_type(&place.type_name)
 }
 
-fn helps(draft: &Draft<'_>, absence: &Absence, fault: &Fault) -> Vec<String> {
+fn helps(draft: &Draft<'_>, absence: &Absence, fault: &WrongDefault) -> Vec<String> {
     let types = &draft.schema.types;
     if matches!(fault.cause, Cause::Contradicted(_)) {
         return vec![
