@@ -7,6 +7,7 @@ pub use {serde, serde_with};
 #[cfg(feature = "testing")]
 pub use {crate::testing::golden::check as check_goldens, insta};
 
+#[cfg(feature = "file")]
 pub use crate::file::record_fields::RecordFields;
 pub use crate::payload::codec::{
     Audit, Effort, Form, History, Registry, Sink, SortKey, Unit, Value, Varint, field, guess, unit,
@@ -22,6 +23,7 @@ pub use crate::{
 };
 
 /// What derived code calls.
+#[cfg(feature = "derive")]
 pub mod derive {
     pub use crate::derive::*;
 }

@@ -10,13 +10,13 @@
 //!
 //! /// `Game` is a `save` of the schema, from `savewright::include_schema!()`.
 //! fn play<Game: Root + Default>(turn: impl Fn(&mut Game)) -> Result<(), Error> {
-//!     let mut slot = Store::for_game("Studio", "Title")?.slot::<Game>("Chapter 1")?;
-//!     let mut game = match slot.load() {
+//!     let mut field = Store::for_game("Studio", "Title")?.field::<Game>("Chapter 1")?;
+//!     let mut game = match field.load() {
 //!         Err(error) if error.kind() == ErrorKind::NotFound => Game::default(),
 //!         loaded => loaded?.value, // migrated, if it was an older version's
 //!     };
 //!     turn(&mut game);
-//!     slot.save(&game)?;
+//!     field.save(&game)?;
 //!     Ok(())
 //! }
 //! ```
@@ -24,7 +24,7 @@
 //! | to | use |
 //! | --- | --- |
 //! | declare the schema's types | [`include_schema!`] |
-//! | keep saves on disk, safe from crashes | [`Store`], [`Slot`] |
+//! | keep saves on disk, safe from crashes | [`Store`], [`FieldSpec`] |
 //! | save off the game's thread | [`Autosave`] |
 //! | turn a value into a file's bytes and back | [`to_bytes`], [`from_bytes`], [`Options`] |
 //! | encode any schema type as protobuf or JSON | [`Save`](trait@Save) |
@@ -33,10 +33,14 @@
 //!
 //! # Features
 //!
-//! None is on by default.
+//! The first three are layers, each on top of the one before, and are on by default. With
+//! `default-features = false` a game has its types, [`Save`](trait@Save) and [`migrate()`].
 //!
 //! | feature | adds |
 //! | --- | --- |
+//! | `file` | whole files: [`to_bytes`], [`from_bytes`], [`Options`] |
+//! | `store` | slots on disk: [`Store`], [`Slot`], [`Autosave`] |
+//! | `sync` | the module [`sync`], which keeps slots the same on several devices |
 //! | `derive` | `#[derive(Save)]` |
 //! | `bitflags`, `glam`, `uuid` | those crates' types as fields of derived types |
 //! | `serde` | what generated types need to derive serde's traits |
@@ -45,38 +49,45 @@
 //! | `web` | the module `web`: a store on IndexedDB, for `wasm32-unknown-unknown` |
 //! | `zstd` | `Compression::Zstd`, which needs a C compiler |
 
+// A layer has helpers that only the layers above it call.
+#![cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]
+
 #[doc(hidden)]
 pub mod __private;
+#[cfg(feature = "derive")]
 mod derive;
+#[cfg(feature = "file")]
 mod file;
 mod payload;
+#[cfg(feature = "store")]
 mod store;
+#[cfg(feature = "sync")]
 pub mod sync;
 #[cfg(feature = "testing")]
 pub mod testing;
+#[cfg(feature = "tools")]
 mod tools;
 #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
 pub mod web;
 
-pub use file::format::{Attachments, Compression, Format, THUMBNAIL};
-pub use file::header::{Header, Stamp};
-pub use file::load::{Loaded, from_bytes};
-pub use file::mend::Mend;
-pub use file::options::Options;
-pub use file::preview::Preview;
-pub use file::split::Split;
-pub use file::write::{Saved, to_bytes};
-pub use payload::error::{Error, ErrorKind};
-pub use payload::limits::Limits;
-pub use payload::migrate::{Context, Migrated, MigrationError, migrate};
-pub use payload::path::Path;
-pub use payload::save::{Released, Root, Save};
-pub use payload::values::{Keyed, ParseError, Ref, Timestamp, Unknown, Uuid};
-pub use payload::warning::{Warning, WarningKind, Warnings};
+#[cfg(feature = "file")]
+pub use file::{
+    Attachments, Compression, Fallback, Format, Header, Kept, KeptKind, Loaded, Mend, Options,
+    Preview, Saved, Stamp, THUMBNAIL, Warnings, from_bytes, to_bytes,
+};
+pub use payload::migrate::migrate;
+pub use payload::{
+    Context, Error, ErrorKind, Keyed, Limits, Migrated, MigrationError, ParseError, Path, Ref,
+    Released, Root, Save, Split, Timestamp, Unknown, Uuid, Warning, WarningKind,
+};
 #[cfg(feature = "derive")]
 pub use savewright_macros::Save;
-pub use store::autosave::{Autosave, AutosaveOptions, AutosaveOutcome, Autosaved};
-pub use store::{Fallback, Kept, KeptKind, Playthrough, Slot, SlotInfo, SlotState, Store, storage};
+#[cfg(feature = "store")]
+pub use store::{
+    Playthrough, Slot, SlotInfo, SlotState, Store,
+    autosave::{Autosave, AutosaveOptions, AutosaveOutcome, Autosaved},
+    storage,
+};
 
 /// Declares the types that `savewright_compiler::build()` generated from `schemas/`, and the module
 /// `history` with their earlier versions.
@@ -97,21 +108,8 @@ macro_rules! include_schema {
 }
 
 /// What the `savewright` command and the fuzz targets need. It is not part of the stable API.
+#[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod __tools {
-    pub use crate::file::format::{Footprint, Part};
-    pub use crate::payload::convert::timeline_of;
-    pub use crate::payload::json::{string as json_string, text as json_text};
-    pub use crate::payload::transcoder::{
-        Entries, Field, Fields, Items, Scalar, Shape, Transcoder, Value,
-    };
-    pub use crate::tools::document::{Document, SaveFile};
-    #[cfg(feature = "samples")]
-    pub use crate::tools::samples::Choices;
-    #[cfg(feature = "samples")]
-    pub use crate::tools::samples::GOLDEN_DIR;
-    #[cfg(feature = "samples")]
-    pub use crate::tools::samples::Goldens;
-    #[cfg(feature = "samples")]
-    pub use crate::tools::samples::Sampler;
+    pub use crate::tools::*;
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use savewright::__tools::{Document, Value, json_string};
+use savewright::__tools::{Document, RawValue, json_string};
 
 use crate::error::{Error, Result};
 use crate::inspect::Data;
@@ -77,7 +77,7 @@ impl Lines<'_> {
     fn value(&mut self, path: &str, change: &Change<'_>) {
         let is_whole = self.args.full || self.args.format == Format::Json;
         let show =
-            |value: Value<'_>| Some(value.preview(if is_whole { usize::MAX } else { PREVIEW }));
+            |value: RawValue<'_>| Some(value.preview(if is_whole { usize::MAX } else { PREVIEW }));
         match *change {
             Change::Added(new) => self.line("path", path, None, show(new)),
             Change::Removed(old) => self.line("path", path, show(old), None),

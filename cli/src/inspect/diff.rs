@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
-use savewright::__tools::{Fields, Items, Scalar, Shape, Value};
+use savewright::__tools::{Fields, Items, RawValue, Scalar, Shape};
 use similar::Algorithm;
 
 use super::{Step, path};
@@ -15,17 +15,17 @@ use super::{Step, path};
 const PATIENCE: Duration = Duration::from_secs(2);
 
 pub enum Change<'a> {
-    Added(Value<'a>),
-    Removed(Value<'a>),
-    Changed(Value<'a>, Value<'a>),
+    Added(RawValue<'a>),
+    Removed(RawValue<'a>),
+    Changed(RawValue<'a>, RawValue<'a>),
     /// The records that both lists have stand in another order.
     Reordered,
 }
 
 /// Calls `report` with the path of each difference.
 pub fn compare<'a>(
-    old: Value<'a>,
-    new: Value<'a>,
+    old: RawValue<'a>,
+    new: RawValue<'a>,
     same_schema: bool,
     report: &mut dyn FnMut(String, Change<'a>),
 ) {
@@ -45,7 +45,7 @@ impl<'a> Comparison<'a, '_> {
         (self.report)(path(&self.steps), change);
     }
 
-    fn part(&mut self, step: Step<'a>, old: Option<Value<'a>>, new: Option<Value<'a>>) {
+    fn part(&mut self, step: Step<'a>, old: Option<RawValue<'a>>, new: Option<RawValue<'a>>) {
         self.steps.push(step);
         match (old, new) {
             (Some(old), Some(new)) => self.values(old, new),
@@ -56,7 +56,7 @@ impl<'a> Comparison<'a, '_> {
         self.steps.pop();
     }
 
-    fn values(&mut self, old: Value<'a>, new: Value<'a>) {
+    fn values(&mut self, old: RawValue<'a>, new: RawValue<'a>) {
         if self.same_schema && old.bytes() == new.bytes() {
             return;
         }
@@ -162,7 +162,7 @@ impl<'a> Comparison<'a, '_> {
 }
 
 /// A key, the step that it names, and its value.
-type Keyed<'a> = (Value<'a>, Step<'a>, Value<'a>);
+type Keyed<'a> = (RawValue<'a>, Step<'a>, RawValue<'a>);
 
 fn are_keyed(items: &Items<'_>) -> bool {
     items.clone().all(|item| item.key().is_some())
@@ -182,20 +182,20 @@ enum Token<'a> {
     Close,
 }
 
-fn tokens(value: Value<'_>) -> Vec<Token<'_>> {
+fn tokens(value: RawValue<'_>) -> Vec<Token<'_>> {
     let mut tokens = Vec::with_capacity(1);
     spell(value, &mut |token| tokens.push(token));
     tokens
 }
 
 /// Only aligns elements, which are then compared, so a collision hides nothing.
-fn hash(value: Value<'_>) -> u64 {
+fn hash(value: RawValue<'_>) -> u64 {
     let mut hasher = DefaultHasher::new();
     spell(value, &mut |token| token.hash(&mut hasher));
     hasher.finish()
 }
 
-fn spell<'a>(value: Value<'a>, put: &mut dyn FnMut(Token<'a>)) {
+fn spell<'a>(value: RawValue<'a>, put: &mut dyn FnMut(Token<'a>)) {
     let shape = value.shape();
     put(match shape {
         Shape::Scalar(scalar) => Token::Scalar(scalar),

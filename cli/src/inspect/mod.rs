@@ -5,7 +5,7 @@ pub mod size;
 
 use std::path::Path;
 
-use savewright::__tools::{Document, Field, Transcoder, Value};
+use savewright::__tools::{Document, Field, RawValue, Transcoder};
 use savewright::Limits;
 
 use crate::error::{Error, Result};
@@ -23,7 +23,7 @@ impl Data {
         Ok(Self { payload: payload.map_err(Error::at(path))?, transcoder })
     }
 
-    pub fn root(&self) -> Value<'_> {
+    pub fn root(&self) -> RawValue<'_> {
         self.transcoder.value(&self.payload)
     }
 }
@@ -34,13 +34,13 @@ pub enum Step<'a> {
     Name(&'a str),
     Index(usize),
     /// An entry of a map, by its key.
-    Entry(Value<'a>),
+    Entry(RawValue<'a>),
     /// A record, by its `@key`.
     Record(Field<'a>),
 }
 
 impl<'a> Step<'a> {
-    fn to_element(element: Value<'a>, index: usize) -> Self {
+    fn to_element(element: RawValue<'a>, index: usize) -> Self {
         element.key().map_or(Self::Index(index), Self::Record)
     }
 }

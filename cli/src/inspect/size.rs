@@ -1,6 +1,6 @@
 //! Adds up a payload's bytes by field, over all the elements that have that field.
 
-use savewright::__tools::{Fields, Shape, Value};
+use savewright::__tools::{Fields, RawValue, Shape};
 
 use super::{Step, path};
 
@@ -21,7 +21,7 @@ pub struct Usage<'a> {
 }
 
 impl<'a> Usage<'a> {
-    pub fn of(root: Value<'a>) -> Self {
+    pub fn of(root: RawValue<'a>) -> Self {
         let mut usage = Self { bytes: root.bytes().len(), ..Self::default() };
         usage.add(root, 0, &mut Vec::new());
         usage
@@ -45,7 +45,7 @@ impl<'a> Usage<'a> {
         &mut self.parts[index]
     }
 
-    fn add(&mut self, value: Value<'a>, level: usize, steps: &mut Vec<Step<'a>>) {
+    fn add(&mut self, value: RawValue<'a>, level: usize, steps: &mut Vec<Step<'a>>) {
         match value.shape() {
             Shape::None => return,
             Shape::List(items) | Shape::Set(items) => {
@@ -82,7 +82,7 @@ impl<'a> Usage<'a> {
     fn element(
         &mut self,
         step: Step<'a>,
-        value: Value<'a>,
+        value: RawValue<'a>,
         level: usize,
         steps: &mut Vec<Step<'a>>,
     ) {

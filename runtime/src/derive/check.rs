@@ -17,7 +17,7 @@ pub trait Scan {
 /// How many more levels of declarations to compare.
 pub trait Depth: Scan {
     /// The check of a field's type.
-    type Of<T: Stored>: Verdict;
+    type Of<T: Stored>: CheckResult;
 }
 
 /// The last level.
@@ -33,7 +33,7 @@ impl<S: Scan> Scan for Last<S> {
 }
 
 impl<S: Scan> Depth for Last<S> {
-    type Of<T: Stored> = Sound;
+    type Of<T: Stored> = NoMismatch;
 }
 
 impl<D: Scan> Scan for Below<D> {
@@ -45,25 +45,26 @@ impl<D: Depth> Depth for Below<D> {
 }
 
 /// The result of a check.
-pub trait Verdict {
+pub trait CheckResult {
     /// The message about the first type that differs.
-    const FAULT: Option<&'static str>;
+    const MISMATCH: Option<&'static str>;
 }
 
 /// The verdict on a type that declares nothing.
 #[derive(Debug)]
-pub struct Sound;
+pub struct NoMismatch;
 
-impl Verdict for Sound {
-    const FAULT: Option<&'static str> = None;
+impl CheckResult for NoMismatch {
+    const MISMATCH: Option<&'static str> = None;
 }
 
-impl<A: Verdict, B: Verdict> Verdict for (A, B) {
-    const FAULT: Option<&'static str> = if A::FAULT.is_some() { A::FAULT } else { B::FAULT };
+impl<A: CheckResult, B: CheckResult> CheckResult for (A, B) {
+    const MISMATCH: Option<&'static str> =
+        if A::MISMATCH.is_some() { A::MISMATCH } else { B::MISMATCH };
 }
 
 /// `fault` if the scan has no declaration of this shape, else the first fault of its fields.
-pub const fn judge(
+pub const fn first_mismatch(
     mut shapes: &[u64],
     shape: u64,
     fault: &'static str,

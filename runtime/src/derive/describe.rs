@@ -2,7 +2,7 @@
 
 use savewright_model::{Attributes, Field, Fingerprint, Int, Release, Schema, Timeline, Type};
 
-use super::{Stored, Written};
+use super::{DefaultValue, Stored};
 use crate::payload::codec::{Registry, Value};
 
 /// The type expression of a field or a newtype. With `lists`, its `Vec<u8>` are not `bytes`.
@@ -29,12 +29,12 @@ fn with_lists(ty: Type) -> Type {
 pub fn describe_field<T: Stored>(
     registry: &mut Registry,
     (id, name, lists): (u32, &str, bool),
-    default: Option<Written>,
+    default: Option<DefaultValue>,
     attributes: Attributes,
 ) -> Field {
     let ty = describe_type::<T>(registry, lists);
-    let default = default.filter(|written| !written.is_own_default(&T::KIND));
-    let default = default.and_then(|written| written.literal(&T::KIND));
+    let default = default.filter(|written| !written.is_own_default(&T::DEFAULT_KIND));
+    let default = default.and_then(|written| written.literal(&T::DEFAULT_KIND));
     Field { id, name: name.into(), ty, default, attributes }
 }
 

@@ -1,6 +1,6 @@
 //! A field that declares a default. The fast codec needs to know only whether that is zero.
 
-use super::{Stored, Written};
+use super::{DefaultValue, Stored};
 use crate::payload::codec::{Audit, Form, Sink};
 use crate::payload::wire;
 
@@ -11,9 +11,9 @@ pub fn write_with_default<T: Stored>(
     value: &T,
     form: Form,
     out: &mut impl Sink,
-    default: Written,
+    default: DefaultValue,
 ) {
-    if value.is_zero(form) && default.is_zero(&T::KIND, form) {
+    if value.is_zero(form) && default.is_zero(&T::DEFAULT_KIND, form) {
         value.audit_zero(out.audit());
     } else {
         value.write_field(id, out, form);
@@ -27,10 +27,14 @@ pub fn read_with_default<T: Stored>(
     form: Form,
     input: &mut &[u8],
     audit: &mut Audit,
-    default: Written,
+    default: DefaultValue,
 ) -> Option<T> {
     if wire::take_varint(&mut &**input).is_some_and(|tag| tag >> 3 == u64::from(id)) {
         return T::read_field(id, input, audit, form);
     }
-    if default.is_zero(&T::KIND, form) { T::read(&mut &[0; 8][..], audit, form) } else { None }
+    if default.is_zero(&T::DEFAULT_KIND, form) {
+        T::read(&mut &[0; 8][..], audit, form)
+    } else {
+        None
+    }
 }

@@ -2,7 +2,7 @@
 
 use savewright_model::Type;
 
-use super::{Depth, Frozen, Kind, Sound, Stored, Takes, Thawed};
+use super::{AllowedAttributes, DefaultKind, Depth, Frozen, NoMismatch, Stored, Thawed};
 use crate::payload::codec::{Registry, Value};
 
 /// The [`Stored`] impl of a type that a schema knows as `$twin`.
@@ -10,9 +10,9 @@ macro_rules! stored_as {
     ($ty:ty, $twin:ty, $from_twin:expr) => {
         impl Stored for $ty {
             const DIGEST: u64 = <$twin>::DIGEST;
-            const KIND: Kind = <$twin>::KIND;
-            const TAKES: Takes = <$twin>::TAKES;
-            type Check<D: Depth> = Sound;
+            const DEFAULT_KIND: DefaultKind = <$twin>::DEFAULT_KIND;
+            const ALLOWS: AllowedAttributes = <$twin>::ALLOWS;
+            type Check<D: Depth> = NoMismatch;
 
             #[inline]
             fn thaw(frozen: &mut dyn Frozen) -> Thawed<Self> {
@@ -52,7 +52,10 @@ arrays! {
 
 #[cfg(feature = "uuid")]
 mod uuids {
-    use super::{Depth, Frozen, Kind, Registry, Sound, Stored, Takes, Thawed, Type, Value};
+    use super::{
+        AllowedAttributes, DefaultKind, Depth, Frozen, NoMismatch, Registry, Stored, Thawed, Type,
+        Value,
+    };
     use crate::Uuid;
     use crate::payload::codec::{Audit, Form, Sink, SortKey};
 

@@ -3,17 +3,17 @@
 //! A derive sees one declaration and none of the types that it names, so all that depends on them
 //! goes through [`Stored`].
 
+mod allowed_attributes;
 mod bits;
 mod check;
 mod converted;
+mod default_value;
 mod describe;
 mod field;
 #[cfg(any(feature = "glam", feature = "uuid"))]
 mod foreign;
 mod frozen;
 mod standard;
-mod takes;
-mod written;
 
 #[cfg(feature = "bitflags")]
 pub use bitflags;
@@ -21,14 +21,14 @@ pub use savewright_model::{
     Attributes, Enum, Flag, Merge, Newtype, TypeDef, Variant, mix_digests, shape_digest,
 };
 
+pub use self::allowed_attributes::AllowedAttributes;
 pub use self::bits::{flag_list, known_bits, mix_flags};
-pub use self::check::{Below, Depth, Last, Scan, Sound, Verdict, judge};
+pub use self::check::{Below, CheckResult, Depth, Last, NoMismatch, Scan, first_mismatch};
 pub use self::converted::{restore, store};
+pub use self::default_value::{DefaultKind, DefaultValue};
 pub use self::describe::{describe_field, describe_type, first_version};
 pub use self::field::{read_with_default, write_with_default};
 pub use self::frozen::{Frozen, MISMATCH, Thawed, thaw_root};
-pub use self::takes::Takes;
-pub use self::written::{Kind, Written};
 pub use crate::{__converted_methods as converted_methods, __needs_bitflags as needs_bitflags};
 
 use crate::payload::codec::Value;
@@ -43,12 +43,12 @@ pub trait Stored: Value {
     /// The [`shape_digest`] of the type expression, in which a declared type is only its name.
     const DIGEST: u64;
     /// Which defaults it takes.
-    const KIND: Kind = Kind::NoLiteral;
+    const DEFAULT_KIND: DefaultKind = DefaultKind::NoLiteral;
     /// Which attributes it takes.
-    const TAKES: Takes = Takes::NOTHING;
+    const ALLOWS: AllowedAttributes = AllowedAttributes::NOTHING;
 
     /// Compares the declarations that it reaches with those that the build script read.
-    type Check<D: Depth>: Verdict;
+    type Check<D: Depth>: CheckResult;
 
     /// Takes the contents of the same type's twin in the newest frozen version.
     fn thaw(frozen: &mut dyn Frozen) -> Thawed<Self>;

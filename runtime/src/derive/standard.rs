@@ -6,7 +6,10 @@ use std::time::{Duration, SystemTime};
 
 use savewright_model::Int;
 
-use super::{Depth, Frozen, Kind, MISMATCH, Sound, Stored, Takes, Thawed, shape_digest};
+use super::{
+    AllowedAttributes, DefaultKind, Depth, Frozen, MISMATCH, NoMismatch, Stored, Thawed,
+    shape_digest,
+};
 use crate::payload::codec::try_from_fn;
 use crate::{Keyed, Ref, Timestamp, Uuid};
 
@@ -14,14 +17,14 @@ macro_rules! leaves {
     ($($ty:ty, $name:literal, $kind:expr;)*) => {$(
         impl Stored for $ty {
             const DIGEST: u64 = shape_digest($name, &[]);
-            const KIND: Kind = $kind;
-            const TAKES: Takes = match Self::KIND {
-                Kind::Int(_) => Takes::INT,
-                Kind::Float { .. } => Takes::FLOAT,
-                Kind::String => Takes::TEXT,
-                _ => Takes::NOTHING,
+            const DEFAULT_KIND: DefaultKind = $kind;
+            const ALLOWS: AllowedAttributes = match Self::DEFAULT_KIND {
+                DefaultKind::Int(_) => AllowedAttributes::INT,
+                DefaultKind::Float { .. } => AllowedAttributes::FLOAT,
+                DefaultKind::String => AllowedAttributes::TEXT,
+                _ => AllowedAttributes::NOTHING,
             };
-            type Check<D: Depth> = Sound;
+            type Check<D: Depth> = NoMismatch;
 
             #[inline]
             fn thaw(frozen: &mut dyn Frozen) -> Thawed<Self> {
@@ -32,27 +35,27 @@ macro_rules! leaves {
 }
 
 leaves! {
-    bool, "bool", Kind::Bool;
-    u8, "u8", Kind::Int(Int::U8);
-    u16, "u16", Kind::Int(Int::U16);
-    u32, "u32", Kind::Int(Int::U32);
-    u64, "u64", Kind::Int(Int::U64);
-    i8, "i8", Kind::Int(Int::I8);
-    i16, "i16", Kind::Int(Int::I16);
-    i32, "i32", Kind::Int(Int::I32);
-    i64, "i64", Kind::Int(Int::I64);
-    f32, "f32", Kind::Float { is_single: true, form: None };
-    f64, "f64", Kind::Float { is_single: false, form: None };
-    String, "string", Kind::String;
-    Uuid, "uuid", Kind::Uuid;
-    Timestamp, "timestamp", Kind::Timestamp;
-    Duration, "duration", Kind::Duration;
+    bool, "bool", DefaultKind::Bool;
+    u8, "u8", DefaultKind::Int(Int::U8);
+    u16, "u16", DefaultKind::Int(Int::U16);
+    u32, "u32", DefaultKind::Int(Int::U32);
+    u64, "u64", DefaultKind::Int(Int::U64);
+    i8, "i8", DefaultKind::Int(Int::I8);
+    i16, "i16", DefaultKind::Int(Int::I16);
+    i32, "i32", DefaultKind::Int(Int::I32);
+    i64, "i64", DefaultKind::Int(Int::I64);
+    f32, "f32", DefaultKind::Float { is_single: true, form: None };
+    f64, "f64", DefaultKind::Float { is_single: false, form: None };
+    String, "string", DefaultKind::String;
+    Uuid, "uuid", DefaultKind::Uuid;
+    Timestamp, "timestamp", DefaultKind::Timestamp;
+    Duration, "duration", DefaultKind::Duration;
 }
 
 impl Stored for SystemTime {
     const DIGEST: u64 = Timestamp::DIGEST;
-    const KIND: Kind = Kind::Timestamp;
-    type Check<D: Depth> = Sound;
+    const DEFAULT_KIND: DefaultKind = DefaultKind::Timestamp;
+    type Check<D: Depth> = NoMismatch;
 
     fn thaw(frozen: &mut dyn Frozen) -> Thawed<Self> {
         let fault = "a timestamp does not fit `SystemTime` on this platform";
@@ -74,44 +77,45 @@ macro_rules! holder {
 }
 
 impl<T: Stored> Stored for Box<T> {
-    const TAKES: Takes = T::TAKES;
-    const KIND: Kind = T::KIND;
+    const ALLOWS: AllowedAttributes = T::ALLOWS;
+    const DEFAULT_KIND: DefaultKind = T::DEFAULT_KIND;
     holder!(T::DIGEST, |frozen| T::thaw(frozen).map(Box::new));
 }
 
 impl<T: Stored> Stored for Option<T> {
-    const TAKES: Takes = T::TAKES.in_option();
+    const ALLOWS: AllowedAttributes = T::ALLOWS.in_option();
     holder!(shape_digest("?", &[T::DIGEST]), |frozen| frozen.part(1).map(T::thaw).transpose());
 }
 
 impl<T: Stored> Stored for Vec<T> {
-    const TAKES: Takes = T::TAKES.in_list();
-    const KIND: Kind = if T::IS_U8 { Kind::Bytes } else { Kind::NoLiteral };
+    const ALLOWS: AllowedAttributes = T::ALLOWS.in_list();
+    const DEFAULT_KIND: DefaultKind =
+        if T::IS_U8 { DefaultKind::Bytes } else { DefaultKind::NoLiteral };
     holder!(if T::IS_U8 { shape_digest("bytes", &[]) } else { <VecDeque<T>>::DIGEST }, |frozen| {
         frozen.items()
     });
 }
 
 impl<T: Stored> Stored for VecDeque<T> {
-    const TAKES: Takes = T::TAKES.in_list();
+    const ALLOWS: AllowedAttributes = T::ALLOWS.in_list();
     holder!(shape_digest("list", &[T::DIGEST]), |frozen| frozen.items().map(Self::from));
 }
 
 impl<T: Stored + Ord> Stored for BTreeSet<T> {
-    const TAKES: Takes = T::TAKES.in_list();
+    const ALLOWS: AllowedAttributes = T::ALLOWS.in_list();
     holder!(shape_digest("set", &[T::DIGEST]), |frozen| {
         frozen.take().or_else(|_| frozen.items::<T>().map(Self::from_iter))
     });
 }
 
 impl<T: Stored + Eq + Hash, S: BuildHasher + Default + 'static> Stored for HashSet<T, S> {
-    const TAKES: Takes = T::TAKES.in_list();
+    const ALLOWS: AllowedAttributes = T::ALLOWS.in_list();
     holder!(shape_digest("set", &[T::DIGEST]), |frozen| frozen.items::<T>().map(Self::from_iter));
 }
 
 impl<T: Stored, const N: usize> Stored for [T; N] {
-    const TAKES: Takes = T::TAKES.in_array();
-    const KIND: Kind = Kind::Array(&T::KIND, N);
+    const ALLOWS: AllowedAttributes = T::ALLOWS.in_array();
+    const DEFAULT_KIND: DefaultKind = DefaultKind::Array(&T::DEFAULT_KIND, N);
     holder!(shape_digest("[]", &[T::DIGEST, N as u64]), |frozen| {
         let (mut id, mut fault) = (0, MISMATCH);
         let items = try_from_fn(|| {
@@ -123,9 +127,9 @@ impl<T: Stored, const N: usize> Stored for [T; N] {
 }
 
 impl<T: Stored + Keyed<Key: Stored>> Stored for Ref<T> {
-    const TAKES: Takes = <T::Key>::TAKES.in_ref();
+    const ALLOWS: AllowedAttributes = <T::Key>::ALLOWS.in_ref();
     const DIGEST: u64 = shape_digest("ref", &[T::DIGEST]);
-    const KIND: Kind = <T::Key>::KIND.inside(T::KEY_FORM);
+    const DEFAULT_KIND: DefaultKind = <T::Key>::DEFAULT_KIND.inside(T::KEY_FORM);
     type Check<D: Depth> = T::Check<D>;
 
     #[inline]
@@ -137,7 +141,7 @@ impl<T: Stored + Keyed<Key: Stored>> Stored for Ref<T> {
 macro_rules! map_items {
     () => {
         const DIGEST: u64 = shape_digest("map", &[K::DIGEST, V::DIGEST]);
-        const TAKES: Takes = V::TAKES.in_map(K::TAKES);
+        const ALLOWS: AllowedAttributes = V::ALLOWS.in_map(K::ALLOWS);
         type Check<D: Depth> = (K::Check<D>, V::Check<D>);
 
         fn thaw(frozen: &mut dyn Frozen) -> Thawed<Self> {
@@ -158,11 +162,11 @@ impl<K: Stored + Eq + Hash, V: Stored, S: BuildHasher + Default + 'static> Store
 
 macro_rules! tuples {
     (@check $first:ident $($rest:ident)*) => { ($first::Check<Levels>, tuples!(@check $($rest)*)) };
-    (@check) => { Sound };
+    (@check) => { NoMismatch };
     ([$($ty:ident $index:tt)+]) => {
         impl<$($ty: Stored),+> Stored for ($($ty,)+) {
             const DIGEST: u64 = shape_digest("()", &[$($ty::DIGEST),+]);
-            const TAKES: Takes = Takes::NOTHING$(.beside($ty::TAKES))+;
+            const ALLOWS: AllowedAttributes = AllowedAttributes::NOTHING$(.beside($ty::ALLOWS))+;
             type Check<Levels: Depth> = tuples!(@check $($ty)+);
 
             #[inline]

@@ -5,7 +5,7 @@
 
 use savewright_model::{Field, Fill, Fingerprint, Release, Schema, Timeline, TypeDef};
 
-use super::admit::{check_automatic, new_field, origin};
+use super::compatibility::{check_automatic, new_field, origin};
 use crate::payload::transcoder::Transcoder;
 use crate::{Error, ErrorKind, Header, Limits};
 

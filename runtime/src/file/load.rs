@@ -4,15 +4,17 @@ use std::borrow::Cow;
 
 use savewright_model::{Release, Schema, Timeline};
 
-use super::admit::{Fit, admit};
+use super::compatibility::{SchemaMatch, release_for};
 use super::format::json::Envelope;
 use super::format::{Body, Opened, Reader, Source, Stack};
-use super::newer::Newer;
-use super::{admit, draft, format, mend};
-use crate::payload::json::with_spare_fields;
+use super::newer::{NewerData, with_spare_fields};
+use super::{compatibility, draft, format, mend};
 use crate::payload::transcoder::Transcoder;
 use crate::payload::{convert, migrate};
-use crate::{Attachments, Error, Fallback, Format, Header, Mend, Options, Root, Stamp, Warning};
+use crate::{
+    Attachments, Error, Fallback, Format, Header, Mend, Migrated, Options, Released, Root, Stamp,
+    Warning,
+};
 
 /// A value, with what its file said about it.
 #[derive(Debug)]
@@ -53,23 +55,23 @@ pub fn from_bytes<T: Root>(bytes: &[u8]) -> Result<Loaded<T>, Error> {
 }
 
 /// A file's contents, with its payload in the form of one of this build's versions.
-pub(crate) struct Fitted {
+pub(crate) struct Unpacked {
     pub(crate) header: Header,
     pub(crate) body: Body<'static>,
     pub(crate) version: u32,
-    pub(crate) fit: Fit,
+    pub(crate) schema_match: SchemaMatch,
 }
 
 /// The versions that a game knows. The command has them too, with none of the game's types.
 #[derive(Clone, Copy)]
-pub(crate) struct Versions<'a> {
+pub(crate) struct KnownVersions<'a> {
     pub(crate) timeline: &'a Timeline,
     pub(crate) transcoder: &'a dyn Fn(&Release) -> &'a Transcoder,
 }
 
-impl Versions<'static> {
+impl KnownVersions<'static> {
     pub(crate) fn of<T: Root>() -> Self {
-        Self { timeline: convert::timeline_of::<T>(), transcoder: &transcoder::<T> }
+        Self { timeline: migrate::timeline_of::<T>(), transcoder: &transcoder::<T> }
     }
 }
 
@@ -79,40 +81,45 @@ impl Options {
         self.load_from(&bytes, None)
     }
 
+    /// Does what [`migrate`](crate::migrate()) does, with these limits and this context.
+    pub fn migrate<Old: Released>(&self, old: Old) -> Result<Migrated<Old::Current>, Error> {
+        migrate::migrate_with(old, &self.limits, &self.context)
+    }
+
     /// `newer` receives what a later version's save holds beyond the value.
     pub(crate) fn load_from<T: Root>(
         &self,
         source: &dyn Source,
-        newer: Option<&mut Option<Newer>>,
+        newer: Option<&mut Option<NewerData>>,
     ) -> Result<Loaded<T>, Error> {
-        self.decode(self.fit(source, Versions::of::<T>(), newer)?)
+        self.decode(self.unpack(source, KnownVersions::of::<T>(), newer)?)
     }
 
-    pub(crate) fn fit(
+    pub(crate) fn unpack(
         &self,
         source: &dyn Source,
-        versions: Versions<'_>,
-        newer: Option<&mut Option<Newer>>,
-    ) -> Result<Fitted, Error> {
+        versions: KnownVersions<'_>,
+        newer: Option<&mut Option<NewerData>>,
+    ) -> Result<Unpacked, Error> {
         match self.open(source)? {
-            Opened::Binary(reader) => self.fit_binary(&reader, versions, newer),
+            Opened::Binary(reader) => self.unpack_binary(&reader, versions, newer),
             Opened::Json(text) => {
-                let fitted = self.fit_json(&text, versions)?;
-                if let Some(newer) = newer.filter(|_| fitted.fit == Fit::Newer) {
-                    *newer = Some(self.rest_of_json(&text, versions, &fitted.header)?);
+                let unpacked = self.unpack_json(&text, versions)?;
+                if let Some(newer) = newer.filter(|_| unpacked.schema_match == SchemaMatch::Newer) {
+                    *newer = Some(self.rest_of_json(&text, versions, &unpacked.header)?);
                 }
-                Ok(fitted)
+                Ok(unpacked)
             }
         }
     }
 
-    pub(crate) fn decode<T: Root>(&self, fitted: Fitted) -> Result<Loaded<T>, Error> {
-        let Fitted { header, mut body, version, fit } = fitted;
-        let mut warnings = Vec::from_iter(admit::warning(&header, fit));
+    pub(crate) fn decode<T: Root>(&self, unpacked: Unpacked) -> Result<Loaded<T>, Error> {
+        let Unpacked { header, mut body, version, schema_match } = unpacked;
+        let mut warnings = Vec::from_iter(compatibility::warning(&header, schema_match));
         let (limits, context) = (&self.limits, &self.context);
         let payload = std::mem::take(&mut body.payload).into();
         let (value, size) = migrate::load_root(payload, version, limits, context, &mut warnings)?;
-        if version < T::VERSION || fit == Fit::Other {
+        if version < T::VERSION || schema_match == SchemaMatch::OtherDraft {
             self.check_room(&value, size, &body)?;
         }
         Ok(Loaded::new(value, header, warnings, body))
@@ -136,16 +143,16 @@ impl Options {
 
     /// Shows that a file loads. Checksums suffice for one that meets no hook, or that has the
     /// header of one that has loaded.
-    pub(crate) fn prove<T: Root>(
+    pub(crate) fn check_loads<T: Root>(
         &self,
         source: &dyn Source,
         proven: Option<&Header>,
     ) -> Result<Header, Error> {
         if let Opened::Binary(reader) = self.open(source)? {
             let header = reader.header();
-            let (_, fit) = admit(header, convert::timeline_of::<T>(), self)?;
+            let (_, schema_match) = release_for(header, migrate::timeline_of::<T>(), self)?;
             let has_no_hooks = header.version == T::VERSION || header.version > T::LAST_HOOKS;
-            if fit == Fit::Same && has_no_hooks || proven == Some(header) {
+            if schema_match == SchemaMatch::Same && has_no_hooks || proven == Some(header) {
                 return reader.check().map(|()| header.clone());
             }
         }
@@ -169,44 +176,45 @@ impl Options {
         format::open(source, &self.limits, self.key.as_ref())
     }
 
-    fn fit_binary(
+    fn unpack_binary(
         &self,
         reader: &Reader<'_>,
-        versions: Versions<'_>,
-        newer: Option<&mut Option<Newer>>,
-    ) -> Result<Fitted, Error> {
+        versions: KnownVersions<'_>,
+        newer: Option<&mut Option<NewerData>>,
+    ) -> Result<Unpacked, Error> {
         let header = reader.header().clone();
-        let (release, fit) = admit(&header, versions.timeline, self)?;
+        let (release, schema_match) = release_for(&header, versions.timeline, self)?;
         let mut body = reader.body()?;
-        if fit != Fit::Same {
+        if schema_match != SchemaMatch::Same {
             let (schema, ours) = (reader.schema()?, (versions.transcoder)(release));
-            if fit == Fit::Other {
+            if schema_match == SchemaMatch::OtherDraft {
                 draft::check(&header, Some(&schema), release, versions.timeline)?;
             }
-            body.payload = self.refit(&body.payload, schema, &header, release, ours, newer)?;
+            body.payload =
+                self.adapt_payload(&body.payload, schema, &header, release, ours, newer)?;
         }
-        Ok(Fitted { header, body, version: release.schema.version, fit })
+        Ok(Unpacked { header, body, version: release.schema.version, schema_match })
     }
 
     /// Rewrites a payload of the file's own schema as one of the release, whose transcoder is `ours`.
     /// `newer` receives what a later version's payload holds beyond the release.
-    pub(crate) fn refit(
+    pub(crate) fn adapt_payload(
         &self,
         payload: &[u8],
         schema: Schema,
         header: &Header,
         release: &Release,
         ours: &Transcoder,
-        newer: Option<&mut Option<Newer>>,
+        newer: Option<&mut Option<NewerData>>,
     ) -> Result<Vec<u8>, Error> {
         if schema.version <= release.schema.version {
-            admit::check_automatic(&schema, &release.schema, header)?;
+            compatibility::check_automatic(&schema, &release.schema, header)?;
             return draft::adapt(payload, &schema, release, ours, &self.limits);
         }
-        admit::check_additive(&release.schema, &schema, header)?;
+        compatibility::check_additive(&release.schema, &schema, header)?;
         let Some(newer) = newer else { return ours.canonical(payload, &self.limits, None) };
         let (payload, rest) =
-            Newer::split(header, Format::Binary, schema, ours, payload, &self.limits)?;
+            NewerData::split(header, Format::Binary, schema, ours, payload, &self.limits)?;
         *newer = Some(rest);
         Ok(payload)
     }
@@ -215,31 +223,41 @@ impl Options {
     fn rest_of_json(
         &self,
         text: &str,
-        versions: Versions<'_>,
+        versions: KnownVersions<'_>,
         header: &Header,
-    ) -> Result<Newer, Error> {
+    ) -> Result<NewerData, Error> {
         let (release, limits) = (versions.timeline.current(), &self.limits);
         let schema = with_spare_fields(&release.schema);
         let body = Envelope::read(text)?.into_body(&Transcoder::of_root(&schema), false, limits);
-        let body = body.map_err(|error| admit::blame_schema(error, header, release, Fit::Newer))?;
+        let body = body.map_err(|error| {
+            compatibility::blame_schema(error, header, release, SchemaMatch::Newer)
+        })?;
         let ours = (versions.transcoder)(release);
-        Ok(Newer::split(header, Format::Json, schema, ours, &body.payload, limits)?.1)
+        Ok(NewerData::split(header, Format::Json, schema, ours, &body.payload, limits)?.1)
     }
 
-    pub(crate) fn fit_json(&self, text: &str, versions: Versions<'_>) -> Result<Fitted, Error> {
+    pub(crate) fn unpack_json(
+        &self,
+        text: &str,
+        versions: KnownVersions<'_>,
+    ) -> Result<Unpacked, Error> {
         let envelope = Envelope::read(text)?;
         let header = envelope.header.clone();
-        let (release, fit) = admit(&header, versions.timeline, self)?;
-        let body =
-            envelope.into_body((versions.transcoder)(release), fit == Fit::Newer, &self.limits);
-        let body = body.map_err(|error| admit::blame_schema(error, &header, release, fit))?;
-        if fit == Fit::Other {
+        let (release, schema_match) = release_for(&header, versions.timeline, self)?;
+        let body = envelope.into_body(
+            (versions.transcoder)(release),
+            schema_match == SchemaMatch::Newer,
+            &self.limits,
+        );
+        let body = body
+            .map_err(|error| compatibility::blame_schema(error, &header, release, schema_match))?;
+        if schema_match == SchemaMatch::OtherDraft {
             draft::check(&header, None, release, versions.timeline)?;
         }
-        Ok(Fitted { header, body, version: release.schema.version, fit })
+        Ok(Unpacked { header, body, version: release.schema.version, schema_match })
     }
 }
 
 pub(crate) fn transcoder<T: Root>(release: &Release) -> &'static Transcoder {
-    convert::transcoder_of::<T>(release.schema.version).expect("the release is the root's own")
+    migrate::transcoder_of::<T>(release.schema.version).expect("the release is the root's own")
 }

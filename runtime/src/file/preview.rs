@@ -4,12 +4,12 @@ use std::fmt;
 
 use savewright_model::{Field, Release, Schema, TypeDef, first_manual_change};
 
-use super::admit;
-use super::admit::{Fit, admit};
+use super::compatibility;
+use super::compatibility::{SchemaMatch, release_for};
 use super::format::json::Envelope;
 use super::format::{Key, Opened, Reader, Source, Stack};
-use super::load::{Fitted, Versions};
-use crate::payload::convert::timeline_of;
+use super::load::{KnownVersions, Unpacked};
+use crate::payload::migrate::timeline_of;
 use crate::payload::transcoder::Transcoder;
 use crate::payload::wire::Records;
 use crate::payload::{convert, migrate};
@@ -52,19 +52,22 @@ impl Options {
         let (header, records, thumbnail) = match self.open(source)? {
             Opened::Binary(reader) => {
                 let header = reader.header().clone();
-                let (release, fit) = admit(&header, timeline, self)?;
+                let (release, schema_match) = release_for(&header, timeline, self)?;
                 reader.check_layout()?;
-                if fit == Fit::Newer {
-                    admit::check_additive(&release.schema, &reader.schema()?, &header)?;
+                if schema_match == SchemaMatch::Newer {
+                    compatibility::check_additive(&release.schema, &reader.schema()?, &header)?;
                 }
-                let records = match fit {
-                    Fit::Other => self.fit(source, Versions::of::<T>(), None)?.body.payload,
+                let records = match schema_match {
+                    SchemaMatch::OtherDraft => {
+                        self.unpack(source, KnownVersions::of::<T>(), None)?.body.payload
+                    }
                     _ => self.section(source, &reader, id, release)?,
                 };
                 (header, records, reader.get(Key::attachment(THUMBNAIL))?)
             }
             Opened::Json(text) => {
-                let Fitted { header, mut body, .. } = self.fit_json(&text, Versions::of::<T>())?;
+                let Unpacked { header, mut body, .. } =
+                    self.unpack_json(&text, KnownVersions::of::<T>())?;
                 (header, body.payload, body.attachments.to_mut().remove(THUMBNAIL))
             }
         };

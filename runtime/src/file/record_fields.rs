@@ -4,10 +4,11 @@ use std::marker::PhantomData;
 
 use savewright_model::{Field, Release, Schema, Type, TypeDef};
 
+use crate::file::mend;
+use crate::payload::cache::transcoder_for;
 use crate::payload::codec::Registry;
-use crate::payload::convert;
-use crate::payload::convert::{timeline_of, transcoder_for};
-use crate::payload::transcoder::table::Kind;
+use crate::payload::migrate::timeline_of;
+use crate::payload::transcoder::table::NodeKind;
 use crate::payload::wire::{Records, WireType, put_bytes, put_tag};
 use crate::{Limits, Root, Save};
 
@@ -113,7 +114,7 @@ fn since(releases: &[Release], record: &Type, path: &[Field]) -> u32 {
 
 fn bytes<R: Save>(record: &R) -> Option<Vec<u8>> {
     let (mut out, mut mends) = (Vec::new(), Vec::new());
-    convert::encode_or_mend(record, &mut out, &Limits::default(), None, Some(&mut mends)).ok()?;
+    mend::encode_or_mend(record, &mut out, &Limits::default(), None, Some(&mut mends)).ok()?;
     Some(out)
 }
 
@@ -121,16 +122,16 @@ fn bytes<R: Save>(record: &R) -> Option<Vec<u8>> {
 fn set_field<R: Save>(path: &[Field]) -> Option<Vec<u8>> {
     let table = &transcoder_for::<R>().ok()?.table;
     let node = path.iter().try_fold(table.root, |node, field| match &table[node].kind {
-        Kind::Message(message) => Some(message.slot(field.id)?.node),
+        NodeKind::Message(message) => Some(message.field(field.id)?.node),
         _ => None,
     })?;
     let (field, mut out) = (path.last()?, Vec::new());
     let item = match &table[node].kind {
-        Kind::Option(item) => &table[*item].kind,
+        NodeKind::Option(item) => &table[*item].kind,
         kind if field.ty == Type::Bool => kind,
         _ => return None,
     };
-    if let Kind::Number(number) = item {
+    if let NodeKind::Number(number) = item {
         put_tag(&mut out, field.id, number.wire);
         number.put(&mut out, if field.ty == Type::Bool { 1 } else { number.default });
     } else {

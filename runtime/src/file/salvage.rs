@@ -2,20 +2,20 @@
 
 use savewright_model::{Schema, Timeline};
 
-use super::admit::{Fit, admit};
+use super::compatibility::{SchemaMatch, release_for};
 use super::format::json::Envelope;
 use super::format::{Body, Damage, Opened, Remains, Source, corrupt};
-use super::load::{Fitted, transcoder};
-use super::newer::Newer;
-use super::{admit, format, split};
-use crate::payload::convert;
+use super::load::{Unpacked, transcoder};
+use super::newer::NewerData;
+use super::{compatibility, format, split};
 use crate::payload::json::Reader;
+use crate::payload::migrate;
 use crate::payload::path::Segment;
 use crate::payload::transcoder::Transcoder;
 use crate::{Error, Header, Loaded, Options, Path, Root, Stamp, Warning, WarningKind};
 
 /// A valid save, made of what could be read.
-pub(crate) struct Rescued {
+pub(crate) struct Salvaged {
     pub(crate) header: Header,
     pub(crate) schema: Schema,
     /// False for JSON from another draft or branch, which was read as the release of its number.
@@ -38,41 +38,42 @@ impl Options {
     pub(crate) fn salvage_from<T: Root>(
         &self,
         source: &dyn Source,
-        mut newer: Option<&mut Option<Newer>>,
+        mut newer: Option<&mut Option<NewerData>>,
     ) -> Result<Loaded<T>, Error> {
         // A load trusts the fingerprint, and a rescue the descriptor, which may say otherwise.
         if let Ok(loaded) = self.load_from(source, newer.as_deref_mut()) {
             return Ok(loaded);
         }
-        let timeline = convert::timeline_of::<T>();
-        let Rescued { mut header, schema, mut body, losses, .. } =
-            self.rescue(source, |_| Ok::<_, Error>(timeline.clone()))?;
+        let timeline = migrate::timeline_of::<T>();
+        let Salvaged { mut header, schema, mut body, losses, .. } =
+            self.salvage_contents(source, |_| Ok::<_, Error>(timeline.clone()))?;
         if header.fingerprint.is_none() {
             identify(&mut header, &schema, timeline);
         }
-        let (release, fit) = admit(&header, timeline, self)?;
+        let (release, schema_match) = release_for(&header, timeline, self)?;
         if schema != release.schema {
             let ours = transcoder::<T>(release);
-            body.payload = self.refit(&body.payload, schema, &header, release, ours, newer)?;
+            body.payload =
+                self.adapt_payload(&body.payload, schema, &header, release, ours, newer)?;
         }
         let mut loaded =
-            self.decode(Fitted { header, body, version: release.schema.version, fit })?;
+            self.decode(Unpacked { header, body, version: release.schema.version, schema_match })?;
         loaded.warnings.splice(..0, losses);
         Ok(loaded)
     }
 
     /// `history` is asked for the root's versions only if the file holds no schema.
-    pub(crate) fn rescue<E: From<Error>>(
+    pub(crate) fn salvage_contents<E: From<Error>>(
         &self,
         source: &dyn Source,
         history: impl FnOnce(&Header) -> Result<Timeline, E>,
-    ) -> Result<Rescued, E> {
+    ) -> Result<Salvaged, E> {
         if !format::is_binary(source)?
             && let Opened::Json(text) = self.open(source)?
         {
             let envelope = Envelope::read(&text)?;
             let timeline = history(&envelope.header)?;
-            return Ok(self.rescue_json(envelope, &text, &timeline)?);
+            return Ok(self.salvage_json(envelope, &text, &timeline)?);
         }
         let mut remains = format::salvage(source, &self.limits, self.key.as_ref())?;
         let mut losses = Vec::new();
@@ -80,7 +81,7 @@ impl Options {
             (Some(header), Some(schema)) => (header, schema),
             (Some(header), None) => {
                 let timeline = history(&header)?;
-                let (release, Fit::Same) = admit(&header, &timeline, self)? else {
+                let (release, SchemaMatch::Same) = release_for(&header, &timeline, self)? else {
                     return Err(corrupt("its schema is lost, and is not in the history").into());
                 };
                 (header, release.schema.clone())
@@ -101,21 +102,21 @@ impl Options {
             _ => Vec::new(),
         };
         let body = Body { payload, attachments, extras };
-        Ok(Rescued { header, schema, has_own_schema: true, body, losses })
+        Ok(Salvaged { header, schema, has_own_schema: true, body, losses })
     }
 
-    fn rescue_json(
+    fn salvage_json(
         &self,
         envelope: Envelope<'_>,
         text: &str,
         timeline: &Timeline,
-    ) -> Result<Rescued, Error> {
+    ) -> Result<Salvaged, Error> {
         let mut header = envelope.header.clone();
-        let (release, fit) = admit(&header, timeline, self)?;
-        if fit == Fit::Newer {
-            return Err(admit::too_new(&header, release));
+        let (release, schema_match) = release_for(&header, timeline, self)?;
+        if schema_match == SchemaMatch::Newer {
+            return Err(compatibility::too_new(&header, release));
         }
-        let has_own_schema = fit == Fit::Same;
+        let has_own_schema = schema_match == SchemaMatch::Same;
         if has_own_schema {
             header.claim(release);
         }
@@ -137,7 +138,7 @@ impl Options {
         }
         let sections: Vec<_> = sections.iter().map(Vec::as_slice).collect();
         body.payload = transcoder.salvage(&sections, &self.limits, &mut losses)?;
-        Ok(Rescued { header, schema: release.schema.clone(), has_own_schema, body, losses })
+        Ok(Salvaged { header, schema: release.schema.clone(), has_own_schema, body, losses })
     }
 }
 
@@ -199,6 +200,6 @@ fn list_damage(remains: &Remains, schema: &Schema) -> Vec<Warning> {
 
 fn lost(section: Option<&str>, message: String) -> Warning {
     let mut path = Path::default();
-    section.into_iter().for_each(|name| path.push(Segment::Name(name.to_owned().into())));
+    section.into_iter().for_each(|name| path.push(Segment::name(name)));
     Warning { kind: WarningKind::Lost, path, message }
 }

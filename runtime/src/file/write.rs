@@ -9,9 +9,9 @@ use savewright_model::Schema;
 use super::format;
 use super::format::{Body, Writer};
 use super::load::transcoder;
-use super::newer::Newer;
-use crate::payload::convert;
+use super::newer::NewerData;
 use crate::payload::transcoder::Transcoder;
+use crate::payload::{convert, migrate};
 use crate::{Compression, Error, ErrorKind, Format, Header, Options, Root, Stamp, Warnings};
 
 /// What was written.
@@ -58,9 +58,9 @@ impl Options {
         &self,
         body: Body<'_>,
         stamp: Stamp,
-        newer: Option<&Newer>,
+        newer: Option<&NewerData>,
     ) -> Result<(Vec<u8>, Header), Error> {
-        let timeline = convert::timeline_of::<T>();
+        let timeline = migrate::timeline_of::<T>();
         let mut header = self.header_for::<T>(stamp);
         let bytes = match (newer, self.format) {
             (Some(newer), _) => {
@@ -78,7 +78,7 @@ impl Options {
 
     pub(crate) fn header_for<T: Root>(&self, stamp: Stamp) -> Header {
         let generation = stamp.generation.max(self.min_generation);
-        Header::new(convert::timeline_of::<T>(), Stamp { generation, ..stamp })
+        Header::new(migrate::timeline_of::<T>(), Stamp { generation, ..stamp })
     }
 
     /// A file of any schema.

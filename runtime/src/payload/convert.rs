@@ -1,46 +1,20 @@
 //! Between a typed value and its payload: the fast codec first, the transcoder where that fails.
 
-use std::collections::HashSet;
 use std::mem::ManuallyDrop;
 
-use savewright_model::Timeline;
-
+use super::cache::transcoder_for;
 use super::codec::{Audit, Form, Sink, Value, Writer, guess};
-use super::host;
-use super::migrate::Extent;
-use super::transcoder::{Transcoder, cache};
-use crate::{Error, ErrorKind, Limits, Mend, Path, Root, Warning};
-
-#[cfg(feature = "testing")]
-pub(crate) use super::migrate::load_root;
-#[cfg(feature = "testing")]
-pub(crate) use super::migrate::load_root_until;
-pub(crate) use super::transcoder::cache::{transcoder_for, transcoder_of};
+use super::transcoder::Transcoder;
+use crate::{Error, ErrorKind, Limits, Warning};
 
 /// Where the warnings about refs to nothing go. `None` for a value that is not a whole save.
-type Dangling<'a> = Option<&'a mut Vec<Warning>>;
+pub(crate) type Dangling<'a> = Option<&'a mut Vec<Warning>>;
 
 /// Builds a transcoder, which a sound payload never needs.
-type Lazy<'a> = &'a dyn Fn() -> Result<&'static Transcoder, Error>;
+pub(crate) type LazyTranscoder<'a> = &'a dyn Fn() -> Result<&'static Transcoder, Error>;
 
 /// The longest payload that is searched for the place where memory ran out.
 const MAX_SEARCHED: usize = 1 << 20;
-
-/// Every version of a root.
-pub fn timeline_of<T: Root>() -> &'static Timeline {
-    T::history().timeline()
-}
-
-/// Appends the payload of a whole save.
-#[cfg(feature = "testing")]
-pub(crate) fn encode_root<T: Root>(
-    value: &T,
-    out: &mut Vec<u8>,
-    limits: &Limits,
-    warnings: &mut Vec<Warning>,
-) -> Result<(), Error> {
-    encode(value, out, limits, Some(warnings))
-}
 
 /// Appends the canonical payload, or nothing on an error.
 #[inline]
@@ -48,23 +22,10 @@ pub(crate) fn encode<T: Value>(
     value: &T,
     out: &mut Vec<u8>,
     limits: &Limits,
-    dangling: Dangling<'_>,
-) -> Result<(), Error> {
-    encode_or_mend(value, out, limits, dangling, None)
-}
-
-/// Like [`encode`]. With `mends`, an invalid value is written as the nearest valid one.
-#[inline]
-pub(crate) fn encode_or_mend<T: Value>(
-    value: &T,
-    out: &mut Vec<u8>,
-    limits: &Limits,
     mut dangling: Dangling<'_>,
-    mut mends: Option<&mut Vec<Mend>>,
 ) -> Result<(), Error> {
-    encode_or(value, out, limits, dangling.is_some(), &mut |written, audit| match mends.take() {
-        Some(mends) => mend(written, audit, &transcoder_for::<T>, limits, dangling.take(), mends),
-        None if audit.refusal().is_some() => Err(unreadable(audit, limits)),
+    encode_or(value, out, limits, dangling.is_some(), &mut |written, audit| match audit.refusal() {
+        Some(_) => Err(unreadable(audit, limits)),
         None => repair(written, audit, &transcoder_for::<T>, limits, dangling.take()),
     })
 }
@@ -89,7 +50,7 @@ type Rewrite<'a> = &'a mut dyn FnMut(&[u8], &Audit) -> Result<Vec<u8>, Error>;
 
 /// Appends what the fast writer gives, or else the `canonical` form of that.
 #[inline]
-fn encode_or<T: Value>(
+pub(crate) fn encode_or<T: Value>(
     value: &T,
     out: &mut Vec<u8>,
     limits: &Limits,
@@ -113,31 +74,6 @@ fn encode_or<T: Value>(
     let written = out.split_off(start);
     out.append(&mut canonical(&written, audit)?);
     Ok(())
-}
-
-/// The canonical form of the valid value that is nearest to what was written.
-#[cold]
-fn mend(
-    written: &[u8],
-    audit: &Audit,
-    transcoder: Lazy<'_>,
-    limits: &Limits,
-    mut dangling: Dangling<'_>,
-    mends: &mut Vec<Mend>,
-) -> Result<Vec<u8>, Error> {
-    if audit.refusal().is_none() {
-        match repair(written, audit, transcoder, limits, dangling.as_deref_mut()) {
-            Err(error) if error.kind() == ErrorKind::Invalid => {}
-            result => return result,
-        }
-    }
-    let (mended, mut found) = transcoder()?.mend(written, HashSet::new());
-    // A value that could not be converted to its stored type was never written.
-    let left_out =
-        |why| Mend::new(&Path::default(), "null".into(), format!("{why}; it was left out"));
-    mends.extend(audit.refusal().map(left_out));
-    mends.append(&mut found);
-    repair(&mended, audit, transcoder, limits, dangling)
 }
 
 /// Reads a payload from any writer.
@@ -188,44 +124,6 @@ fn decode_or<T: Value>(
     }
 }
 
-/// Reads a payload of an older version, and says whether every ref has a target and how large the
-/// value is. `read` is that version's reader, or that of a `later` one which only adds to it.
-pub(crate) fn decode_older<T>(
-    payload: &[u8],
-    limits: &Limits,
-    read: fn(&[u8], &mut Audit) -> Option<T>,
-    own: Lazy<'_>,
-    later: Option<Lazy<'_>>,
-) -> Result<(T, bool, Extent), Error> {
-    check_size(payload, limits)?;
-    let mut audit =
-        if later.is_some() { Audit::of_older_version(limits) } else { Audit::new(limits) };
-    let (may_use_additions, value) = match later {
-        None => (false, read(payload, &mut audit)),
-        Some(later) => {
-            // An ID that was free when the save was written must not gain a meaning.
-            let additions = cache::additions(own()?, later()?);
-            let search = || additions.may_be_used_by(payload);
-            host::join(payload.len(), &search, || read(payload, &mut audit))
-        }
-    };
-    if let Some(value) = value.filter(|_| !may_use_additions && audit.is_whole()) {
-        let refs_are_sound = audit.is_clean(true);
-        if refs_are_sound || audit.is_clean(false) {
-            let size = payload.len().saturating_add(audit.filled_in());
-            return Ok((value, refs_are_sound, Extent::new(audit.memory(limits), size)));
-        }
-    }
-    let mut repaired = repair(payload, &audit, own, limits, None)?;
-    if let Some(later) = later {
-        repaired = later()?.canonical(&repaired, limits, None)?;
-    }
-    let mut audit = Audit::new(limits);
-    let value = read(&repaired, &mut audit).filter(|_| audit.is_whole());
-    let extent = Extent::new(audit.memory(limits), repaired.len());
-    value.map(|value| (value, false, extent)).ok_or_else(|| unreadable(&audit, limits))
-}
-
 /// Reads JSON. A text that has every field in order, as ours does, needs no canonical form.
 pub(crate) fn from_json<T: Value>(text: &str, limits: &Limits) -> Result<T, Error> {
     let transcoder = transcoder_for::<T>()?;
@@ -251,7 +149,7 @@ pub(crate) fn read<T: Value>(mut input: &[u8], audit: &mut Audit) -> Option<T> {
 }
 
 #[inline]
-fn check_size(payload: &[u8], limits: &Limits) -> Result<(), Error> {
+pub(crate) fn check_size(payload: &[u8], limits: &Limits) -> Result<(), Error> {
     #[cold]
     fn too_long(len: usize, limit: usize) -> Error {
         let message = format!(
@@ -274,10 +172,10 @@ fn check_memory(payload: &[u8], audit: &Audit, limits: &Limits) -> Result<(), Er
 
 /// The canonical form of bytes that the fast codec has doubts about.
 #[cold]
-fn repair(
+pub(crate) fn repair(
     payload: &[u8],
     audit: &Audit,
-    transcoder: Lazy<'_>,
+    transcoder: LazyTranscoder<'_>,
     limits: &Limits,
     dangling: Dangling<'_>,
 ) -> Result<Vec<u8>, Error> {
@@ -299,7 +197,7 @@ fn repair_with(
 }
 
 /// Why a payload that fits the schema does not fit the Rust type.
-fn unreadable(audit: &Audit, limits: &Limits) -> Error {
+pub(crate) fn unreadable(audit: &Audit, limits: &Limits) -> Error {
     if audit.is_out_of_memory() {
         let limit = limits.memory;
         let message = format!("the value takes more than {limit} bytes; raise `Limits::memory`");

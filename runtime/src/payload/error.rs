@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Path;
+use super::path::Path;
 
 /// What went wrong, for a game that wants to react to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

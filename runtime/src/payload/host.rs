@@ -7,8 +7,6 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
-use crate::{Timestamp, Uuid};
-
 /// In a browser, std panics when asked for the time or the process.
 const IS_BARE_WASM: bool = cfg!(all(target_family = "wasm", target_os = "unknown"));
 /// Starting a thread costs about as much as compressing a tenth of this.
@@ -16,12 +14,8 @@ const BYTES_PER_THREAD: usize = 512 << 10;
 /// The game needs cores too, and memory bandwidth runs out first.
 const MAX_THREADS: usize = 8;
 
-pub(crate) fn now() -> Timestamp {
-    if IS_BARE_WASM {
-        (SystemTime::UNIX_EPOCH + bare::unix_time()).into()
-    } else {
-        SystemTime::now().into()
-    }
+pub(crate) fn now() -> SystemTime {
+    if IS_BARE_WASM { SystemTime::UNIX_EPOCH + bare::unix_time() } else { SystemTime::now() }
 }
 
 /// The time since some fixed moment, which never goes back.
@@ -44,16 +38,13 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A version 4 UUID. It must be unique, not secret, so std's randomly keyed hasher is enough.
-pub(crate) fn random_id() -> Uuid {
+/// Returns bytes for an ID. They must be unique, not secret, so std's randomly keyed hasher is
+/// enough, and it works wherever std does.
+pub(crate) fn random_bytes() -> [u8; 16] {
     // A forked process inherits the hasher's keys, but not the process ID.
-    let process = process_id();
-    let (hasher, time) = (RandomState::new(), (now(), bare::entropy()));
-    let half = |which: u8| u128::from(hasher.hash_one((which, process, time)));
-    let mut bytes = (half(0) << 64 | half(1)).to_be_bytes();
-    bytes[6] = bytes[6] & 0x0f | 0x40;
-    bytes[8] = bytes[8] & 0x3f | 0x80;
-    Uuid::from_bytes(bytes)
+    let (hasher, seed) = (RandomState::new(), (process_id(), now(), bare::entropy()));
+    let half = |which: u8| u128::from(hasher.hash_one((which, seed)));
+    (half(0) << 64 | half(1)).to_be_bytes()
 }
 
 /// Maps `jobs` in order, on as many threads as `bytes` of work are worth.
@@ -118,23 +109,29 @@ fn map_on_threads<J: Send, R: Send>(
 mod bare {
     use std::time::Duration;
 
-    use crate::web::bindings;
+    use wasm_bindgen::prelude::wasm_bindgen;
+
+    #[wasm_bindgen]
+    extern "C" {
+        #[wasm_bindgen(js_namespace = console, js_name = error)]
+        pub(super) fn log(line: &str);
+        #[wasm_bindgen(js_namespace = performance, js_name = now)]
+        fn steady_milliseconds() -> f64;
+        #[wasm_bindgen(js_namespace = crypto, js_name = getRandomValues)]
+        fn fill_random(bytes: &js_sys::Uint8Array);
+    }
 
     pub(super) fn unix_time() -> Duration {
         Duration::from_millis(js_sys::Date::now() as u64)
     }
 
     pub(super) fn steady_time() -> Option<Duration> {
-        Duration::try_from_secs_f64(bindings::steady_milliseconds() / 1000.0).ok()
-    }
-
-    pub(super) fn log(line: &str) {
-        bindings::log_error(line);
+        Duration::try_from_secs_f64(steady_milliseconds() / 1000.0).ok()
     }
 
     pub(super) fn entropy() -> impl std::hash::Hash + Copy {
         let (array, mut bytes) = (js_sys::Uint8Array::new_with_length(16), [0; 16]);
-        bindings::fill_random(&array);
+        fill_random(&array);
         array.copy_to(&mut bytes);
         bytes
     }
@@ -165,7 +162,7 @@ mod tests {
 
     #[test]
     fn random_ids_do_not_repeat() {
-        let ids: BTreeSet<_> = (0..10_000).map(|_| random_id()).collect();
+        let ids: BTreeSet<_> = (0..10_000).map(|_| random_bytes()).collect();
         assert_eq!(ids.len(), 10_000);
     }
 

@@ -17,6 +17,12 @@ pub(crate) enum Segment {
     Key(String),
 }
 
+impl Segment {
+    pub(crate) fn name(name: &str) -> Self {
+        Self::Name(name.to_owned().into())
+    }
+}
+
 impl Path {
     /// Whether this is the save as a whole.
     pub fn is_empty(&self) -> bool {

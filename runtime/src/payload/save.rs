@@ -1,8 +1,7 @@
-//! The traits that a game sees.
+//! The trait through which a game encodes and decodes a value.
 
-use super::codec::{History, Value};
-use super::convert;
-use super::migrate::{Chain, Run};
+use super::codec::Value;
+use super::{cache, convert};
 use crate::{Error, Limits};
 
 /// A type that a schema can hold: every generated or derived type, and the numbers, strings and
@@ -47,7 +46,7 @@ pub trait Save: Value {
     fn to_json(&self) -> Result<String, Error> {
         let (mut bytes, limits) = (Vec::new(), &Limits::default());
         convert::encode(self, &mut bytes, limits, None)?;
-        convert::transcoder_for::<Self>()?.canonical_to_json(&bytes, limits)
+        cache::transcoder_for::<Self>()?.canonical_to_json(&bytes, limits)
     }
 
     /// Reads JSON. A missing field takes its default, and an unknown one is an error.
@@ -57,55 +56,3 @@ pub trait Save: Value {
 }
 
 impl<T: Value> Save for T {}
-
-/// The type of a whole file: a `save` declaration, or a struct with `#[save(root)]`. The compiler
-/// and the derive implement it.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not the root of a save",
-    note = "declare it with `save Name version 1 {{ … }}`, or with `#[save(root, version = 1)]`"
-)]
-pub trait Root: Save {
-    /// The version that this build writes.
-    const VERSION: u32;
-
-    /// The type of the `@summary` section, which slot listings read. `()` if there is none.
-    type Summary;
-
-    #[doc(hidden)]
-    fn into_summary(self) -> Self::Summary;
-
-    /// The last version whose step has hooks, or 0.
-    #[doc(hidden)]
-    const LAST_HOOKS: u32 = u32::MAX;
-
-    /// False only if this version has no `ref<T>`.
-    #[doc(hidden)]
-    const HAS_REFS: bool = true;
-
-    /// What the last migration step returns.
-    #[doc(hidden)]
-    type Newest: Value;
-
-    #[doc(hidden)]
-    fn history() -> &'static History;
-
-    /// Lists the migration steps, oldest first.
-    #[doc(hidden)]
-    fn steps(_chain: &mut impl Chain) {}
-
-    /// Reads an older save, and takes it to [`Self::Newest`] by the shortest way.
-    #[doc(hidden)]
-    fn load(_run: &mut Run<'_>) {}
-
-    #[doc(hidden)]
-    fn from_newest(newest: Self::Newest) -> Result<Self, Error>;
-}
-
-/// One version of a root, such as `history::v1::Game`. See [`migrate`](crate::payload::migrate()).
-pub trait Released: Save {
-    /// The root as this build has it.
-    type Current: Root;
-
-    /// The number of the version.
-    const RELEASE: u32;
-}

@@ -11,10 +11,10 @@ use crate::file::format::{
     Body, Extra, LayerId, MAX_LAYERS, Name, Plan, Reader, Stack, Writer, unless_damaged,
 };
 use crate::file::load::transcoder;
-use crate::file::split::{KeyIndex, World, in_entry};
+use crate::file::split::{KeyIndex, SplitSave, in_entry};
 use crate::file::write::shared_writer;
 use crate::file::{format, mend};
-use crate::payload::convert::timeline_of;
+use crate::payload::migrate::timeline_of;
 use crate::{Error, ErrorKind, Format, Header, Root, Stamp};
 
 /// A load opens each layer, so past this many the deltas are merged into one.
@@ -32,7 +32,7 @@ pub(crate) struct Composed<'e> {
 
 /// The parts that an on-demand save takes over.
 struct Rest<'w> {
-    world: &'w World,
+    world: &'w SplitSave,
     names: Vec<&'w Name>,
 }
 
@@ -88,7 +88,7 @@ impl<T: Root> Slot<T> {
                 None => payload.bytes.clone(),
             };
             if self.store.is_on_demand {
-                in_memory = Some(World::in_memory::<T>(body.payload.clone(), options)?);
+                in_memory = Some(SplitSave::in_memory::<T>(body.payload.clone(), options)?);
             }
             if let Some(newer) = &mut playthrough.newer {
                 let ours = transcoder::<T>(release);
@@ -108,7 +108,7 @@ impl<T: Root> Slot<T> {
     fn unloaded(
         &self,
         playthrough: &Playthrough,
-    ) -> Result<(Option<Arc<World>>, Arc<KeyIndex>), Error> {
+    ) -> Result<(Option<Arc<SplitSave>>, Arc<KeyIndex>), Error> {
         match &playthrough.origin {
             Some(origin) if self.store.is_on_demand => {
                 Ok((Some(origin.world::<T>(&self.store.options)?), origin.keys.clone()))
@@ -125,7 +125,7 @@ impl<T: Root> Slot<T> {
     /// Finds the parts that stay, and mends what only the whole save shows.
     fn rest<'w>(
         &self,
-        world: &'w World,
+        world: &'w SplitSave,
         payload: &mut Payload,
         writer: &Writer,
         keys: &KeyIndex,
@@ -159,7 +159,7 @@ impl<T: Root> Slot<T> {
         let options = &self.store.options;
         let draft =
             |plan| fill::<T>(plan, writer, body, rest)?.finish(&body.extras, &options.limits);
-        let stage = |draft: &format::Draft<'_>| {
+        let stage = |draft: &format::FileBuilder<'_>| {
             edit.stage_with(&self.stem.current_file(), |sink| {
                 draft.write(header, options.key.as_ref(), sink)
             })

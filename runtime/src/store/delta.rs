@@ -6,9 +6,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::edit::Edit;
 use super::name::Stem;
 use super::open_file::OpenFile;
-use super::{Kept, KeptKind, Slot, Store, is_no_file, not_found, unless_unreadable};
+use super::{Slot, Store, is_no_file, not_found, unless_unreadable};
 use crate::file::format;
 use crate::file::format::{LayerId, Reader, Sink, Source, Stack, Writer};
+use crate::file::kept::{Kept, KeptKind};
 use crate::{Error, ErrorKind, Options, Root};
 
 impl<T: Root> Slot<T> {

@@ -6,12 +6,10 @@
 use std::io::{self, Write};
 
 use super::folder::Folder;
-use super::kept::{Kept, KeptKind};
 use super::name::Stem;
 use super::storage::{Lock, is_unsupported};
-use crate::Error;
 use crate::file::format::{LayerId, Sink, Source};
-use crate::payload::host;
+use crate::{Error, Kept, KeptKind, Uuid};
 
 const TEMPORARY: &str = ".savewright-tmp";
 
@@ -72,7 +70,7 @@ impl<'a> Edit<'a> {
         purpose: &str,
         fill: impl FnOnce(Sink<'_>) -> Result<(), Error>,
     ) -> Result<Staged<'a>, Error> {
-        let (folder, name) = (self.folder, format!(".{}{TEMPORARY}", host::random_id()));
+        let (folder, name) = (self.folder, format!(".{}{TEMPORARY}", Uuid::random()));
         let staged = Staged { folder, file: Some(name.clone()) };
         let mut file = folder.create(&name).map_err(folder.failed("write", purpose))?;
         fill(&mut |bytes| file.write_all(bytes).map_err(folder.failed("write", purpose)))?;

@@ -7,13 +7,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::by_hand::{self, ByHand};
-use super::kept::Kept;
 use super::name::Stem;
 use super::open_file::{self, OpenFile};
 use super::storage::{Lock, Storage, WriteFile, is_unsupported};
 use crate::file::format::{LayerId, missing_layer};
 use crate::payload::host;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Kept};
 
 #[derive(Clone)]
 pub(crate) struct Folder {

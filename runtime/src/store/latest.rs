@@ -3,8 +3,9 @@
 use super::ring::Ring;
 use super::session::tick;
 use super::slot::fell_back;
-use super::{Kept, KeptKind, Playthrough, Slot, SlotState, Store, is_no_file, quoted};
-use crate::payload::convert::timeline_of;
+use super::{Playthrough, Slot, SlotState, Store, is_no_file, quoted};
+use crate::file::kept::{Kept, KeptKind};
+use crate::payload::migrate::timeline_of;
 use crate::{Error, ErrorKind, Header, Loaded, Root};
 
 /// A handle, with what it has read.

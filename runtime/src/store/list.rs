@@ -4,11 +4,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use super::kept::{Kept, KeptKind};
 use super::name::Stem;
 use super::{Store, is_passed_over, missing};
 use crate::file::format::{LayerId, Source, missing_layer};
-use crate::{Error, ErrorKind, Header, Preview, Root, Timestamp};
+use crate::{Error, ErrorKind, Header, Kept, KeptKind, Preview, Root, Timestamp};
 
 /// One line of a load menu.
 #[non_exhaustive]

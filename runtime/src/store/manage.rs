@@ -5,7 +5,8 @@
 
 use super::edit::Edit;
 use super::name::Stem;
-use super::{Kept, KeptKind, Store, not_found, quoted};
+use super::{Store, not_found, quoted};
+use crate::file::kept::{Kept, KeptKind};
 use crate::{Error, ErrorKind, Root};
 
 impl Store {

@@ -31,10 +31,9 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 pub use crate::sync::slot::{Conflict, Side, SlotSync, Synced};
-pub use kept::{Kept, KeptKind};
 pub use list::{SlotInfo, SlotState};
 pub use playthrough::Playthrough;
-pub use slot::{Fallback, Slot};
+pub use slot::Slot;
 
 #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
 use crate::web;

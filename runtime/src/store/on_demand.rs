@@ -9,8 +9,8 @@ use super::session::tick;
 use super::{Playthrough, Slot, quoted};
 use crate::file::format::Name;
 use crate::file::split;
-use crate::file::split::{KeyIndex, World, in_entry};
-use crate::payload::convert::timeline_of;
+use crate::file::split::{KeyIndex, SplitSave, in_entry};
+use crate::payload::migrate::timeline_of;
 use crate::{Error, ErrorKind, Header, Options, Root, Save, Split};
 
 /// The save that a playthrough last loaded or wrote, which has the parts that the game has not.
@@ -20,7 +20,7 @@ pub(crate) struct Origin {
     pub(crate) name: String,
     header: Header,
     /// On demand it is open from the start, so that it outlasts its name in the folder.
-    world: OnceLock<Arc<World>>,
+    world: OnceLock<Arc<SplitSave>>,
     /// Whether the game's value may lack parts.
     pub(crate) is_partial: bool,
     pub(crate) keys: Arc<KeyIndex>,
@@ -31,7 +31,7 @@ impl Origin {
         Self { keys: keys.handed_on(), ..self }
     }
 
-    pub(crate) fn partial_world(&self) -> Option<&World> {
+    pub(crate) fn partial_world(&self) -> Option<&SplitSave> {
         self.world.get().filter(|_| self.is_partial).map(|world| &**world)
     }
 
@@ -44,16 +44,16 @@ impl Origin {
         damaged.map(|(name, error)| (name.clone(), in_entry::<T>(error, name))).collect()
     }
 
-    pub(crate) fn world<T: Root>(&self, options: &Options) -> Result<Arc<World>, Error> {
+    pub(crate) fn world<T: Root>(&self, options: &Options) -> Result<Arc<SplitSave>, Error> {
         if let Some(world) = self.world.get() {
             return Ok(world.clone());
         }
         // It has been admitted before, and may be a backup by now.
         let options = &options.clone().min_generation(0);
         let file = self.find(options)?;
-        let world = match World::open::<T>(file.clone().held(), options)? {
+        let world = match SplitSave::open::<T>(file.clone().held(), options)? {
             Some(world) => Arc::new(world),
-            None => World::detach(&mut options.load_from::<T>(&file, None)?.value, options)?,
+            None => SplitSave::detach(&mut options.load_from::<T>(&file, None)?.value, options)?,
         };
         Ok(self.world.get_or_init(|| world).clone())
     }
@@ -139,7 +139,7 @@ impl<T: Root> Slot<T> {
         Ok(())
     }
 
-    fn loaded_world(&mut self) -> Result<Option<Arc<World>>, Error> {
+    fn loaded_world(&mut self) -> Result<Option<Arc<SplitSave>>, Error> {
         self.catch_up()?;
         if self.playthrough.is_none() && self.browsed.is_none() {
             self.browsed = self.browse()?;
@@ -175,7 +175,7 @@ impl<T: Root> Slot<T> {
         }
     }
 
-    pub(crate) fn origin(&self, header: &Header, world: Option<Arc<World>>) -> Origin {
+    pub(crate) fn origin(&self, header: &Header, world: Option<Arc<SplitSave>>) -> Origin {
         Origin {
             folder: self.store.folder.clone(),
             name: self.name.clone(),

@@ -6,12 +6,13 @@ use std::hash::Hasher;
 use twox_hash::XxHash64;
 
 use super::Store;
-use crate::file::format::Name;
+use crate::file::format::{Name, Sections};
 use crate::file::load::transcoder;
-use crate::file::split::{KeyIndex, Sections, World};
+use crate::file::mend;
+use crate::file::split::{KeyIndex, SplitSave};
 use crate::file::write::shared_writer;
 use crate::payload::convert;
-use crate::payload::convert::timeline_of;
+use crate::payload::migrate::timeline_of;
 use crate::{Compression, Error, Mend, Root, Warning};
 
 /// A key that stands in for a repeated one may itself be in an entry that is not loaded.
@@ -31,7 +32,7 @@ impl Store {
         // Only in a whole save can a ref be seen to lead nowhere.
         let dangling = (!self.leaves_parts::<T>()).then_some(&mut payload.warnings);
         let mends = (!self.is_strict).then_some(&mut payload.mends);
-        convert::encode_or_mend(value, &mut payload.bytes, limits, dangling, mends)?;
+        mend::encode_or_mend(value, &mut payload.bytes, limits, dangling, mends)?;
         // What stands in for a value that could not be converted may not convert back.
         if payload.mends.iter().any(|mend| mend.path.is_empty()) {
             convert::decode::<T>(&payload.bytes, limits, None)?;
@@ -66,7 +67,7 @@ impl Payload {
     pub(crate) fn mend_beside<T: Root>(
         &mut self,
         store: &Store,
-        (world, kept): (&World, &[&Name]),
+        (world, kept): (&SplitSave, &[&Name]),
         keys: &KeyIndex,
         sections: &Sections,
     ) -> Result<(), Error> {

@@ -8,7 +8,7 @@ use super::clues::{Clues, Note};
 use super::on_demand::Origin;
 use super::session::tick;
 use crate::file::format::Name;
-use crate::file::newer::Newer;
+use crate::file::newer::NewerData;
 use crate::{Attachments, Header, Loaded, Mend};
 
 /// What a slot carries from a load or a save to the next save, beside the value: its IDs, its
@@ -22,7 +22,7 @@ pub struct Playthrough {
     pub(crate) last: Option<Header>,
     pub(crate) attachments: Arc<Attachments>,
     pub(crate) mends: Arc<[Mend]>,
-    pub(crate) newer: Option<Arc<Newer>>,
+    pub(crate) newer: Option<Arc<NewerData>>,
     pub(crate) origin: Option<Arc<Origin>>,
 }
 
@@ -39,7 +39,11 @@ impl Playthrough {
         Self::default()
     }
 
-    pub(crate) fn of<T>(loaded: &Loaded<T>, newer: Option<Newer>, origin: Option<Origin>) -> Self {
+    pub(crate) fn of<T>(
+        loaded: &Loaded<T>,
+        newer: Option<NewerData>,
+        origin: Option<Origin>,
+    ) -> Self {
         Self {
             game: tick(),
             last: Some(loaded.header.clone()),
@@ -79,7 +83,7 @@ pub(crate) struct WeakPlaythrough {
     last: Option<Header>,
     attachments: Weak<Attachments>,
     mends: Weak<[Mend]>,
-    newer: Option<Weak<Newer>>,
+    newer: Option<Weak<NewerData>>,
     origin: Weak<Origin>,
 }
 

@@ -7,11 +7,12 @@ use twox_hash::XxHash64;
 
 use super::open_file::OpenFile;
 use super::ring::Ring;
-use super::{Kept, Playthrough, Slot, Store, unless_unreadable};
+use super::{Playthrough, Slot, Store, unless_unreadable};
 use crate::file::format;
 use crate::file::format::{Reader, Source, corrupt};
-use crate::file::split::World;
-use crate::payload::convert::timeline_of;
+use crate::file::kept::Kept;
+use crate::file::split::SplitSave;
+use crate::payload::migrate::timeline_of;
 use crate::{Error, ErrorKind, Header, Loaded, Root};
 
 impl<T: Root> Slot<T> {
@@ -20,11 +21,11 @@ impl<T: Root> Slot<T> {
         let (options, mut newer) = (&self.store.options, None);
         let (loaded, world) = if !self.store.is_on_demand {
             (options.load_from(file, Some(&mut newer))?, None)
-        } else if let Some(world) = World::open::<T>(file.clone().held(), options)? {
+        } else if let Some(world) = SplitSave::open::<T>(file.clone().held(), options)? {
             (world.without_parts()?, Some(world.into()))
         } else {
             let mut loaded = options.load_from::<T>(file, Some(&mut newer))?;
-            let world = World::detach(&mut loaded.value, options)?;
+            let world = SplitSave::detach(&mut loaded.value, options)?;
             (loaded, Some(world))
         };
         self.add_sound(file)?;
@@ -39,7 +40,7 @@ impl<T: Root> Slot<T> {
             Some((id, header)) if self.store.session.is_sound(id) => header,
             Some(_) => self.read(file)?.0.header,
         };
-        self.store.options.prove::<T>(file, Some(&header))
+        self.store.options.check_loads::<T>(file, Some(&header))
     }
 
     pub(crate) fn add_sound(&self, file: &OpenFile) -> Result<(), Error> {

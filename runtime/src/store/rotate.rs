@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 
 use super::edit::Edit;
 use super::name::Stem;
-use super::{Kept, KeptKind, Slot, unless_unreadable};
+use super::{Slot, unless_unreadable};
 use crate::file::format::LayerId;
+use crate::file::kept::{Kept, KeptKind};
 use crate::{Error, Header, Root, Uuid};
 
 /// Besides the one being played, this many playthroughs keep superseded saves.

@@ -8,10 +8,11 @@ use super::open_file::OpenFile;
 use super::payload::Payload;
 use super::ring::Member;
 use super::session::tick;
-use super::{KeptKind, Playthrough, Slot, quoted};
+use super::{Playthrough, Slot, quoted};
 use crate::file::header::ancestry::RunKind;
+use crate::file::kept::KeptKind;
 use crate::file::mend;
-use crate::payload::convert::timeline_of;
+use crate::payload::migrate::timeline_of;
 use crate::{Error, ErrorKind, Header, Root, Saved, Stamp, Warnings};
 
 /// The file that a save is about to replace.

@@ -11,9 +11,12 @@ use super::open_file::OpenFile;
 use super::playthrough::Changes;
 use super::ring::Ring;
 use super::session::tick;
-use super::{Kept, Playthrough, Store, is_passed_over, missing, not_found};
-use crate::file::split::World;
-use crate::{Error, ErrorKind, Header, Loaded, Options, Path, Root, Warning, WarningKind};
+use super::{Playthrough, Store, is_passed_over, missing, not_found};
+use crate::file::kept::Kept;
+use crate::file::split::SplitSave;
+use crate::{
+    Error, ErrorKind, Fallback, Header, Loaded, Options, Path, Root, Warning, WarningKind,
+};
 
 /// A handle on one slot of a [`Store`].
 ///
@@ -36,16 +39,6 @@ pub struct Slot<T> {
     pub(crate) browsed: Option<Playthrough>,
     pub(crate) changes: Changes,
     root: PhantomData<fn(T) -> T>,
-}
-
-/// Says that a load gave an earlier save, and why.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Fallback {
-    /// The file that was loaded.
-    pub file: Kept,
-    /// What is wrong with the slot's current file.
-    pub cause: Error,
 }
 
 impl<T: Root> Slot<T> {
@@ -121,8 +114,10 @@ impl<T: Root> Slot<T> {
         let file = self.current()?.ok_or_else(|| not_found(&self.name))?;
         let mut newer = None;
         let mut loaded = self.store.options.salvage_from::<T>(&file, Some(&mut newer))?;
-        let world =
-            self.store.is_on_demand.then(|| World::detach(&mut loaded.value, &self.store.options));
+        let world = self
+            .store
+            .is_on_demand
+            .then(|| SplitSave::detach(&mut loaded.value, &self.store.options));
         let origin = world.transpose()?.map(|world| self.origin(&loaded.header, Some(world)));
         self.seen = self.store.header_of(&file)?;
         let last = Some(loaded.header.in_part());

@@ -7,9 +7,8 @@ use super::ring::{Member, Ring};
 use super::save::{Found, Mode};
 use super::{Slot, Store, unless_unreadable};
 use crate::file::header::ancestry::RunKind;
-use crate::payload::convert::timeline_of;
-use crate::payload::host;
-use crate::{Error, Header, Root, Stamp};
+use crate::payload::migrate::timeline_of;
+use crate::{Error, Header, Root, Stamp, Timestamp};
 
 impl<T: Root> Slot<T> {
     pub(crate) fn next_stamp(
@@ -47,7 +46,7 @@ impl<T: Root> Slot<T> {
         let floor = below.clone().map(|header| header.generation).fold(floor, u64::max);
         stamp.generation = stamp.generation.max(floor.saturating_add(1));
 
-        let now = self.store.clock.as_ref().map_or_else(host::now, |clock| clock());
+        let now = self.store.clock.as_ref().map_or_else(Timestamp::now, |clock| clock());
         below.for_each(|header| self.store.session.raise_order(header.order()));
         let order = self.store.session.next_order(now, handed_over, || self.store.highest_order());
         stamp.place(now, order);

@@ -5,14 +5,14 @@ use std::borrow::Cow;
 use super::merge::{self, Base};
 use super::version::{hash, header_of, superseding};
 use super::{Relation, compare};
-use crate::file::admit::{Fit, too_new};
+use crate::file::compatibility::{SchemaMatch, too_new};
 use crate::file::format::{Body, Extra, Opened};
 use crate::file::header::ancestry::{Ancestry, RunKind};
 use crate::file::header::lineage::Lineage;
-use crate::file::load::{Fitted, Versions, transcoder};
+use crate::file::load::{KnownVersions, Unpacked, transcoder};
 use crate::file::mend;
 use crate::payload::convert;
-use crate::payload::convert::timeline_of;
+use crate::payload::migrate::timeline_of;
 use crate::{
     Attachments, Error, ErrorKind, Format, Header, Loaded, Mend, Options, Path, Root, Stamp,
     THUMBNAIL,
@@ -103,10 +103,10 @@ impl Options {
         let (old, schema, body) = match options.open(&save)? {
             Opened::Binary(reader) => (reader.header().clone(), reader.schema()?, reader.body()?),
             Opened::Json(text) => {
-                let Fitted { mut header, body, version, fit } =
-                    options.fit_json(&text, Versions::of::<T>())?;
+                let Unpacked { mut header, body, version, schema_match } =
+                    options.unpack_json(&text, KnownVersions::of::<T>())?;
                 let release = timeline.get(version).unwrap_or(timeline.current());
-                if fit == Fit::Newer {
+                if schema_match == SchemaMatch::Newer {
                     return Err(too_new(&header, release));
                 }
                 header.claim(release);

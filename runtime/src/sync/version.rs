@@ -6,7 +6,7 @@ use crate::file::format;
 use crate::file::format::corrupt;
 use crate::file::header::ancestry::{Ancestry, RunKind};
 use crate::file::header::lineage::Lineage;
-use crate::payload::convert::timeline_of;
+use crate::payload::migrate::timeline_of;
 use crate::{Error, ErrorKind, Header, Options, Root, Stamp, Uuid};
 
 /// Stands before the header in a tombstone.
@@ -64,7 +64,7 @@ impl Version {
 /// Checks a save, and gives its header as sync sees it.
 pub(crate) fn header_of<T: Root>(bytes: &[u8], options: &Options) -> Result<Header, Error> {
     // One side of a sync is usually behind, and that is no rollback.
-    let header = options.clone().min_generation(0).prove::<T>(&bytes, None)?;
+    let header = options.clone().min_generation(0).check_loads::<T>(&bytes, None)?;
     Ok(if header.revision == Uuid::NIL { named_by(bytes, header) } else { header })
 }
 

@@ -6,9 +6,11 @@ use std::{fs, io};
 
 use super::panics;
 use crate::file::load;
-use crate::payload::convert;
+use crate::payload::codec::Value;
+use crate::payload::migrate::{Chain, GameData, Run, Step, no_version};
+use crate::payload::{convert, migrate};
 use crate::tools::samples::GOLDEN_DIR;
-use crate::{Error, ErrorKind, Options, Root, WarningKind};
+use crate::{Context, Error, ErrorKind, Limits, Options, Root, Warning, WarningKind};
 
 /// Any other file is taken for a save, so that a damaged one cannot go unnoticed. An `aside` is
 /// what `savewright convert` has replaced.
@@ -36,7 +38,7 @@ pub fn check<T: Root>(crate_dir: &str, options: &Options, compare: &dyn Fn(&str,
     for file in files {
         let name = file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         let mut stages = Vec::new();
-        match panics::catch(|| migrate::<T>(&dir.join(file), &options, &mut stages)) {
+        match panics::catch(|| load_in_stages::<T>(&dir.join(file), &options, &mut stages)) {
             Ok(Ok(())) => {}
             Ok(Err(error)) if error.kind() == ErrorKind::WrongRoot => {}
             Ok(Err(error)) => failures.push(format!("{name:?} does not load: {error}")),
@@ -68,24 +70,62 @@ pub fn check<T: Root>(crate_dir: &str, options: &Options, compare: &dyn Fn(&str,
 }
 
 /// Pushes the save as text at its own version and after each step, as far as it gets.
-fn migrate<T: Root>(
+fn load_in_stages<T: Root>(
     path: &Path,
     options: &Options,
     stages: &mut Vec<(u32, String)>,
 ) -> Result<(), Error> {
     let bytes = fs::read(path).map_err(|error| Error::new(ErrorKind::Io, error.to_string()))?;
-    let fitted = options.fit(&&bytes[..], load::Versions::of::<T>(), None)?;
-    let (payload, from) = (&fitted.body.payload, fitted.version);
+    let unpacked = options.unpack(&&bytes[..], load::KnownVersions::of::<T>(), None)?;
+    let (payload, from) = (&unpacked.body.payload, unpacked.version);
     let Options { limits, context, .. } = options;
-    for release in convert::timeline_of::<T>().releases().iter().skip(from as usize - 1) {
+    for release in migrate::timeline_of::<T>().releases().iter().skip(from as usize - 1) {
         let (to, mut warnings) = (release.schema.version, Vec::new());
-        let result =
-            convert::load_root_until::<T>(payload, from, to, limits, context, &mut warnings)?;
+        let result = load_root_until::<T>(payload, from, to, limits, context, &mut warnings)?;
         let warnings = warnings.iter().filter(|warning| warning.kind == WarningKind::Migration);
         let warnings: String = warnings.map(|warning| format!("// warning: {warning}\n")).collect();
         stages.push((to, warnings + &load::transcoder::<T>(release).to_json(&result, limits)?));
     }
-    options.decode::<T>(fitted).map(drop)
+    options.decode::<T>(unpacked).map(drop)
+}
+
+/// The canonical payload that a save of version `from` has once it has reached version `to`.
+fn load_root_until<T: Root>(
+    payload: &[u8],
+    from: u32,
+    to: u32,
+    limits: &Limits,
+    data: &GameData,
+    warnings: &mut Vec<Warning>,
+) -> Result<Vec<u8>, Error> {
+    struct Until<'a> {
+        run: Run<'a>,
+        to: u32,
+        warnings: &'a mut Vec<Warning>,
+        result: Option<Result<Vec<u8>, Error>>,
+    }
+
+    impl Chain for Until<'_> {
+        fn step<Old: Value, New: Value>(&mut self, from: u32, step: Step<Old, New>) {
+            let Self { run, to, warnings, result: result @ None } = self else { return };
+            run.read::<Old>(from);
+            run.step(from, step);
+            if from + 1 == *to {
+                let (mut out, new) = (Vec::new(), run.take(warnings));
+                let encode = |new: New| convert::encode(&new, &mut out, &run.context.limits, None);
+                *result = Some(new.and_then(encode).map(|()| out));
+            }
+        }
+    }
+
+    if from == to {
+        let transcoder = migrate::transcoder_of::<T>(from).ok_or_else(|| no_version(from))?;
+        return transcoder.canonical(payload, limits, None);
+    }
+    let run = Run::of_payload::<T>(payload.into(), from, Context::new(limits, data));
+    let mut until = Until { run, to, warnings, result: None };
+    T::steps(&mut until);
+    until.result.unwrap_or_else(|| Err(no_version(to)))
 }
 
 fn collect(top: &Path, folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {

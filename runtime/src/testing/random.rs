@@ -8,7 +8,7 @@ use savewright_model::Release;
 use super::panics;
 use super::shrink::shrink;
 use crate::file::load;
-use crate::payload::convert;
+use crate::payload::{convert, migrate};
 use crate::tools::samples::{Choices, Sampler};
 use crate::{Error, ErrorKind, Options, Root};
 
@@ -89,7 +89,7 @@ impl RandomSaves {
     /// # Panics
     /// If the constraints of a version leave no valid save to try.
     pub fn find<T: Root>(&self) -> Option<Counterexample> {
-        convert::timeline_of::<T>().releases().iter().rev().find_map(|each| self.find_in::<T>(each))
+        migrate::timeline_of::<T>().releases().iter().rev().find_map(|each| self.find_in::<T>(each))
     }
 
     /// Large saves come last, so that a failure that needs none is shown on a small one.
@@ -143,8 +143,8 @@ impl RandomSaves {
         let Options { limits, context, .. } = &self.options;
         let load_and_save = || {
             let (value, _) =
-                convert::load_root::<T>(bytes.into(), version, limits, context, &mut Vec::new())?;
-            convert::encode_root(&value, &mut Vec::new(), limits, &mut Vec::new())
+                migrate::load_root::<T>(bytes.into(), version, limits, context, &mut Vec::new())?;
+            convert::encode(&value, &mut Vec::new(), limits, Some(&mut Vec::new()))
         };
         match panics::catch(load_and_save) {
             Ok(Ok(())) => Ok(()),
@@ -162,7 +162,7 @@ impl RandomSaves {
 fn json_save<T: Root>(release: &Release, payload: &[u8]) -> String {
     let data = load::transcoder::<T>(release).to_json(payload, &crate::Limits::default());
     let data = data.expect("a sample is valid").trim_end().replace('\n', "\n  ");
-    let (root, version) = (convert::timeline_of::<T>().identity(), release.schema.version);
+    let (root, version) = (migrate::timeline_of::<T>().identity(), release.schema.version);
     format!(
         "{{\n  \"savewright\": {{\"root\": \"{root}\", \"version\": {version}}},\n  \"data\": {data}\n}}\n"
     )

@@ -1,5 +1,15 @@
-//! What the command and `testing` need beyond what a game does.
+//! What the `savewright` command, the fuzz targets and `testing` need beyond what a game does. It is
+//! no part of the API, and changes with any version.
 
-pub(crate) mod document;
-#[cfg(feature = "samples")]
+mod document;
 pub(crate) mod samples;
+mod shape;
+
+pub use document::{Document, SaveFile};
+pub use samples::{Choices, GOLDEN_DIR, Goldens, Sampler};
+pub use shape::{Scalar, Shape};
+
+pub use crate::file::format::{Footprint, Part};
+pub use crate::payload::json::{string as json_string, text as json_text};
+pub use crate::payload::migrate::timeline_of;
+pub use crate::payload::transcoder::{Entries, Field, Fields, Items, RawValue, Transcoder};

@@ -12,12 +12,8 @@ extern "C" {
     pub(crate) fn set_timeout(callback: &Function, milliseconds: f64) -> JsValue;
     #[wasm_bindgen(js_name = clearTimeout)]
     pub(crate) fn clear_timeout(timer: &JsValue);
-    #[wasm_bindgen(js_namespace = console, js_name = error)]
-    pub(crate) fn log_error(message: &str);
     #[wasm_bindgen(js_namespace = performance, js_name = now)]
     pub(crate) fn steady_milliseconds() -> f64;
-    #[wasm_bindgen(js_namespace = crypto, js_name = getRandomValues)]
-    pub(crate) fn fill_random(bytes: &js_sys::Uint8Array);
 
     #[derive(Clone)]
     pub(crate) type Target;

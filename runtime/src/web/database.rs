@@ -13,10 +13,9 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
 use super::bindings::{self, Connection, Request, Target, Transaction, object, property, text};
-use crate::payload::host;
 use crate::storage::Files;
 use crate::store::{io_kind, quoted};
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Uuid};
 
 const LAYOUT_VERSION: u32 = 1;
 const HEAD: &str = "head";
@@ -44,7 +43,7 @@ impl State {
 
     /// A file that was only renamed or linked keeps its blob.
     fn next(&self, files: Files) -> Self {
-        let new_key = || host::random_id().to_string();
+        let new_key = || Uuid::random().to_string();
         let mut known: BTreeMap<_, _> =
             self.blobs().map(|(key, bytes)| (Arc::as_ptr(bytes), key.clone())).collect();
         let mut key_of = |bytes| known.entry(Arc::as_ptr(bytes)).or_insert_with(new_key).clone();

@@ -97,7 +97,7 @@ impl Access {
         let assertions = written.default.iter().map(|value| {
             let message = "[invalid-default] this is not a value of the field's type";
             let (default, is_time) = (&default, is_time(value));
-            let fits = quote!(#default.fits(&<#ty as sw::derive::Stored>::KIND, #is_time));
+            let fits = quote!(#default.fits(&<#ty as sw::derive::Stored>::DEFAULT_KIND, #is_time));
             let place = Span::call_site().located_at(outer.tokens[value.span.start]);
             quote_spanned!(place=> const _: () = ::core::assert!(#fits, #message);)
         });
@@ -222,7 +222,7 @@ impl Access {
             [Some(float), Some(int)] => {
                 let ty = &self.ty;
                 Some(
-                    quote!(if <#ty as sw::derive::Stored>::TAKES.float_range { #float } else { #int }),
+                    quote!(if <#ty as sw::derive::Stored>::ALLOWS.float_range { #float } else { #int }),
                 )
             }
             [float, int] => float.or(int),
@@ -259,7 +259,7 @@ fn suitability(
     (for_ints, for_floats): (bool, bool),
     outer: &Outer<'_>,
 ) -> TokenStream {
-    let takes = quote!(<#ty as sw::derive::Stored>::TAKES);
+    let takes = quote!(<#ty as sw::derive::Stored>::ALLOWS);
     let each = field.attributes.iter().filter_map(|attribute| {
         let (holds, what) = match attribute.name.value.as_str() {
             "range" => {
@@ -288,7 +288,7 @@ pub(super) fn option(value: Option<impl ToTokens>) -> TokenStream {
     value.map_or(quote!(None), |value| quote!(Some(#value)))
 }
 
-/// The `Written` of a default.
+/// The `DefaultValue` of a default.
 fn literal(value: &Value) -> TokenStream {
     let written = match &value.value {
         ValueKind::Number(text) => {
@@ -311,7 +311,7 @@ fn literal(value: &Value) -> TokenStream {
         // No type has such a value.
         ValueKind::Range { .. } => quote!(Word("..")),
     };
-    quote!(sw::derive::Written::#written)
+    quote!(sw::derive::DefaultValue::#written)
 }
 
 fn is_time(value: &Value) -> bool {

@@ -87,7 +87,7 @@ fn scanned(item: &Item, variable: &str) -> (TokenStream, TokenStream, TokenStrea
     let verdict = quote!(<__This as sw::derive::Stored>::Check<#name::__root::Depth>);
     let place = proc_macro2::Span::call_site().located_at(ident.span());
     let check = quote_spanned! {place=>
-        const _: () = if let Some(fault) = <#verdict as sw::derive::Verdict>::FAULT {
+        const _: () = if let Some(fault) = <#verdict as sw::derive::CheckResult>::MISMATCH {
             ::core::panic!("{}", fault)
         };
     };

@@ -14,7 +14,7 @@ pub(super) struct Stored {
     pub fields: Vec<TokenStream>,
     /// Statements that mix more into `shape`.
     pub more_shape: TokenStream,
-    /// `KIND` and `TAKES`, where the provided ones do not fit.
+    /// `DEFAULT_KIND` and `ALLOWS`, where the provided ones do not fit.
     pub items: TokenStream,
     /// The body of `thaw`.
     pub thaw: TokenStream,
@@ -34,13 +34,13 @@ impl Stored {
             const _: () = {
                 pub struct __Check<D>(D);
 
-                impl<D: sw::derive::Depth> sw::derive::Verdict for __Check<D> {
-                    const FAULT: Option<&'static str> = {
+                impl<D: sw::derive::Depth> sw::derive::CheckResult for __Check<D> {
+                    const MISMATCH: Option<&'static str> = {
                         let shape = #own;
                         #(let shape = sw::derive::mix_digests(shape, <#fields as sw::derive::Stored>::DIGEST);)*
                         #more_shape
-                        sw::derive::judge(D::SHAPES, shape, #fault, &[
-                            #(<D::Of<#fields> as sw::derive::Verdict>::FAULT),*
+                        sw::derive::first_mismatch(D::SHAPES, shape, #fault, &[
+                            #(<D::Of<#fields> as sw::derive::CheckResult>::MISMATCH),*
                         ])
                     };
                 }
@@ -60,15 +60,15 @@ impl Stored {
     /// For a newtype of `inner`, where `fields` builds it from `frozen`.
     pub fn newtype(inner: TokenStream, form: &TokenStream, fields: &TokenStream) -> Self {
         let items = quote! {
-            const KIND: sw::derive::Kind = <#inner as sw::derive::Stored>::KIND.inside(#form);
-            const TAKES: sw::derive::Takes = <#inner as sw::derive::Stored>::TAKES.in_newtype();
+            const DEFAULT_KIND: sw::derive::DefaultKind = <#inner as sw::derive::Stored>::DEFAULT_KIND.inside(#form);
+            const ALLOWS: sw::derive::AllowedAttributes = <#inner as sw::derive::Stored>::ALLOWS.in_newtype();
         };
         Self { fields: vec![inner], items, thaw: quote!(Ok(Self { #fields })), ..Self::default() }
     }
 
     /// For flags, where `list` has their names and IDs.
     pub fn flags(list: &TokenStream) -> Self {
-        let items = quote!(const KIND: sw::derive::Kind = sw::derive::Kind::Flags(#list););
+        let items = quote!(const DEFAULT_KIND: sw::derive::DefaultKind = sw::derive::DefaultKind::Flags(#list););
         let thaw = quote! {
             let bits = frozen.tag().ok_or(sw::derive::MISMATCH)?;
             sw::Varint::from_varint(bits as u64).ok_or(sw::derive::MISMATCH)
@@ -88,7 +88,7 @@ impl Stored {
         let first = variants.iter().map(|each| each.id).min_by_key(|id| (*id != 0, *id));
         let first = number(first.unwrap_or_default());
         let items = quote! {
-            const KIND: sw::derive::Kind = sw::derive::Kind::Enum { units: &[#(#units),*], first: #first };
+            const DEFAULT_KIND: sw::derive::DefaultKind = sw::derive::DefaultKind::Enum { units: &[#(#units),*], first: #first };
         };
         let arms = variants.iter().map(|Thawing { id, ident, fields, .. }| {
             let id = number(*id);
@@ -124,7 +124,7 @@ pub(super) fn stand_in(input: &syn::DeriveInput) -> Option<TokenStream> {
                     }
                     impl sw::derive::Stored for __This {
                         const DIGEST: u64 = 0;
-                        type Check<D: sw::derive::Depth> = sw::derive::Sound;
+                        type Check<D: sw::derive::Depth> = sw::derive::NoMismatch;
                         fn thaw(_: &mut dyn sw::derive::Frozen) -> sw::derive::Thawed<Self> { Err("") }
                     }
                 };

@@ -4,12 +4,12 @@
 //! fields stay absent, and the canonical walk that follows gives them theirs, unless they are to be
 //! filled with another value.
 
+use crate::payload::path::Segment;
 use crate::payload::transcoder::Transcoder;
-use crate::payload::transcoder::fault::{too_long, unusable};
-use crate::payload::transcoder::locate::name;
+use crate::payload::transcoder::errors::{too_long, unusable};
 use crate::payload::transcoder::number::{Meaning, Number, overflow};
-use crate::payload::transcoder::table::{Kind, Message, NodeId, Style, Table, record_id};
-use crate::payload::transcoder::value::Value;
+use crate::payload::transcoder::table::{Message, NodeId, NodeKind, Style, Table, record_id};
+use crate::payload::transcoder::value::RawValue;
 use crate::payload::wire::{WireType, begin_len, end_len, put_bytes, put_tag};
 use crate::{Error, ErrorKind, Limits};
 
@@ -41,7 +41,7 @@ impl Transcoder {
 fn adapted(
     filled: &Table,
     table: &Table,
-    old: Value<'_>,
+    old: RawValue<'_>,
     limits: &Limits,
 ) -> Result<Vec<u8>, Error> {
     let mut adapter =
@@ -61,21 +61,23 @@ struct Adapter<'a> {
 
 impl Adapter<'_> {
     /// Writes `old` as the field `id` of the type `node`.
-    fn field(&mut self, old: Value<'_>, node: NodeId, id: u32) -> Result<(), Error> {
+    fn field(&mut self, old: RawValue<'_>, node: NodeId, id: u32) -> Result<(), Error> {
         let old = old.bare();
         match (&old.node.kind, &self.table[node].kind) {
-            (Kind::Option(_), Kind::Option(_)) => Ok(()),
-            (_, Kind::Option(item)) => self.field(old, *item, id),
-            (Kind::Sequence(from), Kind::Sequence(to)) => {
+            (NodeKind::Option(_), NodeKind::Option(_)) => Ok(()),
+            (_, NodeKind::Option(item)) => self.field(old, *item, id),
+            (NodeKind::Sequence(from), NodeKind::Sequence(to)) => {
                 old.items(from.item).try_for_each(|item| self.field(item, to.item, id))
             }
-            (Kind::Map(from), Kind::Map(to)) => old.entries(from).try_for_each(|(key, value)| {
-                self.delimited(id, |adapter| {
-                    adapter.field(key, to.key, 1)?;
-                    adapter.field(value, to.value, 2)
+            (NodeKind::Map(from), NodeKind::Map(to)) => {
+                old.entries(from).try_for_each(|(key, value)| {
+                    self.delimited(id, |adapter| {
+                        adapter.field(key, to.key, 1)?;
+                        adapter.field(value, to.value, 2)
+                    })
                 })
-            }),
-            (_, Kind::Number(to)) => {
+            }
+            (_, NodeKind::Number(to)) => {
                 let raw = number(old, to)?;
                 put_tag(&mut self.out, id, to.wire);
                 to.put(&mut self.out, raw);
@@ -97,16 +99,16 @@ impl Adapter<'_> {
         Ok(())
     }
 
-    fn contents(&mut self, old: Value<'_>, node: NodeId) -> Result<(), Error> {
+    fn contents(&mut self, old: RawValue<'_>, node: NodeId) -> Result<(), Error> {
         match (&old.node.kind, &self.table[node].kind) {
-            (_, Kind::Message(to)) if to.style == Style::Single => {
-                self.field(old, to.slots[0].node, to.slots[0].id)
+            (_, NodeKind::Message(to)) if to.style == Style::Single => {
+                self.field(old, to.fields[0].node, to.fields[0].id)
             }
-            (Kind::Message(from), Kind::Message(to)) => {
+            (NodeKind::Message(from), NodeKind::Message(to)) => {
                 self.fields(old, from, to)?;
                 self.fill(node, from)
             }
-            (_, Kind::Enum(to)) => {
+            (_, NodeKind::Enum(to)) => {
                 let (from, id, bytes) = old.variant().ok_or_else(mismatch)?;
                 let Some((from, to)) = from.get(id).zip(to.get(id)) else {
                     put_tag(&mut self.out, record_id(id), WireType::Len);
@@ -114,7 +116,7 @@ impl Adapter<'_> {
                     return Ok(());
                 };
                 let body = old.child(from.body, bytes);
-                let (Kind::Message(from), Kind::Message(fields)) =
+                let (NodeKind::Message(from), NodeKind::Message(fields)) =
                     (&body.node.kind, &self.table[to.body].kind)
                 else {
                     return Err(unusable());
@@ -124,11 +126,11 @@ impl Adapter<'_> {
                     adapter.fill(to.body, from)
                 })
             }
-            (Kind::Text { .. }, Kind::Text { .. })
-            | (Kind::Bytes { .. }, Kind::Bytes { .. })
-            | (Kind::Uuid, Kind::Uuid)
-            | (Kind::Timestamp, Kind::Timestamp)
-            | (Kind::Duration, Kind::Duration) => {
+            (NodeKind::Text { .. }, NodeKind::Text { .. })
+            | (NodeKind::Bytes { .. }, NodeKind::Bytes { .. })
+            | (NodeKind::Uuid, NodeKind::Uuid)
+            | (NodeKind::Timestamp, NodeKind::Timestamp)
+            | (NodeKind::Duration, NodeKind::Duration) => {
                 self.out.extend_from_slice(old.bytes);
                 Ok(())
             }
@@ -138,13 +140,13 @@ impl Adapter<'_> {
 
     /// Writes the fields of the message `node` that `from` lacks, and that are not to be defaults.
     fn fill(&mut self, node: NodeId, from: &Message) -> Result<(), Error> {
-        let (Kind::Message(own), Kind::Message(filled)) =
+        let (NodeKind::Message(own), NodeKind::Message(filled)) =
             (&self.table[node].kind, &self.filled[node].kind)
         else {
             return Err(unusable());
         };
-        for (own, filled) in own.slots.iter().zip(&filled.slots) {
-            if from.slot(own.id).is_none() && own.default != filled.default {
+        for (own, filled) in own.fields.iter().zip(&filled.fields) {
+            if from.field(own.id).is_none() && own.default != filled.default {
                 self.filled_len += filled.default.len();
                 if self.filled_len > self.limits.file_size {
                     return Err(too_long(self.limits));
@@ -155,12 +157,12 @@ impl Adapter<'_> {
         Ok(())
     }
 
-    fn fields(&mut self, old: Value<'_>, from: &Message, to: &Message) -> Result<(), Error> {
-        old.fields(&from.slots).try_for_each(|field| {
-            let slot = to.slot(field.id).ok_or_else(mismatch);
-            slot.and_then(|slot| self.field(field.value, slot.node, slot.id)).map_err(
+    fn fields(&mut self, old: RawValue<'_>, from: &Message, to: &Message) -> Result<(), Error> {
+        old.fields(&from.fields).try_for_each(|field| {
+            let spec = to.field(field.id).ok_or_else(mismatch);
+            spec.and_then(|spec| self.field(field.value, spec.node, spec.id)).map_err(
                 |mut error| {
-                    error.path_mut().prepend(name(field.name));
+                    error.path_mut().prepend(Segment::name(field.name));
                     error
                 },
             )
@@ -168,11 +170,11 @@ impl Adapter<'_> {
     }
 }
 
-fn number(old: Value<'_>, to: &Number) -> Result<u64, Error> {
+fn number(old: RawValue<'_>, to: &Number) -> Result<u64, Error> {
     if let (Meaning::Enum(_), Some((_, id, []))) = (&to.meaning, old.variant()) {
         return Ok(to.raw_of_int(id.into()));
     }
-    let Kind::Number(from) = &old.node.kind else { return Err(mismatch()) };
+    let NodeKind::Number(from) = &old.node.kind else { return Err(mismatch()) };
     let raw = from.read(old.bytes);
     match (&from.meaning, &to.meaning) {
         (Meaning::Int { .. }, Meaning::Int { int, .. }) => match from.to_int(raw) {

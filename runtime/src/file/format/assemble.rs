@@ -91,13 +91,13 @@ impl<'a> Packed<'a> {
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), Error>;
 
 /// All the blocks of a file, in order.
-pub(crate) struct Draft<'a> {
+pub(crate) struct FileBuilder<'a> {
     blocks: Vec<Packed<'a>>,
     is_delta: bool,
     limits: Limits,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> FileBuilder<'a> {
     pub(super) fn new(
         blocks: Vec<Packed<'a>>,
         is_delta: bool,

@@ -7,9 +7,9 @@ use crate::Error;
 
 /// What an entry holds. A reader that does not know a kind may go on unless its top bit is set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Kind(pub(crate) u16);
+pub(crate) struct EntryKind(pub(crate) u16);
 
-impl Kind {
+impl EntryKind {
     /// The schema that the save was written with.
     pub(crate) const DESCRIPTOR: Self = Self(1);
     /// Bytes of the game's own, under a name.
@@ -56,21 +56,21 @@ pub(super) mod flag {
 /// Names an entry. No two entries of a file have the same key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Key<'a> {
-    pub(crate) kind: Kind,
+    pub(crate) kind: EntryKind,
     pub(crate) id: u32,
     pub(crate) name: &'a [u8],
 }
 
 impl<'a> Key<'a> {
-    pub(crate) const DESCRIPTOR: Self = Self { kind: Kind::DESCRIPTOR, id: 0, name: &[] };
-    pub(crate) const LAYERS: Self = Self { kind: Kind::LAYERS, id: 0, name: &[] };
+    pub(crate) const DESCRIPTOR: Self = Self { kind: EntryKind::DESCRIPTOR, id: 0, name: &[] };
+    pub(crate) const LAYERS: Self = Self { kind: EntryKind::LAYERS, id: 0, name: &[] };
 
     pub(crate) fn section(id: u32) -> Self {
-        Self { kind: Kind::SECTION, id, name: &[] }
+        Self { kind: EntryKind::SECTION, id, name: &[] }
     }
 
     pub(crate) fn attachment(name: &'a str) -> Self {
-        Self { kind: Kind::ATTACHMENT, id: 0, name: name.as_bytes() }
+        Self { kind: EntryKind::ATTACHMENT, id: 0, name: name.as_bytes() }
     }
 
     /// An attachment's name.
@@ -84,13 +84,13 @@ impl<'a> Key<'a> {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Name {
     pub(crate) id: u32,
-    pub(crate) kind: Kind,
+    pub(crate) kind: EntryKind,
     pub(crate) name: Vec<u8>,
 }
 
 impl Name {
     pub(crate) fn part(id: u32, name: Vec<u8>) -> Self {
-        Self { id, kind: Kind::PART, name }
+        Self { id, kind: EntryKind::PART, name }
     }
 
     pub(crate) fn key(&self) -> Key<'_> {
@@ -98,11 +98,11 @@ impl Name {
     }
 
     pub(crate) fn is_part(&self) -> bool {
-        self.kind == Kind::PART
+        self.kind == EntryKind::PART
     }
 
     pub(crate) fn is_payload(&self) -> bool {
-        self.is_part() || self.kind == Kind::SECTION
+        self.is_part() || self.kind == EntryKind::SECTION
     }
 }
 
@@ -115,18 +115,18 @@ impl From<Key<'_>> for Name {
 impl fmt::Display for Key<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.kind {
-            Kind::DESCRIPTOR => f.write_str("the descriptor"),
-            Kind::SECTION => write!(f, "section {}", self.id),
-            Kind::PART => write!(f, "an entry of section {}", self.id),
-            Kind::LAYERS => f.write_str("the list of its layers"),
-            Kind::ATTACHMENT => {
+            EntryKind::DESCRIPTOR => f.write_str("the descriptor"),
+            EntryKind::SECTION => write!(f, "section {}", self.id),
+            EntryKind::PART => write!(f, "an entry of section {}", self.id),
+            EntryKind::LAYERS => f.write_str("the list of its layers"),
+            EntryKind::ATTACHMENT => {
                 write!(
                     f,
                     "the attachment {:.80}",
                     format!("{:?}", String::from_utf8_lossy(self.name))
                 )
             }
-            Kind(kind) => write!(f, "an entry of kind {kind:#06x}"),
+            EntryKind(kind) => write!(f, "an entry of kind {kind:#06x}"),
         }
     }
 }
@@ -134,7 +134,7 @@ impl fmt::Display for Key<'_> {
 /// An entry that a reader may ignore: the mends, or one of a later format. Converting a save keeps it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Extra {
-    pub(crate) kind: Kind,
+    pub(crate) kind: EntryKind,
     pub(crate) id: u32,
     pub(crate) name: Vec<u8>,
     pub(crate) data: Vec<u8>,

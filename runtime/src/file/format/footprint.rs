@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::entry::{Key, Kind};
+use super::entry::{EntryKind, Key};
 
 /// The sizes of a file and of its entries, after compression.
 #[derive(Clone, Debug, Default)]
@@ -31,9 +31,11 @@ impl Footprint {
 
     pub(super) fn new<'a>(file: u64, blocks: impl Iterator<Item = (Key<'a>, u64)>) -> Self {
         let part = |key: Key<'_>| match key.kind {
-            Kind::DESCRIPTOR => Some(Part::Descriptor),
-            Kind::SECTION | Kind::PART => Some(Part::Section(key.id)),
-            Kind::ATTACHMENT => Some(Part::Attachment(String::from_utf8_lossy(key.name).into())),
+            EntryKind::DESCRIPTOR => Some(Part::Descriptor),
+            EntryKind::SECTION | EntryKind::PART => Some(Part::Section(key.id)),
+            EntryKind::ATTACHMENT => {
+                Some(Part::Attachment(String::from_utf8_lossy(key.name).into()))
+            }
             _ => None,
         };
         let mut entries = BTreeMap::new();

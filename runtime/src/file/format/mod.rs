@@ -13,6 +13,7 @@ mod mac;
 mod patch;
 mod read;
 mod salvage;
+pub(crate) mod sections;
 mod source;
 mod stack;
 mod table;
@@ -24,7 +25,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-pub(crate) use assemble::{Draft, Sink};
+pub(crate) use assemble::{FileBuilder, Sink};
 pub(crate) use bounds::check_full_size;
 pub use compress::Compression;
 pub(crate) use entry::{Extra, Key, Name};
@@ -33,6 +34,7 @@ pub(crate) use header::{is_binary, is_delta, is_signed, lone_header, read_lone_h
 pub(crate) use mac::SigningKey;
 pub(crate) use read::Reader;
 pub(crate) use salvage::{Damage, Remains, salvage};
+pub(crate) use sections::Sections;
 pub(crate) use source::Source;
 pub(crate) use stack::{LayerId, MAX_LAYERS, Stack};
 pub(crate) use write::{Plan, Writer};

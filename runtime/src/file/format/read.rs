@@ -6,7 +6,7 @@ use std::ops::Range;
 use savewright_model::Schema;
 use twox_hash::XxHash64;
 
-use super::entry::{Extra, Key, Kind, flag};
+use super::entry::{EntryKind, Extra, Key, flag};
 use super::header::{self, END_MARK, Layout};
 use super::mac::{self, Signature, SigningKey};
 use super::source::{Source, cut_short};
@@ -120,7 +120,7 @@ impl<'s> Reader<'s> {
     pub(crate) fn summary(&self) -> Result<Vec<u8>, Error> {
         let is_summary = |index: &usize| {
             let label = self.table.block(*index).label;
-            label.key.kind == Kind::SECTION && label.flags & flag::SUMMARY != 0
+            label.key.kind == EntryKind::SECTION && label.flags & flag::SUMMARY != 0
         };
         self.read((0..self.table.len()).filter(is_summary))
     }
@@ -194,7 +194,8 @@ impl<'s> Reader<'s> {
         if let Some(pair) = entries.windows(2).find(|pair| pair[0].key == pair[1].key) {
             return Err(corrupt(format_args!("it holds {} twice", pair[0].key)));
         }
-        let is_payload = |entry: &&Entry<'_>| matches!(entry.key.kind, Kind::SECTION | Kind::PART);
+        let is_payload =
+            |entry: &&Entry<'_>| matches!(entry.key.kind, EntryKind::SECTION | EntryKind::PART);
         let payload =
             self.read(entries.iter().filter(is_payload).flat_map(|entry| entry.blocks.clone()))?;
         let mut body = Body { payload, extras: self.extras()?, ..Body::default() };
@@ -203,10 +204,10 @@ impl<'s> Reader<'s> {
                 _ if flags & (flag::PATCH | flag::TOMBSTONE) != 0 || key == Key::LAYERS => {
                     return Err(corrupt(format_args!("{key} belongs in a delta")));
                 }
-                Kind::DESCRIPTOR | Kind::LAYERS => {
+                EntryKind::DESCRIPTOR | EntryKind::LAYERS => {
                     blocks.try_for_each(|index| self.stored(index).map(drop))?
                 }
-                Kind::ATTACHMENT => {
+                EntryKind::ATTACHMENT => {
                     drop(body.attachments.to_mut().insert(key.text()?.into(), self.read(blocks)?))
                 }
                 _ => {}

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use savewright_model::Schema;
 
-use super::entry::{Key, Kind, Name, flag};
+use super::entry::{EntryKind, Key, Name, flag};
 use super::mac::{Signature, SigningKey};
 use super::read::check_block;
 use super::source::Source;
@@ -171,7 +171,7 @@ impl Remains {
         for (key, blocks) in entries {
             let (name, flags) = (Name::from(key), blocks[0].0.label.flags);
             let (bytes, damage) =
-                if key.kind == Kind::SECTION && flags & (flag::PATCH | flag::TOMBSTONE) == 0 {
+                if key.kind == EntryKind::SECTION && flags & (flag::PATCH | flag::TOMBSTONE) == 0 {
                     let (kept, written) = whole_records(&blocks);
                     let is_whole = written == kept.len() as u64
                         && blocks.iter().all(|block| block.1.is_some());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
-use super::entry::{Key, Kind, Name, flag};
+use super::entry::{EntryKind, Key, Name, flag};
 use super::mac::SigningKey;
 use super::{Body, Reader, Source, bounds, corrupt, patch};
 use crate::{Error, Limits};
@@ -158,7 +158,7 @@ impl<'s> Stack<'s> {
                 &self.limits,
             )?;
             match name.kind {
-                Kind::ATTACHMENT => {
+                EntryKind::ATTACHMENT => {
                     drop(body.attachments.to_mut().insert(name.key().text()?.into(), bytes))
                 }
                 _ => body.payload.append(&mut bytes),

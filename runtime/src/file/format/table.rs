@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::compress::Codec;
-use super::entry::{Key, Kind, flag};
+use super::entry::{EntryKind, Key, flag};
 use super::header::FIXED_LEN;
 use super::source::Fields;
 use super::{bounds, corrupt, too_new};
@@ -171,7 +171,7 @@ impl Table {
     /// A block, and where among the names it says that its own lies.
     fn record(&self, index: usize) -> (Block<'_>, Range<usize>) {
         let mut fields = Fields(&self.bytes[HEAD_LEN + index * self.record_len..]);
-        let (kind, flags, id) = (Kind(fields.u16()), fields.u16(), fields.u32());
+        let (kind, flags, id) = (EntryKind(fields.u16()), fields.u16(), fields.u32());
         let (codec, name_len, full_len) = (Codec(fields.u16()), fields.u16(), fields.u64());
         let (stored_len, offset, name_start) = (fields.u64(), fields.u64(), fields.u32() as usize);
         let place = name_start..name_start.saturating_add(name_len.into());

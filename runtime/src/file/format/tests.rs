@@ -1,7 +1,7 @@
 use savewright_model::{Field, Schema, Type, TypeDef, Types};
 
 use super::cut::BLOCK_LEN;
-use super::entry::Kind;
+use super::entry::EntryKind;
 use super::*;
 use crate::payload::wire::{WireType, put_bytes, put_tag};
 use crate::{Header, Stamp};
@@ -171,7 +171,7 @@ fn writer_refuses_what_the_reader_would() {
 #[test]
 fn unknown_entry_is_kept_or_refused_as_its_kind_says() {
     let with = |kind| {
-        let extra = Extra { kind: Kind(kind), id: 4, name: b"key".into(), data: noise(9) };
+        let extra = Extra { kind: EntryKind(kind), id: 4, name: b"key".into(), data: noise(9) };
         Body { extras: vec![extra], ..small() }
     };
     assert_eq!(read(&write(&with(0x7000), Compression::Lz4, None), None).unwrap(), with(0x7000));

@@ -2,14 +2,13 @@
 
 use savewright_model::Schema;
 
-use super::assemble::{Draft, Packed};
+use super::assemble::{FileBuilder, Packed};
 use super::compress::Compression;
 use super::cut::{self, Piece};
 use super::entry::{Extra, Key, Name, flag};
 use super::mac::SigningKey;
 use super::stack::{LayerId, Stack};
-use super::{Body, Reader, THUMBNAIL, bounds, patch, unless_damaged};
-use crate::file::split::Sections;
+use super::{Body, Reader, Sections, THUMBNAIL, bounds, patch, unless_damaged};
 use crate::payload::host;
 use crate::{Error, Header, Limits};
 
@@ -131,7 +130,11 @@ impl<'a> Plan<'a> {
         }
     }
 
-    pub(crate) fn finish(mut self, extras: &[Extra], limits: &Limits) -> Result<Draft<'a>, Error> {
+    pub(crate) fn finish(
+        mut self,
+        extras: &[Extra],
+        limits: &Limits,
+    ) -> Result<FileBuilder<'a>, Error> {
         if let Some(below) = self.below {
             let ids = LayerId::encode(below.layers.iter().map(Reader::id));
             self.push(cut::entry(Key::LAYERS, &ids), 0);
@@ -140,7 +143,7 @@ impl<'a> Plan<'a> {
         let (mut blocks, others): (Vec<_>, Vec<_>) =
             self.blocks.into_iter().partition(Packed::is_summary);
         blocks.extend(self.writer.descriptor.iter().map(Packed::borrowed).chain(others));
-        Draft::new(blocks, self.below.is_some(), limits)
+        FileBuilder::new(blocks, self.below.is_some(), limits)
     }
 
     fn push<'p>(&mut self, pieces: impl Iterator<Item = Piece<'p>>, flags: u16) {

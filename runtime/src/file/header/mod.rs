@@ -5,7 +5,6 @@ pub(crate) mod lineage;
 
 use savewright_model::{Release, Timeline};
 
-use crate::payload::host;
 use crate::{Timestamp, Uuid};
 use ancestry::{Ancestry, RunKind, tips};
 use lineage::{Lineage, order_after};
@@ -113,13 +112,13 @@ impl Stamp {
 
     /// The first save of a new playthrough, made now.
     pub fn first() -> Self {
-        let revision = host::random_id();
+        let revision = Uuid::random();
         tips::add(revision);
         Self {
-            playthrough: host::random_id(),
+            playthrough: Uuid::random(),
             revision,
             generation: 1,
-            saved_at: host::now(),
+            saved_at: Timestamp::now(),
             ..Self::BLANK
         }
     }

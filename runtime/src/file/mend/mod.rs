@@ -6,7 +6,10 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::fmt;
 
-use crate::{Path, Warning, WarningKind};
+use crate::payload::cache::transcoder_for;
+use crate::payload::codec::{Audit, Value};
+use crate::payload::convert::{self, Dangling, LazyTranscoder, repair};
+use crate::{Error, ErrorKind, Limits, Path, Warning, WarningKind};
 
 /// The room for the mends of the save being written, and then for those of earlier saves.
 const NEW_BYTES: usize = 16 << 20;
@@ -47,6 +50,46 @@ impl fmt::Display for Mend {
 
 fn warning(mend: &Mend) -> Warning {
     Warning { kind: WarningKind::Mended, path: mend.path.clone(), message: mend.message.clone() }
+}
+
+/// Appends the canonical payload. With `mends`, an invalid value is written as the nearest valid one.
+#[inline]
+pub(crate) fn encode_or_mend<T: Value>(
+    value: &T,
+    out: &mut Vec<u8>,
+    limits: &Limits,
+    mut dangling: Dangling<'_>,
+    mends: Option<&mut Vec<Mend>>,
+) -> Result<(), Error> {
+    let Some(mends) = mends else { return convert::encode(value, out, limits, dangling) };
+    convert::encode_or(value, out, limits, dangling.is_some(), &mut |written, audit| {
+        mend(written, audit, &transcoder_for::<T>, limits, dangling.take(), mends)
+    })
+}
+
+/// The canonical form of the valid value that is nearest to what was written.
+#[cold]
+fn mend(
+    written: &[u8],
+    audit: &Audit,
+    transcoder: LazyTranscoder<'_>,
+    limits: &Limits,
+    mut dangling: Dangling<'_>,
+    mends: &mut Vec<Mend>,
+) -> Result<Vec<u8>, Error> {
+    if audit.refusal().is_none() {
+        match repair(written, audit, transcoder, limits, dangling.as_deref_mut()) {
+            Err(error) if error.kind() == ErrorKind::Invalid => {}
+            result => return result,
+        }
+    }
+    let (mended, mut found) = transcoder()?.mend(written, HashSet::new());
+    // A value that could not be converted to its stored type was never written.
+    let left_out =
+        |why| Mend::new(&Path::default(), "null".into(), format!("{why}; it was left out"));
+    mends.extend(audit.refusal().map(left_out));
+    mends.append(&mut found);
+    repair(&mended, audit, transcoder, limits, dangling)
 }
 
 /// A warning for each mend that no load has reported.

@@ -1,22 +1,24 @@
 //! What an older build holds on to after it has loaded a newer build's save.
 
 mod retain;
+mod spare;
 
 use savewright_model::Schema;
 
 use crate::payload::transcoder::Transcoder;
 use crate::{Error, Format, Header, Limits};
 use retain::Retained;
+pub(crate) use spare::with_spare_fields;
 
 /// A later version's schema and stamp, and the data of it that this build has no place for.
-pub(crate) struct Newer {
+pub(crate) struct NewerData {
     header: Header,
     format: Format,
     schema: Schema,
     retained: Retained,
 }
 
-impl Newer {
+impl NewerData {
     /// Splits a payload of `schema` into one of `ours`, and the rest.
     pub(crate) fn split(
         header: &Header,

@@ -5,13 +5,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use twox_hash::XxHash64;
 
-use super::{Sections, World};
-use crate::file::format::Name;
+use super::SplitSave;
+use crate::file::format::{Name, Sections};
 use crate::file::load::transcoder;
 use crate::file::mend::rewrite::{Identity, identity};
-use crate::payload::convert::timeline_of;
-use crate::payload::transcoder::table::{Kind, NameId};
-use crate::payload::transcoder::{Transcoder, Value};
+use crate::payload::migrate::timeline_of;
+use crate::payload::transcoder::table::{NameId, NodeKind};
+use crate::payload::transcoder::{RawValue, Transcoder};
 use crate::{Error, ErrorKind, Limits, Root};
 
 /// Sorted hashes of every key that a playthrough's saves hold, and of some that they held. It is
@@ -31,7 +31,7 @@ impl KeyIndex {
     pub(crate) fn clashes<T: Root>(
         &self,
         payload: &[u8],
-        world: &World,
+        world: &SplitSave,
         kept: &[&Name],
         sections: &Sections,
         limits: &Limits,
@@ -41,7 +41,7 @@ impl KeyIndex {
         root.value(payload)
             .each_key(limits.depth, &mut |ty, key| _ = new.insert(hash(ty, key.bytes)));
         let scan = |names: &mut dyn Iterator<Item = &Name>,
-                    visit: &mut dyn FnMut(NameId, Value<'_>)| {
+                    visit: &mut dyn FnMut(NameId, RawValue<'_>)| {
             for name in names {
                 // A damaged entry must not stop every later save.
                 match world.part::<T>(name, sections) {
@@ -113,11 +113,11 @@ fn each_key_in(
     name: &Name,
     records: &[u8],
     limits: &Limits,
-    visit: &mut dyn FnMut(NameId, Value<'_>),
+    visit: &mut dyn FnMut(NameId, RawValue<'_>),
 ) {
-    if let Kind::Message(fields) = &root.table[root.table.root].kind
-        && let Some(slot) = fields.slot(name.id).filter(|_| !records.is_empty())
+    if let NodeKind::Message(fields) = &root.table[root.table.root].kind
+        && let Some(spec) = fields.field(name.id).filter(|_| !records.is_empty())
     {
-        Value::of_records(&root.table, slot.node, records).each_key(limits.depth, visit);
+        RawValue::of_records(&root.table, spec.node, records).each_key(limits.depth, visit);
     }
 }

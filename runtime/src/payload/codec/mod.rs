@@ -23,6 +23,7 @@ mod map;
 mod option;
 mod order;
 mod packed;
+mod reference;
 mod registry;
 mod set;
 mod sink;
@@ -34,11 +35,13 @@ mod value;
 pub mod variant;
 mod varint;
 
+#[cfg(feature = "derive")]
 pub(crate) use array::try_from_fn;
 pub use audit::Audit;
 pub(crate) use float::stepless;
 pub use form::Form;
 pub use guess::Effort;
+pub use reference::{Keyed, Ref};
 pub use registry::{History, Registry};
 pub use sink::{Sink, Writer};
 pub use unit::Unit;

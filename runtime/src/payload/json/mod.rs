@@ -9,7 +9,6 @@ mod parse;
 mod print;
 mod reader;
 mod scalars;
-mod spare;
 #[cfg(test)]
 mod tests;
 mod writer;
@@ -17,12 +16,15 @@ mod writer;
 pub use encoding::text;
 pub(crate) use parse::UnknownNames;
 pub(crate) use reader::Reader;
-pub(crate) use spare::with_spare_fields;
 pub use writer::string;
 pub(crate) use writer::{Writer, quoted};
 
 use super::transcoder::{Failure, Mode, Transcoder};
 use crate::{Error, ErrorKind, Limits};
+
+/// The ID of the field that holds an object's unknown members, each as its name and its text. No
+/// declared field has it.
+pub(crate) const SPARE_ID: u32 = *savewright_model::RESERVED_FIELD_IDS.start();
 
 impl Transcoder {
     /// The payload as JSON: pretty, with every field, in ID order.

@@ -4,12 +4,12 @@ use std::fmt::Write;
 
 use savewright_model::Moment;
 
-use super::spare::SPARE_ID;
 use super::writer::{MAX_EXACT, MAX_QUOTED, Writer, quoted};
-use crate::payload::transcoder::Value;
-use crate::payload::transcoder::fault::too_much_memory;
+use crate::payload::json::SPARE_ID;
+use crate::payload::transcoder::RawValue;
+use crate::payload::transcoder::errors::too_much_memory;
 use crate::payload::transcoder::number::{Meaning, Number};
-use crate::payload::transcoder::table::{Kind, Map, NodeId, Style};
+use crate::payload::transcoder::table::{Map, NodeId, NodeKind, Style};
 use crate::{Error, Limits, Uuid};
 
 /// How many numbers share a line.
@@ -18,12 +18,16 @@ const ROW: usize = 16;
 /// The text has grown past its room.
 struct Full;
 
-pub(super) fn whole(value: Value<'_>, limits: &Limits, writer: &mut Writer) -> Result<(), Error> {
+pub(super) fn whole(
+    value: RawValue<'_>,
+    limits: &Limits,
+    writer: &mut Writer,
+) -> Result<(), Error> {
     writer.out.reserve(value.bytes.len().saturating_mul(4).min(limits.memory));
     Printer { writer, room: limits.memory }.value(value).map_err(|Full| too_much_memory(limits))
 }
 
-impl Value<'_> {
+impl RawValue<'_> {
     /// The value as JSON on one line, cut short after `max_len` characters.
     pub fn preview(self, max_len: usize) -> String {
         let mut writer = Writer::new();
@@ -40,8 +44,8 @@ impl Value<'_> {
     /// The value as a path or a message shows a key.
     pub fn brief(self) -> String {
         match &self.node.kind {
-            Kind::Text { .. } => quoted(&String::from_utf8_lossy(self.bytes)),
-            Kind::Number(number @ Number { meaning: Meaning::Int { .. }, .. }) => {
+            NodeKind::Text { .. } => quoted(&String::from_utf8_lossy(self.bytes)),
+            NodeKind::Number(number @ Number { meaning: Meaning::Int { .. }, .. }) => {
                 number.to_int(number.read(self.bytes)).to_string()
             }
             _ => self.preview(MAX_QUOTED),
@@ -55,24 +59,24 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    fn value(&mut self, value: Value<'_>) -> Result<(), Full> {
+    fn value(&mut self, value: RawValue<'_>) -> Result<(), Full> {
         if self.writer.out.len() > self.room {
             return Err(Full);
         }
         let value = value.bare();
         match &value.node.kind {
-            Kind::Number(number) => self.number(value, number)?,
-            Kind::Text { .. } => {
+            NodeKind::Number(number) => self.number(value, number)?,
+            NodeKind::Text { .. } => {
                 self.writer.string(str::from_utf8(value.bytes).unwrap_or_default())
             }
-            Kind::Bytes { .. } => self.writer.base64(value.bytes),
-            Kind::Uuid | Kind::Timestamp | Kind::Duration => self.formatted(value),
-            Kind::Option(_) | Kind::Unusable => self.writer.word("null"),
-            Kind::Sequence(sequence) => self.sequence(value, sequence.item)?,
-            Kind::Map(map) => self.map(value, map)?,
-            Kind::Message(message) if message.style == Style::Struct => {
+            NodeKind::Bytes { .. } => self.writer.base64(value.bytes),
+            NodeKind::Uuid | NodeKind::Timestamp | NodeKind::Duration => self.formatted(value),
+            NodeKind::Option(_) | NodeKind::Unusable => self.writer.word("null"),
+            NodeKind::Sequence(sequence) => self.sequence(value, sequence.item)?,
+            NodeKind::Map(map) => self.map(value, map)?,
+            NodeKind::Message(message) if message.style == Style::Struct => {
                 self.writer.begin_object();
-                for field in value.fields(&message.slots) {
+                for field in value.fields(&message.fields) {
                     if field.id == SPARE_ID {
                         self.spare_members(field.value);
                         continue;
@@ -82,8 +86,8 @@ impl Printer<'_> {
                 }
                 self.writer.end_object();
             }
-            Kind::Message(tuple) => {
-                let values = value.fields(&tuple.slots).map(|field| field.value);
+            NodeKind::Message(tuple) => {
+                let values = value.fields(&tuple.fields).map(|field| field.value);
                 match &tuple.positions {
                     None => self.list(values)?,
                     Some(positions) => {
@@ -92,14 +96,14 @@ impl Printer<'_> {
                     }
                 }
             }
-            Kind::Enum(_) => self.variant(value)?,
+            NodeKind::Enum(_) => self.variant(value)?,
         }
         Ok(())
     }
 
     #[cold]
-    fn spare_members(&mut self, spare: Value<'_>) {
-        let Kind::Sequence(list) = &spare.node.kind else { return };
+    fn spare_members(&mut self, spare: RawValue<'_>) {
+        let NodeKind::Sequence(list) = &spare.node.kind else { return };
         let mut texts = spare.items(list.item).map(|text| String::from_utf8_lossy(text.bytes));
         while let Some((name, text)) = texts.next().zip(texts.next()) {
             self.writer.key(&name);
@@ -107,7 +111,7 @@ impl Printer<'_> {
         }
     }
 
-    fn list<'v>(&mut self, items: impl Iterator<Item = Value<'v>>) -> Result<(), Full> {
+    fn list<'v>(&mut self, items: impl Iterator<Item = RawValue<'v>>) -> Result<(), Full> {
         self.writer.begin_list();
         for item in items {
             self.writer.item();
@@ -118,9 +122,9 @@ impl Printer<'_> {
     }
 
     /// Numbers stand side by side: a short list on one line, a long one in rows.
-    fn sequence(&mut self, value: Value<'_>, item: NodeId) -> Result<(), Full> {
+    fn sequence(&mut self, value: RawValue<'_>, item: NodeId) -> Result<(), Full> {
         let items = value.items(item);
-        if !matches!(value.table[item].kind, Kind::Number(_)) {
+        if !matches!(value.table[item].kind, NodeKind::Number(_)) {
             return self.list(items);
         }
         let outer = self.writer.is_one_line();
@@ -138,7 +142,7 @@ impl Printer<'_> {
         Ok(())
     }
 
-    fn map(&mut self, value: Value<'_>, map: &Map) -> Result<(), Full> {
+    fn map(&mut self, value: RawValue<'_>, map: &Map) -> Result<(), Full> {
         let entries = value.entries(map);
         if !is_name(&value.table[map.key].kind) {
             self.writer.begin_list();
@@ -151,7 +155,7 @@ impl Printer<'_> {
         }
         self.writer.begin_object();
         for (key, value) in entries {
-            if let Kind::Number(number @ Number { meaning: Meaning::Int { .. }, .. }) =
+            if let NodeKind::Number(number @ Number { meaning: Meaning::Int { .. }, .. }) =
                 &key.node.kind
             {
                 self.writer.name(itoa::Buffer::new().format(number.to_int(number.read(key.bytes))));
@@ -166,7 +170,7 @@ impl Printer<'_> {
         Ok(())
     }
 
-    fn variant(&mut self, value: Value<'_>) -> Result<(), Full> {
+    fn variant(&mut self, value: RawValue<'_>) -> Result<(), Full> {
         let Some((variants, id, bytes)) = value.variant() else {
             self.writer.word("null");
             return Ok(());
@@ -197,7 +201,7 @@ impl Printer<'_> {
     }
 
     #[inline]
-    fn number(&mut self, value: Value<'_>, number: &Number) -> Result<(), Full> {
+    fn number(&mut self, value: RawValue<'_>, number: &Number) -> Result<(), Full> {
         let raw = number.read(value.bytes);
         match &number.meaning {
             Meaning::Bool => self.writer.word(if raw == 0 { "false" } else { "true" }),
@@ -241,14 +245,14 @@ impl Printer<'_> {
     }
 
     #[inline(never)]
-    fn formatted(&mut self, value: Value<'_>) {
+    fn formatted(&mut self, value: RawValue<'_>) {
         let out = &mut self.writer.out;
         // Writing to a `String` cannot fail.
         let _ = match value.node.kind {
-            Kind::Uuid => {
+            NodeKind::Uuid => {
                 write!(out, "\"{}\"", Uuid::from_bytes(value.bytes.try_into().unwrap_or_default()))
             }
-            Kind::Timestamp => {
+            NodeKind::Timestamp => {
                 let (seconds, nanos) = value.time();
                 write!(out, "\"{}\"", Moment::new(seconds, nanos).unwrap_or_default())
             }
@@ -263,11 +267,12 @@ impl Printer<'_> {
 }
 
 /// Whether every key of this kind can be the key of a JSON object.
-fn is_name(kind: &Kind) -> bool {
+fn is_name(kind: &NodeKind) -> bool {
     match kind {
-        Kind::Text { .. } | Kind::Uuid => true,
-        Kind::Number(Number { meaning: Meaning::Int { .. }, .. }) => true,
-        Kind::Enum(variants) | Kind::Number(Number { meaning: Meaning::Enum(variants), .. }) => {
+        NodeKind::Text { .. } | NodeKind::Uuid => true,
+        NodeKind::Number(Number { meaning: Meaning::Int { .. }, .. }) => true,
+        NodeKind::Enum(variants)
+        | NodeKind::Number(Number { meaning: Meaning::Enum(variants), .. }) => {
             variants.other.is_none() && variants.all.iter().all(|variant| variant.is_unit)
         }
         _ => false,

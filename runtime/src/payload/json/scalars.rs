@@ -7,9 +7,9 @@ use savewright_model::{Int, Moment};
 use super::writer::{MAX_QUOTED, quoted};
 use super::{Reader, decimal};
 use crate::payload::transcoder::defaults::put_time;
-use crate::payload::transcoder::fault::invalid;
+use crate::payload::transcoder::errors::invalid;
 use crate::payload::transcoder::number::overflow;
-use crate::payload::transcoder::table::Kind;
+use crate::payload::transcoder::table::NodeKind;
 use crate::{Error, Uuid};
 
 const BILLION: i128 = 1_000_000_000;
@@ -56,14 +56,14 @@ impl Reader<'_> {
     }
 
     /// Appends the contents of a bytes, uuid, timestamp or duration record.
-    pub(super) fn formatted(&mut self, kind: &Kind, out: &mut Vec<u8>) -> Result<(), Error> {
+    pub(super) fn formatted(&mut self, kind: &NodeKind, out: &mut Vec<u8>) -> Result<(), Error> {
         match kind {
-            Kind::Uuid => out.extend_from_slice(self.parsed::<Uuid>()?.as_bytes()),
-            Kind::Timestamp => {
+            NodeKind::Uuid => out.extend_from_slice(self.parsed::<Uuid>()?.as_bytes()),
+            NodeKind::Timestamp => {
                 let Moment { seconds, nanos } = self.parsed()?;
                 put_time(out, seconds, nanos);
             }
-            Kind::Duration => {
+            NodeKind::Duration => {
                 let (nanos, _) =
                     self.scalar("a number of seconds", |word| decimal::scaled(word, 9))?;
                 let seconds = i64::try_from(nanos / BILLION).ok().filter(|_| nanos >= 0);

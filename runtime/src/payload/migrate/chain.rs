@@ -7,7 +7,7 @@ use super::run::{Run, Step};
 use super::{Context, GameData};
 use crate::payload::codec::{Audit, Form, Value};
 use crate::payload::convert;
-use crate::{Error, Limits, Options, Released, Root, Warning};
+use crate::{Error, Limits, Released, Root, Warning};
 
 /// Receives every step of a root. It is generic so that a game compiles only what it uses.
 pub trait Chain {
@@ -35,22 +35,24 @@ pub struct Migrated<T> {
 ///
 /// A game that shipped before it had a schema parses its old format into version 1 and calls this.
 pub fn migrate<Old: Released>(old: Old) -> Result<Migrated<Old::Current>, Error> {
-    Options::new().migrate(old)
+    migrate_with(old, &Limits::default(), &GameData::default())
 }
 
-impl Options {
-    /// [`migrate`] with these limits and this context.
-    pub fn migrate<Old: Released>(&self, old: Old) -> Result<Migrated<Old::Current>, Error> {
-        // Steps rely on the old version's constraints.
-        convert::encode(&old, &mut Vec::new(), &self.limits, None)?;
-        let mut context = Context::new(&self.limits, &self.context);
-        super::Growth::lose_count(&mut context);
-        let mut run = Run::of_value(Box::new(old), Old::RELEASE, context);
-        Old::Current::steps(&mut run);
-        let mut warnings = Vec::new();
-        let (value, _) = finish(run, true, &mut warnings)?;
-        Ok(Migrated { value, warnings })
-    }
+/// Does what [`migrate`] does, with these limits and these values for the hooks.
+pub(crate) fn migrate_with<Old: Released>(
+    old: Old,
+    limits: &Limits,
+    data: &GameData,
+) -> Result<Migrated<Old::Current>, Error> {
+    // Steps rely on the old version's constraints.
+    convert::encode(&old, &mut Vec::new(), limits, None)?;
+    let mut context = Context::new(limits, data);
+    super::Growth::lose_count(&mut context);
+    let mut run = Run::of_value(Box::new(old), Old::RELEASE, context);
+    Old::Current::steps(&mut run);
+    let mut warnings = Vec::new();
+    let (value, _) = finish(run, true, &mut warnings)?;
+    Ok(Migrated { value, warnings })
 }
 
 /// Reads the payload of a whole save, of any version up to the current one. It also says how long
@@ -86,48 +88,6 @@ pub(crate) fn load_part<T: Root>(
     Ok(finish(run, false, warnings)?.0)
 }
 
-/// The canonical payload that a save of version `from` has once it has reached version `to`.
-#[cfg(feature = "testing")]
-pub(crate) fn load_root_until<T: Root>(
-    payload: &[u8],
-    from: u32,
-    to: u32,
-    limits: &Limits,
-    data: &GameData,
-    warnings: &mut Vec<Warning>,
-) -> Result<Vec<u8>, Error> {
-    use super::run::no_version;
-
-    struct Until<'a> {
-        run: Run<'a>,
-        to: u32,
-        warnings: &'a mut Vec<Warning>,
-        result: Option<Result<Vec<u8>, Error>>,
-    }
-
-    impl Chain for Until<'_> {
-        fn step<Old: Value, New: Value>(&mut self, from: u32, step: Step<Old, New>) {
-            let Self { run, to, warnings, result: result @ None } = self else { return };
-            run.read::<Old>(from);
-            run.step(from, step);
-            if from + 1 == *to {
-                let (mut out, new) = (Vec::new(), run.take(warnings));
-                let encode = |new: New| convert::encode(&new, &mut out, &run.context.limits, None);
-                *result = Some(new.and_then(encode).map(|()| out));
-            }
-        }
-    }
-
-    if from == to {
-        let transcoder = convert::transcoder_of::<T>(from).ok_or_else(|| no_version(from))?;
-        return transcoder.canonical(payload, limits, None);
-    }
-    let run = Run::of_payload::<T>(payload.into(), from, Context::new(limits, data));
-    let mut until = Until { run, to, warnings, result: None };
-    T::steps(&mut until);
-    until.result.unwrap_or_else(|| Err(no_version(to)))
-}
-
 /// Today's value, within the limits, and a bound on its payload's length. If it `is_whole`, it
 /// warns of refs to nothing, and empties the optional ones.
 fn finish<T: Root>(
@@ -142,7 +102,7 @@ fn finish<T: Root>(
         // The game's own types have sizes of their own.
         || TypeId::of::<T>() != TypeId::of::<T::Newest>()
         || extent.may_be_deeper
-            && convert::transcoder_of::<T>(T::VERSION).is_none_or(|own| own.depth() > limits.depth);
+            && super::transcoder_of::<T>(T::VERSION).is_none_or(|own| own.depth() > limits.depth);
     let is_flawless = || {
         let mut audit = Audit::new(limits);
         value.audit(&mut audit);

@@ -22,7 +22,7 @@ impl GameData {
 pub struct Context {
     pub(super) path: Path,
     pub(super) warnings: Vec<Warning>,
-    pub(super) limits: Limits,
+    pub(crate) limits: Limits,
     /// Whether every ref is known to have a target, which spares the load a walk at its end.
     pub(super) refs_are_sound: bool,
     pub(super) extent: Extent,
@@ -30,7 +30,7 @@ pub struct Context {
 }
 
 impl Context {
-    pub(super) fn new(limits: &Limits, data: &GameData) -> Self {
+    pub(crate) fn new(limits: &Limits, data: &GameData) -> Self {
         Self { limits: *limits, data: data.clone(), ..Self::default() }
     }
 

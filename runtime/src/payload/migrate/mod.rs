@@ -1,20 +1,24 @@
 //! Takes a save of any released version to the current one.
 
+mod additions;
 pub mod carry;
 mod chain;
 pub mod clamp;
 mod context;
 mod error;
 mod growth;
+mod older;
+mod root;
 mod run;
 
-#[cfg(feature = "testing")]
-pub(crate) use chain::load_root_until;
 pub use chain::{Chain, Migrated, migrate};
-pub(crate) use chain::{load_part, load_root};
+pub(crate) use chain::{load_part, load_root, migrate_with};
 pub use context::Context;
 pub(crate) use context::GameData;
 pub use error::MigrationError;
 pub(crate) use growth::Extent;
 pub use growth::Growth;
+pub(crate) use root::transcoder_of;
+pub use root::{Released, Root, timeline_of};
 pub use run::Run;
+pub(crate) use run::{Step, no_version};

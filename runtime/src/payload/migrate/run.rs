@@ -6,7 +6,7 @@
 use std::any::Any;
 use std::borrow::Cow;
 
-use super::{Context, MigrationError};
+use super::{Context, MigrationError, older};
 use crate::payload::codec::{Audit, Value};
 use crate::payload::convert;
 use crate::payload::transcoder::Transcoder;
@@ -35,13 +35,13 @@ pub struct Run<'a> {
     /// `None` once it is taken.
     state: Option<State<'a>>,
     transcoder_of: fn(u32) -> Option<&'static Transcoder>,
-    pub(super) context: Context,
+    pub(crate) context: Context,
 }
 
 impl<'a> Run<'a> {
-    pub(super) fn of_payload<T: Root>(payload: Cow<'a, [u8]>, from: u32, context: Context) -> Self {
+    pub(crate) fn of_payload<T: Root>(payload: Cow<'a, [u8]>, from: u32, context: Context) -> Self {
         let state = Some(State::Unread(payload));
-        Self { from, state, transcoder_of: convert::transcoder_of::<T>, context }
+        Self { from, state, transcoder_of: super::transcoder_of::<T>, context }
     }
 
     pub(super) fn of_value(value: AnyRoot, from: u32, context: Context) -> Self {
@@ -68,7 +68,7 @@ impl<'a> Run<'a> {
     }
 
     /// The value, as far as it got.
-    pub(super) fn take<T: Value>(&mut self, warnings: &mut Vec<Warning>) -> Result<T, Error> {
+    pub(crate) fn take<T: Value>(&mut self, warnings: &mut Vec<Warning>) -> Result<T, Error> {
         let value = match self.state.take() {
             Some(State::Failed(error)) => return Err(error),
             Some(State::Read(value)) => value.downcast().ok(),
@@ -87,7 +87,7 @@ impl<'a> Run<'a> {
             let (own, later) = (|| transcoder(self.from), || transcoder(version));
             let later = (self.from < version).then_some(&later as _);
             // Refs are judged only at the end, since a step may add or remove their targets.
-            let result = convert::decode_older(payload, &self.context.limits, read, &own, later);
+            let result = older::decode(payload, &self.context.limits, read, &own, later);
             self.state = Some(result.map_or_else(State::Failed, |(value, is_sound, extent)| {
                 (self.context.refs_are_sound, self.context.extent) = (is_sound, extent);
                 State::Read(value)
@@ -105,6 +105,6 @@ impl<'a> Run<'a> {
     }
 }
 
-pub(super) fn no_version(version: u32) -> Error {
+pub(crate) fn no_version(version: u32) -> Error {
     Error::new(ErrorKind::SchemaMismatch, format!("this build has no version {version}"))
 }

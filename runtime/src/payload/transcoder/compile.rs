@@ -9,9 +9,10 @@ use savewright_model::{
 
 use super::number::{Meaning, Number};
 use super::table::{
-    Kind, Map, Message, NameId, Node, NodeId, Sequence, Slot, Style, Table, Variant, Variants,
+    FieldSpec, Map, Message, NameId, Node, NodeId, NodeKind, Sequence, Style, Table, Variant,
+    Variants,
 };
-use super::{defaults, weight};
+use super::{defaults, memory_estimate};
 
 /// Far above any real schema. A forged descriptor could otherwise ask for the square of its size.
 const MAX_STEPS: usize = 500_000;
@@ -30,13 +31,13 @@ pub(crate) fn table(types: &Types, ty: &Type) -> Table {
     while let Some((id, ty, reach)) = compiler.waiting.pop() {
         compiler.nodes[id] = compiler.build(id, ty, reach);
     }
-    use Kind::{Duration, Enum, Message, Timestamp};
+    use NodeKind::{Duration, Enum, Message, Timestamp};
     if !matches!(compiler.nodes[root].kind, Message(_) | Enum(_) | Timestamp | Duration) {
         root = compiler.add_message(Style::Single, &[root]);
     }
     let mut table = Table { nodes: compiler.nodes, names: compiler.names, root };
     defaults::fill_in(&mut table, &compiler.literals);
-    weight::fill_in(&mut table);
+    memory_estimate::fill_in(&mut table);
     table
 }
 
@@ -83,13 +84,13 @@ struct Compiler<'a> {
     /// Named types that have a node, with the constraints that reach them spelled out.
     named: HashMap<(&'a Type, Option<String>, Option<u64>), NodeId>,
     waiting: Vec<(NodeId, &'a Type, Reach)>,
-    /// Declared defaults, by message and slot. They are encoded once every node exists.
+    /// Declared defaults, by message and field. They are encoded once every node exists.
     literals: Vec<(NodeId, usize, &'a Literal)>,
     steps: usize,
 }
 
 impl<'a> Compiler<'a> {
-    fn push(&mut self, kind: Kind) -> NodeId {
+    fn push(&mut self, kind: NodeKind) -> NodeId {
         self.nodes.push(node(kind, None));
         self.nodes.len() - 1
     }
@@ -105,7 +106,7 @@ impl<'a> Compiler<'a> {
             }
         }
         self.waiting.push((next, ty, reach));
-        self.push(Kind::Unusable)
+        self.push(NodeKind::Unusable)
     }
 
     /// For a place that holds exactly one record.
@@ -140,14 +141,15 @@ impl<'a> Compiler<'a> {
             }
             ty = inner;
         }
-        let kind = if self.steps > MAX_STEPS { Kind::Unusable } else { self.kind(id, ty, reach) };
+        let kind =
+            if self.steps > MAX_STEPS { NodeKind::Unusable } else { self.kind(id, ty, reach) };
         node(kind, refers_to)
     }
 
-    fn kind(&mut self, id: NodeId, ty: &'a Type, reach: Reach) -> Kind {
+    fn kind(&mut self, id: NodeId, ty: &'a Type, reach: Reach) -> NodeKind {
         let max_len = reach.max_len.unwrap_or(u64::MAX);
         let inside = Reach { max_len: None, ..reach };
-        let number = |meaning| Kind::Number(Number::new(meaning, reach.wire, reach.range));
+        let number = |meaning| NodeKind::Number(Number::new(meaning, reach.wire, reach.range));
         match ty {
             Type::Bool => number(Meaning::Bool),
             Type::Int(int) => {
@@ -159,23 +161,25 @@ impl<'a> Compiler<'a> {
                 None if *ty == Type::F32 => Meaning::F32,
                 None => Meaning::F64,
             }),
-            Type::String => Kind::Text { max_len },
-            Type::Bytes => Kind::Bytes { max_len },
-            Type::Uuid => Kind::Uuid,
-            Type::Timestamp => Kind::Timestamp,
-            Type::Duration => Kind::Duration,
-            Type::Option(item) => Kind::Option(self.add_single(item, reach)),
-            Type::List(item) | Type::Set(item) | Type::Array(item, _) => Kind::Sequence(Sequence {
-                item: self.add_single(item, inside),
-                is_set: matches!(ty, Type::Set(_)),
-                len: if let Type::Array(_, len) = ty { Some(*len as usize) } else { None },
-                max_len,
-            }),
+            Type::String => NodeKind::Text { max_len },
+            Type::Bytes => NodeKind::Bytes { max_len },
+            Type::Uuid => NodeKind::Uuid,
+            Type::Timestamp => NodeKind::Timestamp,
+            Type::Duration => NodeKind::Duration,
+            Type::Option(item) => NodeKind::Option(self.add_single(item, reach)),
+            Type::List(item) | Type::Set(item) | Type::Array(item, _) => {
+                NodeKind::Sequence(Sequence {
+                    item: self.add_single(item, inside),
+                    is_set: matches!(ty, Type::Set(_)),
+                    len: if let Type::Array(_, len) = ty { Some(*len as usize) } else { None },
+                    max_len,
+                })
+            }
             Type::Map(key, value) => {
                 let key = self.add_single(key, reach.wire_only());
                 let value = self.add_single(value, inside);
                 let entry = self.add_message(Style::Entry, &[key, value]);
-                Kind::Map(Map { entry, key, value, max_len })
+                NodeKind::Map(Map { entry, key, value, max_len })
             }
             Type::Tuple(items) => {
                 let items: Vec<_> =
@@ -187,45 +191,45 @@ impl<'a> Compiler<'a> {
                 Some(TypeDef::Enum(def)) if def.as_int => {
                     number(Meaning::Enum(self.variants(name, def)))
                 }
-                Some(TypeDef::Enum(def)) => Kind::Enum(self.variants(name, def)),
+                Some(TypeDef::Enum(def)) => NodeKind::Enum(self.variants(name, def)),
                 Some(TypeDef::Flags(flags)) => {
                     self.steps += flags.len();
                     number(Meaning::Flags { name: name.clone(), flags: flags.clone() })
                 }
-                Some(TypeDef::Newtype(_)) | None => Kind::Unusable,
+                Some(TypeDef::Newtype(_)) | None => NodeKind::Unusable,
             },
-            Type::Ref(_) => Kind::Unusable,
+            Type::Ref(_) => NodeKind::Unusable,
         }
     }
 
     /// `owner` is the struct's name, and `None` for a variant.
-    fn fields(&mut self, id: NodeId, fields: &'a [Field], owner: Option<&str>) -> Kind {
+    fn fields(&mut self, id: NodeId, fields: &'a [Field], owner: Option<&str>) -> NodeKind {
         let style = match fields.len() {
             1 if is_tuple(fields) && owner.is_none() => Style::Single,
             _ if is_tuple(fields) => Style::Tuple,
             _ => Style::Struct,
         };
-        let slots = fields.iter().enumerate().map(|(index, field)| {
+        let specs = fields.iter().enumerate().map(|(index, field)| {
             // Names are copied, so long ones count.
             self.steps +=
                 (field.name.len() + field.attributes.oneof.as_ref().map_or(0, String::len)) / 64;
             self.literals.extend(field.default.as_ref().map(|literal| (id, index, literal)));
             let node = self.add(&field.ty, Reach::default().with(&field.attributes));
             let key_of = owner.filter(|_| field.attributes.key).and_then(|name| self.name_id(name));
-            Slot {
+            FieldSpec {
                 key_of,
                 merge: field.attributes.merge,
                 oneof: field.attributes.oneof.clone(),
-                ..slot(field.id, field.name.clone(), node)
+                ..spec(field.id, field.name.clone(), node)
             }
         });
-        Kind::Message(Message { style, slots: slots.collect(), positions: positions(fields) })
+        NodeKind::Message(Message { style, fields: specs.collect(), positions: positions(fields) })
     }
 
     fn variants(&mut self, name: &str, def: &'a Enum) -> Variants {
         let all = def.variants.iter().map(|variant| {
             self.steps += 1 + variant.name.len() / 64;
-            let body = self.push(Kind::Unusable);
+            let body = self.push(NodeKind::Unusable);
             self.nodes[body].kind = self.fields(body, &variant.fields, None);
             let is_unit = variant.fields.is_empty();
             Variant { id: variant.id, name: variant.name.clone(), body, is_unit }
@@ -235,12 +239,12 @@ impl<'a> Compiler<'a> {
     }
 }
 
-fn node(kind: Kind, refers_to: Option<NameId>) -> Node {
-    Node { kind, refers_to, weight: weight::Weight::default() }
+fn node(kind: NodeKind, refers_to: Option<NameId>) -> Node {
+    Node { kind, refers_to, estimate: memory_estimate::Estimate::default() }
 }
 
-fn slot(id: u32, name: String, node: NodeId) -> Slot {
-    Slot {
+fn spec(id: u32, name: String, node: NodeId) -> FieldSpec {
+    FieldSpec {
         id,
         name,
         node,
@@ -260,7 +264,7 @@ fn positions(fields: &[Field]) -> Option<Box<[usize]>> {
     })
 }
 
-fn numbered(style: Style, nodes: &[NodeId]) -> Kind {
-    let slots = (1..).zip(nodes).map(|(id, node)| slot(id, id.to_string(), *node));
-    Kind::Message(Message { style, slots: slots.collect(), positions: None })
+fn numbered(style: Style, nodes: &[NodeId]) -> NodeKind {
+    let specs = (1..).zip(nodes).map(|(id, node)| spec(id, id.to_string(), *node));
+    NodeKind::Message(Message { style, fields: specs.collect(), positions: None })
 }

@@ -2,7 +2,7 @@
 
 use savewright_model::Literal;
 
-use super::table::{Kind, NodeId, Table, record_id};
+use super::table::{NodeId, NodeKind, Table, record_id};
 use crate::payload::wire::{WireType, begin_len, end_len, put_bytes, put_tag, put_varint};
 
 /// A bound on all of a schema's defaults together, which only a forged descriptor reaches.
@@ -10,32 +10,32 @@ const MAX_BYTES: usize = 32 << 20;
 
 pub(crate) fn fill_in(table: &mut Table, literals: &[(NodeId, usize, &Literal)]) {
     for id in 0..table.nodes.len() {
-        let Kind::Message(message) = &table[id].kind else { continue };
+        let NodeKind::Message(message) = &table[id].kind else { continue };
         let is_zero =
-            |node: NodeId| !matches!(&table[node].kind, Kind::Number(n) if n.default != 0);
-        let zeros: Vec<_> = message.slots.iter().map(|slot| is_zero(slot.node)).collect();
-        if let Kind::Message(message) = &mut table.nodes[id].kind {
-            message.slots.iter_mut().zip(zeros).for_each(|(slot, zero)| slot.omits_zero = zero);
+            |node: NodeId| !matches!(&table[node].kind, NodeKind::Number(n) if n.default != 0);
+        let zeros: Vec<_> = message.fields.iter().map(|spec| is_zero(spec.node)).collect();
+        if let NodeKind::Message(message) = &mut table.nodes[id].kind {
+            message.fields.iter_mut().zip(zeros).for_each(|(spec, zero)| spec.omits_zero = zero);
         }
     }
     let mut total = 0;
     for &(id, index, literal) in literals {
         if total > MAX_BYTES {
-            table.nodes[id].kind = Kind::Unusable;
+            table.nodes[id].kind = NodeKind::Unusable;
         }
-        let Kind::Message(message) = &table[id].kind else { continue };
-        let (slot, mut records) = (&message.slots[index], Vec::new());
-        let is_zero = put(table, slot.node, slot.id, literal, &mut records);
+        let NodeKind::Message(message) = &table[id].kind else { continue };
+        let (spec, mut records) = (&message.fields[index], Vec::new());
+        let is_zero = put(table, spec.node, spec.id, literal, &mut records);
         total += records.len();
-        if let Kind::Message(message) = &mut table.nodes[id].kind {
-            (message.slots[index].default, message.slots[index].omits_zero) = (records, is_zero);
+        if let NodeKind::Message(message) = &mut table.nodes[id].kind {
+            (message.fields[index].default, message.fields[index].omits_zero) = (records, is_zero);
         }
     }
 }
 
 /// Appends the literal's records, and says whether it is stored as zero or empty.
 fn put(table: &Table, node: NodeId, id: u32, literal: &Literal, out: &mut Vec<u8>) -> bool {
-    if let Kind::Number(number) = &table[node].kind {
+    if let NodeKind::Number(number) = &table[node].kind {
         let raw = match *literal {
             Literal::Bool(value) => value.into(),
             Literal::Int(value) => number.raw_of_int(value),
@@ -49,11 +49,11 @@ fn put(table: &Table, node: NodeId, id: u32, literal: &Literal, out: &mut Vec<u8
         return raw == 0;
     }
     // Only a `fill` gives an option a value.
-    if let Kind::Option(item) = &table[node].kind {
+    if let NodeKind::Option(item) = &table[node].kind {
         put(table, *item, id, literal, out);
         return false;
     }
-    if let (Kind::Sequence(array), Literal::Array(items)) = (&table[node].kind, literal) {
+    if let (NodeKind::Sequence(array), Literal::Array(items)) = (&table[node].kind, literal) {
         for item in items {
             put(table, array.item, id, item, out);
         }
@@ -62,9 +62,9 @@ fn put(table: &Table, node: NodeId, id: u32, literal: &Literal, out: &mut Vec<u8
     put_tag(out, id, WireType::Len);
     let len = begin_len(out);
     match (&table[node].kind, literal) {
-        (Kind::Message(wrapper), Literal::Array(_)) => {
-            if let Some(inner) = wrapper.slots.first()
-                && matches!(table[inner.node].kind, Kind::Sequence(_))
+        (NodeKind::Message(wrapper), Literal::Array(_)) => {
+            if let Some(inner) = wrapper.fields.first()
+                && matches!(table[inner.node].kind, NodeKind::Sequence(_))
             {
                 put(table, inner.node, inner.id, literal, out);
             }

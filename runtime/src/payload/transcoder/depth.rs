@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::table::{Kind, NodeId, Table};
+use super::table::{NodeId, NodeKind, Table};
 
 /// A schema that goes deeper counts as recursive.
 const MAX_LEVELS: usize = 128;
@@ -19,13 +19,13 @@ pub(crate) fn of(table: &Table) -> usize {
     usize::MAX
 }
 
-fn children(kind: &Kind) -> Vec<NodeId> {
+fn children(kind: &NodeKind) -> Vec<NodeId> {
     match kind {
-        Kind::Option(item) => vec![*item],
-        Kind::Sequence(sequence) => vec![sequence.item],
-        Kind::Map(map) => vec![map.entry],
-        Kind::Message(message) => message.slots.iter().map(|slot| slot.node).collect(),
-        Kind::Enum(variants) => variants.all.iter().map(|variant| variant.body).collect(),
+        NodeKind::Option(item) => vec![*item],
+        NodeKind::Sequence(sequence) => vec![sequence.item],
+        NodeKind::Map(map) => vec![map.entry],
+        NodeKind::Message(message) => message.fields.iter().map(|spec| spec.node).collect(),
+        NodeKind::Enum(variants) => variants.all.iter().map(|variant| variant.body).collect(),
         _ => Vec::new(),
     }
 }

@@ -1,23 +1,23 @@
-//! The parts of a [`Value`], one at a time.
+//! The parts of a [`RawValue`], one at a time.
 
 use super::number::Number;
-use super::table::{Kind, Map, NameId, Slot, Table};
-use super::value::{Shape, Value, take_field};
+use super::table::{FieldSpec, Map, Table};
+use super::value::{RawValue, take_field};
 use crate::payload::wire::Records;
 
 /// The elements of a list, set or array.
 #[derive(Clone)]
 pub struct Items<'a> {
-    pub(crate) item: Value<'a>,
+    pub(crate) item: RawValue<'a>,
     pub(crate) packed: Option<&'a Number>,
     pub(crate) rest: &'a [u8],
 }
 
 impl<'a> Iterator for Items<'a> {
-    type Item = Value<'a>;
+    type Item = RawValue<'a>;
 
     #[inline]
-    fn next(&mut self) -> Option<Value<'a>> {
+    fn next(&mut self) -> Option<RawValue<'a>> {
         let before = self.rest;
         let bytes = if let Some(number) = self.packed {
             number.take(&mut self.rest)?;
@@ -28,7 +28,7 @@ impl<'a> Iterator for Items<'a> {
             self.rest = records.rest();
             record.value
         };
-        Some(Value { bytes, ..self.item })
+        Some(RawValue { bytes, ..self.item })
     }
 }
 
@@ -41,13 +41,13 @@ pub struct Entries<'a> {
 }
 
 impl<'a> Iterator for Entries<'a> {
-    type Item = (Value<'a>, Value<'a>);
+    type Item = (RawValue<'a>, RawValue<'a>);
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let mut entry = self.records.next()?.ok()?.value;
-        let key = Value::of_records(self.table, self.map.key, take_field(&mut entry, 1));
-        Some((key, Value::of_records(self.table, self.map.value, entry)))
+        let key = RawValue::of_records(self.table, self.map.key, take_field(&mut entry, 1));
+        Some((key, RawValue::of_records(self.table, self.map.value, entry)))
     }
 }
 
@@ -55,7 +55,7 @@ impl<'a> Iterator for Entries<'a> {
 #[derive(Clone)]
 pub struct Fields<'a> {
     pub(crate) table: &'a Table,
-    pub(crate) slots: std::slice::Iter<'a, Slot>,
+    pub(crate) fields: std::slice::Iter<'a, FieldSpec>,
     pub(crate) rest: &'a [u8],
 }
 
@@ -67,17 +67,9 @@ pub struct Field<'a> {
     /// Its name.
     pub name: &'a str,
     /// What it holds.
-    pub value: Value<'a>,
+    pub value: RawValue<'a>,
     /// Its records, with their tags and lengths.
     pub records: &'a [u8],
-}
-
-impl<'a> Fields<'a> {
-    /// The one field of a variant like `Bow(Quiver)`, which paths pass straight through.
-    pub fn only(&self) -> Option<Field<'a>> {
-        let is_numbered = |name: &str| name.starts_with(|c: char| c.is_ascii_digit());
-        self.clone().next().filter(|field| self.slots.len() == 1 && is_numbered(field.name))
-    }
 }
 
 impl<'a> Iterator for Fields<'a> {
@@ -85,45 +77,9 @@ impl<'a> Iterator for Fields<'a> {
 
     #[inline]
     fn next(&mut self) -> Option<Field<'a>> {
-        let slot = self.slots.next()?;
-        let records = take_field(&mut self.rest, slot.id);
-        let value = Value::of_records(self.table, slot.node, records);
-        Some(Field { id: slot.id, name: &slot.name, value, records })
-    }
-}
-
-impl Value<'_> {
-    /// Visits the `@key` of each record in it, down to this many messages deep.
-    pub(crate) fn each_key(self, depth: usize, visit: &mut dyn FnMut(NameId, Value<'_>)) {
-        let value = self.bare();
-        if value.node.refers_to.is_some() {
-            return;
-        }
-        let key = match &value.node.kind {
-            Kind::Sequence(list) if matches!(value.table[list.item].kind, Kind::Number(_)) => {
-                return;
-            }
-            Kind::Message(message) => message.key(),
-            _ => None,
-        };
-        // The limit counts messages, and a list is none.
-        let Some(depth) = depth.checked_sub(usize::from(!value.node.kind.is_repeated())) else {
-            return;
-        };
-        match value.shape() {
-            Shape::List(items) | Shape::Set(items) => {
-                items.for_each(|item| item.each_key(depth, visit))
-            }
-            Shape::Map(entries) => {
-                entries.flat_map(<[_; 2]>::from).for_each(|part| part.each_key(depth, visit))
-            }
-            Shape::Struct(fields) | Shape::Variant { fields, .. } => fields.for_each(|field| {
-                match key.filter(|key| key.id == field.id).and_then(|key| key.key_of) {
-                    Some(ty) => visit(ty, field.value),
-                    None => field.value.each_key(depth, visit),
-                }
-            }),
-            Shape::Scalar(_) | Shape::None => {}
-        }
+        let spec = self.fields.next()?;
+        let records = take_field(&mut self.rest, spec.id);
+        let value = RawValue::of_records(self.table, spec.node, records);
+        Some(Field { id: spec.id, name: &spec.name, value, records })
     }
 }

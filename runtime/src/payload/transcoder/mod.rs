@@ -2,23 +2,20 @@
 //!
 //! Generated readers know only the canonical form, and fail without details. This module is the
 //! one place for protobuf's lenient rules and for the texts of errors. It has two kinds of walk:
-//! [`canonical`] takes any bytes, and all others take the canonical layout, as a [`Value`].
+//! [`canonical`] takes any bytes, and all others take the canonical layout, as a [`RawValue`].
 
-mod additions;
-pub(crate) mod cache;
 mod canonical;
 mod compile;
 pub(crate) mod defaults;
 mod depth;
-pub(crate) mod fault;
-pub(crate) mod locate;
-pub(crate) mod members;
+pub(crate) mod errors;
+mod members;
+mod memory_estimate;
 pub(crate) mod number;
 pub(crate) mod table;
 #[cfg(test)]
 pub(crate) mod tests;
 pub(crate) mod value;
-mod weight;
 
 use std::sync::OnceLock;
 
@@ -26,14 +23,14 @@ use savewright_model::{Schema, Type, Types};
 
 pub(crate) use canonical::{Failure, Mode};
 pub use members::{Entries, Field, Fields, Items};
-pub use value::{Scalar, Shape, Value};
+pub use value::RawValue;
 
-use crate::{Error, Limits, Path, Warning};
+use crate::{Error, Limits, Warning};
 
 /// Checks and converts the payloads of one type. Build it once, and share it.
 pub struct Transcoder {
     pub(crate) table: table::Table,
-    heaviest: weight::Weight,
+    largest: memory_estimate::Estimate,
     depth: OnceLock<usize>,
 }
 
@@ -41,7 +38,7 @@ impl Transcoder {
     /// For a payload of the type `ty`, whose names refer to `types`.
     pub fn new(types: &Types, ty: &Type) -> Self {
         let table = compile::table(types, ty);
-        Self { heaviest: weight::heaviest(&table), table, depth: OnceLock::new() }
+        Self { largest: memory_estimate::largest(&table), table, depth: OnceLock::new() }
     }
 
     /// For a whole save.
@@ -63,19 +60,14 @@ impl Transcoder {
         self.rewrite(&[payload], limits, Mode::Binary, dangling).map_err(|failure| failure.error)
     }
 
-    /// The innermost value of a canonical payload that holds the byte at `offset`.
-    pub fn path_at(&self, payload: &[u8], offset: usize) -> Path {
-        locate::path_at(self.value(payload), offset)
-    }
-
     /// No payload nests deeper than this.
     pub(crate) fn depth(&self) -> usize {
         *self.depth.get_or_init(|| depth::of(&self.table))
     }
 
     /// Looks into a payload that [`Self::canonical`] gave.
-    pub fn value<'a>(&'a self, canonical: &'a [u8]) -> Value<'a> {
-        Value { table: &self.table, node: &self.table[self.table.root], bytes: canonical }
+    pub fn value<'a>(&'a self, canonical: &'a [u8]) -> RawValue<'a> {
+        RawValue { table: &self.table, node: &self.table[self.table.root], bytes: canonical }
     }
 }
 

@@ -4,7 +4,7 @@
 
 use savewright_model::{Flag, Int, Quantize, Range, Wire};
 
-use super::fault::invalid;
+use super::errors::invalid;
 use super::table::Variants;
 use crate::Error;
 use crate::payload::codec::stepless;

@@ -1,8 +1,8 @@
 //! A schema in the form that is quick to walk: names resolved, newtypes and refs unwrapped, and
 //! the messages that the encoding adds made explicit.
 
+use super::memory_estimate::Estimate;
 use super::number::Number;
-use super::weight::Weight;
 
 /// A position in [`Table::nodes`].
 pub(crate) type NodeId = usize;
@@ -28,13 +28,13 @@ impl std::ops::Index<NodeId> for Table {
 
 /// A type, with the attributes that reach it.
 pub(crate) struct Node {
-    pub(crate) kind: Kind,
+    pub(crate) kind: NodeKind,
     /// For a `ref<T>`, the `T`. The kind is then that of its key.
     pub(crate) refers_to: Option<NameId>,
-    pub(crate) weight: Weight,
+    pub(crate) estimate: Estimate,
 }
 
-pub(crate) enum Kind {
+pub(crate) enum NodeKind {
     Number(Number),
     Text {
         max_len: u64,
@@ -54,7 +54,7 @@ pub(crate) enum Kind {
     Unusable,
 }
 
-impl Kind {
+impl NodeKind {
     /// Whether a value is any number of records, and not exactly one.
     #[inline]
     pub(crate) fn is_repeated(&self) -> bool {
@@ -82,18 +82,18 @@ pub(crate) struct Map {
 pub(crate) struct Message {
     pub(crate) style: Style,
     /// In ID order.
-    pub(crate) slots: Vec<Slot>,
-    /// For a tuple whose fields do not stand in ID order, the index of the slot at each position.
+    pub(crate) fields: Vec<FieldSpec>,
+    /// For a tuple whose fields do not stand in ID order, the index of the field at each position.
     pub(crate) positions: Option<Box<[usize]>>,
 }
 
 impl Message {
-    pub(crate) fn slot(&self, id: u32) -> Option<&Slot> {
-        Some(&self.slots[self.slots.binary_search_by_key(&id, |slot| slot.id).ok()?])
+    pub(crate) fn field(&self, id: u32) -> Option<&FieldSpec> {
+        Some(&self.fields[self.fields.binary_search_by_key(&id, |spec| spec.id).ok()?])
     }
 
-    pub(crate) fn key(&self) -> Option<&Slot> {
-        self.slots.iter().find(|slot| slot.key_of.is_some())
+    pub(crate) fn key(&self) -> Option<&FieldSpec> {
+        self.fields.iter().find(|spec| spec.key_of.is_some())
     }
 }
 
@@ -111,7 +111,7 @@ pub(crate) enum Style {
 }
 
 /// A field of a message.
-pub(crate) struct Slot {
+pub(crate) struct FieldSpec {
     pub(crate) id: u32,
     pub(crate) name: String,
     pub(crate) node: NodeId,

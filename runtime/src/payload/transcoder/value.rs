@@ -1,72 +1,21 @@
 //! Reads a canonical payload in place. There a field's records stand together and what is left out
 //! is zero, so nothing needs copying. Other bytes give wrong values, but never a panic.
 
-use std::mem::{Discriminant, discriminant};
-
-use super::members::{Entries, Field, Fields, Items};
+use super::members::{Entries, Fields, Items};
 use super::number::{Meaning, Number};
-use super::table::{Kind, Map, Node, NodeId, Slot, Style, Table, Variants, variant_id};
+use super::table::{FieldSpec, Map, Node, NodeId, NodeKind, Style, Table, Variants, variant_id};
 use crate::payload::wire::{Records, take_varint};
 
 /// A value inside a canonical payload. Newtypes, refs and `Some` are what they hold.
 #[derive(Clone, Copy)]
-pub struct Value<'a> {
+pub struct RawValue<'a> {
     pub(crate) table: &'a Table,
     pub(crate) node: &'a Node,
-    /// For a [repeated](Kind::is_repeated) kind its records, else its one record's value.
+    /// For a [repeated](NodeKind::is_repeated) kind its records, else its one record's value.
     pub(crate) bytes: &'a [u8],
 }
 
-/// What a [`Value`] is made of.
-pub enum Shape<'a> {
-    /// A number, text, bytes, uuid, time, flags, or a variant that the schema does not list.
-    Scalar(Scalar<'a>),
-    /// An option with nothing in it.
-    None,
-    /// A list or an array.
-    List(Items<'a>),
-    /// A set.
-    Set(Items<'a>),
-    /// A map.
-    Map(Entries<'a>),
-    /// A struct or a tuple.
-    Struct(Fields<'a>),
-    /// A variant of an enum.
-    Variant {
-        /// Its ID.
-        id: i32,
-        /// Its name.
-        name: &'a str,
-        /// Its fields.
-        fields: Fields<'a>,
-    },
-}
-
-/// A value with no parts. It equals the same value in a wider type or another encoding.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Scalar<'a> {
-    kind: Discriminant<Kind>,
-    meaning: Option<Discriminant<Meaning>>,
-    number: i128,
-    bytes: &'a [u8],
-}
-
-impl<'a> Scalar<'a> {
-    fn of(value: Value<'a>) -> Self {
-        let kind = discriminant(&value.node.kind);
-        let Kind::Number(number) = &value.node.kind else {
-            return Self { kind, meaning: None, number: 0, bytes: value.bytes };
-        };
-        let raw = number.read(value.bytes);
-        let (meaning, number) = match number.to_float(raw) {
-            Some(float) => (&Meaning::F64, float.to_bits().into()),
-            None => (&number.meaning, number.to_int(raw)),
-        };
-        Self { kind, meaning: Some(discriminant(meaning)), number, bytes: &[] }
-    }
-}
-
-impl<'a> Value<'a> {
+impl<'a> RawValue<'a> {
     /// From the records of a field.
     #[inline]
     pub(crate) fn of_records(table: &'a Table, node: NodeId, records: &'a [u8]) -> Self {
@@ -91,34 +40,13 @@ impl<'a> Value<'a> {
     pub(crate) fn bare(mut self) -> Self {
         loop {
             self = match &self.node.kind {
-                Kind::Option(item) if !self.bytes.is_empty() => self.content(*item),
-                Kind::Message(message) if message.style == Style::Single => {
-                    Self::of_records(self.table, message.slots[0].node, self.bytes)
+                NodeKind::Option(item) if !self.bytes.is_empty() => self.content(*item),
+                NodeKind::Message(message) if message.style == Style::Single => {
+                    Self::of_records(self.table, message.fields[0].node, self.bytes)
                 }
                 _ => return self,
             };
         }
-    }
-
-    /// What it is made of.
-    pub fn shape(self) -> Shape<'a> {
-        let value = self.bare();
-        match &value.node.kind {
-            Kind::Option(_) => Shape::None,
-            Kind::Sequence(set) if set.is_set => Shape::Set(value.items(set.item)),
-            Kind::Sequence(list) => Shape::List(value.items(list.item)),
-            Kind::Map(map) => Shape::Map(value.entries(map)),
-            Kind::Message(message) => Shape::Struct(value.fields(&message.slots)),
-            _ => value.known_variant().unwrap_or_else(|| Shape::Scalar(Scalar::of(value))),
-        }
-    }
-
-    fn known_variant(self) -> Option<Shape<'a>> {
-        let (variants, id, bytes) = self.variant()?;
-        let variant = variants.get(id)?;
-        let Kind::Message(body) = &self.table[variant.body].kind else { return None };
-        let fields = self.child(variant.body, bytes).fields(&body.slots);
-        Some(Shape::Variant { id, name: &variant.name, fields })
     }
 
     /// Its part of the payload. Within one schema, equal values have equal bytes.
@@ -126,22 +54,15 @@ impl<'a> Value<'a> {
         self.bytes
     }
 
-    /// The value of its `@key` field, if it is a struct that has one.
-    pub fn key(self) -> Option<Field<'a>> {
-        let Shape::Struct(mut fields) = self.shape() else { return None };
-        let key = fields.slots.clone().position(|slot| slot.key_of.is_some())?;
-        fields.nth(key)
-    }
-
     /// For an enum in either encoding: its variants, the ID, and the bytes of the fields.
     #[inline]
     pub(crate) fn variant(self) -> Option<(&'a Variants, i32, &'a [u8])> {
         match &self.node.kind {
-            Kind::Enum(variants) => {
+            NodeKind::Enum(variants) => {
                 let record = Records::new(self.bytes).next()?.ok()?;
                 Some((variants, variant_id(record.id), record.value))
             }
-            Kind::Number(number @ Number { meaning: Meaning::Enum(variants), .. }) => {
+            NodeKind::Number(number @ Number { meaning: Meaning::Enum(variants), .. }) => {
                 Some((variants, number.read(self.bytes) as i32, &[]))
             }
             _ => None,
@@ -160,7 +81,7 @@ impl<'a> Value<'a> {
     pub(crate) fn items(self, item: NodeId) -> Items<'a> {
         let item = self.child(item, &[]);
         match &item.node.kind {
-            Kind::Number(number) => {
+            NodeKind::Number(number) => {
                 Items { item, packed: Some(number), rest: first_value(self.bytes) }
             }
             _ => Items { item, packed: None, rest: self.bytes },
@@ -173,8 +94,8 @@ impl<'a> Value<'a> {
     }
 
     #[inline]
-    pub(crate) fn fields(self, slots: &'a [Slot]) -> Fields<'a> {
-        Fields { table: self.table, slots: slots.iter(), rest: self.bytes }
+    pub(crate) fn fields(self, specs: &'a [FieldSpec]) -> Fields<'a> {
+        Fields { table: self.table, fields: specs.iter(), rest: self.bytes }
     }
 }
 

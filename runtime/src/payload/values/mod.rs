@@ -1,9 +1,7 @@
 //! The Rust types of the schema language's own types, where std has none.
 
 mod flags;
-mod reference;
-#[cfg(feature = "serde")]
-mod serde;
+mod split;
 mod timestamp;
 mod unknown;
 mod uuid;
@@ -11,7 +9,7 @@ mod uuid;
 use std::fmt;
 
 pub use flags::debug_flags;
-pub use reference::{Keyed, Ref};
+pub use split::Split;
 pub use timestamp::Timestamp;
 pub use unknown::Unknown;
 pub use uuid::Uuid;

@@ -38,7 +38,7 @@ impl Timestamp {
     /// The system's time. On wasm32-unknown-unknown it needs the feature `web`, and is the start of
     /// 1970 without it.
     pub fn now() -> Self {
-        crate::payload::host::now()
+        crate::payload::host::now().into()
     }
 
     /// Whole seconds since 1970, negative before it.

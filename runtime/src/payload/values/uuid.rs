@@ -23,6 +23,11 @@ impl Uuid {
         Self(number.to_be_bytes())
     }
 
+    /// Makes a new one of version 4.
+    pub(crate) fn random() -> Self {
+        uuid::Builder::from_random_bytes(crate::payload::host::random_bytes()).into_uuid().into()
+    }
+
     /// Its bytes, in the order that they print.
     pub const fn as_bytes(&self) -> &[u8; 16] {
         &self.0
@@ -34,14 +39,12 @@ impl Uuid {
     }
 }
 
-#[cfg(feature = "uuid")]
 impl From<uuid::Uuid> for Uuid {
     fn from(id: uuid::Uuid) -> Self {
         Self(id.into_bytes())
     }
 }
 
-#[cfg(feature = "uuid")]
 impl From<Uuid> for uuid::Uuid {
     fn from(id: Uuid) -> Self {
         Self::from_bytes(id.0)
@@ -50,8 +53,7 @@ impl From<Uuid> for uuid::Uuid {
 
 impl fmt::Display for Uuid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let hex = format!("{:032x}", self.as_u128());
-        f.pad(&[&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-"))
+        f.pad(uuid::Uuid::from(*self).hyphenated().encode_lower(&mut uuid::Uuid::encode_buffer()))
     }
 }
 
@@ -66,17 +68,10 @@ impl FromStr for Uuid {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
+        // The library takes braces only around hyphens.
         let bare = text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(text);
-        let groups = bare.split('-').map(str::len);
-        let grouped = groups.clone().eq([8, 4, 4, 4, 12]) || groups.eq([32]);
-        let mut digits = bare.chars().filter(|c| *c != '-').map(|c| c.to_digit(16));
-        grouped
-            .then(|| {
-                digits.try_fold(0, |number: u128, digit| Some(number << 4 | u128::from(digit?)))
-            })
-            .flatten()
-            .map(Self::from_u128)
-            .ok_or(ParseError("a uuid is written like 67e55044-10b1-426f-9247-bb680e5fe0c8"))
+        let form = ParseError("a uuid is written like 67e55044-10b1-426f-9247-bb680e5fe0c8");
+        uuid::Uuid::try_parse(bare).map(Self::from).map_err(|_| form)
     }
 }
 

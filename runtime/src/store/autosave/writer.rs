@@ -6,7 +6,7 @@ use std::mem;
 use super::course::{Basis, Course, Pending};
 use super::job::Job;
 use super::{AutosaveOptions, AutosaveOutcome, Autosaved};
-use crate::payload::convert::timeline_of;
+use crate::payload::migrate::timeline_of;
 use crate::store::clues::Start;
 use crate::store::payload::Payload;
 use crate::store::quoted;

@@ -8,6 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::{Lock, ReadFile, Storage, WriteFile, is_unsupported};
+use crate::Uuid;
 use crate::payload::host;
 
 /// It is never removed: a process that waited on the removed file would hold a lock of its own.
@@ -141,7 +142,7 @@ fn move_through_link(from: &Path, link: PathBuf) -> io::Result<()> {
     let next = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
     let target = std::iter::successors(Some(link), next).take(MAX_LINKS).last().unwrap_or_default();
     let dir = target.parent().filter(|_| !target.is_symlink()).ok_or(ErrorKind::InvalidInput)?;
-    let temporary = dir.join(format!(".{}.savewright-tmp", host::random_id()));
+    let temporary = dir.join(format!(".{}.savewright-tmp", Uuid::random()));
     let write = || {
         let mut copy = File::create_new(&temporary)?;
         io::copy(&mut File::open(from)?, &mut copy)?;

@@ -6,23 +6,23 @@ use savewright_model::Merge as Rule;
 
 use super::{Merger, Sides};
 use crate::payload::path::Segment;
-use crate::payload::transcoder::Value;
-use crate::payload::transcoder::table::{Kind, Map, Sequence};
+use crate::payload::transcoder::RawValue;
+use crate::payload::transcoder::table::{Map, NodeKind, Sequence};
 
 /// Identifies a value, and sorts numbers by size and all else by its bytes.
 type Order<'a> = (i128, &'a [u8]);
 
-fn order(value: Value<'_>) -> Order<'_> {
+fn order(value: RawValue<'_>) -> Order<'_> {
     match &value.node.kind {
-        Kind::Number(number) => (number.to_int(number.read(value.bytes)), &[]),
+        NodeKind::Number(number) => (number.to_int(number.read(value.bytes)), &[]),
         _ => (0, value.bytes),
     }
 }
 
 /// Pairs the members of the three sides by key. Each pair comes with one of its members.
-fn matched<'a, K: Ord, M: Copy, I: Iterator<Item = (K, M, Value<'a>)>>(
+fn matched<'a, K: Ord, M: Copy, I: Iterator<Item = (K, M, RawValue<'a>)>>(
     sides: Sides<'a>,
-    members: impl Fn(Value<'a>) -> I,
+    members: impl Fn(RawValue<'a>) -> I,
 ) -> BTreeMap<K, (M, Sides<'a>)> {
     let mut all = BTreeMap::new();
     for (which, side) in [sides.a, sides.b, sides.base].into_iter().enumerate() {
@@ -60,21 +60,21 @@ impl Merger {
         &mut self,
         id: u32,
         sides: Sides<'a>,
-        any: Value<'a>,
+        any: RawValue<'a>,
         sequence: &Sequence,
         rule: Option<Rule>,
     ) {
-        let items = |side: Value<'a>| side.items(sequence.item);
+        let items = |side: RawValue<'a>| side.items(sequence.item);
         let item = &any.table[sequence.item].kind;
-        let is_keyed = matches!(item, Kind::Message(message) if message.key().is_some());
+        let is_keyed = matches!(item, NodeKind::Message(message) if message.key().is_some());
         if sequence.len.is_some() {
             let all =
                 matched(sides, |side| items(side).zip(0_usize..).map(|(item, at)| (at, (), item)));
             self.members(id, all.into_values().map(|(_, member)| member), rule);
         } else if is_keyed {
-            let key = |item: Value<'a>| item.key().map(|key| order(key.value));
+            let key = |item: RawValue<'a>| item.key().map(|key| order(key.value));
             let all = matched(sides, |side| items(side).map(|item| (key(item), (), item)));
-            let keys = |side: Option<Value<'a>>| side.into_iter().flat_map(items).map(key);
+            let keys = |side: Option<RawValue<'a>>| side.into_iter().flat_map(items).map(key);
             if keys(sides.a).eq(keys(sides.b)) {
                 self.members(id, keys(sides.a).map(|key| all[&key].1), rule);
             } else if rule == Some(Rule::Union) {
@@ -107,7 +107,7 @@ impl Merger {
 
     /// Each element as often as the side that has more of it. Sorted, since any other order would
     /// depend on which two sides met first.
-    fn union<'a>(&mut self, id: u32, sides: [impl Iterator<Item = Value<'a>>; 2]) {
+    fn union<'a>(&mut self, id: u32, sides: [impl Iterator<Item = RawValue<'a>>; 2]) {
         let mut counts = BTreeMap::new();
         for (which, items) in sides.into_iter().enumerate() {
             for item in items {

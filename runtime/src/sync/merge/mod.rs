@@ -9,9 +9,8 @@ mod scalar;
 use savewright_model::Merge as Rule;
 
 use crate::payload::path::Segment;
-use crate::payload::transcoder::locate::name;
-use crate::payload::transcoder::table::{Kind, Message, Style, record_id};
-use crate::payload::transcoder::{Transcoder, Value};
+use crate::payload::transcoder::table::{Message, NodeKind, Style, record_id};
+use crate::payload::transcoder::{RawValue, Transcoder};
 use crate::payload::wire::{WireType, begin_len, end_len, put_bytes, put_tag};
 use crate::{Error, ErrorKind, Limits, Path};
 
@@ -54,7 +53,9 @@ pub(super) fn payloads(
 
 pub(super) fn has_sums(transcoder: &Transcoder) -> bool {
     transcoder.table.nodes.iter().any(|node| match &node.kind {
-        Kind::Message(message) => message.slots.iter().any(|slot| slot.merge == Some(Rule::Sum)),
+        NodeKind::Message(message) => {
+            message.fields.iter().any(|spec| spec.merge == Some(Rule::Sum))
+        }
         _ => false,
     })
 }
@@ -62,19 +63,19 @@ pub(super) fn has_sums(transcoder: &Transcoder) -> bool {
 /// One place in each of the three payloads. `None` is an empty option or a missing entry.
 #[derive(Clone, Copy, Default)]
 struct Sides<'a> {
-    a: Option<Value<'a>>,
-    b: Option<Value<'a>>,
-    base: Option<Value<'a>>,
+    a: Option<RawValue<'a>>,
+    b: Option<RawValue<'a>>,
+    base: Option<RawValue<'a>>,
 }
 
 impl<'a> Sides<'a> {
-    fn and_then(self, mut inner: impl FnMut(Value<'a>) -> Option<Value<'a>>) -> Self {
+    fn and_then(self, mut inner: impl FnMut(RawValue<'a>) -> Option<RawValue<'a>>) -> Self {
         let [a, b, base] = [self.a, self.b, self.base].map(|side| side.and_then(&mut inner));
         Self { a, b, base }
     }
 
     fn agree(self) -> bool {
-        self.a.map(Value::bytes) == self.b.map(Value::bytes)
+        self.a.map(RawValue::bytes) == self.b.map(RawValue::bytes)
     }
 }
 
@@ -105,14 +106,14 @@ impl Merger {
             return self.copy(id, any);
         }
         match &any.node.kind {
-            Kind::Option(item) => {
-                let content = |side: Value<'_>| !side.bytes.is_empty();
+            NodeKind::Option(item) => {
+                let content = |side: RawValue<'_>| !side.bytes.is_empty();
                 let sides = sides.and_then(|side| content(side).then(|| side.content(*item)));
                 self.field(id, sides, rule);
             }
-            Kind::Sequence(sequence) => self.sequence(id, sides, any, sequence, rule),
-            Kind::Map(map) => self.map(id, sides, map, rule),
-            Kind::Message(_) | Kind::Enum(_) => {
+            NodeKind::Sequence(sequence) => self.sequence(id, sides, any, sequence, rule),
+            NodeKind::Map(map) => self.map(id, sides, map, rule),
+            NodeKind::Message(_) | NodeKind::Enum(_) => {
                 self.delimited(id, |merger| merger.contents(sides, any, rule));
             }
             _ => match rule {
@@ -123,8 +124,8 @@ impl Merger {
     }
 
     /// Writes what is inside a message or an enum.
-    fn contents<'a>(&mut self, sides: Sides<'a>, any: Value<'a>, rule: Option<Rule>) {
-        if let Kind::Message(message) = &any.node.kind {
+    fn contents<'a>(&mut self, sides: Sides<'a>, any: RawValue<'a>, rule: Option<Rule>) {
+        if let NodeKind::Message(message) = &any.node.kind {
             return self.fields(sides, any, message, rule);
         }
         let Some((variants, id, _)) = any.variant() else { return self.differ() };
@@ -136,7 +137,7 @@ impl Merger {
             (own == id).then(|| side.child(variant.body, body))
         });
         let Some((body, _)) = bodies.a.zip(bodies.b) else { return self.differ() };
-        self.within(name(&variant.name), |merger| {
+        self.within(Segment::name(&variant.name), |merger| {
             merger.delimited(record_id(id), |merger| merger.contents(bodies, body, None));
         });
     }
@@ -144,23 +145,23 @@ impl Merger {
     fn fields<'a>(
         &mut self,
         sides: Sides<'a>,
-        any: Value<'a>,
+        any: RawValue<'a>,
         message: &'a Message,
         rule: Option<Rule>,
     ) {
-        let [mut a, mut b, mut base] =
-            [sides.a, sides.b, sides.base].map(|side| side.map(|side| side.fields(&message.slots)));
-        for slot in &message.slots {
+        let [mut a, mut b, mut base] = [sides.a, sides.b, sides.base]
+            .map(|side| side.map(|side| side.fields(&message.fields)));
+        for spec in &message.fields {
             let [a, b, base] =
                 [&mut a, &mut b, &mut base].map(|side| Some(side.as_mut()?.next()?.value));
-            let default = || Value::of_records(any.table, slot.node, &slot.default);
-            let base = base.or_else(|| (!slot.default.is_empty()).then(default));
+            let default = || RawValue::of_records(any.table, spec.node, &spec.default);
+            let base = base.or_else(|| (!spec.default.is_empty()).then(default));
             let sides = Sides { a, b, base };
             match message.style {
-                Style::Single => self.field(slot.id, sides, slot.merge.or(rule)),
-                _ => {
-                    self.within(name(&slot.name), |merger| merger.field(slot.id, sides, slot.merge))
-                }
+                Style::Single => self.field(spec.id, sides, spec.merge.or(rule)),
+                _ => self.within(Segment::name(&spec.name), |merger| {
+                    merger.field(spec.id, sides, spec.merge)
+                }),
             }
         }
     }
@@ -173,10 +174,10 @@ impl Merger {
     }
 
     /// A zero is written out too, or it would take the field's default.
-    fn copy(&mut self, id: u32, value: Value<'_>) {
+    fn copy(&mut self, id: u32, value: RawValue<'_>) {
         match &value.node.kind {
             kind if kind.is_repeated() => self.out.extend(value.bytes),
-            Kind::Number(number) => {
+            NodeKind::Number(number) => {
                 put_tag(&mut self.out, id, number.wire);
                 number.put(&mut self.out, number.read(value.bytes));
             }

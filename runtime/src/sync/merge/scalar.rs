@@ -5,22 +5,22 @@ use std::cmp::Ordering;
 use savewright_model::Merge as Rule;
 
 use super::{Merger, Sides};
-use crate::payload::transcoder::Value;
+use crate::payload::transcoder::RawValue;
 use crate::payload::transcoder::number::{Meaning, Number};
-use crate::payload::transcoder::table::Kind;
+use crate::payload::transcoder::table::NodeKind;
 use crate::payload::wire::{WireType, put_tag, put_varint};
 
 const NANOS_PER_SECOND: i128 = 1_000_000_000;
 
 impl Merger {
-    pub(super) fn scalar(&mut self, id: u32, sides: Sides<'_>, any: Value<'_>, rule: Rule) {
+    pub(super) fn scalar(&mut self, id: u32, sides: Sides<'_>, any: RawValue<'_>, rule: Rule) {
         let written = match (&any.node.kind, rule, sides.a.zip(sides.b)) {
             (_, Rule::Sum, _) if !self.knows_base => None,
-            (Kind::Number(number), Rule::Sum, _) => {
+            (NodeKind::Number(number), Rule::Sum, _) => {
                 sum(number, sides).map(|raw| self.number(id, number, raw))
             }
-            (Kind::Duration, Rule::Sum, _) => self.sum_durations(id, sides),
-            (Kind::Number(number), Rule::Or | Rule::Union, Some((a, b))) => {
+            (NodeKind::Duration, Rule::Sum, _) => self.sum_durations(id, sides),
+            (NodeKind::Number(number), Rule::Or | Rule::Union, Some((a, b))) => {
                 self.number(id, number, number.read(a.bytes) | number.read(b.bytes));
                 Some(())
             }
@@ -53,14 +53,14 @@ impl Merger {
     }
 }
 
-fn nanos(time: Value<'_>) -> i128 {
+fn nanos(time: RawValue<'_>) -> i128 {
     let (seconds, nanos) = time.time();
     i128::from(seconds) * NANOS_PER_SECOND + i128::from(nanos)
 }
 
 /// `None` if only one is NaN, which is neither larger nor smaller.
-fn rank(a: Value<'_>, b: Value<'_>) -> Option<Ordering> {
-    let Kind::Number(number) = &a.node.kind else { return Some(nanos(a).cmp(&nanos(b))) };
+fn rank(a: RawValue<'_>, b: RawValue<'_>) -> Option<Ordering> {
+    let NodeKind::Number(number) = &a.node.kind else { return Some(nanos(a).cmp(&nanos(b))) };
     let [a, b] = [a, b].map(|side| number.read(side.bytes));
     match number.to_float(a).zip(number.to_float(b)) {
         Some((a, b)) => (a.is_nan() == b.is_nan()).then(|| a.total_cmp(&b)),

@@ -6,9 +6,10 @@ use std::fmt;
 use super::download::NOTICE;
 use super::record::TOMBSTONE;
 use super::{Direction, Synced, Tags, remote_error};
+use crate::file::kept::Kept;
 use crate::store::name::Stem;
 use crate::store::ring::Ring;
-use crate::store::{Kept, Slot, Store};
+use crate::store::{Slot, Store};
 use crate::sync::{Remote, Tag};
 use crate::{Error, ErrorKind, Root};
 

@@ -3,13 +3,12 @@
 use super::Slot;
 use super::local::Local;
 use crate::file::format;
-use crate::payload::host;
-use crate::store::KeptKind;
+use crate::file::kept::KeptKind;
 use crate::store::edit::Edit;
 use crate::store::name::Stem;
 use crate::sync::version::Version;
 use crate::sync::{Object, Remote, Tag};
-use crate::{Error, ErrorKind, Root};
+use crate::{Error, ErrorKind, Root, Uuid};
 
 /// Ends the name of a remote file whose tag changes whenever a device finds the slot's save damaged.
 /// The save's own tag may not show that.
@@ -93,7 +92,7 @@ impl<T: Root> Slot<T> {
         if local.version.as_ref().is_some_and(|own| !is_behind(own)) {
             return self.keep_damaged(bytes);
         }
-        let (notice, id) = (self.home().file(NOTICE), host::random_id().to_string());
+        let (notice, id) = (self.home().file(NOTICE), Uuid::random().to_string());
         // Refused, another device has just said the same.
         let told =
             remote.tag(&notice).and_then(|tag| remote.put(&notice, id.as_bytes(), tag.as_ref()));

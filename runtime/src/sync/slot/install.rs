@@ -2,10 +2,11 @@
 
 use super::local::Local;
 use super::record::{RECORD, TOMBSTONE};
+use crate::file::kept::KeptKind;
 use crate::store::edit::Edit;
 use crate::store::name::Stem;
 use crate::store::ring::Member;
-use crate::store::{KeptKind, Slot, Store};
+use crate::store::{Slot, Store};
 use crate::sync::version::Version;
 use crate::{Error, Header, Root, Stamp};
 

@@ -1,7 +1,7 @@
 //! What a slot or a ring holds as sync sees it.
 
 use super::record::TOMBSTONE;
-use crate::payload::convert::timeline_of;
+use crate::payload::migrate::timeline_of;
 use crate::store::name::Stem;
 use crate::store::open_file::OpenFile;
 use crate::store::ring::Member;

@@ -3,8 +3,9 @@
 use super::conflict::changed_meanwhile;
 use super::local::Local;
 use super::{Conflict, Synced};
+use crate::file::kept::KeptKind;
 use crate::store::edit::Edit;
-use crate::store::{KeptKind, Slot, Store};
+use crate::store::{Slot, Store};
 use crate::sync::version::Version;
 use crate::sync::{Merge, Relation, compare};
 use crate::{Error, ErrorKind, Header, Path, Root, Warning, WarningKind};

@@ -1,7 +1,7 @@
 //! A save as the command sees it: with a schema, but with no Rust type.
 
+mod check;
 mod digest;
-mod judge;
 mod revision;
 
 use std::borrow::Cow;
@@ -10,11 +10,11 @@ use std::path::PathBuf;
 
 use savewright_model::{Fingerprint, Release, Schema, Timeline};
 
-use crate::file::admit::{Fit, admit};
+use crate::file::compatibility::{SchemaMatch, release_for};
 use crate::file::format::json::Envelope;
 use crate::file::format::{Body, Footprint, LayerId, Opened, Reader, Source};
-use crate::file::salvage::Rescued;
-use crate::file::{admit, salvage};
+use crate::file::salvage::Salvaged;
+use crate::file::{compatibility, salvage};
 use crate::payload::transcoder::Transcoder;
 use crate::{Attachments, Error, ErrorKind, Format, Header, Options, Stamp, Store, Uuid, Warning};
 
@@ -134,17 +134,18 @@ impl Document {
         let envelope = Envelope::read(&text)?;
         let mut header = envelope.header.clone();
         let (own, timeline) = (old.and_then(|old| old.release(&header, options)), &mut None);
-        let (release, fit) = match &own {
-            Some(release) => (release, Fit::Same),
-            None => admit(&header, timeline.insert(history(&header)?), options)?,
+        let (release, schema_match) = match &own {
+            Some(release) => (release, SchemaMatch::Same),
+            None => release_for(&header, timeline.insert(history(&header)?), options)?,
         };
-        if fit == Fit::Newer {
-            return Err(admit::too_new(&header, release).into());
+        if schema_match == SchemaMatch::Newer {
+            return Err(compatibility::too_new(&header, release).into());
         }
         let body =
             envelope.into_body(&Transcoder::of_root(&release.schema), false, &options.limits);
-        let body = body.map_err(|error| admit::blame_schema(error, &header, release, fit))?;
-        let has_own_schema = fit == Fit::Same;
+        let body = body
+            .map_err(|error| compatibility::blame_schema(error, &header, release, schema_match))?;
+        let has_own_schema = schema_match == SchemaMatch::Same;
         if has_own_schema {
             header.claim(release);
         }
@@ -163,8 +164,8 @@ impl Document {
         options: &Options,
         history: impl Fn(&Header) -> Result<Timeline, E>,
     ) -> Result<(Self, Vec<Warning>), E> {
-        let Rescued { mut header, schema, has_own_schema, body, losses } =
-            options.rescue(file, &history)?;
+        let Salvaged { mut header, schema, has_own_schema, body, losses } =
+            options.salvage_contents(file, &history)?;
         // With no fingerprint, a game loads the file through its descriptor.
         if header.fingerprint.is_none()
             && let Ok(timeline) = history(&header)

@@ -2,7 +2,7 @@
 
 use super::read::each_member;
 use crate::file::format::Extra;
-use crate::file::format::entry::Kind;
+use crate::file::format::entry::EntryKind;
 use crate::payload::json::{Reader, Writer};
 use crate::{Error, Mend, Path};
 
@@ -12,12 +12,12 @@ impl Extra {
         let mut out = Writer::new();
         write(mends, &mut out);
         let data = out.finish().into_bytes();
-        (!mends.is_empty()).then(|| Self { kind: Kind::MENDS, id: 0, name: Vec::new(), data })
+        (!mends.is_empty()).then(|| Self { kind: EntryKind::MENDS, id: 0, name: Vec::new(), data })
     }
 
     /// `None` for any other entry.
     pub(crate) fn mends(&self) -> Option<Vec<Mend>> {
-        let is_ours = self.kind == Kind::MENDS && self.id == 0 && self.name.is_empty();
+        let is_ours = self.kind == EntryKind::MENDS && self.id == 0 && self.name.is_empty();
         read(&mut Reader::new(str::from_utf8(&self.data).ok().filter(|_| is_ours)?)).ok()
     }
 }

@@ -6,14 +6,14 @@ use std::collections::BTreeSet;
 use savewright_model::Fingerprint;
 
 use super::{DATA_KEY, HEADER_KEY, mends, mentions_header, not_a_save};
-use crate::file::format::entry::Kind;
+use crate::file::format::entry::EntryKind;
 use crate::file::format::{Body, Extra, too_new};
 use crate::file::header::ancestry::Ancestry;
 use crate::file::header::lineage::Lineage;
 use crate::file::header::unless_nil;
 use crate::payload::json::{Reader, UnknownNames, quoted};
 use crate::payload::transcoder::Transcoder;
-use crate::payload::transcoder::fault::invalid;
+use crate::payload::transcoder::errors::invalid;
 use crate::{Error, Header, Limits, Stamp};
 
 const HEADER_KEYS: [&str; 16] = [
@@ -185,10 +185,10 @@ fn read_extras(reader: &mut Reader<'_>) -> Result<Vec<Extra>, Error> {
     let (mut extras, mut keys) = (Vec::new(), BTreeSet::new());
     reader.begin_list()?;
     while reader.next_item()? {
-        let mut extra = Extra { kind: Kind(0), id: 0, name: Vec::new(), data: Vec::new() };
+        let mut extra = Extra { kind: EntryKind(0), id: 0, name: Vec::new(), data: Vec::new() };
         each_member(reader, |reader, key| {
             match &*key {
-                "kind" => extra.kind = Kind(reader.unsigned()?),
+                "kind" => extra.kind = EntryKind(reader.unsigned()?),
                 "id" => extra.id = reader.unsigned()?,
                 "name" => extra.name = reader.base64()?,
                 "data" => extra.data = reader.base64()?,

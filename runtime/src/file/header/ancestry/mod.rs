@@ -20,7 +20,6 @@ use twox_hash::XxHash64;
 pub(crate) use bytes::take_id;
 
 use super::lineage::Lineage;
-use crate::payload::host;
 use crate::{Header, Uuid};
 
 /// Forgetting a run can only turn "ahead" into "diverged", which asks the player.
@@ -128,7 +127,7 @@ impl Header {
         tips::take(self.revision);
         let mut earlier: Vec<_> = self.runs().collect();
         earlier[0].generation = self.generation.saturating_sub(1);
-        let id = host::random_id();
+        let id = Uuid::random();
         let ancestry = Ancestry::new(RunKind::Overwrite.start(id), self.horizon(), earlier);
         Self { ancestry, lineage: Lineage::in_part(self, id), ..self.clone() }
     }

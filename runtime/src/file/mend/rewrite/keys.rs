@@ -5,19 +5,19 @@ use std::collections::HashSet;
 
 use super::Mender;
 use crate::payload::transcoder::number::Meaning;
-use crate::payload::transcoder::table::{Kind, NameId};
-use crate::payload::transcoder::{Field, Value};
+use crate::payload::transcoder::table::{NameId, NodeKind};
+use crate::payload::transcoder::{Field, RawValue};
 use crate::payload::wire::{WireType, put_bytes, put_tag};
 
 /// A record's type, and its key as it is saved.
 pub(crate) type Identity = (NameId, Vec<u8>);
 
-pub(crate) fn identity(owner: NameId, key: Value<'_>) -> Identity {
+pub(crate) fn identity(owner: NameId, key: RawValue<'_>) -> Identity {
     (owner, stored(key))
 }
 
 /// The key once it is mended, as records that are equal for equal keys.
-pub(super) fn stored(key: Value<'_>) -> Vec<u8> {
+pub(super) fn stored(key: RawValue<'_>) -> Vec<u8> {
     let mut mender = Mender { in_ref: true, ..Mender::new(key) };
     mender.field(1, key, &[]);
     mender.out
@@ -32,9 +32,9 @@ pub(super) struct FreeKeys {
 
 impl<'a> Mender<'a> {
     /// Whether the value is a record with an earlier one's key. If so, it is noted as removed.
-    pub(super) fn drops_repeat(&mut self, record: Value<'a>) -> bool {
-        let Kind::Message(message) = &record.node.kind else { return false };
-        let owner = message.key().and_then(|slot| slot.key_of);
+    pub(super) fn drops_repeat(&mut self, record: RawValue<'a>) -> bool {
+        let NodeKind::Message(message) = &record.node.kind else { return false };
+        let owner = message.key().and_then(|spec| spec.key_of);
         let is_record = !self.in_ref && record.node.refers_to.is_none();
         let Some((owner, key)) = owner.filter(|_| is_record).zip(record.key()) else {
             return false;
@@ -51,7 +51,7 @@ impl<'a> Mender<'a> {
         let is_first = self.used.insert(identity(owner, key.value));
         let free = if is_first { None } else { self.free_key(owner, key.value) };
         let Some(free) = free else { return self.field(key.id, key.value, &[]) };
-        let free = Value { bytes: &free, ..key.value };
+        let free = RawValue { bytes: &free, ..key.value };
         let fault = repeated(owner, key.value);
         self.note(key.value, format!("{fault}; this one was saved with the key {}", free.brief()));
         let mut plain = Mender { in_ref: true, ..Mender::new(free) };
@@ -59,7 +59,7 @@ impl<'a> Mender<'a> {
         self.out.append(&mut plain.out);
     }
 
-    fn free_key(&mut self, owner: NameId, key: Value<'_>) -> Option<Vec<u8>> {
+    fn free_key(&mut self, owner: NameId, key: RawValue<'_>) -> Option<Vec<u8>> {
         let free = self.free_keys.get_or_insert_with(|| {
             let mut all = HashSet::new();
             self.root.each_key(usize::MAX, &mut |owner, key| _ = all.insert(identity(owner, key)));
@@ -68,7 +68,7 @@ impl<'a> Mender<'a> {
         for _ in 0..=free.all.len() + self.used.len() {
             free.distance += 1;
             let bytes = varied(key, free.distance)?;
-            let identity = identity(owner, Value { bytes: &bytes, ..key });
+            let identity = identity(owner, RawValue { bytes: &bytes, ..key });
             if !free.all.contains(&identity) && self.used.insert(identity) {
                 return Some(bytes);
             }
@@ -77,15 +77,15 @@ impl<'a> Mender<'a> {
     }
 }
 
-fn repeated(owner: NameId, key: Value<'_>) -> String {
+fn repeated(owner: NameId, key: RawValue<'_>) -> String {
     format!("another `{}` has the @key {}", key.table.names[owner], key.brief())
 }
 
 /// The bytes of another key of the same type, which differs for each distance while the type has room.
-fn varied(key: Value<'_>, distance: u64) -> Option<Vec<u8>> {
+fn varied(key: RawValue<'_>, distance: u64) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
     match &key.node.kind {
-        Kind::Number(number) => match &number.meaning {
+        NodeKind::Number(number) => match &number.meaning {
             Meaning::Int { .. } => {
                 let (low, high) = number.int_ends();
                 let offset = number.to_int(number.read(key.bytes)) - low + i128::from(distance);
@@ -99,23 +99,23 @@ fn varied(key: Value<'_>, distance: u64) -> Option<Vec<u8>> {
             _ => number.put(&mut bytes, distance % 2),
         },
         // In front, where cutting a long key leaves it.
-        Kind::Text { .. } | Kind::Bytes { .. } => {
+        NodeKind::Text { .. } | NodeKind::Bytes { .. } => {
             bytes = [format!("{distance}~").as_bytes(), key.bytes].concat();
         }
-        Kind::Uuid => {
+        NodeKind::Uuid => {
             let id = u128::from_be_bytes(key.bytes.try_into().ok()?);
             bytes.extend(id.wrapping_add(distance.into()).to_be_bytes());
         }
-        Kind::Enum(variants) => {
+        NodeKind::Enum(variants) => {
             let index = (distance as usize).checked_rem(variants.all.len())?;
             let id = crate::payload::transcoder::table::record_id(variants.all[index].id);
             put_tag(&mut bytes, id, WireType::Len);
             put_bytes(&mut bytes, &[]);
         }
-        Kind::Message(message) => {
-            let first = key.fields(&message.slots).next()?;
+        NodeKind::Message(message) => {
+            let first = key.fields(&message.fields).next()?;
             let other = varied(first.value, distance)?;
-            let other = Value { bytes: &other, ..first.value };
+            let other = RawValue { bytes: &other, ..first.value };
             let mut plain = Mender { in_ref: true, ..Mender::new(other) };
             plain.field(first.id, other, &[]);
             bytes = [&plain.out, &key.bytes[first.records.len()..]].concat();

@@ -12,10 +12,11 @@ use std::collections::HashSet;
 pub(crate) use keys::{Identity, identity};
 
 use crate::payload::path::Segment;
-use crate::payload::transcoder::locate::name;
-use crate::payload::transcoder::table::{Kind, Map, Message, Sequence, Slot, Style, record_id};
+use crate::payload::transcoder::table::{
+    FieldSpec, Map, Message, NodeKind, Sequence, Style, record_id,
+};
 use crate::payload::transcoder::value::first_value;
-use crate::payload::transcoder::{Field, Transcoder, Value};
+use crate::payload::transcoder::{Field, RawValue, Transcoder};
 use crate::payload::wire::{Records, WireType, begin_len, end_len, put_bytes, put_tag};
 use crate::{Mend, Path};
 
@@ -31,7 +32,7 @@ impl Transcoder {
 }
 
 struct Mender<'a> {
-    root: Value<'a>,
+    root: RawValue<'a>,
     out: Vec<u8>,
     path: Path,
     mends: Vec<Mend>,
@@ -43,20 +44,20 @@ struct Mender<'a> {
 }
 
 impl<'a> Mender<'a> {
-    fn new(root: Value<'a>) -> Self {
+    fn new(root: RawValue<'a>) -> Self {
         let (out, path, mends, used, free_keys, in_ref) = Default::default();
         Self { root, out, path, mends, used, free_keys, in_ref }
     }
 
     /// Writes a field. `default` holds the records of its declared default, if it has one.
-    fn field(&mut self, id: u32, value: Value<'a>, default: &'a [u8]) {
+    fn field(&mut self, id: u32, value: RawValue<'a>, default: &'a [u8]) {
         match &value.node.kind {
-            Kind::Option(_) if value.bytes.is_empty() => {}
-            Kind::Option(item) if self.drops_repeat(value.content(*item)) => {}
-            Kind::Option(item) => self.field(id, value.content(*item), &[]),
-            Kind::Sequence(sequence) => self.sequence(id, value, sequence, default),
-            Kind::Map(map) => self.map(id, value, map),
-            Kind::Message(_) | Kind::Enum(_) => {
+            NodeKind::Option(_) if value.bytes.is_empty() => {}
+            NodeKind::Option(item) if self.drops_repeat(value.content(*item)) => {}
+            NodeKind::Option(item) => self.field(id, value.content(*item), &[]),
+            NodeKind::Sequence(sequence) => self.sequence(id, value, sequence, default),
+            NodeKind::Map(map) => self.map(id, value, map),
+            NodeKind::Message(_) | NodeKind::Enum(_) => {
                 let outer = self.in_ref;
                 self.in_ref |= value.node.refers_to.is_some();
                 self.record(id, |mender| mender.contents(value, first_value(default)));
@@ -73,8 +74,8 @@ impl<'a> Mender<'a> {
         end_len(&mut self.out, pending);
     }
 
-    fn contents(&mut self, value: Value<'a>, default: &'a [u8]) {
-        if let Kind::Message(message) = &value.node.kind {
+    fn contents(&mut self, value: RawValue<'a>, default: &'a [u8]) {
+        if let NodeKind::Message(message) = &value.node.kind {
             return self.message(value, message, default);
         }
         let Some((variants, id, bytes)) = value.variant() else { return };
@@ -82,34 +83,34 @@ impl<'a> Mender<'a> {
             put_tag(&mut self.out, record_id(id), WireType::Len);
             return put_bytes(&mut self.out, bytes);
         };
-        self.within(name(&variant.name), |mender| {
+        self.within(Segment::name(&variant.name), |mender| {
             let body = value.child(variant.body, bytes);
             mender.record(record_id(id), |mender| mender.contents(body, &[]));
         });
     }
 
     /// Only a wrapper has a `default` from outside.
-    fn message(&mut self, value: Value<'a>, message: &'a Message, default: &'a [u8]) {
-        for (field, slot) in value.fields(&message.slots).zip(&message.slots) {
+    fn message(&mut self, value: RawValue<'a>, message: &'a Message, default: &'a [u8]) {
+        for (field, spec) in value.fields(&message.fields).zip(&message.fields) {
             match message.style {
-                Style::Single => self.slot(field, slot, default),
-                _ => {
-                    self.within(name(field.name), |mender| mender.slot(field, slot, &slot.default))
-                }
+                Style::Single => self.spec(field, spec, default),
+                _ => self.within(Segment::name(field.name), |mender| {
+                    mender.spec(field, spec, &spec.default)
+                }),
             }
         }
     }
 
-    fn slot(&mut self, field: Field<'a>, slot: &Slot, default: &'a [u8]) {
-        let is_zero = slot.omits_zero && matches!(field.value.node.kind, Kind::Number(_));
-        match slot.key_of.filter(|_| !self.in_ref) {
+    fn spec(&mut self, field: Field<'a>, spec: &FieldSpec, default: &'a [u8]) {
+        let is_zero = spec.omits_zero && matches!(field.value.node.kind, NodeKind::Number(_));
+        match spec.key_of.filter(|_| !self.in_ref) {
             Some(owner) => self.key(owner, field),
             None if field.records.is_empty() && !is_zero => {}
             None => self.field(field.id, field.value, default),
         }
     }
 
-    fn sequence(&mut self, id: u32, value: Value<'a>, sequence: &Sequence, default: &'a [u8]) {
+    fn sequence(&mut self, id: u32, value: RawValue<'a>, sequence: &Sequence, default: &'a [u8]) {
         let (mut defaults, mut count) = (Records::new(default).flatten(), 0);
         for (index, item) in value.items(sequence.item).enumerate() {
             if count == sequence.max_len {
@@ -125,7 +126,7 @@ impl<'a> Mender<'a> {
         }
     }
 
-    fn map(&mut self, id: u32, value: Value<'a>, map: &'a Map) {
+    fn map(&mut self, id: u32, value: RawValue<'a>, map: &'a Map) {
         let mut keys = HashSet::new();
         for (key, held) in value.entries(map) {
             if keys.len() as u64 == map.max_len {
@@ -152,14 +153,14 @@ impl<'a> Mender<'a> {
         self.path.pop();
     }
 
-    fn note_cut(&mut self, value: Value<'_>, max_len: u64, unit: &str) {
+    fn note_cut(&mut self, value: RawValue<'_>, max_len: u64, unit: &str) {
         self.note(
             value,
             format!("it has more {unit} than @max_len({max_len}) allows, and was cut"),
         );
     }
 
-    fn note(&mut self, original: Value<'_>, message: impl Into<String>) {
+    fn note(&mut self, original: RawValue<'_>, message: impl Into<String>) {
         self.mends.push(Mend::new(&self.path, original.preview(usize::MAX), message.into()));
     }
 }

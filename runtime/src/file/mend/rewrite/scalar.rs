@@ -4,25 +4,25 @@ use savewright_model::{Moment, Quantize, Range};
 
 use super::Mender;
 use crate::Mend;
-use crate::payload::transcoder::Value;
+use crate::payload::transcoder::RawValue;
 use crate::payload::transcoder::defaults::put_time;
 use crate::payload::transcoder::number::{Meaning, Number, mask};
-use crate::payload::transcoder::table::Kind;
+use crate::payload::transcoder::table::NodeKind;
 use crate::payload::wire::{WireType, put_bytes, put_tag};
 
 impl Mender<'_> {
     /// `default` is the value of the declared default's record, or empty.
-    pub(super) fn scalar(&mut self, id: u32, value: Value<'_>, default: &[u8]) {
+    pub(super) fn scalar(&mut self, id: u32, value: RawValue<'_>, default: &[u8]) {
         let bytes = match &value.node.kind {
-            Kind::Number(number) => return self.number(id, value, number, default),
-            Kind::Timestamp | Kind::Duration => return self.time(id, value),
-            Kind::Text { max_len } | Kind::Bytes { max_len }
+            NodeKind::Number(number) => return self.number(id, value, number, default),
+            NodeKind::Timestamp | NodeKind::Duration => return self.time(id, value),
+            NodeKind::Text { max_len } | NodeKind::Bytes { max_len }
                 if value.bytes.len() as u64 > *max_len =>
             {
                 self.note_cut(value, *max_len, "bytes");
                 let start = &value.bytes[..*max_len as usize];
                 let whole_characters = start.utf8_chunks().next().map_or("", |text| text.valid());
-                let is_text = matches!(value.node.kind, Kind::Text { .. });
+                let is_text = matches!(value.node.kind, NodeKind::Text { .. });
                 if is_text { whole_characters.as_bytes() } else { start }
             }
             _ => value.bytes,
@@ -31,13 +31,13 @@ impl Mender<'_> {
         put_bytes(&mut self.out, bytes);
     }
 
-    fn number(&mut self, id: u32, value: Value<'_>, number: &Number, default: &[u8]) {
+    fn number(&mut self, id: u32, value: RawValue<'_>, number: &Number, default: &[u8]) {
         put_tag(&mut self.out, id, number.wire);
         let (raw, start) = (number.read(value.bytes), self.out.len());
         let Err(fault) = number.check(raw) else { return number.put(&mut self.out, raw) };
         let default = if default.is_empty() { number.default } else { number.read(default) };
         number.put(&mut self.out, nearest(number, raw, default));
-        let saved = Value { bytes: &self.out[start..], ..value }.brief();
+        let saved = RawValue { bytes: &self.out[start..], ..value }.brief();
         // JSON lists flags by name, and the stray ones have none.
         let is_flags = matches!(number.meaning, Meaning::Flags { .. });
         let original = if is_flags { raw.to_string() } else { value.preview(usize::MAX) };
@@ -48,14 +48,14 @@ impl Mender<'_> {
         ));
     }
 
-    fn time(&mut self, id: u32, value: Value<'_>) {
+    fn time(&mut self, id: u32, value: RawValue<'_>) {
         let (seconds, nanos) = value.time();
         let (original, nearest) = match value.node.kind {
             // A writer's seconds wrap round.
-            Kind::Duration if seconds < 0 => {
+            NodeKind::Duration if seconds < 0 => {
                 (format!("\"{}.{nanos:09}\"", seconds as u64), i64::MAX)
             }
-            Kind::Duration => (String::new(), seconds),
+            NodeKind::Duration => (String::new(), seconds),
             _ => (seconds.to_string(), seconds.clamp(Moment::MIN.seconds, Moment::MAX.seconds)),
         };
         if nearest != seconds {

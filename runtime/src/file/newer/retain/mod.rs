@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 use savewright_model::Schema;
 
-use crate::payload::transcoder::table::{Kind, NameId, Node, variant_id};
-use crate::payload::transcoder::{Transcoder, Value};
+use crate::payload::transcoder::table::{NameId, Node, NodeKind, variant_id};
+use crate::payload::transcoder::{RawValue, Transcoder};
 use crate::payload::wire::{Records, WireType, begin_len, end_len, put_tag};
 use crate::{Error, ErrorKind, Limits};
 
@@ -89,7 +89,7 @@ impl Retained {
 }
 
 /// Gathers what a message holds beyond its schema. A keyed record's share goes to `records`.
-fn take(message: Value<'_>, records: &mut Keyed) -> Kept {
+fn take(message: RawValue<'_>, records: &mut Keyed) -> Kept {
     let mut kept = Kept::default();
     for (id, raw, part) in parts(message) {
         match part {
@@ -112,7 +112,7 @@ fn take(message: Value<'_>, records: &mut Keyed) -> Kept {
 }
 
 /// Copies a message, and adds what was kept of it.
-fn put<'k>(message: Value<'_>, kept: Option<&'k Kept>, records: &'k Keyed, out: &mut Vec<u8>) {
+fn put<'k>(message: RawValue<'_>, kept: Option<&'k Kept>, records: &'k Keyed, out: &mut Vec<u8>) {
     let kept = identity(message).map_or(kept, |identity| records.get(&identity));
     for (id, raw, part) in parts(message) {
         let Part::Message(inner, place) = part else {
@@ -128,8 +128,8 @@ fn put<'k>(message: Value<'_>, kept: Option<&'k Kept>, records: &'k Keyed, out: 
 }
 
 /// The type and the key of a keyed record.
-fn identity(value: Value<'_>) -> Option<(NameId, Vec<u8>)> {
-    let Kind::Message(message) = &value.node.kind else { return None };
+fn identity(value: RawValue<'_>) -> Option<(NameId, Vec<u8>)> {
+    let NodeKind::Message(message) = &value.node.kind else { return None };
     let key = message.key()?;
     Some((key.key_of?, records_of(value.bytes, key.id)))
 }
@@ -144,24 +144,26 @@ enum Part<'a> {
     Unknown,
     /// A value with no fields. An open enum's unknown variant is one: the game holds it itself.
     Plain,
-    Message(Value<'a>, Place),
+    Message(RawValue<'a>, Place),
 }
 
-fn parts(outer: Value<'_>) -> impl Iterator<Item = (u32, &[u8], Part<'_>)> {
+fn parts(outer: RawValue<'_>) -> impl Iterator<Item = (u32, &[u8], Part<'_>)> {
     Records::new(outer.bytes).map_while(Result::ok).map(move |record| {
         let node = match &outer.node.kind {
-            Kind::Message(message) => match message.slot(record.id) {
+            NodeKind::Message(message) => match message.field(record.id) {
                 None => return (record.id, record.raw, Part::Unknown),
-                Some(slot) => Some(slot.node),
+                Some(spec) => Some(spec.node),
             },
-            Kind::Enum(variants) => variants.get(variant_id(record.id)).map(|variant| variant.body),
+            NodeKind::Enum(variants) => {
+                variants.get(variant_id(record.id)).map(|variant| variant.body)
+            }
             _ => None,
         };
         let part = node.map_or(Part::Plain, |node| {
             let (node, place) = match &outer.table[node].kind {
-                Kind::Option(item) => (*item, Place::Only),
-                Kind::Sequence(list) => (list.item, Place::Nowhere),
-                Kind::Map(map) => (map.entry, Place::Key(records_of(record.value, 1))),
+                NodeKind::Option(item) => (*item, Place::Only),
+                NodeKind::Sequence(list) => (list.item, Place::Nowhere),
+                NodeKind::Map(map) => (map.entry, Place::Key(records_of(record.value, 1))),
                 _ => (node, Place::Only),
             };
             let inner = outer.child(node, record.value);
@@ -172,7 +174,7 @@ fn parts(outer: Value<'_>) -> impl Iterator<Item = (u32, &[u8], Part<'_>)> {
 }
 
 fn has_fields(node: &Node) -> bool {
-    node.refers_to.is_none() && matches!(node.kind, Kind::Message(_) | Kind::Enum(_))
+    node.refers_to.is_none() && matches!(node.kind, NodeKind::Message(_) | NodeKind::Enum(_))
 }
 
 #[cfg(test)]

@@ -97,7 +97,7 @@ fn data_that_has_no_address_makes_the_save_too_new() {
 /// Loads a newer build's JSON in the older build, which then saves `edited`.
 fn json_through_an_older_build(old: &str, saved: &str, edited: &str) -> Result<String, Error> {
     let (ours, limits) = (Codec::new(old), Limits::default());
-    let widened = crate::payload::json::with_spare_fields(&schema(old));
+    let widened = crate::file::newer::with_spare_fields(&schema(old));
     let spare = Codec(Transcoder::of_root(&widened));
     let (_, retained) = split(&widened, &ours.0, &spare.read(saved)?, &limits)?;
     Ok(spare.show(&retained.restore(&ours.0, &ours.bytes(edited), &limits)?))

@@ -4,13 +4,14 @@ mod variants;
 
 use super::Reader;
 use super::scalars::unknown_name;
-use super::spare::SPARE_ID;
 use super::writer::quoted;
+use crate::payload::json::SPARE_ID;
 use crate::payload::path::Segment;
-use crate::payload::transcoder::fault::{invalid, too_deep, too_much_memory, unusable};
-use crate::payload::transcoder::locate::name;
+use crate::payload::transcoder::errors::{invalid, too_deep, too_much_memory, unusable};
 use crate::payload::transcoder::number::{Meaning, Number};
-use crate::payload::transcoder::table::{Kind, Map, Message, NodeId, Sequence, Slot, Style, Table};
+use crate::payload::transcoder::table::{
+    FieldSpec, Map, Message, NodeId, NodeKind, Sequence, Style, Table,
+};
 use crate::payload::wire::{WireType, put_bytes, put_tag};
 use crate::{Error, Limits};
 
@@ -106,25 +107,25 @@ impl<'a, 't> Parser<'a, 't> {
     fn field(&mut self, node: NodeId, id: u32) -> Result<(), Error> {
         self.mark()?;
         match &self.table[node].kind {
-            Kind::Number(number) => {
+            NodeKind::Number(number) => {
                 let raw = self.number(number)?;
                 put_tag(&mut self.out, id, number.wire);
                 number.put(&mut self.out, raw);
                 Ok(())
             }
-            Kind::Text { .. } => {
+            NodeKind::Text { .. } => {
                 put_tag(&mut self.out, id, WireType::Len);
                 self.reader.string().map(|text| put_bytes(&mut self.out, text.as_bytes()))
             }
-            Kind::Option(_) if self.reader.null() => Ok(()),
-            Kind::Option(item) => self.field(*item, id),
-            Kind::Sequence(sequence)
-                if matches!(self.table[sequence.item].kind, Kind::Number(_)) =>
+            NodeKind::Option(_) if self.reader.null() => Ok(()),
+            NodeKind::Option(item) => self.field(*item, id),
+            NodeKind::Sequence(sequence)
+                if matches!(self.table[sequence.item].kind, NodeKind::Number(_)) =>
             {
                 self.delimited(id, |parser| parser.sequence(sequence, id))
             }
-            Kind::Sequence(sequence) => self.sequence(sequence, id),
-            Kind::Map(map) => self.map(map, id),
+            NodeKind::Sequence(sequence) => self.sequence(sequence, id),
+            NodeKind::Map(map) => self.map(map, id),
             _ => self.delimited(id, |parser| parser.contents(node)),
         }
     }
@@ -134,16 +135,16 @@ impl<'a, 't> Parser<'a, 't> {
         let kind = &self.table[node].kind;
         self.depth += 1;
         match kind {
-            Kind::Message(_) | Kind::Enum(_) if self.depth > self.limits.depth => {
+            NodeKind::Message(_) | NodeKind::Enum(_) if self.depth > self.limits.depth => {
                 Err(too_deep(self.limits))
             }
-            Kind::Message(message) => match message.style {
+            NodeKind::Message(message) => match message.style {
                 Style::Struct => self.object(message),
-                Style::Single => self.field(message.slots[0].node, message.slots[0].id),
+                Style::Single => self.field(message.fields[0].node, message.fields[0].id),
                 Style::Tuple | Style::Entry => self.tuple(message),
             },
-            Kind::Enum(variants) => self.variant(variants),
-            Kind::Unusable => Err(unusable()),
+            NodeKind::Enum(variants) => self.variant(variants),
+            NodeKind::Unusable => Err(unusable()),
             _ => self.reader.formatted(kind, &mut self.out),
         }?;
         self.depth -= 1;
@@ -152,30 +153,31 @@ impl<'a, 't> Parser<'a, 't> {
 
     fn object(&mut self, message: &Message) -> Result<(), Error> {
         self.reader.begin_object()?;
-        let (slots, base) = (&message.slots, self.seen.len());
+        let (specs, base) = (&message.fields, self.seen.len());
         let mut next = 0;
         while self.reader.next_member()? {
-            let index = match slots.get(next) {
-                Some(slot) if self.reader.key_is(&slot.name) => next,
+            let index = match specs.get(next) {
+                Some(spec) if self.reader.key_is(&spec.name) => next,
                 _ => {
                     let key = self.reader.string()?;
                     self.reader.colon()?;
-                    let is_named = |slot: &Slot| slot.name == key && slot.id != SPARE_ID;
-                    let Some(index) = slots.iter().position(is_named) else {
+                    let is_named = |spec: &FieldSpec| spec.name == key && spec.id != SPARE_ID;
+                    let Some(index) = specs.iter().position(is_named) else {
                         self.unknown_field(message, &key)?;
                         continue;
                     };
                     index
                 }
             };
-            let slot = &slots[index];
+            let spec = &specs[index];
             if self.seen.len() <= base + index {
-                self.seen.resize(base + slots.len(), false);
+                self.seen.resize(base + specs.len(), false);
             }
             if std::mem::replace(&mut self.seen[base + index], true) {
-                return Err(under(name(&slot.name), repeated()));
+                return Err(under(Segment::name(&spec.name), repeated()));
             }
-            self.field(slot.node, slot.id).map_err(|error| under(name(&slot.name), error))?;
+            self.field(spec.node, spec.id)
+                .map_err(|error| under(Segment::name(&spec.name), error))?;
             next = index + 1;
         }
         self.seen.truncate(base);
@@ -185,7 +187,7 @@ impl<'a, 't> Parser<'a, 't> {
     #[cold]
     fn unknown_field(&mut self, message: &Message, key: &str) -> Result<(), Error> {
         match self.unknown {
-            _ if message.slot(SPARE_ID).is_some() => {
+            _ if message.field(SPARE_ID).is_some() => {
                 for text in [key, self.reader.verbatim()?] {
                     put_tag(&mut self.out, SPARE_ID, WireType::Len);
                     put_bytes(&mut self.out, text.as_bytes());
@@ -193,23 +195,25 @@ impl<'a, 't> Parser<'a, 't> {
                 Ok(())
             }
             UnknownNames::Skip => self.reader.skip(),
-            UnknownNames::Refuse => {
-                Err(unknown_name("field", key, message.slots.iter().map(|slot| slot.name.as_str())))
-            }
+            UnknownNames::Refuse => Err(unknown_name(
+                "field",
+                key,
+                message.fields.iter().map(|spec| spec.name.as_str()),
+            )),
         }
     }
 
     fn tuple(&mut self, message: &Message) -> Result<(), Error> {
         self.reader.begin_list()?;
-        let wrong_len = || invalid(format!("expected a list of {} values", message.slots.len()));
-        for at in 0..message.slots.len() {
-            let slot = &message.slots[message.positions.as_ref().map_or(at, |all| all[at])];
+        let wrong_len = || invalid(format!("expected a list of {} values", message.fields.len()));
+        for at in 0..message.fields.len() {
+            let spec = &message.fields[message.positions.as_ref().map_or(at, |all| all[at])];
             if !self.reader.next_item()? {
                 return Err(wrong_len());
             }
-            self.field(slot.node, slot.id).map_err(|error| match message.style {
+            self.field(spec.node, spec.id).map_err(|error| match message.style {
                 Style::Entry => error,
-                _ => under(name(&slot.name), error),
+                _ => under(Segment::name(&spec.name), error),
             })?;
         }
         if self.reader.next_item()? { Err(wrong_len()) } else { Ok(()) }
@@ -220,7 +224,7 @@ impl<'a, 't> Parser<'a, 't> {
         let (start, mut count) = (self.reader.token(), 0);
         while self.reader.next_item()? {
             match &self.table[sequence.item].kind {
-                Kind::Number(number) => self
+                NodeKind::Number(number) => self
                     .mark()
                     .and_then(|()| self.number(number))
                     .map(|raw| number.put(&mut self.out, raw)),
@@ -268,7 +272,7 @@ impl<'a, 't> Parser<'a, 't> {
     fn key(&self, map: &Map, mut at_key: Reader<'_>) -> Segment {
         let key = at_key.string().unwrap_or_default();
         Segment::Key(match self.table[map.key].kind {
-            Kind::Number(Number { meaning: Meaning::Int { .. }, .. }) => format!("{key:.40}"),
+            NodeKind::Number(Number { meaning: Meaning::Int { .. }, .. }) => format!("{key:.40}"),
             _ => quoted(&key),
         })
     }

@@ -5,8 +5,8 @@ use savewright_model::{Flag, Int, MAX_FIELD_ID};
 use super::{Parser, UnknownNames, repeated, under};
 use crate::Error;
 use crate::payload::json::scalars::unknown_name;
-use crate::payload::transcoder::fault::invalid;
-use crate::payload::transcoder::locate::name;
+use crate::payload::path::Segment;
+use crate::payload::transcoder::errors::invalid;
 use crate::payload::transcoder::table::{Variant, Variants, record_id};
 use crate::payload::wire::{WireType, put_bytes, put_tag};
 
@@ -46,7 +46,7 @@ impl Parser<'_, '_> {
         match self.variant_name(variants)? {
             Named::Known { variant, has_body: true } => {
                 self.field(variant.body, record_id(variant.id))
-                    .map_err(|error| under(name(&variant.name), error))?;
+                    .map_err(|error| under(Segment::name(&variant.name), error))?;
                 return self.end_variant();
             }
             Named::Known { variant, .. } => self.put_variant(variant.id, &[]),
@@ -89,7 +89,8 @@ impl Parser<'_, '_> {
             }
             Some(variant) => {
                 if !self.reader.null() {
-                    self.contents(variant.body).map_err(|error| under(name(&written), error))?;
+                    self.contents(variant.body)
+                        .map_err(|error| under(Segment::name(&written), error))?;
                 }
                 Named::Known { variant, has_body: false }
             }
@@ -97,7 +98,7 @@ impl Parser<'_, '_> {
                 if !is_object {
                     return Err(invalid(format!("write it as {{\"{written}\": {{\"id\": 7}}}}")));
                 }
-                self.other(variants).map_err(|error| under(name(&written), error))?
+                self.other(variants).map_err(|error| under(Segment::name(&written), error))?
             }
             None => {
                 let known = variants.all.iter().map(|variant| variant.name.as_str());

@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::{Mode, Source, Walk, check_len};
 use crate::Error;
 use crate::payload::path::Segment;
-use crate::payload::transcoder::Value;
-use crate::payload::transcoder::fault::{corrupt, invalid, wrong_wire};
+use crate::payload::transcoder::RawValue;
+use crate::payload::transcoder::errors::{corrupt, invalid, wrong_wire};
 use crate::payload::transcoder::number::Number;
-use crate::payload::transcoder::table::{Kind, Map, Node, Sequence};
+use crate::payload::transcoder::table::{Map, Node, NodeKind, Sequence};
 use crate::payload::transcoder::value::take_field;
 use crate::payload::wire::{Records, WireType, begin_len, end_len, put_tag};
 
@@ -21,9 +21,9 @@ enum Rank<'a> {
 
 impl<'a> Rank<'a> {
     #[inline]
-    fn of(value: Value<'a>) -> Self {
+    fn of(value: RawValue<'a>) -> Self {
         match &value.node.kind {
-            Kind::Number(number) => Self::Number(number.to_int(number.read(value.bytes))),
+            NodeKind::Number(number) => Self::Number(number.to_int(number.read(value.bytes))),
             _ => Self::Bytes(value.bytes),
         }
     }
@@ -45,7 +45,7 @@ impl<'a> Walk<'a> {
         self.next(&mut source.clone());
         let (item, offset) = (&self.table[sequence.item], self.offset);
         let count = match &item.kind {
-            Kind::Number(number) => self.packed(sequence, item, number, id, source)?,
+            NodeKind::Number(number) => self.packed(sequence, item, number, id, source)?,
             _ if source.is_empty() => {
                 let len = sequence.len.unwrap_or(0);
                 for index in 0..len {
@@ -231,7 +231,7 @@ impl<'a> Walk<'a> {
                     1,
                 ));
             }
-            (Rank::of(Value { table, node: key, bytes: record.value }), record.raw)
+            (Rank::of(RawValue { table, node: key, bytes: record.value }), record.raw)
         });
         if ranked.clone().is_sorted_by(|a, b| a.0 < b.0) {
             return Vec::new();

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::{Mode, Source, Walk};
 use crate::Error;
-use crate::payload::transcoder::Value;
-use crate::payload::transcoder::fault::invalid;
-use crate::payload::transcoder::table::{Kind, NameId, Node, Slot};
+use crate::payload::transcoder::RawValue;
+use crate::payload::transcoder::errors::invalid;
+use crate::payload::transcoder::table::{FieldSpec, NameId, Node, NodeKind};
 
 /// A key or a ref. Sorted, each key stands directly before the refs to it.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -69,16 +69,16 @@ impl<'a> Walk<'a> {
     /// `repeat`, since the rest of the record has mentions to count.
     pub(super) fn key(
         &mut self,
-        slot: &Slot,
+        spec: &FieldSpec,
         source: Source<'a>,
         repeat: &mut Option<Error>,
     ) -> Result<(), Error> {
-        let (node, start) = (&self.table[slot.node], self.out.len());
+        let (node, start) = (&self.table[spec.node], self.out.len());
         let outer = std::mem::replace(&mut self.in_key, true);
-        let result = self.field(node, slot.id, source, slot.omits_zero);
+        let result = self.field(node, spec.id, source, spec.omits_zero);
         self.in_key = outer;
         result?;
-        let Some(owner) = slot.key_of else { return Ok(()) };
+        let Some(owner) = spec.key_of else { return Ok(()) };
         let key = Key::of(self.written(node, start));
         match self.mention(owner, key, Role::Key) {
             Verdict::FirstUse if self.mode != Mode::Salvage => self.note(|_| invalid("")),
@@ -119,11 +119,11 @@ impl<'a> Walk<'a> {
         if !self.follows_refs {
             return false;
         }
-        let key = Key::of(Value { table: self.table, node, bytes: &self.out[start..] });
+        let key = Key::of(RawValue { table: self.table, node, bytes: &self.out[start..] });
         let dangles = self.mention(target, key, Role::Ref) == Verdict::Dangling;
         if dangles {
             self.note(|walk| {
-                let key = Value { table: walk.table, node, bytes: &walk.out[start..] }.brief();
+                let key = RawValue { table: walk.table, node, bytes: &walk.out[start..] }.brief();
                 invalid(format!("no `{}` has the @key {key}", walk.table.names[target]))
             });
         }
@@ -150,9 +150,9 @@ impl<'a> Walk<'a> {
 }
 
 impl Key {
-    fn of(value: Value<'_>) -> Self {
+    fn of(value: RawValue<'_>) -> Self {
         match &value.node.kind {
-            Kind::Number(number) => Self::Number(number.read(value.bytes)),
+            NodeKind::Number(number) => Self::Number(number.read(value.bytes)),
             _ => Self::Bytes(value.bytes.into()),
         }
     }

@@ -6,13 +6,12 @@ use super::{Mode, Source, Walk};
 use crate::Error;
 use crate::payload::path::Segment;
 use crate::payload::transcoder::defaults::put_time;
-use crate::payload::transcoder::fault::{
+use crate::payload::transcoder::errors::{
     corrupt, invalid, too_deep, too_long, unusable, wrong_wire,
 };
-use crate::payload::transcoder::locate::name;
 use crate::payload::transcoder::number::unknown_variant;
 use crate::payload::transcoder::table::{
-    Kind, Message, Node, Slot, Style, Variants, record_id, variant_id,
+    FieldSpec, Message, Node, NodeKind, Style, Variants, record_id, variant_id,
 };
 use crate::payload::wire::{
     Records, WireType, begin_len, end_len, put_bytes, put_tag, take_varint,
@@ -31,14 +30,14 @@ impl<'a> Walk<'a> {
         self.descend()?;
         let base = self.runs.len();
         match &node.kind {
-            Kind::Message(message) => {
+            NodeKind::Message(message) => {
                 while let Some(part) = parts(self)? {
                     self.split(message, part)?;
                 }
                 self.message(message, base)?;
             }
-            Kind::Enum(variants) => self.variant(variants, parts)?,
-            Kind::Timestamp | Kind::Duration => self.time(&node.kind, parts)?,
+            NodeKind::Enum(variants) => self.variant(variants, parts)?,
+            NodeKind::Timestamp | NodeKind::Duration => self.time(&node.kind, parts)?,
             _ => return Err(unusable()),
         }
         self.depth -= 1;
@@ -61,23 +60,23 @@ impl<'a> Walk<'a> {
         }
         let (mut next, end, mut repeat) = (base, self.runs.len(), None);
         let (start, offset) = (self.out.len(), self.offset);
-        for slot in &message.slots {
-            while next < end && self.runs[next].id < slot.id {
+        for spec in &message.fields {
+            while next < end && self.runs[next].id < spec.id {
                 next += 1;
             }
             let first = next;
-            while next < end && self.runs[next].id == slot.id {
+            while next < end && self.runs[next].id == spec.id {
                 next += 1;
             }
             let source = if first == next {
                 self.offset = offset;
-                Source::of(&slot.default)
+                Source::of(&spec.default)
             } else {
                 Source::of_runs(&self.runs, first..next)
             };
             self.within(
-                |walk| walk.segment(message, slot, start),
-                |walk| walk.slot(message, slot, source, &mut repeat),
+                |walk| walk.segment(message, spec, start),
+                |walk| walk.spec(message, spec, source, &mut repeat),
             )?;
         }
         self.runs.truncate(base);
@@ -85,40 +84,40 @@ impl<'a> Walk<'a> {
     }
 
     #[inline]
-    fn slot(
+    fn spec(
         &mut self,
         message: &Message,
-        slot: &'a Slot,
+        spec: &'a FieldSpec,
         source: Source<'a>,
         repeat: &mut Option<Error>,
     ) -> Result<(), Error> {
-        if slot.key_of.is_some() || (message.style == Style::Entry && slot.id == 1) {
-            return self.key(slot, source, repeat);
+        if spec.key_of.is_some() || (message.style == Style::Entry && spec.id == 1) {
+            return self.key(spec, source, repeat);
         }
-        let node = &self.table[slot.node];
-        let write = |walk: &mut Self, source| walk.field(node, slot.id, source, slot.omits_zero);
+        let node = &self.table[spec.node];
+        let write = |walk: &mut Self, source| walk.field(node, spec.id, source, spec.omits_zero);
         if matches!(message.style, Style::Single | Style::Entry) {
             return write(self, source).map(drop);
         }
         self.or_else(
             |walk| write(walk, source).map(drop),
-            |walk| write(walk, Source::of(&slot.default)).map(|_| true),
+            |walk| write(walk, Source::of(&spec.default)).map(|_| true),
         )
         .map(drop)
     }
 
     /// What a path calls a field of the message that is written from `start` on.
     #[cold]
-    fn segment(&self, message: &Message, slot: &Slot, start: usize) -> Option<Segment> {
+    fn segment(&self, message: &Message, spec: &FieldSpec, start: usize) -> Option<Segment> {
         match message.style {
-            Style::Struct | Style::Tuple => Some(name(&slot.name)),
+            Style::Struct | Style::Tuple => Some(Segment::name(&spec.name)),
             Style::Single => None,
-            Style::Entry if slot.id == 1 => Some(Segment::Key("a key".into())),
+            Style::Entry if spec.id == 1 => Some(Segment::Key("a key".into())),
             Style::Entry => {
                 let key = crate::payload::transcoder::value::take_field(&mut &self.out[start..], 1);
-                let key = crate::payload::transcoder::Value::of_records(
+                let key = crate::payload::transcoder::RawValue::of_records(
                     self.table,
-                    message.slots[0].node,
+                    message.fields[0].node,
                     key,
                 );
                 Some(Segment::Key(key.brief()))
@@ -143,8 +142,8 @@ impl<'a> Walk<'a> {
                     unknown.clear();
                 }
                 match variants.get(id).map(|variant| (variant, &self.table[variant.body].kind)) {
-                    Some((variant, Kind::Message(body))) => self.within(
-                        |_| Some(name(&variant.name)),
+                    Some((variant, NodeKind::Message(body))) => self.within(
+                        |_| Some(Segment::name(&variant.name)),
                         |walk| walk.split(body, record.value),
                     )?,
                     _ => unknown.extend_from_slice(record.value),
@@ -158,9 +157,12 @@ impl<'a> Walk<'a> {
         put_tag(&mut self.out, record_id(id), WireType::Len);
         self.descend()?;
         match variants.get(id).map(|variant| (variant, &self.table[variant.body].kind)) {
-            Some((variant, Kind::Message(body))) => {
+            Some((variant, NodeKind::Message(body))) => {
                 let pending = begin_len(&mut self.out);
-                self.within(|_| Some(name(&variant.name)), |walk| walk.message(body, base))?;
+                self.within(
+                    |_| Some(Segment::name(&variant.name)),
+                    |walk| walk.message(body, base),
+                )?;
                 end_len(&mut self.out, pending);
             }
             Some(_) => return Err(unusable()),
@@ -171,7 +173,7 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    fn time(&mut self, kind: &Kind, mut parts: impl Parts<'a>) -> Result<(), Error> {
+    fn time(&mut self, kind: &NodeKind, mut parts: impl Parts<'a>) -> Result<(), Error> {
         let mut numbers = [0, 0];
         while let Some(part) = parts(self)? {
             for record in Records::new(part) {
@@ -184,13 +186,13 @@ impl<'a> Walk<'a> {
             }
         }
         let [seconds, nanos] = numbers;
-        if matches!(kind, Kind::Duration) && (seconds < 0 || nanos < 0) {
+        if matches!(kind, NodeKind::Duration) && (seconds < 0 || nanos < 0) {
             return Err(invalid(format!("a duration must lie in 0..={} seconds", i64::MAX)));
         }
         if !(0..1_000_000_000).contains(&nanos) {
             return Err(invalid(format!("{nanos} nanoseconds are not a fraction of a second")));
         }
-        if matches!(kind, Kind::Timestamp) && Moment::new(seconds, 0).is_none() {
+        if matches!(kind, NodeKind::Timestamp) && Moment::new(seconds, 0).is_none() {
             return Err(invalid("a timestamp must lie in the years 1 to 9999"));
         }
         put_time(&mut self.out, seconds, nanos as u32);

@@ -14,9 +14,9 @@ mod source;
 use keys::{Mention, Verdict};
 use source::{Run, Source};
 
-use super::fault::{corrupt, invalid, unusable};
-use super::table::{Kind, Node, Table};
-use super::{Transcoder, Value, weight};
+use super::errors::{corrupt, invalid, unusable};
+use super::table::{Node, NodeKind, Table};
+use super::{RawValue, Transcoder, memory_estimate};
 use crate::payload::path::Segment;
 use crate::payload::wire::{WireType, begin_len, end_len, put_bytes, put_tag};
 use crate::{Error, Limits, Path, Warning, WarningKind};
@@ -54,7 +54,7 @@ impl Transcoder {
         mode: Mode,
         dangling: Option<&mut Vec<Warning>>,
     ) -> Result<Vec<u8>, Failure> {
-        weight::check(&self.table, self.heaviest, parts, limits)
+        memory_estimate::check(&self.table, self.largest, parts, limits)
             .map_err(|error| Failure { error, offset: 0 })?;
         let mut walk = Walk::new(&self.table, parts, limits, mode);
         walk.follows_refs = dangling.is_some();
@@ -168,7 +168,7 @@ impl<'a> Walk<'a> {
         omits_zero: bool,
     ) -> Result<(), Error> {
         match &node.kind {
-            Kind::Number(number) => {
+            NodeKind::Number(number) => {
                 let last = self.last(source, number.wire)?;
                 let raw = number.check(last.map_or(number.default, |value| number.read(value)))?;
                 if raw != 0 || !omits_zero {
@@ -176,36 +176,36 @@ impl<'a> Walk<'a> {
                     number.put(&mut self.out, raw);
                 }
             }
-            Kind::Text { .. } | Kind::Bytes { .. } | Kind::Uuid => {
+            NodeKind::Text { .. } | NodeKind::Bytes { .. } | NodeKind::Uuid => {
                 let bytes = checked_bytes(&node.kind, self.last(source, WireType::Len)?)?;
                 if !bytes.is_empty() || !omits_zero {
                     put_tag(&mut self.out, id, WireType::Len);
                     put_bytes(&mut self.out, bytes);
                 }
             }
-            Kind::Option(_) if source.is_empty() => {}
-            Kind::Option(item) => {
+            NodeKind::Option(_) if source.is_empty() => {}
+            NodeKind::Option(item) => {
                 let start = self.out.len();
                 if self.field(&self.table[*item], id, source, false)? && !self.in_key {
                     self.out.truncate(start);
                 }
             }
-            Kind::Sequence(sequence) => self.sequence(sequence, id, source)?,
-            Kind::Map(map) => self.map(map, id, source)?,
-            Kind::Message(_) | Kind::Enum(_) | Kind::Timestamp | Kind::Duration => {
+            NodeKind::Sequence(sequence) => self.sequence(sequence, id, source)?,
+            NodeKind::Map(map) => self.map(map, id, source)?,
+            NodeKind::Message(_) | NodeKind::Enum(_) | NodeKind::Timestamp | NodeKind::Duration => {
                 put_tag(&mut self.out, id, WireType::Len);
                 let pending = begin_len(&mut self.out);
                 self.contents(node, |walk| walk.next_of(&mut source, WireType::Len))?;
                 end_len(&mut self.out, pending);
             }
-            Kind::Unusable => return Err(unusable()),
+            NodeKind::Unusable => return Err(unusable()),
         }
         Ok(())
     }
 
     /// The value of `node` that was written from `start` on.
-    fn written(&self, node: &'a Node, start: usize) -> Value<'_> {
-        Value { table: self.table, node, bytes: super::value::first_value(&self.out[start..]) }
+    fn written(&self, node: &'a Node, start: usize) -> RawValue<'_> {
+        RawValue { table: self.table, node, bytes: super::value::first_value(&self.out[start..]) }
     }
 
     #[inline]
@@ -241,13 +241,13 @@ impl<'a> Walk<'a> {
 }
 
 #[inline]
-fn checked_bytes<'a>(kind: &Kind, stored: Option<&'a [u8]>) -> Result<&'a [u8], Error> {
+fn checked_bytes<'a>(kind: &NodeKind, stored: Option<&'a [u8]>) -> Result<&'a [u8], Error> {
     let bytes = stored.unwrap_or_default();
     match *kind {
-        Kind::Text { .. } if !bytes.is_ascii() && str::from_utf8(bytes).is_err() => {
+        NodeKind::Text { .. } if !bytes.is_ascii() && str::from_utf8(bytes).is_err() => {
             Err(corrupt("a string is not UTF-8"))
         }
-        Kind::Text { max_len } | Kind::Bytes { max_len } => {
+        NodeKind::Text { max_len } | NodeKind::Bytes { max_len } => {
             check_len(bytes.len(), max_len, "bytes").map(|()| bytes)
         }
         _ if stored.is_none() => Ok(&[0; 16]),

@@ -5,9 +5,9 @@
 use std::collections::BTreeMap;
 
 use super::{Mode, Walk};
+use crate::payload::path::Segment;
 use crate::payload::transcoder::Transcoder;
-use crate::payload::transcoder::fault::invalid;
-use crate::payload::transcoder::locate::name;
+use crate::payload::transcoder::errors::invalid;
 use crate::payload::transcoder::table::Message;
 use crate::{Error, Limits};
 
@@ -29,17 +29,17 @@ impl Walk<'_> {
     pub(super) fn settle_oneofs(&mut self, message: &Message, base: usize) -> Result<(), Error> {
         let mut winners = BTreeMap::new();
         for run in self.runs[base..].iter_mut().rev() {
-            let Some(slot) = message.slot(run.id) else { continue };
-            let Some(group) = &slot.oneof else { continue };
-            let (winner, has_cleared) = winners.entry(group).or_insert((slot, false));
-            *has_cleared |= winner.id != slot.id;
+            let Some(spec) = message.field(run.id) else { continue };
+            let Some(group) = &spec.oneof else { continue };
+            let (winner, has_cleared) = winners.entry(group).or_insert((spec, false));
+            *has_cleared |= winner.id != spec.id;
             if *has_cleared && self.mode == Mode::ToProtobuf {
                 let mut error = invalid(format!(
                     "`{}` is set too, and protobuf keeps only one member of @oneof({group}); set \
                      one of them to none",
-                    slot.name
+                    spec.name
                 ));
-                error.path_mut().prepend(name(&winner.name));
+                error.path_mut().prepend(Segment::name(&winner.name));
                 return Err(error);
             }
             if *has_cleared {

@@ -2,8 +2,8 @@
 
 use super::{Mode, Walk, keys};
 use crate::payload::transcoder::number::Meaning;
-use crate::payload::transcoder::table::{Kind, Message, Node, Sequence, Style};
-use crate::payload::transcoder::{Transcoder, weight};
+use crate::payload::transcoder::table::{Message, Node, NodeKind, Sequence, Style};
+use crate::payload::transcoder::{Transcoder, memory_estimate};
 use crate::{Error, ErrorKind, Limits, Warning, WarningKind};
 
 impl Transcoder {
@@ -21,7 +21,7 @@ impl Transcoder {
         limits: &Limits,
         losses: &mut Vec<Warning>,
     ) -> Result<Vec<u8>, Error> {
-        weight::check(&self.table, self.heaviest, sections, limits)?;
+        memory_estimate::check(&self.table, self.largest, sections, limits)?;
         let mut walk = Walk::new(&self.table, sections, limits, Mode::Salvage);
         walk.payload(sections).map_err(|failure| failure.error)?;
         if let Some(verdicts) = keys::judge(std::mem::take(&mut walk.mentions)) {
@@ -95,8 +95,8 @@ impl<'a> Walk<'a> {
         // A made-up variant, ref or record would be worse than a gap.
         let is_positional = match &item.kind {
             _ if sequence.is_set || item.refers_to.is_some() => false,
-            Kind::Number(number) => !matches!(number.meaning, Meaning::Enum(_)),
-            Kind::Message(wrapper) => wrapper.style == Style::Single,
+            NodeKind::Number(number) => !matches!(number.meaning, Meaning::Enum(_)),
+            NodeKind::Message(wrapper) => wrapper.style == Style::Single,
             _ => false,
         };
         let before = Checkpoint::of(self);

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::Walk;
 use crate::Error;
-use crate::payload::transcoder::fault::{corrupt, too_much_memory, wrong_wire};
-use crate::payload::transcoder::locate::name;
+use crate::payload::path::Segment;
+use crate::payload::transcoder::errors::{corrupt, too_much_memory, wrong_wire};
 use crate::payload::transcoder::table::{Message, Style};
 use crate::payload::wire::{Record, Records, WireType, take_varint};
 
@@ -120,10 +120,10 @@ impl<'a> Walk<'a> {
 #[cold]
 fn blame(message: &Message, mut record: &[u8], mut error: Error) -> Error {
     let id = take_varint(&mut record).and_then(|tag| u32::try_from(tag >> 3).ok());
-    if let Some(slot) = id.and_then(|id| message.slot(id))
+    if let Some(spec) = id.and_then(|id| message.field(id))
         && matches!(message.style, Style::Struct | Style::Tuple)
     {
-        error.path_mut().prepend(name(&slot.name));
+        error.path_mut().prepend(Segment::name(&spec.name));
     }
     error
 }

@@ -11,10 +11,7 @@ const GAME: &str = "
 fn salvaged(field: &str, sections: &[&[u8]]) -> (String, Vec<String>) {
     let (codec, mut losses) = (Codec::new(GAME), Vec::new());
     let payload = codec.0.salvage(sections, &Limits::default(), &mut losses).unwrap();
-    let crate::payload::transcoder::Shape::Struct(mut fields) = codec.0.value(&payload).shape()
-    else {
-        panic!()
-    };
+    let crate::tools::Shape::Struct(mut fields) = codec.0.value(&payload).shape() else { panic!() };
     let left = fields.find(|each| each.name == field).unwrap().value.preview(1000);
     (left, losses.iter().map(ToString::to_string).collect())
 }

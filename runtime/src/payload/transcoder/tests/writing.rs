@@ -79,14 +79,3 @@ fn sets_and_maps_are_sorted_by_value() {
     field("set<S>", r#"[{"a": 1}, {}]"#, &[10, 0, 10, 2, 8, 1]);
     field("map<i8, u8>", r#"{"0": 0, "-1": 9}"#, &[10, 4, 8, 1, 16, 9, 10, 0]);
 }
-
-#[test]
-fn an_offset_leads_to_the_path_of_its_value() {
-    let codec =
-        Codec::new("struct R { 1 a: u8  2 m: map<string, list<S>> } struct S { 1 t: string }");
-    let payload = codec.bytes(r#"{"a": 1, "m": {"k": [{}, {"t": "here"}], "l": []}}"#);
-    let offset = payload.windows(4).position(|bytes| bytes == b"here").unwrap();
-    assert_eq!(codec.0.path_at(&payload, offset).to_string(), r#"m["k"][1].t"#);
-    assert_eq!(codec.0.path_at(&payload, 0).to_string(), "a");
-    assert!(codec.0.path_at(&payload, usize::MAX).is_empty());
-}

@@ -7,7 +7,7 @@ use crate::payload::codec::{Form, Value};
 
 /// What follows `default =`.
 #[derive(Clone, Copy, Debug)]
-pub enum Written {
+pub enum DefaultValue {
     /// A number, in each of the ways that it can be read.
     Number {
         /// If it is whole.
@@ -22,12 +22,12 @@ pub enum Written {
     /// `true`, `false`, a variant or a flag.
     Word(&'static str),
     /// The elements of an array, or flags.
-    List(&'static [Written]),
+    List(&'static [DefaultValue]),
 }
 
 /// What a default has to be, once newtypes are unwrapped.
 #[derive(Clone, Copy, Debug)]
-pub enum Kind {
+pub enum DefaultKind {
     /// It takes none.
     NoLiteral,
     /// `bool`
@@ -61,10 +61,10 @@ pub enum Kind {
     /// The names and IDs of flags.
     Flags(&'static [(&'static str, i32)]),
     /// An array and its length.
-    Array(&'static Kind, usize),
+    Array(&'static DefaultKind, usize),
 }
 
-impl Kind {
+impl DefaultKind {
     /// The kind of a newtype with this form.
     #[must_use]
     pub const fn inside(self, form: Form) -> Self {
@@ -110,34 +110,37 @@ const fn is_uuid(text: &[u8]) -> bool {
     at == 36 && text.len() == 36
 }
 
-impl Written {
+impl DefaultValue {
     /// Whether it is a value of that kind. `is_time` says whether its text reads as a timestamp.
-    pub const fn fits(&self, kind: &Kind, is_time: bool) -> bool {
+    pub const fn fits(&self, kind: &DefaultKind, is_time: bool) -> bool {
         match (*self, *kind) {
-            (Self::Word(word), Kind::Bool) => is_same(word, "true") || is_same(word, "false"),
-            (Self::Number { int: Some(value), .. }, Kind::Int(int)) => {
+            (Self::Word(word), DefaultKind::Bool) => {
+                is_same(word, "true") || is_same(word, "false")
+            }
+            (Self::Number { int: Some(value), .. }, DefaultKind::Int(int)) => {
                 int.lowest() <= value && value <= int.highest()
             }
-            (Self::Number { float, .. }, Kind::Float { is_single, .. }) => {
+            (Self::Number { float, .. }, DefaultKind::Float { is_single, .. }) => {
                 float.is_finite() && (!is_single || (float as f32).is_finite())
             }
-            (Self::Number { time, .. }, Kind::Duration) => time.is_some(),
-            (Self::Text(text), Kind::String) => str::from_utf8(text).is_ok(),
-            (Self::Text(text), Kind::Uuid) => is_uuid(text),
-            (Self::Text(_), Kind::Timestamp) => is_time,
-            (Self::Text(_), Kind::Bytes) => true,
-            (Self::Word(word), Kind::Enum { units: members, .. } | Kind::Flags(members)) => {
-                find(members, word).is_some()
-            }
-            (Self::List(items), Kind::Flags(_)) => Self::all_fit(items, kind, is_time),
-            (Self::List(items), Kind::Array(item, len)) => {
+            (Self::Number { time, .. }, DefaultKind::Duration) => time.is_some(),
+            (Self::Text(text), DefaultKind::String) => str::from_utf8(text).is_ok(),
+            (Self::Text(text), DefaultKind::Uuid) => is_uuid(text),
+            (Self::Text(_), DefaultKind::Timestamp) => is_time,
+            (Self::Text(_), DefaultKind::Bytes) => true,
+            (
+                Self::Word(word),
+                DefaultKind::Enum { units: members, .. } | DefaultKind::Flags(members),
+            ) => find(members, word).is_some(),
+            (Self::List(items), DefaultKind::Flags(_)) => Self::all_fit(items, kind, is_time),
+            (Self::List(items), DefaultKind::Array(item, len)) => {
                 items.len() == len && Self::all_fit(items, item, is_time)
             }
             _ => false,
         }
     }
 
-    const fn all_fit(mut items: &[Self], kind: &Kind, is_time: bool) -> bool {
+    const fn all_fit(mut items: &[Self], kind: &DefaultKind, is_time: bool) -> bool {
         while let [first, rest @ ..] = items
             && first.fits(kind, is_time)
         {
@@ -148,31 +151,33 @@ impl Written {
 
     /// Whether the wire leaves a value like it out.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn is_zero(&self, kind: &Kind, field: Form) -> bool {
+    pub(super) fn is_zero(&self, kind: &DefaultKind, field: Form) -> bool {
         match (*self, *kind) {
-            (Self::Number { float, .. }, Kind::Float { is_single: true, form }) => {
+            (Self::Number { float, .. }, DefaultKind::Float { is_single: true, form }) => {
                 (float as f32).is_zero(form.unwrap_or(field))
             }
-            (Self::Number { float, .. }, Kind::Float { form, .. }) => {
+            (Self::Number { float, .. }, DefaultKind::Float { form, .. }) => {
                 float.is_zero(form.unwrap_or(field))
             }
-            (Self::Number { int, .. }, Kind::Int(_)) => int == Some(0),
-            (Self::Word(word), Kind::Bool) => word == "false",
-            (Self::Word(word), Kind::Enum { units, .. }) => find(units, word) == Some(0),
-            (Self::Text(text), Kind::String | Kind::Bytes) => text.is_empty(),
-            (Self::List(items), Kind::Flags(_)) => items.is_empty(),
+            (Self::Number { int, .. }, DefaultKind::Int(_)) => int == Some(0),
+            (Self::Word(word), DefaultKind::Bool) => word == "false",
+            (Self::Word(word), DefaultKind::Enum { units, .. }) => find(units, word) == Some(0),
+            (Self::Text(text), DefaultKind::String | DefaultKind::Bytes) => text.is_empty(),
+            (Self::List(items), DefaultKind::Flags(_)) => items.is_empty(),
             _ => false,
         }
     }
 
     /// Whether a field would have it without saying so.
-    pub(super) fn is_own_default(&self, kind: &Kind) -> bool {
+    pub(super) fn is_own_default(&self, kind: &DefaultKind) -> bool {
         match (self, kind, self.literal(kind)) {
-            (Self::List(items), Kind::Array(item, _), _) => {
+            (Self::List(items), DefaultKind::Array(item, _), _) => {
                 items.iter().all(|each| each.is_own_default(item))
             }
-            (_, Kind::Enum { first, .. }, literal) => literal == Some(Literal::Variant(*first)),
-            (_, Kind::Uuid, literal) => literal == Some(Literal::Bytes(vec![0; 16])),
+            (_, DefaultKind::Enum { first, .. }, literal) => {
+                literal == Some(Literal::Variant(*first))
+            }
+            (_, DefaultKind::Uuid, literal) => literal == Some(Literal::Bytes(vec![0; 16])),
             (_, _, Some(Literal::Time { seconds, nanos })) => (seconds, nanos) == (0, 0),
             (_, _, Some(Literal::Float(value))) => value.to_bits() == 0,
             _ => self.is_zero(kind, Form::PLAIN),
@@ -180,27 +185,31 @@ impl Written {
     }
 
     /// What it means. The derive has asserted that it [fits](Self::fits).
-    pub(super) fn literal(&self, kind: &Kind) -> Option<Literal> {
+    pub(super) fn literal(&self, kind: &DefaultKind) -> Option<Literal> {
         let text = || if let Self::Text(text) = *self { str::from_utf8(text).ok() } else { None };
         Some(match (*self, *kind) {
-            (Self::Word(word), Kind::Bool) => Literal::Bool(word == "true"),
-            (Self::Number { int, .. }, Kind::Int(_)) => Literal::Int(int?),
-            (Self::Number { float, .. }, Kind::Float { is_single, .. }) => {
+            (Self::Word(word), DefaultKind::Bool) => Literal::Bool(word == "true"),
+            (Self::Number { int, .. }, DefaultKind::Int(_)) => Literal::Int(int?),
+            (Self::Number { float, .. }, DefaultKind::Float { is_single, .. }) => {
                 Literal::Float(if is_single { f64::from(float as f32) } else { float })
             }
-            (Self::Number { time: Some((seconds, nanos)), .. }, Kind::Duration) => {
+            (Self::Number { time: Some((seconds, nanos)), .. }, DefaultKind::Duration) => {
                 Literal::Time { seconds, nanos }
             }
-            (_, Kind::String) => Literal::String(text()?.into()),
-            (Self::Text(bytes), Kind::Bytes) => Literal::Bytes(bytes.into()),
-            (_, Kind::Uuid) => Literal::Bytes(text()?.parse::<Uuid>().ok()?.as_bytes().into()),
-            (_, Kind::Timestamp) => {
+            (_, DefaultKind::String) => Literal::String(text()?.into()),
+            (Self::Text(bytes), DefaultKind::Bytes) => Literal::Bytes(bytes.into()),
+            (_, DefaultKind::Uuid) => {
+                Literal::Bytes(text()?.parse::<Uuid>().ok()?.as_bytes().into())
+            }
+            (_, DefaultKind::Timestamp) => {
                 let Moment { seconds, nanos } = text()?.parse().ok()?;
                 Literal::Time { seconds, nanos }
             }
-            (Self::Word(word), Kind::Enum { units, .. }) => Literal::Variant(find(units, word)?),
-            (_, Kind::Flags(flags)) => Literal::Flags(self.bits(flags)?),
-            (Self::List(items), Kind::Array(item, _)) => {
+            (Self::Word(word), DefaultKind::Enum { units, .. }) => {
+                Literal::Variant(find(units, word)?)
+            }
+            (_, DefaultKind::Flags(flags)) => Literal::Flags(self.bits(flags)?),
+            (Self::List(items), DefaultKind::Array(item, _)) => {
                 Literal::Array(items.iter().map(|each| each.literal(item)).collect::<Option<_>>()?)
             }
             _ => return None,

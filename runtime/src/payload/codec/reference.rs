@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 
 use savewright_model::Type;
 
-use crate::payload::codec::{Audit, Form, Registry, Value};
+use super::{Audit, Form, Registry, Value};
 
 /// A struct with a `@key` field. The compiler and the derive implement it.
 #[diagnostic::on_unimplemented(

@@ -3,9 +3,9 @@
 //! The figures are lower bounds, since a descriptor says nothing of padding or `@box`. They refuse
 //! a small payload that asks for a huge value; the typed reader then counts the real sizes.
 
-use super::fault::{too_long, too_much_memory};
+use super::errors::{too_long, too_much_memory};
 use super::number::Meaning;
-use super::table::{Kind, Node, NodeId, Style, Table, variant_id};
+use super::table::{Node, NodeId, NodeKind, Style, Table, variant_id};
 use crate::payload::path::Segment;
 use crate::payload::wire::{Record, Records, WireType};
 use crate::{Error, Limits};
@@ -17,12 +17,12 @@ const HANDLE: u64 = 3 * size_of::<usize>() as u64;
 
 /// The cost of a type's default value.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Weight {
+pub(crate) struct Estimate {
     memory: u64,
     encoded: u64,
 }
 
-impl Weight {
+impl Estimate {
     fn new(memory: u64, encoded: u64) -> Self {
         Self { memory, encoded }
     }
@@ -51,126 +51,132 @@ impl Weight {
 pub(crate) fn fill_in(table: &mut Table) {
     let mut known = vec![None; table.nodes.len()];
     for id in (0..table.nodes.len()).rev() {
-        table.nodes[id].weight = of_default(table, id, &mut known, 0);
+        table.nodes[id].estimate = of_default(table, id, &mut known, 0);
     }
 }
 
-fn of_default(table: &Table, id: NodeId, known: &mut [Option<Weight>], depth: usize) -> Weight {
-    let least = Weight::new(1, 0);
+fn of_default(table: &Table, id: NodeId, known: &mut [Option<Estimate>], depth: usize) -> Estimate {
+    let least = Estimate::new(1, 0);
     if known[id].is_some() || depth > MAX_DEPTH {
         return known[id].unwrap_or(least);
     }
     // What a type that holds itself finds here.
     known[id] = Some(least);
     let mut of = |id| of_default(table, id, known, depth + 1);
-    let weight = match &table[id].kind {
-        Kind::Number(number) => match number.meaning {
-            Meaning::Int { int, .. } => Weight::new((int.bits() / 8).into(), 0),
-            Meaning::F32 | Meaning::Quantized { is_f32: true, .. } => Weight::new(4, 0),
-            Meaning::F64 | Meaning::Quantized { .. } | Meaning::Flags { .. } => Weight::new(8, 0),
+    let estimate = match &table[id].kind {
+        NodeKind::Number(number) => match number.meaning {
+            Meaning::Int { int, .. } => Estimate::new((int.bits() / 8).into(), 0),
+            Meaning::F32 | Meaning::Quantized { is_f32: true, .. } => Estimate::new(4, 0),
+            Meaning::F64 | Meaning::Quantized { .. } | Meaning::Flags { .. } => Estimate::new(8, 0),
             Meaning::Bool | Meaning::Enum(_) => least,
         },
-        Kind::Uuid => Weight::new(16, 18),
-        Kind::Timestamp | Kind::Duration => Weight::new(16, 2),
-        Kind::Sequence(array) if array.len.is_some() => {
-            of(array.item).combine(Weight::new(1, 1), u64::max).times(array.len.unwrap_or(0))
+        NodeKind::Uuid => Estimate::new(16, 18),
+        NodeKind::Timestamp | NodeKind::Duration => Estimate::new(16, 2),
+        NodeKind::Sequence(array) if array.len.is_some() => {
+            of(array.item).combine(Estimate::new(1, 1), u64::max).times(array.len.unwrap_or(0))
         }
-        Kind::Text { .. } | Kind::Bytes { .. } | Kind::Sequence(_) | Kind::Map(_) => {
-            Weight::new(HANDLE, 0)
+        NodeKind::Text { .. }
+        | NodeKind::Bytes { .. }
+        | NodeKind::Sequence(_)
+        | NodeKind::Map(_) => Estimate::new(HANDLE, 0),
+        NodeKind::Message(message) => {
+            message.fields.iter().fold(Estimate::new(0, 2), |sum, spec| {
+                let is_text =
+                    matches!(table[spec.node].kind, NodeKind::Text { .. } | NodeKind::Bytes { .. });
+                let text = if is_text { spec.default.len() as u64 } else { 0 };
+                sum.plus(of(spec.node)).plus(Estimate::new(text, 0))
+            })
         }
-        Kind::Message(message) => message.slots.iter().fold(Weight::new(0, 2), |sum, slot| {
-            let is_text = matches!(table[slot.node].kind, Kind::Text { .. } | Kind::Bytes { .. });
-            let text = if is_text { slot.default.len() as u64 } else { 0 };
-            sum.plus(of(slot.node)).plus(Weight::new(text, 0))
-        }),
-        Kind::Enum(variants) => {
+        NodeKind::Enum(variants) => {
             let body = variants.get(variants.default_id).map(|variant| of(variant.body));
-            Weight::new(body.map_or(0, |body| body.memory).max(1), 4)
+            Estimate::new(body.map_or(0, |body| body.memory).max(1), 4)
         }
-        Kind::Option(_) | Kind::Unusable => least,
+        NodeKind::Option(_) | NodeKind::Unusable => least,
     };
-    known[id] = Some(weight);
-    weight
+    known[id] = Some(estimate);
+    estimate
 }
 
 /// The most that one byte of a payload can add.
-pub(crate) fn heaviest(table: &Table) -> Weight {
-    table.nodes.iter().fold(Weight::new(1, 1), |most, node| most.combine(node.weight, u64::max))
+pub(crate) fn largest(table: &Table) -> Estimate {
+    table.nodes.iter().fold(Estimate::new(1, 1), |most, node| most.combine(node.estimate, u64::max))
 }
 
 /// Refuses a payload that is sure to pass the limits. Damage and depth are left to the walk that
 /// follows.
 pub(crate) fn check(
     table: &Table,
-    heaviest: Weight,
+    largest: Estimate,
     parts: &[&[u8]],
     limits: &Limits,
 ) -> Result<(), Error> {
     let len: usize = parts.iter().map(|part| part.len()).sum();
-    if heaviest.times(len + 1).check(limits).is_ok() {
+    if largest.times(len + 1).check(limits).is_ok() {
         return Ok(());
     }
     let root = &table[table.root];
-    let mut scale = Scale { table, limits, total: Weight::default() };
-    scale.add(root.weight)?;
-    parts.iter().try_for_each(|part| scale.contents(root, part, 1))
+    let mut counter = Counter { table, limits, total: Estimate::default() };
+    counter.add(root.estimate)?;
+    parts.iter().try_for_each(|part| counter.contents(root, part, 1))
 }
 
-struct Scale<'a> {
+struct Counter<'a> {
     table: &'a Table,
     limits: &'a Limits,
-    total: Weight,
+    total: Estimate,
 }
 
-impl Scale<'_> {
+impl Counter<'_> {
     #[inline]
-    fn add(&mut self, weight: Weight) -> Result<(), Error> {
-        self.total = self.total.plus(weight);
+    fn add(&mut self, estimate: Estimate) -> Result<(), Error> {
+        self.total = self.total.plus(estimate);
         self.total.check(self.limits)
     }
 
     /// Adds what a record holds beyond the node's default.
     fn record(&mut self, node: &Node, record: &Record<'_>, depth: usize) -> Result<(), Error> {
         let item = match &node.kind {
-            Kind::Option(item) | Kind::Map(super::table::Map { entry: item, .. }) => *item,
-            Kind::Sequence(sequence) => sequence.item,
+            NodeKind::Option(item) | NodeKind::Map(super::table::Map { entry: item, .. }) => *item,
+            NodeKind::Sequence(sequence) => sequence.item,
             _ => return self.contents(node, record.value, depth + 1),
         };
         let item = &self.table[item];
         let count = match (&node.kind, &item.kind) {
-            (Kind::Sequence(array), _) if array.len.is_some() => 0,
-            (_, Kind::Number(number)) if record.wire == WireType::Len => match number.wire {
+            (NodeKind::Sequence(array), _) if array.len.is_some() => 0,
+            (_, NodeKind::Number(number)) if record.wire == WireType::Len => match number.wire {
                 WireType::Fixed32 => record.value.len() / 4,
                 WireType::Fixed64 => record.value.len() / 8,
                 _ => record.value.iter().filter(|byte| **byte < 0x80).count(),
             },
             _ => 1,
         };
-        self.add(item.weight.times(count))?;
+        self.add(item.estimate.times(count))?;
         self.contents(item, record.value, depth + 1)
     }
 
     fn contents(&mut self, node: &Node, bytes: &[u8], depth: usize) -> Result<(), Error> {
         let mut records = Records::new(bytes).map_while(Result::ok);
         match &node.kind {
-            Kind::Text { .. } | Kind::Bytes { .. } => self.add(Weight::new(bytes.len() as u64, 0)),
+            NodeKind::Text { .. } | NodeKind::Bytes { .. } => {
+                self.add(Estimate::new(bytes.len() as u64, 0))
+            }
             _ if depth > self.limits.depth => Ok(()),
-            Kind::Message(message) => {
+            NodeKind::Message(message) => {
                 for record in records {
-                    let Some(slot) = message.slot(record.id) else { continue };
-                    if let Err(mut error) = self.record(&self.table[slot.node], &record, depth) {
+                    let Some(spec) = message.field(record.id) else { continue };
+                    if let Err(mut error) = self.record(&self.table[spec.node], &record, depth) {
                         if depth == 1 && message.style == Style::Struct {
-                            error.path_mut().prepend(Segment::Name(slot.name.clone().into()));
+                            error.path_mut().prepend(Segment::name(&spec.name));
                         }
                         return Err(error);
                     }
                 }
                 Ok(())
             }
-            Kind::Enum(variants) => records.try_for_each(|record| {
+            NodeKind::Enum(variants) => records.try_for_each(|record| {
                 let Some(variant) = variants.get(variant_id(record.id)) else { return Ok(()) };
                 let body = &self.table[variant.body];
-                self.add(body.weight.combine(node.weight, u64::saturating_sub))?;
+                self.add(body.estimate.combine(node.estimate, u64::saturating_sub))?;
                 self.contents(body, record.value, depth + 1)
             }),
             _ => Ok(()),

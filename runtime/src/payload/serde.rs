@@ -3,7 +3,8 @@
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Keyed, Ref, Timestamp, Uuid};
+use super::{Timestamp, Uuid};
+use crate::payload::codec::{Keyed, Ref};
 
 macro_rules! as_text {
     ($($ty:ty),*) => {$(

@@ -1,8 +1,10 @@
 //! Whether an old payload uses an ID that only a later version gave a meaning. No writer of ours
 //! does that, but the later version's reader would not notice.
 
-use super::number::{Meaning, Number};
-use super::table::{Kind, NodeId, Table, variant_id};
+use crate::payload::cache::Cache;
+use crate::payload::transcoder::Transcoder;
+use crate::payload::transcoder::number::{Meaning, Number};
+use crate::payload::transcoder::table::{NodeId, NodeKind, Table, variant_id};
 use crate::payload::wire::take_varint;
 
 /// A deeper payload is left to the transcoder, since the search may have a small stack.
@@ -37,22 +39,22 @@ fn grown(own: &Table, later: &Table) -> Vec<bool> {
 }
 
 /// Whether `later` has more members. It calls `pair` with each child and its twin.
-fn compare(own: &Kind, later: &Kind, mut pair: impl FnMut(NodeId, NodeId)) -> bool {
+fn compare(own: &NodeKind, later: &NodeKind, mut pair: impl FnMut(NodeId, NodeId)) -> bool {
     match (own, later) {
-        (Kind::Option(own), Kind::Option(later)) => pair(*own, *later),
-        (Kind::Sequence(own), Kind::Sequence(later)) => pair(own.item, later.item),
-        (Kind::Map(own), Kind::Map(later)) => pair(own.entry, later.entry),
-        (Kind::Message(own), Kind::Message(later)) => {
-            let twins = own.slots.iter().filter_map(|slot| Some((slot, later.slot(slot.id)?)));
+        (NodeKind::Option(own), NodeKind::Option(later)) => pair(*own, *later),
+        (NodeKind::Sequence(own), NodeKind::Sequence(later)) => pair(own.item, later.item),
+        (NodeKind::Map(own), NodeKind::Map(later)) => pair(own.entry, later.entry),
+        (NodeKind::Message(own), NodeKind::Message(later)) => {
+            let twins = own.fields.iter().filter_map(|spec| Some((spec, later.field(spec.id)?)));
             twins.for_each(|(own, later)| pair(own.node, later.node));
-            return own.slots.len() < later.slots.len();
+            return own.fields.len() < later.fields.len();
         }
-        (Kind::Enum(own), Kind::Enum(later)) => {
+        (NodeKind::Enum(own), NodeKind::Enum(later)) => {
             let twins = own.all.iter().filter_map(|own| Some((own, later.get(own.id)?)));
             twins.for_each(|(own, later)| pair(own.body, later.body));
             return own.all.len() < later.all.len();
         }
-        (Kind::Number(own), Kind::Number(later)) => return members(own) < members(later),
+        (NodeKind::Number(own), NodeKind::Number(later)) => return members(own) < members(later),
         _ => {}
     }
     false
@@ -63,6 +65,15 @@ fn members(number: &Number) -> usize {
         Meaning::Flags { flags, .. } => flags.len(),
         Meaning::Enum(variants) => variants.all.len(),
         _ => 0,
+    }
+}
+
+impl Additions<'static> {
+    /// Returns what `later` adds to `own`, which is worked out once.
+    pub(super) fn of(own: &'static Transcoder, later: &'static Transcoder) -> &'static Self {
+        static BY_ADDRESSES: Cache<[usize; 2], Additions<'static>> = Cache::new();
+        let key = [own, later].map(|transcoder| std::ptr::from_ref(transcoder).addr());
+        BY_ADDRESSES.get(key, &|| Self::between(&own.table, &later.table))
     }
 }
 
@@ -80,24 +91,24 @@ impl<'a> Additions<'a> {
     /// `bytes` are one record's value.
     fn in_value(&self, node: NodeId, bytes: &[u8], depth: usize) -> bool {
         match &self.table[node].kind {
-            Kind::Option(item) => self.in_value(*item, bytes, depth),
-            Kind::Sequence(sequence) => self.in_value(sequence.item, bytes, depth),
-            Kind::Map(map) => self.in_value(map.entry, bytes, depth),
-            Kind::Message(message) => {
-                // A reader takes the fields in ID order, which is that of the slots.
-                let mut slots = &message.slots[..];
+            NodeKind::Option(item) => self.in_value(*item, bytes, depth),
+            NodeKind::Sequence(sequence) => self.in_value(sequence.item, bytes, depth),
+            NodeKind::Map(map) => self.in_value(map.entry, bytes, depth),
+            NodeKind::Message(message) => {
+                // A reader takes the fields in ID order, which is that of the fields.
+                let mut specs = &message.fields[..];
                 self.in_records(bytes, depth, false, |id| {
-                    slots = &slots[slots.iter().position(|slot| slot.id == id)?..];
-                    Some(slots[0].node)
+                    specs = &specs[specs.iter().position(|spec| spec.id == id)?..];
+                    Some(specs[0].node)
                 })
             }
-            Kind::Enum(variants) => {
+            NodeKind::Enum(variants) => {
                 let is_open = variants.other.is_some();
                 self.in_records(bytes, depth, is_open, |id| {
                     Some(variants.get(variant_id(id))?.body)
                 })
             }
-            Kind::Number(number) => {
+            NodeKind::Number(number) => {
                 let mut packed = bytes;
                 std::iter::from_fn(|| number.take(&mut packed)).any(|raw| !is_member(number, raw))
             }

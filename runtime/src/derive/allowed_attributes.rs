@@ -2,7 +2,7 @@
 
 /// What may be written on a field of a type. The compiler's checks have the same rules.
 #[derive(Clone, Copy, Debug)]
-pub struct Takes {
+pub struct AllowedAttributes {
     /// A `range` of integers.
     pub int_range: bool,
     /// A `range` of floats.
@@ -20,7 +20,7 @@ pub struct Takes {
     is_option: bool,
 }
 
-impl Takes {
+impl AllowedAttributes {
     /// For a struct, an enum, flags or a time.
     pub const NOTHING: Self = Self {
         int_range: false,

@@ -6,20 +6,20 @@ use crate::{Error, ErrorKind, Header, Options, Path, Warning, WarningKind};
 
 /// How a file's schema stands to the release that it will be read as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fit {
+pub(crate) enum SchemaMatch {
     /// It is that release.
     Same,
     /// It has the release's number, but comes from another draft or branch.
-    Other,
+    OtherDraft,
     /// It is a later version that only added to ours.
     Newer,
 }
 
-pub(crate) fn admit<'t>(
+pub(crate) fn release_for<'t>(
     header: &Header,
     timeline: &'t Timeline,
     options: &Options,
-) -> Result<(&'t Release, Fit), Error> {
+) -> Result<(&'t Release, SchemaMatch), Error> {
     if header.root != timeline.identity() {
         let (found, wanted) = (header.root.escape_debug().to_string(), timeline.identity());
         let message = format!("this is a save of `{found:.80}`, not of `{wanted}`");
@@ -35,10 +35,10 @@ pub(crate) fn admit<'t>(
     let current = timeline.current();
     match timeline.get(header.version) {
         Some(release) if header.fingerprint.is_none_or(|own| own == release.fingerprint.0) => {
-            Ok((release, Fit::Same))
+            Ok((release, SchemaMatch::Same))
         }
-        Some(release) => Ok((release, Fit::Other)),
-        None if header.oldest_reader <= current.schema.version => Ok((current, Fit::Newer)),
+        Some(release) => Ok((release, SchemaMatch::OtherDraft)),
+        None if header.oldest_reader <= current.schema.version => Ok((current, SchemaMatch::Newer)),
         None => Err(too_new(header, current)),
     }
 }
@@ -128,23 +128,28 @@ fn is_stored_alike(own: &TypeDef, later: &TypeDef) -> bool {
 }
 
 /// A JSON save has no descriptor, so a name or a value that does not fit is the only evidence.
-pub(crate) fn blame_schema(error: Error, header: &Header, release: &Release, fit: Fit) -> Error {
-    match fit {
+pub(crate) fn blame_schema(
+    error: Error,
+    header: &Header,
+    release: &Release,
+    schema_match: SchemaMatch,
+) -> Error {
+    match schema_match {
         _ if error.kind() != ErrorKind::Invalid => error,
-        Fit::Same => error,
-        Fit::Newer => too_new(header, release).with_source(error),
-        Fit::Other => {
+        SchemaMatch::Same => error,
+        SchemaMatch::Newer => too_new(header, release).with_source(error),
+        SchemaMatch::OtherDraft => {
             let message = format!("{}: {}", origin(header), error.message());
             error.reworded(ErrorKind::SchemaMismatch, message)
         }
     }
 }
 
-pub(crate) fn warning(header: &Header, fit: Fit) -> Option<Warning> {
-    let (kind, message) = match fit {
-        Fit::Same => return None,
-        Fit::Other => (WarningKind::OtherSchema, origin(header)),
-        Fit::Newer => {
+pub(crate) fn warning(header: &Header, schema_match: SchemaMatch) -> Option<Warning> {
+    let (kind, message) = match schema_match {
+        SchemaMatch::Same => return None,
+        SchemaMatch::OtherDraft => (WarningKind::OtherSchema, origin(header)),
+        SchemaMatch::Newer => {
             let message = format!(
                 "the save is version {}, which may hold more than this build knows",
                 header.version

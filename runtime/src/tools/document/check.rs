@@ -5,8 +5,8 @@ use std::cell::OnceCell;
 use savewright_model::{Release, Timeline};
 
 use super::SaveFile;
-use crate::file::load::{Fitted, Versions};
-use crate::file::{admit, mend};
+use crate::file::load::{KnownVersions, Unpacked};
+use crate::file::{compatibility, mend};
 use crate::payload::transcoder::Transcoder;
 use crate::{Error, Header, Options, Warning};
 
@@ -23,10 +23,10 @@ impl SaveFile {
         let ours = OnceCell::new();
         let transcoder =
             &|release: &Release| ours.get_or_init(|| Transcoder::of_root(&release.schema));
-        let Fitted { header, body, version, fit } =
-            options.fit(self, Versions { timeline, transcoder }, Some(&mut None))?;
-        let release = timeline.get(version).expect("the file was fitted to a release");
-        let mut warnings = Vec::from_iter(admit::warning(&header, fit));
+        let Unpacked { header, body, version, schema_match } =
+            options.unpack(self, KnownVersions { timeline, transcoder }, Some(&mut None))?;
+        let release = timeline.get(version).expect("the file was unpacked to a release");
+        let mut warnings = Vec::from_iter(compatibility::warning(&header, schema_match));
         transcoder(release).canonical(&body.payload, &options.limits, Some(&mut warnings))?;
         warnings.extend(mend::warnings(&body.mends()));
         Ok(warnings)

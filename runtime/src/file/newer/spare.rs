@@ -3,10 +3,9 @@
 //! A newer JSON save brings no schema, so its additions can only be kept as text. In a spare field
 //! they are ordinary records, which [`retain`](crate::file::newer::retain) treats as any other addition.
 
-use savewright_model::{Attributes, Field, RESERVED_FIELD_IDS, Schema, Type, TypeDef, is_tuple};
+use savewright_model::{Attributes, Field, Schema, Type, TypeDef, is_tuple};
 
-/// No declared field has this ID. The field lists each member's name, and then its text.
-pub(super) const SPARE_ID: u32 = *RESERVED_FIELD_IDS.start();
+use crate::payload::json::SPARE_ID;
 
 /// The schema, with a spare field in each struct and variant that JSON spells as an object. A
 /// record that could not be recognised again gets none, so a member added to it is an error.

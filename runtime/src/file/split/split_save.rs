@@ -4,23 +4,22 @@ use std::sync::{Arc, OnceLock};
 
 use savewright_model::{Field, Schema, Type};
 
-use super::Sections;
-use crate::file::admit::{Fit, admit};
+use crate::file::compatibility::{SchemaMatch, release_for};
 use crate::file::format;
-use crate::file::format::{Name, Source, Stack};
-use crate::payload::convert;
-use crate::payload::convert::timeline_of;
+use crate::file::format::{Name, Sections, Source, Stack};
+use crate::payload::migrate::timeline_of;
 use crate::payload::wire::Records;
+use crate::payload::{convert, migrate};
 use crate::{Error, ErrorKind, Format, Loaded, Options, Root, Stamp};
 
-pub(crate) struct World {
+pub(crate) struct SplitSave {
     pub(crate) stack: Stack<'static>,
     options: Options,
     /// A payload with nothing but defaults, if that is valid.
     defaults: OnceLock<Option<Vec<u8>>>,
 }
 
-impl World {
+impl SplitSave {
     /// `None` if the save can only be read whole: it is JSON, has another schema than the history's,
     /// or has a step ahead of it that must see all parts at once. Any hook may.
     pub(crate) fn open<T: Root>(
@@ -31,7 +30,8 @@ impl World {
             return Ok(None);
         }
         let stack = Stack::open(source, &options.limits, options.key.as_ref())?;
-        let (release, fit) = admit(stack.top().header(), timeline_of::<T>(), options)?;
+        let (release, schema_match) =
+            release_for(stack.top().header(), timeline_of::<T>(), options)?;
         let (then, now) = (&release.schema, &timeline_of::<T>().current().schema);
         let is_split = |id| split_fields(then).any(|field| field.id == id);
         let has_parts = stack
@@ -43,7 +43,7 @@ impl World {
         let can_migrate = then.version == T::VERSION
             || then.version > T::LAST_HOOKS && !is_entangled && names_stay(then, now);
         let world = Self { stack, options: options.clone(), defaults: OnceLock::new() };
-        Ok((fit == Fit::Same && has_parts && can_migrate).then_some(world))
+        Ok((schema_match == SchemaMatch::Same && has_parts && can_migrate).then_some(world))
     }
 
     /// Moves the parts of a whole value to a file in memory.
@@ -100,7 +100,7 @@ impl World {
             self.decode(&[before, &part, after].concat(), &mut Vec::new()).map(Some)
         };
         let defaults = self.defaults.get_or_init(|| {
-            convert::transcoder_of::<T>(self.version())?
+            migrate::transcoder_of::<T>(self.version())?
                 .canonical(&[], &self.options.limits, None)
                 .ok()
         });

@@ -1,0 +1,87 @@
+//! Takes a payload's values apart with no knowledge of their encoding, for `diff` and `size`.
+
+use std::mem::{Discriminant, discriminant};
+
+use crate::payload::transcoder::number::Meaning;
+use crate::payload::transcoder::table::NodeKind;
+use crate::payload::transcoder::{Entries, Field, Fields, Items, RawValue};
+
+/// What a [`RawValue`] is made of.
+pub enum Shape<'a> {
+    /// A number, text, bytes, uuid, time, flags, or a variant that the schema does not list.
+    Scalar(Scalar<'a>),
+    /// An option with nothing in it.
+    None,
+    /// A list or an array.
+    List(Items<'a>),
+    /// A set.
+    Set(Items<'a>),
+    /// A map.
+    Map(Entries<'a>),
+    /// A struct or a tuple.
+    Struct(Fields<'a>),
+    /// A variant of an enum.
+    Variant {
+        /// Its ID.
+        id: i32,
+        /// Its name.
+        name: &'a str,
+        /// Its fields.
+        fields: Fields<'a>,
+    },
+}
+
+/// A value with no parts. It equals the same value in a wider type or another encoding.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Scalar<'a> {
+    kind: Discriminant<NodeKind>,
+    meaning: Option<Discriminant<Meaning>>,
+    number: i128,
+    bytes: &'a [u8],
+}
+
+impl<'a> Scalar<'a> {
+    fn of(value: RawValue<'a>) -> Self {
+        let kind = discriminant(&value.node.kind);
+        let NodeKind::Number(number) = &value.node.kind else {
+            return Self { kind, meaning: None, number: 0, bytes: value.bytes };
+        };
+        let raw = number.read(value.bytes);
+        let (meaning, number) = match number.to_float(raw) {
+            Some(float) => (&Meaning::F64, float.to_bits().into()),
+            None => (&number.meaning, number.to_int(raw)),
+        };
+        Self { kind, meaning: Some(discriminant(meaning)), number, bytes: &[] }
+    }
+}
+
+impl<'a> RawValue<'a> {
+    /// What it is made of.
+    pub fn shape(self) -> Shape<'a> {
+        let value = self.bare();
+        match &value.node.kind {
+            NodeKind::Option(_) => Shape::None,
+            NodeKind::Sequence(set) if set.is_set => Shape::Set(value.items(set.item)),
+            NodeKind::Sequence(list) => Shape::List(value.items(list.item)),
+            NodeKind::Map(map) => Shape::Map(value.entries(map)),
+            NodeKind::Message(message) => Shape::Struct(value.fields(&message.fields)),
+            _ => value.known_variant().unwrap_or_else(|| Shape::Scalar(Scalar::of(value))),
+        }
+    }
+
+    fn known_variant(self) -> Option<Shape<'a>> {
+        let (variants, id, bytes) = self.variant()?;
+        let variant = variants.get(id)?;
+        let NodeKind::Message(body) = &self.table[variant.body].kind else { return None };
+        let fields = self.child(variant.body, bytes).fields(&body.fields);
+        Some(Shape::Variant { id, name: &variant.name, fields })
+    }
+}
+
+impl<'a> Fields<'a> {
+    /// The one field of a variant like `Bow(Quiver)`, which paths pass straight through.
+    pub fn only(&self) -> Option<Field<'a>> {
+        let is_numbered = |name: &str| name.starts_with(|c: char| c.is_ascii_digit());
+        self.clone().next().filter(|field| self.fields.len() == 1 && is_numbered(field.name))
+    }
+}
