@@ -4,46 +4,34 @@
 //! that goes there. Entities with a [`SaveId`] are saved, each with its [`SaveLevel`]. The game
 //! writes [`SaveRequest`]s, and reads the outcomes as messages.
 
-mod adopt;
-mod ages;
-mod capture;
-mod disk;
-mod dormant;
-mod frame;
-#[cfg_attr(all(target_family = "wasm", target_os = "unknown"), path = "host/browser.rs")]
-#[cfg_attr(not(all(target_family = "wasm", target_os = "unknown")), path = "host/native.rs")]
-mod host;
-mod id;
-mod level;
-mod links;
-mod mapping;
+// Each group of modules imports only from the groups above it.
+mod entities;
 mod messages;
-mod on_demand;
-mod parents;
-mod plan;
-mod plugin;
-mod requests;
-mod restore;
 mod schedules;
-mod session;
-mod shelf;
-mod teardown;
-mod unload;
-mod warning;
-mod worker;
 
-pub use id::{SaveId, SaveIndex, StandIn};
-pub use level::{InLevel, LevelEntities, PlaceLevel, SaveLevel};
-pub use links::{Ids, Links};
-pub use mapping::Rotation;
-pub use messages::{
-    GameLoaded, GameSaved, LevelFailed, LoadFailed, Restored, SaveFailed, SaveRequest, SlotsChanged,
+mod mapping;
+
+mod io;
+mod state;
+
+mod transfer;
+
+mod requests;
+
+mod plugin;
+
+pub use entities::{
+    DespawnOnLoad, InLevel, LevelEntities, PlaceLevel, SaveId, SaveIndex, SaveLevel, StandIn,
+    WorldWarning,
 };
-pub use plugin::SavePlugin;
+pub use mapping::{Ids, Links, Records, SaveData};
+pub use messages::{
+    GameLoaded, GameSaved, LevelFailed, LoadFailed, Restored, SaveFailed, SaveRequest, SaveStore,
+    SlotsChanged,
+};
+pub use plugin::{Rotation, SavePlugin};
 pub use schedules::{Capture, Restore, SpawnWorld};
-pub use session::{DespawnOnLoad, SaveData, SaveStatus, SaveStore, is_playing};
-pub use shelf::Records;
-pub use warning::WorldWarning;
+pub use state::{SaveStatus, is_playing};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/bevy.md")]

@@ -1,9 +1,10 @@
 //! What the game asks for, and what it hears back.
 
+use std::ops::Deref;
+use std::sync::Arc;
+
 use bevy_ecs::prelude::*;
 use savewright::{Attachments, Error, Header, Kept, Store, Warning};
-
-use crate::SaveStore;
 
 /// Asks the plugin to save or load. Requests are served in the order that they were written.
 #[derive(Message, Clone, Debug, PartialEq, Eq)]
@@ -52,24 +53,46 @@ pub enum SaveRequest {
 }
 
 impl SaveRequest {
-    /// [`Self::Save`]
+    /// Makes a [`Self::Save`].
     pub fn save(slot: impl Into<String>) -> Self {
         Self::Save(slot.into())
     }
 
-    /// [`Self::Load`]
+    /// Makes a [`Self::Load`].
     pub fn load(slot: impl Into<String>) -> Self {
         Self::Load(slot.into())
     }
 
-    /// [`Self::UseStore`]
+    /// Makes a [`Self::UseStore`].
     pub fn use_store(store: Store) -> Self {
-        Self::UseStore(SaveStore::new(store))
+        Self::UseStore(SaveStore(Arc::new(store)))
     }
 
-    /// Whether the player leaves the running game. A load may fail, or is meant to undo it.
+    /// Whether the player leaves the running game. A load does not count, since it may fail, and is
+    /// meant to undo what was played.
     pub(crate) fn closes(&self) -> bool {
         matches!(self, Self::Close | Self::UseStore(_) | Self::NewGame)
+    }
+}
+
+/// The plugin's store, for a menu that lists slots. In a browser it can only be read.
+#[derive(Resource, Clone, Debug)]
+pub struct SaveStore(pub(crate) Arc<Store>);
+
+/// A store is equal only to its clones.
+impl PartialEq for SaveStore {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for SaveStore {}
+
+impl Deref for SaveStore {
+    type Target = Store;
+
+    fn deref(&self) -> &Store {
+        &self.0
     }
 }
 
@@ -88,7 +111,7 @@ pub struct GameSaved {
     pub is_autosave: bool,
     /// The file's header.
     pub header: Header,
-    /// What the save got past.
+    /// The problems that did not stop the save.
     pub warnings: Vec<Warning>,
 }
 
@@ -98,8 +121,8 @@ pub struct GameSaved {
 pub struct SaveFailed {
     /// The slot's name. `None` for an autosave.
     pub slot: Option<String>,
-    /// Why. Its kind is `Cancelled` if the world was replaced or the app exited first, or no game
-    /// was running.
+    /// What went wrong. Its kind is `Cancelled` if the world was replaced or the app exited first,
+    /// or no game was running.
     pub error: Error,
 }
 
@@ -114,7 +137,7 @@ pub struct GameLoaded {
     pub header: Option<Header>,
     /// The file's attachments. Later saves keep them.
     pub attachments: Attachments,
-    /// What the load got past, such as a damaged file whose backup was loaded.
+    /// The problems that did not stop the load, such as a damaged file whose backup was loaded.
     pub warnings: Vec<Warning>,
 }
 
@@ -124,7 +147,7 @@ pub struct GameLoaded {
 pub struct LoadFailed {
     /// The slot that [`Load`](SaveRequest::Load) named.
     pub slot: Option<String>,
-    /// Why.
+    /// What went wrong.
     pub error: Error,
 }
 
@@ -135,7 +158,7 @@ pub struct LoadFailed {
 pub struct LevelFailed {
     /// The [`SaveLevel`](crate::SaveLevel), which may have been despawned since.
     pub level: Entity,
-    /// Why.
+    /// What went wrong.
     pub error: Error,
 }
 
@@ -147,6 +170,7 @@ pub struct Restored {
     pub entity: Entity,
 }
 
+/// Logs a failed save, and tells the game.
 pub(crate) fn save_failed(world: &mut World, slot: Option<String>, error: Error) {
     match &slot {
         Some(slot) => log::error!("cannot save {slot:?}: {error}"),

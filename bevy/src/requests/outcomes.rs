@@ -6,15 +6,17 @@ use bevy_ecs::prelude::*;
 use savewright::{AutosaveOutcome, Warning, WarningKind, Warnings};
 
 use super::{Change, Requests};
+use crate::io::{Done, TIMEOUT, Worker};
+use crate::mapping::{Game, Record};
 use crate::messages::save_failed;
-use crate::plan::{Game, Record};
-use crate::worker::{Done, PATIENCE, Worker};
-use crate::{GameSaved, LoadFailed, SaveRequest, SaveStatus, SlotsChanged, on_demand, teardown};
+use crate::state::{RunningGame, Teardown};
+use crate::transfer::on_demand;
+use crate::{GameSaved, LoadFailed, SaveRequest, SaveStatus, SlotsChanged};
 
-impl<G: Game> Requests<G> {
-    /// Reports the jobs that have ended, or with `waits` all that were started.
-    pub(crate) fn collect<R: Record>(&mut self, world: &mut World, waits: bool) {
-        while let Some(done) = self.disk.next_done(if waits { PATIENCE } else { Duration::ZERO }) {
+impl<G: Game, R: Record> Requests<G, R> {
+    /// Reports the jobs that have ended. With `waits`, it waits for all that were started.
+    pub(crate) fn collect(&mut self, world: &mut World, waits: bool) {
+        while let Some(done) = self.jobs.next_done(if waits { TIMEOUT } else { Duration::ZERO }) {
             match done {
                 Done::Save(slot, Ok(saved)) => {
                     let (header, warnings) = (saved.header, logged(saved.warnings));
@@ -31,18 +33,20 @@ impl<G: Game> Requests<G> {
                     log::warn!("cannot load: {error}");
                     world.write_message(LoadFailed { slot, error });
                 }
-                Done::Fetch(level, result) => on_demand::finish::<G, R>(world, level, result),
+                Done::ReadLevel(level, read) => on_demand::finish_read::<G, R>(world, level, read),
                 Done::Autosave(Ok(())) | Done::Other => {}
             }
         }
     }
 
-    pub(crate) fn end_frame<R: Record>(&mut self, world: &mut World) {
-        if !self.has(world, SaveRequest::closes) {
-            self.was_safe = None;
-            teardown::forget::<G, R>(world);
+    /// Reports what the autosave has written, and brings the [`SaveStatus`] up to date.
+    pub(crate) fn end_frame(&mut self, world: &mut World) {
+        if !self.has(world, SaveRequest::closes)
+            && let Some(mut game) = world.get_resource_mut::<RunningGame<G, R>>()
+        {
+            game.teardown = Teardown::default();
         }
-        let polled = self.disk.if_idle(Worker::poll);
+        let polled = self.jobs.if_idle(Worker::poll);
         self.is_writing = polled.as_ref().map_or(self.is_writing, |(_, is_busy)| *is_busy);
         let is_saving = self.is_writing || self.wants_autosave || !self.saves.is_empty();
         if polled.is_some() && std::mem::take(&mut self.is_opening) {
@@ -68,7 +72,7 @@ impl<G: Game> Requests<G> {
     }
 }
 
-/// Nothing shows whether a message is read, so what the player may lose by goes to the log too.
+/// Logs the warnings that may cost the player something, since the game may not read its messages.
 fn logged(warnings: Warnings) -> Vec<Warning> {
     let is_grave = |kind| matches!(kind, WarningKind::Mended | WarningKind::NotPersistent);
     warnings.iter().filter(|each| is_grave(each.kind)).for_each(|each| log::warn!("{each}"));

@@ -1,0 +1,311 @@
+//! Runs one job on the store, and keeps the handles that later jobs need.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy_ecs::entity::Entity;
+use savewright::{
+    Attachments, AutosaveOptions, AutosaveOutcome, Error, ErrorKind, Kept, Loaded, Playthrough,
+    Saved, Slot, Store,
+};
+
+use super::host::Connection;
+use crate::mapping::{AddLevel, Game, ReadLevel};
+
+/// How long the game waits for one job when it exits, and a job for the autosave.
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(30);
+
+/// The plugin's part of each load: it reads more through the slot, and checks what was read.
+pub(crate) type FinishLoad<G> =
+    Arc<dyn Fn(&mut Loaded<G>, &mut Slot<G>) -> Result<(), Error> + Send + Sync>;
+
+pub(crate) enum Job<G> {
+    Save {
+        slot: String,
+        replace: bool,
+        game: G,
+        attachments: Attachments,
+    },
+    Autosave(G, Attachments),
+    Load(LoadSource),
+    ReadLevel(Entity, ReadLevel<G>),
+    NewGame,
+    Delete(String),
+    Rename(String, String),
+    UseStore(Store),
+    UseRing(String),
+    /// Waits until the autosave has written all that it was given.
+    Flush,
+}
+
+pub(crate) enum LoadSource {
+    Slot(String),
+    Autosave,
+    Latest,
+    Kept(Kept),
+}
+
+/// How a job ended.
+pub(crate) enum Done<G> {
+    Save(String, Result<Saved, Error>),
+    /// The autosave has the snapshot, and reports the write among its outcomes.
+    Autosave(Result<(), Error>),
+    Load(Option<String>, Result<Box<Loaded<G>>, Error>),
+    ReadLevel(Entity, Result<AddLevel<G>, Error>),
+    /// A slot was deleted or renamed.
+    Change(String, Result<(), Error>),
+    Other,
+}
+
+pub(crate) struct Worker<G: Game> {
+    files: Files<G>,
+    /// `None` until a job needs it.
+    connection: Option<Connection<G>>,
+    /// The outcomes that are left from an autosave that has been replaced.
+    outcomes: Vec<AutosaveOutcome>,
+}
+
+/// The store and its handles. A job works on a copy, which is kept only if the job succeeds.
+#[derive(Clone)]
+struct Files<G> {
+    /// The store as the game gave it, which loads saves whole.
+    store: Store,
+    is_on_demand: bool,
+    options: AutosaveOptions,
+    finish_load: FinishLoad<G>,
+    /// Handles are kept, since they notice a save by another process.
+    slots: HashMap<String, Slot<G>>,
+    playthrough: Playthrough,
+}
+
+impl<G: Game> Worker<G> {
+    pub(crate) fn new(
+        store: Store,
+        is_on_demand: bool,
+        options: AutosaveOptions,
+        finish_load: FinishLoad<G>,
+    ) -> Self {
+        // Only a request changes the running game. The game's own loads are looks at other saves.
+        let options = options.ignore_other_loads();
+        let (slots, playthrough) = Default::default();
+        let files = Files { store, is_on_demand, options, finish_load, slots, playthrough };
+        Self { files, connection: None, outcomes: Vec::new() }
+    }
+
+    pub(crate) fn wants_snapshot(&mut self) -> bool {
+        self.connection.as_ref().is_some_and(|open| open.autosave.wants_snapshot())
+    }
+
+    /// Takes the autosave's outcomes, and tells whether more are to come.
+    pub(crate) fn poll(&mut self) -> (Vec<AutosaveOutcome>, bool) {
+        let is_busy = self.connection.as_mut().is_some_and(|open| {
+            // With no thread of its own, this is where it writes.
+            open.autosave.tick(false, G::default);
+            let is_busy = open.autosave.is_busy();
+            self.outcomes.extend(open.autosave.outcomes());
+            is_busy
+        });
+        (std::mem::take(&mut self.outcomes), is_busy)
+    }
+
+    pub(crate) async fn run(&mut self, job: Job<G>) -> Done<G> {
+        match job {
+            Job::Save { slot, replace, game, attachments } => {
+                let save = |files: &mut Files<G>| files.save(&slot, replace, &game, &attachments);
+                let result = self.save_or_load(save).await;
+                Done::Save(slot, result)
+            }
+            Job::Autosave(game, attachments) => Done::Autosave(self.connect().await.map(|open| {
+                attachments.into_iter().for_each(|(name, bytes)| open.autosave.attach(name, bytes));
+                open.autosave.save(game);
+            })),
+            Job::Load(source) => match self.save_or_load(|files| files.load(&source)).await {
+                Ok((slot, loaded)) => Done::Load(slot, Ok(Box::new(loaded))),
+                Err(error) if let LoadSource::Slot(slot) = source => {
+                    Done::Load(Some(slot), Err(error))
+                }
+                Err(error) => Done::Load(None, Err(error)),
+            },
+            Job::ReadLevel(level, read) => {
+                Done::ReadLevel(level, self.transact(|files| read(&mut files.reader()?)).await)
+            }
+            Job::Delete(slot) => {
+                let result = self.transact(|files| files.store.delete(&slot)).await;
+                Done::Change(slot, result)
+            }
+            Job::Rename(from, to) => {
+                let result = self.transact(|files| files.store.rename(&from, &to)).await;
+                Done::Change(from, result)
+            }
+            Job::NewGame => {
+                self.follow(Playthrough::new());
+                self.reconnect(|_| {}).await
+            }
+            Job::UseStore(store) => {
+                self.reconnect(|files| (files.store, files.slots) = (store, HashMap::new())).await
+            }
+            Job::UseRing(name) => {
+                self.reconnect(|files| files.options = files.options.clone().name(name)).await
+            }
+            Job::Flush => {
+                let _ = self.flush().await;
+                Done::Other
+            }
+        }
+    }
+
+    async fn connect(&mut self) -> Result<&mut Connection<G>, Error> {
+        let open = match self.connection.take() {
+            Some(open) => open,
+            None => {
+                let Files { options, playthrough, .. } = &self.files;
+                let mut open =
+                    Connection::open(&self.files.adapted_store(), options.clone()).await?;
+                open.autosave.follow(playthrough.clone());
+                open
+            }
+        };
+        Ok(self.connection.insert(open))
+    }
+
+    async fn reconnect(&mut self, change: impl FnOnce(&mut Files<G>)) -> Done<G> {
+        if self.connection.is_some() {
+            let _ = self.flush().await;
+            self.outcomes = self.poll().0;
+            self.connection = None;
+        }
+        change(&mut self.files);
+        // The next save or load reports a failure.
+        let _ = self.connect().await;
+        Done::Other
+    }
+
+    /// Waits for the autosave, so that it writes no earlier state after a later job. A write that
+    /// fails is no error here, since it is among the outcomes.
+    async fn flush(&mut self) -> Result<(), Error> {
+        let open = self.connect().await?;
+        let flushed = open.flush(TIMEOUT).await;
+        self.files.playthrough = open.autosave.playthrough().unwrap_or_default();
+        flushed
+            .or_else(|error| if error.kind() == ErrorKind::TimedOut { Err(error) } else { Ok(()) })
+    }
+
+    async fn transact<T>(
+        &mut self,
+        job: impl Fn(&mut Files<G>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.flush().await?;
+        let before = self.files.clone();
+        let on_a_copy = || {
+            let mut files = before.clone();
+            catch_panic(|| job(&mut files)).map(|result| (files, result))
+        };
+        let result;
+        (self.files, result) = self.connect().await?.transact(on_a_copy).await?;
+        Ok(result)
+    }
+
+    /// Runs a job, and has later autosaves go on from its playthrough.
+    async fn save_or_load<T>(
+        &mut self,
+        job: impl Fn(&mut Files<G>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.transact(job).await.inspect(|_| self.follow(self.files.playthrough.clone()))
+    }
+
+    fn follow(&mut self, playthrough: Playthrough) {
+        self.connection.iter_mut().for_each(|open| open.autosave.follow(playthrough.clone()));
+        self.files.playthrough = playthrough;
+    }
+}
+
+impl<G: Game> Files<G> {
+    fn adapted_store(&self) -> Store {
+        if self.is_on_demand { self.store.clone().on_demand() } else { self.store.clone() }
+    }
+
+    /// A handle that reads from the running game's last save, whichever slot that is in.
+    fn reader(&self) -> Result<Slot<G>, Error> {
+        let mut reader = self.adapted_store().slot("")?;
+        reader.follow(self.playthrough.clone());
+        Ok(reader)
+    }
+
+    fn save(
+        &mut self,
+        name: &str,
+        replace: bool,
+        game: &G,
+        attachments: &Attachments,
+    ) -> Result<Saved, Error> {
+        let store = self.adapted_store();
+        let slot = match self.slots.entry(name.into()) {
+            Entry::Occupied(slot) => slot.into_mut(),
+            Entry::Vacant(place) => place.insert(store.slot(name)?),
+        };
+        slot.follow(self.playthrough.clone());
+        attachments.iter().for_each(|(name, bytes)| slot.attach(name, bytes.clone()));
+        let saved = if replace { slot.replace(game) } else { slot.save(game) };
+        self.playthrough = slot.playthrough().cloned().unwrap_or_default();
+        saved.map_err(|error| match error.kind() {
+            ErrorKind::Stale => stale(name),
+            _ => error,
+        })
+    }
+
+    /// Loads a save, and gives its slot's name unless it is an autosave or a kept file.
+    fn load(&mut self, source: &LoadSource) -> Result<(Option<String>, Loaded<G>), Error> {
+        match self.load_from(&self.adapted_store(), source) {
+            // On demand, the store does not see damage to a level, so only a whole load falls back.
+            Err(damage) if damage.kind() == ErrorKind::Corrupt && self.is_on_demand => {
+                self.load_from(&self.store.clone(), source).or(Err(damage))
+            }
+            loaded => loaded,
+        }
+    }
+
+    fn load_from(
+        &mut self,
+        store: &Store,
+        source: &LoadSource,
+    ) -> Result<(Option<String>, Loaded<G>), Error> {
+        let mut ring = store.autosave::<G>(self.options.clone().use_thread(false));
+        let (slot, mut loaded) = match source {
+            LoadSource::Slot(name) => {
+                let mut slot = store.slot(name)?;
+                slot.load().map(|loaded| (Some(slot), loaded))?
+            }
+            LoadSource::Latest => store.load_latest().map(|(slot, loaded)| (Some(slot), loaded))?,
+            LoadSource::Autosave => (None, ring.load()?),
+            LoadSource::Kept(kept) => (None, ring.load_kept(kept)?),
+        };
+        let playthrough =
+            slot.as_ref().map_or(ring.playthrough(), |own| own.playthrough().cloned());
+        self.playthrough = playthrough.unwrap_or_default();
+        (self.finish_load)(&mut loaded, &mut self.reader()?)?;
+        let name = slot.as_ref().map(|slot| slot.name().to_owned());
+        let slot = slot.map(|slot| if self.is_on_demand { slot.on_demand() } else { slot });
+        self.slots.extend(name.clone().zip(slot));
+        Ok((name, loaded))
+    }
+}
+
+fn stale(slot: &str) -> Error {
+    let message = format!(
+        "the slot {slot:?} has been saved by another copy of the game or by a sync; \
+         ask for `SaveRequest::Load` to play that save, or `SaveRequest::Replace` to set it aside"
+    );
+    Error::new(ErrorKind::Stale, message)
+}
+
+/// Turns a panic into an error, since migration hooks and checks are the game's code.
+fn catch_panic<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let owned = || panic.downcast_ref::<String>().map(String::as_str);
+        let text = panic.downcast_ref::<&str>().copied().or_else(owned).unwrap_or("no message");
+        Err(Error::new(ErrorKind::Panicked, format!("the game's code panicked: {text}")))
+    })
+}
