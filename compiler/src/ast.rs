@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use crate::diagnostic::Span;
+use crate::diagnostic::{Span, Syntax};
 
 /// A value and where it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,6 +66,8 @@ pub struct Declaration {
     pub attributes: Vec<Attribute>,
     /// What it declares.
     pub body: Body,
+    /// The words of the front end that read it.
+    pub syntax: &'static Syntax,
     /// From its first token to its last.
     pub span: Span,
 }
@@ -83,7 +85,60 @@ pub enum Body {
     Newtype(TypeExpr),
 }
 
+/// A field, a variant or a flag, with the parts that all three have.
+#[derive(Clone, Copy)]
+pub(crate) struct MemberRef<'a> {
+    pub id: Option<&'a Number>,
+    pub name: &'a Name,
+    pub attributes: &'a [Attribute],
+    /// The fields of a variant.
+    pub fields: &'a [Field],
+    pub span: Span,
+}
+
+impl<'a> From<&'a Field> for MemberRef<'a> {
+    fn from(Field { id, name, attributes, span, .. }: &'a Field) -> Self {
+        Self { id: id.as_ref(), name, attributes, fields: &[], span: *span }
+    }
+}
+
+impl<'a> From<&'a Variant> for MemberRef<'a> {
+    fn from(Variant { id, name, attributes, fields, span, .. }: &'a Variant) -> Self {
+        Self { id: id.as_ref(), name, attributes, fields, span: *span }
+    }
+}
+
+impl MemberRef<'_> {
+    pub fn children(self) -> Vec<Self> {
+        self.fields.iter().map(Self::from).collect()
+    }
+
+    /// Gives the span of its ID, or its own if it has none.
+    pub fn id_span(&self) -> Span {
+        self.id.map_or(self.span, |id| id.span)
+    }
+
+    /// Says whether it has no ID and needs one, as all but the `@other` variant do.
+    pub fn lacks_id(&self) -> bool {
+        self.id.is_none() && self.attributes.iter().all(|each| each.name.value != "other")
+    }
+}
+
 impl Body {
+    /// Lists the fields, the variants or the flags.
+    pub(crate) fn members(&self) -> Vec<MemberRef<'_>> {
+        match self {
+            Self::Struct(fields) => fields.iter().map(MemberRef::from).collect(),
+            Self::Enum(all) | Self::Flags(all) => all.iter().map(MemberRef::from).collect(),
+            Self::Newtype(_) => Vec::new(),
+        }
+    }
+
+    /// Lists the members, each variant followed by its fields.
+    pub(crate) fn all_members(&self) -> Vec<MemberRef<'_>> {
+        self.members().into_iter().flat_map(|own| [vec![own], own.children()].concat()).collect()
+    }
+
     /// Lists the type of each field, or the type that a newtype wraps.
     pub(crate) fn held_types(&self) -> Vec<&TypeExpr> {
         match self {
@@ -172,6 +227,14 @@ pub struct Attribute {
     pub arguments: Vec<Value>,
     /// The whole attribute.
     pub span: Span,
+    /// What its front end writes before the name of an attribute.
+    pub at: &'static str,
+}
+
+impl fmt::Display for Attribute {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.at, self.name)
+    }
 }
 
 /// A default, the value of a `fill`, or an attribute's argument.

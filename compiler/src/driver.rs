@@ -5,7 +5,6 @@ use crate::checked::{Checked, Root};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::evolution::Histories;
 use crate::front::rust::scan::Scanned;
-use crate::front::rust::wording;
 use crate::project::Project;
 use crate::validate::{self, Validated};
 use crate::{evolution, front};
@@ -51,7 +50,11 @@ pub fn check(project: &Project, options: &Options) -> Outcome {
         diagnostics.extend(roots.iter().filter_map(|root| unreleased(root, &validated)));
     }
 
-    respell(project, &scanned, &validated, &mut diagnostics);
+    for help in diagnostics.iter_mut().flat_map(|each| &mut each.helps) {
+        let edits =
+            help.suggestions.iter().map(|each| front::edit(&project.sources, &scanned, each));
+        help.edits = edits.collect::<Option<_>>().unwrap_or_default();
+    }
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     let checked = (!diagnostics.iter().any(Diagnostic::is_error)).then(|| Checked {
         types: validated.types.clone(),
@@ -87,20 +90,6 @@ fn add_derived(project: &Project, items: &mut Items, diagnostics: &mut Vec<Diagn
         items.migrations.push(crate::ast::Migration { rules, ..block.clone() });
     }
     scanned
-}
-
-/// What a diagnostic suggests must be valid where it would be written.
-fn respell(project: &Project, scanned: &Scanned, validated: &Validated, all: &mut [Diagnostic]) {
-    let is_derived = |root: Option<&str>| match root {
-        Some(name) => scanned.roots.contains_key(name),
-        None => !scanned.roots.is_empty() && scanned.roots.len() == validated.roots.len(),
-    };
-    for diagnostic in all {
-        wording::blocks(diagnostic, is_derived);
-        if project.is_rust(diagnostic.span.file) {
-            wording::in_rust(diagnostic);
-        }
-    }
 }
 
 /// A draft may still change freely, so nothing would protect the saves that players write with it.

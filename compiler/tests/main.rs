@@ -1,4 +1,5 @@
 //! The compiler, through its public functions.
 
+mod applying;
 mod evolution;
 mod front;

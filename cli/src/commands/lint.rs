@@ -16,7 +16,7 @@ pub struct Args {
     /// Also prove that no released version or hook changed since this commit, branch or tag
     #[arg(long, value_name = "GIT_REF")]
     against: Option<String>,
-    /// How to print the findings
+    /// How to print the errors and warnings
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
@@ -32,7 +32,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
     for (project, lost) in projects.iter().zip(&mut lost) {
         let mut outcome = driver::check(project, &driver::Options { released: args.released });
         // Golden saves may show the same loss, but a commit also says where to restore it from.
-        outcome.diagnostics.retain(|own| !lost.iter().any(|each| is_same_finding(own, each)));
+        outcome.diagnostics.retain(|own| !lost.iter().any(|each| is_same_loss(own, each)));
         outcome.diagnostics.append(lost);
         has_saves |= !outcome.lineages.is_empty();
         report.add(project, &outcome.diagnostics)?;
@@ -53,6 +53,6 @@ pub fn run(args: &Args, context: &Context) -> Result {
     Ok(())
 }
 
-fn is_same_finding(a: &Diagnostic, b: &Diagnostic) -> bool {
+fn is_same_loss(a: &Diagnostic, b: &Diagnostic) -> bool {
     (a.code, a.severity, &a.type_name, a.version) == (b.code, b.severity, &b.type_name, b.version)
 }

@@ -1,11 +1,11 @@
 //! Workflow commands, which GitHub Actions shows beside the lines of a pull request.
 
-use savewright_compiler::diagnostic::{Diagnostic, Span, printable};
+use savewright_compiler::diagnostic::{Diagnostic, Sources, printable};
 
-use super::{Location, full_text};
+use super::Location;
 
-pub(super) fn annotation(each: &Diagnostic, locate: &impl Fn(Span) -> Location) -> String {
-    let Location { file, start, end } = locate(each.span);
+pub(super) fn annotation(each: &Diagnostic, sources: &Sources) -> String {
+    let Location { file, start, end } = Location::of(sources, each.span);
     let mut place = format!("file={},line={}", property(&file), start.line);
     // GitHub takes columns only for a place within one line.
     place += &if start.line == end.line {
@@ -14,10 +14,10 @@ pub(super) fn annotation(each: &Diagnostic, locate: &impl Fn(Span) -> Location) 
         format!(",endLine={}", end.line)
     };
     let related = each.related.iter().map(|(span, label)| {
-        let Location { file, start, .. } = locate(*span);
+        let Location { file, start, .. } = Location::of(sources, *span);
         format!("\n{file}:{}: {label}", start.line)
     });
-    let text = full_text(each) + &related.collect::<String>();
+    let text = each.full_text() + &related.collect::<String>();
     format!("::{} {place},title={}::{}\n", each.severity.name(), each.code, data(&text))
 }
 

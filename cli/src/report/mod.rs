@@ -1,11 +1,11 @@
-//! Findings in the form that a person, a script or a CI service reads.
+//! Prints diagnostics in the form that a person, a script or a CI service reads.
 
 mod github;
 mod sarif;
 
 use std::path::{Path, PathBuf};
 
-use savewright_compiler::diagnostic::{self, Diagnostic, Position, Span};
+use savewright_compiler::diagnostic::{self, Diagnostic, Edit, Position, Sources, Span};
 use savewright_compiler::project::Project;
 use serde_json::{Value, json};
 
@@ -26,7 +26,7 @@ pub enum Format {
     Sarif,
 }
 
-/// Gathers the findings of one or more projects.
+/// Gathers the diagnostics of one or more projects.
 pub struct Report {
     format: Format,
     /// The folder that paths start from.
@@ -41,6 +41,14 @@ struct Location {
     file: String,
     start: Position,
     end: Position,
+}
+
+impl Location {
+    fn of(sources: &Sources, span: Span) -> Self {
+        let source = &sources[span.file];
+        let (start, end) = (source.position(span.start), source.position(span.end));
+        Self { file: source.name(), start, end }
+    }
 }
 
 impl Report {
@@ -59,20 +67,12 @@ impl Report {
         self.projects += 1;
         self.errors += diagnostics.iter().filter(|each| each.is_error()).count();
         let sources = project.sources.clone().seen_from_above(&self.path_to(&project.dir));
-        let locate = |span: Span| {
-            let source = &sources[span.file];
-            let (start, end) = (source.position(span.start), source.position(span.end));
-            Location { file: source.name(), start, end }
-        };
         for each in diagnostics {
             match self.format {
                 Format::Human => output::diagnostics(std::slice::from_ref(each), &sources),
-                Format::Json => {
-                    let rendered = diagnostic::render(each, &sources, false);
-                    output::data(json_text(&json_object(each, &locate, rendered)) + "\n")?;
-                }
-                Format::Github => output::data(github::annotation(each, &locate))?,
-                Format::Sarif => self.sarif_results.push(sarif::result(each, &locate)),
+                Format::Json => output::data(json_text(&json_object(each, &sources)) + "\n")?,
+                Format::Github => output::data(github::annotation(each, &sources))?,
+                Format::Sarif => self.sarif_results.push(sarif::result(each, &sources)),
             }
         }
         Ok(())
@@ -112,38 +112,42 @@ fn json_text(value: &Value) -> String {
     diagnostic::printable(&value.to_string())
 }
 
-fn json_object(each: &Diagnostic, locate: &impl Fn(Span) -> Location, rendered: String) -> Value {
+fn json_object(each: &Diagnostic, sources: &Sources) -> Value {
     let related = each.related.iter().map(|(span, message)| {
-        let Location { file, start, .. } = locate(*span);
+        let Location { file, start, .. } = Location::of(sources, *span);
         json!({ "file": file, "line": start.line, "column": start.column, "message": message })
     });
-    let Location { file, start, end } = locate(each.span);
+    let edit = |Edit { span, text }: &Edit| {
+        located(json!({ "text": sources[span.file].with_own_line_ends(text) }), sources, *span)
+    };
+    let fixes = each.fixes().map(|fix| {
+        let edits = Vec::from_iter(fix.edits.iter().map(edit));
+        json!({ "title": fix.text, "loses_data": fix.loses_data, "edits": edits })
+    });
     let mut object = json!({
         "code": each.code.name(),
         "severity": each.severity.name(),
         "message": each.message,
-        "file": file,
-        "line": start.line,
-        "column": start.column,
-        "end_line": end.line,
-        "end_column": end.column,
         "type": each.type_name,
         "id": each.id,
         "version": each.version,
         "related": related.collect::<Vec<_>>(),
         "notes": each.notes,
-        "help": each.helps,
-        "rendered": rendered,
+        "help": Vec::from_iter(each.helps.iter().map(|help| &help.text)),
+        "fixes": fixes.collect::<Vec<_>>(),
+        "rendered": diagnostic::render(each, sources, false),
     });
     if let Some(object) = object.as_object_mut() {
         object.retain(|_, value| !value.is_null());
     }
-    object
+    located(object, sources, each.span)
 }
 
-/// The message with its notes and helps, for a service that shows the place by itself.
-fn full_text(each: &Diagnostic) -> String {
-    let notes = each.notes.iter().map(|note| format!("\nnote: {note}"));
-    let helps = each.helps.iter().map(|help| format!("\nhelp: {help}"));
-    each.message.clone() + &notes.chain(helps).collect::<String>()
+/// Adds the keys that name a span to an object.
+fn located(mut object: Value, sources: &Sources, span: Span) -> Value {
+    let Location { file, start, end } = Location::of(sources, span);
+    object["file"] = file.into();
+    (object["line"], object["column"]) = (start.line.into(), start.column.into());
+    (object["end_line"], object["end_column"]) = (end.line.into(), end.column.into());
+    object
 }

@@ -1,9 +1,9 @@
 //! SARIF 2.1.0.
 
-use savewright_compiler::diagnostic::{Code, Diagnostic, Span};
+use savewright_compiler::diagnostic::{Code, Diagnostic, Edit, Help, Sources, Span};
 use serde_json::{Value, json};
 
-use super::{Location, full_text};
+use super::Location;
 use crate::checks;
 
 pub(super) fn log(results: Vec<Value>) -> Value {
@@ -26,29 +26,57 @@ pub(super) fn log(results: Vec<Value>) -> Value {
     })
 }
 
-pub(super) fn result(each: &Diagnostic, locate: &impl Fn(Span) -> Location) -> Value {
+pub(super) fn result(each: &Diagnostic, sources: &Sources) -> Value {
     let related = each.related.iter().enumerate().map(|(id, (span, label))| {
-        json!({ "id": id, "physicalLocation": physical(locate(*span)), "message": message(label) })
+        json!({ "id": id, "physicalLocation": physical(sources, *span), "message": message(label) })
     });
     json!({
         "ruleId": each.code.name(),
         "ruleIndex": Code::ALL.iter().position(|code| *code == each.code),
         "level": each.severity.name(),
-        "message": message(&full_text(each)),
-        "locations": [{ "physicalLocation": physical(locate(each.span)) }],
+        "message": message(&each.full_text()),
+        "locations": [{ "physicalLocation": physical(sources, each.span) }],
         "relatedLocations": related.collect::<Vec<_>>(),
+        "fixes": Vec::from_iter(each.fixes().map(|each| fix(each, sources))),
     })
 }
 
-fn physical(Location { file, start, end }: Location) -> Value {
+fn fix(help: &Help, sources: &Sources) -> Value {
+    let replacement = |Edit { span, text }: &Edit| {
+        let text = sources[span.file].with_own_line_ends(text);
+        json!({ "deletedRegion": region(sources, *span), "insertedContent": { "text": text } })
+    };
+    // With the last one first, a tool may apply them in turn without moving the others.
+    let mut edits = help.edits.clone();
+    edits.sort_by_key(|edit| std::cmp::Reverse(edit.span));
+    let changes = edits.chunk_by(|a, b| a.span.file == b.span.file).map(|edits| {
+        json!({
+            "artifactLocation": artifact(sources, edits[0].span),
+            "replacements": Vec::from_iter(edits.iter().map(replacement)),
+        })
+    });
     json!({
-        "artifactLocation": { "uri": uri(&file) },
-        "region": {
-            "startLine": start.line,
-            "startColumn": start.column,
-            "endLine": end.line,
-            "endColumn": end.column,
-        },
+        "description": message(&help.text),
+        "artifactChanges": changes.collect::<Vec<_>>(),
+        "properties": { "losesData": help.loses_data },
+    })
+}
+
+fn physical(sources: &Sources, span: Span) -> Value {
+    json!({ "artifactLocation": artifact(sources, span), "region": region(sources, span) })
+}
+
+fn artifact(sources: &Sources, span: Span) -> Value {
+    json!({ "uri": uri(&sources[span.file].name()) })
+}
+
+fn region(sources: &Sources, span: Span) -> Value {
+    let Location { start, end, .. } = Location::of(sources, span);
+    json!({
+        "startLine": start.line,
+        "startColumn": start.column,
+        "endLine": end.line,
+        "endColumn": end.column,
     })
 }
 

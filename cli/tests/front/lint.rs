@@ -95,3 +95,30 @@ fn a_folder_with_no_save_is_not_released() {
     game.savewright("lint").exited(0);
     game.savewright("lint --released").exited(1).said("there is no `save`");
 }
+
+#[test]
+fn json_and_sarif_give_a_fix_in_characters_and_with_the_line_ends_of_its_file() {
+    let game = Folder::with(&[(SCHEMA, "save Game version 1 { 1 gold: u32  2 gems: u32 }")]);
+    game.savewright("release").exited(0);
+    game.write(SCHEMA, "\u{feff}/* é🎲 */ save Game version 1 { 1 gold: u32 }\r\n");
+    let block = "\r\nmigration 1 -> 2 {\r\n    drop Game.gems\r\n}\r\n";
+
+    let found = game.savewright("lint --format json").exited(1).json_lines();
+    let [drop, raise] = [0, 1].map(|at| &found[at]["fixes"][0]);
+    let edit = |line, column, end, text| json!([{ "file": SCHEMA, "line": line, "column": column, "end_line": line, "end_column": end, "text": text }]);
+    assert_eq!((&drop["edits"], &drop["loses_data"]), (&edit(2, 1, 1, block), &json!(true)));
+    assert_eq!((&raise["edits"], &raise["loses_data"]), (&edit(1, 28, 29, "2"), &json!(false)));
+    assert_eq!(raise["title"], found[1]["help"][0]);
+
+    let log = game.savewright("lint --format sarif").exited(1).json_lines().remove(0);
+    let replacement = json!({
+        "deletedRegion": { "startLine": 2, "startColumn": 1, "endLine": 2, "endColumn": 1 },
+        "insertedContent": { "text": block },
+    });
+    let expected = json!({
+        "description": { "text": "to throw it away: `migration 1 -> 2 {{ drop Game.gems }}`" },
+        "artifactChanges": [{ "artifactLocation": { "uri": SCHEMA }, "replacements": [replacement] }],
+        "properties": { "losesData": true },
+    });
+    assert_eq!(log["runs"][0]["results"][0]["fixes"][0], expected);
+}

@@ -1,12 +1,17 @@
-//! Findings as plain data, and the sources that they point into.
+//! Errors and warnings as plain data, with their fixes and the sources that they point into.
 
 mod code;
+mod edit;
 mod encoding;
+mod help;
 mod render;
 mod source;
 mod suggest;
 
 pub use code::Code;
+pub use edit::Edit;
+pub use help::{Help, Syntax};
+pub(crate) use help::{StepSite, Suggestion};
 pub use render::{printable, render};
 pub use source::{FileId, Position, Source, Sources, Span};
 pub use suggest::nearest;
@@ -30,7 +35,8 @@ impl Severity {
     }
 }
 
-/// One finding.
+/// An error or a warning about a source.
+#[must_use]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diagnostic {
@@ -48,8 +54,8 @@ pub struct Diagnostic {
     pub related: Vec<(Span, String)>,
     /// Why it matters: what would happen to a player's save.
     pub notes: Vec<String>,
-    /// What to write. Each may have several lines.
-    pub helps: Vec<String>,
+    /// The ways out, some of which are [fixes](Self::fixes).
+    pub helps: Vec<Help>,
     /// The type that it is about.
     pub type_name: Option<String>,
     /// The ID of the member that it is about.
@@ -82,51 +88,72 @@ impl Diagnostic {
     }
 
     /// Sets the words beside the place.
-    #[must_use]
     pub fn label(mut self, text: impl Into<String>) -> Self {
         self.label = text.into();
         self
     }
 
     /// Adds another place, in any file.
-    #[must_use]
     pub fn related(mut self, span: Span, text: impl Into<String>) -> Self {
         self.related.push((span, text.into()));
         self
     }
 
     /// Adds a reason.
-    #[must_use]
     pub fn note(mut self, text: impl Into<String>) -> Self {
         self.notes.push(text.into());
         self
     }
 
     /// Adds a way out.
-    #[must_use]
-    pub fn help(mut self, text: impl Into<String>) -> Self {
-        self.helps.push(text.into());
+    pub fn help(self, help: impl Into<Help>) -> Self {
+        self.helps([help])
+    }
+
+    /// Adds any number of ways out.
+    pub fn helps(mut self, helps: impl IntoIterator<Item: Into<Help>>) -> Self {
+        self.helps.extend(helps.into_iter().map(Into::into));
         self
     }
 
-    /// Adds "did you mean", if one of `known` is near `written`.
-    #[must_use]
-    pub fn suggest<'a>(self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        match nearest(written, known) {
-            Some(name) => self.help(format!("did you mean `{name}`?")),
-            None => self,
-        }
+    /// Adds a way out, unless there is one already.
+    pub(crate) fn or_help(self, help: impl Into<Help>) -> Self {
+        if self.helps.is_empty() { self.help(help) } else { self }
+    }
+
+    /// Offers the name in `known` that is nearest to the word `written` at its place, if one is near.
+    pub(crate) fn did_you_mean<'a>(
+        self,
+        written: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        let Some(name) = nearest(written, known) else { return self };
+        let (within, old, new) = (self.span, written.into(), name.into());
+        self.help(Help::fix(
+            format!("did you mean `{name}`?"),
+            Suggestion::ReplaceWord { within, old, new },
+        ))
+    }
+
+    /// Lists the helps that have edits, which a tool can apply.
+    pub fn fixes(&self) -> impl Iterator<Item = &Help> {
+        self.helps.iter().filter(|help| !help.edits.is_empty())
+    }
+
+    /// Gives the message with its notes and helps, for a tool that shows the place by itself.
+    pub fn full_text(&self) -> String {
+        let notes = self.notes.iter().map(|note| format!("\nnote: {note}"));
+        let helps = self.helps.iter().map(|help| format!("\nhelp: {}", help.text));
+        self.message.clone() + &notes.chain(helps).collect::<String>()
     }
 
     /// Names the type that it is about.
-    #[must_use]
     pub fn in_type(mut self, name: impl Into<String>) -> Self {
         self.type_name = Some(name.into());
         self
     }
 
     /// Names the version that it is about.
-    #[must_use]
     pub fn in_version(mut self, version: u32) -> Self {
         self.version = Some(version);
         self

@@ -44,7 +44,7 @@ pub fn render(diagnostic: &Diagnostic, sources: &Sources, color: bool) -> String
     }
 
     let notes = diagnostic.notes.iter().map(|text| Level::NOTE.message(printable(text)));
-    let helps = diagnostic.helps.iter().map(|text| Level::HELP.message(printable(text)));
+    let helps = diagnostic.helps.iter().map(|help| Level::HELP.message(printable(&help.text)));
     let renderer = if color { Renderer::styled() } else { Renderer::plain() };
     renderer.render(&[group.elements(notes).elements(helps)])
 }

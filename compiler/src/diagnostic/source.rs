@@ -33,7 +33,12 @@ impl Span {
         Self { end: last.end, ..self }
     }
 
-    /// The bytes.
+    /// Says whether `inner` starts inside this span.
+    pub(crate) fn contains(self, inner: Self) -> bool {
+        self.file == inner.file && self.range().contains(&inner.start)
+    }
+
+    /// Gives the bytes as a range.
     pub fn range(self) -> Range<usize> {
         self.start..self.end
     }
@@ -111,15 +116,19 @@ impl Source {
     pub fn edited(&self, edits: &[(Range<usize>, String)]) -> Vec<u8> {
         let mut edits: Vec<_> = edits.iter().collect();
         edits.sort_by_key(|(range, _)| (range.start, range.end));
-        let line_end = self.line_ends.first().copied().unwrap_or("\n");
         let (mut out, mut done) = (String::new(), 0);
         for (range, replacement) in edits {
             self.copy_as_saved(done..range.start, &mut out);
-            out.push_str(&replacement.replace('\n', line_end));
+            out.push_str(&self.with_own_line_ends(replacement));
             done = range.end;
         }
         self.copy_as_saved(done..self.text.len(), &mut out);
         self.encoding.encode(&out)
+    }
+
+    /// Gives new text the line ends that the file has.
+    pub fn with_own_line_ends(&self, text: &str) -> String {
+        text.replace('\n', self.line_ends.first().unwrap_or(&"\n"))
     }
 
     fn copy_as_saved(&self, range: Range<usize>, out: &mut String) {
@@ -182,7 +191,12 @@ impl Sources {
         *source = Source::new(source.path.clone(), bytes);
     }
 
-    /// The span of a whole source.
+    /// Gives all the text before a span.
+    pub(crate) fn before(&self, span: Span) -> &str {
+        &self[span.file].text[..span.start]
+    }
+
+    /// Gives the span of a whole source.
     pub fn whole(&self, file: FileId) -> Span {
         Span::new(file, 0..self[file].text.len())
     }

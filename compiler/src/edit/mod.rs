@@ -3,26 +3,15 @@
 mod ids;
 mod release;
 mod scaffold;
-mod source;
 mod stubs;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub use release::{Released, release, unfinished_hooks};
 pub use scaffold::{Scaffolded, reopen, scaffold, scaffold_among};
 
-use crate::diagnostic::{FileId, Span};
+use crate::diagnostic::Edit;
 use crate::project::Project;
-
-/// New text for a range of a source.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Edit {
-    /// What it replaces; empty for an insertion.
-    pub span: Span,
-    /// With `\n` for every line end.
-    pub text: String,
-}
 
 /// The new contents of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,15 +22,13 @@ pub struct Write {
     pub bytes: Vec<u8>,
 }
 
-/// One write for each file that the edits touch.
-fn apply(project: &Project, edits: Vec<Edit>) -> Vec<Write> {
-    let mut by_file: BTreeMap<FileId, Vec<_>> = BTreeMap::new();
-    for Edit { span, text } in edits {
-        by_file.entry(span.file).or_default().push((span.range(), text));
-    }
-    let write = |(file, edits): (FileId, Vec<_>)| {
-        let source = &project.sources[file];
+/// Gives the new contents of each file that the edits touch.
+pub fn apply(project: &Project, mut edits: Vec<Edit>) -> Vec<Write> {
+    edits.sort_by_key(|edit| edit.span.file);
+    let write = |edits: &[Edit]| {
+        let source = &project.sources[edits[0].span.file];
+        let edits = Vec::from_iter(edits.iter().map(|edit| (edit.span.range(), edit.text.clone())));
         Write { path: source.path().to_owned(), bytes: source.edited(&edits) }
     };
-    by_file.into_iter().map(write).collect()
+    edits.chunk_by(|a, b| a.span.file == b.span.file).map(write).collect()
 }

@@ -1,8 +1,9 @@
 //! Moves each draft, and its migration block, into the history.
 
-use super::{Write, apply, source};
+use super::{Write, apply};
+use crate::ast::Migration;
 use crate::checked::Root;
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Edit, Sources, Span};
 use crate::driver::Outcome;
 use crate::evolution::hook_files::{self, StepFile};
 use crate::evolution::{Lineage, step_source};
@@ -54,26 +55,52 @@ pub fn release(project: &Project, outcome: &Outcome, is_chosen: impl Fn(&str) ->
             moved.extend(&lineage.blocks);
         }
     }
-    released.writes.extend(apply(project, source::remove_blocks(&project.sources, &moved)));
+    released.writes.extend(apply(project, remove_blocks(&project.sources, &moved)));
     released
 }
 
 fn appended(project: &Project, lineage: &Lineage, root: &Root) -> Vec<Write> {
     let sources = &project.sources;
-    let comments = lineage.blocks.iter().flat_map(|block| source::comments(sources, block));
+    let comments = Vec::from_iter(lineage.blocks.iter().flat_map(|block| comments(sources, block)));
     let previous = lineage.history.as_ref().map(|history| &history.last().release.schema);
-    let entry = history::entry(
-        previous,
-        root.timeline.current(),
-        &lineage.rules,
-        &Vec::from_iter(comments),
-    );
+    let entry = history::entry(previous, root.timeline.current(), &lineage.rules, &comments);
     match &lineage.history {
-        Some(history) => apply(project, vec![source::append(sources, history.file, &entry)]),
+        Some(history) => apply(project, vec![Edit::append(sources, history.file, &entry)]),
         None => {
             let name = &lineage.declared.name;
             let bytes = (history::header(name) + &entry).into_bytes();
             vec![Write { path: history::path(name), bytes }]
         }
     }
+}
+
+/// Removes the blocks. Two that share a blank line become one edit.
+fn remove_blocks(sources: &Sources, blocks: &[&Migration]) -> Vec<Edit> {
+    let mut edits: Vec<_> = blocks.iter().map(|block| Edit::remove(sources, block.span)).collect();
+    edits.sort_by_key(|edit| edit.span);
+    edits.dedup_by(|Edit { span: next, .. }, Edit { span: kept, .. }| {
+        let overlaps = kept.contains(*next);
+        kept.end = if overlaps { next.end } else { kept.end };
+        overlaps
+    });
+    edits
+}
+
+/// The lines of the comments inside a block.
+fn comments(sources: &Sources, block: &Migration) -> Vec<String> {
+    let starts = [block.head.end].into_iter().chain(block.rules.iter().map(|rule| rule.span.end));
+    let ends = block.rules.iter().map(|rule| rule.span.start).chain([block.span.end]);
+    let mut lines = Vec::new();
+    for (start, end) in starts.zip(ends) {
+        let mut gap = &sources[Span::new(block.span.file, start..end)];
+        while let Some((_, rest)) = gap.split_once('/') {
+            let (body, closer) = rest.strip_prefix('*').map_or((rest, "\n"), |body| (body, "*/"));
+            let (comment, rest) = body.split_once(closer).unwrap_or((body, ""));
+            lines
+                .extend(comment.lines().map(|line| line.trim_start_matches('/').trim().to_owned()));
+            gap = rest;
+        }
+    }
+    lines.retain(|line| !line.is_empty());
+    lines
 }

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Write, apply, ids, source, stubs};
-use crate::diagnostic::Code;
+use super::{Write, apply, ids, stubs};
+use crate::diagnostic::{Code, Suggestion};
 use crate::driver::{self, Options, Outcome};
 use crate::evolution::Lineage;
+use crate::front;
 use crate::project::Project;
 
 /// What scaffolding comes to.
@@ -35,15 +36,15 @@ pub fn scaffold_among(mut project: Project, neighbours: &[Project]) -> Scaffolde
     // A rename can bring further changes to light, so this takes several rounds.
     loop {
         let outcome = driver::check(&project, &Options::default());
-        let mut edits = Vec::new();
+        let mut changes = Vec::new();
         if std::mem::take(&mut is_first_round) {
-            edits = ids::missing(&project, &outcome, neighbours, &mut summary);
+            changes = ids::missing(&project, &outcome, neighbours, &mut summary);
         }
         // What a broken declaration hides could turn a rule into a wrong guess.
         for lineage in outcome.lineages.iter().filter(|_| outcome.validated.broken.is_empty()) {
             let name = &lineage.declared.name;
             if lineage.must_be_raised {
-                edits.push(source::raise_version(lineage));
+                changes.push(lineage.set_version(lineage.released() + 1));
                 summary.push(format!("Raised `{name}` to version {}", lineage.released() + 1));
             }
             let mut groups = lineage.missing_rules.iter().cloned().map(|mut rules| {
@@ -51,12 +52,12 @@ pub fn scaffold_among(mut project: Project, neighbours: &[Project]) -> Scaffolde
                 without_conflicts(&project, &outcome, lineage, rules)
             });
             if let Some(rules) = groups.find(|rules| !rules.is_empty()) {
-                edits.push(source::add_rules(&project.sources, &outcome, lineage, &rules));
-                let head = &lineage.next_head;
-                summary.extend(rules.iter().map(|rule| format!("Added `{rule}` to `{head}`")));
+                let step = lineage.next_step();
+                summary.extend(rules.iter().map(|rule| format!("Added `{rule}` to `{step}`")));
+                changes.push(Suggestion::AddRules(step, rules));
             }
         }
-        let mut round = apply(&project, edits);
+        let mut round = carry_out(&project, &outcome, &changes);
         if round.is_empty() {
             round = stubs::missing(&project, &outcome.lineages, &mut summary);
             round.retain(|write| !writes.contains_key(&write.path));
@@ -68,12 +69,8 @@ pub fn scaffold_among(mut project: Project, neighbours: &[Project]) -> Scaffolde
                     "Check each `rename`: old values load under the new name, so a different thing needs a new ID".into(),
                 );
             }
-            return Scaffolded {
-                writes: writes.into_values().collect(),
-                summary,
-                project,
-                outcome,
-            };
+            let writes = writes.into_values().collect();
+            return Scaffolded { writes, summary, project, outcome };
         }
         for write in round {
             project.put(&write.path, &write.bytes);
@@ -95,8 +92,10 @@ fn without_conflicts(
     }
     let refusals = |rules: &[String]| {
         let mut trial = project.clone();
-        let edit = source::add_rules(&project.sources, outcome, lineage, rules);
-        apply(project, vec![edit]).iter().for_each(|write| trial.put(&write.path, &write.bytes));
+        let add = Suggestion::AddRules(lineage.next_step(), rules.to_vec());
+        for write in carry_out(project, outcome, &[add]) {
+            trial.put(&write.path, &write.bytes);
+        }
         let diagnostics = driver::check(&trial, &Options::default()).diagnostics;
         diagnostics.iter().filter(|each| each.code == Code::MigrationInvalid).count()
     };
@@ -118,9 +117,12 @@ pub fn reopen(project: &Project, identity: &str, rules: &[String]) -> Option<Vec
     let written: BTreeSet<_> = written.map(|rule| &project.sources[rule.span]).collect();
     let rules: Vec<_> =
         rules.iter().filter(|rule| !written.contains(rule.as_str())).cloned().collect();
-    let mut edits = vec![source::raise_version(lineage)];
-    edits.extend(
-        (!rules.is_empty()).then(|| source::add_rules(&project.sources, &outcome, lineage, &rules)),
-    );
-    Some(apply(project, edits))
+    let mut changes = vec![lineage.set_version(lineage.released() + 1)];
+    changes.extend((!rules.is_empty()).then(|| Suggestion::AddRules(lineage.next_step(), rules)));
+    Some(carry_out(project, &outcome, &changes))
+}
+
+fn carry_out(project: &Project, outcome: &Outcome, changes: &[Suggestion]) -> Vec<Write> {
+    let edit = |change| front::edit(&project.sources, &outcome.scanned, change);
+    apply(project, changes.iter().filter_map(edit).collect())
 }

@@ -1,8 +1,8 @@
 //! Writes the stubs that step files lack, and leaves all their code as it is.
 
-use super::{Edit, Write, apply, source};
+use super::{Write, apply};
 use crate::checked::Root;
-use crate::diagnostic::{FileId, Sources, Span};
+use crate::diagnostic::{Edit, FileId, Sources};
 use crate::emit::stub::{self, Hook};
 use crate::evolution::Lineage;
 use crate::evolution::hook_files::{self, StepFile};
@@ -51,10 +51,10 @@ fn additions(
         // Inner doc comments may stand only at the top of a file.
         let whole = stub::file(root, from);
         let lines = whole.split_inclusive('\n').filter(|line| !line.starts_with("//!"));
-        return vec![source::append(sources, file, &lines.collect::<String>())];
+        return vec![Edit::append(sources, file, &lines.collect::<String>())];
     };
     let text = sources[file].text();
-    let insert = |at: usize, text| Edit { span: Span::new(file, at..at), text };
+    let insert = |at, text| Edit::insert(file, at, text);
     let stubs: String = hooks.iter().flat_map(|hook| ["\n", &hook.stub]).collect();
     let versions = [from, from + 1].map(|version| format!("v{version}"));
     let lacking =

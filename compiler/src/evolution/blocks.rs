@@ -3,7 +3,7 @@
 use super::Lineage;
 use super::pairing::last_name;
 use crate::ast::{Items, Migration};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 use crate::validate::Validated;
 
 /// The blocks of each lineage, in the same order.
@@ -54,18 +54,18 @@ fn only_one_at_step(block: &Migration, lineages: &[Lineage]) -> Option<usize> {
 fn unnamed(block: &Migration, likely: Option<&Lineage>) -> Diagnostic {
     let name = likely.map_or("Name", |lineage| &lineage.declared.name);
     let message = "with several saves, a migration block must name its own";
-    Diagnostic::error(Code::MigrationInvalid, block.head, message)
-        .help(format!("write `migration {name} {} -> {}`", block.from, block.to))
+    let before_number = Span { end: block.from.span.start, ..block.from.span };
+    let text = format!("write `migration {name} {} -> {}`", block.from, block.to);
+    let fix = Help::fix(text, Suggestion::Replace(before_number, format!("{name} ")));
+    let help = if likely.is_some() { fix } else { fix.text.into() };
+    Diagnostic::error(Code::MigrationInvalid, block.head, message).help(help)
 }
 
 fn unknown(block: &Migration, lineages: &[Lineage]) -> Diagnostic {
     let Some(name) = &block.root else {
-        return Diagnostic::error(
-            Code::MigrationInvalid,
-            block.head,
-            "there is no `save` to migrate",
-        );
+        let message = "there is no `save` to migrate";
+        return Diagnostic::error(Code::MigrationInvalid, block.head, message);
     };
     Diagnostic::error(Code::MigrationInvalid, name.span, format!("there is no save `{name}`"))
-        .suggest(&name.value, lineages.iter().map(|each| each.declared.name.as_str()))
+        .did_you_mean(&name.value, lineages.iter().map(|each| each.declared.name.as_str()))
 }

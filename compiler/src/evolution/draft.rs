@@ -1,19 +1,19 @@
 //! Checks today's version of one root against its last release.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use savewright_model::{Member, Place, Schema, Timeline};
 
-use super::Lineage;
 use super::draft_checks::{self, Draft};
+use super::{Lineage, change_messages};
 use crate::ast::{Items, Migration};
 use crate::checked::Root;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Help, Suggestion};
 use crate::diff::{Difference, Retired, Versions, members};
 use crate::front::rust::scan::Scanned;
 use crate::history::{self, History};
 use crate::plan;
-use crate::plan::{Messages, Plan, UndeclaredChange};
+use crate::plan::{Plan, UndeclaredChange};
 use crate::step::Step;
 use crate::validate::{RootDeclaration, Validated};
 
@@ -45,15 +45,19 @@ pub(super) fn check(
 
     let is_open = is_draft || change.is_some();
     let history = lineage.history.as_ref().filter(|_| is_open);
-    let plan = history.map(|history| plan_step(history, &schema, &lineage.blocks, validated));
-    let mut plan = plan.unwrap_or_default();
+    let rules: Vec<_> = lineage.blocks.iter().flat_map(|block| &block.rules).collect();
+    let mut plan = history.map_or_else(Plan::default, |history| {
+        let (old, retired) = (&history.last().release.schema, &history.past.retired);
+        plan::plan(plan::Input { old, new: &schema, rules: &rules, retired, validated })
+    });
     if is_open && is_sound {
         let draft = Draft::new(lineage, &schema, items, &scanned.defaults, validated);
         draft_checks::check(&draft, &mut plan, diagnostics);
     }
     draft_checks::lints(scanned, &schema, is_open, diagnostics);
     if let Some(history) = history {
-        report(lineage, history, &schema, &plan, validated, diagnostics);
+        let error = |change| change_messages::error(change, lineage, history, &schema, validated);
+        diagnostics.extend(plan.undeclared.iter().map(error));
         // A rule may well name what a broken declaration hides.
         diagnostics.extend(plan.refusals.iter().filter(|_| is_sound).cloned());
         lineage.draft_has_hooks = is_sound && plan.step.has_hooks();
@@ -63,38 +67,6 @@ pub(super) fn check(
         lineage.root = root(lineage.history.as_ref(), is_draft.then_some(schema), &plan);
         lineage.rules = plan.rules;
     }
-}
-
-fn plan_step(
-    history: &History,
-    new: &Schema,
-    blocks: &[Migration],
-    Validated { broken, broken_members, .. }: &Validated,
-) -> Plan {
-    let rules: Vec<_> = blocks.iter().flat_map(|block| &block.rules).collect();
-    let (old, retired) = (&history.last().release.schema, &history.past.retired);
-    plan::plan(plan::Input { old, new, rules: &rules, retired, broken, broken_members })
-}
-
-fn report(
-    lineage: &Lineage,
-    history: &History,
-    new: &Schema,
-    plan: &Plan,
-    validated: &Validated,
-    diagnostics: &mut Vec<Diagnostic>,
-) {
-    let messages = Messages {
-        old: &history.last().release.schema,
-        new,
-        head: &lineage.next_head,
-        released_at: &|version, place| history.span_of(version, place),
-        declared_at: &|place| match validated.spans.get(place) {
-            Some(spans) => history::shown(place, spans),
-            None => lineage.declared.version_span,
-        },
-    };
-    diagnostics.extend(plan.undeclared.iter().map(|change| messages.diagnostic(change)));
 }
 
 /// Renames come first and whole types next, since each can settle what follows it.
@@ -145,9 +117,12 @@ fn file_block(lineage: &mut Lineage, block: &Migration, schema: &Schema) -> Opti
         let error = Diagnostic::error(Code::MigrationInvalid, block.head, message);
         error.in_type(&schema.root).in_version(version)
     };
+    let remove = |text| Help::fix(text, Suggestion::Remove(block.span));
     let Some(history) = &lineage.history else {
         let message = format!("`{}` has no released version to migrate from", schema.root);
-        return Some(error(message).help("remove this block: a first draft changes freely"));
+        return Some(
+            error(message).help(remove("remove this block: a first draft changes freely")),
+        );
     };
     if is_step(released + 1) {
         lineage.blocks.push(block.clone());
@@ -155,13 +130,13 @@ fn file_block(lineage: &mut Lineage, block: &Migration, schema: &Schema) -> Opti
             return None;
         }
         let message = format!("this block leads to version {}, which is not declared", block.to);
-        return Some(error(message).help(raise(&lineage.declared)));
+        return Some(error(message).help(raise(lineage)));
     }
     if version == released && is_step(released) && repeats_last_step(history, block) {
         lineage.spent_blocks.push(block.clone());
         let message = format!("version {released} is released, and its rules are in the history");
         let warning = Diagnostic::warning(Code::MigrationInvalid, block.head, message);
-        return Some(warning.help("remove this block, or let `savewright release` do it"));
+        return Some(warning.help(remove("remove this block, or let `savewright release` do it")));
     }
     let is_released = (2..=released).any(is_step);
     let message = match is_released {
@@ -170,9 +145,8 @@ fn file_block(lineage: &mut Lineage, block: &Migration, schema: &Schema) -> Opti
             format!("{} -> {} is not the next step of `{}`", block.from, block.to, schema.root)
         }
     };
-    Some(
-        error(message).help(format!("rules for new changes go in `{} {{ … }}`", lineage.next_head)),
-    )
+    let next = Suggestion::AddRules(lineage.next_step(), vec!["…".into()]);
+    Some(error(message).help(lineage.declared.syntax.fix("rules for new changes go in", next).text))
 }
 
 /// An interrupted `release`, or a merge, can leave the block behind.
@@ -183,18 +157,23 @@ fn repeats_last_step(history: &History, block: &Migration) -> bool {
         new: &new.release.schema,
         rules: &block.rules.iter().collect::<Vec<_>>(),
         retired: &Retired::default(),
-        broken: &BTreeSet::new(),
-        broken_members: &BTreeMap::new(),
+        validated: &Validated::default(),
     });
     plan.refusals.is_empty() && plan.rules.iter().all(|rule| new.rules.contains(rule))
 }
 
-fn raise(RootDeclaration { name, version, .. }: &RootDeclaration) -> String {
-    format!("write `save {name} version {}`, or run `savewright scaffold`", version + 1)
+/// Makes the fix that writes this version. `rest` ends its sentence.
+fn write_version(lineage: &Lineage, lead: &str, version: u32, rest: &str) -> Help {
+    let help = lineage.declared.syntax.fix(lead, lineage.set_version(version));
+    Help { text: help.text + rest, ..help }
+}
+
+fn raise(lineage: &Lineage) -> Help {
+    write_version(lineage, "write", lineage.released() + 1, ", or run `savewright scaffold`")
 }
 
 fn not_raised(lineage: &Lineage, changed: &Place, validated: &Validated) -> Diagnostic {
-    let RootDeclaration { name, version, version_span } = &lineage.declared;
+    let RootDeclaration { name, version, version_span, .. } = &lineage.declared;
     let message = format!("`{name}` has changed since version {version} was released");
     let mut error = Diagnostic::error(Code::VersionNotRaised, *version_span, message)
         .label("this number is taken");
@@ -203,13 +182,13 @@ fn not_raised(lineage: &Lineage, changed: &Place, validated: &Validated) -> Diag
     error.related.extend(lineage.history.iter().map(|h| (h.last().head, "released here".into())));
     error
         .note(format!("players' saves of version {version} would be read with the new meaning"))
-        .help(raise(&lineage.declared))
+        .help(raise(lineage))
         .in_type(name)
         .in_version(*version)
 }
 
 fn version_gap(lineage: &Lineage) -> Diagnostic {
-    let RootDeclaration { name, version, version_span } = &lineage.declared;
+    let RootDeclaration { name, version, version_span, .. } = &lineage.declared;
     let error = |message| {
         Diagnostic::error(Code::VersionGap, *version_span, message)
             .in_type(name)
@@ -220,21 +199,24 @@ fn version_gap(lineage: &Lineage) -> Diagnostic {
         return error(format!("`{name}` is at version {version}, but has no history"))
             .note("no save of an earlier version would load")
             .help(format!("restore {path} from version control"))
-            .help(format!("if nothing was ever released, write `save {name} version 1`"));
+            .help(write_version(lineage, "if nothing was ever released, write", 1, "").lossy());
     };
     let error =
         error(format!("`{name}` is at version {version}, but its last release is {released}"))
             .related(history.last().head, "the last release");
-    let next = format!("write `save {name} version {}`", released + 1);
+    let next = released + 1;
     if *version < released {
-        let note = format!("players' saves of version {released} would be too new for the game");
-        return error.note(note).help(format!("{next}, or {released} if nothing changed"));
+        return error
+            .note(format!("players' saves of version {released} would be too new for the game"))
+            .help(write_version(
+                lineage,
+                "write",
+                next,
+                &format!(", or {released} if nothing changed"),
+            ));
     }
     error
         .note("a save is migrated one version at a time, so no number can be left out")
-        .help(next)
-        .help(format!(
-            "if version {} was released, restore the history from version control",
-            released + 1
-        ))
+        .help(write_version(lineage, "write", next, ""))
+        .help(format!("if version {next} was released, restore the history from version control"))
 }

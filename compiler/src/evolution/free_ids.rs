@@ -2,79 +2,78 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use savewright_model::{MAX_FIELD_ID, MAX_FLAG_ID, Member, Types, is_valid_field_id};
+use savewright_model::Member;
 
-use crate::ast::{Body, Declaration, Field, Items, Name, Number, RuleKind, Variant};
-use crate::diagnostic::{Diagnostic, Span};
-use crate::diff::members::all_members;
+use crate::ast::{Body, Declaration, Items, MemberRef, RuleKind};
+use crate::diagnostic::{Diagnostic, Help, Span, Suggestion};
+use crate::diff::members::{self, all_members};
+use crate::front::rust::scan::Scanned;
 use crate::history::History;
-use crate::validate::FREE_ID;
+use crate::validate::MemberKind;
 
 /// Names a free ID in each help that asks for one.
-pub(super) fn suggest(items: &Items, histories: &[History], diagnostics: &mut [Diagnostic]) {
-    let asks =
-        |each: &&mut Diagnostic| each.helps.last().is_some_and(|help| help.ends_with(FREE_ID));
-    let mut asking: Vec<_> = diagnostics.iter_mut().filter(asks).collect();
+pub(super) fn complete_helps(
+    items: &Items,
+    scanned: &Scanned,
+    histories: &[&History],
+    diagnostics: &mut [Diagnostic],
+) {
+    let mut asking = BTreeMap::<Span, Vec<_>>::new();
+    for help in diagnostics.iter_mut().flat_map(|each| &mut each.helps) {
+        if let [Suggestion::TakeFreeId { at, shown }] = &help.suggestions[..] {
+            asking.entry(*at).or_default().push((shown.clone(), help));
+        }
+    }
     for declaration in &items.declarations {
-        let name = &declaration.name.value;
-        let mut own: Vec<_> =
-            asking.extract_if(.., |each| each.type_name.as_ref() == Some(name)).collect();
-        if own.is_empty() {
+        let asks = |member: &MemberRef<'_>| asking.contains_key(&member.id_span());
+        if asking.is_empty() || !declaration.body.all_members().iter().any(asks) {
             continue;
         }
-        let mut past = UsedIds::default();
-        past.add(name, items, histories);
-        let is_flags = matches!(declaration.body, Body::Flags(_));
-        let highest = i128::from(if is_flags { MAX_FLAG_ID } else { MAX_FIELD_ID - 1 });
-        let (blanked, members) =
-            without_ids(declaration, &own.iter().map(|each| each.span).collect());
-        let free: BTreeMap<_, _> = number(&blanked, &past, &|_| false).into_iter().collect();
-        for diagnostic in &mut own {
-            let id = members.get(&diagnostic.span).and_then(|member| free.get(member));
-            if let Some((help, id)) =
-                diagnostic.helps.last_mut().zip(id.filter(|id| **id <= highest))
-            {
-                *help += &format!(", such as {id}");
+        let mut used = UsedIds::default();
+        used.add(&declaration.name.value, items, histories);
+        for (member, id) in used.assign(declaration, scanned, &asks) {
+            for (shown, help) in asking.remove(&member.id_span()).unwrap_or_default() {
+                *help = completed(&help.text, declaration, member, id, shown);
             }
         }
     }
 }
 
-/// The declaration without the IDs at these places, and the member that each place lies in.
-fn without_ids(
-    declaration: &Declaration,
-    faults: &BTreeSet<Span>,
-) -> (Declaration, BTreeMap<Span, Span>) {
-    let (mut blanked, mut members) = (declaration.clone(), BTreeMap::new());
-    let mut blank = |id: &mut Option<Number>, name: &Name, member: Span| {
-        let fault = id.take_if(|id| faults.contains(&id.span));
-        members.insert(fault.map_or(name.span, |id| id.span), member);
-    };
-    match &mut blanked.body {
-        Body::Struct(all) => all.iter_mut().for_each(|own| blank(&mut own.id, &own.name, own.span)),
-        Body::Enum(all) | Body::Flags(all) => {
-            for Variant { id, name, span, fields, .. } in all {
-                blank(id, name, *span);
-                fields.iter_mut().for_each(|own| blank(&mut own.id, &own.name, own.span));
-            }
+fn completed(
+    lead: &str,
+    owner: &Declaration,
+    member: MemberRef<'_>,
+    id: Option<i128>,
+    shown: Option<String>,
+) -> Help {
+    let Some(id) = id else { return "this type has used up its IDs: declare another one".into() };
+    let example = format!("{lead}, such as {id}");
+    match (member.id.map(|id| id.span), shown) {
+        (None, _) => Help::fix(example, Suggestion::AddId { member: member.span, id }),
+        // A position or a bit implies the ID, so there is no number to replace.
+        (Some(number), _) if number == member.name.span => example.into(),
+        (Some(number), None) => Help::fix(example, Suggestion::Replace(number, id.to_string())),
+        (Some(number), Some(shown)) => {
+            owner.syntax.fix(&format!("{lead}:"), Suggestion::SetId { number, id, shown })
         }
-        Body::Newtype(_) => {}
     }
-    (blanked, members)
 }
 
-/// The members that a type has had.
+/// The IDs that the releases of one type have used.
 #[derive(Default)]
 pub(crate) struct UsedIds {
-    /// Those of the last release, with their names.
+    /// The members of the last release, with their names.
     released: Vec<(Member, String)>,
-    /// All whose IDs are taken.
-    used: Vec<Member>,
+    /// Every member whose ID is taken.
+    taken: Vec<Member>,
 }
 
+/// A member and the ID that it gets, which is `None` if its type has none left.
+type Assigned<'a> = (MemberRef<'a>, Option<i128>);
+
 impl UsedIds {
-    /// Adds what one project knows of the type.
-    pub(crate) fn add(&mut self, name: &str, items: &Items, histories: &[History]) {
+    /// Adds what the histories of one project know of the type.
+    pub(crate) fn add(&mut self, name: &str, items: &Items, histories: &[&History]) {
         let mut rules = items.migrations.iter().flat_map(|block| &block.rules);
         let renamed = rules.find(|rule| {
             matches!(&rule.kind, RuleKind::Rename(to) if to.to_string() == name)
@@ -82,93 +81,70 @@ impl UsedIds {
         });
         let name = renamed.map_or(name, |rule| &rule.subject.segments[0].value);
         for history in histories {
-            let types: &Types = &history.last().release.schema.types;
-            let members = types.get(name).into_iter().flat_map(all_members);
+            let types = &history.last().release.schema.types;
+            let members = |name| types.get(name).into_iter().flat_map(all_members);
             // A tuple's names are positions, which say nothing about what a field is.
-            let members =
-                members.filter(|entry| entry.field.and_then(|own| own.position()).is_none());
-            self.released.extend(members.map(|entry| (entry.member, entry.name.to_owned())));
+            let named =
+                members(name).filter(|each| each.field.and_then(|f| f.position()).is_none());
+            self.released.extend(named.map(|entry| (entry.member, entry.name.to_owned())));
             // A new name may be that of a type that is gone, with its `rename` still unwritten.
-            let is_gone =
-                |old: &&str| items.declarations.iter().all(|each| each.name.value != *old);
-            let gone = types.iter().map(|(old, _)| old).filter(is_gone);
-            for name in gone.filter(|_| types.get(name).is_none()).chain([name]) {
-                let members = types.get(name).into_iter().flat_map(all_members);
-                self.used.extend(members.map(|entry| entry.member));
-                self.used
-                    .extend(history.past.retired.of(name).into_iter().flat_map(|ids| ids.keys()));
+            let is_gone = |old: &&str| items.declarations.iter().all(|own| own.name.value != *old);
+            let others = types.iter().map(|(old, _)| old).filter(|_| types.get(name).is_none());
+            for name in others.filter(is_gone).chain([name]) {
+                let retired = history.past.retired.of(name).into_iter().flat_map(|ids| ids.keys());
+                self.taken.extend(members(name).map(|entry| entry.member).chain(retired.copied()));
             }
         }
     }
 
-    /// The ID of each of `members`. One that was released under its name gets its ID back. `id_of`
-    /// picks the members of the past that are their siblings.
-    fn assign(
+    /// Chooses an ID for each member of the declaration that `needs_id`.
+    pub(crate) fn assign<'a>(
         &self,
-        members: &[(&Option<Number>, &Name)],
-        first: i128,
-        id_of: impl Fn(Member) -> Option<i128>,
-    ) -> Vec<i128> {
-        let mut taken: BTreeSet<_> =
-            members.iter().filter_map(|each| Some(each.0.as_ref()?.value)).collect();
-        let used = self.used.iter().copied();
-        let mut last =
-            used.filter_map(&id_of).chain(taken.last().copied()).fold(first - 1, i128::max);
-        let is_reserved = |id: i128| {
-            u32::try_from(id + 1 - first).is_ok_and(|tag| tag < 1 << 20 && !is_valid_field_id(tag))
+        declaration: &'a Declaration,
+        scanned: &Scanned,
+        needs_id: &dyn Fn(&MemberRef<'_>) -> bool,
+    ) -> Vec<Assigned<'a>> {
+        let (kind, mut members) = (MemberKind::of(declaration), declaration.body.members());
+        // The lowest ID is what a save that lacks the field gets, so it goes to Rust's own default.
+        members.sort_by_key(|member| !scanned.defaults.variants.contains(&member.span));
+        let sibling = match declaration.body {
+            Body::Enum(_) => Member::Variant(0),
+            Body::Flags(_) => Member::Flag(0),
+            _ => Member::Field(0),
         };
-        let each = |(id, name): &(&Option<Number>, &Name)| {
-            let released = self.released.iter().filter(|each| each.1 == name.value);
-            let released =
-                || released.filter_map(|each| id_of(each.0)).find(|id| taken.insert(*id));
-            id.as_ref().map(|id| id.value).or_else(released).unwrap_or_else(|| {
-                last = last.saturating_add(1);
-                while last < 1 << 20 && is_reserved(last) {
-                    last += 1;
-                }
-                last
-            })
-        };
-        members.iter().map(each).collect()
+        let mut all = self.among(&members, kind, sibling, needs_id);
+        for variant in members.iter().filter(|member| !member.fields.is_empty()) {
+            let assigned = all.iter().find(|(member, _)| member.span == variant.span);
+            let id = assigned.map_or(variant.id.map(|id| id.value), |(_, id)| *id);
+            let sibling = Member::VariantField(id.unwrap_or_default() as i32, 0);
+            all.extend(self.among(&variant.children(), MemberKind::Field, sibling, needs_id));
+        }
+        all
     }
-}
 
-/// Where each member that has no ID starts, and the one that it gets.
-pub(crate) fn number(
-    declaration: &Declaration,
-    past: &UsedIds,
-    is_default: &dyn Fn(&Variant) -> bool,
-) -> Vec<(Span, i128)> {
-    let fields = |fields: &[Field], variant: Option<i128>| -> Vec<_> {
-        let members: Vec<_> = fields.iter().map(|each| (&each.id, &each.name)).collect();
-        let ids = past.assign(&members, 1, |member| match (member, variant) {
-            (Member::Field(id), None) => Some(id.into()),
-            (Member::VariantField(own, id), Some(variant)) if variant == own.into() => {
-                Some(id.into())
-            }
-            _ => None,
-        });
-        let new = fields.iter().zip(ids).filter(|(field, _)| field.id.is_none());
-        new.map(|(field, id)| (field.span, id)).collect()
-    };
-    let variants = match &declaration.body {
-        Body::Struct(own) => return fields(own, None),
-        Body::Enum(variants) | Body::Flags(variants) => variants,
-        Body::Newtype(_) => return Vec::new(),
-    };
-    let is_known = |each: &&Variant| each.attributes.iter().all(|each| each.name.value != "other");
-    let mut variants: Vec<_> = variants.iter().filter(is_known).collect();
-    // The lowest ID is what a save that lacks the field gets, so it goes to Rust's own default.
-    variants.sort_by_key(|each| !is_default(each));
-    let members: Vec<_> = variants.iter().map(|each| (&each.id, &each.name)).collect();
-    let ids = past.assign(&members, 0, |member| match member {
-        Member::Variant(id) => Some(id.into()),
-        Member::Flag(id) => Some(id.into()),
-        _ => None,
-    });
-    let each = |(variant, id): (&Variant, i128)| {
-        let own = variant.id.is_none().then_some((variant.span, id));
-        own.into_iter().chain(fields(&variant.fields, Some(id)))
-    };
-    variants.into_iter().zip(ids).flat_map(each).collect()
+    /// Does so for members that share their IDs with `sibling`. One that was released under its
+    /// name gets its ID back. Any other gets the ID after the highest, or else the lowest free one.
+    fn among<'a>(
+        &self,
+        all: &[MemberRef<'a>],
+        kind: MemberKind,
+        sibling: Member,
+        needs_id: &dyn Fn(&MemberRef<'_>) -> bool,
+    ) -> Vec<Assigned<'a>> {
+        let id_of = |member: &Member| {
+            members::id(*member).filter(|_| members::are_siblings(*member, sibling)).map(i128::from)
+        };
+        let (needy, others): (Vec<MemberRef<'a>>, Vec<_>) = all.iter().partition(|m| needs_id(m));
+        let mut written: BTreeSet<_> = others.iter().filter_map(|m| Some(m.id?.value)).collect();
+        let mut taken: BTreeSet<_> = self.taken.iter().filter_map(id_of).collect();
+        taken.extend(&written);
+        let choose = |member: MemberRef<'a>| {
+            let released = self.released.iter().filter(|(_, name)| *name == member.name.value);
+            let own = released.filter_map(|(old, _)| id_of(old)).find(|id| written.insert(*id));
+            let next = taken.last().map_or(0, |last| last.saturating_add(1).max(0));
+            let mut ids = (next..=kind.highest()).chain(0..=kind.highest());
+            (member, own.or_else(|| ids.find(|id| kind.allows(*id) && taken.insert(*id))))
+        };
+        needy.into_iter().map(choose).collect()
+    }
 }

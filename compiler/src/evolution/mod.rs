@@ -1,6 +1,7 @@
 //! Holds each root against its history.
 
 mod blocks;
+mod change_messages;
 mod draft;
 mod draft_checks;
 pub(crate) mod free_ids;
@@ -17,7 +18,7 @@ pub use released_hooks::{AMENDED, ReleasedHooks};
 
 use crate::ast::{Items, Migration};
 use crate::checked::Root;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Help, StepSite, Suggestion};
 use crate::front::rust::scan::Scanned;
 use crate::history::History;
 use crate::project::Project;
@@ -36,8 +37,8 @@ pub struct Lineage {
     pub(crate) blocks: Vec<Migration>,
     /// Blocks that only repeat the last released step.
     pub(crate) spent_blocks: Vec<Migration>,
-    /// How a block for the next step starts: `migration 3 -> 4`.
-    pub(crate) next_head: String,
+    /// Whether the project has other roots, so that a block must name this one.
+    is_one_of_several: bool,
     /// The draft's rules, in canonical spelling.
     pub(crate) rules: Vec<String>,
     /// The rules that `scaffold` can add, in groups of which each may settle the later ones.
@@ -53,6 +54,29 @@ impl Lineage {
     pub fn released(&self) -> u32 {
         self.history.as_ref().map_or(0, |history| history.last().release.schema.version)
     }
+
+    /// Suggests this number for the root's version.
+    pub(crate) fn set_version(&self, version: u32) -> Suggestion {
+        let RootDeclaration { name, version_span, .. } = &self.declared;
+        Suggestion::SetVersion { number: *version_span, root: name.clone(), version }
+    }
+
+    /// Says where the rules of the step after the last release go.
+    pub(crate) fn next_step(&self) -> StepSite {
+        let block = self.blocks.last();
+        StepSite {
+            version: self.declared.version_span,
+            step: format!("{} -> {}", self.released(), self.released() + 1),
+            root: self.is_one_of_several.then(|| self.declared.name.clone()),
+            block: block.map(|block| (block.span, block.rules.last().map(|rule| rule.span))),
+        }
+    }
+
+    /// Makes the fix that adds a rule to that step.
+    fn rule_fix(&self, purpose: &str, rule: String) -> Help {
+        let suggestion = Suggestion::AddRules(self.next_step(), vec![rule]);
+        self.declared.syntax.fix(&format!("{purpose}:"), suggestion)
+    }
 }
 
 /// Every root whose history is known, in the order of their names.
@@ -61,14 +85,10 @@ pub(crate) fn lineages(
     items: &Items,
     scanned: &Scanned,
     validated: &Validated,
-    histories: Histories,
+    mut histories: Histories,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Lineage> {
-    // A history that cannot be read may have retired any ID.
-    if !histories.is_any_unreadable {
-        free_ids::suggest(items, &histories.sound, diagnostics);
-    }
-    let mut lineages = pairing::pair(project, items, validated, histories, diagnostics);
+    let mut lineages = pairing::pair(project, items, validated, &mut histories, diagnostics);
     let blocks = blocks::by_root(items, validated, &lineages, diagnostics);
     for (lineage, blocks) in lineages.iter_mut().zip(blocks) {
         match goldens::lost_release(project, lineage) {
@@ -77,5 +97,11 @@ pub(crate) fn lineages(
         }
     }
     hook_files::find(project, &mut lineages, diagnostics);
+    // A history that cannot be read may have retired any ID.
+    if !histories.is_any_unreadable {
+        let paired = lineages.iter().filter_map(|lineage| lineage.history.as_ref());
+        let all = Vec::from_iter(paired.chain(&histories.sound));
+        free_ids::complete_helps(items, scanned, &all, diagnostics);
+    }
     lineages
 }

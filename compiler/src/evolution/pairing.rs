@@ -7,13 +7,15 @@ use crate::history::{self, History};
 use crate::project::Project;
 use crate::validate::{RootDeclaration, Validated};
 
+/// Takes the history of each root out of `histories`, and leaves those that belong to none.
 pub(super) fn pair(
     project: &Project,
     items: &Items,
     validated: &Validated,
-    Histories { sound: mut free, is_any_unreadable }: Histories,
+    histories: &mut Histories,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Lineage> {
+    let (free, is_any_unreadable) = (&mut histories.sound, histories.is_any_unreadable);
     let mut pairs: Vec<_> = validated.roots.iter().map(|root| (root, None)).collect();
     let mut pair_where = |is_own: &dyn Fn(&RootDeclaration, &History) -> bool| {
         for (root, history) in pairs.iter_mut().filter(|(_, history)| history.is_none()) {
@@ -37,35 +39,23 @@ pub(super) fn pair(
 
     // A root with no history may well own the one that cannot be read.
     pairs.retain(|(_, history)| history.is_some() || !is_any_unreadable);
-    let is_one_of_several = validated.roots.len() > 1;
-    let lineages =
-        pairs.into_iter().map(|(root, history)| lineage(root, history, is_one_of_several));
+    let lineages = pairs.into_iter().map(|(root, history)| Lineage {
+        declared: root.clone(),
+        history,
+        root: None,
+        blocks: Vec::new(),
+        spent_blocks: Vec::new(),
+        is_one_of_several: validated.roots.len() > 1,
+        rules: Vec::new(),
+        missing_rules: Vec::new(),
+        draft_has_hooks: false,
+        must_be_raised: false,
+    });
     let lineages: Vec<_> = lineages.collect();
     let first_drafts = lineages.iter().filter(|lineage| lineage.history.is_none());
     diagnostics
         .extend(first_drafts.filter_map(|lineage| identity_taken(project, lineage, &lineages)));
     lineages
-}
-
-fn lineage(
-    declared: &RootDeclaration,
-    history: Option<History>,
-    is_one_of_several: bool,
-) -> Lineage {
-    let released = history.as_ref().map_or(0, |history| history.versions().len());
-    let name = if is_one_of_several { format!(" {}", declared.name) } else { String::new() };
-    Lineage {
-        declared: declared.clone(),
-        history,
-        root: None,
-        blocks: Vec::new(),
-        spent_blocks: Vec::new(),
-        next_head: format!("migration{name} {released} -> {}", released + 1),
-        rules: Vec::new(),
-        missing_rules: Vec::new(),
-        draft_has_hooks: false,
-        must_be_raised: false,
-    }
 }
 
 pub(super) fn last_name(history: &History) -> &str {

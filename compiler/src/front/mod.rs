@@ -1,6 +1,8 @@
 //! Front ends: each turns one kind of source into the [syntax tree](crate::ast).
 
 mod dsl;
+mod fixes;
 pub(crate) mod rust;
 
 pub use dsl::{format, is_name, parse, parse_rules};
+pub(crate) use fixes::edit;

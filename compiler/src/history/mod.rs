@@ -13,10 +13,10 @@ pub use read::read;
 use savewright_model::{
     Descriptors, Fingerprint, Member, Outline, Place, Release, Schema, Timeline,
 };
-pub(crate) use write::{entry, header, migration_block};
+pub(crate) use write::{entry, header};
 
 use crate::checked::Root;
-use crate::diagnostic::{FileId, Span};
+use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::diff::{AnonymousTypes, Retired, Versions};
 use crate::plan::Plan;
 use crate::project::{HISTORY_EXTENSION, SCHEMAS};
@@ -79,11 +79,12 @@ impl History {
         Some(Root { timeline, is_draft: false, steps, hook_files: BTreeMap::new() })
     }
 
-    /// Where a place of that version is written, which may be under an earlier version.
-    pub(crate) fn span_of(&self, version: u32, place: &Place) -> Span {
+    /// Points an error at the declaration of a place in a version, which may stand under an earlier one.
+    pub(crate) fn cite(&self, error: Diagnostic, version: u32, place: &Place) -> Diagnostic {
         let mut earlier = self.versions.iter().take(version as usize).rev();
         let spans = earlier.find_map(|each| each.spans.get(place));
-        spans.map_or(self.last().head, |spans| shown(place, spans))
+        let span = spans.map_or(self.last().head, |spans| shown(place, spans));
+        error.related(span, format!("released in version {version}")).in_version(version)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reads a history, and proves that it is as `release` wrote it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use savewright_model::{Schema, Types};
 
@@ -76,15 +76,8 @@ fn read_version(
             schema.types = schema.types.reachable_from(&schema.root);
         }
         let rules: Vec<_> = items.migrations.iter().flat_map(|block| &block.rules).collect();
-        let (retired, broken, broken_members) = (&past.retired, &BTreeSet::new(), &BTreeMap::new());
-        plan = plan::plan(plan::Input {
-            old,
-            new: &schema,
-            rules: &rules,
-            retired,
-            broken,
-            broken_members,
-        });
+        let (retired, validated) = (&past.retired, &Validated::default());
+        plan = plan::plan(plan::Input { old, new: &schema, rules: &rules, retired, validated });
     }
     let release = past.advance(previous, schema, &plan);
     if release.fingerprint != frame.fingerprint || !plan.is_whole() {

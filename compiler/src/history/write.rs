@@ -33,14 +33,9 @@ pub(crate) fn entry(
     if !rules.is_empty() || !comments.is_empty() {
         let comments = comments.iter().map(|line| format!("// {line}"));
         let lines = comments.chain(rules.iter().cloned()).collect();
-        let head = format!("migration {} -> {}", schema.version - 1, schema.version);
-        parts.push(migration_block(&head, lines));
+        let (to, block) = (schema.version, print::block(lines));
+        parts.push(format!("migration {} -> {to} {block}\n", to - 1));
     }
     parts.push(format!("fingerprint {}\n", release.fingerprint));
     format!("\n{}", parts.join("\n"))
-}
-
-/// A block with one rule on each line, and a line end after it.
-pub(crate) fn migration_block(head: &str, rules: Vec<String>) -> String {
-    format!("{head} {}\n", print::block(rules))
 }

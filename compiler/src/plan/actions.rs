@@ -3,9 +3,9 @@
 use savewright_model::{Change, Member, Place, Stored, Type, TypeDef};
 
 use super::rules::Resolved;
-use super::{Planner, Refusal, invalid, refuse, subject};
+use super::{Planner, Refusal, instead, invalid, refuse, remove, subject};
 use crate::ast::{Path, Rule, RuleKind};
-use crate::diff::{members, reach};
+use crate::diff::{Versions, members, reach};
 use crate::step::Action;
 
 impl<'a> Planner<'a> {
@@ -37,7 +37,7 @@ impl<'a> Planner<'a> {
     fn custom(&self, rule: &Rule, place: &Place) -> Result<(), Refusal> {
         match place.member {
             Member::Whole if self.actions.contains(&Action::Custom(place.clone())) => {
-                refuse(rule.span, "this rule stands twice", "keep one of them")
+                refuse(rule.span, "this rule stands twice", remove(rule, "keep one of them"))
             }
             Member::Whole => Ok(()),
             Member::Field(_) | Member::VariantField(..) => self.require_removed(rule, place),
@@ -52,7 +52,7 @@ impl<'a> Planner<'a> {
             Member::Other if self.successor(place).is_none() => true,
             Member::Other => {
                 let help = "remove this rule; another name for it takes `rename`";
-                return refuse(rule.span, format!("`{name}` is still open"), help);
+                return refuse(rule.span, format!("`{name}` is still open"), remove(rule, help));
             }
             Member::Whole => self.versions.old.types.get(name).is_some_and(|def| {
                 Some(def) != self.versions.new_def(name)
@@ -70,7 +70,8 @@ impl<'a> Planner<'a> {
         if is_changed {
             return Ok(());
         }
-        let help = format!("for a new meaning in the same shape, write `custom {name}`");
+        let help =
+            instead(rule, "for a new meaning in the same shape, write", format!("custom {name}"));
         refuse(rule.span, format!("`{path}` is stored as it was"), help)
     }
 
@@ -84,7 +85,7 @@ impl<'a> Planner<'a> {
             }
         });
         let in_keys = reach::held_by(&self.versions.old.types, keys);
-        self.rules.iter().any(|rule| {
+        self.input.rules.iter().any(|rule| {
             matches!(rule.kind, RuleKind::Convert | RuleKind::Custom)
                 && in_keys.contains(rule.subject.segments[0].value.as_str())
         })
@@ -97,11 +98,13 @@ impl<'a> Planner<'a> {
             Change::Narrowed => self.require_outside_keys(rule, place, old.attributes.key),
             Change::Automatic => {
                 let message = format!("every released value of `{path}` still fits");
-                refuse(rule.span, message, "remove this rule")
+                refuse(rule.span, message, remove(rule, "remove this rule"))
             }
             Change::Retyped => {
-                let message = format!("`{path}` changed more than its `@range` or `@max_len`");
-                refuse(rule.span, message, format!("write `convert {path}`"))
+                let at = self.at();
+                let message =
+                    format!("`{path}` changed more than its `{at}range` or `{at}max_len`");
+                refuse(rule.span, message, instead(rule, "write", format!("convert {path}")))
             }
         }
     }
@@ -119,7 +122,8 @@ impl<'a> Planner<'a> {
         let chosen = subject::choose(new, &members::owner(&at), &choices, name)?;
         if !chosen.fields.is_empty() {
             let message = format!("`{name}` has fields, and `replace` has no values for them");
-            return refuse(target.span, message, format!("build it in a hook: `convert {path}`"));
+            let help = instead(rule, "build it in a hook:", format!("convert {path}"));
+            return refuse(target.span, message, help);
         }
         self.require_outside_keys(rule, place, false)?;
         let to = Place::new(at.type_name, chosen.member);
@@ -137,7 +141,8 @@ impl<'a> Planner<'a> {
             }
             (Some(_), None, _) => {
                 let path = self.old_path(place);
-                let help = format!("a hook receives a removed field with `custom {path}`");
+                let help =
+                    instead(rule, "a hook receives a removed field with", format!("custom {path}"));
                 refuse(rule.span, format!("`{path}` is gone"), help)
             }
             (.., (Some(TypeDef::Newtype(old)), Some(TypeDef::Newtype(new)))) => {
@@ -153,10 +158,11 @@ impl<'a> Planner<'a> {
         }
         let (path, name) = (self.old_path(place), &place.type_name);
         let noun = members::noun(place.member);
-        Err(invalid(rule.span, format!("`{path}` is still there"))
+        let error = invalid(rule.span, format!("`{path}` is still there"))
             .label(format!("this rule is for a removed {noun}"))
-            .help(format!("remove the {noun} or the rule; `custom {name}` changes values in place"))
-            .into())
+            .help(remove(rule, "remove this rule"))
+            .help(format!("or remove the {noun}; `custom {name}` changes values in place"));
+        Err(error.into())
     }
 
     /// Making two keys equal would lose one of the entries that they stand for.
@@ -166,21 +172,23 @@ impl<'a> Planner<'a> {
         place: &Place,
         is_key: bool,
     ) -> Result<(), Refusal> {
-        let (name, versions) = (place.type_name.as_str(), self.versions);
-        let is_in_key = || {
-            reach::in_keys(&versions.old.types).contains(name)
-                && reach::in_keys(&versions.new.types).contains(versions.step.new_name(name))
-        };
-        if !is_key && !is_in_key() {
+        if !is_key && !self.is_in_key(place) {
             return Ok(());
         }
         let path = self.old_path(place);
-        let is_field = members::field(&versions.old.types, place).is_some();
+        let is_field = members::field(&self.versions.old.types, place).is_some();
         let keyword = if is_field && !self.remains(place) { "custom" } else { "convert" };
-        Err(invalid(rule.span, format!("`{path}` is part of a map key or a `@key`"))
+        Err(invalid(rule.span, format!("`{path}` is part of a map key or a `{}key`", self.at()))
             .note("two keys of a player's save could become one, and the save would not load")
-            .help(format!("keep them apart in a hook: `{keyword} {path}`"))
+            .help(instead(rule, "keep them apart in a hook:", format!("{keyword} {path}")))
             .into())
+    }
+
+    /// Says whether the member's type is part of a key, in both versions.
+    pub(super) fn is_in_key(&self, place: &Place) -> bool {
+        let Versions { old, new, step } = self.versions;
+        reach::in_keys(&old.types).contains(place.type_name.as_str())
+            && reach::in_keys(&new.types).contains(step.new_name(&place.type_name))
     }
 
     fn wrong_subject<T>(&self, rule: &Rule, place: &Place, reason: &str) -> Result<T, Refusal> {

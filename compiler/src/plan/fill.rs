@@ -3,9 +3,9 @@
 use savewright_model::{Field, Literal, MAX_TYPE_DEPTH, Member, Type, Types};
 
 use super::rules::Resolved;
-use super::{Planner, Refusal, refuse, subject};
+use super::{Planner, Refusal, instead, refuse, remove, subject};
 use crate::ast::{Rule, Value};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Suggestion};
 use crate::diff::members;
 use crate::print::Printer;
 use crate::step::Action;
@@ -20,7 +20,7 @@ impl Planner<'_> {
             return refuse(rule.span, format!("`{path}` is not a field"), "name a new field");
         };
         let (old_types, owner) = (&self.versions.old.types, members::owner(&old));
-        let hook = format!("set it in a hook: `custom {}`", old.type_name);
+        let hook = instead(rule, "set it in a hook:", format!("custom {}", old.type_name));
         if old_types.get(&old.type_name).is_none()
             || owner.member != Member::Whole && members::entry(old_types, &owner).is_none()
         {
@@ -34,11 +34,8 @@ impl Planner<'_> {
             return refuse(rule.span, message, hook);
         }
         if field.attributes.key {
-            return refuse(
-                rule.span,
-                format!("`fill` would make every `{path}` the same key"),
-                hook,
-            );
+            let message = format!("`fill` would make every `{path}` the same key");
+            return refuse(rule.span, message, hook);
         }
         if let Some(whole) = self.whole_conversion(&old.type_name) {
             return Err(self.conflict(rule, whole, &path));
@@ -48,10 +45,19 @@ impl Planner<'_> {
             Action::Move { to, .. } => to.first() == Some(&place),
             _ => false,
         }) {
-            return refuse(rule.span, format!("another rule sets `{path}`"), "keep one of them");
+            return refuse(
+                rule.span,
+                format!("another rule sets `{path}`"),
+                remove(rule, "keep one of them"),
+            );
         }
         let literal = literal(types, field, value).map_err(|mut error| {
             error.code = Code::MigrationInvalid;
+            for suggestion in error.helps.iter_mut().flat_map(|help| &mut help.suggestions) {
+                if let Suggestion::RemoveDefault(_) = suggestion {
+                    *suggestion = Suggestion::Remove(rule.span);
+                }
+            }
             error
         })?;
         let spelled = format!("fill {path} = {}", Printer::new(types).literal(&field.ty, &literal));

@@ -2,7 +2,6 @@
 
 mod actions;
 mod fill;
-mod messages;
 mod moves;
 mod renames;
 mod rules;
@@ -12,15 +11,14 @@ mod undeclared;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(crate) use messages::Messages;
 use savewright_model::{Change, Field, Member, Place, Schema, Stored, Type, compare};
-pub(crate) use undeclared::UndeclaredChange;
+pub(crate) use undeclared::{ChangeKind, UndeclaredChange};
 
 use crate::ast::Rule;
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 use crate::diff::{Retired, Versions, members};
 use crate::step::{Action, Step};
-use crate::validate::BrokenMembers;
+use crate::validate::Validated;
 
 /// What a step is planned from.
 #[derive(Clone, Copy)]
@@ -30,10 +28,8 @@ pub(crate) struct Input<'a> {
     pub(crate) rules: &'a [&'a Rule],
     /// As of `old`.
     pub(crate) retired: &'a Retired,
-    /// Types of `new` with errors of their own.
-    pub(crate) broken: &'a BTreeSet<String>,
-    /// Those of them whose other members can be judged all the same.
-    pub(crate) broken_members: &'a BTreeMap<String, BrokenMembers>,
+    /// Says which types and members of `new` have errors of their own. A release has none.
+    pub(crate) validated: &'a Validated,
 }
 
 /// A step, which is whole only if nothing was found or refused.
@@ -62,9 +58,7 @@ pub(crate) fn plan(input: Input<'_>) -> Plan {
     }
     let mut planner = Planner {
         versions: Versions { old: input.old, new: input.new, step: &plan.step },
-        retired: input.retired,
-        broken: input.broken,
-        broken_members: input.broken_members,
+        input,
         misnamed,
         excused: BTreeSet::new(),
         filled: BTreeSet::new(),
@@ -74,7 +68,6 @@ pub(crate) fn plan(input: Input<'_>) -> Plan {
         declared: BTreeMap::new(),
         explained: BTreeSet::new(),
         rekeyed: BTreeSet::new(),
-        rules: input.rules,
         actions: Vec::new(),
         refusals: Vec::new(),
     };
@@ -96,10 +89,7 @@ pub(crate) fn plan(input: Input<'_>) -> Plan {
 /// Places lie in the old version unless they say otherwise.
 struct Planner<'a> {
     versions: Versions<'a>,
-    rules: &'a [&'a Rule],
-    retired: &'a Retired,
-    broken: &'a BTreeSet<String>,
-    broken_members: &'a BTreeMap<String, BrokenMembers>,
+    input: Input<'a>,
     /// The name that a `rename` gives a member.
     renamed: BTreeMap<Place, &'a str>,
     /// The rule that says what becomes of a member's or a whole type's values.
@@ -110,7 +100,7 @@ struct Planner<'a> {
     misnamed: BTreeSet<String>,
     /// The new fields that a `fill` names, rightly or not.
     filled: BTreeSet<Place>,
-    /// Where a change says more than the refusal of a rule could.
+    /// Where an undeclared change says more than the refusal of a rule could.
     explained: BTreeSet<Place>,
     /// Structs whose old keys say nothing about their new ones, so that refs cannot follow.
     rekeyed: BTreeSet<&'a str>,
@@ -152,6 +142,12 @@ impl<'a> Planner<'a> {
         members::find(self.versions.new_def(&place.type_name)?, place.member)
     }
 
+    /// Gives what the root's front end writes before the name of an attribute.
+    fn at(&self) -> &'static str {
+        let root = self.input.validated.roots.iter().find(|root| root.name == self.input.new.root);
+        root.map_or("@", |root| root.syntax.at)
+    }
+
     fn old_path(&self, place: &Place) -> String {
         members::path(&self.versions.old.types, place)
     }
@@ -161,19 +157,25 @@ impl<'a> Planner<'a> {
     }
 }
 
-/// The start of a `migration-invalid`.
-fn invalid(span: Span, message: impl Into<String>) -> Box<Diagnostic> {
-    Box::new(Diagnostic::error(Code::MigrationInvalid, span, message))
-}
-
-/// Why a rule is refused.
+/// The error that says why a rule is refused.
 type Refusal = Box<Diagnostic>;
 
-/// [`invalid`], with a way out.
-fn refuse<T>(
-    span: Span,
-    message: impl Into<String>,
-    help: impl Into<String>,
-) -> Result<T, Refusal> {
-    Err(Box::new(invalid(span, message).help(help)))
+/// Starts a `migration-invalid` error.
+fn invalid(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(Code::MigrationInvalid, span, message)
+}
+
+/// Refuses a rule, with one way out.
+fn refuse<T>(span: Span, message: impl Into<String>, help: impl Into<Help>) -> Result<T, Refusal> {
+    Err(invalid(span, message).help(help).into())
+}
+
+/// Makes the fix that removes a rule.
+fn remove(rule: &Rule, text: &str) -> Help {
+    Help::fix(text, Suggestion::Remove(rule.span))
+}
+
+/// Makes the fix that writes `other` in place of a rule.
+fn instead(rule: &Rule, lead: &str, other: String) -> Help {
+    Help::fix(format!("{lead} `{other}`"), Suggestion::Replace(rule.span, other))
 }

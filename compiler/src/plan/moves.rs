@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use savewright_model::{Change, Field, Member, Place, Type, TypeDef};
 
 use super::rules::Resolved;
-use super::{Planner, Refusal, invalid, refuse, subject};
+use super::{Planner, Refusal, instead, invalid, refuse, subject};
 use crate::ast::{Path, Rule, RuleKind};
+use crate::diagnostic::Help;
 use crate::diff::{members, reach};
 use crate::print::Printer;
 use crate::step::Action;
@@ -133,8 +134,16 @@ impl<'a> Planner<'a> {
         }
         Err(invalid(target.span, format!("`{target}` is not new"))
             .note("the move would overwrite what players saved there")
-            .help(format!("combine the two in a hook: `custom {}`", rule.subject))
+            .help(self.hook_instead(rule, "combine the two"))
             .into())
+    }
+
+    /// Offers `custom` in place of a `move`. A hook takes a whole field, and no part of one.
+    fn hook_instead(&self, rule: &Rule, purpose: &str) -> Help {
+        let old = self.versions.old;
+        let first = subject::resolve_start(old, &rule.subject.segments[0].value, &rule.subject);
+        let field = first.map_or(rule.subject.to_string(), |(place, _)| self.old_path(&place));
+        instead(rule, &format!("{purpose} in a hook:"), format!("custom {field}"))
     }
 
     /// Whether a field of the new version takes over an old one's value.
@@ -154,8 +163,9 @@ impl<'a> Planner<'a> {
             let made = Field::new(field.id, "", (**item).clone());
             let mut keyed = reach::keyed_in_default(types, &made).into_keys();
             if let Some(name) = keyed.find(|name| !moves_key || *name != last.type_name) {
-                let message = format!("this `move` could give two of `{name}` the same `@key`");
-                let help = format!("give it a key in a hook: `custom {}`", rule.subject);
+                let message =
+                    format!("this `move` could give two of `{name}` the same `{}key`", self.at());
+                let help = self.hook_instead(rule, "give it a key");
                 return refuse(rule.span, message, help);
             }
         }
@@ -180,7 +190,7 @@ impl<'a> Planner<'a> {
         Err(invalid(target.span, format!("`{target}` cannot hold every `{}`", rule.subject))
             .label(format!("this is `{after}`"))
             .related(rule.subject.span, format!("this was `{before}`"))
-            .help(format!("convert the value in a hook: `custom {}`", rule.subject))
+            .help(self.hook_instead(rule, "convert the value"))
             .into())
     }
 

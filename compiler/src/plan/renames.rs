@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use savewright_model::{Member, Place};
 
 use super::undeclared::{ChangeKind, UndeclaredChange};
-use super::{Input, Plan, Planner, Refusal, invalid, refuse, subject};
+use super::{Input, Plan, Planner, Refusal, invalid, refuse, remove, subject};
 use crate::ast::{Name, Path, Rule, RuleKind};
 use crate::diff::members;
 
@@ -62,19 +62,23 @@ pub(super) fn of_types(input: Input<'_>) -> TypeRenames {
 }
 
 fn check_type_rename(
-    Input { old, new, broken, .. }: Input<'_>,
+    Input { old, new, validated, .. }: Input<'_>,
     rule: &Rule,
     target: &Path,
     accepted: &BTreeMap<&str, (&Rule, String)>,
 ) -> Result<(), Refusal> {
     let (name, new_name) = (subject::resolve(old, &rule.subject)?.type_name, target.to_string());
-    if new.types.get(&new_name).is_none() && !broken.contains(&new_name) {
+    if new.types.get(&new_name).is_none() && !validated.broken.contains(&new_name) {
         let message = format!("the draft of `{}` holds no type `{new_name}`", new.root);
         let known = new.types.iter().map(|(name, _)| name);
-        return Err(invalid(target.span, message).suggest(&new_name, known).into());
+        return Err(invalid(target.span, message).did_you_mean(&new_name, known).into());
     }
     if name == new_name {
-        return refuse(rule.span, format!("`{name}` keeps its name"), "remove this rule");
+        return refuse(
+            rule.span,
+            format!("`{name}` keeps its name"),
+            remove(rule, "remove this rule"),
+        );
     }
     if (name == old.root) != (new_name == new.root) {
         let message = "a `save` and a type inside it cannot take each other's place";
@@ -114,7 +118,12 @@ fn pair_roots(
 
 impl<'a> Planner<'a> {
     /// `rename Player.hp -> health`. Whether the new name has the right ID is the table's question.
-    pub(super) fn rename_member(&mut self, place: &Place, target: &Path) -> Result<(), Refusal> {
+    pub(super) fn rename_member(
+        &mut self,
+        rule: &Rule,
+        place: &Place,
+        target: &Path,
+    ) -> Result<(), Refusal> {
         let (path, new) = (self.old_path(place), self.versions.new);
         let at = self.versions.new_place(place);
         let name = self.sibling_name(&at, target)?;
@@ -122,10 +131,18 @@ impl<'a> Planner<'a> {
         let chosen = subject::choose(new, &members::owner(&at), &choices, name)?;
         let old_name = members::entry(&self.versions.old.types, place).map(|entry| entry.name);
         if old_name == Some(chosen.name) || self.successor(place).map(|new| new.name) == old_name {
-            return refuse(target.span, format!("`{path}` keeps its name"), "remove this rule");
+            return refuse(
+                target.span,
+                format!("`{path}` keeps its name"),
+                remove(rule, "remove this rule"),
+            );
         }
         if self.renamed.insert(place.clone(), chosen.name).is_some() {
-            return refuse(target.span, format!("`{path}` is renamed twice"), "keep one rule");
+            return refuse(
+                target.span,
+                format!("`{path}` is renamed twice"),
+                remove(rule, "keep one rule"),
+            );
         }
         self.spelled
             .push(format!("rename {path} -> {}", subject::spell_target(new, &at, chosen.name)));

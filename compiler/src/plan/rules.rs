@@ -2,7 +2,7 @@
 
 use savewright_model::{Change, Member, Place};
 
-use super::{Planner, Refusal, invalid, refuse, renames, subject};
+use super::{Planner, Refusal, invalid, refuse, remove, renames, subject};
 use crate::ast::{Rule, RuleKind};
 use crate::diff::{Difference, members};
 use crate::step::Action;
@@ -80,7 +80,11 @@ impl<'a> Planner<'a> {
         let name = &place.type_name;
         if self.versions.new_def(name).is_none() {
             let help = "remove this rule: only the fields that held it need one";
-            return refuse(rule.span, format!("the draft no longer holds a `{name}`"), help);
+            return refuse(
+                rule.span,
+                format!("the draft no longer holds a `{name}`"),
+                remove(rule, help),
+            );
         }
         let owner = members::owner(place);
         if owner.member != Member::Whole && self.successor(&owner).is_none() {
@@ -94,7 +98,7 @@ impl<'a> Planner<'a> {
     /// Notes what the rule is about, and says whether it remains to be resolved.
     fn declare(&mut self, rule: &'a Rule, place: &Place) -> bool {
         let outcome = match &rule.kind {
-            RuleKind::Rename(target) => self.rename_member(place, target).map(|()| false),
+            RuleKind::Rename(target) => self.rename_member(rule, place, target).map(|()| false),
             // It adds a hook to whatever else happens, and so excuses nothing.
             RuleKind::Custom if place.member == Member::Whole => return true,
             _ => self.claim(rule, place).map(|()| true),
@@ -119,7 +123,7 @@ impl<'a> Planner<'a> {
     pub(super) fn conflict(&self, rule: &Rule, first: &Rule, path: &str) -> Refusal {
         invalid(rule.span, format!("two rules say what becomes of `{path}`"))
             .related(first.span, "the other one")
-            .help("keep one of them")
+            .help(remove(rule, "keep one of them"))
             .into()
     }
 

@@ -16,7 +16,7 @@ pub(super) fn resolve_start<'p>(
     let Some(def) = types.get(type_name) else {
         let message = format!("version {} has no type `{type_name}`", schema.version);
         let error = invalid(path.segments[0].span, message);
-        return Err(error.suggest(type_name, types.iter().map(|(name, _)| name)).into());
+        return Err(error.did_you_mean(type_name, types.iter().map(|(name, _)| name)).into());
     };
     let mut place = Place::new(type_name, Member::Whole);
     let mut choices = members::members(def);
@@ -42,7 +42,7 @@ pub(super) fn resolve(schema: &Schema, path: &Path) -> Result<Place, Refusal> {
         Some(Type::Named(held)) => {
             error.help(format!("start from the type that declares it: `{held}.{next}`")).into()
         }
-        _ => error,
+        _ => error.into(),
     })
 }
 
@@ -94,7 +94,10 @@ pub(super) fn choose<'a>(
         let noun = choices.first().map_or("member", |entry| members::noun(entry.member));
         let message = format!("`{path}` has no {noun} `{name}` in version {}", schema.version);
         let known = choices.iter().map(|entry| entry.name);
-        invalid(name.span, message).in_type(&owner.type_name).suggest(&name.value, known).into()
+        invalid(name.span, message)
+            .in_type(&owner.type_name)
+            .did_you_mean(&name.value, known)
+            .into()
     })
 }
 

@@ -5,48 +5,46 @@ use savewright_model::{Member, Place, Schema};
 use super::subject::spell_target;
 use crate::diff::{RetiredId, members};
 
-/// One mistake.
+/// A difference between two versions that is not automatic, and that no rule declares.
 #[derive(Clone, Debug)]
 pub(crate) struct UndeclaredChange {
-    pub(super) kind: ChangeKind,
+    pub(crate) kind: ChangeKind,
     /// What was released.
-    pub(super) old: Place,
+    pub(crate) old: Place,
     /// What stands in the draft. For a removed member, what held it.
-    pub(super) new: Place,
+    pub(crate) new: Place,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum ChangeKind {
+pub(crate) enum ChangeKind {
     NameChanged,
     TypeRenamed,
     IdChanged,
-    Removed,
+    Removed {
+        is_in_key: bool,
+    },
     /// A field is gone, and the moves out of it leave these paths behind. Never empty.
     PartlyMoved(Vec<String>),
-    /// A field or newtype is stored in another way.
+    /// A value is stored in another way, or a struct became an enum or the like.
     Retyped,
-    /// A struct became an enum, or the like.
-    Redeclared,
     /// An enum gained or lost its `@other`.
     OpennessChanged,
     /// A ref's target, named here as it was, has another key.
     Rekeyed(String),
-    NewKey,
-    /// A new field's default holds the named struct, which has a `@key`.
-    RepeatedKey(String),
+    /// A new field is a `@key`, or its default holds the named struct, which has one.
+    NewKey(Option<String>),
     Narrowed {
         may_clamp: bool,
     },
     IdReused {
         last_use: RetiredId,
-        next_free: Option<i64>,
         /// Whether the new member could be the old one after all.
         may_be_renamed: bool,
     },
 }
 
 impl UndeclaredChange {
-    pub(super) fn new(kind: ChangeKind, old: Place, new: Place) -> Self {
+    pub(crate) fn new(kind: ChangeKind, old: Place, new: Place) -> Self {
         Self { kind, old, new }
     }
 
@@ -57,10 +55,10 @@ impl UndeclaredChange {
         Some(match self.kind {
             ChangeKind::IdChanged | ChangeKind::IdReused { .. } => return None,
             ChangeKind::NameChanged | ChangeKind::TypeRenamed => self.rename(old, new),
-            ChangeKind::Removed | ChangeKind::PartlyMoved(_) if is_field => {
+            ChangeKind::Removed { .. } | ChangeKind::PartlyMoved(_) if is_field => {
                 format!("custom {path}")
             }
-            ChangeKind::NewKey | ChangeKind::RepeatedKey(_) => format!("custom {path}"),
+            ChangeKind::NewKey(_) => format!("custom {path}"),
             _ => format!("convert {path}"),
         })
     }
@@ -88,7 +86,7 @@ impl UndeclaredChange {
     }
 
     /// The `rename` from its old place to its new one.
-    pub(super) fn rename(&self, old: &Schema, new: &Schema) -> String {
+    pub(crate) fn rename(&self, old: &Schema, new: &Schema) -> String {
         let target = match members::entry(&new.types, &self.new) {
             Some(entry) => spell_target(new, &self.new, entry.name),
             None => self.new.type_name.clone(),

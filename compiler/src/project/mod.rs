@@ -121,11 +121,6 @@ impl Project {
         }
     }
 
-    /// Whether derived types were read from this file.
-    pub(crate) fn is_rust(&self, file: FileId) -> bool {
-        self.rust.files.values().any(|own| *own == file)
-    }
-
     /// Adds a Rust file under `src/migrations/`.
     fn add_step_file(&mut self, path: impl Into<PathBuf>, bytes: impl AsRef<[u8]>) {
         let path = path.into();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Checker;
 use crate::ast::{Attribute, Declaration, Field, ValueKind, Variant};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 
 /// What an attribute is written on.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,40 +21,30 @@ pub(super) enum Placement {
     Flag,
 }
 
-struct Known {
-    name: &'static str,
-    example: &'static str,
-    sites: &'static [Placement],
-    sites_in_words: &'static str,
-}
+/// The places where an attribute may stand, and the same in words.
+type Placements = (&'static [Placement], &'static str);
 
-const KNOWN: [Known; 12] = {
+/// Each attribute's name, examples of its arguments, and its places.
+const KNOWN: [(&str, &[&str], Placements); 12] = {
     use Placement::{Enum, Newtype, Section, StructField, Type, Variant, VariantField};
-    const fn known(
-        name: &'static str,
-        example: &'static str,
-        (sites, sites_in_words): (&'static [Placement], &'static str),
-    ) -> Known {
-        Known { name, example, sites, sites_in_words }
-    }
-    let value: (&[Placement], _) =
+    let value: Placements =
         (&[Section, StructField, VariantField, Newtype], "a field or a newtype");
-    let section: (&[Placement], _) = (&[Section], "a field of a `save`");
-    let wire: (&[Placement], _) =
+    let wire: Placements =
         (&[Section, StructField, VariantField, Newtype, Enum], "a field, a newtype or an enum");
+    let section: Placements = (&[Section], "a field of a `save`");
     [
-        known("range", "@range(1..=99)", value),
-        known("max_len", "@max_len(64)", value),
-        known("quantize", "@quantize(0.0..360.0, 8)", value),
-        known("wire", "@wire(int)` or `@wire(fixed)", wire),
-        known("key", "@key", (&[Section, StructField], "a field of a struct")),
-        known("summary", "@summary", section),
-        known("split", "@split", section),
-        known("merge", "@merge(max)", (&[Section, StructField, VariantField], "a field")),
-        known("oneof", "@oneof(target)", (&[Section, StructField], "a field of a struct")),
-        known("box", "@box", (&[Section, StructField, VariantField], "a field")),
-        known("other", "@other", (&[Variant], "a variant of an enum")),
-        known("derive", "@derive(Eq, Hash)", (&[Type, Enum, Newtype], "a type")),
+        ("range", &["(1..=99)"], value),
+        ("max_len", &["(64)"], value),
+        ("quantize", &["(0.0..360.0, 8)"], value),
+        ("wire", &["(int)", "(fixed)"], wire),
+        ("key", &[""], (&[Section, StructField], "a field of a struct")),
+        ("summary", &[""], section),
+        ("split", &[""], section),
+        ("merge", &["(max)"], (&[Section, StructField, VariantField], "a field")),
+        ("oneof", &["(target)"], (&[Section, StructField], "a field of a struct")),
+        ("box", &[""], (&[Section, StructField, VariantField], "a field")),
+        ("other", &[""], (&[Variant], "a variant of an enum")),
+        ("derive", &["(Eq, Hash)"], (&[Type, Enum, Newtype], "a type")),
     ]
 };
 
@@ -68,9 +58,10 @@ pub(super) fn invalid(span: Span, message: impl Into<String>) -> Diagnostic {
 
 /// The error for arguments of the wrong form.
 pub(super) fn malformed(attribute: &Attribute) -> Diagnostic {
-    let known = KNOWN.iter().find(|known| known.name == attribute.name.value);
-    invalid(attribute.span, format!("`@{}` has the wrong arguments", attribute.name))
-        .help(format!("write it like `{}`", known.map_or("", |known| known.example)))
+    let known = KNOWN.iter().filter(|(name, ..)| *name == attribute.name.value);
+    let examples = known.flat_map(|each| each.1).map(|each| format!("`{attribute}{each}`"));
+    invalid(attribute.span, format!("`{attribute}` has the wrong arguments"))
+        .help(format!("write it like {}", Vec::from_iter(examples).join(" or ")))
 }
 
 /// The argument of an attribute such as `@wire(int)`.
@@ -91,19 +82,19 @@ pub(super) fn check_placement(
     let mut seen = BTreeMap::new();
     for attribute in attributes {
         let (name, span) = (attribute.name.value.as_str(), attribute.span);
-        let known = KNOWN.iter().find(|known| known.name == name);
+        let known = KNOWN.iter().find(|(known, ..)| *known == name);
         let fault = match (known, seen.insert(name, span)) {
             (None, _) => unknown(attribute),
-            (Some(known), _) if !known.sites.contains(&site) => {
-                invalid(span, format!("`@{name}` cannot stand here"))
-                    .help(format!("it belongs on {}", known.sites_in_words))
+            (Some((.., (places, words))), _) if !places.contains(&site) => {
+                invalid(span, format!("`{attribute}` cannot stand here"))
+                    .help(format!("it belongs on {words}"))
             }
             (Some(_), Some(first)) if name != "derive" => {
-                invalid(span, format!("`@{name}` is given twice")).related(first, "first here")
+                invalid(span, format!("`{attribute}` is given twice"))
+                    .related(first, "first here")
+                    .help(Help::fix("remove one of the two", Suggestion::Remove(span)))
             }
-            (Some(known), _) if !known.example.contains('(') && !attribute.arguments.is_empty() => {
-                malformed(attribute)
-            }
+            (Some((_, [""], _)), _) if !attribute.arguments.is_empty() => malformed(attribute),
             _ => continue,
         };
         checker.report(owner, fault);
@@ -111,16 +102,13 @@ pub(super) fn check_placement(
 }
 
 fn unknown(attribute: &Attribute) -> Diagnostic {
-    let names = KNOWN.map(|known| known.name);
-    let message = format!("there is no attribute `@{}`", attribute.name);
-    let diagnostic = invalid(attribute.name.span, message).suggest(&attribute.name.value, names);
-    if diagnostic.helps.is_empty() {
-        return diagnostic.help(format!("the attributes are `@{}`", names.join("`, `@")));
-    }
-    diagnostic
+    let names = KNOWN.map(|(name, ..)| name);
+    invalid(attribute.name.span, format!("there is no attribute `{attribute}`"))
+        .did_you_mean(&attribute.name.value, names)
+        .or_help(format!("the attributes are `@{}`", names.join("`, `@")))
 }
 
-/// A ref holds one key, and a holder listing reads one section.
+/// A ref holds one key, and a field listing reads one section.
 pub(super) fn marks_one_field(checker: &mut Checker<'_>, owner: &Declaration, fields: &[Field]) {
     let names: &[_] = if owner.version.is_some() { &["key", "summary"] } else { &["key"] };
     for name in names {
@@ -128,7 +116,7 @@ pub(super) fn marks_one_field(checker: &mut Checker<'_>, owner: &Declaration, fi
         let Some(first) = marks.next() else { continue };
         for later in marks {
             let fault =
-                invalid(later.span, format!("`{}` has more than one `@{name}`", owner.name))
+                invalid(later.span, format!("`{}` has more than one `{later}`", owner.name))
                     .related(first.span, "the first")
                     .help("gather the parts in one struct, and mark the field that holds it");
             checker.report(owner, fault);
@@ -144,9 +132,9 @@ pub(super) fn is_int_enum(
 ) -> bool {
     let Some(wire) = find(&owner.attributes, "wire") else { return false };
     if only_word(wire) != Some("int") {
-        checker.report(owner, invalid(wire.span, "an enum can only be `@wire(int)`"));
+        checker.report(owner, invalid(wire.span, format!("an enum can only be `{wire}(int)`")));
     } else if let Some(variant) = variants.iter().find(|variant| !variant.fields.is_empty()) {
-        let fault = invalid(wire.span, "`@wire(int)` needs an enum of unit variants")
+        let fault = invalid(wire.span, format!("`{wire}(int)` needs an enum of unit variants"))
             .related(variant.name.span, "this one has fields");
         checker.report(owner, fault);
     }
@@ -160,13 +148,15 @@ pub(super) fn other_variant(
     variants: &[Variant],
 ) -> Option<Span> {
     let mut found = None;
-    for variant in variants.iter().filter(|variant| find(&variant.attributes, "other").is_some()) {
+    for variant in variants {
+        let Some(other) = find(&variant.attributes, "other") else { continue };
+        let bare = format!("{} {other}", variant.name);
         let fault = if variant.id.is_some() || !variant.fields.is_empty() {
             invalid(variant.span, "the `@other` variant has no ID and no fields")
                 .note("it stands for every ID that is not declared")
-                .help(format!("write `{} @other`", variant.name))
+                .help(Help::fix(format!("write `{bare}`"), Suggestion::Replace(variant.span, bare)))
         } else if let Some(first) = found {
-            invalid(variant.span, format!("`{}` has more than one `@other`", owner.name))
+            invalid(variant.span, format!("`{}` has more than one `{other}`", owner.name))
                 .related(first, "the first")
         } else {
             found = Some(variant.span);

@@ -3,16 +3,16 @@
 use savewright_model::{Attributes, Int, Merge, Quantize, Range, Type, TypeDef, Types, Wire};
 
 use super::attributes::{find, invalid, malformed, only_word};
-use super::{FieldOrNewtype, literal};
+use super::{FieldLike, literal};
 use crate::ast::{self, Attribute, Value, ValueKind};
 use crate::diagnostic::Diagnostic;
 
 type Verdict<T> = Result<T, Box<Diagnostic>>;
 
-/// The holder's attributes, without those that have an error.
+/// The field's attributes, without those that have an error.
 pub(super) fn read(
     types: &Types,
-    holder: &FieldOrNewtype<'_>,
+    field: &FieldLike<'_>,
     faults: &mut Vec<Diagnostic>,
 ) -> Attributes {
     fn one<T>(
@@ -22,9 +22,9 @@ pub(super) fn read(
     ) -> Option<T> {
         read(attribute?).map_err(|fault| faults.push(*fault)).ok()
     }
-    let (ty, named) = (&holder.ty, |name| find(holder.attributes, name));
-    let on_field = |name| named(name).filter(|_| holder.is_field);
-    let on_section = |name| on_field(name).filter(|_| holder.owner.version.is_some());
+    let (ty, named) = (&field.ty, |name| find(field.attributes, name));
+    let on_field = |name| named(name).filter(|_| field.is_field());
+    let on_section = |name| on_field(name).filter(|_| field.owner.version.is_some());
     Attributes {
         range: one(named("range"), faults, |each| range(types, ty, each)),
         max_len: one(named("max_len"), faults, |each| max_len(types, ty, each)),
@@ -32,14 +32,14 @@ pub(super) fn read(
         wire: one(named("wire"), faults, |each| wire(ty, each)).unwrap_or_default(),
         key: one(on_field("key"), faults, |each| key(types, ty, each)).is_some(),
         summary: on_section("summary").is_some(),
-        split: one(on_section("split"), faults, |each| split(types, holder, each)).is_some(),
+        split: one(on_section("split"), faults, |each| split(types, field, each)).is_some(),
         merge: one(on_field("merge"), faults, |each| merge(types, ty, each)),
-        oneof: one(on_field("oneof"), faults, |each| oneof(ty, each)),
+        oneof: one(on_field("oneof"), faults, |each| oneof(field, each)),
     }
 }
 
 fn needs(attribute: &Attribute, what: &str, ty: &Type) -> Diagnostic {
-    invalid(attribute.span, format!("`@{}` needs {what}, not `{ty}`", attribute.name))
+    invalid(attribute.span, format!("`{attribute}` needs {what}, not `{ty}`"))
 }
 
 fn range(types: &Types, ty: &Type, attribute: &Attribute) -> Verdict<Range> {
@@ -64,7 +64,7 @@ fn range(types: &Types, ty: &Type, attribute: &Attribute) -> Verdict<Range> {
             inclusive: *inclusive || end.is_none(),
         },
         Type::String | Type::Bytes => {
-            let help = "to bound its length, write `@max_len(…)`";
+            let help = format!("to bound its length, write `{}max_len(…)`", attribute.at);
             return Err(needs(attribute, "numbers", target).help(help).into());
         }
         _ => return Err(needs(attribute, "numbers", target).into()),
@@ -140,7 +140,7 @@ fn quantize(types: &Types, ty: &Type, attribute: &Attribute) -> Verdict<Quantize
         return Err(if wraps_float { fault.help(help) } else { fault }.into());
     }
     let Some(bits @ 1..=32) = integer(bits) else {
-        return Err(invalid(bits.span, "`@quantize` stores from 1 to 32 bits").into());
+        return Err(invalid(bits.span, format!("`{attribute}` stores from 1 to 32 bits")).into());
     };
     let (min, max) = (float_end(leaf, min)?, float_end(leaf, max)?);
     let quantize = Quantize { min, max, inclusive: *inclusive, bits: bits as u8 };
@@ -177,23 +177,22 @@ fn key(types: &Types, ty: &Type, attribute: &Attribute) -> Verdict<()> {
     }
 }
 
-fn split(types: &Types, holder: &FieldOrNewtype<'_>, attribute: &Attribute) -> Verdict<()> {
-    if find(holder.attributes, "summary").is_some() {
-        return Err(
-            invalid(attribute.span, "the `@summary` is read whole, so it cannot be split").into()
-        );
+fn split(types: &Types, field: &FieldLike<'_>, attribute: &Attribute) -> Verdict<()> {
+    if find(field.attributes, "summary").is_some() {
+        let message = format!("the `{}summary` is read whole, so it cannot be split", attribute.at);
+        return Err(invalid(attribute.span, message).into());
     }
-    match types.resolve(&holder.ty) {
+    match types.resolve(&field.ty) {
         Type::Map(..) => Ok(()),
-        _ => Err(needs(attribute, "a map", &holder.ty).into()),
+        _ => Err(needs(attribute, "a map", &field.ty).into()),
     }
 }
 
-fn oneof(ty: &Type, attribute: &Attribute) -> Verdict<String> {
+fn oneof(field: &FieldLike<'_>, attribute: &Attribute) -> Verdict<String> {
     let group = only_word(attribute).ok_or_else(|| malformed(attribute))?;
-    match ty {
+    match &field.ty {
         Type::Option(_) => Ok(group.into()),
-        _ => Err(needs(attribute, "an option", ty).help(format!("write `{ty}?`")).into()),
+        ty => Err(needs(attribute, "an option", ty).help(field.make_optional("write")).into()),
     }
 }
 
@@ -222,7 +221,7 @@ fn merge(types: &Types, ty: &Type, attribute: &Attribute) -> Verdict<Merge> {
         Merge::Or => (!is_run && (*leaf == Type::Bool || is_flags(leaf)), "a bool or flags"),
         Merge::Sum => (!is_run && is_number, "a number or a duration"),
     };
-    let message = format!("`@merge({})` needs {what}, not `{ty}`", rule.name());
+    let message = format!("`{attribute}({})` needs {what}, not `{ty}`", rule.name());
     if fits { Ok(rule) } else { Err(invalid(attribute.span, message).into()) }
 }
 

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Checker;
-use crate::ast::{Body, Declaration, Name, Number};
+use crate::ast::{Declaration, MemberRef};
 use crate::diagnostic::Span;
 
 /// The IDs and names of one declaration about which nothing can be concluded.
@@ -14,17 +14,15 @@ pub(crate) struct BrokenMembers {
     names: BTreeSet<String>,
 }
 
-type Written<'a> = (Option<&'a Number>, &'a Name, Span);
-
 impl BrokenMembers {
     pub(crate) fn cover(&self, id: Option<i64>, name: &str) -> bool {
         id.is_some_and(|id| self.ids.contains(&id.into())) || self.names.contains(name)
     }
 
-    fn of<'a>(members: impl Iterator<Item = &'a Written<'a>> + Clone) -> Self {
+    fn of(members: &[&MemberRef<'_>]) -> Self {
         Self {
-            ids: members.clone().filter_map(|(id, ..)| Some((*id)?.value)).collect(),
-            names: members.map(|(_, name, _)| name.value.clone()).collect(),
+            ids: members.iter().filter_map(|member| Some(member.id?.value)).collect(),
+            names: members.iter().map(|member| member.name.value.clone()).collect(),
         }
     }
 }
@@ -42,24 +40,12 @@ pub(super) fn find(checker: &Checker<'_>) -> BTreeMap<String, BrokenMembers> {
 }
 
 fn in_members(owner: &Declaration, faults: &[Span]) -> Option<BrokenMembers> {
-    let members: Vec<Written<'_>> = match &owner.body {
-        Body::Struct(all) => {
-            all.iter().map(|each| (each.id.as_ref(), &each.name, each.span)).collect()
-        }
-        Body::Enum(all) | Body::Flags(all) => {
-            all.iter().map(|each| (each.id.as_ref(), &each.name, each.span)).collect()
-        }
-        Body::Newtype(_) => return None,
-    };
-    let holding = |fault: &Span| {
-        members
-            .iter()
-            .find(|(.., span)| span.file == fault.file && span.range().contains(&fault.start))
-    };
-    let faulty: Vec<_> = faults.iter().map(holding).collect::<Option<_>>()?;
+    let members = owner.body.members();
+    let holding = |fault: &Span| members.iter().find(|member| member.span.contains(*fault));
+    let direct = BrokenMembers::of(&faults.iter().map(holding).collect::<Option<Vec<_>>>()?);
     // Of two members with one ID or one name, either may be the mistake.
-    let direct = BrokenMembers::of(faulty.into_iter());
-    Some(BrokenMembers::of(members.iter().filter(|(id, name, _)| {
+    let is_twin = |MemberRef { id, name, .. }: &&MemberRef<'_>| {
         id.is_some_and(|id| direct.ids.contains(&id.value)) || direct.names.contains(&name.value)
-    })))
+    };
+    Some(BrokenMembers::of(&Vec::from_iter(members.iter().filter(is_twin))))
 }

@@ -6,55 +6,56 @@ use savewright_model::{
     Attributes, Field, Literal, Member, Place, Quantize, Range, Type, TypeDef, Types,
 };
 
-use super::{Checker, FieldOrNewtype, bounds, literal};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use super::{Checker, FieldLike, bounds, literal};
+use crate::ast::{Value, ValueKind};
+use crate::diagnostic::{Code, Diagnostic, Span, Suggestion};
 
 pub(super) fn check(checker: &mut Checker<'_>) {
-    let mut holders = std::mem::take(&mut checker.holders);
-    holders.retain(|holder| is_understood(checker, holder));
+    let mut fields = std::mem::take(&mut checker.fields);
+    fields.retain(|field| is_understood(checker, field));
     // A default must satisfy the attributes of the newtypes inside it, so those come first.
-    let mut edits = Edits::default();
+    let mut changed = ChangedTypes::default();
     let mut sound = Vec::new();
-    for holder in &holders {
+    for field in &fields {
         let mut faults = Vec::new();
-        let attributes = bounds::read(&checker.result.types, holder, &mut faults);
-        edits.set(&checker.result.types, holder, &attributes, None);
-        sound.push((holder, attributes));
-        faults.into_iter().for_each(|fault| checker.report(holder.owner, fault));
+        let attributes = bounds::read(&checker.result.types, field, &mut faults);
+        changed.set(&checker.result.types, field, &attributes, None);
+        sound.push((field, attributes));
+        faults.into_iter().for_each(|fault| checker.report(field.owner, fault));
     }
-    edits.apply(&mut checker.result.types);
-    for (holder, attributes) in sound.into_iter().filter(|(holder, _)| holder.is_field) {
-        match default(&checker.result.types, holder, &attributes) {
+    changed.apply(&mut checker.result.types);
+    for (field, attributes) in sound.into_iter().filter(|(field, _)| field.is_field()) {
+        match default(&checker.result.types, field, &attributes) {
             Ok(None) => {}
-            Ok(default) => edits.set(&checker.result.types, holder, &attributes, default),
-            Err(fault) => checker.report(holder.owner, *fault),
+            Ok(default) => changed.set(&checker.result.types, field, &attributes, default),
+            Err(fault) => checker.report(field.owner, *fault),
         }
     }
-    edits.apply(&mut checker.result.types);
+    changed.apply(&mut checker.result.types);
 }
 
 /// What stands on an opaque type can be neither read nor refused, so its owner is incomplete.
-fn is_understood(checker: &mut Checker<'_>, holder: &FieldOrNewtype<'_>) -> bool {
-    let is_known = checker.is_known(&holder.ty);
-    if !is_known && (holder.default.is_some() || !holder.attributes.is_empty()) {
-        checker.mark_broken(holder.owner, holder.written.span);
+fn is_understood(checker: &mut Checker<'_>, field: &FieldLike<'_>) -> bool {
+    let is_known = checker.is_known(&field.ty);
+    if !is_known && (field.default.is_some() || !field.attributes.is_empty()) {
+        checker.mark_broken(field.owner, field.written.span);
     }
     is_known
 }
 
 /// Changed declarations, gathered so that each is copied once.
 #[derive(Default)]
-struct Edits(BTreeMap<String, TypeDef>);
+struct ChangedTypes(BTreeMap<String, TypeDef>);
 
-impl Edits {
+impl ChangedTypes {
     fn set(
         &mut self,
         types: &Types,
-        holder: &FieldOrNewtype<'_>,
+        field: &FieldLike<'_>,
         attributes: &Attributes,
         default: Option<Literal>,
     ) {
-        let Some(Place { type_name, member }) = &holder.place else { return };
+        let Some(Place { type_name, member }) = &field.place else { return };
         let Some(original) = types.get(type_name) else { return };
         let def = self.0.entry(type_name.clone()).or_insert_with(|| original.clone());
         if let TypeDef::Newtype(newtype) = def {
@@ -86,26 +87,36 @@ fn field_mut(def: &mut TypeDef, member: Member) -> Option<&mut Field> {
 /// The field's default, where it differs from its type's own.
 fn default(
     types: &Types,
-    holder: &FieldOrNewtype<'_>,
+    field: &FieldLike<'_>,
     attributes: &Attributes,
 ) -> Result<Option<Literal>, Box<Diagnostic>> {
-    if let Some(value) = holder.default {
-        let literal = literal::read(types, &holder.ty, value)?;
-        written_default(types, &holder.ty, attributes, &literal, value.span)?;
-        return Ok(Some(literal).filter(|literal| !types.is_own_default(&holder.ty, literal)));
+    let syntax = field.owner.syntax;
+    if let Some(value) = field.default {
+        let literal = literal::read(types, &field.ty, value)?;
+        written_default(types, &field.ty, attributes, &literal, value.span, syntax.at)?;
+        return Ok(Some(literal).filter(|literal| !types.is_own_default(&field.ty, literal)));
     }
-    let Some(broken) = Constraints::default().and(attributes).broken_by(types, &holder.ty, None)
+    let Some(broken) = Constraints::default().and(attributes).broken_by(types, &field.ty, None)
     else {
         return Ok(None);
     };
-    let message = format!("`{}` starts at 0, which breaks `{}`", holder.name, broken.attribute);
-    let help = match types.resolve(&holder.ty) {
-        _ if matches!(holder.ty, Type::Ref(_)) => format!("make it optional: `{}?`", holder.ty),
-        Type::Array(..) => format!("write a default after the type: `= [{}, …]`", broken.inside),
-        Type::Tuple(_) => "use a `struct`, whose fields can have defaults".to_owned(),
-        _ => format!("write a default after the type: `{} = {}`", holder.ty, broken.inside),
+    let Violation { attribute, inside } = broken;
+    let message = format!("`{}` starts at 0, which breaks `{}{attribute}`", field.name, syntax.at);
+    let write = |value| {
+        let (ty, shown) = (field.written.span, field.ty.to_string());
+        let field = field.span.unwrap_or(ty);
+        syntax.fix(syntax.default_advice, Suggestion::SetDefault { field, ty, value, shown })
     };
-    let fault = Diagnostic::error(Code::InvalidDefault, holder.name.span, message);
+    // A newtype may have a bound of its own, which the number need not meet.
+    let number = Value { value: ValueKind::Number(inside.clone()), span: field.name.span };
+    let help = match types.resolve(&field.ty) {
+        _ if matches!(field.ty, Type::Ref(_)) => field.make_optional("make it optional:"),
+        Type::Array(..) => write(format!("[{inside}, …]")).text.into(),
+        Type::Tuple(_) => "use a `struct`, whose fields can have defaults".into(),
+        _ if super::literal(types, &field.ty, attributes, &number).is_ok() => write(inside),
+        _ => write("…".into()).text.into(),
+    };
+    let fault = Diagnostic::error(Code::InvalidDefault, field.name.span, message);
     Err(fault.note(UNSAVEABLE).help(help).into())
 }
 
@@ -117,11 +128,12 @@ pub(super) fn written_default(
     attributes: &Attributes,
     literal: &Literal,
     span: Span,
+    at: &str,
 ) -> Result<(), Box<Diagnostic>> {
     match Constraints::default().and(attributes).broken_by(types, ty, Some(literal)) {
         None => Ok(()),
         Some(broken) => {
-            let message = format!("this value breaks `{}`", broken.attribute);
+            let message = format!("this value breaks `{at}{}`", broken.attribute);
             Err(Diagnostic::error(Code::InvalidDefault, span, message).note(UNSAVEABLE).into())
         }
     }
@@ -135,7 +147,9 @@ struct Constraints {
     quantize: Option<Quantize>,
 }
 
+/// A constraint that a value breaks.
 struct Violation {
+    /// The constraint as it is written, without the `@` before it.
     attribute: String,
     /// A number that would do.
     inside: String,
@@ -182,7 +196,7 @@ impl Constraints {
             Range::Float { min, .. } if min.is_finite() => format!("{min:?}"),
             Range::Float { max, .. } => format!("{:?}", max - 1.0),
         };
-        Some(Violation { attribute: format!("@range({range})"), inside })
+        Some(Violation { attribute: format!("range({range})"), inside })
     }
 
     fn float(&self, ty: &Type, value: f64) -> Option<Violation> {
@@ -195,7 +209,7 @@ impl Constraints {
         outside(value).or_else(|| {
             let quantize = self.quantize?;
             let Some(step) = quantize.step_of(value) else {
-                let attribute = format!("@quantize({quantize})");
+                let attribute = format!("quantize({quantize})");
                 return Some(Violation { attribute, inside: format!("{:?}", quantize.min) });
             };
             // A save holds the nearest step, which may lie outside the range.
@@ -213,6 +227,6 @@ impl Constraints {
 
     fn len(&self, len: usize) -> Option<Violation> {
         let max_len = self.max_len.filter(|max_len| len as u64 > *max_len)?;
-        Some(Violation { attribute: format!("@max_len({max_len})"), inside: String::new() })
+        Some(Violation { attribute: format!("max_len({max_len})"), inside: String::new() })
     }
 }

@@ -4,30 +4,10 @@ use savewright_model::{MAX_ARRAY_LEN, MAX_TUPLE_LEN, MAX_TYPE_DEPTH, Type};
 
 use super::Checker;
 use crate::ast::{Declaration, Name, Number, TypeExpr, TypeKind};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 
-const BUILT_IN: [&str; 20] = [
-    "bool",
-    "u8",
-    "u16",
-    "u32",
-    "u64",
-    "i8",
-    "i16",
-    "i32",
-    "i64",
-    "f32",
-    "f64",
-    "string",
-    "bytes",
-    "uuid",
-    "timestamp",
-    "duration",
-    "vec2",
-    "vec3",
-    "vec4",
-    "quat",
-];
+const BUILT_IN: &str = "bool u8 u16 u32 u64 i8 i16 i32 i64 f32 f64 string bytes uuid timestamp \
+                        duration vec2 vec3 vec4 quat";
 const GENERIC: [(&str, &str); 4] =
     [("list", "list<T>"), ("set", "set<T>"), ("map", "map<K, V>"), ("ref", "ref<T>")];
 /// Each suggestion compares with every name, so a file full of unknown ones gets only a few.
@@ -107,7 +87,10 @@ impl Resolver<'_, '_> {
             }
             _ => {
                 let message = format!("an array holds at most {MAX_ARRAY_LEN} elements");
-                let help = "arrays live on the stack; use a `list`, with `@max_len` if you like";
+                let at = self.owner.syntax.at;
+                let help = format!(
+                    "arrays live on the stack; use a `list`, with `{at}max_len` if you like"
+                );
                 self.fail(Diagnostic::error(Code::Limit, len.span, message).help(help))
             }
         }
@@ -123,7 +106,9 @@ impl Resolver<'_, '_> {
             ("map", [key, value]) => Some(Type::Map(key.clone().into(), value.clone().into())),
             ("ref", [Type::Named(target)]) => Some(Type::Ref(target.clone())),
             ("ref", [other]) => {
-                let message = format!("a ref points to a struct with a `@key`, not to `{other}`");
+                let at = self.owner.syntax.at;
+                let message =
+                    format!("a ref points to a struct with a `{at}key`, not to `{other}`");
                 self.invalid(arguments[0].span, &message, "store the value itself")
             }
             _ => {
@@ -162,41 +147,37 @@ impl Resolver<'_, '_> {
             return None;
         }
         let count = if self.checker.diagnostics.len() < MOST_SUGGESTIONS { usize::MAX } else { 0 };
-        let known = BUILT_IN.into_iter().chain(self.checker.declared.keys().copied().take(count));
+        let known = BUILT_IN.split(' ').chain(self.checker.declared.keys().copied().take(count));
         self.fail(unknown(name, span, known))
     }
 }
 
+/// `known` are the names that could stand there.
 fn unknown<'a>(name: &str, span: Span, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
-    let diagnostic =
-        Diagnostic::error(Code::UnknownType, span, format!("there is no type `{name}`"));
-    let diagnostic = match foreign_name(name) {
-        Some(ours) => diagnostic.help(format!("write {ours}")),
-        None => diagnostic.suggest(name, known),
+    let error = Diagnostic::error(Code::UnknownType, span, format!("there is no type `{name}`"));
+    // People bring these names along from Rust, protobuf and C#.
+    let ours = match name {
+        "Vec" | "VecDeque" | "vec" | "array" | "Array" => "list",
+        "HashMap" | "BTreeMap" | "Dictionary" | "dict" => "map",
+        "HashSet" | "BTreeSet" => "set",
+        "str" | "char" => "string",
+        "usize" | "uint64" | "ulong" => "u64",
+        "isize" | "int64" | "sint64" | "long" => "i64",
+        "uint" | "uint32" => "u32",
+        "int" | "int32" | "sint32" => "i32",
+        "float" => "f32",
+        "double" => "f64",
+        "boolean" => "bool",
+        "Option" | "option" | "optional" => return error.help("write `T?`"),
+        "Box" => return error.help("write the type itself, with `@box` after it"),
+        "u128" | "i128" => return error.help("write `uuid`, or two 64-bit numbers"),
+        _ => {
+            let declare = "declare it with `struct`, `enum`, `flags` or `newtype`";
+            return error.did_you_mean(name, known).or_help(declare);
+        }
     };
-    if diagnostic.helps.is_empty() {
-        return diagnostic.help("declare it with `struct`, `enum`, `flags` or `newtype`");
-    }
-    diagnostic
-}
-
-/// What people bring along from Rust, protobuf and C#.
-fn foreign_name(name: &str) -> Option<&'static str> {
-    Some(match name {
-        "Vec" | "VecDeque" | "vec" | "array" | "Array" => "`list<T>`",
-        "HashMap" | "BTreeMap" | "Dictionary" | "dict" => "`map<K, V>`",
-        "HashSet" | "BTreeSet" => "`set<T>`",
-        "Option" | "option" | "optional" => "`T?`",
-        "Box" => "the type itself, with `@box` after it",
-        "str" | "char" => "`string`",
-        "usize" | "uint64" | "ulong" => "`u64`",
-        "isize" | "int64" | "sint64" | "long" => "`i64`",
-        "uint" | "uint32" => "`u32`",
-        "int" | "int32" | "sint32" => "`i32`",
-        "u128" | "i128" => "`uuid`, or two 64-bit numbers",
-        "float" => "`f32`",
-        "double" => "`f64`",
-        "boolean" => "`bool`",
-        _ => return None,
-    })
+    let form = GENERIC.iter().find(|(generic, _)| *generic == ours).map_or(ours, |(_, form)| form);
+    let fix = Help::fix(format!("write `{form}`"), Suggestion::Replace(span, ours.into()));
+    let fits = known.into_iter().any(|each| each == ours);
+    error.help(if fits { fix } else { fix.text.into() })
 }

@@ -3,7 +3,7 @@
 use savewright_model::{Enum, Flag, Int, Literal, Moment, Type, TypeDef, Types};
 
 use crate::ast::{self, Value, ValueKind};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Help, Suggestion};
 
 type Verdict<T = Literal> = Result<T, Box<Diagnostic>>;
 
@@ -20,7 +20,8 @@ pub(super) fn read(types: &Types, declared: &Type, value: &Value) -> Verdict {
     };
     let no_literal = |start: &str| -> Verdict {
         let message = format!("a field of type `{declared}` takes no default");
-        Err(invalid(value, message).help(format!("remove it; {start}")).into())
+        let help = Help::fix(format!("remove it; {start}"), Suggestion::RemoveDefault(value.span));
+        Err(invalid(value, message).help(help).into())
     };
     let text = if let ValueKind::Text(bytes) = &value.value { Some(bytes) } else { None };
     let string = text.and_then(|bytes| str::from_utf8(bytes).ok());
@@ -124,7 +125,7 @@ fn variant(name: &str, def: &Enum, word: &str, value: &Value) -> Verdict {
         Some(variant) if variant.fields.is_empty() => return Ok(Literal::Variant(variant.id)),
         None if def.other.as_deref() != Some(word) => {
             let names = def.variants.iter().map(|variant| variant.name.as_str());
-            invalid(value, format!("`{name}` has no variant `{word}`")).suggest(word, names)
+            invalid(value, format!("`{name}` has no variant `{word}`")).did_you_mean(word, names)
         }
         _ => invalid(value, format!("`{name}.{word}` holds data, so it cannot be written here"))
             .help("name a unit variant"),
@@ -137,7 +138,7 @@ fn bits(name: &str, flags: &[Flag], written: &[Value]) -> Verdict {
         let word = if let ValueKind::Word(word) = &value.value { word.as_str() } else { "" };
         let flag = flags.iter().find(|flag| flag.name == word).ok_or_else(|| {
             let names = flags.iter().map(|flag| flag.name.as_str());
-            invalid(value, format!("this is not a flag of `{name}`")).suggest(word, names)
+            invalid(value, format!("this is not a flag of `{name}`")).did_you_mean(word, names)
         })?;
         Ok(1 << flag.id)
     };

@@ -7,9 +7,9 @@ use savewright_model::{Enum, Field, Flag, Member, Newtype, Place, Type, TypeDef,
 
 use super::attributes::{self, Placement};
 use super::members::{MemberKind, Members, name_is_taken, rust_spelling};
-use super::{Checker, FieldOrNewtype, RootDeclaration, Spans, derives, expression};
-use crate::ast::{self, Body, Declaration};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use super::{Checker, FieldLike, RootDeclaration, Spans, derives, expression};
+use crate::ast::{self, Body, Declaration, MemberRef};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::notes::Note;
 
 pub(super) fn declarations(checker: &mut Checker<'_>) {
@@ -37,7 +37,7 @@ fn names_are_unique<'a>(checker: &mut Checker<'a>) -> Vec<&'a Declaration> {
             let diagnostic = Diagnostic::error(Code::NameDuplicate, name.span, message);
             checker.report(owner, diagnostic.help("choose another name"));
         } else if let Some(first) = taken.get(&rust_spelling(&name.value)) {
-            checker.report(owner, name_is_taken("type", first, name));
+            checker.report(owner, name_is_taken(owner, "type", first, name));
             checker.opaque.insert(name.value.clone());
         } else {
             taken.insert(rust_spelling(&name.value), name.clone());
@@ -55,6 +55,7 @@ fn version_counts_from_one(checker: &mut Checker<'_>, owner: &Declaration) {
             name: owner.name.value.clone(),
             version,
             version_span: number.span,
+            syntax: owner.syntax,
         }),
         _ => {
             let diagnostic = Diagnostic::error(Code::VersionGap, number.span, "this is no version")
@@ -73,10 +74,9 @@ fn definition<'a>(checker: &mut Checker<'a>, owner: &'a Declaration) -> Option<T
     attributes::check_placement(checker, owner, &owner.attributes, site);
     let derives = derives::read(checker, owner);
     let place = Place::new(&owner.name.value, Member::Whole);
-    let mut spans = spans(owner.span, &owner.name, None);
-    if let Body::Newtype(written) = &owner.body {
-        spans.ty = written.span;
-    }
+    let (name, syntax) = (owner.name.span, owner.syntax);
+    let ty = if let Body::Newtype(written) = &owner.body { written.span } else { name };
+    let spans = Spans { whole: owner.span, name, id: name, ty, syntax };
     record(checker, &place, spans, Note { docs: owner.docs.clone(), boxed: false, derives });
     Some(match &owner.body {
         Body::Struct(written) => {
@@ -89,7 +89,7 @@ fn definition<'a>(checker: &mut Checker<'a>, owner: &'a Declaration) -> Option<T
         Body::Flags(written) => TypeDef::Flags(flags(checker, owner, written)),
         Body::Newtype(written) => {
             let ty = expression::resolve(checker, owner, written)?;
-            checker.holders.push(FieldOrNewtype {
+            checker.fields.push(FieldLike {
                 owner,
                 place: Some(place),
                 name: &owner.name,
@@ -97,7 +97,7 @@ fn definition<'a>(checker: &mut Checker<'a>, owner: &'a Declaration) -> Option<T
                 written,
                 default: None,
                 attributes: &owner.attributes,
-                is_field: false,
+                span: None,
             });
             TypeDef::Newtype(Newtype { ty, attributes: Default::default() })
         }
@@ -114,7 +114,7 @@ fn fields<'a>(
     let mut members = Members::new(owner, MemberKind::Field);
     let mut fields = Vec::new();
     for each in written {
-        let id = members.admit(checker, each.id.as_ref(), &each.name).map(|id| id as u32);
+        let id = members.admit(checker, each.into()).map(|id| id as u32);
         attributes::check_placement(checker, owner, &each.attributes, site);
         let Some(ty) = expression::resolve(checker, owner, &each.ty) else { continue };
         let place = id.and_then(&member).map(|member| Place::new(&owner.name.value, member));
@@ -123,12 +123,11 @@ fn fields<'a>(
             let mut field = Field::new(id, &each.name.value, ty.clone());
             field.attributes.key = has("key") && site != Placement::VariantField;
             fields.push(field);
-            let spans =
-                Spans { ty: each.ty.span, ..spans(each.span, &each.name, each.id.as_ref()) };
+            let spans = Spans { ty: each.ty.span, ..spans(owner, each.into()) };
             let note = Note { docs: each.docs.clone(), boxed: has("box"), derives: Vec::new() };
             record(checker, place, spans, note);
         }
-        checker.holders.push(FieldOrNewtype {
+        checker.fields.push(FieldLike {
             owner,
             place,
             name: &each.name,
@@ -136,7 +135,7 @@ fn fields<'a>(
             written: &each.ty,
             default: each.default.as_ref(),
             attributes: &each.attributes,
-            is_field: true,
+            span: Some(each.span),
         });
     }
     fields.sort_by_key(|field| field.id);
@@ -149,8 +148,7 @@ fn enumeration<'a>(
     written: &'a [ast::Variant],
 ) -> Enum {
     let as_int = attributes::is_int_enum(checker, owner, written);
-    let kind = if as_int { MemberKind::IntVariant } else { MemberKind::Variant };
-    let mut members = Members::new(owner, kind);
+    let mut members = Members::new(owner, MemberKind::of(owner));
     let mut def = Enum { variants: Vec::new(), other: None, as_int };
     let other = attributes::other_variant(checker, owner, written);
     let is_other = |each: &ast::Variant| attributes::find(&each.attributes, "other").is_some();
@@ -163,7 +161,7 @@ fn enumeration<'a>(
             }
             continue;
         }
-        let id = members.admit(checker, each.id.as_ref(), &each.name).map(|id| id as i32);
+        let id = members.admit(checker, each.into()).map(|id| id as i32);
         let member = |field| Some(Member::VariantField(id?, field));
         let fields = fields(checker, owner, &each.fields, Placement::VariantField, member);
         if let Some(id) = id {
@@ -175,7 +173,8 @@ fn enumeration<'a>(
     if written.iter().all(|each| is_other(each) && each.id.is_none()) {
         let message = format!("enum `{}` has no variant with an ID", owner.name);
         let diagnostic = Diagnostic::error(Code::InvalidType, owner.name.span, message);
-        checker.report(owner, diagnostic.help("add one, such as `0 None`"));
+        let help = format!("add one, such as `{}`", owner.syntax.first_variant);
+        checker.report(owner, diagnostic.help(help));
     }
     def.variants.sort_by_key(|variant| variant.id);
     def
@@ -191,15 +190,13 @@ fn flags<'a>(
     for each in written {
         attributes::check_placement(checker, owner, &each.attributes, Placement::Flag);
         if let Some(field) = each.fields.first() {
-            let diagnostic =
-                Diagnostic::error(Code::InvalidType, field.span, "a flag holds no data");
-            checker
-                .report(owner, diagnostic.help("for choices with data, use a list of an `enum`"));
+            let error = Diagnostic::error(Code::InvalidType, field.span, "a flag holds no data");
+            checker.report(owner, error.help("for choices with data, use a list of an `enum`"));
         }
         if each.id.is_none() && !each.attributes.is_empty() {
             continue;
         }
-        if let Some(id) = members.admit(checker, each.id.as_ref(), &each.name) {
+        if let Some(id) = members.admit(checker, each.into()) {
             flags.push(Flag { id: id as u32, name: each.name.value.clone() });
             record_variant(checker, owner, Member::Flag(id as u32), each);
         }
@@ -208,8 +205,9 @@ fn flags<'a>(
     flags
 }
 
-fn spans(whole: Span, name: &ast::Name, id: Option<&ast::Number>) -> Spans {
-    Spans { whole, name: name.span, id: id.map_or(name.span, |id| id.span), ty: name.span }
+fn spans(owner: &Declaration, member: MemberRef<'_>) -> Spans {
+    let (whole, name, syntax) = (member.span, member.name.span, owner.syntax);
+    Spans { whole, name, id: member.id.map_or(name, |id| id.span), ty: name, syntax }
 }
 
 fn record_variant(
@@ -218,7 +216,7 @@ fn record_variant(
     member: Member,
     variant: &ast::Variant,
 ) {
-    let spans = spans(variant.span, &variant.name, variant.id.as_ref());
+    let spans = spans(owner, variant.into());
     let note = Note { docs: variant.docs.clone(), ..Note::default() };
     record(checker, &Place::new(&owner.name.value, member), spans, note);
 }

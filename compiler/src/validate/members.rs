@@ -4,16 +4,13 @@ use std::collections::BTreeMap;
 
 use savewright_model::{MAX_FIELD_ID, MAX_FLAG_ID, RESERVED_FIELD_IDS, is_valid_field_id};
 
-use super::Checker;
-use crate::ast::{Declaration, Name, Number};
-use crate::diagnostic::{Code, Diagnostic, Span};
-
-/// How the help for a bad ID ends.
-pub(crate) const FREE_ID: &str = "a free ID";
+use super::{Checker, attributes};
+use crate::ast::{Body, Declaration, MemberRef, Name, Number};
+use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 
 /// What an ID stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum MemberKind {
+pub(crate) enum MemberKind {
     Field,
     Variant,
     /// A variant under `@wire(int)`.
@@ -22,6 +19,26 @@ pub(super) enum MemberKind {
 }
 
 impl MemberKind {
+    /// Gives the kind of the members that lie directly in a declaration.
+    pub(crate) fn of(owner: &Declaration) -> Self {
+        match owner.body {
+            Body::Enum(_) if attributes::find(&owner.attributes, "wire").is_some() => {
+                Self::IntVariant
+            }
+            Body::Enum(_) => Self::Variant,
+            Body::Flags(_) => Self::Flag,
+            Body::Struct(_) | Body::Newtype(_) => Self::Field,
+        }
+    }
+
+    pub(crate) fn highest(self) -> i128 {
+        match self {
+            Self::Field | Self::Variant => MAX_FIELD_ID.into(),
+            Self::IntVariant => i32::MAX.into(),
+            Self::Flag => MAX_FLAG_ID.into(),
+        }
+    }
+
     fn noun(self) -> &'static str {
         match self {
             Self::Field => "field",
@@ -30,7 +47,7 @@ impl MemberKind {
         }
     }
 
-    fn allows(self, id: i128) -> bool {
+    pub(crate) fn allows(self, id: i128) -> bool {
         let is_tag = |tag: i128| u32::try_from(tag).is_ok_and(is_valid_field_id);
         match self {
             Self::Field => is_tag(id),
@@ -77,9 +94,9 @@ impl<'a> Members<'a> {
     pub(super) fn admit(
         &mut self,
         checker: &mut Checker<'_>,
-        id: Option<&Number>,
-        name: &'a Name,
+        member: MemberRef<'a>,
     ) -> Option<i64> {
+        let MemberRef { id, name, span, .. } = member;
         let fault = match id {
             None => Some(self.id_is_missing(name)),
             Some(id) => self.id_is_invalid(id).or_else(|| self.id_is_taken(id, name)),
@@ -92,13 +109,14 @@ impl<'a> Members<'a> {
         let id = id.and_then(|id| i64::try_from(id.value).ok());
         let Some(mut fault) = fault else { return id.filter(|_| is_named) };
         fault.id = id;
-        if is_copy {
-            fault = fault.help("remove one of the two");
+        let help = if is_copy {
+            Help::fix("remove one of the two", Suggestion::RemoveMember(span))
         } else {
-            // Only the history knows which are free.
-            fault = fault.help(format!("give `{name}` {FREE_ID}"));
-        }
-        checker.report(self.owner, fault);
+            let take = Suggestion::TakeFreeId { at: member.id_span(), shown: None };
+            Help::fix(format!("give `{name}` a free ID"), take)
+        };
+        let advice = self.owner.syntax.id_advice.filter(|_| member.id.is_none());
+        checker.report(self.owner, fault.help(help).helps(advice));
         None
     }
 
@@ -108,7 +126,7 @@ impl<'a> Members<'a> {
             self.names.insert(rust_spelling(&name.value), name);
             return true;
         };
-        checker.report(self.owner, name_is_taken(self.kind.noun(), first, name));
+        checker.report(self.owner, name_is_taken(self.owner, self.kind.noun(), first, name));
         false
     }
 
@@ -147,7 +165,12 @@ pub(crate) fn rust_spelling(name: &str) -> String {
     format!("{name}{}", if is_reserved { "_" } else { "" })
 }
 
-pub(super) fn name_is_taken(noun: &str, first: &Name, second: &Name) -> Diagnostic {
+pub(super) fn name_is_taken(
+    owner: &Declaration,
+    noun: &str,
+    first: &Name,
+    second: &Name,
+) -> Diagnostic {
     let message = if first.value == second.value {
         format!("two {noun}s are named `{second}`")
     } else {
@@ -156,5 +179,5 @@ pub(super) fn name_is_taken(noun: &str, first: &Name, second: &Name) -> Diagnost
     Diagnostic::error(Code::NameDuplicate, second.span, message)
         .label("used again here")
         .related(first.span, "first used here")
-        .help("rename one of them")
+        .help(owner.syntax.rename_advice)
 }

@@ -23,9 +23,9 @@ use savewright_model::{Attributes, Literal, Place, Type, Types};
 pub(crate) use self::bounds::untyped;
 pub(crate) use self::broken_members::BrokenMembers;
 pub(crate) use self::literal::duration;
-pub(crate) use self::members::{FREE_ID, rust_spelling};
+pub(crate) use self::members::{MemberKind, rust_spelling};
 use crate::ast::{self, Items};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Help, Span, Suggestion, Syntax};
 use crate::notes::Note;
 
 /// What the sources mean, as far as they are valid.
@@ -46,7 +46,7 @@ pub struct Validated {
 }
 
 /// Where a type or a member is written. A part that it lacks has the span of its name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Spans {
     /// All of it.
     pub whole: Span,
@@ -56,10 +56,12 @@ pub struct Spans {
     pub id: Span,
     /// What a field or a newtype holds.
     pub ty: Span,
+    /// The words of the front end that read it.
+    pub syntax: &'static Syntax,
 }
 
 /// The head of a `save`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct RootDeclaration {
     /// Its name.
     pub name: String,
@@ -67,6 +69,8 @@ pub struct RootDeclaration {
     pub version: u32,
     /// Where that number is written.
     pub version_span: Span,
+    /// The words of the front end that read it.
+    pub syntax: &'static Syntax,
 }
 
 impl Validated {
@@ -80,8 +84,8 @@ impl Validated {
 pub fn validate(items: &Items, diagnostics: &mut Vec<Diagnostic>) -> Validated {
     let mut checker = Checker::new(&Types::default(), items, diagnostics);
     lower::declarations(&mut checker);
-    recursion::check_wrappers(&mut checker);
-    recursion::check_defaults(&mut checker);
+    recursion::wrappers_end(&mut checker);
+    recursion::defaults_are_finite(&mut checker);
     shapes::check(&mut checker);
     constraints::check(&mut checker);
     derives::check(&mut checker);
@@ -102,11 +106,11 @@ pub(crate) fn read_released(
     let mut checker = Checker::new(earlier, items, diagnostics);
     lower::declarations(&mut checker);
     // Reading a default goes through newtypes and keys, which an edit could have made endless.
-    let is_wrapper = |holder: &FieldOrNewtype<'_>| {
-        !holder.is_field || attributes::find(holder.attributes, "key").is_some()
+    let is_wrapper = |field: &FieldLike<'_>| {
+        !field.is_field() || attributes::find(field.attributes, "key").is_some()
     };
-    if checker.holders.iter().any(is_wrapper) {
-        recursion::check_wrappers(&mut checker);
+    if checker.fields.iter().any(is_wrapper) {
+        recursion::wrappers_end(&mut checker);
     }
     constraints::check(&mut checker);
     checker.result
@@ -120,7 +124,7 @@ pub fn literal(
     value: &ast::Value,
 ) -> Result<Literal, Box<Diagnostic>> {
     let literal = literal::read(types, ty, value)?;
-    constraints::written_default(types, ty, attributes, &literal, value.span)?;
+    constraints::written_default(types, ty, attributes, &literal, value.span, "@")?;
     Ok(literal)
 }
 
@@ -130,7 +134,7 @@ struct Checker<'a> {
     /// The first declaration of each name.
     declared: BTreeMap<&'a str, &'a ast::Declaration>,
     /// Every field and newtype whose type resolves.
-    holders: Vec<FieldOrNewtype<'a>>,
+    fields: Vec<FieldLike<'a>>,
     /// The types whose members cannot be relied on: unknown, incomplete, or wrapping themselves.
     opaque: BTreeSet<String>,
     /// Where each broken declaration is wrong, or could not be read.
@@ -141,7 +145,7 @@ struct Checker<'a> {
 
 /// A field or a newtype: something that holds a value.
 #[derive(Clone)]
-struct FieldOrNewtype<'a> {
+struct FieldLike<'a> {
     owner: &'a ast::Declaration,
     /// `None` for a field whose ID or name is invalid, which is checked but not kept.
     place: Option<Place>,
@@ -150,7 +154,19 @@ struct FieldOrNewtype<'a> {
     written: &'a ast::TypeExpr,
     default: Option<&'a ast::Value>,
     attributes: &'a [ast::Attribute],
-    is_field: bool,
+    /// The span of the whole field, or `None` for a newtype.
+    span: Option<Span>,
+}
+
+impl FieldLike<'_> {
+    fn is_field(&self) -> bool {
+        self.span.is_some()
+    }
+
+    fn make_optional(&self, lead: &str) -> Help {
+        let (ty, shown) = (self.written.span, self.ty.to_string());
+        self.owner.syntax.fix(lead, Suggestion::MakeOptional { ty, shown })
+    }
 }
 
 impl<'a> Checker<'a> {
@@ -163,7 +179,7 @@ impl<'a> Checker<'a> {
         Self {
             items,
             declared,
-            holders: Vec::new(),
+            fields: Vec::new(),
             opaque: unreadable,
             faults,
             result,

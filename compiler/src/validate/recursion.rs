@@ -6,7 +6,7 @@ use savewright_model::{Field, MAX_TYPE_DEPTH, Member, Place, Type, TypeDef, Type
 
 use super::Checker;
 use super::graph::{self, Graph};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Span};
 
 /// The most values that the default of one type may consist of.
 const MAX_DEFAULT_VALUES: u64 = 1 << 24;
@@ -15,20 +15,10 @@ const MAX_DEFAULT_DEPTH: u64 = 64;
 /// How many names of a cycle a message lists.
 const LISTED_NAMES: usize = 8;
 
-pub(super) fn check_wrappers(checker: &mut Checker<'_>) {
-    let types = checker.result.types.clone();
-    wrappers_end(checker, &types);
-}
-
-pub(super) fn check_defaults(checker: &mut Checker<'_>) {
-    let types = checker.result.types.clone();
-    defaults_are_finite(checker, &types);
-}
-
-fn report(checker: &mut Checker<'_>, name: &str, build: impl FnOnce(Diagnostic) -> Diagnostic) {
+fn report(checker: &mut Checker<'_>, name: &str, error: impl FnOnce(Span) -> Diagnostic) {
     checker.opaque.insert(name.to_owned());
     if let Some(owner) = checker.declared.get(name).copied() {
-        checker.report(owner, build(Diagnostic::error(Code::InvalidType, owner.name.span, "")));
+        checker.report(owner, error(owner.name.span));
     }
 }
 
@@ -38,8 +28,8 @@ fn report_cycle(checker: &mut Checker<'_>, cycle: &[&str], code: Code, message: 
     };
     let mut listed: Vec<_> = cycle.iter().copied().take(LISTED_NAMES).collect();
     listed.push(if cycle.len() > LISTED_NAMES { "…" } else { cycle[0] });
-    report(checker, name, |diagnostic| {
-        Diagnostic { code, message: format!("`{name}` {message}"), ..diagnostic }
+    report(checker, name, |at| {
+        Diagnostic::error(code, at, format!("`{name}` {message}"))
             .note(format!("the cycle is {}", listed.join(" -> ")))
             .help(help)
     });
@@ -65,7 +55,8 @@ fn wrappers<'a>(types: &Types, ty: &'a Type) -> BTreeSet<&'a str> {
 }
 
 /// Newtypes and refs vanish on the wire, so what is left of a type must have a bounded depth.
-fn wrappers_end(checker: &mut Checker<'_>, types: &Types) {
+pub(super) fn wrappers_end(checker: &mut Checker<'_>) {
+    let types = &checker.result.types.clone();
     let edges = |(name, _)| Some((name, wrappers(types, wrapped(types, name)?)));
     let graph: Graph<'_> = types.iter().filter_map(edges).collect();
     let mut unknowable: BTreeSet<&str> = BTreeSet::new();
@@ -80,10 +71,8 @@ fn wrappers_end(checker: &mut Checker<'_>, types: &Types) {
         let is_too_deep = depth > MAX_TYPE_DEPTH;
         if is_too_deep && !graph[name].iter().any(|inner| unknowable.contains(inner)) {
             let message = format!("`{name}` nests more than {MAX_TYPE_DEPTH} levels deep");
-            report(checker, name, |diagnostic| {
-                Diagnostic { code: Code::Limit, message, ..diagnostic }
-                    .help("make one of the newtypes inside it a `struct`")
-            });
+            let help = "make one of the newtypes inside it a `struct`";
+            report(checker, name, |at| Diagnostic::error(Code::Limit, at, message).help(help));
         }
         unknowable.extend(is_too_deep.then_some(name));
         depths.insert(name, depth);
@@ -103,10 +92,11 @@ fn unwrapped_depth(ty: &Type, depths: &BTreeMap<&str, usize>, wrappers: &BTreeSe
 }
 
 /// Every type has a default, which a missing field takes, so building it must come to an end.
-fn defaults_are_finite(checker: &mut Checker<'_>, types: &Types) {
+pub(super) fn defaults_are_finite(checker: &mut Checker<'_>) {
+    let types = &checker.result.types.clone();
     // A written default is a plain literal, which holds no other type's default.
-    let written = checker.holders.iter().filter(|holder| holder.default.is_some());
-    let written: BTreeSet<_> = written.filter_map(|holder| holder.place.clone()).collect();
+    let written = checker.fields.iter().filter(|field| field.default.is_some());
+    let written: BTreeSet<_> = written.filter_map(|field| field.place.clone()).collect();
     let mut parts: BTreeMap<&str, Vec<&Type>> = BTreeMap::new();
     for (name, def) in types.iter() {
         // A struct that lacks a field still holds the others; an enum may lack its default.
@@ -147,10 +137,8 @@ fn defaults_are_finite(checker: &mut Checker<'_>, types: &Types) {
             sizes.insert(name, size);
             continue;
         };
-        report(checker, name, |diagnostic| {
-            Diagnostic { code: Code::Limit, message, ..diagnostic }
-                .help("hold a part of it in a `list` or an option")
-        });
+        let help = "hold a part of it in a `list` or an option";
+        report(checker, name, |at| Diagnostic::error(Code::Limit, at, message).help(help));
     }
 }
 

@@ -3,41 +3,43 @@
 use savewright_model::{Type, TypeDef, Types};
 
 use super::graph::TypesHolding;
-use super::{Checker, FieldOrNewtype, attributes};
+use super::{Checker, FieldLike, attributes};
 use crate::diagnostic::{Code, Diagnostic};
 
 pub(super) fn check(checker: &mut Checker<'_>) {
     let types = checker.result.types.clone();
     let floats = TypesHolding::of_floats(&types);
-    for holder in std::mem::take(&mut checker.holders) {
+    for field in std::mem::take(&mut checker.fields) {
         let mut fault = None;
-        holder.ty.walk(&mut |ty| {
-            fault = fault.take().or_else(|| float_in_key(&types, &floats, &holder, ty));
+        field.ty.walk(&mut |ty| {
+            fault = fault.take().or_else(|| float_in_key(&types, &floats, &field, ty));
             if fault.is_none() && checker.is_known(ty) {
-                fault = option_of_option(&types, &holder, ty)
-                    .or_else(|| ref_without_key(&types, &holder, ty));
+                fault = option_of_option(&types, &field, ty)
+                    .or_else(|| ref_without_key(&types, &field, ty));
             }
         });
-        match fault.or_else(|| float_as_identity(&types, &floats, &holder)) {
+        match fault.or_else(|| float_as_identity(&types, &floats, &field)) {
             Some(fault) => {
-                checker.report(holder.owner, fault);
-                checker.opaque.extend((!holder.is_field).then(|| holder.name.value.clone()));
+                checker.report(field.owner, fault);
+                checker.opaque.extend((!field.is_field()).then(|| field.name.value.clone()));
             }
-            None => checker.holders.push(holder),
+            None => checker.fields.push(field),
         }
     }
 }
 
-fn invalid(holder: &FieldOrNewtype<'_>, message: String) -> Diagnostic {
-    Diagnostic::error(Code::InvalidType, holder.written.span, message)
+fn invalid(field: &FieldLike<'_>, message: String) -> Diagnostic {
+    Diagnostic::error(Code::InvalidType, field.written.span, message)
 }
 
 /// JSON has one `null`, so the two kinds of nothing could not be told apart.
-fn option_of_option(types: &Types, holder: &FieldOrNewtype<'_>, ty: &Type) -> Option<Diagnostic> {
+fn option_of_option(types: &Types, field: &FieldLike<'_>, ty: &Type) -> Option<Diagnostic> {
     let Type::Option(item) = ty else { return None };
     matches!(types.resolve(item), Type::Option(_)).then(|| {
-        invalid(holder, format!("`{ty}` is an option of an option"))
-            .help("drop one `?`, or name the three cases in an `enum`")
+        invalid(field, format!("`{ty}` is an option of an option")).help(format!(
+            "drop one `{}`, or name the three cases in an `enum`",
+            field.owner.syntax.option
+        ))
     })
 }
 
@@ -46,7 +48,7 @@ const NO_ORDER: &str = "floats have no total order, and NaN is not equal to itse
 fn float_in_key(
     types: &Types,
     floats: &TypesHolding,
-    holder: &FieldOrNewtype<'_>,
+    field: &FieldLike<'_>,
     ty: &Type,
 ) -> Option<Diagnostic> {
     let (key, role) = match ty {
@@ -58,7 +60,7 @@ fn float_in_key(
     let is_ref = matches!(**key, Type::Ref(_));
     (!is_ref && floats.is_in(types, key)).then(|| {
         let what = if matches!(**key, Type::F32 | Type::F64) { "is" } else { "holds" };
-        invalid(holder, format!("`{key}` {what} a float, so it cannot be {role}"))
+        invalid(field, format!("`{key}` {what} a float, so it cannot be {role}"))
             .note(NO_ORDER)
             .help("use an integer, or a `list`")
     })
@@ -67,25 +69,26 @@ fn float_in_key(
 fn float_as_identity(
     types: &Types,
     floats: &TypesHolding,
-    holder: &FieldOrNewtype<'_>,
+    field: &FieldLike<'_>,
 ) -> Option<Diagnostic> {
-    let is_key = holder.is_field && attributes::find(holder.attributes, "key").is_some();
-    (is_key && !matches!(holder.ty, Type::Ref(_)) && floats.is_in(types, &holder.ty)).then(|| {
-        invalid(holder, "a `@key` cannot hold a float".into())
+    let is_key = field.is_field() && attributes::find(field.attributes, "key").is_some();
+    (is_key && !matches!(field.ty, Type::Ref(_)) && floats.is_in(types, &field.ty)).then(|| {
+        invalid(field, format!("a `{}key` cannot hold a float", field.owner.syntax.at))
             .note(NO_ORDER)
             .help("use an integer, a `string` or a `uuid`")
     })
 }
 
-fn ref_without_key(types: &Types, holder: &FieldOrNewtype<'_>, ty: &Type) -> Option<Diagnostic> {
-    let Type::Ref(name) = ty else { return None };
+fn ref_without_key(types: &Types, field: &FieldLike<'_>, ty: &Type) -> Option<Diagnostic> {
+    let (Type::Ref(name), at) = (ty, field.owner.syntax.at) else { return None };
     types.key_of(name).is_none().then(|| {
         let help = match types.get(name) {
             Some(TypeDef::Struct(_)) => {
-                format!("mark the field that identifies a `{name}` with `@key`")
+                format!("mark the field that identifies a `{name}` with `{at}key`")
             }
             _ => format!("only a struct can have one; store `{name}` itself"),
         };
-        invalid(holder, format!("`{ty}` stores the `@key` of `{name}`, which has none")).help(help)
+        invalid(field, format!("`{ty}` stores the `{at}key` of `{name}`, which has none"))
+            .help(help)
     })
 }

@@ -1,6 +1,7 @@
 //! The words of each code, as its reader sees them.
 
 use super::{HISTORY, SCHEMA, Team};
+use crate::applying::assert_each_fix_works;
 
 const FIRST: &str = "\
 save Game version 1 {
@@ -43,6 +44,7 @@ fn draft(replacements: &[(&str, &str)], rules: &[&str]) -> Team {
 fn assert_words(code: &str, teams: &[Team]) {
     let text: String = teams.iter().map(Team::rendered).collect();
     assert!(teams.iter().all(|team| team.codes().split(' ').all(|own| own == code)), "{text}");
+    teams.iter().for_each(|team| _ = assert_each_fix_works(&team.project));
     insta::assert_snapshot!(code, text);
 }
 

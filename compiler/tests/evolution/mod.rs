@@ -2,6 +2,7 @@
 
 mod diagnostics;
 mod editing;
+mod fixes;
 mod history;
 mod readers;
 mod released_hooks;

@@ -6,6 +6,7 @@ use std::path::Path;
 use savewright_compiler::driver;
 
 use super::{check, codes, project, rendered};
+use crate::applying::assert_each_fix_works;
 
 #[test]
 fn each_input_gives_its_code_in_the_words_of_its_snapshot() {
@@ -18,6 +19,7 @@ fn each_input_gives_its_code_in_the_words_of_its_snapshot() {
         let text = rendered(&project, &outcome);
         assert!(outcome.checked.is_none(), "{code}");
         assert!(outcome.diagnostics.iter().all(|each| each.code.name() == code), "{text}");
+        assert_each_fix_works(&project);
         insta::assert_snapshot!(code, text);
     }
 }

@@ -180,3 +180,14 @@ fn scaffold_skips_what_serde_skips() {
     assert!(game.read("src/lib.rs").contains("#[serde(skip)]\n    #[save(skip)]\n    cache"));
     assert_eq!(lint(&game.path("")), "");
 }
+
+#[test]
+fn each_fix_for_a_misuse_works() {
+    let misuses = std::fs::read_dir("tests/ui/misuse").unwrap().map(|entry| entry.unwrap().path());
+    let mut fixes = 0;
+    for path in misuses.filter(|path| path.extension().is_some_and(|own| own == "rs")) {
+        let game = package::with(&[("src/lib.rs", &std::fs::read_to_string(path).unwrap())]);
+        fixes += crate::applying::assert_each_fix_works(&package::check(&game.path("")).0);
+    }
+    assert!(fixes >= 4, "{fixes}");
+}

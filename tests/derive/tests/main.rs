@@ -1,5 +1,7 @@
 //! The derive, from a single type to a workspace with a history.
 
+#[path = "../../../compiler/tests/applying.rs"]
+mod applying;
 mod defaults;
 mod docs;
 mod edits;

@@ -38,9 +38,10 @@ pub fn check(dir: &Path) -> (Project, Outcome) {
     (project, outcome)
 }
 
-/// Every diagnostic, as a person sees it.
+/// Every diagnostic, as a person sees it. Each of their fixes is tried as well.
 pub fn lint(dir: &Path) -> String {
     let (project, outcome) = check(dir);
+    crate::applying::assert_each_fix_works(&project);
     let each = |each| diagnostic::render(each, &project.sources, false);
     outcome.diagnostics.iter().map(each).collect::<Vec<_>>().join("\n\n")
 }

@@ -25,7 +25,7 @@ pub(crate) use self::history::root_file;
 use super::codec;
 use crate::diagnostic::{self, Diagnostic, FileId, Span};
 use crate::front::rust::item::Item;
-use crate::front::rust::{Reader, standalone, wording};
+use crate::front::rust::{Reader, standalone};
 
 /// Looks up an environment variable of the running rustc.
 type Environment<'a> = &'a dyn Fn(&str) -> Option<String>;
@@ -86,12 +86,9 @@ fn imports() -> TokenStream {
 }
 
 /// rustc takes one span and one text from a macro, so the notes go into the text.
-fn compile_error(mut diagnostic: Diagnostic, tokens: &[proc_macro2::Span]) -> TokenStream {
-    wording::in_rust(&mut diagnostic);
-    let Diagnostic { code, message, notes, helps, span, .. } = diagnostic;
-    let notes = notes.iter().map(|note| format!("\nnote: {note}"));
-    let more: String = notes.chain(helps.iter().map(|help| format!("\nhelp: {help}"))).collect();
+fn compile_error(diagnostic: Diagnostic, tokens: &[proc_macro2::Span]) -> TokenStream {
+    let Diagnostic { code, span, .. } = diagnostic;
     let ends = [span.start, span.end].map(|at| Ident::new("here", tokens[at]));
-    let text = diagnostic::printable(&format!("[{code}] {message}{more}"));
+    let text = diagnostic::printable(&format!("[{code}] {}", diagnostic.full_text()));
     syn::Error::new_spanned(quote!(#(#ends)*), text).into_compile_error()
 }

@@ -1,10 +1,10 @@
 //! Words a wrong default: what a save would get, and the line to write.
 
-use savewright_model::{Place, Type, TypeDef, Types};
+use savewright_model::{Field, Place, Type, TypeDef, Types};
 
 use super::Draft;
-use super::defaults::{Absence, Cause, WrongDefault, code_of};
-use crate::diagnostic::{Code, Diagnostic};
+use super::defaults::{Absence, Cause, WrongDefault, code_of, field_at};
+use crate::diagnostic::{Code, Diagnostic, Help, Suggestion};
 use crate::diff::members;
 use crate::front::rust::scan::initial::Part;
 use crate::print::Printer;
@@ -54,55 +54,69 @@ pub(super) fn of(draft: &Draft<'_>, absence: &Absence, fault: &WrongDefault) -> 
         };
         error = error.related(span(other), words);
     }
-    error.helps = helps(draft, absence, fault);
     error.id = members::id(place.member);
-    error.in_type(&place.type_name)
+    error.helps(helps(draft, absence, fault)).in_type(&place.type_name)
 }
 
-fn helps(draft: &Draft<'_>, absence: &Absence, fault: &WrongDefault) -> Vec<String> {
-    let types = &draft.schema.types;
-    if matches!(fault.cause, Cause::Contradicted(_)) {
-        return vec![
-            "make the two the same, or remove serde's `default`".into(),
-            "if only old saves are to get another value, set it with `fill`".into(),
-        ];
-    }
-    let code = code_of(draft, &fault.field);
-    let Some(field) = members::field(types, &fault.field) else {
-        let is_bool = code.is_some_and(|code| !matches!(code.part, Part::Bit { .. }));
-        let unset = is_bool
-            .then(|| "if it is right that the flag is unset, write `#[save(default)]`".into());
-        return unset.into_iter().chain([by_code(draft, absence)]).collect();
+fn helps(draft: &Draft<'_>, absence: &Absence, fault: &WrongDefault) -> Vec<Help> {
+    let (types, code) = (&draft.schema.types, code_of(draft, &fault.field));
+    let spans = draft.validated.spans[&fault.field];
+    let bare_default = |condition: &str| {
+        let suggestion =
+            Suggestion::AddAttribute { member: spans.whole, attribute: "default".into() };
+        Help::fix(format!("if {condition}, write `#[save(default)]`"), suggestion)
     };
-    let write = |value: &str| match code.is_some() {
-        true => format!("write it on the field: `#[save(default = {value})]`"),
-        false => format!("write a default after the type: `{}: … = {value}`", field.name),
+    let write = |field: &Field, value: String| {
+        let (syntax, ty, shown) = (spans.syntax, spans.ty, format!("{}: …", field.name));
+        syntax.fix(
+            syntax.default_advice,
+            Suggestion::SetDefault { field: spans.whole, ty, value, shown },
+        )
     };
     let mut helps = Vec::new();
-    match (&fault.cause, &fault.value) {
-        (Cause::Ref(_), _) => {
-            helps.push("make the field optional, so that old saves get none".into())
+    match (&fault.cause, members::field(types, &fault.field), &fault.value) {
+        (Cause::Contradicted(_), ..) => {
+            return vec![
+                "make the two the same, or remove serde's `default`".into(),
+                "if only old saves are to get another value, set it with `fill`".into(),
+            ];
         }
-        (_, Some(value)) => return vec![write(&Printer::new(types).literal(&field.ty, value))],
-        _ if takes_literal(types, &field.ty) => helps.push(write("…")),
-        _ => {}
+        (Cause::Ref(_), ..) => helps.push(make_optional(draft, absence)),
+        (_, None, _) => {
+            let is_bool = code.is_some_and(|code| !matches!(code.part, Part::Bit { .. }));
+            helps.extend(is_bool.then(|| bare_default("it is right that the flag is unset")));
+        }
+        (_, Some(field), Some(value)) => {
+            return vec![write(field, Printer::new(types).literal(&field.ty, value))];
+        }
+        (cause, Some(field), None) => {
+            helps.extend(
+                takes_literal(types, &field.ty).then(|| write(field, "…".into()).text.into()),
+            );
+            if !matches!(cause, Cause::Rotation)
+                && code.is_some_and(|own| own.says_more_than_its_type())
+            {
+                helps.push(bare_default("the default of the stored type is right"));
+            }
+        }
     }
-    if !matches!(fault.cause, Cause::Ref(_) | Cause::Rotation)
-        && code.is_some_and(|code| code.says_more_than_its_type())
-    {
-        helps.push("if the default of the stored type is right, write `#[save(default)]`".into());
-    }
-    helps.push(by_code(draft, absence));
+    helps.push(match absence {
+        Absence::Added(_, owner) => draft.lineage.rule_fix("to set it in a Rust hook", format!("custom {owner}")),
+        Absence::Serde(_) => "to compute it, read those files into a copy of the old types, and remove serde's `default` here".into(),
+    });
     helps
 }
 
-fn by_code(draft: &Draft<'_>, absence: &Absence) -> String {
-    match absence {
-        Absence::Added(_, old_type) => {
-            let rule = format!("custom {old_type}");
-            format!("to set it in a Rust hook: {}", draft.block(&rule))
+fn make_optional(draft: &Draft<'_>, absence: &Absence) -> Help {
+    let (Absence::Added(absent, _) | Absence::Serde(absent)) = absence;
+    let text = "make the field optional, so that old saves get none";
+    match field_at(draft, absent) {
+        Some((field, written))
+            if written.default.is_none() && !matches!(field.ty, Type::Option(_)) =>
+        {
+            Help::fix(text, Suggestion::MakeOptional { ty: written.ty.span, shown: String::new() })
         }
-        Absence::Serde(_) => "to compute it, read those files into a copy of the old types, and remove serde's `default` here".into(),
+        _ => text.into(),
     }
 }
 

@@ -91,11 +91,6 @@ impl<'a> Draft<'a> {
             _ => &[],
         }
     }
-
-    /// `rule` in the block of the draft's step.
-    fn block(&self, rule: &str) -> String {
-        format!("`{} {{ {rule} }}`", self.lineage.next_head)
-    }
 }
 
 fn has_id(written: &Option<ast::Number>, id: i64) -> bool {

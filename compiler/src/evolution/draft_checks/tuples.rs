@@ -84,17 +84,13 @@ fn error(draft: &Draft<'_>, old: &Place, new: &Place, released: &[Field]) -> Dia
         false => format!("{} {}", field.id, field.ty),
     });
     let span = written[0].span.to(written[after - 1].span);
-    let mut error = Diagnostic::error(Code::IdInvalid, span, message)
+    let error = Diagnostic::error(Code::IdInvalid, span, message)
         .note("they go by position, so a saved value could load into its neighbour")
         .help(format!(
             "give each field that stays its ID, and each new one an ID that was never used; the release had `({})`",
             spelled.collect::<Vec<_>>().join(", ")
         ))
         .in_type(&new.type_name);
-    if let Some(history) = &draft.lineage.history {
-        let version = draft.lineage.released();
-        let words = format!("released in version {version}");
-        error = error.related(history.span_of(version, old), words).in_version(version);
-    }
-    error
+    let history = draft.lineage.history.iter();
+    history.fold(error, |error, history| history.cite(error, draft.lineage.released(), old))
 }

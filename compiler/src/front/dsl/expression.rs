@@ -43,7 +43,7 @@ impl Reader<'_> {
             Rule::value => Some(self.value(part)),
             _ => None,
         });
-        Attribute { name, arguments: arguments.collect(), span }
+        Attribute { name, arguments: arguments.collect(), span, at: "@" }
     }
 
     fn range(&mut self, pair: Pair<'_>) -> Value {

@@ -4,7 +4,7 @@ use super::{Pair, Reader, Rule, tokens};
 use crate::ast::{
     self, Attribute, Body, Declaration, Field, Items, Migration, Path, RuleKind, Spanned, Variant,
 };
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 
 /// The children of a pair.
 pub(super) struct Parts<'a>(Vec<Pair<'a>>);
@@ -71,6 +71,7 @@ impl Reader<'_> {
             version: parts.find(Rule::version).map(|token| self.number(&token)),
             attributes: self.attributes(&parts),
             body,
+            syntax: &super::fixes::SYNTAX,
             span,
         };
         self.leave_next_attributes(&mut declaration);
@@ -213,8 +214,9 @@ impl Reader<'_> {
 
 fn ambiguous_wire(span: Span, newtype: &str) -> Diagnostic {
     let message = format!("this attribute could be meant for `{newtype}` or for the enum after it");
+    let close = Suggestion::Replace(Span { start: span.end, ..span }, ";".into());
     Diagnostic::error(Code::Syntax, span, message)
         .in_type(newtype)
-        .help(format!("for `{newtype}`, put a `;` after the attribute"))
+        .help(Help::fix(format!("for `{newtype}`, put a `;` after the attribute"), close))
         .help("for the enum, write it after the enum's name")
 }

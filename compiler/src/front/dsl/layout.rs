@@ -6,8 +6,7 @@ use pest::Parser as _;
 use super::{Grammar, Pair, Rule, tokens};
 use crate::ast::{Body, Items};
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
-
-const INDENT: &str = "    ";
+use crate::print::INDENT;
 
 /// The file's text in the canonical layout, or its syntax errors.
 pub fn format(sources: &Sources, file: FileId) -> Result<String, Vec<Diagnostic>> {

@@ -1,6 +1,7 @@
 //! The schema language.
 
 mod expression;
+pub(super) mod fixes;
 mod items;
 mod layout;
 mod syntax_error;

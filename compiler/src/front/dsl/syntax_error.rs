@@ -4,7 +4,7 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::tokens::{self, ITEM_KEYWORDS, Token};
 use super::{Reader, Rule};
-use crate::diagnostic::{Code, Diagnostic, nearest};
+use crate::diagnostic::{Code, Diagnostic};
 
 const RULE_KEYWORDS: [&str; 8] =
     ["rename", "drop", "move", "custom", "convert", "replace", "clamp", "fill"];
@@ -80,42 +80,36 @@ impl Reader<'_> {
             return error("this is a merge conflict marker").help("finish the merge first");
         }
         let quoted: String = token.text.chars().take(QUOTED_CHARS).collect();
-        let diagnostic = error(&format!("expected {}, found `{quoted}`", either(expected)));
-        match advice(token, expected) {
-            Some(help) => diagnostic.help(help),
-            None => diagnostic,
-        }
+        advise(error(&format!("expected {}, found `{quoted}`", either(expected))), token, expected)
     }
 }
 
-fn advice(found: Token<'_>, expected: &[&str]) -> Option<String> {
-    let keyword_among =
-        |keywords: &[&str], kind: &str| match nearest(found.text, keywords.iter().copied()) {
-            Some(keyword) => format!("did you mean `{keyword}`?"),
-            None => format!("{kind} starts with `{}`", keywords.join("`, `")),
-        };
-    Some(match () {
-        () if found.text == "#" => "a comment starts with `//`, and an attribute with `@`".into(),
-        () if matches!(found.text, "'" | "\u{201c}") => "a string stands between plain `\"`".into(),
-        () if expected.contains(&"`version`") => "write `save Name version 1 { … }`".into(),
+fn advise(error: Diagnostic, found: Token<'_>, expected: &[&str]) -> Diagnostic {
+    let keyword_among = |error: Diagnostic, keywords: &[&str], kind: &str| {
+        let all = format!("{kind} starts with `{}`", keywords.join("`, `"));
+        error.did_you_mean(found.text, keywords.iter().copied()).or_help(all)
+    };
+    let help = match () {
+        () if found.text == "#" => "a comment starts with `//`, and an attribute with `@`",
+        () if matches!(found.text, "'" | "\u{201c}") => "a string stands between plain `\"`",
+        () if expected.contains(&"`version`") => "write `save Name version 1 { … }`",
         () if found.text == "." && expected.contains(&A_FIELD) => {
-            "a type or a variant goes by its own name, with nothing before it".into()
+            "a type or a variant goes by its own name, with nothing before it"
         }
-        () if found.text == "reserved" => {
-            "remove it: the history remembers every retired ID".into()
-        }
-        () if !found.is_word() => return None,
-        () if expected.contains(&AN_ITEM) => keyword_among(&ITEM_KEYWORDS, AN_ITEM),
-        () if expected.contains(&A_RULE) => keyword_among(&RULE_KEYWORDS, A_RULE),
+        () if found.text == "reserved" => "remove it: the history remembers every retired ID",
+        () if !found.is_word() => return error,
+        () if expected.contains(&AN_ITEM) => return keyword_among(error, &ITEM_KEYWORDS, AN_ITEM),
+        () if expected.contains(&A_RULE) => return keyword_among(error, &RULE_KEYWORDS, A_RULE),
         () if expected.contains(&A_FIELD) => {
-            "a field is `ID name: type`, with a number that this type has never used".into()
+            "a field is `ID name: type`, with a number that this type has never used"
         }
         () if expected.contains(&A_VARIANT) => {
-            "a variant or flag is `ID Name`, with a number that this type has never used".into()
+            "a variant or flag is `ID Name`, with a number that this type has never used"
         }
-        () if expected.contains(&"`:`") => "a field is `ID name: type`".into(),
-        () => return None,
-    })
+        () if expected.contains(&"`:`") => "a field is `ID name: type`",
+        () => return error,
+    };
+    error.help(help)
 }
 
 /// What could have stood there. What is merely allowed to follow is named only if nothing else is.

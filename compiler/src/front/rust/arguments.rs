@@ -10,7 +10,7 @@ use syn::{Expr, Lit, Token};
 use super::Reader;
 use super::conditional::unconditional;
 use crate::ast::{self, Attribute, Name, Number, Spanned, Value, ValueKind};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 use crate::front::is_name;
 
 /// The attributes that the schema language has too, whose checks say where each may stand.
@@ -105,7 +105,7 @@ impl Arguments {
         if value.is_none() {
             let (message, help) =
                 (format!("`{key}` has the wrong arguments"), format!("write it like `{example}`"));
-            reader.refuse(Code::InvalidAttribute, span, message, &help);
+            reader.refuse(Code::InvalidAttribute, span, message, help);
         }
         value
     }
@@ -161,7 +161,7 @@ impl Arguments {
             let invalid = |message| Diagnostic::error(Code::InvalidAttribute, name.span, message);
             if SHARED.contains(&name.value.as_str()) {
                 match written.values.iter().map(|each| argument(each, reader)).collect() {
-                    Ok(arguments) => attributes.push(Attribute { name, arguments, span }),
+                    Ok(arguments) => attributes.push(Attribute { name, arguments, span, at: "" }),
                     Err(at) => not_a_literal(Code::InvalidAttribute, at, reader),
                 }
             } else if let Some((_, site)) = OWN.iter().find(|(key, _)| *key == name.value) {
@@ -169,11 +169,9 @@ impl Arguments {
                 reader.diagnostics.push(fault.help(format!("it belongs on {site}")));
             } else {
                 let known: Vec<_> = OWN.iter().map(|(key, _)| *key).chain(SHARED).collect();
-                let mut fault = invalid(format!("there is no attribute `{name}`"))
-                    .suggest(&name.value, known.iter().copied());
-                if fault.helps.is_empty() {
-                    fault = fault.help(format!("the attributes are `{}`", known.join("`, `")));
-                }
+                let fault = invalid(format!("there is no attribute `{name}`"))
+                    .did_you_mean(&name.value, known.iter().copied())
+                    .or_help(format!("the attributes are `{}`", known.join("`, `")));
                 reader.diagnostics.push(fault);
             }
         }
@@ -184,7 +182,12 @@ impl Arguments {
     pub fn expect_none(self, why: &str, reader: &mut Reader<'_>) {
         for (written, span) in self.0 {
             let message = format!("`{}` has no effect on {why}", written.key);
-            reader.refuse(Code::InvalidAttribute, span, message, "remove it");
+            reader.refuse(
+                Code::InvalidAttribute,
+                span,
+                message,
+                Help::fix("remove it", Suggestion::Remove(span)),
+            );
         }
     }
 }

@@ -8,9 +8,9 @@ use syn::{Data, DeriveInput, LitInt, Meta, Token};
 use super::arguments::Arguments;
 pub(crate) use super::members::{Field, Fields, Variant};
 use super::serde::Serde;
-use super::{Reader, conditional};
+use super::{Reader, conditional, fixes};
 use crate::ast::{self, Attribute, Declaration, Name, Number, Spanned, TypeExpr};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 
 /// A struct or an enum with `#[derive(Save)]`.
 pub(crate) struct Item {
@@ -98,8 +98,8 @@ impl Item {
             Body::Bools(fields) => ast::Body::Flags(fields.stored.iter().map(flag).collect()),
             Body::Bitflags(flags) => ast::Body::Flags(flags.clone()),
         };
-        let (name, version) = (self.name.clone(), self.version.clone());
-        Declaration { docs: Vec::new(), span: name.span, name, version, attributes, body }
+        let (name, version, syntax) = (self.name.clone(), self.version.clone(), &fixes::SYNTAX);
+        Declaration { docs: Vec::new(), span: name.span, name, version, attributes, body, syntax }
     }
 }
 
@@ -180,7 +180,8 @@ fn expect_plain_bool(field: &Field, reader: &mut Reader<'_>) {
 fn version(arguments: &mut Arguments, reader: &mut Reader<'_>) -> Option<Number> {
     let span = arguments.flag("root", reader)?;
     if !arguments.has("version") {
-        let help = "write `#[save(root, version = 1)]`";
+        let first = Suggestion::Replace(span, "root, version = 1".into());
+        let help = Help::fix("write `#[save(root, version = 1)]`", first);
         reader.refuse(Code::InvalidAttribute, span, "a root needs its version", help);
     }
     arguments.number("version", reader)

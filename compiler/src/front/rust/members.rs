@@ -38,6 +38,7 @@ pub(crate) struct Field {
 pub(crate) struct Skipped {
     pub member: syn::Member,
     pub ty: syn::Type,
+    pub span: Span,
     /// What it is after a load, if not `Default::default()`.
     pub value: Option<syn::Expr>,
 }
@@ -73,7 +74,8 @@ impl Fields {
                 let value = value
                     .or_else(|| Serde::read(&field.attrs, reader).fallback(&this.serde, &member));
                 arguments.expect_none("a field under `skip`", reader);
-                this.skipped.push(Skipped { member, ty: field.ty.clone(), value });
+                let (ty, span) = (field.ty.clone(), span_of_field(field, reader));
+                this.skipped.push(Skipped { member, ty, span, value });
             } else {
                 refuse_cfg(&field.attrs, "field", reader);
                 let position = this.stored.len() as i128 + 1;
@@ -91,6 +93,11 @@ impl Fields {
     }
 }
 
+/// Gives the span of a field without its attributes.
+fn span_of_field(syn::Field { vis, ident, ty, .. }: &syn::Field, reader: &Reader<'_>) -> Span {
+    reader.span(quote::quote!(#vis #ident #ty))
+}
+
 fn stored(
     field: &syn::Field,
     member: syn::Member,
@@ -98,8 +105,7 @@ fn stored(
     mut arguments: Arguments,
     reader: &mut Reader<'_>,
 ) -> Field {
-    let (vis, ident, ty) = (&field.vis, &field.ident, &field.ty);
-    let span = reader.span(quote::quote!(#vis #ident #ty));
+    let (ident, ty, span) = (&field.ident, &field.ty, span_of_field(field, reader));
     let id = arguments.number("id", reader);
     let name = match ident {
         Some(ident) => arguments.name(ident, reader),
@@ -159,7 +165,7 @@ impl Variant {
         if is_other && (id.is_some() || !holds_one) {
             let message = "the `other` variant has no ID, and holds a `savewright::Unknown`";
             let help = format!("write `#[save(other)] {ident}(savewright::Unknown)`");
-            reader.refuse(Code::InvalidAttribute, span, message, &help);
+            reader.refuse(Code::InvalidAttribute, span, message, help);
         }
         let (id, fields) = if is_other {
             (None, Fields::default())

@@ -6,6 +6,7 @@
 mod arguments;
 mod conditional;
 pub(crate) mod digest;
+pub(super) mod fixes;
 pub(crate) mod item;
 pub(crate) mod manifest;
 mod members;
@@ -13,12 +14,11 @@ pub(crate) mod scan;
 mod serde;
 pub(crate) mod standalone;
 mod types;
-pub(crate) mod wording;
 
 use quote::ToTokens;
 
 use crate::ast::Spanned;
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Help, Span};
 
 /// Says where a token stands.
 pub(crate) type Locate<'a> = &'a dyn Fn(proc_macro2::Span) -> Span;
@@ -38,7 +38,13 @@ impl Reader<'_> {
         Spanned { value, span: self.span(tokens) }
     }
 
-    fn refuse(&mut self, code: Code, span: Span, message: impl Into<String>, help: &str) {
+    fn refuse(
+        &mut self,
+        code: Code,
+        span: Span,
+        message: impl Into<String>,
+        help: impl Into<Help>,
+    ) {
         self.diagnostics.push(Diagnostic::error(code, span, message).help(help));
     }
 }

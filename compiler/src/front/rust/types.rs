@@ -3,10 +3,10 @@
 use syn::{GenericArgument, PathArguments, Type};
 
 use crate::ast::{Number, Spanned, TypeExpr, TypeKind};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 
 /// Stands for a type that is not known, so that the checks keep quiet about it.
-pub(super) const UNKNOWN: &str = "_?";
+pub(super) const UNKNOWN: &str = "…";
 
 /// What names mean where a type is written.
 pub(super) trait Scope {
@@ -203,7 +203,8 @@ pub(super) fn with_lists(mut ty: TypeExpr, lists: Option<Span>, scope: &mut dyn 
     if !may_apply {
         let fault =
             Diagnostic::error(Code::InvalidAttribute, attribute, "`list` needs a `Vec<u8>`");
-        scope.report(fault.help("remove it; any other `Vec` is a list already"));
+        let help = "remove it; any other `Vec` is a list already";
+        scope.report(fault.help(Help::fix(help, Suggestion::Remove(attribute))));
     }
     ty
 }

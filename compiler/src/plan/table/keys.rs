@@ -9,11 +9,11 @@ use crate::step::Action;
 
 impl<'a> Planner<'a> {
     /// A new field is automatic, unless its default would give two values of a save one key.
-    pub(super) fn key_added(&mut self, siblings: &Siblings<'a>, new: Entry<'a>) {
+    pub(super) fn key_added(&mut self, both: &Siblings<'a>, new: Entry<'a>) {
         let Some(field) = new.field else { return };
-        let place = Place::new(siblings.new_type, new.member);
+        let place = Place::new(both.new_type, new.member);
         let is_set = self.actions.iter().any(|action| match action {
-            Action::Custom(at) => at.type_name == siblings.old_type,
+            Action::Custom(at) => at.type_name == both.old_type,
             Action::Move { to, .. } => {
                 to.last() == Some(&place) && reach::is_only_way(self.versions.new, to)
             }
@@ -21,22 +21,22 @@ impl<'a> Planner<'a> {
         });
         let kind = match field.attributes.key {
             _ if is_set || self.filled.contains(&place) => None,
-            true => Some(ChangeKind::NewKey),
+            true => Some(ChangeKind::NewKey(None)),
             false => {
-                self.repeated_key(siblings, field).map(|name| ChangeKind::RepeatedKey(name.into()))
+                self.repeated_key(both, field).map(|name| ChangeKind::NewKey(Some(name.into())))
             }
         };
         if let Some(kind) = kind {
-            self.report(kind, (Place::new(siblings.old_type, Member::Whole), place));
+            self.report(kind, (Place::new(both.old_type, Member::Whole), place));
         }
     }
 
-    fn repeated_key(&self, siblings: &Siblings<'a>, field: &'a Field) -> Option<&'a str> {
+    fn repeated_key(&self, both: &Siblings<'a>, field: &'a Field) -> Option<&'a str> {
         let new = self.versions.new;
         let keyed = reach::keyed_in_default(&new.types, field);
         let could_meet = |name: &&str| match self.versions.old_def(name) {
             Some(_) => !reach::occurs_once(new, name),
-            None => !reach::occurs_once(new, siblings.new_type) || self.is_defaulted_twice(name),
+            None => !reach::occurs_once(new, both.new_type) || self.is_defaulted_twice(name),
         };
         keyed.into_iter().find(|(name, repeats)| *repeats || could_meet(name)).map(|(name, _)| name)
     }

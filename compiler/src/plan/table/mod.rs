@@ -45,8 +45,10 @@ impl<'a> Planner<'a> {
         }
         for difference in differences {
             match difference {
-                Difference::Added(new) if !self.broken.contains(new.0) => self.added_type(new),
-                Difference::Changed(old, new) if !self.broken.contains(new.0) => {
+                Difference::Added(new) if !self.input.validated.broken.contains(new.0) => {
+                    self.added_type(new)
+                }
+                Difference::Changed(old, new) if !self.input.validated.broken.contains(new.0) => {
                     self.declaration(old, new);
                 }
                 Difference::Changed(old, new) => self.sound_members(old, new),
@@ -56,28 +58,32 @@ impl<'a> Planner<'a> {
     }
 
     fn declaration(&mut self, (old_type, old): Named<'a>, (new_type, new): Named<'a>) {
-        let siblings =
+        let both =
             Siblings { old_type, new_type, old: members::members(old), new: members::members(new) };
         let (before, after) = (&self.versions.old.types, &self.versions.new.types);
         match (old, new) {
             _ if old.keyword() != new.keyword() => {
-                self.report(ChangeKind::Redeclared, siblings.places(Member::Whole));
+                self.report(ChangeKind::Retyped, both.places(Member::Whole));
                 return self.added_type((new_type, new));
             }
             (TypeDef::Newtype(old), TypeDef::Newtype(new)) => {
                 let (old, new) = (Stored::newtype(before, old), Stored::newtype(after, new));
-                self.value(siblings.places(Member::Whole), old, new);
+                self.value(both.places(Member::Whole), old, new);
             }
-            (TypeDef::Enum(old), TypeDef::Enum(new)) => self.other_changed(&siblings, old, new),
+            (TypeDef::Enum(old), TypeDef::Enum(new)) => self.other_changed(&both, old, new),
             _ => {}
         }
-        self.check_siblings(&siblings);
+        self.check_siblings(&both);
     }
 
     /// An error in one member hides nothing about the others.
     fn sound_members(&mut self, (old_type, old): Named<'a>, (new_type, new): Named<'a>) {
-        if let Some(broken_members) =
-            self.broken_members.get(new_type).filter(|_| old.keyword() == new.keyword())
+        if let Some(broken_members) = self
+            .input
+            .validated
+            .broken_members
+            .get(new_type)
+            .filter(|_| old.keyword() == new.keyword())
         {
             let (old, new) =
                 (members::sound(old, broken_members), members::sound(new, broken_members));
@@ -88,56 +94,54 @@ impl<'a> Planner<'a> {
     /// A type that is new to the last release may be one that an earlier release had.
     fn added_type(&mut self, (name, def): Named<'a>) {
         let new = members::all_members(def);
-        let siblings = Siblings { old_type: name, new_type: name, old: Vec::new(), new };
-        for entry in &siblings.new {
+        let both = Siblings { old_type: name, new_type: name, old: Vec::new(), new };
+        for entry in &both.new {
             let owner = members::owner(&Place::new(name, entry.member));
             if !self
                 .undeclared
                 .iter()
                 .any(|f| f.new == owner && matches!(f.kind, ChangeKind::IdReused { .. }))
             {
-                self.retired_id_reused(&siblings, *entry);
+                self.retired_id_reused(&both, *entry);
             }
         }
     }
 
-    fn check_siblings(&mut self, siblings: &Siblings<'a>) {
+    fn check_siblings(&mut self, both: &Siblings<'a>) {
         let by_id = |entries: &[Entry<'a>]| -> BTreeMap<_, _> {
             entries.iter().map(|entry| (entry.member, *entry)).collect()
         };
-        let (old_ids, new_ids) = (by_id(&siblings.old), by_id(&siblings.new));
-        let silenced = self.id_changed(siblings);
-        for &old in siblings.old.iter().filter(|old| !silenced.contains(&old.member)) {
-            let places = siblings.places(old.member);
+        let (old_ids, new_ids) = (by_id(&both.old), by_id(&both.new));
+        let silenced = self.id_changed(both);
+        for &old in both.old.iter().filter(|old| !silenced.contains(&old.member)) {
+            let places = both.places(old.member);
             match new_ids.get(&old.member) {
                 None => self.removed(places),
-                Some(&new) if self.remains(&places.0) => self.kept(siblings, old, new),
-                Some(&new) => self.name_changed(siblings, old, new),
+                Some(&new) if self.remains(&places.0) => self.kept(both, old, new),
+                Some(&new) => self.name_changed(both, old, new),
             }
         }
-        for &new in &siblings.new {
+        for &new in &both.new {
             if !old_ids.contains_key(&new.member)
                 && !silenced.contains(&new.member)
-                && !self.retired_id_reused(siblings, new)
+                && !self.retired_id_reused(both, new)
             {
-                self.key_added(siblings, new);
+                self.key_added(both, new);
             }
         }
     }
 
-    fn kept(&mut self, siblings: &Siblings<'a>, old: Entry<'a>, new: Entry<'a>) {
+    fn kept(&mut self, both: &Siblings<'a>, old: Entry<'a>, new: Entry<'a>) {
         let (before, after) = (&self.versions.old.types, &self.versions.new.types);
         match (old.field, new.field) {
             (Some(field), Some(kept)) => {
                 let (field, kept) = (Stored::field(before, field), Stored::field(after, kept));
-                self.value(siblings.places(old.member), field, kept);
+                self.value(both.places(old.member), field, kept);
             }
             _ if old.fields.is_empty() && new.fields.is_empty() => {}
-            _ => self.check_siblings(&Siblings {
-                old: old.children(),
-                new: new.children(),
-                ..*siblings
-            }),
+            _ => {
+                self.check_siblings(&Siblings { old: old.children(), new: new.children(), ..*both })
+            }
         }
     }
 

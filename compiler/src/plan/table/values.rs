@@ -66,7 +66,9 @@ impl<'a> Planner<'a> {
     fn seems_renamed(&self, old_name: &str, new_name: &str) -> bool {
         let versions = self.versions;
         let defs = (versions.old.types.get(old_name), versions.new.types.get(new_name));
-        let (Some(old), Some(new)) = defs else { return self.broken.contains(new_name) };
+        let (Some(old), Some(new)) = defs else {
+            return self.input.validated.broken.contains(new_name);
+        };
         let before = members::members(old);
         let is_kept = |old: &&Entry<'_>| {
             members::find(new, old.member).is_some_and(|new| new.name == old.name)
@@ -83,11 +85,11 @@ impl<'a> Planner<'a> {
     }
 
     /// `@other` decides what an unknown variant is, and JSON saves spell its name.
-    pub(super) fn other_changed(&mut self, siblings: &Siblings<'a>, old: &Enum, new: &Enum) {
-        let places = siblings.places(Member::Other);
+    pub(super) fn other_changed(&mut self, both: &Siblings<'a>, old: &Enum, new: &Enum) {
+        let places = both.places(Member::Other);
         if old.other.is_some() != new.other.is_some() {
             if !self.excused.contains(&places.0) {
-                self.report(ChangeKind::OpennessChanged, siblings.places(Member::Whole));
+                self.report(ChangeKind::OpennessChanged, both.places(Member::Whole));
             }
         } else if old.other.is_some() && !self.remains(&places.0) {
             self.report(ChangeKind::NameChanged, places);

@@ -10,7 +10,7 @@ use super::modules::{Meaning, Site};
 use super::names::segments;
 use super::{Scan, locator};
 use crate::ast::{self, Items, Name, TypeKind};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Help, Suggestion};
 use crate::front::rust::item::{Body, Field, Item};
 use crate::front::rust::members::Skipped;
 use crate::front::rust::{span_of, types};
@@ -153,36 +153,35 @@ fn schema_enum(schema: &Items, name: String, is_held: bool) -> Option<Name> {
 /// A named field has no ID until a person or `scaffold` has chosen, but a tuple's needs none.
 fn skipped_by_serde_only(field: &Field) -> Option<Diagnostic> {
     let span = field.serde.skip.filter(|_| field.written.is_positional)?;
-    let error = Diagnostic::error(
-        Code::InvalidAttribute,
-        span,
-        "serde skips this field, and a save holds it",
-    )
-    .help("to leave it out, write `#[save(skip)]`")
-    .help("to store it, give each field of the tuple its position as ID: `#[save(id = 1)]`");
+    let message = "serde skips this field, and a save holds it";
+    let skip = Suggestion::AddAttribute { member: field.written.span, attribute: "skip".into() };
+    let error = Diagnostic::error(Code::InvalidAttribute, span, message)
+        .help(Help::fix("to leave it out, write `#[save(skip)]`", skip))
+        .help("to store it, give each field of the tuple its position as ID: `#[save(id = 1)]`");
     Some(error)
 }
 
 /// A load gives a skipped field the default of its type, and not that of its struct.
 fn reset(scan: &Scan<'_>, site: Site, field: &Skipped, default: &Initial) -> Option<Diagnostic> {
     let initial = default.part(&Part::of(None, &field.member)).filter(|_| field.value.is_none())?;
-    let line = match &initial.kind {
-        InitialKind::OfType => return None,
+    let add = |attribute| Suggestion::AddAttribute { member: field.span, attribute };
+    let write = |value: &str| format!("write it on the field: `#[save(skip, default = {value})]`");
+    let text = scan.names.modules.text(initial.span.file);
+    let written = match (&initial.kind, text.get(initial.span.range())) {
+        (InitialKind::OfType, _) => return None,
         _ if initial.is_zero() => return None,
-        InitialKind::Literal(_) => source(scan, initial.span),
-        _ => "…".into(),
+        (InitialKind::Literal(_), Some(value)) => {
+            Help::fix(write(value), add(format!("default = {value}")))
+        }
+        _ => write("…").into(),
     };
+    let of_type = "if the default of its type is right, write `#[save(skip, default)]`";
     let name = field.member.to_token_stream();
     let message =
         format!("a load would not give the skipped field `{name}` what `Default` gives it");
     let error =
         Diagnostic::error(Code::InvalidDefault, span_of(&locator(site.span), &field.ty), message)
             .related(initial.span, "Rust gives this")
-            .help(format!("write it on the field: `#[save(skip, default = {line})]`"))
-            .help("if the default of its type is right, write `#[save(skip, default)]`");
+            .helps([written, Help::fix(of_type, add("default".into()))]);
     Some(error)
-}
-
-fn source(scan: &Scan<'_>, span: Span) -> String {
-    scan.names.modules.text(span.file).get(span.range()).unwrap_or("…").into()
 }

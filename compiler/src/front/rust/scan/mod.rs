@@ -40,8 +40,8 @@ pub(crate) struct Scanned {
     pub roots: BTreeMap<String, DerivedRoot>,
     /// The digest of each of `items`.
     pub shapes: BTreeMap<String, u64>,
-    /// For each type whose derive is under `cfg_attr`, by the place of its name: the condition.
-    pub conditions: BTreeMap<Span, Span>,
+    /// The span of each derived type, with the condition of any `cfg_attr` around its derive.
+    pub derived: BTreeMap<Span, Option<Span>>,
     /// The defaults that Rust gives the types in `items`.
     pub defaults: RustDefaults,
     /// Errors about code under which a load could give a wrong value. They fail only a draft.
@@ -133,7 +133,7 @@ impl Scan<'_> {
         });
         let mut item =
             Item::read(&input.ok()?.0, &mut Reader { locate: &locator(site.span), diagnostics });
-        self.result.conditions.extend(item.condition.map(|condition| (item.name.span, condition)));
+        self.result.derived.insert(site.span, item.condition);
         let stored = match &item.body {
             Body::Bools(fields) => fields.stored.iter().collect(),
             _ => item.fields(),

@@ -72,8 +72,7 @@ pub(super) struct Module {
 
 impl Module {
     pub fn is_in_bitflags(&self, item: Span) -> bool {
-        let holds = |block: &Span| block.file == item.file && block.range().contains(&item.start);
-        self.bitflags.iter().any(holds)
+        self.bitflags.iter().any(|block| block.contains(item))
     }
 }
 

@@ -103,7 +103,7 @@ impl<'a> Resolver<'_, 'a> {
         known.unwrap_or_else(|| {
             let message = format!("the scan finds no type `{name}` that derives `Save`");
             let fault = Diagnostic::error(Code::UnknownType, span, message)
-                .suggest(name, self.scan.declared_names())
+                .did_you_mean(name, self.scan.declared_names())
                 .note(
                     "it reads this package and its path dependencies as text, so it sees no type \
                      that a macro, a registry or another package's schema files declare",

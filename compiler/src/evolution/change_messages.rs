@@ -1,0 +1,273 @@
+//! Makes the error for an undeclared change: the place, the released declaration, what would happen
+//! to a player's save, and the ways out.
+
+use savewright_model::{Member, Place, Schema, TypeDef, Types};
+
+use super::Lineage;
+use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion, Syntax};
+use crate::diff::{RetiredId, members};
+use crate::history::{self, History};
+use crate::plan::{ChangeKind, UndeclaredChange};
+use crate::print;
+use crate::validate::Validated;
+
+const LOST: &str = "players would lose what their saves hold there";
+
+/// One change, with all that its error quotes.
+struct Report<'a> {
+    change: &'a UndeclaredChange,
+    lineage: &'a Lineage,
+    history: &'a History,
+    validated: &'a Validated,
+    draft: &'a Schema,
+    /// The syntax of the type that changed, which need not be its root's.
+    syntax: &'static Syntax,
+    /// The path of what was released.
+    old: String,
+    /// The path of what stands in the draft.
+    new: String,
+}
+
+pub(super) fn error(
+    change: &UndeclaredChange,
+    lineage: &Lineage,
+    history: &History,
+    draft: &Schema,
+    validated: &Validated,
+) -> Diagnostic {
+    let released = &history.last().release.schema;
+    let old = members::path(&released.types, &change.old);
+    let new = members::path(&draft.types, &change.new);
+    let syntax = validated.spans.get(&change.new).map_or(lineage.declared.syntax, |at| at.syntax);
+    let report = Report { change, lineage, history, validated, draft, syntax, old, new };
+    let mut error = match &change.kind {
+        ChangeKind::NameChanged => report.name_changed(),
+        ChangeKind::TypeRenamed => report.type_renamed(),
+        ChangeKind::IdChanged => report.id_changed(),
+        ChangeKind::Removed { is_in_key } => report.removed(*is_in_key),
+        ChangeKind::PartlyMoved(left) => report.partly_moved(left),
+        ChangeKind::Retyped => report.retyped(),
+        ChangeKind::OpennessChanged => report.openness_changed(),
+        ChangeKind::Rekeyed(target) => report.rekeyed(target),
+        ChangeKind::NewKey(inside) => report.new_key(inside.as_deref()),
+        ChangeKind::Narrowed { may_clamp } => report.narrowed(*may_clamp),
+        ChangeKind::IdReused { last_use, may_be_renamed } => {
+            report.id_reused(last_use, *may_be_renamed)
+        }
+    };
+    error.id = members::id(change.old.member).or(members::id(change.new.member));
+    error.in_type(&change.new.type_name)
+}
+
+impl Report<'_> {
+    fn name_changed(&self) -> Diagnostic {
+        let (Self { old, new, .. }, noun) = (self, members::noun(self.change.old.member));
+        let new_id = self.free_id(format!("if it is another {noun}, give it a new ID"), None);
+        self.start(Code::NameChanged, format!("`{old}` is now named `{new}`"))
+            .note(format!("whatever players saved as `{old}` would load as `{new}`"))
+            .help(self.rename())
+            .helps((self.change.old.member != Member::Other).then_some(new_id))
+    }
+
+    fn type_renamed(&self) -> Diagnostic {
+        let Self { old, new, .. } = self;
+        self.start(Code::TypeChanged, format!("`{new}` has taken the place of `{old}`"))
+            .note(format!("types are matched by name, so a saved `{old}` would have nowhere to go"))
+            .help(self.rename())
+    }
+
+    fn id_changed(&self) -> Diagnostic {
+        let (path, UndeclaredChange { old, new, .. }) = (&self.new, self.change);
+        let [before, after] = [old, new].map(|at| members::id(at.member).unwrap_or_default());
+        let at_old_id = Place::new(&new.type_name, old.member);
+        let rival = members::entry(&self.draft.types, &at_old_id);
+        let harm = match rival.map(|_| members::path(&self.draft.types, &at_old_id)) {
+            Some(other) => format!("a saved `{path}` would load as `{other}`"),
+            None => "players would lose this value".into(),
+        };
+        let set_id = |place: &Place, id: i64| {
+            let spans = self.validated.spans.get(place).filter(|spans| spans.id != spans.name)?;
+            Some(Suggestion::SetId { number: spans.id, id: id.into(), shown: self.name().into() })
+        };
+        let help = match set_id(new, before) {
+            Some(restore) if self.name().parse::<u32>().is_err() => {
+                let mut help = self.syntax.fix("restore the ID,", restore);
+                if let Some((rival, swap)) = rival.zip(set_id(&at_old_id, after)) {
+                    help.text += &format!(", and give `{}` the ID {after}", rival.name);
+                    help.suggestions.push(swap);
+                }
+                Help { text: help.text + "; the order of the lines is free", ..help }
+            }
+            _ => format!(
+                "restore the ID {before}; if this is another {}, `drop` the old one",
+                members::noun(old.member)
+            )
+            .into(),
+        };
+        self.start(Code::IdChanged, format!("`{path}` moved from ID {before} to ID {after}"))
+            .note(format!("saves hold IDs and not names, so {harm}"))
+            .help(help)
+    }
+
+    /// Inside a key only a hook may take a value away, since two keys could become one.
+    fn removed(&self, is_in_key: bool) -> Diagnostic {
+        let (Self { old: path, new: owner, .. }, noun) =
+            (self, members::noun(self.change.old.member));
+        let code = if noun == "field" { Code::FieldRemoved } else { Code::VariantRemoved };
+        let name = path.rsplit('.').next().unwrap_or_default();
+        let error = self.start(code, format!("the {noun} `{path}` was removed"));
+        let error = error.label(format!("no `{name}` here"));
+        let drop = (!is_in_key).then(|| self.rule("to throw it away", "drop").lossy());
+        if code == Code::FieldRemoved {
+            let keep = format!("move {path} -> {owner}.…");
+            return error
+                .note(LOST)
+                .helps(drop)
+                .help(self.lineage.rule_fix("to keep it in a new field", keep).text)
+                .help(self.rule("to hand it to a Rust hook", "custom"));
+        }
+        let choices = self.draft.types.get(&self.change.new.type_name).map(members::members);
+        let unit = choices.into_iter().flatten().find(|each| each.fields.is_empty() && !is_in_key);
+        let replace = unit.map(|unit| format!("replace {path} -> {}", unit.name));
+        let purpose = format!("to make it another {noun}");
+        error
+            .note(format!("a save that holds `{name}` would no longer load"))
+            .helps(replace.map(|rule| self.lineage.rule_fix(&purpose, rule).lossy()))
+            .helps(drop.filter(|_| noun == "flag"))
+            .help(self.rule("to decide in a Rust hook", "convert"))
+    }
+
+    fn partly_moved(&self, left: &[String]) -> Diagnostic {
+        let (Self { old: path, new: owner, .. }, first) = (self, &left[0]);
+        let message = format!("`{path}` was removed, and no `move` takes `{}`", left.join("`, `"));
+        let keep = self.lineage.rule_fix("to keep it too", format!("move {first} -> {owner}.…"));
+        self.start(Code::FieldRemoved, message)
+            .note(LOST)
+            .helps(first.starts_with(&format!("{path}.")).then_some(keep.text))
+            .help(self.rule("to throw away what is not moved", "drop").lossy())
+    }
+
+    fn retyped(&self) -> Diagnostic {
+        self.start(Code::TypeChanged, format!("`{}` changed {}", self.new, self.forms()))
+            .note("what players saved there would be misread, or would not load")
+            .help(self.convert())
+    }
+
+    fn openness_changed(&self) -> Diagnostic {
+        let other = Place::new(&self.change.new.type_name, Member::Other);
+        let (verb, note) = match members::entry(&self.draft.types, &other) {
+            Some(_) => ("gained", "`@other` changes what a saved value of this enum can be"),
+            None => ("lost", "a save that holds an unknown variant would no longer load"),
+        };
+        let message = format!("`{}` {verb} its `{}other` variant", self.new, self.syntax.at);
+        self.start(Code::TypeChanged, message).note(note).help(self.convert())
+    }
+
+    fn rekeyed(&self, target: &str) -> Diagnostic {
+        let (path, at) = (&self.new, self.syntax.at);
+        self.start(
+            Code::TypeChanged,
+            format!("`{path}` refers to `{target}`, whose `{at}key` changed"),
+        )
+        .note(format!("saved refs hold the old keys, and would lead to the wrong `{target}`"))
+        .help(self.convert())
+    }
+
+    fn new_key(&self, inside: Option<&str>) -> Diagnostic {
+        let (path, at) = (&self.new, self.syntax.at);
+        let verb = inside.map_or("is".into(), |keyed| format!("holds a `{keyed}`, which has"));
+        let optional = inside.and(self.validated.spans.get(&self.change.new)).map(|spans| {
+            let suggestion = Suggestion::MakeOptional { ty: spans.ty, shown: String::new() };
+            Help::fix("or make the field optional", suggestion)
+        });
+        self.start(Code::TypeChanged, format!("the new field `{path}` {verb} a `{at}key`"))
+            .note(
+                "old saves would get the default key, and a save with one key twice does not load",
+            )
+            .help(self.rule("hand the keys out in a Rust hook", "custom"))
+            .helps(optional)
+    }
+
+    fn narrowed(&self, may_clamp: bool) -> Diagnostic {
+        let clamp = self.rule("to force old values into the bounds", "clamp").lossy();
+        self.start(Code::RangeNarrowed, format!("`{}` narrowed {}", self.new, self.forms()))
+            .note("a save with a value outside the new bounds would no longer load")
+            .helps(may_clamp.then_some(clamp))
+            .help(self.convert())
+    }
+
+    fn id_reused(&self, last_use: &RetiredId, may_be_renamed: bool) -> Diagnostic {
+        let (RetiredId { version, place, path: old, .. }, types) = (last_use, &self.draft.types);
+        let (new, id) = (&self.new, members::id(place.member).unwrap_or_default());
+        let take = |shown| self.free_id("take the next free ID".into(), Some(shown));
+        let help = match members::field(types, &self.change.new) {
+            Some(field) if field.position().is_some() => {
+                let text =
+                    "write an ID on each field of the tuple, and a free one on the new field";
+                self.free_id(text.into(), None)
+            }
+            Some(field) => {
+                take(format!("{}: {}", field.name, print::Printer::new(types).field_type(field)))
+            }
+            None => take(self.name().into()),
+        };
+        let message = format!("`{new}` reuses ID {id}, which was `{old}` in version {version}");
+        let note = format!(
+            "players' saves hold `{old}` under ID {id}, and an ID has one meaning for ever"
+        );
+        let error = Diagnostic::error(Code::IdReused, self.span(), message).note(note).help(help);
+        self.history.cite(error, *version, place).helps(may_be_renamed.then(|| self.rename()))
+    }
+
+    fn start(&self, code: Code, message: String) -> Diagnostic {
+        let error = Diagnostic::error(code, self.span(), message);
+        self.history.cite(error, self.lineage.released(), &self.change.old)
+    }
+
+    fn span(&self) -> Span {
+        let spans = self.validated.spans.get(&self.change.new);
+        spans.map_or(self.lineage.declared.version_span, |at| history::shown(&self.change.new, at))
+    }
+
+    /// Gives the name of the member in the draft.
+    fn name(&self) -> &str {
+        self.new.rsplit('.').next().unwrap_or_default()
+    }
+
+    /// Makes the fix that adds a rule with this keyword for what was released.
+    fn rule(&self, purpose: &str, keyword: &str) -> Help {
+        self.lineage.rule_fix(purpose, format!("{keyword} {}", self.old))
+    }
+
+    fn convert(&self) -> Help {
+        self.rule("to convert old values in a Rust hook", "convert")
+    }
+
+    fn rename(&self) -> Help {
+        let rule = self.change.rename(&self.history.last().release.schema, self.draft);
+        let noun = members::noun(self.change.old.member);
+        self.lineage.rule_fix(&format!("if it is the same {noun}"), rule)
+    }
+
+    fn free_id(&self, text: String, shown: Option<String>) -> Help {
+        let at = self.validated.spans.get(&self.change.new).map_or(self.span(), |spans| spans.id);
+        Help::fix(text, Suggestion::TakeFreeId { at, shown })
+    }
+
+    /// Says how the place was stored, and how it is now.
+    fn forms(&self) -> String {
+        let before = form(&self.history.last().release.schema.types, &self.change.old);
+        format!("from `{before}` to `{}`", form(&self.draft.types, &self.change.new))
+    }
+}
+
+/// Prints the type and attributes of a field or a newtype, or else the keyword of the declaration.
+fn form(types: &Types, place: &Place) -> String {
+    match (members::field(types, place), types.get(&place.type_name)) {
+        (Some(field), _) => format!("{}{}", field.ty, print::attributes(&field.attributes)),
+        (_, Some(TypeDef::Newtype(own))) => {
+            format!("{}{}", own.ty, print::attributes(&own.attributes))
+        }
+        (_, def) => def.map_or("", TypeDef::keyword).into(),
+    }
+}
