@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use savewright::__tools::{Document, GOLDEN_DIR, Sampler, SaveFile};
+use savewright::__tools::{Document, Sampler, SaveFile};
 use savewright::Options;
 use savewright_compiler::checked::Root;
 use savewright_compiler::edit::Write;
@@ -12,6 +12,7 @@ use savewright_model::{Release, Timeline};
 
 use crate::error::{Error, Result};
 use crate::{files, output};
+use savewright_model::GOLDEN_DIR;
 
 /// Writes the golden saves of each released version that has none of its own. Those that are there
 /// stay as they are, since they show what that version's build wrote.

@@ -254,10 +254,7 @@ fn escaped(c: char) -> String {
 }
 
 fn uuid(bytes: &[u8]) -> String {
-    let digits = bytes.iter().enumerate().map(|(index, byte)| {
-        format!("{}{byte:02x}", if matches!(index, 4 | 6 | 8 | 10) { "-" } else { "" })
-    });
-    format!("\"{}\"", digits.collect::<String>())
+    format!("\"{}\"", uuid::Uuid::from_slice(bytes).unwrap_or_default())
 }
 
 fn fraction(nanos: u32) -> String {

@@ -15,6 +15,8 @@ mod outline;
 mod place;
 mod schema;
 mod shape;
+mod suggest;
+mod text;
 mod timeline;
 mod ty;
 mod well_formed;
@@ -33,5 +35,10 @@ pub use schema::{
     Types, Variant, is_tuple, is_valid_field_id,
 };
 pub use shape::{mix_digests, shape_digest};
+pub use suggest::{nearest, slips};
+pub use text::{Decoded, Encoding, decode_text};
 pub use timeline::{Release, Timeline};
 pub use ty::{Int, MAX_ARRAY_LEN, MAX_TUPLE_LEN, MAX_TYPE_DEPTH, Type};
+
+/// The folder of golden saves, from a project's folder.
+pub const GOLDEN_DIR: &str = "schemas/golden";

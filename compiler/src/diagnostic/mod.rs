@@ -2,19 +2,17 @@
 
 mod code;
 mod edit;
-mod encoding;
 mod help;
 mod render;
 mod source;
-mod suggest;
 
 pub use code::Code;
 pub use edit::Edit;
 pub use help::{Help, Syntax};
 pub(crate) use help::{StepSite, Suggestion};
 pub use render::{printable, render};
+pub use savewright_model::nearest;
 pub use source::{FileId, Position, Source, Sources, Span};
-pub use suggest::nearest;
 
 /// Whether a diagnostic stops the build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,7 +4,7 @@ use std::ops::{Index, Range};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::encoding::{self, Encoding};
+use savewright_model::{Decoded, Encoding, decode_text};
 
 /// Names one of the [`Sources`]. A front end with no files may number its inputs as it likes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -68,7 +68,8 @@ pub struct Source {
 impl Source {
     /// Reads UTF-8 or UTF-16, with or without a byte order mark, with any line ends.
     pub fn new(path: impl Into<PathBuf>, bytes: impl AsRef<[u8]>) -> Self {
-        let encoding::Decoded { mut text, encoding, is_exact } = encoding::decode(bytes.as_ref());
+        let Decoded { text, encoding, first_error } = decode_text(bytes.as_ref());
+        let (mut text, is_exact) = (text.into_owned(), first_error.is_none());
         let mut line_ends = Vec::new();
         if text.contains('\r') {
             line_ends = line_ends_of(&text);

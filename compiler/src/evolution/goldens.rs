@@ -4,7 +4,8 @@
 use super::Lineage;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::history::{self, History};
-use crate::project::{GOLDEN, Project};
+use crate::project::Project;
+use savewright_model::GOLDEN_DIR;
 
 /// Only `release` writes golden saves, so a version that has some was released.
 pub(super) fn lost_release(project: &Project, lineage: &Lineage) -> Option<Diagnostic> {
@@ -23,6 +24,6 @@ pub(super) fn lost_release(project: &Project, lineage: &Lineage) -> Option<Diagn
     let error = Diagnostic::error(Code::HistoryEdited, lineage.declared.version_span, message)
         .note(format!("it was released once, and players' saves of version {lost} may not load"))
         .help(format!("restore {file} from version control"))
-        .help(format!("if that release never shipped, delete {GOLDEN}/{stem}-v{lost}-*.sav"));
+        .help(format!("if that release never shipped, delete {GOLDEN_DIR}/{stem}-v{lost}-*.sav"));
     Some(error.in_type(name).in_version(lost))
 }

@@ -8,11 +8,11 @@ use std::{fmt, fs, io};
 
 pub use self::rust::Rust;
 use crate::diagnostic::{FileId, Source, Sources};
+use savewright_model::GOLDEN_DIR;
 
 /// The folder of schemas and histories, from the project's folder.
 pub const SCHEMAS: &str = "schemas";
-/// The folder of golden saves, from the project's folder.
-pub const GOLDEN: &str = "schemas/golden";
+
 /// The folder of step files, from the project's folder.
 pub const MIGRATIONS: &str = "src/migrations";
 /// The extension of a schema file.
@@ -139,7 +139,8 @@ pub fn exists(dir: &Path) -> Result<bool, Error> {
 
 /// The file stem and the version in a path such as `schemas/golden/game-v4-1.sav`.
 pub fn golden_of(path: &Path) -> Option<(String, u32)> {
-    let name = path.file_name().filter(|_| path.parent() == Some(Path::new(GOLDEN)))?.to_str()?;
+    let name =
+        path.file_name().filter(|_| path.parent() == Some(Path::new(GOLDEN_DIR)))?.to_str()?;
     let (rest, number) = name.strip_suffix(".sav")?.rsplit_once('-')?;
     let (stem, version) = rest.rsplit_once("-v")?;
     number.parse::<u32>().ok()?;

@@ -104,11 +104,8 @@ pub(super) fn float(value: &Value) -> Option<f64> {
 }
 
 fn uuid(text: &str) -> Option<Literal> {
-    let is_hyphenated = text.split('-').map(str::len).eq([8, 4, 4, 4, 12]);
-    let digits = text.replace('-', "");
-    let is_hex = digits.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let number = u128::from_str_radix(&digits, 16).ok().filter(|_| is_hyphenated && is_hex)?;
-    Some(Literal::Bytes(number.to_be_bytes().into()))
+    let id: uuid::fmt::Hyphenated = text.parse().ok()?;
+    Some(Literal::Bytes(id.as_uuid().as_bytes().into()))
 }
 
 /// Read digit by digit, since an `f64` cannot hold every nanosecond.

@@ -8,7 +8,7 @@ use super::compatibility::{SchemaMatch, release_for};
 use super::format::json::Envelope;
 use super::format::{Body, Opened, Reader, Source, Stack};
 use super::newer::{NewerData, with_spare_fields};
-use super::{compatibility, draft, format, mend};
+use super::{compatibility, draft, format, mend, older};
 use crate::payload::transcoder::Transcoder;
 use crate::payload::{convert, migrate};
 use crate::{
@@ -118,7 +118,7 @@ impl Options {
         let mut warnings = Vec::from_iter(compatibility::warning(&header, schema_match));
         let (limits, context) = (&self.limits, &self.context);
         let payload = std::mem::take(&mut body.payload).into();
-        let (value, size) = migrate::load_root(payload, version, limits, context, &mut warnings)?;
+        let (value, size) = older::load_root(payload, version, limits, context, &mut warnings)?;
         if version < T::VERSION || schema_match == SchemaMatch::OtherDraft {
             self.check_room(&value, size, &body)?;
         }

@@ -9,6 +9,7 @@ pub(crate) mod kept;
 pub(crate) mod load;
 pub(crate) mod mend;
 pub(crate) mod newer;
+pub(crate) mod older;
 pub(crate) mod options;
 pub(crate) mod preview;
 pub(crate) mod record_fields;

@@ -4,15 +4,15 @@ use std::fmt;
 
 use savewright_model::{Field, Release, Schema, TypeDef, first_manual_change};
 
-use super::compatibility;
 use super::compatibility::{SchemaMatch, release_for};
 use super::format::json::Envelope;
 use super::format::{Key, Opened, Reader, Source, Stack};
 use super::load::{KnownVersions, Unpacked};
+use super::{compatibility, older};
+use crate::payload::convert;
 use crate::payload::migrate::timeline_of;
 use crate::payload::transcoder::Transcoder;
 use crate::payload::wire::Records;
-use crate::payload::{convert, migrate};
 use crate::{Error, ErrorKind, Header, Options, Root, THUMBNAIL};
 
 /// What a save shows of itself without being loaded.
@@ -112,7 +112,7 @@ impl Options {
         {
             return None;
         }
-        migrate::load_part(&own, version, limits, context, &mut Vec::new()).ok().or_else(|| {
+        older::load_part(&own, version, limits, context, &mut Vec::new()).ok().or_else(|| {
             // A hook elsewhere may refuse the defaults that stand in for the other sections.
             let mut steps = timeline.after(version - 1).windows(2);
             let own = steps.try_fold(own, |own, step| self.adapt(own, id, &step[0], &step[1]))?;

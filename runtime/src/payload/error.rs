@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::path::Path;
+use super::path::{Path, Segment};
 
 /// What went wrong, for a game that wants to react to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -90,6 +90,13 @@ impl Error {
         source: impl Into<Box<dyn std::error::Error + Send + Sync>>,
     ) -> Self {
         self.0.source = Some(source.into());
+        self
+    }
+
+    /// Puts a segment in front of the path, as the error travels outwards.
+    #[cold]
+    pub(crate) fn under(mut self, segment: Segment) -> Self {
+        self.0.path.prepend(segment);
         self
     }
 

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use savewright_model::GOLDEN_DIR;
+
 use super::panics;
-use crate::file::load;
+use crate::file::{load, older};
 use crate::payload::codec::Value;
 use crate::payload::migrate::{Chain, GameData, Run, Step, no_version};
 use crate::payload::{convert, migrate};
-use crate::tools::samples::GOLDEN_DIR;
-use crate::{Context, Error, ErrorKind, Limits, Options, Root, Warning, WarningKind};
+use crate::{Error, ErrorKind, Limits, Options, Root, Warning, WarningKind};
 
 /// Any other file is taken for a save, so that a damaged one cannot go unnoticed. An `aside` is
 /// what `savewright convert` has replaced.
@@ -122,7 +123,7 @@ fn load_root_until<T: Root>(
         let transcoder = migrate::transcoder_of::<T>(from).ok_or_else(|| no_version(from))?;
         return transcoder.canonical(payload, limits, None);
     }
-    let run = Run::of_payload::<T>(payload.into(), from, Context::new(limits, data));
+    let run = older::start::<T>(payload.into(), from, limits, data);
     let mut until = Until { run, to, warnings, result: None };
     T::steps(&mut until);
     until.result.unwrap_or_else(|| Err(no_version(to)))

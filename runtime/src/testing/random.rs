@@ -7,7 +7,7 @@ use savewright_model::Release;
 
 use super::panics;
 use super::shrink::shrink;
-use crate::file::load;
+use crate::file::{load, older};
 use crate::payload::{convert, migrate};
 use crate::tools::samples::{Choices, Sampler};
 use crate::{Error, ErrorKind, Options, Root};
@@ -143,7 +143,7 @@ impl RandomSaves {
         let Options { limits, context, .. } = &self.options;
         let load_and_save = || {
             let (value, _) =
-                migrate::load_root::<T>(bytes.into(), version, limits, context, &mut Vec::new())?;
+                older::load_root::<T>(bytes.into(), version, limits, context, &mut Vec::new())?;
             convert::encode(&value, &mut Vec::new(), limits, Some(&mut Vec::new()))
         };
         match panics::catch(load_and_save) {

@@ -6,10 +6,11 @@ pub(crate) mod samples;
 mod shape;
 
 pub use document::{Document, SaveFile};
-pub use samples::{Choices, GOLDEN_DIR, Goldens, Sampler};
+pub use samples::{Choices, Goldens, Sampler};
 pub use shape::{Scalar, Shape};
 
+pub use crate::file::format::json::decode as json_text;
 pub use crate::file::format::{Footprint, Part};
-pub use crate::payload::json::{string as json_string, text as json_text};
+pub use crate::payload::json::string as json_string;
 pub use crate::payload::migrate::timeline_of;
 pub use crate::payload::transcoder::{Entries, Field, Fields, Items, RawValue, Transcoder};

@@ -107,9 +107,8 @@ impl Overflow<'_> {
 
     pub(crate) fn error(&self) -> Error {
         let Self { len, max_len, .. } = self;
-        let mut error = invalid(format!("it has {len} entries, and may have at most {max_len}"));
-        error.path_mut().prepend(Segment::name(&self.spec.name));
-        error
+        invalid(format!("it has {len} entries, and may have at most {max_len}"))
+            .under(Segment::name(&self.spec.name))
     }
 }
 

@@ -138,7 +138,7 @@ impl SplitSave {
         warnings: &mut Vec<crate::Warning>,
     ) -> Result<T, Error> {
         let Options { limits, context, .. } = &self.options;
-        crate::payload::migrate::load_part(payload, self.version(), limits, context, warnings)
+        crate::file::older::load_part(payload, self.version(), limits, context, warnings)
     }
 }
 

@@ -170,17 +170,3 @@ pub(crate) fn count_records(mut input: &[u8], tag: u64) -> Option<usize> {
     }
     Some(count)
 }
-
-#[cfg(test)]
-mod tests {
-    use super::{Audit, Form, read_or};
-    use crate::Limits;
-
-    #[test]
-    fn a_number_or_text_that_an_older_version_lacks_is_its_default_and_counts_as_memory() {
-        let audit = &mut Audit::of_older_version(&Limits { memory: 7, ..Limits::default() });
-        assert_eq!(read_or(1, Form::PLAIN, &mut &[][..], audit, || 0.3), Some(0.3));
-        let mut text = || read_or(1, Form::PLAIN, &mut &[][..], audit, || String::from("four"));
-        assert_eq!((text().as_deref(), text()), (Some("four"), None));
-    }
-}

@@ -79,7 +79,7 @@ fn digest(key: &SortKey<'_>) -> u64 {
     }
 }
 
-fn are_sound(keys: &[u64], refs: &[u64]) -> bool {
+pub(super) fn are_sound(keys: &[u64], refs: &[u64]) -> bool {
     // Keys that a counter handed out are often still in order.
     if refs.is_empty() && keys.is_sorted_by(|a, b| a < b) {
         return true;
@@ -137,28 +137,5 @@ impl Hasher for Mixer {
 
     fn finish(&self) -> u64 {
         self.0
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::are_sound;
-
-    #[test]
-    fn dense_and_sparse_keys_get_the_same_verdicts() {
-        for scale in [1, 1 << 40] {
-            let sound = |keys: &[u64], refs: &[u64]| {
-                let scaled = |all: &[u64]| all.iter().map(|key| key * scale).collect::<Vec<_>>();
-                are_sound(&scaled(keys), &scaled(refs))
-            };
-            assert!(sound(&[70, 5, 9], &[9, 70, 9]));
-            assert!(sound(&[], &[]) && sound(&[5, 9], &[]));
-            assert!(!sound(&[5, 9, 9], &[]));
-            assert!(!sound(&[70, 5, 70], &[]));
-            assert!(!sound(&[], &[0]));
-            for missing in [4, 6, 71, 4000] {
-                assert!(!sound(&[70, 5, 9], &[missing]));
-            }
-        }
     }
 }

@@ -27,6 +27,8 @@ mod reference;
 mod registry;
 mod set;
 mod sink;
+#[cfg(test)]
+mod tests;
 mod text;
 mod time;
 mod tuple;

@@ -37,32 +37,3 @@ pub(super) fn scaled(text: &str, scale: i64) -> Option<(i128, bool)> {
     number = number.saturating_mul(10_i128.saturating_pow(left.clamp(0, 40) as u32));
     Some((if text.starts_with('-') { -number } else { number }, is_exact))
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_spelling_of_a_whole_number_is_exact() {
-        for text in ["1500", "1500.000", "1.5e3", "15E+2", "150000e-2", "+1500", "0.0015e6"] {
-            assert_eq!(integer(text), Some(1500), "{text}");
-        }
-        assert_eq!(integer("18446744073709551615.0"), Some(u64::MAX.into()));
-        assert_eq!(integer("-0e999999"), Some(0));
-        assert_eq!(integer("1e999999"), Some(i128::MAX));
-    }
-
-    #[test]
-    fn fractions_and_other_words_are_no_integers() {
-        for text in ["1.5", "1e-1", "", "-", ".", "e5", "1e", "0x10", "1 ", "--1", "NaN"] {
-            assert_eq!(integer(text), None, "{text}");
-        }
-    }
-
-    #[test]
-    fn scaling_rounds_to_the_nearest() {
-        assert_eq!(scaled("0.30000000000000004", 9), Some((300_000_000, false)));
-        assert_eq!(scaled("0.7999999999999999", 9), Some((800_000_000, false)));
-        assert_eq!(scaled("9e-11", 9), Some((0, false)));
-    }
-}

@@ -4,7 +4,6 @@
 //! own about constraints, defaults or keys.
 
 mod decimal;
-mod encoding;
 mod parse;
 mod print;
 mod reader;
@@ -13,7 +12,6 @@ mod scalars;
 mod tests;
 mod writer;
 
-pub use encoding::text;
 pub(crate) use parse::UnknownNames;
 pub(crate) use reader::Reader;
 pub use writer::string;

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use savewright_model::{Int, Moment};
+use savewright_model::{Int, Moment, nearest};
 
 use super::writer::{MAX_QUOTED, quoted};
 use super::{Reader, decimal};
@@ -94,18 +94,11 @@ pub(crate) fn unknown_name<'a>(
 ) -> Error {
     const MAX_LISTED: usize = 8;
     let known: Vec<_> = known.collect();
-    let short: String = written.chars().take(MAX_QUOTED).flat_map(char::to_lowercase).collect();
-    let distance = |name: &str| {
-        let name: String = name.chars().take(MAX_QUOTED).flat_map(char::to_lowercase).collect();
-        strsim::osa_distance(&short, &name)
-    };
-    let hint = match known.iter().map(|name| (distance(name), name)).min() {
-        None => "none is expected here".into(),
-        Some((slips, name)) if slips <= (short.chars().count() / 3).max(1) => {
-            format!("did you mean \"{name}\"?")
-        }
-        Some(_) if known.len() <= MAX_LISTED => format!("expected one of: {}", known.join(", ")),
-        Some((_, name)) => format!("the nearest is \"{name}\""),
+    let hint = match (nearest(written, known.iter().copied()), known.len()) {
+        (Some(name), _) => format!("did you mean \"{name}\"?"),
+        (None, 0) => "none is expected here".into(),
+        (None, ..=MAX_LISTED) => format!("expected one of: {}", known.join(", ")),
+        (None, _) => format!("expected one of: {}, …", known[..MAX_LISTED].join(", ")),
     };
     invalid(format!("there is no {what} {}; {hint}", quoted(written)))
 }

@@ -1,4 +1,6 @@
+use super::decimal::{integer, scaled};
 use super::*;
+use crate::file::format::json::decode as text;
 use crate::payload::transcoder::tests::Codec;
 
 const TYPES: &str = "
@@ -213,4 +215,28 @@ fn a_newer_versions_fields_can_be_skipped_at_any_depth() {
     let read =
         codec("u8").0.read_json(&mut Reader::new(&json), &Limits::default(), UnknownNames::Skip);
     assert_eq!(read.unwrap(), [8, 3]);
+}
+
+#[test]
+fn every_spelling_of_a_whole_number_is_exact() {
+    for text in ["1500", "1500.000", "1.5e3", "15E+2", "150000e-2", "+1500", "0.0015e6"] {
+        assert_eq!(integer(text), Some(1500), "{text}");
+    }
+    assert_eq!(integer("18446744073709551615.0"), Some(u64::MAX.into()));
+    assert_eq!(integer("-0e999999"), Some(0));
+    assert_eq!(integer("1e999999"), Some(i128::MAX));
+}
+
+#[test]
+fn fractions_and_other_words_are_no_integers() {
+    for text in ["1.5", "1e-1", "", "-", ".", "e5", "1e", "0x10", "1 ", "--1", "NaN"] {
+        assert_eq!(integer(text), None, "{text}");
+    }
+}
+
+#[test]
+fn scaling_rounds_to_the_nearest() {
+    assert_eq!(scaled("0.30000000000000004", 9), Some((300_000_000, false)));
+    assert_eq!(scaled("0.7999999999999999", 9), Some((800_000_000, false)));
+    assert_eq!(scaled("9e-11", 9), Some((0, false)));
 }

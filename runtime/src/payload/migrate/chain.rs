@@ -1,7 +1,6 @@
-//! The ways through a root's steps: for a load, for a value in hand, and for a golden save's test.
+//! Takes a value through a root's steps, and checks what comes out.
 
 use std::any::TypeId;
-use std::borrow::Cow;
 
 use super::run::{Run, Step};
 use super::{Context, GameData};
@@ -55,42 +54,9 @@ pub(crate) fn migrate_with<Old: Released>(
     Ok(Migrated { value, warnings })
 }
 
-/// Reads the payload of a whole save, of any version up to the current one. It also says how long
-/// the value's payload is at most, but for the bytes that longer lengths take.
-pub(crate) fn load_root<T: Root>(
-    payload: Cow<'_, [u8]>,
-    version: u32,
-    limits: &Limits,
-    data: &GameData,
-    warnings: &mut Vec<Warning>,
-) -> Result<(T, u64), Error> {
-    if version == T::VERSION {
-        return Ok((convert::decode(&payload, limits, Some(warnings))?, payload.len() as u64));
-    }
-    let mut run = Run::of_payload::<T>(payload, version, Context::new(limits, data));
-    T::load(&mut run);
-    finish(run, true, warnings)
-}
-
-/// Like [`load_root`] for only some of a save, so its refs are not judged.
-pub(crate) fn load_part<T: Root>(
-    payload: &[u8],
-    version: u32,
-    limits: &Limits,
-    data: &GameData,
-    warnings: &mut Vec<Warning>,
-) -> Result<T, Error> {
-    if version == T::VERSION {
-        return convert::decode(payload, limits, None);
-    }
-    let mut run = Run::of_payload::<T>(payload.into(), version, Context::new(limits, data));
-    T::load(&mut run);
-    Ok(finish(run, false, warnings)?.0)
-}
-
 /// Today's value, within the limits, and a bound on its payload's length. If it `is_whole`, it
 /// warns of refs to nothing, and empties the optional ones.
-fn finish<T: Root>(
+pub(crate) fn finish<T: Root>(
     mut run: Run<'_>,
     is_whole: bool,
     warnings: &mut Vec<Warning>,

@@ -1,18 +1,16 @@
 //! Takes a save of any released version to the current one.
 
-mod additions;
 pub mod carry;
 mod chain;
 pub mod clamp;
 mod context;
 mod error;
 mod growth;
-mod older;
 mod root;
 mod run;
 
 pub use chain::{Chain, Migrated, migrate};
-pub(crate) use chain::{load_part, load_root, migrate_with};
+pub(crate) use chain::{finish, migrate_with};
 pub use context::Context;
 pub(crate) use context::GameData;
 pub use error::MigrationError;

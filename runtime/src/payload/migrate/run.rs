@@ -4,26 +4,31 @@
 //! type and hand over.
 
 use std::any::Any;
-use std::borrow::Cow;
 
-use super::{Context, MigrationError, older};
+use super::{Context, Extent, MigrationError};
 use crate::payload::codec::{Audit, Value};
 use crate::payload::convert;
-use crate::payload::transcoder::Transcoder;
-use crate::{Error, ErrorKind, Root, Warning};
+use crate::{Error, ErrorKind, Warning};
 
 /// A generated step.
 pub type Step<Old, New> = fn(Old, &mut Context) -> Result<New, MigrationError>;
 
 /// The root of some version.
-type AnyRoot = Box<dyn Any>;
+pub(crate) type AnyRoot = Box<dyn Any>;
 
 /// `None` for a root of another version.
 type AnyStep<'a> = &'a dyn Fn(AnyRoot, &mut Context) -> Option<Result<AnyRoot, MigrationError>>;
 
+/// A version's generated reader.
+pub(crate) type Reader = fn(&[u8], &mut Audit) -> Option<AnyRoot>;
+
+/// A payload that waits for a reader and its version. It gives the value, whether every ref has a
+/// target, and how large the value is.
+pub(crate) type Unread<'a> =
+    Box<dyn FnOnce(Reader, u32) -> Result<(AnyRoot, bool, Extent), Error> + 'a>;
+
 enum State<'a> {
-    /// One that is owned is freed before the first step, which makes room for the new value.
-    Unread(Cow<'a, [u8]>),
+    Unread(Unread<'a>),
     Read(AnyRoot),
     Failed(Error),
 }
@@ -34,18 +39,16 @@ pub struct Run<'a> {
     from: u32,
     /// `None` once it is taken.
     state: Option<State<'a>>,
-    transcoder_of: fn(u32) -> Option<&'static Transcoder>,
     pub(crate) context: Context,
 }
 
 impl<'a> Run<'a> {
-    pub(crate) fn of_payload<T: Root>(payload: Cow<'a, [u8]>, from: u32, context: Context) -> Self {
-        let state = Some(State::Unread(payload));
-        Self { from, state, transcoder_of: super::transcoder_of::<T>, context }
+    pub(crate) fn of_payload(payload: Unread<'a>, from: u32, context: Context) -> Self {
+        Self { from, state: Some(State::Unread(payload)), context }
     }
 
     pub(super) fn of_value(value: AnyRoot, from: u32, context: Context) -> Self {
-        Self { from, state: Some(State::Read(value)), transcoder_of: |_| None, context }
+        Self { from, state: Some(State::Read(value)), context }
     }
 
     /// Reads a save that is unread and no newer than `version`, whose root is `T`. Every step from
@@ -78,21 +81,15 @@ impl<'a> Run<'a> {
         value.map(|value| *value).ok_or_else(|| no_version(self.from))
     }
 
-    fn read_any(&mut self, version: u32, read: fn(&[u8], &mut Audit) -> Option<AnyRoot>) {
-        if let Some(State::Unread(payload)) = &self.state
-            && (1..=version).contains(&self.from)
-        {
-            let transcoder =
-                |version| (self.transcoder_of)(version).ok_or_else(|| no_version(version));
-            let (own, later) = (|| transcoder(self.from), || transcoder(version));
-            let later = (self.from < version).then_some(&later as _);
-            // Refs are judged only at the end, since a step may add or remove their targets.
-            let result = older::decode(payload, &self.context.limits, read, &own, later);
-            self.state = Some(result.map_or_else(State::Failed, |(value, is_sound, extent)| {
+    fn read_any(&mut self, version: u32, reader: Reader) {
+        let is_due =
+            |state: &mut State<'_>| self.from <= version && matches!(state, State::Unread(_));
+        let Some(State::Unread(read)) = self.state.take_if(is_due) else { return };
+        self.state =
+            Some(read(reader, version).map_or_else(State::Failed, |(value, is_sound, extent)| {
                 (self.context.refs_are_sound, self.context.extent) = (is_sound, extent);
                 State::Read(value)
             }));
-        }
     }
 
     fn step_any(&mut self, from: u32, step: AnyStep<'_>) {

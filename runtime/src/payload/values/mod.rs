@@ -2,6 +2,8 @@
 
 mod flags;
 mod split;
+#[cfg(test)]
+mod tests;
 mod timestamp;
 mod unknown;
 mod uuid;

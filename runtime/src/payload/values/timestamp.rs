@@ -97,15 +97,3 @@ impl FromStr for Timestamp {
         text.parse().map(Self).map_err(ParseError)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn system_time_before_1970_keeps_its_fraction() {
-        let time = SystemTime::UNIX_EPOCH - Duration::from_millis(250);
-        assert_eq!(Timestamp::from(time).to_string(), "1969-12-31T23:59:59.750Z");
-        assert_eq!(Timestamp::from(time).to_system_time(), Some(time));
-    }
-}

@@ -74,19 +74,3 @@ impl FromStr for Uuid {
         uuid::Uuid::try_parse(bare).map(Self::from).map_err(|_| form)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_usual_spelling_reads_the_same() {
-        let text = "67e55044-10b1-426f-9247-bb680e5fe0c8";
-        for spelling in [text.into(), text.replace('-', ""), format!("{{{}}}", text.to_uppercase())]
-        {
-            assert_eq!(spelling.parse::<Uuid>().unwrap().to_string(), text);
-        }
-        assert!(text[1..].parse::<Uuid>().is_err());
-        assert!(text.replace('6', "g").parse::<Uuid>().is_err());
-    }
-}

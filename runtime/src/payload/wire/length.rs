@@ -57,24 +57,3 @@ fn refit(out: &mut Vec<u8>, start: usize, reserved: usize) {
         *byte = (len >> (7 * index)) as u8 | u8::from(index + 1 < needed) << 7;
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::payload::wire::put_bytes;
-
-    #[test]
-    fn patched_length_equals_one_known_in_advance() {
-        for len in [0, 1, 127, 128, 16_383, 16_384, 2_097_152] {
-            for guess in [0, 127, 128, 16_384, usize::MAX] {
-                let contents: Vec<u8> = (0..len).map(|index| index as u8).collect();
-                let (mut patched, mut direct) = (vec![9], vec![9, 10]);
-                let start = begin_record(&mut patched, 10, guess);
-                patched.extend_from_slice(&contents);
-                end_len(&mut patched, start);
-                put_bytes(&mut direct, &contents);
-                assert!(patched == direct, "at a length of {len}");
-            }
-        }
-    }
-}

@@ -3,6 +3,8 @@
 mod length;
 mod records;
 mod tagged;
+#[cfg(test)]
+mod tests;
 mod unchecked;
 mod varint;
 mod varints;

@@ -69,22 +69,3 @@ pub fn put_tagged_short(out: &mut Vec<u8>, tag: u64, bytes: &[u8]) {
     record[len + 1..][..bytes.len()].copy_from_slice(bytes);
     out.put_first(record, len + 1 + bytes.len());
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::payload::wire::put_varint;
-
-    #[test]
-    fn one_write_equals_two_at_every_width() {
-        for tag in (3..32).flat_map(|bit| [1 << bit, (2 << bit) - 1]) {
-            for value in [0, 127, 128, 16_383, 16_384, (1 << 21) - 1, 1 << 21, u64::MAX] {
-                let (mut together, mut apart) = (Vec::new(), Vec::new());
-                put_tagged_varint(&mut together, tag, value);
-                put_varint(&mut apart, tag);
-                put_varint(&mut apart, value);
-                assert_eq!(together, apart);
-            }
-        }
-    }
-}

@@ -107,31 +107,3 @@ fn is_ascii(bytes: &[u8]) -> bool {
     let words = bytes.as_chunks().0.iter().map(|&word| u64::from_ne_bytes(word));
     words.fold(u64::from_ne_bytes(last), |all, word| all | word) & 0x8080_8080_8080_8080 == 0
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_the_first_bytes_stay_whatever_room_there_is() {
-        for (room, len) in (0..6).flat_map(|room| (0..=4).map(move |len| (room, len))) {
-            let mut out = Vec::with_capacity(1 + room);
-            out.push(0);
-            out.put_first([1, 2, 3, 4], len);
-            assert_eq!(out, [0, 1, 2, 3, 4][..=len]);
-        }
-    }
-
-    #[test]
-    fn a_bad_byte_is_found_at_every_place() {
-        for len in 0..70 {
-            assert_eq!(to_text(&vec![b'a'; len]), Some("a".repeat(len)));
-            for place in 0..len {
-                let mut bytes = vec![b'a'; len];
-                bytes[place] = 0x80;
-                assert_eq!(to_text(&bytes), None);
-            }
-        }
-        assert_eq!(to_text("Zoë".as_bytes()).as_deref(), Some("Zoë"));
-    }
-}

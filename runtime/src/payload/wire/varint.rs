@@ -91,29 +91,3 @@ pub const fn zigzag(value: i64) -> u64 {
 pub const fn unzigzag(value: u64) -> i64 {
     (value >> 1) as i64 ^ -((value & 1) as i64)
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn varints_round_trip_at_every_width() {
-        for value in (0..64).flat_map(|bit| [(1 << bit) - 1, 1 << bit]).chain([u64::MAX]) {
-            let mut bytes = Vec::new();
-            put_varint(&mut bytes, value);
-            assert_eq!(bytes.len(), varint_len(value));
-            assert_eq!(take_varint(&mut &bytes[..]), Some(value));
-            assert_eq!(take_varint(&mut &bytes[..bytes.len() - 1]), None);
-            for next in [0, 0xff] {
-                let followed = [&bytes[..], &[next; 9]].concat();
-                assert_eq!(long_varint(&followed), (value, bytes.len()));
-            }
-        }
-    }
-
-    #[test]
-    fn a_65th_bit_is_refused() {
-        let bytes = [0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x02];
-        assert_eq!(take_varint(&mut &bytes[..]), None);
-    }
-}

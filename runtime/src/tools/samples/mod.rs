@@ -17,9 +17,6 @@ use draw::{Draw, Echo};
 use survey::Survey;
 use tour::Tour;
 
-/// The folder of golden saves, from the project's folder.
-pub const GOLDEN_DIR: &str = "schemas/golden";
-
 /// How many draws in a row may come to nothing before giving up.
 const PATIENCE: usize = 8;
 

@@ -15,16 +15,25 @@ use crate::payload::json;
 use crate::payload::json::Writer;
 use crate::payload::transcoder::Transcoder;
 use crate::{Error, ErrorKind, Header, Limits, Timestamp};
+use savewright_model::{Decoded, decode_text};
 
 const HEADER_KEY: &str = "savewright";
 const DATA_KEY: &str = "data";
+
+/// Returns the text of a JSON file, in any encoding that editors save it in.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
+    let Decoded { text, encoding, first_error } = decode_text(bytes);
+    let Some(offset) = first_error else { return Ok(text) };
+    let message = format!("the text is not valid {}; save it as UTF-8", encoding.name());
+    Err(json::Reader::new(&text).place(Error::new(ErrorKind::Corrupt, message), offset))
+}
 
 /// The text of a file that is not a binary save.
 pub(super) fn text(bytes: Cow<'_, [u8]>) -> Result<Cow<'_, str>, Error> {
     let blame = |error, bytes: &[u8]| if mentions_header(bytes) { error } else { not_a_save() };
     match bytes {
-        Cow::Borrowed(bytes) => json::text(bytes).map_err(|error| blame(error, bytes)),
-        Cow::Owned(bytes) => match json::text(&bytes) {
+        Cow::Borrowed(bytes) => decode(bytes).map_err(|error| blame(error, bytes)),
+        Cow::Owned(bytes) => match decode(&bytes) {
             Ok(text) => Ok(text.into_owned().into()),
             Err(error) => Err(blame(error, &bytes)),
         },

@@ -224,8 +224,7 @@ pub(super) fn each_member<'a>(
 
 /// An unknown key is a later format's or a person's note, unless it is a slip of the finger.
 fn skip_unknown(reader: &mut Reader<'_>, key: &str, known: &[&str]) -> Result<(), Error> {
-    let start: String = key.chars().take(32).flat_map(char::to_lowercase).collect();
-    match known.iter().find(|name| strsim::osa_distance(&start, name) <= 1) {
+    match known.iter().find(|name| savewright_model::slips(key, name) <= 1) {
         None => reader.skip(),
         Some(name) => {
             let message = format!("there is no key {}; did you mean \"{name}\"?", quoted(key));

@@ -174,10 +174,10 @@ impl<'a, 't> Parser<'a, 't> {
                 self.seen.resize(base + specs.len(), false);
             }
             if std::mem::replace(&mut self.seen[base + index], true) {
-                return Err(under(Segment::name(&spec.name), repeated()));
+                return Err(repeated().under(Segment::name(&spec.name)));
             }
             self.field(spec.node, spec.id)
-                .map_err(|error| under(Segment::name(&spec.name), error))?;
+                .map_err(|error| error.under(Segment::name(&spec.name)))?;
             next = index + 1;
         }
         self.seen.truncate(base);
@@ -213,7 +213,7 @@ impl<'a, 't> Parser<'a, 't> {
             }
             self.field(spec.node, spec.id).map_err(|error| match message.style {
                 Style::Entry => error,
-                _ => under(Segment::name(&spec.name), error),
+                _ => error.under(Segment::name(&spec.name)),
             })?;
         }
         if self.reader.next_item()? { Err(wrong_len()) } else { Ok(()) }
@@ -230,7 +230,7 @@ impl<'a, 't> Parser<'a, 't> {
                     .map(|raw| number.put(&mut self.out, raw)),
                 _ => self.field(sequence.item, id),
             }
-            .map_err(|error| under(Segment::Index(count), error))?;
+            .map_err(|error| error.under(Segment::Index(count)))?;
             count += 1;
         }
         match sequence.len {
@@ -248,7 +248,7 @@ impl<'a, 't> Parser<'a, 't> {
             self.reader.begin_list()?;
             let mut index = 0;
             while self.reader.next_item()? {
-                self.field(map.entry, id).map_err(|error| under(Segment::Index(index), error))?;
+                self.field(map.entry, id).map_err(|error| error.under(Segment::Index(index)))?;
                 index += 1;
             }
             return Ok(());
@@ -261,7 +261,7 @@ impl<'a, 't> Parser<'a, 't> {
                 let key = parser.reader.clone();
                 parser.field(map.key, 1)?;
                 parser.reader.colon()?;
-                parser.field(map.value, 2).map_err(|error| under(parser.key(map, key), error))
+                parser.field(map.value, 2).map_err(|error| error.under(parser.key(map, key)))
             })?;
         }
         self.depth -= 1;
@@ -288,12 +288,6 @@ impl<'a, 't> Parser<'a, 't> {
             Meaning::Enum(variants) => number.raw_of_int(self.int_variant(variants)?.into()),
         })
     }
-}
-
-#[cold]
-fn under(segment: Segment, mut error: Error) -> Error {
-    error.path_mut().prepend(segment);
-    error
 }
 
 #[cold]

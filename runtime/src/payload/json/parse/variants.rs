@@ -2,7 +2,7 @@
 
 use savewright_model::{Flag, Int, MAX_FIELD_ID};
 
-use super::{Parser, UnknownNames, repeated, under};
+use super::{Parser, UnknownNames, repeated};
 use crate::Error;
 use crate::payload::json::scalars::unknown_name;
 use crate::payload::path::Segment;
@@ -46,7 +46,7 @@ impl Parser<'_, '_> {
         match self.variant_name(variants)? {
             Named::Known { variant, has_body: true } => {
                 self.field(variant.body, record_id(variant.id))
-                    .map_err(|error| under(Segment::name(&variant.name), error))?;
+                    .map_err(|error| error.under(Segment::name(&variant.name)))?;
                 return self.end_variant();
             }
             Named::Known { variant, .. } => self.put_variant(variant.id, &[]),
@@ -90,7 +90,7 @@ impl Parser<'_, '_> {
             Some(variant) => {
                 if !self.reader.null() {
                     self.contents(variant.body)
-                        .map_err(|error| under(Segment::name(&written), error))?;
+                        .map_err(|error| error.under(Segment::name(&written)))?;
                 }
                 Named::Known { variant, has_body: false }
             }
@@ -98,7 +98,7 @@ impl Parser<'_, '_> {
                 if !is_object {
                     return Err(invalid(format!("write it as {{\"{written}\": {{\"id\": 7}}}}")));
                 }
-                self.other(variants).map_err(|error| under(Segment::name(&written), error))?
+                self.other(variants).map_err(|error| error.under(Segment::name(&written)))?
             }
             None => {
                 let known = variants.all.iter().map(|variant| variant.name.as_str());

@@ -215,9 +215,8 @@ impl<'a> Walk<'a> {
         if let Err(error) = self.write(node, 1, Source::of(key), false) {
             return error;
         }
-        let mut error = invalid("the map has this key twice; remove one of them");
-        error.path_mut().prepend(Segment::Key(self.written(node, start).brief()));
-        error
+        invalid("the map has this key twice; remove one of them")
+            .under(Segment::Key(self.written(node, start).brief()))
     }
 
     /// Sorts the records from `start` on. Of equal ones the last stays; the result is the indexes

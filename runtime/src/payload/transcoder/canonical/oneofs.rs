@@ -34,13 +34,12 @@ impl Walk<'_> {
             let (winner, has_cleared) = winners.entry(group).or_insert((spec, false));
             *has_cleared |= winner.id != spec.id;
             if *has_cleared && self.mode == Mode::ToProtobuf {
-                let mut error = invalid(format!(
+                return Err(invalid(format!(
                     "`{}` is set too, and protobuf keeps only one member of @oneof({group}); set \
                      one of them to none",
                     spec.name
-                ));
-                error.path_mut().prepend(Segment::name(&winner.name));
-                return Err(error);
+                ))
+                .under(Segment::name(&winner.name)));
             }
             if *has_cleared {
                 // No field has this ID.

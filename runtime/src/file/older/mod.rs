@@ -1,0 +1,100 @@
+//! Reads a payload of any version up to the current one, and runs the steps ahead of it.
+
+mod additions;
+
+use std::borrow::Cow;
+
+use crate::payload::codec::Audit;
+use crate::payload::convert::{self, LazyTranscoder, check_size, repair, unreadable};
+use crate::payload::host;
+use crate::payload::migrate::{Extent, GameData, Run, finish, no_version, transcoder_of};
+use crate::{Context, Error, Limits, Root, Warning};
+use additions::Additions;
+
+/// Reads the payload of a whole save, of any version up to the current one. It also says how long
+/// the value's payload is at most, but for the bytes that longer lengths take.
+pub(crate) fn load_root<T: Root>(
+    payload: Cow<'_, [u8]>,
+    version: u32,
+    limits: &Limits,
+    data: &GameData,
+    warnings: &mut Vec<Warning>,
+) -> Result<(T, u64), Error> {
+    if version == T::VERSION {
+        return Ok((convert::decode(&payload, limits, Some(warnings))?, payload.len() as u64));
+    }
+    let mut run = start::<T>(payload, version, limits, data);
+    T::load(&mut run);
+    finish(run, true, warnings)
+}
+
+/// Like [`load_root`] for only some of a save, so its refs are not judged.
+pub(crate) fn load_part<T: Root>(
+    payload: &[u8],
+    version: u32,
+    limits: &Limits,
+    data: &GameData,
+    warnings: &mut Vec<Warning>,
+) -> Result<T, Error> {
+    if version == T::VERSION {
+        return convert::decode(payload, limits, None);
+    }
+    let mut run = start::<T>(payload.into(), version, limits, data);
+    T::load(&mut run);
+    Ok(finish(run, false, warnings)?.0)
+}
+
+/// Starts a payload of version `from` on its way. One that is owned is freed before the first step,
+/// which makes room for the new value.
+pub(crate) fn start<'a, T: Root>(
+    payload: Cow<'a, [u8]>,
+    from: u32,
+    limits: &'a Limits,
+    data: &GameData,
+) -> Run<'a> {
+    let transcoder = |version| transcoder_of::<T>(version).ok_or_else(|| no_version(version));
+    let read = move |reader, version| {
+        let (own, later) = (|| transcoder(from), || transcoder(version));
+        // Refs are judged only at the end, since a step may add or remove their targets.
+        decode(&payload, limits, reader, &own, (from != version).then_some(&later as _))
+    };
+    Run::of_payload(Box::new(read), from, Context::new(limits, data))
+}
+
+/// Reads a payload of an older version, and says whether every ref has a target and how large the
+/// value is. `read` is that version's reader, or that of a `later` one which only adds to it.
+fn decode<T>(
+    payload: &[u8],
+    limits: &Limits,
+    read: fn(&[u8], &mut Audit) -> Option<T>,
+    own: LazyTranscoder<'_>,
+    later: Option<LazyTranscoder<'_>>,
+) -> Result<(T, bool, Extent), Error> {
+    check_size(payload, limits)?;
+    let mut audit =
+        if later.is_some() { Audit::of_older_version(limits) } else { Audit::new(limits) };
+    let (may_use_additions, value) = match later {
+        None => (false, read(payload, &mut audit)),
+        Some(later) => {
+            // An ID that was free when the save was written must not gain a meaning.
+            let additions = Additions::of(own()?, later()?);
+            let search = || additions.may_be_used_by(payload);
+            host::join(payload.len(), &search, || read(payload, &mut audit))
+        }
+    };
+    if let Some(value) = value.filter(|_| !may_use_additions && audit.is_whole()) {
+        let refs_are_sound = audit.is_clean(true);
+        if refs_are_sound || audit.is_clean(false) {
+            let size = payload.len().saturating_add(audit.filled_in());
+            return Ok((value, refs_are_sound, Extent::new(audit.memory(limits), size)));
+        }
+    }
+    let mut repaired = repair(payload, &audit, own, limits, None)?;
+    if let Some(later) = later {
+        repaired = later()?.canonical(&repaired, limits, None)?;
+    }
+    let mut audit = Audit::new(limits);
+    let value = read(&repaired, &mut audit).filter(|_| audit.is_whole());
+    let extent = Extent::new(audit.memory(limits), repaired.len());
+    value.map(|value| (value, false, extent)).ok_or_else(|| unreadable(&audit, limits))
+}
