@@ -10,13 +10,13 @@
 //!
 //! /// `Game` is a `save` of the schema, from `savewright::include_schema!()`.
 //! fn play<Game: Root + Default>(turn: impl Fn(&mut Game)) -> Result<(), Error> {
-//!     let mut field = Store::for_game("Studio", "Title")?.field::<Game>("Chapter 1")?;
-//!     let mut game = match field.load() {
+//!     let mut slot = Store::for_game("Studio", "Title")?.slot::<Game>("Chapter 1")?;
+//!     let mut game = match slot.load() {
 //!         Err(error) if error.kind() == ErrorKind::NotFound => Game::default(),
 //!         loaded => loaded?.value, // migrated, if it was an older version's
 //!     };
 //!     turn(&mut game);
-//!     field.save(&game)?;
+//!     slot.save(&game)?;
 //!     Ok(())
 //! }
 //! ```
@@ -24,7 +24,7 @@
 //! | to | use |
 //! | --- | --- |
 //! | declare the schema's types | [`include_schema!`] |
-//! | keep saves on disk, safe from crashes | [`Store`], [`FieldSpec`] |
+//! | keep saves on disk, safe from crashes | [`Store`], [`Slot`] |
 //! | save off the game's thread | [`Autosave`] |
 //! | turn a value into a file's bytes and back | [`to_bytes`], [`from_bytes`], [`Options`] |
 //! | encode any schema type as protobuf or JSON | [`Save`](trait@Save) |

@@ -19,4 +19,6 @@ pub use growth::Growth;
 pub(crate) use root::transcoder_of;
 pub use root::{Released, Root, timeline_of};
 pub use run::Run;
-pub(crate) use run::{Step, no_version};
+#[cfg(feature = "testing")]
+pub(crate) use run::Step;
+pub(crate) use run::no_version;

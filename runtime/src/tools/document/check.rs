@@ -25,7 +25,7 @@ impl SaveFile {
             &|release: &Release| ours.get_or_init(|| Transcoder::of_root(&release.schema));
         let Unpacked { header, body, version, schema_match } =
             options.unpack(self, KnownVersions { timeline, transcoder }, Some(&mut None))?;
-        let release = timeline.get(version).expect("the file was unpacked to a release");
+        let release = timeline.get(version).expect("the file was read as a release");
         let mut warnings = Vec::from_iter(compatibility::warning(&header, schema_match));
         transcoder(release).canonical(&body.payload, &options.limits, Some(&mut warnings))?;
         warnings.extend(mend::warnings(&body.mends()));
