@@ -2,6 +2,7 @@
 
 mod additions;
 mod codec;
+mod codecs_only;
 mod drafts;
 mod growth;
 mod migrations;
