@@ -129,7 +129,8 @@ fn tree(
 /// Follows re-exports to the module that declares the item.
 fn resolve(mut path: Names, files: &BTreeMap<Names, File>) -> Names {
     for len in 0..path.len() {
-        let Some(origin) = files.get(&path[..len]).and_then(|file| file.uses.get(&path[len])) else {
+        let Some(origin) = files.get(&path[..len]).and_then(|file| file.uses.get(&path[len]))
+        else {
             continue;
         };
         if !files.contains_key(&path[..=len]) && !origin.starts_with(&path[..=len]) {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::io;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use savewright_model::Schema;
 
@@ -11,7 +11,7 @@ use super::format::{Body, Writer};
 use super::load::transcoder;
 use super::newer::NewerData;
 use crate::payload::transcoder::Transcoder;
-use crate::payload::{convert, migrate};
+use crate::payload::{convert, host, migrate};
 use crate::{Compression, Error, ErrorKind, Format, Header, Options, Root, Stamp, Warnings};
 
 /// What was written.
@@ -120,7 +120,7 @@ pub(crate) fn shared_writer(
 ) -> Result<Arc<Writer>, Error> {
     type Known = (&'static Schema, Compression, Arc<Writer>);
     static WRITERS: Mutex<Vec<Known>> = Mutex::new(Vec::new());
-    let mut writers = WRITERS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut writers = host::lock(&WRITERS);
     let is_wanted = |known: &&Known| std::ptr::eq(known.0, schema) && known.1 == compression;
     if let Some((.., writer)) = writers.iter().find(is_wanted) {
         return Ok(writer.clone());

@@ -40,5 +40,9 @@ fn types_codecs_and_migrate_need_no_feature() {
         game.write(file, fs::read(repository().join("tests/corpus").join(file)).unwrap());
     }
     game.write("src/main.rs", MAIN);
-    game.cargo("run").exited(0).said(r#""name": "Zoë""#).said(r#""coins": 300"#).said(r#""title": """#);
+    game.cargo("run")
+        .exited(0)
+        .said(r#""name": "Zoë""#)
+        .said(r#""coins": 300"#)
+        .said(r#""title": """#);
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use twox_hash::XxHash64;
 
-use super::ancestry::{take_id, tips};
+use super::{take_id, tips};
 use crate::payload::wire::{put_varint, take_varint, unzigzag, zigzag};
 use crate::{Header, Timestamp, Uuid};
 

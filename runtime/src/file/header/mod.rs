@@ -2,11 +2,12 @@
 
 pub(crate) mod ancestry;
 pub(crate) mod lineage;
+pub(crate) mod tips;
 
 use savewright_model::{Release, Timeline};
 
 use crate::{Timestamp, Uuid};
-use ancestry::{Ancestry, RunKind, tips};
+use ancestry::{Ancestry, RunKind};
 use lineage::{Lineage, order_after};
 
 /// What a file says about itself. A JSON save may leave out all but `root` and `version`.
@@ -54,6 +55,17 @@ impl Header {
     pub(crate) fn claim(&mut self, release: &Release) {
         (self.fingerprint, self.oldest_reader) =
             (Some(release.fingerprint.0), release.oldest_reader);
+    }
+
+    /// Makes the header of what was salvaged of this save. What follows that does not pass for
+    /// following the whole.
+    pub(crate) fn in_part(&self) -> Self {
+        let id = Uuid::random();
+        Self {
+            ancestry: Ancestry::in_part(self, id),
+            lineage: Lineage::in_part(self, id),
+            ..self.clone()
+        }
     }
 
     /// A header that claims nothing about its schema but the version.
@@ -162,4 +174,9 @@ impl Stamp {
 /// A file spells "no ID" as zeros.
 pub(crate) fn unless_nil(id: Uuid) -> Option<Uuid> {
     (id.as_u128() != 0).then_some(id)
+}
+
+/// Takes the ID of a run off the front.
+fn take_id(bytes: &mut &[u8]) -> Option<u64> {
+    Some(u64::from_le_bytes(bytes.split_off(..8)?.try_into().ok()?))
 }

@@ -1,5 +1,6 @@
 //! Protobuf's wire format, with no knowledge of any schema.
 
+mod blocks;
 mod length;
 mod records;
 mod tagged;

@@ -5,7 +5,13 @@
 use std::mem::MaybeUninit;
 
 #[cfg(target_arch = "x86_64")]
-use super::varints::{Bytes, Numbers, portable, ssse3};
+use super::blocks::Bytes;
+#[cfg(target_arch = "x86_64")]
+use super::blocks::Numbers;
+#[cfg(target_arch = "x86_64")]
+use super::blocks::portable;
+#[cfg(target_arch = "x86_64")]
+use super::blocks::ssse3;
 
 /// Takes a few bytes at a time.
 pub trait Out {

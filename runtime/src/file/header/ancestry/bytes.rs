@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Ancestry, Run, Runs};
+use crate::file::header::take_id;
 use crate::payload::wire::{put_varint, take_varint};
 
 impl Ancestry {
@@ -32,8 +33,4 @@ impl Ancestry {
         }
         Some(Self(Some(Arc::new(Runs { own, horizon, earlier }))))
     }
-}
-
-pub(crate) fn take_id(bytes: &mut &[u8]) -> Option<u64> {
-    Some(u64::from_le_bytes(bytes.split_off(..8)?.try_into().ok()?))
 }

@@ -8,7 +8,6 @@
 mod bytes;
 #[cfg(test)]
 mod tests;
-pub(crate) mod tips;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -17,9 +16,7 @@ use std::sync::Arc;
 
 use twox_hash::XxHash64;
 
-pub(crate) use bytes::take_id;
-
-use super::lineage::Lineage;
+use super::tips;
 use crate::{Header, Uuid};
 
 /// Forgetting a run can only turn "ahead" into "diverged", which asks the player.
@@ -106,6 +103,14 @@ impl Ancestry {
         Self::new(kind.start(revision), parents[0].horizon().max(parents[1].horizon()), earlier)
     }
 
+    /// Makes the ancestry of what was salvaged of a save, which starts a run with this ID.
+    pub(crate) fn in_part(save: &Header, id: Uuid) -> Self {
+        tips::take(save.revision);
+        let mut earlier: Vec<_> = save.runs().collect();
+        earlier[0].generation = save.generation.saturating_sub(1);
+        Self::new(RunKind::Overwrite.start(id), save.horizon(), earlier)
+    }
+
     fn new(own: u64, horizon: u64, mut earlier: Vec<Run>) -> Self {
         let forgotten = earlier.drain(earlier.len().min(MAX_RUNS)..);
         let horizon = forgotten.map(|run| run.since).fold(horizon, u64::max);
@@ -120,16 +125,6 @@ impl Header {
         let reaches = |run: Run| run.id == wanted.id && run.generation >= wanted.generation;
         let follows = || self.generation > other.generation && self.runs().any(reaches);
         other.revision != Uuid::NIL && (self.revision == other.revision || follows())
-    }
-
-    /// For what was salvaged of this save. What follows it does not pass for following the whole.
-    pub(crate) fn in_part(&self) -> Self {
-        tips::take(self.revision);
-        let mut earlier: Vec<_> = self.runs().collect();
-        earlier[0].generation = self.generation.saturating_sub(1);
-        let id = Uuid::random();
-        let ancestry = Ancestry::new(RunKind::Overwrite.start(id), self.horizon(), earlier);
-        Self { ancestry, lineage: Lineage::in_part(self, id), ..self.clone() }
     }
 
     /// Whether the two are known to share no save.

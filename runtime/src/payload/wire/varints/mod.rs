@@ -4,27 +4,20 @@
 //! block that holds only such *short* varints is converted without branches; any other block goes
 //! one varint at a time.
 
-pub(super) mod portable;
-#[cfg(target_arch = "x86_64")]
-pub(super) mod ssse3;
+#[cfg(test)]
+mod tests;
 
+use super::blocks::BLOCK;
 #[cfg(not(target_arch = "x86_64"))]
-use self::portable::{pack, unpack};
+use super::blocks::portable::{pack, unpack};
 #[cfg(target_arch = "x86_64")]
 use super::unchecked::{pack, unpack};
 use super::{put_varint, take_varint};
 
-/// The most numbers in a block that is written, and the most bytes in one that is read.
-const BLOCK: usize = 256;
 /// Below this, setting a block up costs more than it saves.
 const FEW: usize = 16;
 /// The lowest number that is not short.
 const LONG: u64 = 1 << 14;
-
-/// A block's bytes, with room for one store past the last.
-pub(super) type Bytes = [u8; 2 * BLOCK + 16];
-/// A block's numbers, likewise.
-pub(super) type Numbers = [u16; BLOCK + 8];
 
 /// How many varints end in these bytes.
 #[inline]

@@ -1,9 +1,9 @@
 //! Packed varints, against one varint at a time.
 
 use super::*;
+use crate::payload::wire::blocks::portable;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-
 
 fn short() -> impl Strategy<Value = u16> {
     prop_oneof![0..128u16, 0..LONG as u16]
@@ -51,4 +51,3 @@ fn a_cut_varint_and_an_overflow_are_refused() {
         assert_eq!(take_varints(&bytes, count_varints(&bytes), to_u8), None);
     }
 }
-

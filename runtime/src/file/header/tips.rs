@@ -1,7 +1,7 @@
 //! The ends of runs that this process made, and that nothing has followed yet.
 
 use std::collections::VecDeque;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use crate::Uuid;
 use crate::payload::host;
@@ -13,7 +13,7 @@ const MAX_TIPS: usize = 1024;
 static TIPS: Mutex<VecDeque<(u32, Uuid)>> = Mutex::new(VecDeque::new());
 
 pub(crate) fn add(revision: Uuid) {
-    let mut tips = TIPS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut tips = host::lock(&TIPS);
     tips.truncate(MAX_TIPS - 1);
     tips.push_front((host::process_id(), revision));
 }
@@ -21,6 +21,6 @@ pub(crate) fn add(revision: Uuid) {
 /// True at most once for each revision.
 pub(crate) fn take(revision: Uuid) -> bool {
     let wanted = (host::process_id(), revision);
-    let mut tips = TIPS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut tips = host::lock(&TIPS);
     tips.iter().position(|tip| *tip == wanted).and_then(|index| tips.remove(index)).is_some()
 }

@@ -1,0 +1,13 @@
+//! Packs and unpacks a block of varints that each take one or two bytes, with no branches.
+
+pub(super) mod portable;
+#[cfg(target_arch = "x86_64")]
+pub(super) mod ssse3;
+
+/// The most numbers in a block that is written, and the most bytes in one that is read.
+pub(super) const BLOCK: usize = 256;
+
+/// A block's bytes, with room for one store past the last.
+pub(super) type Bytes = [u8; 2 * BLOCK + 16];
+/// A block's numbers, likewise.
+pub(super) type Numbers = [u16; BLOCK + 8];
