@@ -7,7 +7,7 @@
 #[cfg(test)]
 mod tests;
 
-use super::blocks::BLOCK;
+use super::blocks::{BLOCK, Bytes, Numbers};
 #[cfg(not(target_arch = "x86_64"))]
 use super::blocks::portable::{pack, unpack};
 #[cfg(target_arch = "x86_64")]
