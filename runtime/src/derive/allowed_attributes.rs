@@ -36,7 +36,8 @@ impl AllowedAttributes {
     pub(super) const FLOAT: Self = Self { float_range: true, quantize: true, ..Self::NOTHING };
     pub(super) const TEXT: Self = Self { max_len: true, ..Self::NOTHING };
 
-    /// A newtype decides how its value is stored, and a field can only constrain it.
+    /// Narrows them for a newtype. A newtype decides how its value is stored, and a field can only
+    /// constrain it.
     #[must_use]
     pub const fn in_newtype(self) -> Self {
         Self { quantize: false, wire: false, has_nested_option: false, ..self }
@@ -63,7 +64,7 @@ impl AllowedAttributes {
         Self { split: true, ..self.in_list().beside(key) }
     }
 
-    /// With a map's key or a tuple's part, which only `wire` reaches.
+    /// Adds those of a map's key or a tuple's part, which only `wire` reaches.
     pub(super) const fn beside(self, part: Self) -> Self {
         let has_nested_option = self.has_nested_option || part.has_nested_option;
         Self { wire: self.wire || part.wire, has_nested_option, ..self }

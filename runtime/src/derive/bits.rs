@@ -2,7 +2,7 @@
 
 use savewright_model::{Flag, TypeDef, mix_digests, shape_digest};
 
-/// Every bit that has a name.
+/// Returns every bit that has a name.
 pub const fn known_bits(mut flags: &[(&str, i32)]) -> u64 {
     let mut bits = 0;
     while let [(_, id), rest @ ..] = flags {
@@ -21,7 +21,7 @@ pub const fn mix_flags(mut shape: u64, mut flags: &[(&str, i32)]) -> u64 {
     shape
 }
 
-/// Their declaration.
+/// Returns the declaration of these flags.
 pub fn flag_list(flags: &[(&str, i32)]) -> TypeDef {
     let flag = |&(name, id): &(&str, i32)| Flag { id: id as u32, name: name.into() };
     let mut flags: Vec<_> = flags.iter().map(flag).collect();

@@ -63,7 +63,8 @@ impl<A: CheckResult, B: CheckResult> CheckResult for (A, B) {
         if A::MISMATCH.is_some() { A::MISMATCH } else { B::MISMATCH };
 }
 
-/// `fault` if the scan has no declaration of this shape, else the first fault of its fields.
+/// Returns `fault` if the scan has no declaration of this shape, and else the first of its fields'
+/// faults.
 pub const fn first_mismatch(
     mut shapes: &[u64],
     shape: u64,

@@ -2,7 +2,8 @@
 
 use crate::payload::codec::Audit;
 
-/// The value as it is stored. A failure ends the write with the error `fault`.
+/// Converts the value to the type that it is stored as. A failure ends the write with the error
+/// `fault`.
 #[inline]
 pub fn store<T: TryFrom<V>, V: Clone>(
     value: &V,
@@ -12,7 +13,7 @@ pub fn store<T: TryFrom<V>, V: Clone>(
     restore(value.clone(), fault, audit)
 }
 
-/// The value that was stored. A failure ends the read with the error `fault`.
+/// Converts a stored value back. A failure ends the read with the error `fault`.
 #[inline]
 pub fn restore<V: TryFrom<T>, T>(stored: T, fault: &'static str, audit: &mut Audit) -> Option<V> {
     V::try_from(stored).map_err(|_| audit.refuse(fault)).ok()

@@ -65,7 +65,7 @@ pub enum DefaultKind {
 }
 
 impl DefaultKind {
-    /// The kind of a newtype with this form.
+    /// Returns the kind of a newtype with this form.
     #[must_use]
     pub const fn inside(self, form: Form) -> Self {
         match self {
@@ -111,7 +111,8 @@ const fn is_uuid(text: &[u8]) -> bool {
 }
 
 impl DefaultValue {
-    /// Whether it is a value of that kind. `is_time` says whether its text reads as a timestamp.
+    /// Says whether it is a value of that kind. `is_time` says whether its text reads as a
+    /// timestamp.
     pub const fn fits(&self, kind: &DefaultKind, is_time: bool) -> bool {
         match (*self, *kind) {
             (Self::Word(word), DefaultKind::Bool) => {
@@ -149,7 +150,7 @@ impl DefaultValue {
         items.is_empty()
     }
 
-    /// Whether the wire leaves a value like it out.
+    /// Says whether the wire leaves a value like it out.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn is_zero(&self, kind: &DefaultKind, field: Form) -> bool {
         match (*self, *kind) {
@@ -168,7 +169,7 @@ impl DefaultValue {
         }
     }
 
-    /// Whether a field would have it without saying so.
+    /// Says whether a field would have it without saying so.
     pub(super) fn is_own_default(&self, kind: &DefaultKind) -> bool {
         match (self, kind, self.literal(kind)) {
             (Self::List(items), DefaultKind::Array(item, _), _) => {
@@ -184,7 +185,7 @@ impl DefaultValue {
         }
     }
 
-    /// What it means. The derive has asserted that it [fits](Self::fits).
+    /// Returns the literal that it stands for. The derive has asserted that it [fits](Self::fits).
     pub(super) fn literal(&self, kind: &DefaultKind) -> Option<Literal> {
         let text = || if let Self::Text(text) = *self { str::from_utf8(text).ok() } else { None };
         Some(match (*self, *kind) {

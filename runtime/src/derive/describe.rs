@@ -5,7 +5,8 @@ use savewright_model::{Attributes, Field, Fingerprint, Int, Release, Schema, Tim
 use super::{DefaultValue, Stored};
 use crate::payload::codec::{Registry, Value};
 
-/// The type expression of a field or a newtype. With `lists`, its `Vec<u8>` are not `bytes`.
+/// Returns the type expression of a field or a newtype. With `lists`, its `Vec<u8>` are not
+/// `bytes`.
 pub fn describe_type<T: Stored>(registry: &mut Registry, lists: bool) -> Type {
     let ty = T::describe(registry);
     if lists { with_lists(ty) } else { ty }
@@ -25,7 +26,7 @@ fn with_lists(ty: Type) -> Type {
     }
 }
 
-/// A field that holds a `T`.
+/// Describes a field that holds a `T`.
 pub fn describe_field<T: Stored>(
     registry: &mut Registry,
     (id, name, lists): (u32, &str, bool),
@@ -38,7 +39,7 @@ pub fn describe_field<T: Stored>(
     Field { id, name: name.into(), ty, default, attributes }
 }
 
-/// The timeline of a root that no build script knows.
+/// Makes the timeline of a root that no build script knows.
 ///
 /// # Panics
 /// If it holds two types with one name, which only a build script can tell earlier.

@@ -21,17 +21,18 @@ type Each<'a> = &'a mut dyn FnMut(&mut dyn Frozen) -> Thawed<()>;
 
 /// A value of the newest frozen version.
 pub trait Frozen: Any {
-    /// The ID of its variant, `None` for `@other`; or the bits of flags.
+    /// Returns the ID of its variant, `None` for `@other`; or the bits of flags.
     fn tag(&self) -> Option<i64> {
         None
     }
 
-    /// The field with this ID. What a newtype, a ref, an option or `@other` holds is field 1.
+    /// Returns the field with this ID. What a newtype, a ref, an option or `@other` holds is field
+    /// 1.
     fn part(&mut self, _id: u32) -> Option<&mut dyn Frozen> {
         None
     }
 
-    /// How many elements it has.
+    /// Returns how many elements it has.
     fn count(&self) -> usize {
         0
     }
@@ -43,13 +44,13 @@ pub trait Frozen: Any {
 }
 
 impl dyn Frozen {
-    /// The field with this ID, as the game's type.
+    /// Returns the field with this ID, as the game's type.
     #[inline]
     pub fn field<T: Stored>(&mut self, id: u32) -> Thawed<T> {
         T::thaw(self.part(id).ok_or(MISMATCH)?)
     }
 
-    /// What an `@other` variant holds.
+    /// Returns what an `@other` variant holds.
     pub fn unknown(&mut self) -> Thawed<Unknown> {
         let part: &mut dyn Any = self.part(1).ok_or(MISMATCH)?;
         Ok(std::mem::replace(part.downcast_mut().ok_or(MISMATCH)?, Unknown::new(0, &[])))
@@ -61,7 +62,7 @@ impl dyn Frozen {
         (self as &mut dyn Any).downcast_mut().map(std::mem::take).ok_or(MISMATCH)
     }
 
-    /// Its elements, as the game's type.
+    /// Returns its elements, as the game's type.
     pub(super) fn items<T: Stored>(&mut self) -> Thawed<Vec<T>> {
         self.take().or_else(|_| {
             let mut items = Vec::with_capacity(self.count());
@@ -70,7 +71,7 @@ impl dyn Frozen {
     }
 }
 
-/// The game's root, from what the last step returned.
+/// Makes the game's root of what the last step returned.
 pub fn thaw_root<T: Stored>(mut newest: impl Frozen) -> Result<T, Error> {
     T::thaw(&mut newest).map_err(|fault| Error::new(ErrorKind::Invalid, fault))
 }

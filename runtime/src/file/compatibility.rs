@@ -86,7 +86,7 @@ pub(crate) fn check_additive(ours: &Schema, theirs: &Schema, header: &Header) ->
     Ok(())
 }
 
-/// A field that `later` adds to the struct, or to a variant that `own` has.
+/// Returns a field that `later` adds to the struct, or to a variant that `own` has.
 pub(crate) fn new_field<'a>(own: &TypeDef, later: &'a TypeDef) -> Option<&'a Field> {
     let added = |own: &[Field], later: &'a [Field]| {
         later.iter().find(|field| own.iter().all(|known| known.id != field.id))
@@ -99,7 +99,8 @@ pub(crate) fn new_field<'a>(own: &TypeDef, later: &'a TypeDef) -> Option<&'a Fie
     }
 }
 
-/// The two are known to differ only by automatic changes.
+/// Says whether two declarations that differ only by automatic changes store their shared members
+/// in the same way.
 fn is_stored_alike(own: &TypeDef, later: &TypeDef) -> bool {
     let all_kept = |own: &[Field], later: &[Field]| {
         own.iter().all(|field| {
@@ -127,7 +128,8 @@ fn is_stored_alike(own: &TypeDef, later: &TypeDef) -> bool {
     }
 }
 
-/// A JSON save has no descriptor, so a name or a value that does not fit is the only evidence.
+/// Rewords the error of a JSON save whose schema is not the release's. A JSON save has no
+/// descriptor, so a name or a value that does not fit is the only evidence.
 pub(crate) fn blame_schema(
     error: Error,
     header: &Header,

@@ -41,12 +41,12 @@ pub struct Kept {
 }
 
 impl Kept {
-    /// Why it is kept.
+    /// Returns why it is kept.
     pub fn kind(&self) -> KeptKind {
         self.kind
     }
 
-    /// Its name in the store's folder.
+    /// Returns its name in the store's folder.
     pub fn file_name(&self) -> &str {
         &self.file
     }

@@ -35,7 +35,7 @@ pub struct Loaded<T> {
 }
 
 impl<T> Loaded<T> {
-    /// The value of `body`, whose payload is not looked at.
+    /// Joins a value to what else its file holds. The payload of `body` is not looked at.
     pub(crate) fn new(
         value: T,
         header: Header,
@@ -86,7 +86,8 @@ impl Options {
         migrate::migrate_with(old, &self.limits, &self.context)
     }
 
-    /// `newer` receives what a later version's save holds beyond the value.
+    /// Loads a save from any source. `newer` receives what a later version's save holds beyond the
+    /// value.
     pub(crate) fn load_from<T: Root>(
         &self,
         source: &dyn Source,
@@ -219,7 +220,7 @@ impl Options {
         Ok(payload)
     }
 
-    /// What a later version's JSON save holds beyond this build's fields.
+    /// Returns what a later version's JSON save holds beyond this build's fields.
     fn rest_of_json(
         &self,
         text: &str,

@@ -30,22 +30,22 @@ pub struct Options {
 }
 
 impl Options {
-    /// Binary, LZ4, the default limits, and no key.
+    /// Makes the default options: binary, LZ4, the default limits, and no key.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// How much a save may ask for, when it is written and when it is read.
+    /// Sets how much a save may ask for, when it is written and when it is read.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
     }
 
-    /// How a binary save is compressed.
+    /// Sets how a binary save is compressed.
     pub fn compression(self, compression: Compression) -> Self {
         Self { compression, ..self }
     }
 
-    /// The form to write.
+    /// Sets the form to write.
     pub fn format(self, format: Format) -> Self {
         Self { format, ..self }
     }
@@ -82,7 +82,7 @@ impl Options {
         Self { attachments: Arc::new(attachments), ..self }
     }
 
-    /// The IDs and the time to write, in place of [`Stamp::first`]. A store makes its own.
+    /// Sets the IDs and the time to write, in place of [`Stamp::first`]. A store makes its own.
     pub fn stamp(self, stamp: Stamp) -> Self {
         Self { stamp: Some(stamp), ..self }
     }

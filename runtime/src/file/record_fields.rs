@@ -26,7 +26,7 @@ struct Leaf {
 }
 
 impl<R: Save> RecordFields<R> {
-    /// There are none unless `R` is a struct of the root `G`.
+    /// Lists the fields of `R`. There are none unless `R` is a struct of the root `G`.
     pub fn of<G: Root>() -> Self {
         let (releases, mut paths) = (timeline_of::<G>().releases(), Vec::new());
         let name = Registry::of::<R>().map(|(_, ty)| ty).unwrap_or(Type::Bool);
@@ -35,7 +35,7 @@ impl<R: Save> RecordFields<R> {
         Self { leaves: paths.into_iter().map(leaf).collect(), record: PhantomData }
     }
 
-    /// The last version that added a field.
+    /// Returns the last version that added a field.
     pub fn last_addition(&self) -> u32 {
         self.leaves.iter().map(|leaf| leaf.since).max().unwrap_or(1)
     }
@@ -53,7 +53,7 @@ impl<R: Save> RecordFields<R> {
         Some(())
     }
 
-    /// The names of the optional and `bool` fields that stay set when `clear` runs.
+    /// Returns the names of the optional and `bool` fields that stay set when `clear` runs.
     pub fn left_by(&self, clear: impl Fn(&mut R)) -> Vec<String> {
         let is_left = |path: &&Vec<Field>| {
             let stays = || {
@@ -85,7 +85,8 @@ fn add_paths(schema: &Schema, ty: &Type, above: &[Field], paths: &mut Vec<Vec<Fi
     }
 }
 
-/// A field that a `move` filled is as old as the value that it got.
+/// Returns the version that added a field. A field that a `move` filled is as old as the value that
+/// it got.
 fn since(releases: &[Release], record: &Type, path: &[Field]) -> u32 {
     let mut record = record.clone();
     for (earlier, later) in releases.iter().zip(&releases[1..]).rev() {
@@ -118,7 +119,7 @@ fn bytes<R: Save>(record: &R) -> Option<Vec<u8>> {
     Some(out)
 }
 
-/// A record that sets an optional or `bool` field.
+/// Returns a record that sets an optional or `bool` field.
 fn set_field<R: Save>(path: &[Field]) -> Option<Vec<u8>> {
     let table = &transcoder_for::<R>().ok()?.table;
     let node = path.iter().try_fold(table.root, |node, field| match &table[node].kind {

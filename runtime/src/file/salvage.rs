@@ -34,7 +34,8 @@ impl Options {
         self.salvage_from(&bytes, None)
     }
 
-    /// `newer` receives what a later version's save holds beyond the value.
+    /// Salvages a save from any source. `newer` receives what a later version's save holds beyond
+    /// the value.
     pub(crate) fn salvage_from<T: Root>(
         &self,
         source: &dyn Source,
@@ -62,7 +63,8 @@ impl Options {
         Ok(loaded)
     }
 
-    /// `history` is asked for the root's versions only if the file holds no schema.
+    /// Salvages a save at its own version. `history` is asked for the root's versions only if the
+    /// file holds no schema.
     pub(crate) fn salvage_contents<E: From<Error>>(
         &self,
         source: &dyn Source,

@@ -24,18 +24,19 @@ pub struct Saved {
     pub warnings: Warnings,
 }
 
-/// A whole binary save, with the default [`Options`].
+/// Writes a whole binary save, with the default [`Options`].
 pub fn to_bytes<T: Root>(value: &T) -> Result<Vec<u8>, Error> {
     Options::new().to_bytes(value)
 }
 
 impl Options {
-    /// A whole save. It fails where a load would: on a broken constraint, a repeated key or a limit.
+    /// Writes a whole save. It fails where a load would: on a broken constraint, a repeated key or
+    /// a limit.
     pub fn to_bytes<T: Root>(&self, value: &T) -> Result<Vec<u8>, Error> {
         Ok(self.file_of(value)?.0)
     }
 
-    /// Like [`to_bytes`](Self::to_bytes), and gives the header and the warnings too.
+    /// Writes what [`to_bytes`](Self::to_bytes) returns, and gives the header and the warnings.
     pub fn to_writer<T: Root>(&self, value: &T, mut out: impl io::Write) -> Result<Saved, Error> {
         let (bytes, saved) = self.file_of(value)?;
         out.write_all(&bytes).and_then(|()| out.flush()).map(|()| saved).map_err(|cause| {
@@ -81,7 +82,7 @@ impl Options {
         Header::new(migrate::timeline_of::<T>(), Stamp { generation, ..stamp })
     }
 
-    /// A file of any schema.
+    /// Writes a file of any schema.
     pub(crate) fn write_as(
         &self,
         schema: &Schema,
@@ -113,7 +114,8 @@ impl Options {
     }
 }
 
-/// Compressing a descriptor takes longer than all the rest of a small save.
+/// Returns the writer that all saves of a schema share. Compressing a descriptor takes longer than
+/// all the rest of a small save.
 pub(crate) fn shared_writer(
     schema: &'static Schema,
     compression: Compression,

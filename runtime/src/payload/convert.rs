@@ -30,7 +30,7 @@ pub(crate) fn encode<T: Value>(
     })
 }
 
-/// Like [`encode`], for protobuf's own readers.
+/// Works like [`encode`], for protobuf's own readers.
 #[inline]
 pub(crate) fn to_protobuf<T: Value>(
     value: &T,
@@ -89,7 +89,7 @@ pub(crate) fn decode<T: Value>(
     })
 }
 
-/// Like [`decode`], for what protobuf's own code may have written.
+/// Works like [`decode`], for what protobuf's own code may have written.
 #[inline]
 pub(crate) fn from_protobuf<T: Value>(payload: &[u8], limits: &Limits) -> Result<T, Error> {
     check_size(payload, limits)?;
@@ -139,7 +139,7 @@ pub(crate) fn from_json<T: Value>(text: &str, limits: &Limits) -> Result<T, Erro
     })
 }
 
-/// The fast path, whose result counts only if the audit agrees.
+/// Runs the generated reader, whose result counts only if the audit agrees.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn read<T: Value>(mut input: &[u8], audit: &mut Audit) -> Option<T> {
     let value = ManuallyDrop::new(T::read_body(&mut input, audit, Form::PLAIN)?);
@@ -170,7 +170,7 @@ fn check_memory(payload: &[u8], audit: &Audit, limits: &Limits) -> Result<(), Er
     if is_hopeless { Err(unreadable(audit, limits)) } else { Ok(()) }
 }
 
-/// The canonical form of bytes that the fast codec has doubts about.
+/// Returns the canonical form of bytes that the fast codec has doubts about.
 #[cold]
 pub(crate) fn repair(
     payload: &[u8],
@@ -196,7 +196,7 @@ fn repair_with(
     if audit.is_out_of_memory() { Err(unreadable(audit, limits)) } else { Ok(canonical) }
 }
 
-/// Why a payload that fits the schema does not fit the Rust type.
+/// Says why a payload that fits the schema does not fit the Rust type.
 pub(crate) fn unreadable(audit: &Audit, limits: &Limits) -> Error {
     if audit.is_out_of_memory() {
         let limit = limits.memory;

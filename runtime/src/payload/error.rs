@@ -57,28 +57,29 @@ struct Details {
 }
 
 impl Error {
-    /// An error with no place. The message should name the cause and the fix.
+    /// Makes an error with no place. The message should name the cause and the fix.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let (message, path) = (message.into(), Path::default());
         Self(Box::new(Details { kind, message, path, line_column: None, source: None }))
     }
 
-    /// What went wrong.
+    /// Returns what went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
 
-    /// The cause, without the place.
+    /// Returns the cause, without the place.
     pub fn message(&self) -> &str {
         &self.0.message
     }
 
-    /// The value at fault, such as `entities[412].loot`. Empty if it is the save as a whole.
+    /// Returns the value at fault, such as `entities[412].loot`. Empty if it is the save as a
+    /// whole.
     pub fn path(&self) -> &Path {
         &self.0.path
     }
 
-    /// Where in a JSON text the fault is. Both count from 1.
+    /// Returns where in a JSON text the fault is. Both count from 1.
     pub fn line_column(&self) -> Option<(usize, usize)> {
         self.0.line_column
     }
@@ -100,12 +101,12 @@ impl Error {
         self
     }
 
-    /// The path, for callers that prepend to it as the error travels outwards.
+    /// Returns the path, for callers that prepend to it as the error travels outwards.
     pub(crate) fn path_mut(&mut self) -> &mut Path {
         &mut self.0.path
     }
 
-    /// A copy for a second listener. Of its source it keeps only the kind of an I/O error.
+    /// Makes a copy for a second listener. Of its source it keeps only the kind of an I/O error.
     pub(crate) fn duplicate(&self) -> Self {
         let Details { kind, message, path, line_column, source } = &*self.0;
         let source = source.as_ref().and_then(|source| source.downcast_ref::<std::io::Error>());
@@ -114,7 +115,7 @@ impl Error {
         Self(Box::new(Details { kind: *kind, message, path, line_column: *line_column, source }))
     }
 
-    /// The same place and source, in other words.
+    /// Makes the same place and source, in other words.
     pub(crate) fn reworded(mut self, kind: ErrorKind, message: String) -> Self {
         (self.0.kind, self.0.message) = (kind, message);
         self

@@ -24,12 +24,12 @@ impl Segment {
 }
 
 impl Path {
-    /// Whether this is the save as a whole.
+    /// Says whether this is the save as a whole.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// The path that prints as this text.
+    /// Returns the path that prints as this text.
     pub(crate) fn printed(text: &str) -> Self {
         Self(Vec::from_iter((!text.is_empty()).then(|| Segment::Name(text.to_owned().into()))))
     }

@@ -20,8 +20,8 @@ use crate::{Error, Limits};
 /// # Ok::<(), savewright::Error>(())
 /// ```
 pub trait Save: Value {
-    /// The value as a Protocol Buffers message. Equal values give equal bytes. Two members of one
-    /// `@oneof` are an error, since a reader would keep only one.
+    /// Encodes the value as a Protocol Buffers message. Equal values give equal bytes. Two members
+    /// of one `@oneof` are an error, since a reader would keep only one.
     #[inline]
     fn encode(&self) -> Result<Vec<u8>, Error> {
         let mut out = Vec::with_capacity(512);
@@ -42,7 +42,7 @@ pub trait Save: Value {
         convert::from_protobuf(bytes, &Limits::default())
     }
 
-    /// The value as JSON, with names and every field.
+    /// Writes the value as JSON, with names and every field.
     fn to_json(&self) -> Result<String, Error> {
         let (mut bytes, limits) = (Vec::new(), &Limits::default());
         convert::encode(self, &mut bytes, limits, None)?;

@@ -17,8 +17,8 @@ use crate::{Error, ErrorKind, Limits, Options, Root, Warning, WarningKind};
 /// what `savewright convert` has replaced.
 const NOT_SAVES: [&str; 3] = ["md", "txt", "aside"];
 
-/// The body of `assert_golden_saves!`. It goes on after a failure, so that one run reports all of
-/// them and proposes every new snapshot.
+/// Does the work of `assert_golden_saves!`. It goes on after a failure, so that one run reports all
+/// of them and proposes every new snapshot.
 #[track_caller]
 pub fn check<T: Root>(crate_dir: &str, options: &Options, compare: &dyn Fn(&str, &str)) {
     let dir = Path::new(crate_dir).join(GOLDEN_DIR);
@@ -90,7 +90,8 @@ fn load_in_stages<T: Root>(
     options.decode::<T>(unpacked).map(drop)
 }
 
-/// The canonical payload that a save of version `from` has once it has reached version `to`.
+/// Returns the canonical payload that a save of version `from` has once it has reached version
+/// `to`.
 fn load_root_until<T: Root>(
     payload: &[u8],
     from: u32,

@@ -47,22 +47,22 @@ impl Default for RandomSaves {
 }
 
 impl RandomSaves {
-    /// 256 saves of each version, from the seed 0, with the default options.
+    /// Sets up 256 saves of each version, from the seed 0, with the default options.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The limits and the migration context to load with.
+    /// Sets the limits and the migration context to load with.
     pub fn options(self, options: &Options) -> Self {
         Self { options: options.clone(), ..self }
     }
 
-    /// One seed gives the same saves on every machine.
+    /// Sets the seed. One seed gives the same saves on every machine.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// How many saves of each version to try.
+    /// Sets how many saves of each version to try.
     pub fn cases(self, cases: u32) -> Self {
         Self { cases, ..self }
     }
@@ -92,7 +92,8 @@ impl RandomSaves {
         migrate::timeline_of::<T>().releases().iter().rev().find_map(|each| self.find_in::<T>(each))
     }
 
-    /// Large saves come last, so that a failure that needs none is shown on a small one.
+    /// Looks for a save of one version that fails. Large saves come last, so that a failure that
+    /// needs none is shown on a small one.
     fn find_in<T: Root>(&self, release: &Release) -> Option<Counterexample> {
         let (sampler, large) = (|| Sampler::new(&release.schema), self.cases / 8);
         self.find_among::<T>(release, &sampler(), 0..self.cases - large).or_else(|| {

@@ -6,7 +6,7 @@ use crate::tools::samples::Choices;
 const MAX_ATTEMPTS: usize = 20_000;
 const MAX_RUN: usize = 8;
 
-/// The simplest record found from `record` on which `fails` still holds.
+/// Returns the simplest record found from `record` on which `fails` still holds.
 pub(super) fn shrink(record: Vec<u64>, fails: impl FnMut(&mut Choices) -> bool) -> Vec<u64> {
     let mut search = Search { best: record, fails, attempts: 0 };
     loop {

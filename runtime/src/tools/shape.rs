@@ -56,7 +56,7 @@ impl<'a> Scalar<'a> {
 }
 
 impl<'a> RawValue<'a> {
-    /// What it is made of.
+    /// Returns what it is made of.
     pub fn shape(self) -> Shape<'a> {
         let value = self.bare();
         match &value.node.kind {
@@ -79,7 +79,7 @@ impl<'a> RawValue<'a> {
 }
 
 impl<'a> Fields<'a> {
-    /// The one field of a variant like `Bow(Quiver)`, which paths pass straight through.
+    /// Returns the one field of a variant like `Bow(Quiver)`, which paths pass straight through.
     pub fn only(&self) -> Option<Field<'a>> {
         let is_numbered = |name: &str| name.starts_with(|c: char| c.is_ascii_digit());
         self.clone().next().filter(|field| self.fields.len() == 1 && is_numbered(field.name))

@@ -108,7 +108,7 @@ impl<'a> FileBuilder<'a> {
         Ok(Self { blocks, is_delta, limits: *limits })
     }
 
-    /// The size of the blocks as they are stored.
+    /// Returns the size of the blocks as they are stored.
     pub(crate) fn size(&self) -> u64 {
         self.blocks.iter().map(Packed::stored_len).sum()
     }

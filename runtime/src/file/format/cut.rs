@@ -16,14 +16,14 @@ pub(super) struct Piece<'a> {
     pub(super) full: &'a [u8],
 }
 
-/// The blocks of any bytes. An empty entry has one.
+/// Cuts any bytes into blocks. An empty entry has one.
 pub(super) fn entry<'a>(key: Key<'a>, bytes: &'a [u8]) -> impl Iterator<Item = Piece<'a>> {
     let (first, rest) = bytes.split_at(bytes.len().min(BLOCK_LEN));
     let rest = rest.chunks(BLOCK_LEN).map(move |full| Piece { key, flags: flag::CONTINUES, full });
     std::iter::once(Piece { key, flags: 0, full: first }).chain(rest)
 }
 
-/// The blocks of a section. Only a record that is longer than a block is cut in the middle.
+/// Cuts a section into blocks. Only a record that is longer than a block is cut in the middle.
 pub(super) fn section(id: u32, records: &[u8], is_summary: bool) -> Result<Vec<Piece<'_>>, Error> {
     let mut pieces: Vec<Piece<'_>> = Vec::new();
     let mut push = |run| {

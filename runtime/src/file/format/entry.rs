@@ -27,7 +27,7 @@ impl EntryKind {
         self.is_content() || [Self::DESCRIPTOR, Self::LAYERS].contains(&self)
     }
 
-    /// Whether a delta takes entries of this kind over from the files below it.
+    /// Says whether a delta takes entries of this kind over from the files below it.
     pub(super) fn is_content(self) -> bool {
         [Self::ATTACHMENT, Self::SECTION, Self::PART].contains(&self)
     }
@@ -73,7 +73,7 @@ impl<'a> Key<'a> {
         Self { kind: EntryKind::ATTACHMENT, id: 0, name: name.as_bytes() }
     }
 
-    /// An attachment's name.
+    /// Returns an attachment's name.
     pub(super) fn text(self) -> Result<&'a str, Error> {
         let name = str::from_utf8(self.name).ok().filter(|name| self == Self::attachment(name));
         name.ok_or_else(|| corrupt(format_args!("{self} has a broken name")))

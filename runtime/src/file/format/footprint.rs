@@ -24,7 +24,7 @@ pub enum Part {
 }
 
 impl Footprint {
-    /// For a file with no table of entries.
+    /// Describes a file that has no table of entries.
     pub(crate) fn whole(file: &[u8]) -> Self {
         Self { file: file.len() as u64, entries: BTreeMap::new() }
     }
@@ -45,7 +45,7 @@ impl Footprint {
         Self { file, entries }
     }
 
-    /// `None` if the file has no such entry.
+    /// Returns how many bytes an entry takes in the file, if the file has it.
     pub fn stored(&self, part: &Part) -> Option<u64> {
         self.entries.get(part).copied()
     }

@@ -33,8 +33,8 @@ pub(super) struct Layout {
     pub(super) table_checksum: u32,
 }
 
-/// Whether this is a binary save, be it a damaged one. What a crash leaves behind counts: nothing
-/// at all, blank bytes, or the first few bytes.
+/// Says whether this is a binary save, be it a damaged one. What a crash leaves behind counts:
+/// nothing at all, blank bytes, or the first few bytes.
 pub(crate) fn is_binary(source: &dyn Source) -> Result<bool, Error> {
     let start = source.part(0, source.size().min(16))?;
     let matching = start.iter().zip(MAGIC).filter(|(found, wanted)| *found == wanted).count();
@@ -60,7 +60,7 @@ fn has_right_checksum(header: &[u8]) -> bool {
     crc32fast::hash(covered) == Fields(checksum).u32()
 }
 
-/// Whether the first bytes of a file say that it lies on others.
+/// Says whether the first bytes of a file say that it lies on others.
 pub(crate) fn is_delta(source: &dyn Source) -> Result<bool, Error> {
     let start = source.part(0, source.size().min(16))?;
     Ok(start.starts_with(&MAGIC)
@@ -73,7 +73,7 @@ pub(super) fn encoded_len(header: &Header) -> Result<u16, Error> {
     )
 }
 
-/// The ancestry, and the lineage if there is one, each after its length.
+/// Encodes the ancestry, and the lineage if there is one, each after its length.
 fn descent(header: &Header) -> Vec<u8> {
     let lineage = Some(header.lineage.to_bytes()).filter(|bytes| !bytes.is_empty());
     let parts = [header.ancestry.to_bytes()].into_iter().chain(lineage);
@@ -114,7 +114,7 @@ pub(super) fn encode(header: &Header, layout: Layout) -> Result<Vec<u8>, Error> 
     Ok(bytes)
 }
 
-/// A header with no file behind it.
+/// Encodes a header with no file behind it.
 pub(crate) fn lone_header(header: &Header) -> Result<Vec<u8>, Error> {
     encode(header, Layout::default())
 }
@@ -123,7 +123,7 @@ pub(crate) fn read_lone_header(bytes: &[u8]) -> Result<Header, Error> {
     Ok(decode(&read(&bytes)?)?.0)
 }
 
-/// The header's bytes, checked against its checksum.
+/// Reads the header's bytes, checked against its checksum.
 pub(super) fn read(source: &dyn Source) -> Result<Vec<u8>, Error> {
     if source.size() == 0 {
         return Err(corrupt("the file is empty"));
@@ -144,7 +144,7 @@ pub(super) fn read(source: &dyn Source) -> Result<Vec<u8>, Error> {
     Ok(header.into_owned())
 }
 
-/// Whether the header says that the file is signed. The rest of the file may be damaged.
+/// Says whether the header says that the file is signed. The rest of the file may be damaged.
 pub(crate) fn is_signed(source: &dyn Source) -> bool {
     read(source).and_then(|bytes| decode(&bytes)).is_ok_and(|(_, layout)| layout.is_signed)
 }

@@ -97,7 +97,8 @@ pub(super) struct Signature {
 }
 
 impl Signature {
-    /// `trailer` has the length that [`trailer_len`] gives.
+    /// Checks the signature of a file's header and table. `trailer` has the length that
+    /// [`trailer_len`] gives.
     #[cfg_attr(not(feature = "signing"), allow(unreachable_code))]
     pub(super) fn verify(
         key: &SigningKey,

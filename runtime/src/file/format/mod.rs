@@ -101,7 +101,8 @@ pub(crate) fn corrupt(reason: impl Display) -> Error {
     Error::new(ErrorKind::Corrupt, format!("the save is damaged: {reason}"))
 }
 
-/// It has the kind of damage, so that a backup stands in and salvage goes on with what is there.
+/// Makes the error for a delta that lacks a file below it. It has the kind of damage, so that a
+/// backup stands in and salvage goes on with what is there.
 pub(crate) fn missing_layer(id: LayerId) -> Error {
     let message = format!(
         "the save is a delta that was copied without its layers: no file *{} lies beside it; \
@@ -112,7 +113,7 @@ pub(crate) fn missing_layer(id: LayerId) -> Error {
     Error::new(ErrorKind::Corrupt, message)
 }
 
-/// `None` in place of damage, for work that has another way.
+/// Turns damage into `None`, for work that has another way.
 pub(crate) fn unless_damaged<R>(result: Result<R, Error>) -> Result<Option<R>, Error> {
     match result {
         Err(error) if error.kind() == ErrorKind::Corrupt => Ok(None),

@@ -14,7 +14,7 @@ const MAX_PIECE_LEN: usize = 256;
 const MIN_COPY_LEN: usize = 10;
 const MAX_DEPTH: usize = 8;
 
-/// `None` unless the patch is under half the size of `new`.
+/// Makes the patch from `old` to `new`, if it is under half the size of `new`.
 pub(super) fn make(old: &[u8], new: &[u8]) -> Option<Vec<u8>> {
     let mut places = HashMap::new();
     each_piece(old, 0..old.len(), 0, &mut |piece| {
@@ -81,12 +81,13 @@ fn each_piece(
     }
 }
 
-/// The length of what the patch makes.
+/// Returns the length of what the patch makes.
 pub(super) fn result_len(mut patch: &[u8]) -> u64 {
     take_varint(&mut patch).unwrap_or(0)
 }
 
-/// Check [`result_len`] against the limits first. `None` if the patch is broken, or is not for `old`.
+/// Applies a patch, or gives `None` if it is broken or is not for `old`. Check [`result_len`]
+/// against the limits first.
 pub(super) fn apply(old: &[u8], mut patch: &[u8]) -> Option<Vec<u8>> {
     let number = |patch: &mut &[u8]| usize::try_from(take_varint(patch)?).ok();
     let (len, checksum) = (number(&mut patch)?, patch.split_off(..4)?);
@@ -115,7 +116,7 @@ mod tests {
         out
     }
 
-    /// A map entry whose value holds a list.
+    /// Returns a map entry whose value holds a list.
     fn region(ids: impl Iterator<Item = u32>) -> Vec<u8> {
         message([message([message(ids.map(|id| format!("entity number {id}").into()))])])
     }

@@ -116,7 +116,7 @@ impl<'s> Reader<'s> {
         self.layout.is_signed
     }
 
-    /// The records of the `@summary` section. No other section is read.
+    /// Reads the records of the `@summary` section. No other section is read.
     pub(crate) fn summary(&self) -> Result<Vec<u8>, Error> {
         let is_summary = |index: &usize| {
             let label = self.table.block(*index).label;
@@ -125,12 +125,12 @@ impl<'s> Reader<'s> {
         self.read((0..self.table.len()).filter(is_summary))
     }
 
-    /// One entry's bytes. No other entry is read.
+    /// Reads one entry's bytes. No other entry is read.
     pub(crate) fn get(&self, key: Key<'_>) -> Result<Option<Vec<u8>>, Error> {
         self.entry(key).map(|entry| self.read(entry.blocks)).transpose()
     }
 
-    /// Every entry, in the order of the file.
+    /// Returns every entry, in the order of the file.
     pub(crate) fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
         let continues = |index: &usize| self.table.block(*index).label.flags & flag::CONTINUES != 0;
         let mut indices = (0..self.table.len()).peekable();
@@ -146,7 +146,7 @@ impl<'s> Reader<'s> {
         self.entries().find(|entry| entry.key == key)
     }
 
-    /// The schema that the save was written with.
+    /// Reads the schema that the save was written with.
     pub(crate) fn schema(&self) -> Result<Schema, Error> {
         let entry = self.entry(Key::DESCRIPTOR).ok_or_else(|| corrupt("it has no descriptor"))?;
         bounds::check_descriptor_size(self.full_size(entry.blocks.clone())? as u64)?;
@@ -157,7 +157,7 @@ impl<'s> Reader<'s> {
         Ok(schema)
     }
 
-    /// These blocks, checked, decompressed and joined. No other block is read.
+    /// Checks these blocks, decompresses them and joins them. No other block is read.
     pub(crate) fn read(
         &self,
         blocks: impl Iterator<Item = usize> + Clone,
@@ -179,8 +179,8 @@ impl<'s> Reader<'s> {
         results.into_iter().collect::<Result<(), Error>>().map(|()| full)
     }
 
-    /// Everything but the descriptor, and for a delta with what lies below it. Every byte of this
-    /// file is checked.
+    /// Reads everything but the descriptor, and for a delta with what lies below it. Every byte of
+    /// this file is checked.
     pub(crate) fn body(&self) -> Result<Body<'static>, Error> {
         if self.is_delta() {
             self.check()?;
@@ -230,7 +230,7 @@ impl<'s> Reader<'s> {
         unknown.into_iter().map(read).collect()
     }
 
-    /// The files that this one lies on, the lowest first.
+    /// Returns the files that this one lies on, the lowest first.
     pub(crate) fn layers_below(&self) -> Result<Vec<LayerId>, Error> {
         match self.is_delta() {
             true => LayerId::decode(&self.get(Key::LAYERS)?.unwrap_or_default()),
@@ -244,7 +244,7 @@ impl<'s> Reader<'s> {
         (0..self.table.len()).try_for_each(|index| self.stored(index).map(drop))
     }
 
-    /// A block as it is stored, checked.
+    /// Reads a block as it is stored, checked.
     pub(super) fn stored(&self, index: usize) -> Result<Cow<'_, [u8]>, Error> {
         let block = self.table.block(index);
         let stored = self.source.part(block.offset, block.stored_len)?;
@@ -289,7 +289,8 @@ impl<'s> Reader<'s> {
         ends.fold(self.layout.table_offset + self.layout.table_len, u64::max)
     }
 
-    /// Whether the file ends just where its signature should be, which damage is unlikely to do.
+    /// Says whether the file ends just where its signature should be, which damage is unlikely to
+    /// do.
     fn is_stripped(&self) -> bool {
         let rest = self.source.size().checked_sub(self.trailer_offset());
         rest.is_some_and(|rest| rest == 0 || rest == END_MARK.len() as u64)

@@ -51,8 +51,8 @@ struct Layer<'s> {
 /// The blocks of one entry, with the bytes of those that are sound.
 type Blocks<'t> = Vec<(Block<'t>, Option<Vec<u8>>)>;
 
-/// With a key, the header, the table and the signature must be whole: else damaging a file would
-/// be a way round its signature.
+/// Collects what can be read of a damaged binary save. With a key, the header, the table and the
+/// signature must be whole: else damaging a file would be a way round its signature.
 pub(crate) fn salvage(
     source: &dyn Source,
     limits: &Limits,
@@ -119,7 +119,7 @@ impl<'s> Layer<'s> {
     }
 }
 
-/// Each block, decompressed, or `None` where it is damaged.
+/// Decompresses each block, and gives `None` for a damaged one.
 fn sound_blocks(
     source: &dyn Source,
     table: &Table,
@@ -149,7 +149,7 @@ fn whole(blocks: Blocks<'_>) -> Option<Vec<u8>> {
     blocks.into_iter().map(|(_, full)| full).collect::<Option<Vec<_>>>().map(|parts| parts.concat())
 }
 
-/// The records that lie in sound blocks alone, and how many bytes of them there were.
+/// Returns the records that lie in sound blocks alone, and how many bytes of them there were.
 fn whole_records(blocks: &Blocks<'_>) -> (Vec<u8>, u64) {
     let mut kept = Vec::new();
     for run in blocks.split(|(_, full)| full.is_none()) {

@@ -28,7 +28,7 @@ impl Sections {
         Self { transcoder: (!split.is_empty()).then(|| Transcoder::of_root(schema)), split }
     }
 
-    /// The sections and parts of a canonical payload, in its order.
+    /// Returns the sections and parts of a canonical payload, in its order.
     pub(crate) fn cut<'a>(&self, payload: &'a [u8]) -> Result<Vec<(Name, &'a [u8])>, Error> {
         let (mut entries, mut start, mut end) = (Vec::<(Name, _)>::new(), 0, 0);
         for record in Records::new(payload) {
@@ -55,7 +55,7 @@ impl Sections {
         Ok(entries)
     }
 
-    /// The first split section that has more of these parts than its `@max_len` allows.
+    /// Returns the first split section that has more of these parts than its `@max_len` allows.
     pub(crate) fn overflow<'a>(
         &self,
         names: impl Iterator<Item = &'a Name> + Clone,

@@ -8,13 +8,13 @@ use crate::{Error, ErrorKind};
 
 /// Bytes that can be read at any position, so that one entry costs only its own size.
 pub(crate) trait Source: Send + Sync {
-    /// How many bytes there are.
+    /// Returns how many bytes there are.
     fn size(&self) -> u64;
 
-    /// Exactly these bytes, which lie within [`Self::size`].
+    /// Reads exactly these bytes, which lie within [`Self::size`].
     fn read_at(&self, offset: u64, len: usize) -> io::Result<Cow<'_, [u8]>>;
 
-    /// One of the files that this delta lies on.
+    /// Opens one of the files that this delta lies on.
     fn layer(&self, id: LayerId) -> Result<Box<dyn Source>, Error> {
         Err(missing_layer(id))
     }
@@ -27,7 +27,7 @@ pub(crate) trait Source: Send + Sync {
             .try_for_each(|offset| sink(&self.part(offset, PIECE_LEN.min(self.size() - offset))?))
     }
 
-    /// The bytes of a part of the file, whose place comes from the file and may be wrong.
+    /// Returns the bytes of a part of the file, whose place comes from the file and may be wrong.
     fn part(&self, offset: u64, len: u64) -> Result<Cow<'_, [u8]>, Error> {
         let fits = offset.checked_add(len).is_some_and(|end| end <= self.size());
         let len = usize::try_from(len).ok().filter(|_| fits);

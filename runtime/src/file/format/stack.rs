@@ -19,7 +19,7 @@ pub(crate) struct LayerId(pub(super) u64);
 impl LayerId {
     const EXTENSION: &str = "layer";
 
-    /// The name of its file, beside a save with the name `file`.
+    /// Returns the name of its file, beside a save with the name `file`.
     pub(crate) fn file_beside(self, file: &str) -> String {
         format!("{}.{self}.{}", file.split('.').next().unwrap_or_default(), Self::EXTENSION)
     }
@@ -29,7 +29,7 @@ impl LayerId {
         id.filter(|id| id.file_beside(file) == file)
     }
 
-    /// The entry that lists these, the lowest first.
+    /// Encodes the entry that lists these, the lowest first.
     pub(super) fn encode(ids: impl Iterator<Item = Self>) -> Vec<u8> {
         ids.flat_map(|id| id.0.to_le_bytes()).collect()
     }
@@ -105,7 +105,7 @@ impl<'s> Stack<'s> {
         Ok(())
     }
 
-    /// The newest file, which has the save's header, descriptor, summary and thumbnail.
+    /// Returns the newest file, which has the save's header, descriptor, summary and thumbnail.
     pub(crate) fn top(&self) -> &Reader<'s> {
         &self.layers[self.layers.len() - 1]
     }
@@ -114,17 +114,17 @@ impl<'s> Stack<'s> {
         &self.layers
     }
 
-    /// Its sections, parts and attachments. The first two come in the order of the payload.
+    /// Returns its sections, parts and attachments. The first two come in the order of the payload.
     pub(crate) fn names(&self) -> impl Iterator<Item = &Name> {
         self.places.keys()
     }
 
-    /// The whole file at the bottom, as a save of its own.
+    /// Returns the whole file at the bottom, as a save of its own.
     pub(crate) fn base(&self, key: Option<&SigningKey>) -> Result<Stack<'_>, Error> {
         Stack::open(self.layers[0].source(), &self.limits, key)
     }
 
-    /// Whether both have the entry from the very same blocks.
+    /// Says whether both have the entry from the very same blocks.
     pub(super) fn shares(&self, name: &Name, other: &Self) -> bool {
         let blocks = |stack: &Self| {
             let places = stack.places.get(name).into_iter().flatten();
@@ -135,7 +135,7 @@ impl<'s> Stack<'s> {
         blocks(self) == blocks(other)
     }
 
-    /// One entry's bytes. No other entry is read.
+    /// Reads one entry's bytes. No other entry is read.
     pub(crate) fn get(&self, name: &Name) -> Result<Option<Vec<u8>>, Error> {
         let mut bytes: Option<Vec<u8>> = None;
         for (layer, blocks) in self.places.get(name).into_iter().flatten() {
@@ -148,7 +148,7 @@ impl<'s> Stack<'s> {
         Ok(bytes)
     }
 
-    /// The entries that `wanted` picks.
+    /// Reads the entries that `wanted` picks.
     pub(crate) fn body(&self, wanted: impl Fn(&Name) -> bool) -> Result<Body<'static>, Error> {
         let (mut body, mut size) = (Body { extras: self.top().extras()?, ..Body::default() }, 0);
         for name in self.names().filter(|name| wanted(name)) {

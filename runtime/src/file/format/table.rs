@@ -62,7 +62,7 @@ pub(super) struct Block<'a> {
     pub(super) checksum: u32,
 }
 
-/// The size of the table of blocks with these keys.
+/// Returns the size of the table of blocks with these keys.
 pub(super) fn encoded_len<'a>(mut keys: impl Iterator<Item = Key<'a>>) -> Result<u64, Error> {
     let len = keys.try_fold(HEAD_LEN as u32, |len, key| {
         len.checked_add(RECORD_LEN as u32 + u32::from(u16::try_from(key.name.len()).ok()?))
@@ -71,7 +71,7 @@ pub(super) fn encoded_len<'a>(mut keys: impl Iterator<Item = Key<'a>>) -> Result
     len.map(u64::from).ok_or_else(|| Error::new(ErrorKind::Limit, message))
 }
 
-/// The blocks must have passed [`encoded_len`].
+/// Encodes the table. The blocks must have passed [`encoded_len`].
 pub(super) fn encode(blocks: &[Block<'_>]) -> Vec<u8> {
     let mut table = Vec::with_capacity(HEAD_LEN + blocks.len() * RECORD_LEN);
     let mut names = Vec::new();
@@ -168,7 +168,7 @@ impl Table {
         &self.bytes[HEAD_LEN + self.count * self.record_len..]
     }
 
-    /// A block, and where among the names it says that its own lies.
+    /// Returns a block, and where among the names it says that its own lies.
     fn record(&self, index: usize) -> (Block<'_>, Range<usize>) {
         let mut fields = Fields(&self.bytes[HEAD_LEN + index * self.record_len..]);
         let (kind, flags, id) = (EntryKind(fields.u16()), fields.u16(), fields.u32());

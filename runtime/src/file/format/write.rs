@@ -31,7 +31,7 @@ impl Writer {
         Ok(Self { descriptor, summary, sections: Sections::of(schema), compression })
     }
 
-    /// A whole file. The payload must be in canonical form.
+    /// Writes a whole file. The payload must be in canonical form.
     pub(crate) fn write(
         &self,
         header: &Header,
@@ -44,7 +44,7 @@ impl Writer {
         plan.finish(&body.extras, limits)?.into_bytes(header, key)
     }
 
-    /// The body's sections, parts and attachments.
+    /// Returns the body's sections, parts and attachments.
     pub(crate) fn entries<'a>(&self, body: &'a Body<'_>) -> Result<Vec<(Name, &'a [u8])>, Error> {
         let mut entries = self.sections.cut(&body.payload)?;
         let attachments = body.attachments.iter();
@@ -78,7 +78,7 @@ pub(crate) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// Like [`Self::add`], with no copies, and on several threads.
+    /// Works like [`Self::add`], with no copies, and on several threads.
     pub(crate) fn add_all(&mut self, entries: Vec<(Name, &'a [u8])>) -> Result<(), Error> {
         if self.below.is_some() {
             return entries.iter().try_for_each(|(name, bytes)| self.add(name, bytes));
@@ -154,7 +154,8 @@ impl<'a> Plan<'a> {
         self.blocks.extend(pieces.map(pack));
     }
 
-    /// A listing reads these, and only from the newest file.
+    /// Says whether a delta must hold this entry whole. A listing reads these, and only from the
+    /// newest file.
     fn is_always_whole(&self, name: &Name) -> bool {
         let always = [self.writer.summary.map(Key::section), Some(Key::attachment(THUMBNAIL))];
         always.contains(&Some(name.key()))

@@ -56,7 +56,7 @@ impl Point {
 impl Lineage {
     pub(crate) const NONE: Self = Self(None);
 
-    /// For the save `revision`, whose value was played on from that of `parent`.
+    /// Makes the lineage of the save `revision`, whose value was played on from that of `parent`.
     pub(crate) fn after(parent: Option<&Header>, revision: Uuid) -> Self {
         let depth = parent.map_or(0, |parent| parent.point().depth).saturating_add(1);
         let mut line = Line::at(Point::starting(revision, depth));
@@ -72,7 +72,8 @@ impl Lineage {
         line.into()
     }
 
-    /// For the save `revision`, which holds the progress of both. Nothing in it is random.
+    /// Makes the lineage of the save `revision`, which holds the progress of both. Nothing in it is
+    /// random.
     pub(crate) fn joining(parents: [&Header; 2], revision: Uuid) -> Self {
         let mut depths = BTreeMap::<u64, u64>::new();
         for point in parents.iter().flat_map(|parent| parent.points()) {
@@ -88,12 +89,13 @@ impl Lineage {
         Line { ring, earlier, ..Line::at(own) }.into()
     }
 
-    /// For another stamp on the very value that this save holds.
+    /// Makes the lineage of another stamp on the very value that this save holds.
     pub(crate) fn same_as(save: &Header) -> Self {
         save.lineage.0.as_deref().cloned().unwrap_or_else(|| Line::at(save.point())).into()
     }
 
-    /// For what was salvaged of this save: as much play, but no descent from anything whole.
+    /// Makes the lineage of what was salvaged of this save: as much play, but no descent from
+    /// anything whole.
     pub(crate) fn in_part(save: &Header, revision: Uuid) -> Self {
         Line::at(Point::starting(revision, save.point().depth)).into()
     }
@@ -129,7 +131,7 @@ impl Lineage {
         bytes
     }
 
-    /// Broken bytes count as none, which can only keep more saves.
+    /// Reads what `to_bytes` wrote. Broken bytes count as none, which can only keep more saves.
     pub(crate) fn from_bytes(mut bytes: &[u8]) -> Self {
         let point =
             |bytes: &mut &[u8]| Some(Point { run: take_id(bytes)?, depth: take_varint(bytes)? });
@@ -158,7 +160,7 @@ impl From<Line> for Lineage {
 }
 
 impl Header {
-    /// Whether its value is known to be that of `other`, or to have been played on from it.
+    /// Says whether its value is known to be that of `other`, or to have been played on from it.
     pub(crate) fn descends_from(&self, other: &Self) -> bool {
         let is_child = self.lineage.0.is_none() && self.parent == Some(other.revision);
         other.revision != Uuid::NIL && (is_child || self.reaches(other.point()))
@@ -173,13 +175,14 @@ impl Header {
         line.map_or_else(|| Point::starting(self.revision, self.generation), |line| line.own)
     }
 
-    /// Higher is later. It follows the clock, but never goes back with it.
+    /// Returns its place in a load menu, where higher is later. It follows the clock, but never
+    /// goes back with it.
     pub(crate) fn order(&self) -> i64 {
         let lead = self.lineage.0.as_ref().map_or(0, |line| line.lead);
         microseconds(self.saved_at).saturating_add(lead)
     }
 
-    /// Whether it is known to be no autosave.
+    /// Says whether it is known to be no autosave.
     pub(crate) fn is_manual(&self) -> bool {
         self.lineage.0.as_ref().is_some_and(|line| line.ring == 0)
     }
@@ -194,7 +197,7 @@ impl Header {
     }
 }
 
-/// The order of a save of this time that comes after those with the `earlier` orders.
+/// Returns the order of a save of this time that comes after those with the `earlier` orders.
 pub(crate) fn order_after(now: Timestamp, earlier: impl IntoIterator<Item = i64>) -> i64 {
     let earliest = earlier.into_iter().map(|order| order.saturating_add(ORDER_STEP));
     earliest.fold(microseconds(now), i64::max)

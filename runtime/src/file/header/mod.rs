@@ -41,7 +41,7 @@ pub struct Header {
 }
 
 impl Header {
-    /// The header of a save of the newest version.
+    /// Makes the header of a save of the newest version.
     pub(crate) fn new(timeline: &Timeline, stamp: Stamp) -> Self {
         let current = timeline.current();
         Self {
@@ -68,7 +68,7 @@ impl Header {
         }
     }
 
-    /// A header that claims nothing about its schema but the version.
+    /// Makes a header that claims nothing about its schema but the version.
     pub(crate) fn stamped(root: String, version: u32, stamp: Stamp) -> Self {
         Self {
             root,
@@ -122,7 +122,7 @@ impl Stamp {
         lineage: Lineage::NONE,
     };
 
-    /// The first save of a new playthrough, made now.
+    /// Makes the first save of a new playthrough, made now.
     pub fn first() -> Self {
         let revision = Uuid::random();
         tips::add(revision);
@@ -135,12 +135,13 @@ impl Stamp {
         }
     }
 
-    /// The save that follows the one with this header, made now.
+    /// Makes the save that follows the one with this header, made now.
     pub fn after(previous: &Header) -> Self {
         Self::replacing(Some(previous), Some(previous), RunKind::Play)
     }
 
-    /// The save that goes on with one save's playthrough, and takes the place of another in sync.
+    /// Makes the save that goes on with one save's playthrough, and takes the place of another in
+    /// sync.
     pub(crate) fn replacing(
         previous: Option<&Header>,
         replaced: Option<&Header>,
@@ -171,7 +172,7 @@ impl Stamp {
     }
 }
 
-/// A file spells "no ID" as zeros.
+/// Returns the ID unless it is all zeros, which is how a file spells "no ID".
 pub(crate) fn unless_nil(id: Uuid) -> Option<Uuid> {
     (id.as_u128() != 0).then_some(id)
 }

@@ -18,7 +18,7 @@ pub(crate) fn add(revision: Uuid) {
     tips.push_front((host::process_id(), revision));
 }
 
-/// True at most once for each revision.
+/// Removes a revision, and says whether it was there.
 pub(crate) fn take(revision: Uuid) -> bool {
     let wanted = (host::process_id(), revision);
     let mut tips = host::lock(&TIPS);

@@ -67,7 +67,7 @@ pub(crate) fn encode_or_mend<T: Value>(
     })
 }
 
-/// The canonical form of the valid value that is nearest to what was written.
+/// Returns the canonical form of the valid value that is nearest to what was written.
 #[cold]
 fn mend(
     written: &[u8],
@@ -92,7 +92,7 @@ fn mend(
     repair(&mended, audit, transcoder, limits, dangling)
 }
 
-/// A warning for each mend that no load has reported.
+/// Makes a warning for each mend that no load has reported.
 pub(crate) fn warnings(mends: &[Mend]) -> Vec<Warning> {
     let mut unreported = mends.iter().filter(|mend| !mend.is_reported);
     let mut warnings: Vec<_> = unreported.by_ref().take(MAX_WARNINGS).map(warning).collect();
@@ -103,7 +103,8 @@ pub(crate) fn warnings(mends: &[Mend]) -> Vec<Warning> {
     warnings
 }
 
-/// The mends that a save holds: those of `earlier` saves that there is room for, then the `new` ones.
+/// Returns the mends that a save holds: those of `earlier` saves that there is room for, then the
+/// `new` ones.
 pub(crate) fn joined(earlier: &[Mend], new: &[Mend]) -> Vec<Mend> {
     let mut known: HashSet<_> = new.iter().map(|mend| (&mend.path, &mend.original)).collect();
     let mut paths: HashSet<_> = new.iter().map(|mend| &mend.path).collect();

@@ -44,8 +44,8 @@ impl NewerData {
         Ok(Self::split(&self.header, self.format, self.schema.clone(), ours, payload, limits)?.1)
     }
 
-    /// The form that it came in, and must go back in. As binary, what JSON added has no field IDs.
-    /// As JSON, a new variant has a name that this build could not read again.
+    /// Returns the form that it came in, and must go back in. As binary, what JSON added has no
+    /// field IDs. As JSON, a new variant has a name that this build could not read again.
     pub(crate) fn format(&self) -> Format {
         self.format
     }
@@ -54,7 +54,7 @@ impl NewerData {
         &self.schema
     }
 
-    /// The same header, under the later version's stamp.
+    /// Returns the same header, under the later version's stamp.
     pub(crate) fn restamp(&self, header: Header) -> Header {
         let Header { version, minor_version, oldest_reader, fingerprint, .. } = self.header;
         Header { version, minor_version, oldest_reader, fingerprint, ..header }

@@ -7,8 +7,8 @@ use savewright_model::{Attributes, Field, Schema, Type, TypeDef, is_tuple};
 
 use crate::payload::json::SPARE_ID;
 
-/// The schema, with a spare field in each struct and variant that JSON spells as an object. A
-/// record that could not be recognised again gets none, so a member added to it is an error.
+/// Returns the schema, with a spare field in each struct and variant that JSON spells as an object.
+/// A record that could not be recognised again gets none, so a member added to it is an error.
 pub(crate) fn with_spare_fields(schema: &Schema) -> Schema {
     let mut widened = schema.clone();
     let anonymous = schema.anonymous_types();

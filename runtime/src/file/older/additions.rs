@@ -17,7 +17,7 @@ pub(crate) struct Additions<'a> {
     grown: Vec<bool>,
 }
 
-/// For each node of `own`, whether `later` adds to it or to one inside it.
+/// Says for each node of `own` whether `later` adds to it, or to one inside it.
 fn grown(own: &Table, later: &Table) -> Vec<bool> {
     let mut holders = vec![Vec::new(); own.nodes.len()];
     let (mut waiting, mut found) = (vec![(own.root, later.root)], Vec::new());
@@ -38,7 +38,7 @@ fn grown(own: &Table, later: &Table) -> Vec<bool> {
     grown
 }
 
-/// Whether `later` has more members. It calls `pair` with each child and its twin.
+/// Says whether `later` has more members. It calls `pair` with each child and its twin.
 fn compare(own: &NodeKind, later: &NodeKind, mut pair: impl FnMut(NodeId, NodeId)) -> bool {
     match (own, later) {
         (NodeKind::Option(own), NodeKind::Option(later)) => pair(*own, *later),
@@ -78,17 +78,19 @@ impl Additions<'static> {
 }
 
 impl<'a> Additions<'a> {
-    /// `later` only adds to `own`, and adds no variant to an enum with `@other`.
+    /// Compares two versions. `later` only adds to `own`, and adds no variant to an enum with
+    /// `@other`.
     pub(crate) fn between(own: &'a Table, later: &Table) -> Self {
         Self { table: own, grown: grown(own, later) }
     }
 
-    /// It also says yes to much that is broken or not canonical.
+    /// Says whether the payload may use an ID that was added later. It also says yes to much that
+    /// is broken or not canonical.
     pub(crate) fn may_be_used_by(&self, payload: &[u8]) -> bool {
         self.grown[self.table.root] && self.in_value(self.table.root, payload, 0)
     }
 
-    /// `bytes` are one record's value.
+    /// Says whether one record's value uses an ID that was added later.
     fn in_value(&self, node: NodeId, bytes: &[u8], depth: usize) -> bool {
         match &self.table[node].kind {
             NodeKind::Option(item) => self.in_value(*item, bytes, depth),
@@ -139,7 +141,8 @@ impl<'a> Additions<'a> {
     }
 }
 
-/// An ID and a value. It is a quarter quicker than `Records`, which explains what it cannot read.
+/// Takes an ID and a value off the front. It is a quarter quicker than `Records`, which explains
+/// what it cannot read.
 #[inline(always)]
 fn take_record<'a>(bytes: &mut &'a [u8]) -> Option<(u32, &'a [u8])> {
     let tag = take_varint(bytes)?;

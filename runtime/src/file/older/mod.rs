@@ -28,7 +28,7 @@ pub(crate) fn load_root<T: Root>(
     finish(run, true, warnings)
 }
 
-/// Like [`load_root`] for only some of a save, so its refs are not judged.
+/// Works like [`load_root`] for only some of a save, so its refs are not judged.
 pub(crate) fn load_part<T: Root>(
     payload: &[u8],
     version: u32,

@@ -20,14 +20,14 @@ use crate::{Error, ErrorKind, Limits, Root};
 pub(crate) struct KeyIndex(Mutex<Option<Vec<u64>>>);
 
 impl KeyIndex {
-    /// The index for the next save. One that is not built yet is not shared: it would be built from
-    /// one of the two saves, and lack the other's keys.
+    /// Returns the index for the next save. One that is not built yet is not shared: it would be
+    /// built from one of the two saves, and lack the other's keys.
     pub(crate) fn handed_on(self: Arc<Self>) -> Arc<Self> {
         let is_built = self.0.lock().unwrap_or_else(PoisonError::into_inner).is_some();
         if is_built { self } else { Arc::default() }
     }
 
-    /// The keys of `payload` that are also in one of the `kept` parts of `world`.
+    /// Returns the keys of `payload` that are also in one of the `kept` parts of `world`.
     pub(crate) fn clashes<T: Root>(
         &self,
         payload: &[u8],

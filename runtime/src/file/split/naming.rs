@@ -11,8 +11,8 @@ use crate::payload::wire::{Records, WireType, put_bytes, put_tag};
 use crate::payload::{cache, migrate};
 use crate::{Error, ErrorKind, Limits, Path, Root, Save};
 
-/// What a map holds as its key, in the payload of a lone `K`: the payload itself, unless that is
-/// only a wrapper round a scalar.
+/// Returns what a map holds as its key, in the payload of a lone `K`: the payload itself, unless
+/// that is only a wrapper round a scalar.
 fn unwrapped(payload: RawValue<'_>) -> Option<RawValue<'_>> {
     let NodeKind::Message(wrapper) = &payload.node.kind else { return None };
     let spec = wrapper.fields.first().filter(|_| wrapper.style == Style::Single)?;
@@ -20,7 +20,7 @@ fn unwrapped(payload: RawValue<'_>) -> Option<RawValue<'_>> {
     is_scalar.then(|| RawValue::of_records(payload.table, spec.node, payload.bytes))
 }
 
-/// The name of the part with this key.
+/// Returns the name of the part with this key.
 pub(crate) fn name_of<K: Save>(schema: &Schema, id: u32, key: &K) -> Result<Name, Error> {
     let (transcoder, payload) = (cache::transcoder_for::<K>()?, key.encode()?);
     let name = match unwrapped(transcoder.value(&payload)) {
@@ -46,7 +46,7 @@ pub(crate) fn key_of<K: Save>(schema: &Schema, name: &Name) -> Result<K, Error> 
     K::decode(&payload)
 }
 
-/// A part's key as a path prints it, if it is a number or a text.
+/// Returns a part's key as a path prints it, if it is a number or a text.
 pub(crate) fn key_text(schema: &Schema, section: &Field, name: &Name) -> Option<String> {
     let Type::Map(key, _) = schema.types.resolve(&section.ty) else { return None };
     match schema.types.resolve(key) {
@@ -71,8 +71,9 @@ pub(crate) fn in_entry<T: Root>(error: Error, name: &Name) -> Error {
     error.reworded(ErrorKind::Corrupt, message).at(path)
 }
 
-/// A section's `@wire` reaches the integers of a key that is a tuple or an array. `direction` picks
-/// from and to, among the encoding of a lone key and the section's.
+/// Encodes a key with another `@wire`. A section's `@wire` reaches the integers of a key that is a
+/// tuple or an array. `direction` picks from and to, among the encoding of a lone key and the
+/// section's.
 fn rewire(
     schema: &Schema,
     id: u32,

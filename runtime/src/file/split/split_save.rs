@@ -20,8 +20,9 @@ pub(crate) struct SplitSave {
 }
 
 impl SplitSave {
-    /// `None` if the save can only be read whole: it is JSON, has another schema than the history's,
-    /// or has a step ahead of it that must see all parts at once. Any hook may.
+    /// Opens a save for reading part by part. `None` if the save can only be read whole: it is
+    /// JSON, has another schema than the history's, or has a step ahead of it that must see all
+    /// parts at once. Any hook may.
     pub(crate) fn open<T: Root>(
         source: impl Source + 'static,
         options: &Options,
@@ -78,15 +79,16 @@ impl SplitSave {
         self.stack.top().header().version
     }
 
-    /// The save with its split sections empty. Its refs may lead there, so they are not judged.
+    /// Returns the save with its split sections empty. Its refs may lead there, so they are not
+    /// judged.
     pub(crate) fn without_parts<T: Root>(&self) -> Result<Loaded<T>, Error> {
         let (body, mut warnings) = (self.stack.body(|name| !name.is_part())?, Vec::new());
         let value = self.decode(&body.payload, &mut warnings)?;
         Ok(Loaded::new(value, self.stack.top().header().clone(), warnings, body))
     }
 
-    /// A save that holds this one part, or this one section that is not split. What its other
-    /// sections hold has no meaning.
+    /// Returns a save that holds this one part, or this one section that is not split. What its
+    /// other sections hold has no meaning.
     pub(crate) fn holder<T: Root>(&self, name: &Name) -> Result<Option<T>, Error> {
         let Some(part) = self.stack.get(name)? else { return Ok(None) };
         let decode = |others: &[u8]| {
@@ -113,7 +115,7 @@ impl SplitSave {
         decode(&self.stack.body(|name| name.is_payload() && !name.is_part())?.payload)
     }
 
-    /// The records of a part or a section, at the current version.
+    /// Returns the records of a part or a section, at the current version.
     pub(crate) fn part<T: Root>(
         &self,
         name: &Name,
@@ -146,7 +148,7 @@ fn split_fields(schema: &Schema) -> impl Iterator<Item = &Field> {
     schema.sections().iter().filter(|field| field.attributes.split)
 }
 
-/// Whether both versions split the same sections, and name their parts alike.
+/// Says whether both versions split the same sections, and name their parts alike.
 fn names_stay(then: &Schema, now: &Schema) -> bool {
     fn key<'a>(schema: &'a Schema, field: &'a Field) -> Option<&'a Type> {
         let Type::Map(key, _) = schema.types.resolve(&field.ty) else { return None };

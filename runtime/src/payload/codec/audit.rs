@@ -42,7 +42,8 @@ impl Audit {
         }
     }
 
-    /// For a payload of an older version than its reader's, which lacks the fields added since.
+    /// Starts the audit of a payload that is older than its reader, and so lacks the fields added
+    /// since.
     pub(crate) fn of_older_version(limits: &Limits) -> Self {
         Self { is_of_older_version: true, ..Self::new(limits) }
     }
@@ -63,7 +64,7 @@ impl Audit {
         self.filled_in
     }
 
-    /// The memory that it has counted, where `limits` are those that it started with.
+    /// Returns the memory that it has counted, where `limits` are those that it started with.
     pub(crate) fn memory(&self, limits: &Limits) -> usize {
         limits.memory - self.memory_left
     }
@@ -87,13 +88,13 @@ impl Audit {
         self.refusal.filter(|_| !self.too_deep)
     }
 
-    /// `@range`
+    /// Checks a `@range`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn range(&mut self, value: &impl Value, range: Range, form: Form) {
         self.expect(value.is_within(range, form));
     }
 
-    /// `@max_len`
+    /// Checks a `@max_len`.
     #[inline]
     pub fn max_len(&mut self, value: &impl Value, max_len: u64) {
         self.expect(value.length() as u64 <= max_len);
@@ -136,7 +137,7 @@ impl Audit {
         Some(())
     }
 
-    /// Whether this many more messages may nest here.
+    /// Says whether this many more messages may nest here.
     #[inline]
     pub(crate) fn has_depth(&self, levels: usize) -> bool {
         self.depth_left >= levels
@@ -161,7 +162,7 @@ impl Audit {
         }
     }
 
-    /// Whether the value that was read holds all of its input, within the memory limit.
+    /// Says whether the value that was read holds all of its input, within the memory limit.
     #[inline]
     pub(crate) fn is_whole(&self) -> bool {
         !self.has_left_over && !self.out_of_memory
@@ -172,7 +173,7 @@ impl Audit {
         self.out_of_memory
     }
 
-    /// Whether every constraint holds and no key repeats; with `refs`, also whether every ref
+    /// Says whether every constraint holds and no key repeats; with `refs`, also whether every ref
     /// has a target.
     #[inline]
     pub(crate) fn is_clean(&mut self, refs: bool) -> bool {

@@ -64,7 +64,7 @@ pub fn read_or<T: Value>(
     (T::IS_TEXT || T::IS_NUMBER && form.quantize.is_none()).then_some(value)
 }
 
-/// The tag of one record of `T`.
+/// Returns the tag of one record of `T`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn tag_of<T: Value>(id: u32, form: Form) -> u64 {
     wire::tag(id, T::wire_type(form))
@@ -160,7 +160,7 @@ pub(crate) fn message<T>(
     value
 }
 
-/// How many length-delimited records with this tag come next.
+/// Returns how many length-delimited records with this tag come next.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn count_records(mut input: &[u8], tag: u64) -> Option<usize> {
     let mut count = 0;

@@ -7,8 +7,8 @@ use super::{Audit, Form, Registry, Sink, Value, packed};
 use crate::payload::wire;
 use crate::payload::wire::WireType;
 
-/// What is written for a value outside the quantised range: the complement of its bits. No range has
-/// that many steps, so the transcoder refuses it, and a mend can still tell what it was.
+/// Returns what is written for a value outside the quantised range: the complement of its bits. No
+/// range has that many steps, so the transcoder refuses it, and a mend can still tell what it was.
 #[cold]
 pub(crate) fn stepless(value: f64) -> u64 {
     !if value.is_nan() { f64::NAN.abs() } else { value }.to_bits()

@@ -18,13 +18,13 @@ impl Form {
     /// No attributes.
     pub const PLAIN: Self = Self { wire: Wire::Plain, quantize: None, u8_lists: 0 };
 
-    /// The form of what follows a part with this many `Vec<u8>`.
+    /// Returns the form of what follows a part with this many `Vec<u8>`.
     #[inline]
     pub(crate) fn after(self, byte_vecs: u32) -> Self {
         Self { u8_lists: self.u8_lists.unbounded_shr(byte_vecs), ..self }
     }
 
-    /// Whether the next `Vec<u8>` is `bytes`.
+    /// Says whether the next `Vec<u8>` is `bytes`.
     #[inline]
     pub(crate) fn has_bytes(self) -> bool {
         self.u8_lists & 1 == 0

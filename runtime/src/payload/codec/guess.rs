@@ -18,7 +18,7 @@ pub enum Effort {
 }
 
 impl Effort {
-    /// The effort for the parts of a collection or a box, through which a type may recur.
+    /// Returns the effort for the parts of a collection or a box, through which a type may recur.
     #[inline]
     pub(super) fn less(self) -> Self {
         match self {
@@ -28,7 +28,7 @@ impl Effort {
         }
     }
 
-    /// How many of `len` elements to look at.
+    /// Returns how many of `len` elements to look at.
     #[inline]
     fn samples(self, len: usize) -> usize {
         match self {
@@ -43,13 +43,13 @@ impl Effort {
 /// More than this is not reserved on a guess.
 const MOST: usize = 64 << 20;
 
-/// For a struct, from the guesses for those fields that are not numbers.
+/// Guesses a struct's length from the guesses for those fields that are not numbers.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn of_fields<const N: usize>(numbers: usize, others: [usize; N]) -> usize {
     others.into_iter().fold(2 * numbers, usize::wrapping_add)
 }
 
-/// For a list, from elements that are spread over it.
+/// Guesses a list's length from elements that are spread over it.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn of_slice<T: Value>(items: &[T], effort: Effort) -> usize {
     match effort.samples(items.len()) {
@@ -63,7 +63,7 @@ pub(super) fn of_slice<T: Value>(items: &[T], effort: Effort) -> usize {
     }
 }
 
-/// For a collection whose other elements are slow to reach.
+/// Guesses from its first elements the length of a collection whose others are slow to reach.
 #[inline]
 pub(super) fn of_first<'a, T: Value>(
     mut items: impl ExactSizeIterator<Item = &'a T>,

@@ -65,7 +65,8 @@ pub(super) fn read_items<T: Value>(
     read_records(tag, input, audit, form)
 }
 
-/// This loop is short enough to fit the registers, unless it shares them with the message around it.
+/// Reads a list of flat messages. This loop is short enough to fit the registers, unless it shares
+/// them with the message around it.
 #[inline(never)]
 fn read_flat_records<T: Value>(id: u8, input: &mut &[u8], audit: &mut Audit) -> Option<Vec<T>> {
     // The mask tells the optimiser that the tag is one byte.

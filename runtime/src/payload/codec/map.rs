@@ -10,7 +10,7 @@ use super::{Audit, Effort, Form, Registry, Sink, Value, field, guess};
 use crate::payload::wire;
 use crate::payload::wire::WireType;
 
-/// An entry's key or value. Protobuf allows no repeated field there.
+/// Writes an entry's key or value. Protobuf allows no repeated field there.
 #[inline]
 fn write_half<T: Value>(id: u32, value: &T, form: Form, out: &mut impl Sink) {
     if T::is_collection(form) {

@@ -3,14 +3,14 @@
 use super::{Audit, Form, Sink, SortKey, Value};
 use crate::payload::wire::{Records, WireType};
 
-/// Whether to sort keys of this type once they are written. Sorting them first would encode each
-/// twice, and the sets inside them four times, and so on.
+/// Says whether to sort keys of this type once they are written. Sorting them first would encode
+/// each twice, and the sets inside them four times, and so on.
 #[inline]
 pub(super) fn sorts_as_written<K: Value>(form: Form) -> bool {
     !K::ORDERED && K::wire_type(form) == WireType::Len
 }
 
-/// The items in the order of their keys.
+/// Returns the items in the order of their keys.
 pub(super) fn sorted<'a, T, K: Fn(&T) -> SortKey<'a>, I: Iterator<Item = T>>(
     items: I,
     key: K,
@@ -47,7 +47,7 @@ fn sort_records(out: &mut impl Sink, start: usize, key: fn(&[u8]) -> &[u8]) {
     }
 }
 
-/// The key in a map's entry, which leaves an empty one out.
+/// Returns the key in a map's entry, which leaves an empty one out.
 pub(super) fn key_of_entry(entry: &[u8]) -> &[u8] {
     let first = Records::new(entry).next().and_then(Result::ok);
     first.filter(|record| record.id == 1).map_or(&[], |record| record.value)

@@ -39,7 +39,7 @@ pub fn read_each_of_array<T: Value, const N: usize>(
     body.is_empty().then_some(items)
 }
 
-/// How many numbers the record holds, if it is whole.
+/// Returns how many numbers the record holds, if it is whole.
 fn count(body: &[u8], wire_type: WireType) -> usize {
     wire_type.width().map_or_else(|| wire::count_varints(body), |width| body.len() / width)
 }

@@ -20,7 +20,7 @@ pub trait Keyed: Value {
     #[doc(hidden)]
     const KEY_FORM: Form = Form::PLAIN;
 
-    /// The `@key` field.
+    /// Returns the `@key` field.
     fn key(&self) -> &Self::Key;
 }
 
@@ -48,7 +48,7 @@ impl<T: Keyed> Ref<T> {
         Self::new(target.key().clone())
     }
 
-    /// The first of `candidates` that this refers to.
+    /// Returns the first of `candidates` that this refers to.
     pub fn find<'a>(&self, candidates: impl IntoIterator<Item = &'a T>) -> Option<&'a T>
     where
         T::Key: PartialEq,

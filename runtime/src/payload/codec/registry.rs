@@ -18,12 +18,12 @@ pub struct History {
 }
 
 impl History {
-    /// `bytes` come from [`Timeline::to_bytes`].
+    /// Wraps bytes that come from [`Timeline::to_bytes`].
     pub const fn new(bytes: &'static [u8]) -> Self {
         Self { bytes, describe: None, timeline: OnceLock::new() }
     }
 
-    /// For a derived root that no build script knows.
+    /// Makes the history of a derived root that no build script knows.
     pub const fn described(describe: fn() -> Timeline) -> Self {
         Self { bytes: &[], describe: Some(describe), timeline: OnceLock::new() }
     }
@@ -45,7 +45,7 @@ pub struct Registry {
 }
 
 impl Registry {
-    /// The type expression of `T`, and the declarations that it names.
+    /// Returns the type expression of `T`, and the declarations that it names.
     pub(crate) fn of<T: Value>() -> Result<(Types, Type), Error> {
         let mut registry = Self::default();
         let ty = T::describe(&mut registry);
@@ -61,7 +61,7 @@ impl Registry {
         }
     }
 
-    /// A generated type: the one with this name in that version.
+    /// Adds a generated type: the one with this name in that version.
     pub fn import(&mut self, history: &History, version: u32, name: &str) -> Type {
         if let Some(release) = history.timeline().get(version) {
             for (name, def) in release.schema.types.reachable_from(name).iter() {
@@ -71,7 +71,7 @@ impl Registry {
         Type::Named(name.into())
     }
 
-    /// A derived type. `define` runs once, so the type may be recursive.
+    /// Adds a derived type. `define` runs once, so the type may be recursive.
     pub fn declare<T: 'static>(
         &mut self,
         name: &'static str,

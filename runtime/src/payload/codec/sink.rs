@@ -8,10 +8,10 @@ use crate::payload::wire::{Window, WireType};
 
 /// A `Writer`, or an [`Audit`] alone, which checks a value and keeps no bytes.
 pub trait Sink: Sized {
-    /// The checks so far.
+    /// Returns the checks so far.
     fn audit(&mut self) -> &mut Audit;
 
-    /// The bytes so far, if they are kept.
+    /// Returns the bytes so far, if they are kept.
     fn bytes(&mut self) -> Option<&mut Vec<u8>>;
 
     /// Writes a tag and a number.
@@ -57,7 +57,7 @@ pub trait Sink: Sized {
     }
 }
 
-/// Not generic, so that a debug build has one copy.
+/// Starts a nested message. It is not generic, so that a debug build has one copy.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn begin_record(out: Option<&mut Vec<u8>>, tag: u64, guess: usize) -> Option<wire::Pending> {
     Some(wire::begin_record(out?, tag, guess))

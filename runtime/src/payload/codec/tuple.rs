@@ -4,7 +4,7 @@ use savewright_model::Type;
 
 use super::{Audit, Form, Registry, Sink, Value, field};
 
-/// The form of the next element, a `T`.
+/// Returns the form of the next element, a `T`.
 #[inline]
 fn next<T: Value>(form: &mut Form) -> Form {
     std::mem::replace(form, form.after(T::BYTE_VECS))

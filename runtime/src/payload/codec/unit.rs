@@ -6,10 +6,10 @@ use crate::payload::wire;
 
 /// What [`unit_methods`](crate::__private::unit_methods) builds a [`Value`](super::Value) from.
 pub trait Unit: Sized {
-    /// The ID of its variant.
+    /// Returns the ID of its variant.
     fn id(&self) -> i32;
 
-    /// `None` for an ID that no variant has.
+    /// Returns the variant with this ID, if there is one.
     fn from_id(id: i32) -> Option<Self>;
 }
 

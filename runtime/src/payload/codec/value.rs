@@ -32,7 +32,7 @@ pub trait Value: Sized + 'static {
     /// Whether `Ord` is known to agree with [`Self::sort_key`].
     const ORDERED: bool = false;
 
-    /// The type expression. Named types are added to the registry.
+    /// Returns the type expression. Named types are added to the registry.
     fn describe(registry: &mut Registry) -> Type;
 
     /// Writes the contents of a message. Any other type is field 1 of one.
@@ -45,7 +45,7 @@ pub trait Value: Sized + 'static {
         field::read(1, form, input, audit)
     }
 
-    /// About how many bytes it takes. That changes the speed, and never the bytes.
+    /// Guesses how many bytes it takes. That changes the speed, and never the bytes.
     #[inline]
     fn len_guess(&self, _effort: Effort) -> usize {
         size_of::<Self>().min(16)
@@ -55,14 +55,14 @@ pub trait Value: Sized + 'static {
     #[inline]
     fn audit(&self, _audit: &mut Audit) {}
 
-    /// The wire type of [`Self::write`].
+    /// Returns the wire type of [`Self::write`].
     #[inline]
     fn wire_type(_form: Form) -> WireType {
         WireType::Len
     }
 
-    /// Whether a field of this type is something other than one record, so that nesting it takes a
-    /// wrapper message.
+    /// Says whether a field of this type is something other than one record, so that nesting it
+    /// takes a wrapper message.
     #[inline]
     fn is_collection(_form: Form) -> bool {
         false
@@ -114,13 +114,13 @@ pub trait Value: Sized + 'static {
         }
     }
 
-    /// Whether it is zero or empty on the wire.
+    /// Says whether it is zero or empty on the wire.
     #[inline]
     fn is_zero(&self, _form: Form) -> bool {
         false
     }
 
-    /// The type's own default, if that is zero or empty on the wire.
+    /// Returns the type's own default, if that is zero or empty on the wire.
     #[inline]
     fn zero(_form: Form) -> Option<Self> {
         None
@@ -140,31 +140,31 @@ pub trait Value: Sized + 'static {
         packed::read_each(body, audit, form)
     }
 
-    /// [`Self::write_packed`] for an array.
+    /// Does for an array what [`Self::write_packed`] does.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_array<const N: usize>(items: &[Self; N], tag: u64, out: &mut impl Sink, form: Form) {
         packed::write_each(items, tag, out, form);
     }
 
-    /// [`Self::read_packed`] for an array.
+    /// Does for an array what [`Self::read_packed`] does.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_array<const N: usize>(body: &[u8], audit: &mut Audit, form: Form) -> Option<[Self; N]> {
         packed::read_each_of_array(body, audit, form)
     }
 
-    /// Whether every number at the leaf lies in the range, as it will read back.
+    /// Says whether every number at the leaf lies in the range, as it will read back.
     #[inline]
     fn is_within(&self, _range: Range, _form: Form) -> bool {
         true
     }
 
-    /// What `@max_len` bounds.
+    /// Returns what `@max_len` bounds.
     #[inline]
     fn length(&self) -> usize {
         0
     }
 
-    /// What orders it in a set or among map keys, and identifies it as a `@key`.
+    /// Returns what orders it in a set or among map keys, and identifies it as a `@key`.
     fn sort_key(&self, form: Form) -> SortKey<'_> {
         SortKey::of_message(self, form)
     }
@@ -186,7 +186,7 @@ impl SortKey<'_> {
         Self::Bytes(writer.take_bytes().into())
     }
 
-    /// For a key that was taken from a temporary.
+    /// Copies a key that was taken from a temporary.
     pub fn into_owned(self) -> SortKey<'static> {
         match self {
             Self::Number(number) => SortKey::Number(number),

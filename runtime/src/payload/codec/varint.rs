@@ -11,10 +11,10 @@ pub trait Varint: Sized {
     /// Whether the type's own default is stored as zero.
     const DEFAULT_IS_ZERO: bool = true;
 
-    /// The number on the wire.
+    /// Returns the number on the wire.
     fn to_varint(&self) -> u64;
 
-    /// `None` for a number that is no value of the type.
+    /// Returns the value that this number stands for, if there is one.
     fn from_varint(number: u64) -> Option<Self>;
 }
 

@@ -26,7 +26,7 @@ pub(crate) fn now() -> SystemTime {
     if IS_BARE_WASM { SystemTime::UNIX_EPOCH + browser::unix_time() } else { SystemTime::now() }
 }
 
-/// The time since some fixed moment, which never goes back.
+/// Returns the time since some fixed moment, which never goes back.
 pub(crate) fn steady_time() -> Option<Duration> {
     static START: OnceLock<Instant> = OnceLock::new();
     if IS_BARE_WASM {
@@ -40,12 +40,12 @@ pub(crate) fn process_id() -> u32 {
     if IS_BARE_WASM { 0 } else { std::process::id() }
 }
 
-/// For what must not pass in silence, when nobody is left to tell.
+/// Reports what must not pass in silence, when nobody is left to tell.
 pub(crate) fn log(line: &str) {
     if IS_BARE_WASM { browser::log(line) } else { drop(writeln!(io::stderr(), "{line}")) }
 }
 
-/// Nothing that we lock is left half changed by a panic.
+/// Locks a mutex even if it is poisoned. Nothing that we lock is left half changed by a panic.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,7 +1,7 @@
 //! Reads decimal numbers exactly, with no detour through a float.
 
-/// A whole number in any spelling: `5`, `5.0`, `5e0`. One that is too large becomes a value that
-/// no integer type holds.
+/// Reads a whole number in any spelling: `5`, `5.0`, `5e0`. One that is too large becomes a value
+/// that no integer type holds.
 #[inline]
 pub(super) fn integer(text: &str) -> Option<i128> {
     match text.parse::<i64>() {
@@ -10,7 +10,8 @@ pub(super) fn integer(text: &str) -> Option<i128> {
     }
 }
 
-/// The number times 10 to the `scale`, rounded to the nearest integer, and whether that is exact.
+/// Returns the number times 10 to the `scale`, rounded to the nearest integer, and whether that is
+/// exact.
 pub(super) fn scaled(text: &str, scale: i64) -> Option<(i128, bool)> {
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
     let (mantissa, exponent) = match unsigned.split_once(['e', 'E']) {

@@ -25,12 +25,12 @@ use crate::{Error, ErrorKind, Limits};
 pub(crate) const SPARE_ID: u32 = *savewright_model::RESERVED_FIELD_IDS.start();
 
 impl Transcoder {
-    /// The payload as JSON: pretty, with every field, in ID order.
+    /// Returns the payload as JSON: pretty, with every field, in ID order.
     pub fn to_json(&self, payload: &[u8], limits: &Limits) -> Result<String, Error> {
         self.canonical_to_json(&self.canonical(payload, limits, None)?, limits)
     }
 
-    /// [`Self::to_json`] for a payload that generated code has written, and so has checked.
+    /// Does what [`Self::to_json`] does, for a payload that generated code has written and checked.
     pub(crate) fn canonical_to_json(
         &self,
         payload: &[u8],
@@ -41,7 +41,7 @@ impl Transcoder {
         Ok(writer.finish())
     }
 
-    /// The canonical payload that a JSON text spells.
+    /// Returns the canonical payload that a JSON text spells.
     pub fn from_json(&self, text: &str, limits: &Limits) -> Result<Vec<u8>, Error> {
         let mut reader = Reader::new(text);
         let payload = self.read_json(&mut reader, limits, UnknownNames::Refuse)?;
@@ -59,7 +59,7 @@ impl Transcoder {
         print::whole(self.value(&payload), limits, writer)
     }
 
-    /// The records that a JSON text spells, with no check of constraints or keys.
+    /// Returns the records that a JSON text spells, with no check of constraints or keys.
     pub(crate) fn parse_json(&self, text: &str, limits: &Limits) -> Result<Vec<u8>, Error> {
         let mut parser =
             parse::Parser::new(&self.table, Reader::new(text), limits, UnknownNames::Refuse);

@@ -28,7 +28,7 @@ pub(super) fn whole(
 }
 
 impl RawValue<'_> {
-    /// The value as JSON on one line, cut short after `max_len` characters.
+    /// Returns the value as JSON on one line, cut short after `max_len` characters.
     pub fn preview(self, max_len: usize) -> String {
         let mut writer = Writer::new();
         writer.set_one_line(true);
@@ -41,7 +41,7 @@ impl RawValue<'_> {
         text
     }
 
-    /// The value as a path or a message shows a key.
+    /// Returns the value as a path or a message shows a key.
     pub fn brief(self) -> String {
         match &self.node.kind {
             NodeKind::Text { .. } => quoted(&String::from_utf8_lossy(self.bytes)),
@@ -266,7 +266,7 @@ impl Printer<'_> {
     }
 }
 
-/// Whether every key of this kind can be the key of a JSON object.
+/// Says whether every key of this kind can be the key of a JSON object.
 fn is_name(kind: &NodeKind) -> bool {
     match kind {
         NodeKind::Text { .. } | NodeKind::Uuid => true,

@@ -45,7 +45,7 @@ impl Reader<'_> {
         })?
     }
 
-    /// In either alphabet, padded or not.
+    /// Reads base64 in either alphabet, padded or not.
     pub(crate) fn base64(&mut self) -> Result<Vec<u8>, Error> {
         let text = self.string()?;
         let text = text.trim_end_matches('=');
@@ -76,7 +76,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// A string, as `T` reads it.
+    /// Reads a string, as `T` reads it.
     pub(crate) fn parsed<T: std::str::FromStr<Err: std::fmt::Display>>(
         &mut self,
     ) -> Result<T, Error> {
@@ -85,7 +85,7 @@ impl Reader<'_> {
     }
 }
 
-/// The error for a name that is not among `known`. `what` reads like "field".
+/// Makes the error for a name that is not among `known`. `what` reads like "field".
 #[cold]
 pub(crate) fn unknown_name<'a>(
     what: &str,

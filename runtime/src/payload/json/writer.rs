@@ -116,13 +116,13 @@ impl Writer {
         self.out.push_str("\": ");
     }
 
-    /// `true`, `false`, `null` or a number.
+    /// Writes `true`, `false`, `null` or a number.
     #[inline]
     pub(crate) fn word(&mut self, word: &str) {
         self.out.push_str(word);
     }
 
-    /// In quotes past 2^53.
+    /// Writes an integer, in quotes if it is past 2^53.
     #[inline]
     pub(crate) fn integer(&mut self, number: impl Into<i128>) {
         match number.into() {
@@ -131,7 +131,7 @@ impl Writer {
         }
     }
 
-    /// Also escapes what JSON allows, but a terminal would act on.
+    /// Writes a string. It also escapes what JSON allows, but a terminal would act on.
     #[inline]
     pub(crate) fn string(&mut self, text: &str) {
         self.out.push('"');
@@ -168,14 +168,14 @@ impl Writer {
     }
 }
 
-/// The text as a JSON string, which is also safe to print.
+/// Returns the text as a JSON string, which is also safe to print.
 pub fn string(text: &str) -> String {
     let mut writer = Writer::new();
     writer.string(text);
     writer.finish()
 }
 
-/// A save's text, made short and safe for a message.
+/// Returns a save's text, made short and safe for a message.
 pub(crate) fn quoted(text: &str) -> String {
     match text.char_indices().nth(MAX_QUOTED) {
         Some((end, _)) => string(&format!("{}…", &text[..end])),

@@ -10,7 +10,7 @@ use crate::{Error, Limits, Released, Root, Warning};
 
 /// Receives every step of a root. It is generic so that a game compiles only what it uses.
 pub trait Chain {
-    /// The step that starts at version `from`.
+    /// Receives the step that starts at version `from`.
     fn step<Old: Value, New: Value>(&mut self, from: u32, step: Step<Old, New>);
 }
 
@@ -54,8 +54,8 @@ pub(crate) fn migrate_with<Old: Released>(
     Ok(Migrated { value, warnings })
 }
 
-/// Today's value, within the limits, and a bound on its payload's length. If it `is_whole`, it
-/// warns of refs to nothing, and empties the optional ones.
+/// Returns today's value, within the limits, and a bound on its payload's length. If it `is_whole`,
+/// it warns of refs to nothing, and empties the optional ones.
 pub(crate) fn finish<T: Root>(
     mut run: Run<'_>,
     is_whole: bool,

@@ -34,7 +34,7 @@ impl Context {
         Self { limits: *limits, data: data.clone(), ..Self::default() }
     }
 
-    /// Where in the save the hook's value lies, such as `party[2].weapon`.
+    /// Returns where in the save the hook's value lies, such as `party[2].weapon`.
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -45,12 +45,12 @@ impl Context {
         self.warnings.push(Warning { kind: WarningKind::Migration, path, message });
     }
 
-    /// The value of this type that the game passed to the load: an item table, say.
+    /// Returns the value of this type that the game passed to the load: an item table, say.
     pub fn get<T: Any>(&self) -> Option<&T> {
         self.data.0.get(&TypeId::of::<T>())?.downcast_ref()
     }
 
-    /// Like [`Self::get`], for a hook that cannot do without the value.
+    /// Works like [`Self::get`], for a hook that cannot do without the value.
     pub fn require<T: Any>(&self) -> Result<&T, MigrationError> {
         self.get().ok_or_else(|| {
             let name = type_name::<T>();

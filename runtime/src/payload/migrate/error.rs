@@ -31,12 +31,12 @@ struct Details {
 }
 
 impl MigrationError {
-    /// From a message that names the cause, or from another error.
+    /// Makes the error from a message that names the cause, or from another error.
     pub fn new(cause: impl Into<Source>) -> Self {
         Self(Box::new(Details { source: cause.into(), path: None, kind: ErrorKind::Migration }))
     }
 
-    /// From the reason why a step's result could not be saved. A limit is no fault of the step.
+    /// Makes the error for a step whose result could not be saved. A limit is no fault of the step.
     pub(super) fn of_result(error: &Error) -> Self {
         let (kind, fault) = match error.kind() {
             ErrorKind::Limit => (ErrorKind::Limit, "too large"),

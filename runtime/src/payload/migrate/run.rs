@@ -70,7 +70,7 @@ impl<'a> Run<'a> {
         });
     }
 
-    /// The value, as far as it got.
+    /// Returns the value, as far as it got.
     pub(crate) fn take<T: Value>(&mut self, warnings: &mut Vec<Warning>) -> Result<T, Error> {
         let value = match self.state.take() {
             Some(State::Failed(error)) => return Err(error),

@@ -109,7 +109,7 @@ impl<'a> Compiler<'a> {
         self.push(NodeKind::Unusable)
     }
 
-    /// For a place that holds exactly one record.
+    /// Adds the node for a place that holds exactly one record.
     fn add_single(&mut self, ty: &'a Type, reach: Reach) -> NodeId {
         let id = self.add(ty, reach);
         match self.types.resolve(ty) {
@@ -202,7 +202,8 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// `owner` is the struct's name, and `None` for a variant.
+    /// Builds the message of a struct or a variant. `owner` is the struct's name, and `None` for a
+    /// variant.
     fn fields(&mut self, id: NodeId, fields: &'a [Field], owner: Option<&str>) -> NodeKind {
         let style = match fields.len() {
             1 if is_tuple(fields) && owner.is_none() => Style::Single,

@@ -7,7 +7,8 @@ use super::table::{NodeId, NodeKind, Table};
 /// A schema that goes deeper counts as recursive.
 const MAX_LEVELS: usize = 128;
 
-/// An upper bound, since it counts a level for every node. `usize::MAX` if there is none.
+/// Returns how deep values may nest, or `usize::MAX` if there is no bound. It counts a level for
+/// every node, so it may say too much.
 pub(crate) fn of(table: &Table) -> usize {
     let mut level = BTreeSet::from([table.root]);
     for depth in 1..=MAX_LEVELS {

@@ -97,7 +97,7 @@ fn of_default(table: &Table, id: NodeId, known: &mut [Option<Estimate>], depth: 
     estimate
 }
 
-/// The most that one byte of a payload can add.
+/// Returns the most that one byte of a payload can add.
 pub(crate) fn largest(table: &Table) -> Estimate {
     table.nodes.iter().fold(Estimate::new(1, 1), |most, node| most.combine(node.estimate, u64::max))
 }

@@ -35,13 +35,13 @@ pub struct Transcoder {
 }
 
 impl Transcoder {
-    /// For a payload of the type `ty`, whose names refer to `types`.
+    /// Builds the transcoder for payloads of the type `ty`, whose names refer to `types`.
     pub fn new(types: &Types, ty: &Type) -> Self {
         let table = compile::table(types, ty);
         Self { largest: memory_estimate::largest(&table), table, depth: OnceLock::new() }
     }
 
-    /// For a whole save.
+    /// Builds the transcoder for whole saves.
     pub fn of_root(schema: &Schema) -> Self {
         Self::new(&schema.types, &Type::Named(schema.root.clone()))
     }
@@ -60,7 +60,7 @@ impl Transcoder {
         self.rewrite(&[payload], limits, Mode::Binary, dangling).map_err(|failure| failure.error)
     }
 
-    /// No payload nests deeper than this.
+    /// Returns a depth that no payload nests beyond.
     pub(crate) fn depth(&self) -> usize {
         *self.depth.get_or_init(|| depth::of(&self.table))
     }

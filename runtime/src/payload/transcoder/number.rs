@@ -70,7 +70,7 @@ impl Number {
         }
     }
 
-    /// The raw number in a record's value. One that was left out is zero.
+    /// Returns the raw number in a record's value. One that was left out is zero.
     #[inline]
     pub(crate) fn read(&self, mut value: &[u8]) -> u64 {
         self.take(&mut value).unwrap_or(0)
@@ -85,7 +85,7 @@ impl Number {
         }
     }
 
-    /// The value of anything but a float. Sets and maps are sorted by it.
+    /// Returns the value of anything but a float. Sets and maps are sorted by it.
     #[inline]
     pub(crate) fn to_int(&self, raw: u64) -> i128 {
         match self.meaning {
@@ -107,7 +107,7 @@ impl Number {
         }
     }
 
-    /// The lowest and the highest valid integer.
+    /// Returns the lowest and the highest valid integer.
     pub(crate) fn int_ends(&self) -> (i128, i128) {
         let Meaning::Int { int, .. } = self.meaning else { return (0, 0) };
         match self.range {
@@ -116,7 +116,7 @@ impl Number {
         }
     }
 
-    /// `None` unless it is a float.
+    /// Returns the value of a float, and `None` for any other number.
     pub(crate) fn to_float(&self, raw: u64) -> Option<f64> {
         match self.meaning {
             Meaning::F32 => Some(f32::from_bits(raw as u32).into()),
@@ -134,14 +134,15 @@ impl Number {
         }
     }
 
-    /// The raw number in its canonical form, if it meets the type and the constraints.
+    /// Returns the raw number in its canonical form, if it meets the type and the constraints.
     #[inline]
     pub(crate) fn check(&self, raw: u64) -> Result<u64, Error> {
         if raw < self.valid_below { Ok(raw) } else { self.check_fully(raw) }
     }
 
-    /// Some writers give a negative `int32` or enum only its own 32 bits. protoc cuts any number
-    /// down to those, but here one with more bits stays an error, since it would change its value.
+    /// Widens a negative `int32` or enum to 64 bits. Some writers give a negative `int32` or enum
+    /// only its own 32 bits. protoc cuts any number down to those, but here one with more bits
+    /// stays an error, since it would change its value.
     fn sign_extended(&self, raw: u64) -> u64 {
         let is_int32 = match self.meaning {
             Meaning::Int { int, is_zigzag } => int.is_signed() && !is_zigzag && int.bits() <= 32,
@@ -202,7 +203,7 @@ impl Number {
     }
 }
 
-/// The bits that have a flag.
+/// Returns the bits that have a flag.
 pub(crate) fn mask(flags: &[Flag]) -> u64 {
     flags.iter().fold(0, |mask, flag| mask | 1_u64.checked_shl(flag.id).unwrap_or(0))
 }

@@ -55,7 +55,7 @@ pub(crate) enum NodeKind {
 }
 
 impl NodeKind {
-    /// Whether a value is any number of records, and not exactly one.
+    /// Says whether a value is any number of records, and not exactly one.
     #[inline]
     pub(crate) fn is_repeated(&self) -> bool {
         matches!(self, Self::Option(_) | Self::Sequence(_) | Self::Map(_))
@@ -151,7 +151,7 @@ pub(crate) struct Variant {
     pub(crate) is_unit: bool,
 }
 
-/// The ID of the record that holds a variant.
+/// Returns the ID of the record that holds a variant.
 #[inline]
 pub(crate) fn record_id(variant_id: i32) -> u32 {
     (variant_id as u32).wrapping_add(1)

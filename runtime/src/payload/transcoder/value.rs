@@ -16,7 +16,7 @@ pub struct RawValue<'a> {
 }
 
 impl<'a> RawValue<'a> {
-    /// From the records of a field.
+    /// Makes the value that a field's records hold.
     #[inline]
     pub(crate) fn of_records(table: &'a Table, node: NodeId, records: &'a [u8]) -> Self {
         let node = &table[node];
@@ -29,13 +29,13 @@ impl<'a> RawValue<'a> {
         Self { table: self.table, node: &self.table[node], bytes }
     }
 
-    /// What an option that is not empty holds.
+    /// Returns what an option that is not empty holds.
     #[inline]
     pub(crate) fn content(self, item: NodeId) -> Self {
         self.child(item, first_value(self.bytes))
     }
 
-    /// The same value with wrappers and `Some` taken off.
+    /// Returns the same value with wrappers and `Some` taken off.
     #[inline]
     pub(crate) fn bare(mut self) -> Self {
         loop {
@@ -49,12 +49,12 @@ impl<'a> RawValue<'a> {
         }
     }
 
-    /// Its part of the payload. Within one schema, equal values have equal bytes.
+    /// Returns its part of the payload. Within one schema, equal values have equal bytes.
     pub fn bytes(self) -> &'a [u8] {
         self.bytes
     }
 
-    /// For an enum in either encoding: its variants, the ID, and the bytes of the fields.
+    /// Returns an enum's variants, its ID and the bytes of its fields, in either encoding.
     #[inline]
     pub(crate) fn variant(self) -> Option<(&'a Variants, i32, &'a [u8])> {
         match &self.node.kind {
@@ -69,7 +69,7 @@ impl<'a> RawValue<'a> {
         }
     }
 
-    /// The seconds and nanoseconds of a timestamp or a duration.
+    /// Returns the seconds and nanoseconds of a timestamp or a duration.
     pub(crate) fn time(self) -> (i64, u32) {
         let mut records = self.bytes;
         let [seconds, nanos] = [1, 2].map(|id| take_field(&mut records, id));

@@ -7,37 +7,37 @@
 macro_rules! __flag_set {
     ($name:ty { $($bit:literal $flag:literal)* }) => {
         impl $name {
-            /// No flag.
+            /// Returns the set with no flag.
             pub const fn empty() -> Self {
                 Self { bits: 0 }
             }
 
-            /// Every flag.
+            /// Returns the set of every flag.
             pub const fn all() -> Self {
                 Self { bits: 0 $(| 1 << $bit)* }
             }
 
-            /// The set with bit n for the flag with ID n, or `None` if a bit is no flag.
+            /// Returns the set with bit n for the flag with ID n, or `None` if a bit is no flag.
             pub const fn from_bits(bits: u64) -> Option<Self> {
                 if bits & !(0 $(| 1 << $bit)*) == 0 { Some(Self { bits }) } else { None }
             }
 
-            /// Bit n is the flag with ID n.
+            /// Returns the bits. Bit n is the flag with ID n.
             pub const fn bits(self) -> u64 {
                 self.bits
             }
 
-            /// Whether no flag is set.
+            /// Says whether no flag is set.
             pub const fn is_empty(self) -> bool {
                 self.bits == 0
             }
 
-            /// Whether all of `flags` are set.
+            /// Says whether all of `flags` are set.
             pub const fn contains(self, flags: Self) -> bool {
                 self.bits & flags.bits == flags.bits
             }
 
-            /// Whether any of `flags` is set.
+            /// Says whether any of `flags` is set.
             pub const fn intersects(self, flags: Self) -> bool {
                 self.bits & flags.bits != 0
             }

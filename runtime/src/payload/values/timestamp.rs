@@ -26,8 +26,8 @@ impl Timestamp {
     /// The last moment of the year 9999.
     pub const MAX: Self = Self(Moment::MAX);
 
-    /// From the time since 1970. `None` outside the years 1 to 9999, or with a billion nanoseconds
-    /// or more.
+    /// Makes the moment this long after the start of 1970. It gives `None` outside the years 1 to
+    /// 9999, or for a billion nanoseconds or more.
     pub const fn new(seconds: i64, nanos: u32) -> Option<Self> {
         match Moment::new(seconds, nanos) {
             Some(moment) => Some(Self(moment)),
@@ -35,13 +35,13 @@ impl Timestamp {
         }
     }
 
-    /// The system's time. On wasm32-unknown-unknown it needs the feature `web`, and is the start of
-    /// 1970 without it.
+    /// Returns the system's time. On wasm32-unknown-unknown it needs the feature `web`, and is the
+    /// start of 1970 without it.
     pub fn now() -> Self {
         crate::payload::host::now().into()
     }
 
-    /// Whole seconds since 1970, negative before it.
+    /// Returns the whole seconds since 1970, which are negative before it.
     pub const fn seconds(self) -> i64 {
         self.0.seconds
     }
@@ -51,7 +51,8 @@ impl Timestamp {
         self.0.nanos
     }
 
-    /// As std's type. `None` where the platform's cannot hold it: on Windows, before 1601.
+    /// Converts it to std's type. It gives `None` where the platform's cannot hold it: on Windows,
+    /// before 1601.
     pub fn to_system_time(self) -> Option<SystemTime> {
         let whole = Duration::from_secs(self.seconds().unsigned_abs());
         let second = match self.seconds() {

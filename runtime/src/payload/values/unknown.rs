@@ -9,19 +9,19 @@ pub struct Unknown {
 }
 
 impl Unknown {
-    /// A variant with this ID and these encoded fields. Under `@wire(int)` there are none.
+    /// Makes a variant with this ID and these encoded fields. Under `@wire(int)` there are none.
     #[inline]
     pub fn new(id: i32, data: &[u8]) -> Self {
         Self { id, data: data.into() }
     }
 
-    /// The variant's ID.
+    /// Returns the variant's ID.
     #[inline]
     pub fn id(&self) -> i32 {
         self.id
     }
 
-    /// The variant's fields, as a protobuf message.
+    /// Returns the variant's fields, as a protobuf message.
     #[inline]
     pub fn data(&self) -> &[u8] {
         &self.data

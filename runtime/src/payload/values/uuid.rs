@@ -13,12 +13,12 @@ impl Uuid {
     /// All zeros, which is the default.
     pub const NIL: Self = Self([0; 16]);
 
-    /// From its bytes, in the order that they print.
+    /// Makes it from its bytes, in the order that they print.
     pub const fn from_bytes(bytes: [u8; 16]) -> Self {
         Self(bytes)
     }
 
-    /// From the number that its hexadecimal digits spell.
+    /// Makes it from the number that its hexadecimal digits spell.
     pub const fn from_u128(number: u128) -> Self {
         Self(number.to_be_bytes())
     }
@@ -28,12 +28,12 @@ impl Uuid {
         uuid::Builder::from_random_bytes(crate::payload::host::random_bytes()).into_uuid().into()
     }
 
-    /// Its bytes, in the order that they print.
+    /// Returns its bytes, in the order that they print.
     pub const fn as_bytes(&self) -> &[u8; 16] {
         &self.0
     }
 
-    /// The number that its hexadecimal digits spell.
+    /// Returns the number that its hexadecimal digits spell.
     pub const fn as_u128(&self) -> u128 {
         u128::from_be_bytes(self.0)
     }

@@ -43,7 +43,8 @@ pub fn end_len(out: &mut Vec<u8>, Pending { start, spare }: Pending) {
     }
 }
 
-/// Most guesses are right, so moving the other messages once is cheaper than measuring all of them.
+/// Moves a message whose length outgrew its room. Most guesses are right, so moving the other
+/// messages once is cheaper than measuring all of them.
 #[inline(never)]
 fn refit(out: &mut Vec<u8>, start: usize, reserved: usize) {
     let (end, len) = (out.len(), (out.len() - start) as u64);

@@ -33,7 +33,7 @@ pub enum WireType {
 }
 
 impl WireType {
-    /// How many bytes every value takes, if that is fixed.
+    /// Returns how many bytes every value takes, if that is fixed.
     #[inline]
     pub(crate) const fn width(self) -> Option<usize> {
         match self {
@@ -44,7 +44,7 @@ impl WireType {
     }
 }
 
-/// The number that starts a record.
+/// Returns the number that starts a record.
 #[inline]
 pub const fn tag(id: u32, wire: WireType) -> u64 {
     (id as u64) << 3 | wire as u64

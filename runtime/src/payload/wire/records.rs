@@ -37,12 +37,12 @@ impl fmt::Display for Broken {
 pub struct Records<'a>(&'a [u8]);
 
 impl<'a> Records<'a> {
-    /// Over the contents of a message.
+    /// Starts at the first record of a message.
     pub fn new(message: &'a [u8]) -> Self {
         Self(message)
     }
 
-    /// The bytes that no record has covered yet.
+    /// Returns the bytes that no record has covered yet.
     pub fn rest(&self) -> &'a [u8] {
         self.0
     }

@@ -7,7 +7,7 @@ use super::unchecked::Out;
 use super::varint::long_varint_bytes;
 use super::varint_len;
 
-/// A tag's bytes as a little-endian word, and how many there are. A tag of zero has none.
+/// Returns a tag's bytes as a little-endian word, and how many there are. A tag of zero has none.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub const fn tag_word(tag: u64) -> (u64, usize) {
     let len = if tag == 0 { 0 } else { varint_len(tag) };
@@ -58,7 +58,7 @@ pub fn put_tagged_bytes(out: &mut Vec<u8>, tag: u64, bytes: &[u8]) {
     out.extend_from_slice(bytes);
 }
 
-/// [`put_tagged_bytes`] for a length that is a constant.
+/// Does what [`put_tagged_bytes`] does, for a length that is a constant.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn put_tagged_short(out: &mut Vec<u8>, tag: u64, bytes: &[u8]) {
     if bytes.len() > 16 {

@@ -92,8 +92,8 @@ pub fn unpack(bytes: &[u8], out: &mut Numbers) -> Option<usize> {
     unsafe { ssse3::unpack(bytes, out) }
 }
 
-/// `None` unless the bytes are UTF-8. Real saves are mostly ASCII names and paths, on which std's
-/// check takes longer than the allocation.
+/// Copies the bytes into a string, if they are UTF-8. Real saves are mostly ASCII names and paths,
+/// on which std's check takes longer than the allocation.
 #[inline]
 pub fn to_text(bytes: &[u8]) -> Option<String> {
     if is_ascii(bytes) {
@@ -104,7 +104,8 @@ pub fn to_text(bytes: &[u8]) -> Option<String> {
     }
 }
 
-/// The last word overlaps the one before it, where std would go on byte by byte.
+/// Says whether all bytes are ASCII. The last word overlaps the one before it, where std would go
+/// on byte by byte.
 #[inline]
 fn is_ascii(bytes: &[u8]) -> bool {
     let Some(&last) = bytes.last_chunk() else {

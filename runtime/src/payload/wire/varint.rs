@@ -17,7 +17,7 @@ pub fn put_varint(out: &mut Vec<u8>, value: u64) {
     }
 }
 
-/// A varint's bytes as a little-endian number, which returns in registers.
+/// Returns a varint's bytes as a little-endian number, which returns in registers.
 #[inline(never)]
 pub(super) fn long_varint_bytes(value: u64) -> u128 {
     let len = varint_len(value);
@@ -31,7 +31,7 @@ pub(super) fn long_varint_bytes(value: u64) -> u128 {
     u128::from(low | more) | u128::from(high) << 64
 }
 
-/// How many bytes [`put_varint`] writes.
+/// Returns how many bytes [`put_varint`] writes.
 #[inline]
 pub const fn varint_len(value: u64) -> usize {
     (value | 1).ilog2() as usize / 7 + 1
@@ -55,7 +55,8 @@ pub fn take_varint(bytes: &mut &[u8]) -> Option<u64> {
     Some(value)
 }
 
-/// The value and its length, which is `usize::MAX` for a bad one: a pair returns in registers.
+/// Returns the value and its length, which is `usize::MAX` for a bad one: a pair returns in
+/// registers.
 #[inline(never)]
 pub fn long_varint(bytes: &[u8]) -> (u64, usize) {
     let (mut value, mut done) = (0, 0);

@@ -11,14 +11,14 @@ use crate::payload::transcoder::Transcoder;
 use crate::{Error, Header, Options, Warning};
 
 impl SaveFile {
-    /// Its header, with no look at the rest.
+    /// Returns its header, with no look at the rest.
     pub fn header(&self, options: &Options) -> Result<Header, Error> {
         options.header_from(self)
     }
 
-    /// The error or the warnings of a load by the game with this history, up to the point where
-    /// an older save would be migrated.
-    pub fn judge(&self, timeline: &Timeline, options: &Options) -> Result<Vec<Warning>, Error> {
+    /// Returns the error or the warnings of a load by the game with this history, up to the point
+    /// where an older save would be migrated.
+    pub fn check_loads(&self, timeline: &Timeline, options: &Options) -> Result<Vec<Warning>, Error> {
         // A file is read as one release only.
         let ours = OnceCell::new();
         let transcoder =

@@ -10,7 +10,7 @@ use crate::{Error, Uuid};
 const KEY: &str = "digest";
 
 impl Document {
-    /// A hash of all that the save says, whatever its form. The payload must be canonical.
+    /// Returns a hash of all that the save says, whatever its form. The payload must be canonical.
     pub(super) fn digest(&self) -> Result<Uuid, Error> {
         let attachments = self.attachments().iter();
         let attachments = attachments.map(|(name, bytes)| hash(&[name.as_bytes(), bytes]));
@@ -29,7 +29,7 @@ pub(super) fn append(json: &mut Vec<u8>, digest: Uuid) {
     json.extend(format!(",\n  \"{KEY}\": \"{digest}\"\n}}\n").bytes());
 }
 
-/// What [`append`] wrote, wherever an editor has moved it.
+/// Returns what [`append`] wrote, wherever an editor has moved it.
 pub(super) fn find(json: &str) -> Option<Uuid> {
     let mut reader = Reader::new(json);
     reader.begin_object().ok()?;

@@ -46,17 +46,18 @@ pub struct SaveFile {
 }
 
 impl SaveFile {
-    /// Whether it is in the binary form.
+    /// Says whether it is in the binary form.
     pub fn is_binary(&self) -> bool {
         crate::file::format::is_binary(self).unwrap_or(false)
     }
 
-    /// Whether it is a binary save with a signature, right or wrong.
+    /// Says whether it is a binary save with a signature, right or wrong.
     pub fn is_signed(&self) -> bool {
         crate::file::format::is_signed(self)
     }
 
-    /// The version that it describes, if it is a binary save of the one that `wanted` names.
+    /// Returns the version that it describes, if it is a binary save of the one that `wanted`
+    /// names.
     fn release(&self, wanted: &Header, options: &Options) -> Option<Release> {
         let reader = Reader::open(self as &dyn Source, &options.limits, None).ok()?;
         let Header { root, version, fingerprint, oldest_reader, .. } = reader.header().clone();
@@ -97,7 +98,8 @@ impl Document {
         }
     }
 
-    /// A save of one release with no IDs and no time, so that equal payloads give equal files.
+    /// Makes a save of one release with no IDs and no time, so that equal payloads give equal
+    /// files.
     pub fn golden(timeline: &Timeline, release: &Release, payload: Vec<u8>) -> Self {
         let schema = release.schema.clone();
         let mut header = Header::stamped(timeline.identity().into(), schema.version, Stamp::BLANK);
@@ -115,8 +117,8 @@ impl Document {
         Self::read_for(file, None, options, history)
     }
 
-    /// Like [`read`](Self::read), for a save that will replace `old`. If it is JSON that was shown
-    /// from that file, the schema is the one in there, which no history need have.
+    /// Works like [`read`](Self::read), for a save that will replace `old`. If it is JSON that was
+    /// shown from that file, the schema is the one in there, which no history need have.
     pub fn read_for<E: From<Error>>(
         file: &SaveFile,
         old: Option<&SaveFile>,
@@ -157,8 +159,8 @@ impl Document {
         Ok(Self { is_edited: !is_as_shown, has_own_schema, ..document })
     }
 
-    /// What can be read of a damaged file, and what cannot. `history` is asked where the file has
-    /// lost its schema or its header.
+    /// Returns what can be read of a damaged file, and what cannot. `history` is asked where the
+    /// file has lost its schema or its header.
     pub fn salvage<E: From<Error>>(
         file: &SaveFile,
         options: &Options,
@@ -184,17 +186,18 @@ impl Document {
         Ok((Self { is_signed: file.is_signed(), is_edited, has_own_schema, ..document }, losses))
     }
 
-    /// All its sections.
+    /// Returns all its sections.
     pub fn payload(&self) -> &[u8] {
         &self.body.payload
     }
 
-    /// Its attachments.
+    /// Returns its attachments.
     pub fn attachments(&self) -> &Attachments {
         &self.body.attachments
     }
 
-    /// The warnings that a load would give of the values that were mended when it was saved.
+    /// Returns the warnings that a load would give of the values that were mended when it was
+    /// saved.
     pub fn mend_warnings(&self) -> Vec<Warning> {
         crate::file::mend::warnings(&self.body.mends())
     }
@@ -206,7 +209,7 @@ impl Document {
         Ok(warnings)
     }
 
-    /// The file in the form that `options` asks for, with its header as it is.
+    /// Returns the file in the form that `options` asks for, with its header as it is.
     pub fn into_bytes(mut self, options: &Options) -> Result<Vec<u8>, Error> {
         self.canonicalize(options)?;
         self.write(options)

@@ -17,7 +17,7 @@ struct Replaced {
 }
 
 impl Document {
-    /// Like [`into_bytes`](Self::into_bytes), for a file that takes the place of `old`.
+    /// Works like [`into_bytes`](Self::into_bytes), for a file that takes the place of `old`.
     ///
     /// An edit is a new revision, which descends from the save that it was made from and from `old`.
     /// A mere change of form keeps its revision, unless sync would then bring `old` back.
@@ -48,7 +48,7 @@ impl Document {
         self.write(options)
     }
 
-    /// Whether the file is this very save, in whatever form.
+    /// Says whether the file is this very save, in whatever form.
     fn is_held_by<E: From<Error>>(
         &self,
         file: &SaveFile,
@@ -62,7 +62,8 @@ impl Document {
         })
     }
 
-    /// The time stays, since it tells the player when the game was played.
+    /// Gives the header a new stamp. The time stays, since it tells the player when the game was
+    /// played.
     fn restamp(&mut self, mut stamp: Stamp) {
         let Header { version, minor_version, oldest_reader, fingerprint, saved_at, .. } =
             self.header;
@@ -81,7 +82,7 @@ impl Replaced {
         Some(Self { header, is_whole: options.check(file).is_ok() })
     }
 
-    /// Whether a save with this header can take its place as it is.
+    /// Says whether a save with this header can take its place as it is.
     fn yields_to(&self, new: &Header) -> bool {
         match self.is_whole {
             true => new.revision != self.header.revision && new.includes(&self.header),
@@ -89,7 +90,7 @@ impl Replaced {
         }
     }
 
-    /// For a new revision that is made from `source`.
+    /// Makes the stamp of a new revision that is made from `source`.
     fn stamp_for(&self, source: &Header) -> Stamp {
         let mut stamp = if !self.is_whole || source.includes(&self.header) {
             Stamp::after(source)

@@ -15,22 +15,22 @@ enum Source {
 }
 
 impl Choices {
-    /// Random decisions, the same for one seed on every machine.
+    /// Makes random decisions, the same for one seed on every machine.
     pub fn seeded(seed: u64) -> Self {
         Self { source: Source::Random { state: seed }, record: Vec::new() }
     }
 
-    /// The decisions of a record, and after its end the simplest ones.
+    /// Makes the decisions of a record, and after its end the simplest ones.
     pub fn replay(record: Vec<u64>) -> Self {
         Self { source: Source::Replay(record.into_iter()), record: Vec::new() }
     }
 
-    /// Every decision so far.
+    /// Returns every decision so far.
     pub fn record(&self) -> &[u64] {
         &self.record
     }
 
-    /// A number from 0 to `max`, both included.
+    /// Draws a number from 0 to `max`, both included.
     pub fn up_to(&mut self, max: u64) -> u64 {
         let choice = match &mut self.source {
             Source::Random { state } => {
@@ -42,13 +42,13 @@ impl Choices {
         choice
     }
 
-    /// True about once in `n` times. False is the simpler answer.
+    /// Says yes about once in `n` times. False is the simpler answer.
     pub fn one_in(&mut self, n: u64) -> bool {
         let last = n.saturating_sub(1);
         self.up_to(last) == last
     }
 
-    /// One of the items, of which the first is the simplest.
+    /// Draws one of the items, of which the first is the simplest.
     ///
     /// # Panics
     /// If there are none.
@@ -57,7 +57,8 @@ impl Choices {
     }
 }
 
-/// SplitMix64, spelled out because a library's stream may change between its versions.
+/// Steps SplitMix64, which is spelled out because a library's stream may change between its
+/// versions.
 fn split_mix(state: &mut u64) -> u64 {
     *state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let mixed = (*state ^ (*state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -40,25 +40,26 @@ pub struct Goldens {
 }
 
 impl<'a> Sampler<'a> {
-    /// A sampler for the schema's root.
+    /// Makes a sampler for the schema's root.
     pub fn new(schema: &'a Schema) -> Self {
         let (survey, transcoder) = (Survey::of(&schema.types), Transcoder::of_root(schema));
         Self { schema, survey, transcoder, unknown_variants: true, reaches_max_len: false }
     }
 
-    /// Never puts an unknown ID into an open enum.
+    /// Has it put no unknown ID into an open enum.
     #[must_use]
     pub fn without_unknown_variants(self) -> Self {
         Self { unknown_variants: false, ..self }
     }
 
-    /// Often fills a field to its `@max_len`, even where that makes a [sample](Self::sample) large.
+    /// Has it often fill a field to its `@max_len`, even where that makes a [sample](Self::sample)
+    /// large.
     #[must_use]
     pub fn reaching_max_len(self) -> Self {
         Self { reaches_max_len: true, ..self }
     }
 
-    /// The payload that these choices lead to. Its refs have targets wherever they can.
+    /// Returns the payload that these choices lead to. Its refs have targets wherever they can.
     ///
     /// # Errors
     /// If no valid value was found, as when an array needs more keys than their type has.
@@ -67,7 +68,7 @@ impl<'a> Sampler<'a> {
         self.draw(choices, None, echo)
     }
 
-    /// The same payloads for the same schema, on every machine.
+    /// Returns the same payloads for the same schema, on every machine.
     ///
     /// # Errors
     /// As for [`Self::sample`].

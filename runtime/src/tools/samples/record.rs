@@ -20,12 +20,12 @@ pub(super) enum Held {
 }
 
 impl Held {
-    /// A message with these fields.
+    /// Makes a message with these fields.
     pub fn message(fields: impl IntoIterator<Item = (u32, Held)>) -> Self {
         Self::One(Record::Len(message_bytes(fields)))
     }
 
-    /// The value as an element of something, where only a single record fits.
+    /// Returns the value as an element of something, where only a single record fits.
     pub fn into_element(self) -> Record {
         match self {
             Self::One(record) => record,

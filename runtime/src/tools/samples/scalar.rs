@@ -16,7 +16,8 @@ pub(super) struct Rules {
 }
 
 impl Rules {
-    /// Inside a field or newtype with these attributes. Constraints add up; encodings do not.
+    /// Returns what holds inside a field or newtype with these attributes. Constraints add up;
+    /// encodings do not.
     pub fn under(&self, attributes: &Attributes) -> Self {
         Self {
             wire: attributes.wire,
@@ -26,22 +27,23 @@ impl Rules {
         }
     }
 
-    /// For the elements of a list, set or array, and a map's values.
+    /// Returns what holds for the elements of a list, set or array, and for a map's values.
     pub fn for_elements(&self) -> Self {
         Self { max_len: None, ..self.clone() }
     }
 
-    /// For a map's keys and a tuple's parts.
+    /// Returns what holds for a map's keys and a tuple's parts.
     pub fn wire_only(&self) -> Self {
         Self { wire: self.wire, ..Self::default() }
     }
 
-    /// Whether the schema names an end for the numbers here.
+    /// Says whether the schema names an end for the numbers here.
     pub fn has_ends(&self) -> bool {
         self.quantize.is_some() || !self.ranges.is_empty()
     }
 
-    /// A length that is mostly up to `usual`, and now and then up to `long` or the bound itself.
+    /// Draws a length that is mostly up to `usual`, and now and then up to `long` or the bound
+    /// itself.
     pub fn length(&self, choices: &mut Choices, usual: u64, long: u64) -> usize {
         let bound = self.max_len.unwrap_or(u64::MAX);
         let length = match choices.one_in(8) {
@@ -53,7 +55,7 @@ impl Rules {
     }
 }
 
-/// `None` if the ranges leave no value.
+/// Draws an integer, unless the ranges leave none.
 pub(super) fn int(
     choices: &mut Choices,
     int: Int,
@@ -87,7 +89,8 @@ pub(super) fn int(
     })
 }
 
-/// What a game might really hold. Each aim has its own band, so one of them is not the default.
+/// Draws what a game might really hold. Each aim has its own band, so one of them is not the
+/// default.
 fn modest(choices: &mut Choices, aim: Aim) -> i128 {
     let (first, last) = match aim {
         Aim::Low => (1, 9),
@@ -114,7 +117,7 @@ fn between(choices: &mut Choices, low: i128, high: i128) -> i128 {
     value.clamp(low, high)
 }
 
-/// `None` if the ranges leave no value. `narrow` asks for an `f32`.
+/// Draws a float, unless the ranges leave none. `narrow` asks for an `f32`.
 pub(super) fn float(
     choices: &mut Choices,
     narrow: bool,
@@ -158,7 +161,7 @@ pub(super) fn float(
     })
 }
 
-/// The first step at which `reached` holds, or the number of steps.
+/// Returns the first step at which `reached` holds, or the number of steps.
 fn first_step(quantize: Quantize, reached: impl Fn(u64) -> bool) -> u64 {
     let (mut low, mut high) = (0, quantize.last_step() + 1);
     while low < high {
@@ -210,7 +213,7 @@ pub(super) fn string(choices: &mut Choices, rules: &Rules) -> Record {
     Record::Len(text.into_bytes())
 }
 
-/// Two words that say where they stand, so that a snapshot shows where a step took them.
+/// Draws two words that say where they stand, so that a snapshot shows where a step took them.
 pub(super) fn label(choices: &mut Choices, field: &str, rules: &Rules, aim: Aim) -> Record {
     const LONGEST_REACHED: u64 = 1024;
     let bound = rules.max_len.unwrap_or(u64::MAX);
@@ -224,7 +227,7 @@ pub(super) fn label(choices: &mut Choices, field: &str, rules: &Rules, aim: Aim)
     Record::Len(text.into_bytes())
 }
 
-/// Exactly `len` bytes, in fewer characters.
+/// Pads a text to exactly `len` bytes, in fewer characters.
 pub(super) fn padded(text: String, len: usize) -> String {
     let room = len - text.len();
     text + &"x".repeat(room % 2) + &"é".repeat(room / 2)

@@ -37,7 +37,8 @@ impl<'a> Survey<'a> {
         survey
     }
 
-    /// `None` if the fields have no finite value.
+    /// Returns how deep the shallowest value of these fields nests, or `None` if they have no
+    /// finite value.
     pub fn height(&self, fields: &[Field]) -> Option<usize> {
         self.tallest(fields.iter().map(|field| &field.ty))
     }
@@ -46,12 +47,13 @@ impl<'a> Survey<'a> {
         !self.keyed_in([ty]).wanted.is_empty()
     }
 
-    /// The structs with a `@key` that a value of `ty` can hold.
+    /// Returns the structs with a `@key` that a value of `ty` can hold.
     pub fn keyed_structs(&self, ty: &'a Type) -> BTreeSet<&'a str> {
         self.keyed_in([ty]).held
     }
 
-    /// The fields in an order in which keys come before the refs to them, as far as there is one.
+    /// Returns the fields in an order in which keys come before the refs to them, as far as there
+    /// is one.
     pub fn keys_first(&self, fields: &'a [Field]) -> Vec<&'a Field> {
         if !fields.iter().any(|field| self.has_refs(&field.ty)) {
             return fields.iter().collect();

@@ -96,7 +96,8 @@ impl<'a> Tour<'a> {
         goals
     }
 
-    /// As few as will do, since a field of the root takes one more file for each.
+    /// Returns the aims for a type. They are as few as will do, since a field of the root takes one
+    /// more file for each.
     fn aims_at(&self, ty: &Type, rules: &Rules, has_default: bool) -> &'static [Aim] {
         let is_bounded = rules.max_len.is_some();
         match ty {
@@ -121,7 +122,7 @@ impl<'a> Tour<'a> {
         was_open
     }
 
-    /// How many goals are met.
+    /// Returns how many goals are met.
     pub fn progress(&self) -> usize {
         self.met.len()
     }
@@ -139,7 +140,7 @@ impl<'a> Tour<'a> {
         next.is_some_and(|goal| goal.is_in(field))
     }
 
-    /// Whether a declaration that `ty` can hold has an open goal.
+    /// Says whether a declaration that `ty` can hold has an open goal.
     pub fn is_open_under(&self, ty: &'a Type) -> bool {
         let (mut seen, mut waiting) = (BTreeSet::new(), Vec::new());
         push_held(ty, &mut waiting);
@@ -154,7 +155,7 @@ impl<'a> Tour<'a> {
         false
     }
 
-    /// The fields and variants with an open goal, as in `Player.pet`.
+    /// Returns the fields and variants with an open goal, as in `Player.pet`.
     pub fn missed(&self) -> Vec<String> {
         let mut missed = Vec::new();
         for (owner, def) in self.types.iter() {
@@ -173,7 +174,7 @@ pub(super) fn is_enum(types: &Types, ty: &Type) -> bool {
     matches!(ty, Type::Named(name) if matches!(types.get(name), Some(TypeDef::Enum(_))))
 }
 
-/// A ref holds only a key, not the struct that it names.
+/// Adds the declarations that a type holds. A ref holds only a key, not the struct that it names.
 fn push_held<'a>(ty: &'a Type, names: &mut Vec<&'a str>) {
     ty.walk(&mut |ty| {
         if let Type::Named(name) = ty {

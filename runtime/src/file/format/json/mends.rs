@@ -7,7 +7,7 @@ use crate::payload::json::{Reader, Writer};
 use crate::{Error, Mend, Path};
 
 impl Extra {
-    /// The entry that holds these mends, if there are any.
+    /// Returns the entry that holds these mends, if there are any.
     pub(crate) fn of_mends(mends: &[Mend]) -> Option<Self> {
         let mut out = Writer::new();
         write(mends, &mut out);
@@ -15,7 +15,7 @@ impl Extra {
         (!mends.is_empty()).then(|| Self { kind: EntryKind::MENDS, id: 0, name: Vec::new(), data })
     }
 
-    /// `None` for any other entry.
+    /// Returns the mends in this entry, if it is the one that holds them.
     pub(crate) fn mends(&self) -> Option<Vec<Mend>> {
         let is_ours = self.kind == EntryKind::MENDS && self.id == 0 && self.name.is_empty();
         read(&mut Reader::new(str::from_utf8(&self.data).ok().filter(|_| is_ours)?)).ok()

@@ -28,7 +28,7 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
     Err(json::Reader::new(&text).place(Error::new(ErrorKind::Corrupt, message), offset))
 }
 
-/// The text of a file that is not a binary save.
+/// Returns the text of a file that is not a binary save.
 pub(super) fn text(bytes: Cow<'_, [u8]>) -> Result<Cow<'_, str>, Error> {
     let blame = |error, bytes: &[u8]| if mentions_header(bytes) { error } else { not_a_save() };
     match bytes {

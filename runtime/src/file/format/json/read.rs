@@ -62,7 +62,8 @@ impl<'a> Envelope<'a> {
         Ok(Self { header, body, rest, early_data, early_fault })
     }
 
-    /// The data of a `newer` version may have fields that the transcoder lacks.
+    /// Reads the attachments and the data. The data of a `newer` version may have fields that the
+    /// transcoder lacks.
     pub(crate) fn into_body(
         self,
         transcoder: &Transcoder,
@@ -73,7 +74,7 @@ impl<'a> Envelope<'a> {
         self.finish(|data| transcoder.read_json(data, limits, unknown))
     }
 
-    /// The attachments, and the start of the data, with no look at what follows.
+    /// Returns the attachments, and the start of the data, with no look at what follows.
     pub(crate) fn into_data(mut self) -> Result<(Body<'static>, Reader<'a>), Error> {
         while self.early_data.is_none() {
             match self.rest.next_key()?.ok_or_else(no_data)? {
@@ -222,7 +223,8 @@ pub(super) fn each_member<'a>(
     Ok(())
 }
 
-/// An unknown key is a later format's or a person's note, unless it is a slip of the finger.
+/// Steps over an unknown key's value. An unknown key is a later format's or a person's note, unless
+/// it is a slip of the finger.
 fn skip_unknown(reader: &mut Reader<'_>, key: &str, known: &[&str]) -> Result<(), Error> {
     match known.iter().find(|name| savewright_model::slips(key, name) <= 1) {
         None => reader.skip(),

@@ -19,7 +19,7 @@ impl Ancestry {
         bytes
     }
 
-    /// `None` if the bytes are broken.
+    /// Reads what `to_bytes` wrote, or gives `None` if the bytes are broken.
     pub(crate) fn from_bytes(mut bytes: &[u8]) -> Option<Self> {
         if bytes.is_empty() {
             return Some(Self::NONE);

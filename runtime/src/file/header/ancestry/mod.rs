@@ -36,7 +36,7 @@ pub(crate) enum RunKind {
 impl RunKind {
     const MASK: u64 = 3;
 
-    /// The ID of the run that a save starts.
+    /// Returns the ID of the run that a save starts.
     fn start(self, revision: Uuid) -> u64 {
         XxHash64::oneshot(0, revision.as_bytes()) & !Self::MASK | self as u64
     }
@@ -71,7 +71,7 @@ struct Run {
 impl Ancestry {
     pub(crate) const NONE: Self = Self(None);
 
-    /// For the save `revision`, which follows `parent`.
+    /// Makes the ancestry of the save `revision`, which follows `parent`.
     pub(crate) fn after(parent: &Header, revision: Uuid, kind: RunKind) -> Self {
         if tips::take(parent.revision) && kind.has(parent.own_run().id) {
             let earlier = parent.runs().skip(1).collect();
@@ -80,7 +80,8 @@ impl Ancestry {
         Self::new(kind.start(revision), parent.horizon(), parent.runs().collect())
     }
 
-    /// For the save `revision`, which follows both, and whose generation is above theirs.
+    /// Makes the ancestry of the save `revision`, which follows both, and whose generation is above
+    /// theirs.
     pub(crate) fn joining(parents: [&Header; 2], revision: Uuid, kind: RunKind) -> Self {
         let now = parents[0].generation.max(parents[1].generation).saturating_add(1);
         let [a, b] = parents.map(Header::runs_by_id);
@@ -119,7 +120,7 @@ impl Ancestry {
 }
 
 impl Header {
-    /// Whether it is known to be `other`, or to descend from it.
+    /// Says whether it is known to be `other`, or to descend from it.
     pub(crate) fn includes(&self, other: &Self) -> bool {
         let wanted = other.own_run();
         let reaches = |run: Run| run.id == wanted.id && run.generation >= wanted.generation;
@@ -127,7 +128,7 @@ impl Header {
         other.revision != Uuid::NIL && (self.revision == other.revision || follows())
     }
 
-    /// Whether the two are known to share no save.
+    /// Says whether the two are known to share no save.
     pub(crate) fn is_unrelated_to(&self, other: &Self) -> bool {
         let theirs = other.runs_by_id();
         self.playthrough != other.playthrough
@@ -136,7 +137,7 @@ impl Header {
             && !self.runs().any(|run| theirs.contains_key(&run.id))
     }
 
-    /// Whether its history has an overwrite that the other's lacks.
+    /// Says whether its history has an overwrite that the other's lacks.
     pub(crate) fn overwrites_beyond(&self, other: &Self) -> bool {
         let theirs = other.runs_by_id();
         let is_new = |run: &Run| match theirs.get(&run.id) {
@@ -147,7 +148,7 @@ impl Header {
         self.runs().any(|run| RunKind::Overwrite.has(run.id) && is_new(&run))
     }
 
-    /// Whether its history is known to hold exactly the edits that the two histories share.
+    /// Says whether its history is known to hold exactly the edits that the two histories share.
     pub(crate) fn is_base_of(&self, sides: [&Self; 2]) -> bool {
         let [own, a, b] = [self, sides[0], sides[1]].map(Self::runs_by_id);
         let reach = |runs: &BTreeMap<u64, Run>, id| runs.get(id).map(|run| run.generation);

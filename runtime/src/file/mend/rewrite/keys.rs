@@ -16,7 +16,7 @@ pub(crate) fn identity(owner: NameId, key: RawValue<'_>) -> Identity {
     (owner, stored(key))
 }
 
-/// The key once it is mended, as records that are equal for equal keys.
+/// Returns the key once it is mended, as records that are equal for equal keys.
 pub(super) fn stored(key: RawValue<'_>) -> Vec<u8> {
     let mut mender = Mender { in_ref: true, ..Mender::new(key) };
     mender.field(1, key, &[]);
@@ -31,7 +31,7 @@ pub(super) struct FreeKeys {
 }
 
 impl<'a> Mender<'a> {
-    /// Whether the value is a record with an earlier one's key. If so, it is noted as removed.
+    /// Says whether the value is a record with an earlier one's key. If so, it is noted as removed.
     pub(super) fn drops_repeat(&mut self, record: RawValue<'a>) -> bool {
         let NodeKind::Message(message) = &record.node.kind else { return false };
         let owner = message.key().and_then(|spec| spec.key_of);
@@ -81,7 +81,8 @@ fn repeated(owner: NameId, key: RawValue<'_>) -> String {
     format!("another `{}` has the @key {}", key.table.names[owner], key.brief())
 }
 
-/// The bytes of another key of the same type, which differs for each distance while the type has room.
+/// Returns the bytes of another key of the same type, which differs for each distance while the
+/// type has room.
 fn varied(key: RawValue<'_>, distance: u64) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
     match &key.node.kind {

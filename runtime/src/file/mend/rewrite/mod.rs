@@ -21,8 +21,8 @@ use crate::payload::wire::{Records, WireType, begin_len, end_len, put_bytes, put
 use crate::{Mend, Path};
 
 impl Transcoder {
-    /// A payload for [`Self::canonical`] to check, with a mend for each value that had to change.
-    /// No record keeps a key that is `taken`.
+    /// Returns a payload for [`Self::canonical`] to check, with a mend for each value that had to
+    /// change. No record keeps a key that is `taken`.
     pub(crate) fn mend(&self, written: &[u8], taken: HashSet<Identity>) -> (Vec<u8>, Vec<Mend>) {
         let root = self.value(written);
         let mut mender = Mender { used: taken, ..Mender::new(root) };
@@ -89,7 +89,7 @@ impl<'a> Mender<'a> {
         });
     }
 
-    /// Only a wrapper has a `default` from outside.
+    /// Mends each field of a message. Only a wrapper has a `default` from outside.
     fn message(&mut self, value: RawValue<'a>, message: &'a Message, default: &'a [u8]) {
         for (field, spec) in value.fields(&message.fields).zip(&message.fields) {
             match message.style {

@@ -11,7 +11,8 @@ use crate::payload::transcoder::table::NodeKind;
 use crate::payload::wire::{WireType, put_bytes, put_tag};
 
 impl Mender<'_> {
-    /// `default` is the value of the declared default's record, or empty.
+    /// Mends a value that has no parts. `default` is the value of the declared default's record, or
+    /// empty.
     pub(super) fn scalar(&mut self, id: u32, value: RawValue<'_>, default: &[u8]) {
         let bytes = match &value.node.kind {
             NodeKind::Number(number) => return self.number(id, value, number, default),
@@ -98,7 +99,8 @@ fn nearest(number: &Number, raw: u64, default: u64) -> u64 {
     }
 }
 
-/// A range with no upper end of its own is a circle, as for an angle.
+/// Brings a number into a range by whole turns. A range with no upper end of its own is a circle,
+/// as for an angle.
 fn wrapped(steps: Quantize, value: f64) -> f64 {
     let position = (value - steps.min).rem_euclid(steps.max - steps.min) / steps.step_size();
     steps.value_of(position.round() as u64).unwrap_or(steps.min)

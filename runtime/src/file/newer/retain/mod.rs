@@ -127,7 +127,7 @@ fn put<'k>(message: RawValue<'_>, kept: Option<&'k Kept>, records: &'k Keyed, ou
     out.extend_from_slice(kept.map_or(&[], |kept| &kept.unknown));
 }
 
-/// The type and the key of a keyed record.
+/// Returns the type and the key of a keyed record.
 fn identity(value: RawValue<'_>) -> Option<(NameId, Vec<u8>)> {
     let NodeKind::Message(message) = &value.node.kind else { return None };
     let key = message.key()?;

@@ -242,7 +242,7 @@ impl<'a, 't> Parser<'a, 't> {
         }
     }
 
-    /// Any map may be a list of pairs, and an object wherever its keys can be strings.
+    /// Reads a map. Any map may be a list of pairs, and an object wherever its keys can be strings.
     fn map(&mut self, map: &Map, id: u32) -> Result<(), Error> {
         if self.reader.peek() == b'[' {
             self.reader.begin_list()?;

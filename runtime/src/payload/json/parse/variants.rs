@@ -41,7 +41,7 @@ impl Parser<'_, '_> {
         Ok(bits)
     }
 
-    /// For an enum that is stored as a message.
+    /// Reads a variant of an enum that is stored as a message.
     pub(super) fn variant(&mut self, variants: &Variants) -> Result<(), Error> {
         match self.variant_name(variants)? {
             Named::Known { variant, has_body: true } => {
@@ -65,7 +65,7 @@ impl Parser<'_, '_> {
         put_bytes(&mut self.out, data);
     }
 
-    /// For an enum under `@wire(int)`.
+    /// Reads a variant of an enum under `@wire(int)`.
     pub(super) fn int_variant(&mut self, variants: &Variants) -> Result<i32, Error> {
         match self.variant_name(variants)? {
             Named::Known { variant, .. } => Ok(variant.id),

@@ -39,7 +39,7 @@ impl<'a> Reader<'a> {
         Self { text, position: 0, token: 0, is_first: false }
     }
 
-    /// The first byte of the next token, or 0 at the end.
+    /// Returns the first byte of the next token, or 0 at the end.
     #[inline]
     pub(crate) fn peek(&mut self) -> u8 {
         let bytes = self.text.as_bytes();
@@ -60,7 +60,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Most of a pretty text is indentation, so this takes eight bytes at a time.
+    /// Steps over indentation eight bytes at a time, since it is most of a pretty text.
     #[inline]
     fn skip_indentation(&mut self) {
         while let Some(eight) = self.text.as_bytes()[self.position..].first_chunk() {
@@ -83,7 +83,8 @@ impl<'a> Reader<'a> {
         len.inspect(|len| self.position += len).is_some()
     }
 
-    /// Text that is pasted from a web page or a chat is indented with no-break spaces.
+    /// Steps over a space outside ASCII. Text that is pasted from a web page or a chat is indented
+    /// with no-break spaces.
     #[cold]
     fn skip_wide_space(&mut self) -> bool {
         let next = self.text.get(self.position..).and_then(|rest| rest.chars().next());
@@ -91,7 +92,7 @@ impl<'a> Reader<'a> {
         space.inspect(|space| self.position += space.len_utf8()).is_some()
     }
 
-    /// Where the token last looked at begins, for [`Self::place`].
+    /// Returns where the token last looked at begins, for [`Self::place`].
     #[inline]
     pub(crate) fn token(&self) -> usize {
         self.token
@@ -112,7 +113,7 @@ impl<'a> Reader<'a> {
         error.at_line(line + 1, before[line_start..].chars().count() + 1)
     }
 
-    /// The error for a value of another kind than `expected`, or for no value.
+    /// Makes the error for a value of another kind than `expected`, or for no value.
     #[cold]
     pub(crate) fn expected(&mut self, expected: &str) -> Error {
         let found = match self.peek() {
@@ -185,13 +186,13 @@ impl<'a> Reader<'a> {
         Ok(byte != closing)
     }
 
-    /// Whether the list has another element. If not, it is closed.
+    /// Says whether the list has another element. If not, it is closed.
     #[inline]
     pub(crate) fn next_item(&mut self) -> Result<bool, Error> {
         self.has_next(b']', "`,` or `]`")
     }
 
-    /// Whether the object has another member, whose key is then the next value.
+    /// Says whether the object has another member, whose key is then the next value.
     #[inline]
     pub(crate) fn next_member(&mut self) -> Result<bool, Error> {
         let has_next = self.has_next(b'}', "`,` or `}`")?;
@@ -213,7 +214,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// The object's next key, whose value comes next. `None` closes the object.
+    /// Returns the object's next key, whose value comes next. `None` closes the object.
     #[inline]
     pub(crate) fn next_key(&mut self) -> Result<Option<Cow<'a, str>>, Error> {
         if !self.next_member()? {
@@ -233,7 +234,7 @@ impl<'a> Reader<'a> {
         is_next
     }
 
-    /// `keep` must treat all bytes outside ASCII alike.
+    /// Takes the bytes for which `keep` holds. `keep` must treat all bytes outside ASCII alike.
     #[inline]
     fn take_while(&mut self, keep: impl Fn(u8) -> bool) -> &'a str {
         let (start, bytes) = (self.position, self.text.as_bytes());
@@ -245,13 +246,13 @@ impl<'a> Reader<'a> {
         &self.text[start..end]
     }
 
-    /// What stands without quotes: a number, `true`, `false`, `null` or a mistake.
+    /// Reads what stands without quotes: a number, `true`, `false`, `null` or a mistake.
     #[inline]
     fn word(&mut self) -> &'a str {
         self.take_while(|byte| IN_WORD[usize::from(byte)])
     }
 
-    /// A word, quoted or not, as `parse` reads it.
+    /// Reads a word, quoted or not, as `parse` reads it.
     #[inline]
     pub(crate) fn scalar<T>(
         &mut self,
@@ -265,7 +266,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// A whole number that is not negative, quoted or not.
+    /// Reads a whole number that is not negative, quoted or not.
     pub(crate) fn unsigned<T: TryFrom<i128>>(&mut self) -> Result<T, Error> {
         let whole = |word: &str| decimal::integer(word).filter(|number| *number >= 0);
         self.scalar("a whole number in range", |word| T::try_from(whole(word)?).ok())

@@ -36,7 +36,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The text up to a quote, an escape, or a byte that no string may hold.
+    /// Reads the text up to a quote, an escape, or a byte that no string may hold.
     #[inline]
     fn plain_text(&mut self) -> &'a str {
         let is_plain = |byte: u8| (byte != b'"') & (byte != b'\\') & (byte != b'\n') & (byte != 0);

@@ -41,7 +41,7 @@ pub(super) enum Verdict {
     Dangling,
 }
 
-/// A verdict on each mention, unless all are fine.
+/// Returns a verdict on each mention, unless all are fine.
 pub(super) fn judge(mut mentions: Vec<Mention>) -> Option<Vec<Verdict>> {
     let mut verdicts = vec![Verdict::Fine; mentions.len()];
     mentions.retain(|mention| mention.role != Role::Forgotten);
@@ -108,13 +108,13 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// For the ref whose record was written from `start` on. Says whether it dangles.
+    /// Notes the ref whose record was written from `start` on. Says whether it dangles.
     pub(super) fn mention_ref(&mut self, target: NameId, node: &'a Node, start: usize) -> bool {
         let value_len = self.written(node, start).bytes.len();
         self.mention_packed_ref(target, node, self.out.len() - value_len)
     }
 
-    /// For the ref whose value was written from `start` on. Says whether it dangles.
+    /// Notes the ref whose value was written from `start` on. Says whether it dangles.
     pub(super) fn mention_packed_ref(&mut self, target: NameId, node: &Node, start: usize) -> bool {
         if !self.follows_refs {
             return false;

@@ -106,7 +106,7 @@ impl<'a> Walk<'a> {
         .map(drop)
     }
 
-    /// What a path calls a field of the message that is written from `start` on.
+    /// Returns what a path calls a field of the message that is written from `start` on.
     #[cold]
     fn segment(&self, message: &Message, spec: &FieldSpec, start: usize) -> Option<Segment> {
         match message.style {
@@ -125,7 +125,8 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// As in a `oneof`, the last variant wins, merged with the repeats directly before it.
+    /// Writes an enum. As in a `oneof`, the last variant wins, merged with the repeats directly
+    /// before it.
     fn variant(&mut self, variants: &'a Variants, mut parts: impl Parts<'a>) -> Result<(), Error> {
         let base = self.runs.len();
         let (mut is_stored, mut last, mut unknown) = (false, None, Vec::new());

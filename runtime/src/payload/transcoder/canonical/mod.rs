@@ -46,7 +46,7 @@ pub(crate) struct Failure {
 }
 
 impl Transcoder {
-    /// The canonical form of the payload that `parts` make up.
+    /// Returns the canonical form of the payload that `parts` make up.
     pub(crate) fn rewrite(
         &self,
         parts: &[&[u8]],
@@ -203,7 +203,7 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    /// The value of `node` that was written from `start` on.
+    /// Returns the value of `node` that was written from `start` on.
     fn written(&self, node: &'a Node, start: usize) -> RawValue<'_> {
         RawValue { table: self.table, node, bytes: super::value::first_value(&self.out[start..]) }
     }

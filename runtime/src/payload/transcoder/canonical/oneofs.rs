@@ -12,12 +12,13 @@ use crate::payload::transcoder::table::Message;
 use crate::{Error, Limits};
 
 impl Transcoder {
-    /// The canonical form of a protobuf message. Of the members of a `@oneof`, the last one wins.
+    /// Returns the canonical form of a protobuf message. Of the members of a `@oneof`, the last one
+    /// wins.
     pub fn from_protobuf(&self, payload: &[u8], limits: &Limits) -> Result<Vec<u8>, Error> {
         self.rewrite(&[payload], limits, Mode::FromProtobuf, None).map_err(|failure| failure.error)
     }
 
-    /// The canonical form of a payload, unless protobuf's readers would drop a part of it.
+    /// Returns the canonical form of a payload, unless protobuf's readers would drop a part of it.
     pub fn to_protobuf(&self, payload: &[u8], limits: &Limits) -> Result<Vec<u8>, Error> {
         self.rewrite(&[payload], limits, Mode::ToProtobuf, None).map_err(|failure| failure.error)
     }

@@ -7,8 +7,8 @@ use crate::payload::transcoder::{Transcoder, memory_estimate};
 use crate::{Error, ErrorKind, Limits, Warning, WarningKind};
 
 impl Transcoder {
-    /// What can be read of a damaged or invalid payload, as a canonical one. Each loss adds a
-    /// warning with its path.
+    /// Returns what can be read of a damaged or invalid payload, as a canonical one. Each loss adds
+    /// a warning with its path.
     ///
     /// A bad field takes its default. A bad element or entry is removed, except where its position
     /// has a meaning: there it takes the default too. Of two records with one `@key` the first
@@ -82,7 +82,8 @@ impl<'a> Walk<'a> {
         is_written
     }
 
-    /// The stand-in for an element: its default where later ones must not move, else nothing.
+    /// Writes the stand-in for an element: its default where later ones must not move, else
+    /// nothing.
     pub(super) fn element_stand_in(
         &mut self,
         sequence: &Sequence,
@@ -107,7 +108,7 @@ impl<'a> Walk<'a> {
         Ok(is_written)
     }
 
-    /// Broken encoding after the record `last_id`: in a salvage, the fields before it stay.
+    /// Handles broken encoding after the record `last_id`. In a salvage, the fields before it stay.
     pub(super) fn cut_off(
         &mut self,
         message: &Message,

@@ -88,7 +88,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// The value of the next record, which must have this wire type.
+    /// Returns the value of the next record, which must have this wire type.
     #[inline]
     pub(super) fn next_of(
         &mut self,
@@ -101,7 +101,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// The value of the last record, which wins.
+    /// Returns the value of the last record, which wins.
     #[inline]
     pub(super) fn last(
         &mut self,

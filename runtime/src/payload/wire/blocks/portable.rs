@@ -7,7 +7,7 @@ pub fn pack(numbers: &[u16], out: &mut Bytes) -> usize {
     pack_from(0, numbers, out)
 }
 
-/// [`pack`] after `len` bytes that are there already.
+/// Does what [`pack`] does, after `len` bytes that are there already.
 #[inline]
 pub fn pack_from(mut len: usize, numbers: &[u16], out: &mut Bytes) -> usize {
     for &number in numbers {
@@ -24,7 +24,7 @@ pub fn unpack(bytes: &[u8], out: &mut Numbers) -> Option<usize> {
     unpack_from(0, 0, bytes, out)
 }
 
-/// [`unpack`] after `count` numbers, where `previous` is the byte before these.
+/// Does what [`unpack`] does, after `count` numbers. `previous` is the byte before these.
 #[inline]
 pub fn unpack_from(
     mut count: usize,

@@ -7,7 +7,8 @@ use super::{Bytes, Numbers, portable};
 /// For each mask of eight 16-bit lanes, the shuffle that gathers the bytes to keep, and their number.
 struct Shuffles([[u8; 16]; 256], [u8; 256]);
 
-/// A lane keeps `set` bytes if its bit is set, and else `clear`.
+/// Builds a shuffle for each mask of lanes. A lane keeps `set` bytes if its bit is set, and else
+/// `clear`.
 const fn shuffles(set: u8, clear: u8) -> Shuffles {
     let mut table = Shuffles([[0; 16]; 256], [0; 256]);
     let mut position = 0;

@@ -19,7 +19,7 @@ const FEW: usize = 16;
 /// The lowest number that is not short.
 const LONG: u64 = 1 << 14;
 
-/// How many varints end in these bytes.
+/// Returns how many varints end in these bytes.
 #[inline]
 pub fn count_varints(bytes: &[u8]) -> usize {
     // Sums of at most 255 stay in bytes, which vectorises well.

@@ -40,8 +40,8 @@ impl Memory<'_> {
 }
 
 impl<'a> Draw<'a, '_> {
-    /// An earlier value of the type, or else a new one. A value with a `@key` in it cannot come
-    /// again, but its other fields do.
+    /// Draws an earlier value of the type, or else a new one. A value with a `@key` in it cannot
+    /// come again, but its other fields do.
     pub(super) fn echo_or_draw(&mut self, ty: &'a Type, rules: &Rules) -> Option<Held> {
         if self.echo == Echo::Never || !self.has_room() {
             return self.value_of_kind(ty, rules);
@@ -79,7 +79,7 @@ impl<'a> Draw<'a, '_> {
         })
     }
 
-    /// If `differs`, draws with no echo: for a value that must be unlike the ones before it.
+    /// Draws with no echo if `differs`, for a value that must be unlike the ones before it.
     pub(super) fn afresh_if<T>(&mut self, differs: bool, draw: impl FnOnce(&mut Self) -> T) -> T {
         let own = self.echo;
         self.echo = if differs { Echo::Never } else { own };

@@ -19,7 +19,7 @@ impl Draw<'_, '_> {
         rules.max_len.filter(|len| *len <= most && self.filler > 0 && self.choices.one_in(3))
     }
 
-    /// Now and then, a string or bytes of the greatest length.
+    /// Now and then draws a string or bytes of the greatest length.
     pub(super) fn full_text(&mut self, rules: &Rules) -> Option<Record> {
         let len = self.bound_to_reach(rules, MOST_BYTES)?;
         self.filler = self.filler.saturating_sub((len / BYTES_PER_VALUE) as usize);

@@ -335,7 +335,8 @@ impl<'a, 'c> Draw<'a, 'c> {
         })
     }
 
-    /// Its ID lies far from those that a later version is likely to give a meaning.
+    /// Draws a variant that the schema does not list. Its ID lies far from those that a later
+    /// version is likely to give a meaning.
     fn unknown_variant(&mut self, def: &Enum) -> Option<(i32, Vec<(u32, Held)>)> {
         let start = if def.as_int && self.choices.one_in(2) { i32::MIN } else { 70_000 };
         let id = (start..i32::MAX).find(|id| def.variant(*id).is_none())?;

@@ -34,7 +34,7 @@ impl<'a> Draw<'a, '_> {
         tour.meet(owner, Goal::value(field, ty, rules, aim))
     }
 
-    /// What a tour wants of the next value of `ty`. Enums and collections decide later.
+    /// Returns what a tour wants of the next value of `ty`. Enums and collections decide later.
     pub(super) fn take_aim(&mut self, ty: &'a Type, rules: &Rules) -> Option<Aim> {
         self.tour.as_ref()?;
         let decides_later = ty.children().next().is_some() || is_enum(self.types, ty);
@@ -42,7 +42,7 @@ impl<'a> Draw<'a, '_> {
         open.or(Some(Aim::Usual))
     }
 
-    /// Whether a value of `ty` could bring a tour further, or give refs their first target.
+    /// Says whether a value of `ty` could bring a tour further, or give refs their first target.
     pub(super) fn is_worth_a_visit(&self, ty: &'a Type) -> bool {
         let (Some(tour), Some((owner, field))) = (&self.tour, self.field) else { return false };
         let has_no_key = |name: &str| self.keys.iter().all(|(owner, _)| *owner != name);
@@ -60,7 +60,7 @@ impl<'a> Draw<'a, '_> {
         }
     }
 
-    /// How many elements a list, set or map gets. A tour adds more while they are worth it.
+    /// Returns how many elements a list, set or map gets. A tour adds more while they are worth it.
     pub(super) fn least_count(&mut self, ty: &'a Type, rules: &Rules) -> usize {
         if !self.has_room() {
             return 0;
@@ -76,13 +76,13 @@ impl<'a> Draw<'a, '_> {
         full.unwrap_or(0) as usize
     }
 
-    /// How many elements show repeats. Inner collections get fewer, to keep the save short.
+    /// Returns how many elements show repeats. Inner collections get fewer, to keep the save short.
     pub(super) fn repeats_in(&self, rules: &Rules) -> usize {
         let count = if self.width >= WIDTH / 4 { 4 } else { 2 };
         rules.max_len.unwrap_or(count).min(count) as usize
     }
 
-    /// `None` stands for the `@other` variant.
+    /// Chooses a variant, where `None` stands for the `@other` one.
     pub(super) fn choose_variant(
         &mut self,
         ty: &'a Type,
