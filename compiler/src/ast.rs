@@ -262,6 +262,19 @@ pub enum ValueKind {
     },
 }
 
+impl Value {
+    /// Gives the value if it is an integer.
+    pub(crate) fn integer(&self) -> Option<Number> {
+        let ValueKind::Number(text) = &self.value else { return None };
+        Some(Spanned { value: integer(text)?, span: self.span })
+    }
+
+    /// Gives the value if it is a word.
+    pub(crate) fn word(&self) -> Option<&str> {
+        if let ValueKind::Word(word) = &self.value { Some(word) } else { None }
+    }
+}
+
 /// `migration [Root] 3 -> 4 { … }`
 #[derive(Clone, Debug)]
 pub struct Migration {
@@ -288,6 +301,16 @@ pub struct Rule {
     pub subject: Path,
     /// From the keyword to its last token, without a separator.
     pub span: Span,
+}
+
+impl Rule {
+    /// Gives the old name and the new one, if the rule renames a whole type.
+    pub(crate) fn renamed_type(&self) -> Option<(&str, String)> {
+        match (&self.kind, &self.subject.segments[..]) {
+            (RuleKind::Rename(new), [old]) => Some((&old.value, new.to_string())),
+            _ => None,
+        }
+    }
 }
 
 /// A rule's keyword, with its right side.

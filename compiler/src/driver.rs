@@ -1,9 +1,9 @@
 //! The whole compiler, from the text of a project to what the emitter needs. It does no I/O.
 
-use crate::ast::Items;
+use crate::ast::{Items, Migration};
 use crate::checked::{Checked, Root};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::evolution::Histories;
+use crate::evolution::{Histories, Today};
 use crate::front::rust::scan::Scanned;
 use crate::project::Project;
 use crate::validate::{self, Validated};
@@ -42,8 +42,8 @@ pub fn check(project: &Project, options: &Options) -> Outcome {
     // What a syntax error hides would look like a removed root or a missing rule.
     let mut lineages = Vec::new();
     if !items.has_unreadable_text && !items.has_unreadable_versions {
-        lineages =
-            evolution::lineages(project, &items, &scanned, &validated, histories, &mut diagnostics);
+        let today = Today { project, items: &items, scanned: &scanned, validated: &validated };
+        lineages = evolution::lineages(today, histories, &mut diagnostics);
     }
     let roots: Vec<_> = lineages.iter().filter_map(|lineage| lineage.root.clone()).collect();
     if options.released {
@@ -64,32 +64,24 @@ pub fn check(project: &Project, options: &Options) -> Outcome {
     Outcome { diagnostics, items, validated, lineages, checked, scanned }
 }
 
-fn read_sources(
-    project: &Project,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> (Items, Scanned, Validated) {
+/// Reads the schema files, then the derived roots and the types that they reach.
+fn read_sources(project: &Project, found: &mut Vec<Diagnostic>) -> (Items, Scanned, Validated) {
     let mut items = Items::default();
     for file in &project.schemas {
-        items.append(front::parse(&project.sources, project.sources.whole(*file), diagnostics));
+        items.append(front::parse(&project.sources, project.sources.whole(*file), found));
     }
-    let scanned = add_derived(project, &mut items, diagnostics);
-    let validated = validate::validate(&items, diagnostics);
-    (items, scanned, validated)
-}
-
-/// Adds the derived roots, and the types that they reach, to those of the schema files.
-fn add_derived(project: &Project, items: &mut Items, diagnostics: &mut Vec<Diagnostic>) -> Scanned {
-    let mut scanned = project.scan(items);
-    scanned.refuse_in_schema_files(items);
-    diagnostics.append(&mut scanned.diagnostics);
+    let mut scanned = project.scan(&items);
+    scanned.refuse_in_schema_files(&mut items);
+    found.append(&mut scanned.diagnostics);
     items.append(std::mem::take(&mut scanned.items));
     for (block, range) in &scanned.blocks {
-        let errors_before = diagnostics.len();
-        let rules = front::parse_rules(&project.sources, *range, diagnostics);
-        items.has_unreadable_versions |= diagnostics.len() > errors_before;
-        items.migrations.push(crate::ast::Migration { rules, ..block.clone() });
+        let errors_before = found.len();
+        let rules = front::parse_rules(&project.sources, *range, found);
+        items.has_unreadable_versions |= found.len() > errors_before;
+        items.migrations.push(Migration { rules, ..block.clone() });
     }
-    scanned
+    let validated = validate::validate(&items, found);
+    (items, scanned, validated)
 }
 
 /// A draft may still change freely, so nothing would protect the saves that players write with it.

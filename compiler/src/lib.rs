@@ -39,8 +39,7 @@ pub mod front;
 pub mod history;
 #[doc(hidden)]
 pub mod notes;
-#[doc(hidden)]
-pub mod plan;
+mod plan;
 #[doc(hidden)]
 pub mod print;
 #[doc(hidden)]

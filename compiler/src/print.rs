@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use savewright_model::{
-    Attributes, Enum, Field, Literal, Member, Place, Schema, Type, TypeDef, Types, Wire, is_tuple,
+    Attributes, Enum, Field, Literal, Member, Moment, Place, Schema, Type, TypeDef, Types, Wire,
+    is_tuple,
 };
 
 use crate::notes::Note;
@@ -61,9 +62,7 @@ impl<'a> Printer<'a> {
                 });
                 format!("{derives} {}", block(lines.collect()))
             }
-            TypeDef::Newtype(newtype) => {
-                format!("{derives} = {}{}", newtype.ty, attributes(&newtype.attributes))
-            }
+            TypeDef::Newtype(own) => format!("{derives} = {}", stored(&own.ty, &own.attributes)),
         };
         format!("{}{} {name}{rest}\n", self.docs(name, Member::Whole), def.keyword())
     }
@@ -99,7 +98,8 @@ impl<'a> Printer<'a> {
                 bracketed(set.map(|flag| flag.name.clone()))
             }
             (Literal::Array(items), ..) => {
-                bracketed(items.iter().map(|each| self.literal(item_of(ty), each)))
+                let item = if let Type::Array(item, _) = ty { item } else { ty };
+                bracketed(items.iter().map(|each| self.literal(item, each)))
             }
             // These two belong to no valid schema.
             (Literal::Variant(id), ..) => id.to_string(),
@@ -198,6 +198,11 @@ pub fn attributes(attributes: &Attributes) -> String {
     words.into_iter().flatten().map(|word| format!(" @{word}")).collect()
 }
 
+/// Prints the type and the attributes of a field or a newtype.
+pub(crate) fn stored(ty: &Type, own: &Attributes) -> String {
+    format!("{ty}{}", attributes(own))
+}
+
 /// Braces around the items, each on its own indented lines.
 pub(crate) fn block(items: Vec<String>) -> String {
     if items.is_empty() {
@@ -205,10 +210,6 @@ pub(crate) fn block(items: Vec<String>) -> String {
     }
     let lines = items.iter().flat_map(|item| item.lines());
     format!("{{\n{}}}", lines.map(|line| format!("{INDENT}{line}\n")).collect::<String>())
-}
-
-fn item_of(ty: &Type) -> &Type {
-    if let Type::Array(item, _) = ty { item } else { ty }
 }
 
 fn bracketed(items: impl Iterator<Item = String>) -> String {
@@ -262,17 +263,7 @@ fn fraction(nanos: u32) -> String {
 }
 
 fn timestamp(seconds: i64, nanos: u32) -> String {
-    let (days, time) = (seconds.div_euclid(86_400), seconds.rem_euclid(86_400));
-    // Years start on the 1st of March here, which puts the leap day last.
-    let days = days + 719_468;
-    let (era, day_of_era) = (days.div_euclid(146_097), days.rem_euclid(146_097));
-    let year_of_era =
-        (day_of_era - day_of_era / 1_460 + day_of_era / 36_524 - day_of_era / 146_096) / 365;
-    let day_of_year = day_of_era - (365 * year_of_era + year_of_era / 4 - year_of_era / 100);
-    let from_march = (5 * day_of_year + 2) / 153;
-    let (month, day) = ((from_march + 2) % 12 + 1, day_of_year - (153 * from_march + 2) / 5 + 1);
-    let year = era * 400 + year_of_era + i64::from(month <= 2);
-    let (hour, minute, second) = (time / 3_600, time / 60 % 60, time % 60);
-    let fraction = fraction(nanos);
-    format!("\"{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}{fraction}Z\"")
+    // Fingerprints cover this spelling, which has fewer zeros at its end than that of a `Moment`.
+    let whole = Moment { seconds, nanos: 0 }.to_string();
+    format!("\"{}{}Z\"", whole.trim_end_matches('Z'), fraction(nanos))
 }

@@ -203,6 +203,11 @@ impl Types {
         self.0.get(name).map(Arc::as_ref)
     }
 
+    /// Returns the declaration with this name for changing, and copies it first if it is shared.
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut TypeDef> {
+        self.0.get_mut(name).map(Arc::make_mut)
+    }
+
     /// Every declaration, in the byte order of the names.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &TypeDef)> {
         self.0.iter().map(|(name, def)| (name.as_ref(), def.as_ref()))

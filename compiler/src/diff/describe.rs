@@ -10,7 +10,7 @@ use crate::step::{Action, Step};
 
 /// One sentence of Markdown for each change from `old` to `new`, with what it does to old saves.
 pub fn describe(old: &Schema, new: &Schema, step: &Step) -> Vec<String> {
-    let mut notes = Notes { versions: Versions { old, new, step }, lines: Vec::new() };
+    let mut notes = ReleaseNotes { versions: Versions { old, new, step }, lines: Vec::new() };
     for difference in notes.versions.differences() {
         match difference {
             Difference::Added((name, def)) => {
@@ -44,12 +44,12 @@ fn code(text: &str) -> String {
     format!("{fence}{gap}{text}{gap}{fence}")
 }
 
-struct Notes<'a> {
+struct ReleaseNotes<'a> {
     versions: Versions<'a>,
     lines: Vec<String>,
 }
 
-impl Notes<'_> {
+impl ReleaseNotes<'_> {
     fn declaration(&mut self, old: Named<'_>, new: Named<'_>) {
         if old.0 != new.0 {
             self.lines.push(format!("Renamed `{}` to `{}`.", old.0, new.0));
@@ -80,9 +80,7 @@ impl Notes<'_> {
     }
 
     fn kept(&mut self, place: &Place, old: Entry<'_>, new: Entry<'_>) {
-        let Versions {
-            old: Schema { types: before, .. }, new: Schema { types: after, .. }, ..
-        } = self.versions;
+        let (before, after) = (&self.versions.old.types, &self.versions.new.types);
         if old.name != new.name {
             let path = members::path(before, place);
             self.lines.push(format!("Renamed `{path}` to `{}`.", new.name));
@@ -149,9 +147,7 @@ impl Notes<'_> {
 /// What a declaration says beside its name and its members.
 fn head(def: &TypeDef, rename: impl Fn(&Type) -> Type) -> String {
     match def {
-        TypeDef::Newtype(newtype) => {
-            format!("{}{}", rename(&newtype.ty), print::attributes(&newtype.attributes))
-        }
+        TypeDef::Newtype(own) => print::stored(&rename(&own.ty), &own.attributes),
         TypeDef::Enum(def) => {
             let other = def.other.as_ref().map(|name| format!(" {{ {name} @other }}"));
             let wire = if def.as_int { " @wire(int)" } else { "" };

@@ -1,4 +1,4 @@
-//! Compares two versions of a root. Whether a difference is allowed is [`plan`](crate::plan)'s job.
+//! Compares two versions of a root. Whether a difference is allowed is decided by `plan`.
 
 mod describe;
 pub(crate) mod members;

@@ -42,18 +42,18 @@ pub(crate) fn with_holders<'a>(types: &'a Types, mut waiting: Vec<&'a str>) -> B
     found
 }
 
+/// Lists the key of each map in a type expression.
+pub(crate) fn map_keys(ty: &Type) -> Vec<&Type> {
+    let own = if let Type::Map(key, _) = ty { Some(&**key) } else { None };
+    own.into_iter().chain(ty.children().flat_map(map_keys)).collect()
+}
+
 /// The types inside a map key or a `@key`.
 pub(crate) fn in_keys(types: &Types) -> BTreeSet<&str> {
     let mut starts = Vec::new();
     for (_, def) in types.iter() {
         starts.extend(def.fields().filter(|field| field.attributes.key).map(|field| &field.ty));
-        def.held_types().for_each(|ty| {
-            ty.walk(&mut |ty| {
-                if let Type::Map(key, _) = ty {
-                    starts.push(key);
-                }
-            });
-        });
+        starts.extend(def.held_types().flat_map(map_keys));
     }
     held_by(types, starts)
 }

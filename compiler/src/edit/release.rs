@@ -96,8 +96,8 @@ fn comments(sources: &Sources, block: &Migration) -> Vec<String> {
         while let Some((_, rest)) = gap.split_once('/') {
             let (body, closer) = rest.strip_prefix('*').map_or((rest, "\n"), |body| (body, "*/"));
             let (comment, rest) = body.split_once(closer).unwrap_or((body, ""));
-            lines
-                .extend(comment.lines().map(|line| line.trim_start_matches('/').trim().to_owned()));
+            let bare = comment.lines().map(|line| line.trim_start_matches('/').trim());
+            lines.extend(bare.map(str::to_owned));
             gap = rest;
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Write, apply, ids, stubs};
-use crate::diagnostic::{Code, Suggestion};
+use crate::diagnostic::{Code, Diagnostic, Suggestion};
 use crate::driver::{self, Options, Outcome};
 use crate::evolution::Lineage;
 use crate::front;
@@ -47,7 +47,7 @@ pub fn scaffold_among(mut project: Project, neighbours: &[Project]) -> Scaffolde
                 changes.push(lineage.set_version(lineage.released() + 1));
                 summary.push(format!("Raised `{name}` to version {}", lineage.released() + 1));
             }
-            let mut groups = lineage.missing_rules.iter().cloned().map(|mut rules| {
+            let mut groups = safe_rules(&outcome, lineage).into_iter().map(|mut rules| {
                 rules.retain(|rule| tried.insert((name.clone(), rule.clone())));
                 without_conflicts(&project, &outcome, lineage, rules)
             });
@@ -64,11 +64,9 @@ pub fn scaffold_among(mut project: Project, neighbours: &[Project]) -> Scaffolde
         }
         if round.is_empty() {
             // Every other guess has a stub, which fails the build until a person has looked.
-            if tried.iter().any(|(_, rule): &(_, String)| rule.starts_with("rename ")) {
-                summary.push(
-                    "Check each `rename`: old values load under the new name, so a different thing needs a new ID".into(),
-                );
-            }
+            let advice = "Check each `rename`: old values load under the new name, so a different thing needs a new ID";
+            let has_renames = tried.iter().any(|(_, rule): &(_, String)| is_rename(rule));
+            summary.extend(has_renames.then(|| advice.into()));
             let writes = writes.into_values().collect();
             return Scaffolded { writes, summary, project, outcome };
         }
@@ -79,6 +77,30 @@ pub fn scaffold_among(mut project: Project, neighbours: &[Project]) -> Scaffolde
     }
 }
 
+/// Lists the rules that the fixes offer and that throw nothing away, in three groups. Renames come
+/// first and whole types next, since each can settle what follows it.
+fn safe_rules(outcome: &Outcome, lineage: &Lineage) -> [Vec<String>; 3] {
+    // A reused ID and a wrong default are mended in the declaration, more likely than by a rule.
+    let needs_rule =
+        |each: &&Diagnostic| !matches!(each.code, Code::IdReused | Code::InvalidDefault);
+    let helps = outcome.diagnostics.iter().filter(needs_rule).flat_map(|each| &each.helps);
+    let mut rules = BTreeSet::new();
+    for suggestion in helps.filter(|help| !help.loses_data).flat_map(|help| &help.suggestions) {
+        if let Suggestion::AddRules(step, offered) = suggestion
+            && step.version == lineage.declared.version_span
+        {
+            rules.extend(offered);
+        }
+    }
+    let groups: [fn(&str) -> bool; 3] = [is_rename, |rule| !rule.contains('.'), |_| true];
+    groups
+        .map(|is_due| rules.iter().filter(|rule| is_due(rule)).map(|&rule| rule.clone()).collect())
+}
+
+fn is_rename(rule: &str) -> bool {
+    rule.starts_with("rename ")
+}
+
 /// Leaves out each rule that contradicts one that a person wrote, since only they can choose.
 fn without_conflicts(
     project: &Project,
@@ -87,7 +109,7 @@ fn without_conflicts(
     mut rules: Vec<String>,
 ) -> Vec<String> {
     // A rename contradicts nothing, though it may bring a wrong rule to light.
-    if lineage.blocks.is_empty() || rules.iter().all(|rule| rule.starts_with("rename ")) {
+    if lineage.blocks.is_empty() || rules.iter().all(|rule| is_rename(rule)) {
         return rules;
     }
     let refusals = |rules: &[String]| {

@@ -12,7 +12,7 @@ use crate::project::Project;
 pub(super) fn missing(
     project: &Project,
     lineages: &[Lineage],
-    summary: &mut Vec<String>,
+    log: &mut Vec<String>,
 ) -> Vec<Write> {
     let mut writes = Vec::new();
     for StepFile { lineage, from, path } in hook_files::all(project, lineages) {
@@ -33,9 +33,8 @@ pub(super) fn missing(
                 }
             }
         }
-        summary.extend(
-            hooks.iter().map(|hook| format!("Wrote a stub to fill in: `{}` in {name}", hook.name)),
-        );
+        let line = |hook: &Hook| format!("Wrote a stub to fill in: `{}` in {name}", hook.name);
+        log.extend(hooks.iter().map(line));
     }
     writes
 }
@@ -57,8 +56,9 @@ fn additions(
     let insert = |at, text| Edit::insert(file, at, text);
     let stubs: String = hooks.iter().flat_map(|hook| ["\n", &hook.stub]).collect();
     let versions = [from, from + 1].map(|version| format!("v{version}"));
-    let lacking =
-        versions.iter().filter(|name| stubs.contains(&format!("{name}::")) && !found.imports(name));
+    let lacking = versions
+        .iter()
+        .filter(|name| stubs.contains(&format!("{name}::")) && !found.imported.contains(name));
     let uses: String = lacking.map(|name| format!("\nuse super::{name};")).collect();
     let mut edits = vec![insert(text[..brace].trim_end_matches([' ', '\t']).len(), stubs)];
     edits.extend(found.uses_end.map(|end| insert(end, uses)));

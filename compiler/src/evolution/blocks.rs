@@ -1,15 +1,13 @@
 //! Says which root each migration block is for.
 
-use super::Lineage;
 use super::pairing::last_name;
-use crate::ast::{Items, Migration};
+use super::{Lineage, Today};
+use crate::ast::Migration;
 use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
-use crate::validate::Validated;
 
 /// The blocks of each lineage, in the same order.
 pub(super) fn by_root<'a>(
-    items: &'a Items,
-    validated: &Validated,
+    Today { items, validated, .. }: Today<'a>,
     lineages: &[Lineage],
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Vec<&'a Migration>> {

@@ -26,6 +26,8 @@ struct Report<'a> {
     old: String,
     /// The path of what stands in the draft.
     new: String,
+    /// Whether that is a field, a variant, a flag or a type.
+    noun: &'static str,
 }
 
 pub(super) fn error(
@@ -39,7 +41,8 @@ pub(super) fn error(
     let old = members::path(&released.types, &change.old);
     let new = members::path(&draft.types, &change.new);
     let syntax = validated.spans.get(&change.new).map_or(lineage.declared.syntax, |at| at.syntax);
-    let report = Report { change, lineage, history, validated, draft, syntax, old, new };
+    let noun = members::noun(change.old.member);
+    let report = Report { change, lineage, history, validated, draft, syntax, old, new, noun };
     let mut error = match &change.kind {
         ChangeKind::NameChanged => report.name_changed(),
         ChangeKind::TypeRenamed => report.type_renamed(),
@@ -61,7 +64,7 @@ pub(super) fn error(
 
 impl Report<'_> {
     fn name_changed(&self) -> Diagnostic {
-        let (Self { old, new, .. }, noun) = (self, members::noun(self.change.old.member));
+        let Self { old, new, noun, .. } = self;
         let new_id = self.free_id(format!("if it is another {noun}, give it a new ID"), None);
         self.start(Code::NameChanged, format!("`{old}` is now named `{new}`"))
             .note(format!("whatever players saved as `{old}` would load as `{new}`"))
@@ -77,7 +80,7 @@ impl Report<'_> {
     }
 
     fn id_changed(&self) -> Diagnostic {
-        let (path, UndeclaredChange { old, new, .. }) = (&self.new, self.change);
+        let Self { new: path, change: UndeclaredChange { old, new, .. }, noun, .. } = self;
         let [before, after] = [old, new].map(|at| members::id(at.member).unwrap_or_default());
         let at_old_id = Place::new(&new.type_name, old.member);
         let rival = members::entry(&self.draft.types, &at_old_id);
@@ -98,11 +101,8 @@ impl Report<'_> {
                 }
                 Help { text: help.text + "; the order of the lines is free", ..help }
             }
-            _ => format!(
-                "restore the ID {before}; if this is another {}, `drop` the old one",
-                members::noun(old.member)
-            )
-            .into(),
+            _ => format!("restore the ID {before}; if this is another {noun}, `drop` the old one")
+                .into(),
         };
         self.start(Code::IdChanged, format!("`{path}` moved from ID {before} to ID {after}"))
             .note(format!("saves hold IDs and not names, so {harm}"))
@@ -111,9 +111,8 @@ impl Report<'_> {
 
     /// Inside a key only a hook may take a value away, since two keys could become one.
     fn removed(&self, is_in_key: bool) -> Diagnostic {
-        let (Self { old: path, new: owner, .. }, noun) =
-            (self, members::noun(self.change.old.member));
-        let code = if noun == "field" { Code::FieldRemoved } else { Code::VariantRemoved };
+        let Self { old: path, new: owner, noun, .. } = self;
+        let code = if *noun == "field" { Code::FieldRemoved } else { Code::VariantRemoved };
         let name = path.rsplit('.').next().unwrap_or_default();
         let error = self.start(code, format!("the {noun} `{path}` was removed"));
         let error = error.label(format!("no `{name}` here"));
@@ -133,7 +132,7 @@ impl Report<'_> {
         error
             .note(format!("a save that holds `{name}` would no longer load"))
             .helps(replace.map(|rule| self.lineage.rule_fix(&purpose, rule).lossy()))
-            .helps(drop.filter(|_| noun == "flag"))
+            .helps(drop.filter(|_| *noun == "flag"))
             .help(self.rule("to decide in a Rust hook", "convert"))
     }
 
@@ -165,12 +164,10 @@ impl Report<'_> {
 
     fn rekeyed(&self, target: &str) -> Diagnostic {
         let (path, at) = (&self.new, self.syntax.at);
-        self.start(
-            Code::TypeChanged,
-            format!("`{path}` refers to `{target}`, whose `{at}key` changed"),
-        )
-        .note(format!("saved refs hold the old keys, and would lead to the wrong `{target}`"))
-        .help(self.convert())
+        let message = format!("`{path}` refers to `{target}`, whose `{at}key` changed");
+        self.start(Code::TypeChanged, message)
+            .note(format!("saved refs hold the old keys, and would lead to the wrong `{target}`"))
+            .help(self.convert())
     }
 
     fn new_key(&self, inside: Option<&str>) -> Diagnostic {
@@ -180,10 +177,10 @@ impl Report<'_> {
             let suggestion = Suggestion::MakeOptional { ty: spans.ty, shown: String::new() };
             Help::fix("or make the field optional", suggestion)
         });
+        let harm =
+            "old saves would get the default key, and a save with one key twice does not load";
         self.start(Code::TypeChanged, format!("the new field `{path}` {verb} a `{at}key`"))
-            .note(
-                "old saves would get the default key, and a save with one key twice does not load",
-            )
+            .note(harm)
             .help(self.rule("hand the keys out in a Rust hook", "custom"))
             .helps(optional)
     }
@@ -245,8 +242,7 @@ impl Report<'_> {
 
     fn rename(&self) -> Help {
         let rule = self.change.rename(&self.history.last().release.schema, self.draft);
-        let noun = members::noun(self.change.old.member);
-        self.lineage.rule_fix(&format!("if it is the same {noun}"), rule)
+        self.lineage.rule_fix(&format!("if it is the same {}", self.noun), rule)
     }
 
     fn free_id(&self, text: String, shown: Option<String>) -> Help {
@@ -264,10 +260,8 @@ impl Report<'_> {
 /// Prints the type and attributes of a field or a newtype, or else the keyword of the declaration.
 fn form(types: &Types, place: &Place) -> String {
     match (members::field(types, place), types.get(&place.type_name)) {
-        (Some(field), _) => format!("{}{}", field.ty, print::attributes(&field.attributes)),
-        (_, Some(TypeDef::Newtype(own))) => {
-            format!("{}{}", own.ty, print::attributes(&own.attributes))
-        }
+        (Some(field), _) => print::stored(&field.ty, &field.attributes),
+        (_, Some(TypeDef::Newtype(own))) => print::stored(&own.ty, &own.attributes),
         (_, def) => def.map_or("", TypeDef::keyword).into(),
     }
 }

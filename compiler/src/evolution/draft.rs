@@ -1,28 +1,23 @@
 //! Checks today's version of one root against its last release.
 
-use std::collections::BTreeSet;
-
 use savewright_model::{Member, Place, Schema, Timeline};
 
 use super::draft_checks::{self, Draft};
-use super::{Lineage, change_messages};
-use crate::ast::{Items, Migration};
+use super::{Lineage, Today, change_messages};
+use crate::ast::Migration;
 use crate::checked::Root;
 use crate::diagnostic::{Code, Diagnostic, Help, Suggestion};
 use crate::diff::{Difference, Retired, Versions, members};
-use crate::front::rust::scan::Scanned;
 use crate::history::{self, History};
 use crate::plan;
-use crate::plan::{Plan, UndeclaredChange};
+use crate::plan::Plan;
 use crate::step::Step;
 use crate::validate::{RootDeclaration, Validated};
 
 pub(super) fn check(
+    today @ Today { validated, .. }: Today<'_>,
     lineage: &mut Lineage,
     blocks: &[&Migration],
-    items: &Items,
-    scanned: &Scanned,
-    validated: &Validated,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
     let (released, RootDeclaration { name, version, .. }) = (lineage.released(), &lineage.declared);
@@ -51,33 +46,21 @@ pub(super) fn check(
         plan::plan(plan::Input { old, new: &schema, rules: &rules, retired, validated })
     });
     if is_open && is_sound {
-        let draft = Draft::new(lineage, &schema, items, &scanned.defaults, validated);
+        let draft = Draft::new(today, lineage, &schema);
         draft_checks::check(&draft, &mut plan, diagnostics);
     }
-    draft_checks::lints(scanned, &schema, is_open, diagnostics);
+    draft_checks::lints(today.scanned, &schema, is_open, diagnostics);
     if let Some(history) = history {
         let error = |change| change_messages::error(change, lineage, history, &schema, validated);
         diagnostics.extend(plan.undeclared.iter().map(error));
         // A rule may well name what a broken declaration hides.
         diagnostics.extend(plan.refusals.iter().filter(|_| is_sound).cloned());
         lineage.draft_has_hooks = is_sound && plan.step.has_hooks();
-        lineage.missing_rules = missing_rules(&plan, &history.last().release.schema, &schema);
     }
     if is_sound && diagnostics.iter().filter(|each| each.is_error()).count() == errors_before {
         lineage.root = root(lineage.history.as_ref(), is_draft.then_some(schema), &plan);
         lineage.rules = plan.rules;
     }
-}
-
-/// Renames come first and whole types next, since each can settle what follows it.
-fn missing_rules(plan: &Plan, old: &Schema, new: &Schema) -> Vec<Vec<String>> {
-    let rounds: [fn(&UndeclaredChange) -> bool; 3] =
-        [UndeclaredChange::is_rename, UndeclaredChange::is_about_type, |_| true];
-    let rounds = rounds.into_iter().map(|is_due| {
-        let due = plan.undeclared.iter().filter(|change| is_due(change));
-        due.filter_map(|change| change.safe_rule(old, new)).collect::<BTreeSet<_>>()
-    });
-    rounds.map(Vec::from_iter).collect()
 }
 
 fn root(history: Option<&History>, draft: Option<Schema>, plan: &Plan) -> Option<Root> {
@@ -139,11 +122,10 @@ fn file_block(lineage: &mut Lineage, block: &Migration, schema: &Schema) -> Opti
         return Some(warning.help(remove("remove this block, or let `savewright release` do it")));
     }
     let is_released = (2..=released).any(is_step);
+    let step = format!("{} -> {}", block.from, block.to);
     let message = match is_released {
-        true => format!("the step {} -> {} is released, and cannot change", block.from, block.to),
-        false => {
-            format!("{} -> {} is not the next step of `{}`", block.from, block.to, schema.root)
-        }
+        true => format!("the step {step} is released, and cannot change"),
+        false => format!("{step} is not the next step of `{}`", schema.root),
     };
     let next = Suggestion::AddRules(lineage.next_step(), vec!["…".into()]);
     Some(error(message).help(lineage.declared.syntax.fix("rules for new changes go in", next).text))

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use savewright_model::Member;
 
-use crate::ast::{Body, Declaration, Items, MemberRef, RuleKind};
+use super::Today;
+use crate::ast::{Body, Declaration, Items, MemberRef, Rule};
 use crate::diagnostic::{Diagnostic, Help, Span, Suggestion};
 use crate::diff::members::{self, all_members};
 use crate::front::rust::scan::Scanned;
@@ -12,28 +13,23 @@ use crate::history::History;
 use crate::validate::MemberKind;
 
 /// Names a free ID in each help that asks for one.
-pub(super) fn complete_helps(
-    items: &Items,
-    scanned: &Scanned,
-    histories: &[&History],
-    diagnostics: &mut [Diagnostic],
-) {
+pub(super) fn complete_helps(today: Today<'_>, histories: &[&History], all: &mut [Diagnostic]) {
     let mut asking = BTreeMap::<Span, Vec<_>>::new();
-    for help in diagnostics.iter_mut().flat_map(|each| &mut each.helps) {
+    for help in all.iter_mut().flat_map(|each| &mut each.helps) {
         if let [Suggestion::TakeFreeId { at, shown }] = &help.suggestions[..] {
             asking.entry(*at).or_default().push((shown.clone(), help));
         }
     }
-    for declaration in &items.declarations {
+    for declaration in &today.items.declarations {
         let asks = |member: &MemberRef<'_>| asking.contains_key(&member.id_span());
         if asking.is_empty() || !declaration.body.all_members().iter().any(asks) {
             continue;
         }
         let mut used = UsedIds::default();
-        used.add(&declaration.name.value, items, histories);
-        for (member, id) in used.assign(declaration, scanned, &asks) {
-            for (shown, help) in asking.remove(&member.id_span()).unwrap_or_default() {
-                *help = completed(&help.text, declaration, member, id, shown);
+        used.add(&declaration.name.value, today.items, histories);
+        for assigned in used.assign(declaration, today.scanned, &asks) {
+            for (shown, help) in asking.remove(&assigned.0.id_span()).unwrap_or_default() {
+                *help = completed(&help.text, declaration, assigned, shown);
             }
         }
     }
@@ -42,10 +38,10 @@ pub(super) fn complete_helps(
 fn completed(
     lead: &str,
     owner: &Declaration,
-    member: MemberRef<'_>,
-    id: Option<i128>,
+    assigned: Assigned<'_>,
     shown: Option<String>,
 ) -> Help {
+    let (member, id) = assigned;
     let Some(id) = id else { return "this type has used up its IDs: declare another one".into() };
     let example = format!("{lead}, such as {id}");
     match (member.id.map(|id| id.span), shown) {
@@ -74,12 +70,9 @@ type Assigned<'a> = (MemberRef<'a>, Option<i128>);
 impl UsedIds {
     /// Adds what the histories of one project know of the type.
     pub(crate) fn add(&mut self, name: &str, items: &Items, histories: &[&History]) {
-        let mut rules = items.migrations.iter().flat_map(|block| &block.rules);
-        let renamed = rules.find(|rule| {
-            matches!(&rule.kind, RuleKind::Rename(to) if to.to_string() == name)
-                && rule.subject.segments.len() == 1
-        });
-        let name = renamed.map_or(name, |rule| &rule.subject.segments[0].value);
+        let rules = items.migrations.iter().flat_map(|block| &block.rules);
+        let renamed = rules.filter_map(Rule::renamed_type).find(|(_, new)| new == name);
+        let name = renamed.map_or(name, |(old, _)| old);
         for history in histories {
             let types = &history.last().release.schema.types;
             let members = |name| types.get(name).into_iter().flat_map(all_members);

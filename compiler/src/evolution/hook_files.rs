@@ -99,9 +99,8 @@ pub(super) fn find(project: &Project, lineages: &mut [Lineage], diagnostics: &mu
                 hooks.iter().filter_map(|hook| fault(hook, &found, &shown(&path), mend)).collect()
             }
         };
-        diagnostics.extend(
-            faults.into_iter().map(|(fault, help)| missing(lineage, from, &fault).help(help)),
-        );
+        let errors = faults.iter().map(|(fault, help)| missing(lineage, from, fault).help(help));
+        diagnostics.extend(errors);
         if let Some(root) = &mut lineage.root {
             root.hook_files.insert(from, project.dir.join(path));
         }
@@ -110,10 +109,9 @@ pub(super) fn find(project: &Project, lineages: &mut [Lineage], diagnostics: &mu
     for lineage in lineages.iter().filter(|each| each.root.is_none() && each.draft_has_hooks) {
         let path = locate(project, lineages, lineage, lineage.released());
         if !project.step_files.contains_key(&path) {
-            let error =
-                missing(lineage, lineage.released(), &format!("there is no {}", shown(&path)));
-            diagnostics
-                .push(error.help("`savewright scaffold` writes it once no other error is left"));
+            let fault = format!("there is no {}", shown(&path));
+            let help = "`savewright scaffold` writes it once no other error is left";
+            diagnostics.push(missing(lineage, lineage.released(), &fault).help(help));
         }
     }
 }

@@ -41,8 +41,6 @@ pub struct Lineage {
     is_one_of_several: bool,
     /// The draft's rules, in canonical spelling.
     pub(crate) rules: Vec<String>,
-    /// The rules that `scaffold` can add, in groups of which each may settle the later ones.
-    pub(crate) missing_rules: Vec<Vec<String>>,
     /// Whether the draft's accepted rules need Rust, whatever else is wrong with it.
     pub(crate) draft_has_hooks: bool,
     /// Whether the meaning changed under the last released number.
@@ -79,29 +77,35 @@ impl Lineage {
     }
 }
 
-/// Every root whose history is known, in the order of their names.
+/// A project's sources as they are today, with what the earlier passes made of them.
+#[derive(Clone, Copy)]
+pub(crate) struct Today<'a> {
+    pub project: &'a Project,
+    pub items: &'a Items,
+    pub scanned: &'a Scanned,
+    pub validated: &'a Validated,
+}
+
+/// Checks each root whose history is known, and lists them in the order of their names.
 pub(crate) fn lineages(
-    project: &Project,
-    items: &Items,
-    scanned: &Scanned,
-    validated: &Validated,
+    today: Today<'_>,
     mut histories: Histories,
-    diagnostics: &mut Vec<Diagnostic>,
+    found: &mut Vec<Diagnostic>,
 ) -> Vec<Lineage> {
-    let mut lineages = pairing::pair(project, items, validated, &mut histories, diagnostics);
-    let blocks = blocks::by_root(items, validated, &lineages, diagnostics);
+    let mut lineages = pairing::pair(today, &mut histories, found);
+    let blocks = blocks::by_root(today, &lineages, found);
     for (lineage, blocks) in lineages.iter_mut().zip(blocks) {
-        match goldens::lost_release(project, lineage) {
-            Some(error) => diagnostics.push(error),
-            None => draft::check(lineage, &blocks, items, scanned, validated, diagnostics),
+        match goldens::lost_release(today.project, lineage) {
+            Some(error) => found.push(error),
+            None => draft::check(today, lineage, &blocks, found),
         }
     }
-    hook_files::find(project, &mut lineages, diagnostics);
+    hook_files::find(today.project, &mut lineages, found);
     // A history that cannot be read may have retired any ID.
     if !histories.is_any_unreadable {
         let paired = lineages.iter().filter_map(|lineage| lineage.history.as_ref());
         let all = Vec::from_iter(paired.chain(&histories.sound));
-        free_ids::complete_helps(items, scanned, &all, diagnostics);
+        free_ids::complete_helps(today, &all, found);
     }
     lineages
 }

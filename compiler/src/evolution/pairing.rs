@@ -1,7 +1,7 @@
 //! Says which history belongs to which `save`. The contents decide, not the file's name.
 
-use super::{Histories, Lineage};
-use crate::ast::{Items, RuleKind};
+use super::{Histories, Lineage, Today};
+use crate::ast::Items;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::history::{self, History};
 use crate::project::Project;
@@ -9,9 +9,7 @@ use crate::validate::{RootDeclaration, Validated};
 
 /// Takes the history of each root out of `histories`, and leaves those that belong to none.
 pub(super) fn pair(
-    project: &Project,
-    items: &Items,
-    validated: &Validated,
+    Today { project, items, validated, .. }: Today<'_>,
     histories: &mut Histories,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Lineage> {
@@ -34,8 +32,8 @@ pub(super) fn pair(
         let is_only = validated.roots.len() == 1 && project.histories.len() == 1;
         !is_declared(history) && (root.version > 1 || is_only) && !is_any_unreadable
     });
-    diagnostics
-        .extend(free.iter().filter(|each| !is_declared(each)).map(|each| gone(project, each)));
+    let orphans = free.iter().filter(|each| !is_declared(each));
+    diagnostics.extend(orphans.map(|each| gone(project, each)));
 
     // A root with no history may well own the one that cannot be read.
     pairs.retain(|(_, history)| history.is_some() || !is_any_unreadable);
@@ -47,14 +45,12 @@ pub(super) fn pair(
         spent_blocks: Vec::new(),
         is_one_of_several: validated.roots.len() > 1,
         rules: Vec::new(),
-        missing_rules: Vec::new(),
         draft_has_hooks: false,
         must_be_raised: false,
     });
     let lineages: Vec<_> = lineages.collect();
     let first_drafts = lineages.iter().filter(|lineage| lineage.history.is_none());
-    diagnostics
-        .extend(first_drafts.filter_map(|lineage| identity_taken(project, lineage, &lineages)));
+    diagnostics.extend(first_drafts.filter_map(|each| identity_taken(project, each, &lineages)));
     lineages
 }
 
@@ -72,10 +68,7 @@ fn is_renamed(items: &Items, old: &str, new: &str) -> bool {
     let own = items.migrations.iter().filter(|block| {
         block.root.as_ref().is_none_or(|root| root.value == old || root.value == new)
     });
-    own.flat_map(|block| &block.rules).any(|rule| {
-        matches!(&rule.kind, RuleKind::Rename(target) if target.to_string() == new)
-            && rule.subject.to_string() == old
-    })
+    own.flat_map(|block| &block.rules).any(|rule| rule.renamed_type() == Some((old, new.into())))
 }
 
 fn gone(project: &Project, history: &History) -> Diagnostic {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
-use syn::UseTree;
 
 use super::hook_files::{in_folder, step_file_name};
+use crate::front::rust::imports::{Import, flatten};
 use crate::history::History;
 use crate::project::MIGRATIONS;
 
@@ -72,11 +72,9 @@ fn words(tokens: TokenStream) -> Vec<String> {
                 let is_own =
                     |word: &String| word == "#" || word == "pub" || word.starts_with(['[', '(']);
                 let start = all.iter().rposition(|word| !is_own(word)).map_or(0, |last| last + 1);
-                add_paths(
-                    &parsed,
-                    &format!("{} use ", all.split_off(start).concat()),
-                    &mut imports,
-                );
+                let lead = all.split_off(start).concat();
+                let word = |Import { path, name }| format!("{lead} use {path:?} as {name:?} ;");
+                imports.extend(flatten(&parsed, Vec::new()).into_iter().map(word));
             }
             TokenTree::Group(group) => add_group(group, rest.first(), &mut all),
             TokenTree::Literal(literal) => all.push(match syn::Lit::new(literal.clone()) {
@@ -132,20 +130,4 @@ fn add_comma(all: &mut Vec<String>) {
 
 fn is_mark(token: &TokenTree, mark: char) -> bool {
     matches!(token, TokenTree::Punct(own) if own.as_char() == mark)
-}
-
-/// Each name that an import brings in, with its whole path.
-fn add_paths(tree: &UseTree, start: &str, paths: &mut BTreeSet<String>) {
-    let end = match tree {
-        UseTree::Path(own) => {
-            return add_paths(&own.tree, &format!("{start}{}::", own.ident), paths);
-        }
-        UseTree::Group(own) => {
-            return own.items.iter().for_each(|each| add_paths(each, start, paths));
-        }
-        UseTree::Name(own) => own.ident.to_string(),
-        UseTree::Rename(own) => format!("{} as {}", own.ident, own.rename),
-        UseTree::Glob(_) => "*".into(),
-    };
-    paths.insert(format!("{start}{end} ;").replace("::self ", " "));
 }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use proc_macro2::{TokenStream, TokenTree};
-use syn::{ImplItem, Item, ItemImpl, UseTree};
+use syn::{ImplItem, Item, ItemImpl};
+
+use crate::front::rust::imports;
 
 /// Offsets are bytes of the file's text.
 #[derive(Default)]
@@ -15,7 +17,8 @@ pub(crate) struct StepSource {
     pub(crate) impl_end: Option<usize>,
     /// Where the last `use` ends.
     pub(crate) uses_end: Option<usize>,
-    uses: Vec<UseTree>,
+    /// The names that the `use` declarations bring in.
+    pub(crate) imported: Vec<String>,
 }
 
 impl StepSource {
@@ -28,35 +31,20 @@ impl StepSource {
                 Item::Impl(block) if is_migration(&block) => {
                     source.impl_end = Some(block.brace_token.span.close().byte_range().start);
                     for item in block.items {
-                        let ImplItem::Fn(method) = item else { return None };
-                        source
-                            .methods
-                            .insert(method.sig.ident.to_string(), method.sig.inputs.len());
+                        let ImplItem::Fn(syn::ImplItemFn { sig, .. }) = item else { return None };
+                        source.methods.insert(sig.ident.to_string(), sig.inputs.len());
                     }
                 }
                 Item::Use(item) => {
                     source.uses_end = Some(item.semi_token.span.byte_range().end);
-                    source.uses.push(item.tree);
+                    let imports = imports::flatten(&item.tree, Vec::new()).into_iter();
+                    source.imported.extend(imports.filter_map(|import| import.name));
                 }
                 Item::Macro(_) | Item::Mod(_) => may_hide_hooks = true,
                 _ => {}
             }
         }
         (source.impl_end.is_some() || !may_hide_hooks).then_some(source)
-    }
-
-    /// Whether a `use` brings in that name.
-    pub(crate) fn imports(&self, name: &str) -> bool {
-        fn brings(tree: &UseTree, name: &str) -> bool {
-            match tree {
-                UseTree::Path(path) => brings(&path.tree, name),
-                UseTree::Name(own) => own.ident == name,
-                UseTree::Rename(own) => own.rename == name,
-                UseTree::Group(group) => group.items.iter().any(|tree| brings(tree, name)),
-                UseTree::Glob(_) => false,
-            }
-        }
-        self.uses.iter().any(|tree| brings(tree, name))
     }
 }
 

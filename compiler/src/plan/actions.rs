@@ -78,13 +78,7 @@ impl<'a> Planner<'a> {
     /// Whether `ty` has a map whose keys pass through a hook. Only a hook on the whole field can
     /// merge the entries whose keys become one.
     fn keys_may_collide(&self, ty: &Type) -> bool {
-        let mut keys = Vec::new();
-        ty.walk(&mut |ty| {
-            if let Type::Map(key, _) = ty {
-                keys.push(&**key);
-            }
-        });
-        let in_keys = reach::held_by(&self.versions.old.types, keys);
+        let in_keys = reach::held_by(&self.versions.old.types, reach::map_keys(ty));
         self.input.rules.iter().any(|rule| {
             matches!(rule.kind, RuleKind::Convert | RuleKind::Custom)
                 && in_keys.contains(rule.subject.segments[0].value.as_str())

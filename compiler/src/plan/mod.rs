@@ -52,10 +52,8 @@ impl Plan {
 
 /// Pairs the types up, resolves each rule, and then goes through the change table.
 pub(crate) fn plan(input: Input<'_>) -> Plan {
-    let renames::TypeRenames { mut plan, misnamed, is_stuck } = renames::of_types(input);
-    if is_stuck {
-        return plan;
-    }
+    let (mut plan, misnamed) = renames::of_types(input);
+    let Some(misnamed) = misnamed else { return plan };
     let mut planner = Planner {
         versions: Versions { old: input.old, new: input.new, step: &plan.step },
         input,

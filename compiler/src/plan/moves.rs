@@ -253,10 +253,8 @@ impl<'a> Planner<'a> {
             && field.type_name != old.root
             && reach::holders(&old.types, &field.type_name).iter().all(|(holder, _)| {
                 let shorter = ways.iter().map(|way| &way[..way.len() - 1]);
-                self.lead_to_every(
-                    holder,
-                    shorter.filter(|way| way.last() == Some(holder)).collect(),
-                )
+                let own = shorter.filter(|way| way.last() == Some(holder));
+                self.lead_to_every(holder, own.collect())
             })
     }
 }

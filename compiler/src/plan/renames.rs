@@ -9,24 +9,9 @@ use super::{Input, Plan, Planner, Refusal, invalid, refuse, remove, subject};
 use crate::ast::{Name, Path, Rule, RuleKind};
 use crate::diff::members;
 
-/// How the types pair up.
-pub(super) struct TypeRenames {
-    pub(super) plan: Plan,
-    /// The types that a refused `rename` names.
-    pub(super) misnamed: BTreeSet<String>,
-    /// Whether the two roots cannot be paired, which makes all else noise.
-    pub(super) is_stuck: bool,
-}
-
-/// The new name in a rule that renames a type.
-pub(super) fn type_target(rule: &Rule) -> Option<&Path> {
-    match &rule.kind {
-        RuleKind::Rename(target) if rule.subject.segments.len() == 1 => Some(target),
-        _ => None,
-    }
-}
-
-pub(super) fn of_types(input: Input<'_>) -> TypeRenames {
+/// Starts a plan with the types that are renamed. It comes with the types that a refused `rename`
+/// names, or with `None` if the two roots cannot be paired, which makes all else noise.
+pub(super) fn of_types(input: Input<'_>) -> (Plan, Option<BTreeSet<String>>) {
     let (mut plan, mut misnamed) = (Plan::default(), BTreeSet::new());
     let mut accepted: BTreeMap<&str, (&Rule, String)> = BTreeMap::new();
     let mut reject = |rule: &Rule, refusal: Refusal| {
@@ -34,11 +19,12 @@ pub(super) fn of_types(input: Input<'_>) -> TypeRenames {
         plan.refusals.push(refusal.in_type(&name));
         misnamed.insert(name);
     };
-    for (rule, target) in input.rules.iter().filter_map(|rule| Some((*rule, type_target(rule)?))) {
+    for &rule in input.rules {
+        let (RuleKind::Rename(target), [name]) = (&rule.kind, &rule.subject.segments[..]) else {
+            continue;
+        };
         match check_type_rename(input, rule, target, &accepted) {
-            Ok(()) => {
-                accepted.insert(&rule.subject.segments[0].value, (rule, target.to_string()));
-            }
+            Ok(()) => _ = accepted.insert(&name.value, (rule, target.to_string())),
             Err(refusal) => reject(rule, refusal),
         }
     }
@@ -57,8 +43,8 @@ pub(super) fn of_types(input: Input<'_>) -> TypeRenames {
         plan.rules.push(format!("rename {name} -> {target}"));
         plan.step.renamed_types.insert(name.into(), target);
     }
-    let is_stuck = !pair_roots(input, &mut plan, &misnamed);
-    TypeRenames { plan, misnamed, is_stuck }
+    let is_paired = pair_roots(input, &mut plan, &misnamed);
+    (plan, is_paired.then_some(misnamed))
 }
 
 fn check_type_rename(
@@ -74,11 +60,8 @@ fn check_type_rename(
         return Err(invalid(target.span, message).did_you_mean(&new_name, known).into());
     }
     if name == new_name {
-        return refuse(
-            rule.span,
-            format!("`{name}` keeps its name"),
-            remove(rule, "remove this rule"),
-        );
+        let help = remove(rule, "remove this rule");
+        return refuse(rule.span, format!("`{name}` keeps its name"), help);
     }
     if (name == old.root) != (new_name == new.root) {
         let message = "a `save` and a type inside it cannot take each other's place";
@@ -94,21 +77,15 @@ fn check_type_rename(
 }
 
 /// The two roots are one type whatever their names. Says whether they could be paired.
-fn pair_roots(
-    Input { old, new, .. }: Input<'_>,
-    plan: &mut Plan,
-    misnamed: &BTreeSet<String>,
-) -> bool {
+fn pair_roots(input: Input<'_>, plan: &mut Plan, misnamed: &BTreeSet<String>) -> bool {
+    let Input { old, new, .. } = input;
     if plan.step.new_name(&old.root) == new.root {
         return true;
     }
     let whole = |name| Place::new(name, Member::Whole);
     if !misnamed.contains(&old.root) {
-        plan.undeclared.push(UndeclaredChange::new(
-            ChangeKind::TypeRenamed,
-            whole(&old.root),
-            whole(&new.root),
-        ));
+        let (old, new) = (whole(&old.root), whole(&new.root));
+        plan.undeclared.push(UndeclaredChange::new(ChangeKind::TypeRenamed, old, new));
     }
     let is_free =
         old.types.get(&new.root).is_none() || plan.step.renamed_types.contains_key(&new.root);
@@ -131,18 +108,12 @@ impl<'a> Planner<'a> {
         let chosen = subject::choose(new, &members::owner(&at), &choices, name)?;
         let old_name = members::entry(&self.versions.old.types, place).map(|entry| entry.name);
         if old_name == Some(chosen.name) || self.successor(place).map(|new| new.name) == old_name {
-            return refuse(
-                target.span,
-                format!("`{path}` keeps its name"),
-                remove(rule, "remove this rule"),
-            );
+            let help = remove(rule, "remove this rule");
+            return refuse(target.span, format!("`{path}` keeps its name"), help);
         }
         if self.renamed.insert(place.clone(), chosen.name).is_some() {
-            return refuse(
-                target.span,
-                format!("`{path}` is renamed twice"),
-                remove(rule, "keep one rule"),
-            );
+            let help = remove(rule, "keep one rule");
+            return refuse(target.span, format!("`{path}` is renamed twice"), help);
         }
         self.spelled
             .push(format!("rename {path} -> {}", subject::spell_target(new, &at, chosen.name)));

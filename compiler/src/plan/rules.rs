@@ -2,7 +2,7 @@
 
 use savewright_model::{Change, Member, Place};
 
-use super::{Planner, Refusal, invalid, refuse, remove, renames, subject};
+use super::{Planner, Refusal, invalid, refuse, remove, subject};
 use crate::ast::{Rule, RuleKind};
 use crate::diff::{Difference, members};
 use crate::step::Action;
@@ -13,7 +13,7 @@ pub(super) type Resolved = Result<(Action, String), Refusal>;
 impl<'a> Planner<'a> {
     pub(super) fn resolve_rules(&mut self, rules: &[&'a Rule]) {
         let (mut named, mut moves, mut fills) = (Vec::new(), Vec::new(), Vec::new());
-        for &rule in rules.iter().filter(|rule| renames::type_target(rule).is_none()) {
+        for &rule in rules.iter().filter(|rule| rule.renamed_type().is_none()) {
             match &rule.kind {
                 RuleKind::Move(target) => moves.push((rule, target)),
                 RuleKind::Fill(value) => fills.push((rule, value)),

@@ -48,31 +48,6 @@ impl UndeclaredChange {
         Self { kind, old, new }
     }
 
-    /// The rule that declares the change and throws nothing away, if a rule can.
-    pub(crate) fn safe_rule(&self, old: &Schema, new: &Schema) -> Option<String> {
-        let path = members::path(&old.types, &self.old);
-        let is_field = matches!(self.old.member, Member::Field(_) | Member::VariantField(..));
-        Some(match self.kind {
-            ChangeKind::IdChanged | ChangeKind::IdReused { .. } => return None,
-            ChangeKind::NameChanged | ChangeKind::TypeRenamed => self.rename(old, new),
-            ChangeKind::Removed { .. } | ChangeKind::PartlyMoved(_) if is_field => {
-                format!("custom {path}")
-            }
-            ChangeKind::NewKey(_) => format!("custom {path}"),
-            _ => format!("convert {path}"),
-        })
-    }
-
-    /// Whether its rule changes how other things pair up, and so comes first.
-    pub(crate) fn is_rename(&self) -> bool {
-        matches!(self.kind, ChangeKind::NameChanged | ChangeKind::TypeRenamed)
-    }
-
-    /// Whether it is about a whole type, whose rule may cover its members too.
-    pub(crate) fn is_about_type(&self) -> bool {
-        self.old.member == Member::Whole
-    }
-
     /// Whether a new member has an ID that was taken.
     pub(crate) fn is_reuse(&self) -> bool {
         matches!(self.kind, ChangeKind::IdReused { .. })

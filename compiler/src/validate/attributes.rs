@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Checker;
-use crate::ast::{Attribute, Declaration, Field, ValueKind, Variant};
+use crate::ast::{Attribute, Declaration, Field, Variant};
 use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 
 /// What an attribute is written on.
@@ -66,10 +66,7 @@ pub(super) fn malformed(attribute: &Attribute) -> Diagnostic {
 
 /// The argument of an attribute such as `@wire(int)`.
 pub(super) fn only_word(attribute: &Attribute) -> Option<&str> {
-    match attribute.arguments.as_slice() {
-        [crate::ast::Value { value: ValueKind::Word(word), .. }] => Some(word),
-        _ => None,
-    }
+    if let [only] = &attribute.arguments[..] { only.word() } else { None }
 }
 
 /// An attribute that did nothing would promise what the save does not keep.

@@ -3,11 +3,9 @@
 use savewright_model::{Attributes, Int, Merge, Quantize, Range, Type, TypeDef, Types, Wire};
 
 use super::attributes::{find, invalid, malformed, only_word};
-use super::{FieldLike, literal};
-use crate::ast::{self, Attribute, Value, ValueKind};
+use super::{FieldLike, Verdict, literal};
+use crate::ast::{Attribute, Value, ValueKind};
 use crate::diagnostic::Diagnostic;
-
-type Verdict<T> = Result<T, Box<Diagnostic>>;
 
 /// The field's attributes, without those that have an error.
 pub(super) fn read(
@@ -81,13 +79,9 @@ fn range(types: &Types, ty: &Type, attribute: &Attribute) -> Verdict<Range> {
     Ok(range)
 }
 
-fn integer(value: &Value) -> Option<i128> {
-    if let ValueKind::Number(text) = &value.value { ast::integer(text) } else { None }
-}
-
 fn int_end(int: Int, end: &Value, excluded: i128) -> Verdict<i128> {
     let (name, lowest, highest) = (int.name(), int.lowest(), int.highest());
-    let value = integer(end).map(|value| value.saturating_sub(excluded));
+    let value = end.integer().map(|end| end.value.saturating_sub(excluded));
     value.filter(|value| (lowest..=highest).contains(value)).ok_or_else(|| {
         let note = format!("`{name}` holds the whole numbers from {lowest} to {highest}");
         invalid(end.span, format!("this end of the range does not fit `{name}`")).note(note).into()
@@ -111,7 +105,7 @@ fn without_option<'a>(types: &'a Types, ty: &'a Type) -> &'a Type {
 
 fn max_len(types: &Types, ty: &Type, attribute: &Attribute) -> Verdict<u64> {
     let [len] = &attribute.arguments[..] else { return Err(malformed(attribute).into()) };
-    let len = integer(len).and_then(|len| len.try_into().ok());
+    let len = len.integer().and_then(|len| len.value.try_into().ok());
     let len = len.ok_or_else(|| malformed(attribute))?;
     match without_option(types, ty) {
         _ if is_ref(ty) => Err(needs(attribute, "a value of its own", ty).into()),
@@ -139,7 +133,7 @@ fn quantize(types: &Types, ty: &Type, attribute: &Attribute) -> Verdict<Quantize
         let help = format!("write it on the newtype `{leaf}`");
         return Err(if wraps_float { fault.help(help) } else { fault }.into());
     }
-    let Some(bits @ 1..=32) = integer(bits) else {
+    let Some(bits @ 1..=32) = bits.integer().map(|bits| bits.value) else {
         return Err(invalid(bits.span, format!("`{attribute}` stores from 1 to 32 bits")).into());
     };
     let (min, max) = (float_end(leaf, min)?, float_end(leaf, max)?);

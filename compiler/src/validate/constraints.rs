@@ -1,37 +1,34 @@
 //! Gives fields and newtypes their attributes and defaults, and checks that the two agree.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use savewright_model::{
     Attributes, Field, Literal, Member, Place, Quantize, Range, Type, TypeDef, Types,
 };
 
-use super::{Checker, FieldLike, bounds, literal};
+use super::{Checker, FieldLike, Verdict, bounds, literal};
 use crate::ast::{Value, ValueKind};
-use crate::diagnostic::{Code, Diagnostic, Span, Suggestion};
+use crate::diagnostic::{Code, Diagnostic, Suggestion};
 
 pub(super) fn check(checker: &mut Checker<'_>) {
     let mut fields = std::mem::take(&mut checker.fields);
     fields.retain(|field| is_understood(checker, field));
     // A default must satisfy the attributes of the newtypes inside it, so those come first.
-    let mut changed = ChangedTypes::default();
     let mut sound = Vec::new();
     for field in &fields {
         let mut faults = Vec::new();
         let attributes = bounds::read(&checker.result.types, field, &mut faults);
-        changed.set(&checker.result.types, field, &attributes, None);
+        store(&mut checker.result.types, field, &attributes, None);
         sound.push((field, attributes));
         faults.into_iter().for_each(|fault| checker.report(field.owner, fault));
     }
-    changed.apply(&mut checker.result.types);
     for (field, attributes) in sound.into_iter().filter(|(field, _)| field.is_field()) {
         match default(&checker.result.types, field, &attributes) {
             Ok(None) => {}
-            Ok(default) => changed.set(&checker.result.types, field, &attributes, default),
+            Ok(default) => store(&mut checker.result.types, field, &attributes, default),
             Err(fault) => checker.report(field.owner, *fault),
         }
     }
-    changed.apply(&mut checker.result.types);
 }
 
 /// What stands on an opaque type can be neither read nor refused, so its owner is incomplete.
@@ -43,31 +40,20 @@ fn is_understood(checker: &mut Checker<'_>, field: &FieldLike<'_>) -> bool {
     is_known
 }
 
-/// Changed declarations, gathered so that each is copied once.
-#[derive(Default)]
-struct ChangedTypes(BTreeMap<String, TypeDef>);
-
-impl ChangedTypes {
-    fn set(
-        &mut self,
-        types: &Types,
-        field: &FieldLike<'_>,
-        attributes: &Attributes,
-        default: Option<Literal>,
-    ) {
-        let Some(Place { type_name, member }) = &field.place else { return };
-        let Some(original) = types.get(type_name) else { return };
-        let def = self.0.entry(type_name.clone()).or_insert_with(|| original.clone());
-        if let TypeDef::Newtype(newtype) = def {
-            newtype.attributes = attributes.clone();
-        } else if let Some(field) = field_mut(def, *member) {
-            field.attributes = Attributes { key: field.attributes.key, ..attributes.clone() };
-            field.default = default;
-        }
-    }
-
-    fn apply(&mut self, types: &mut Types) {
-        std::mem::take(&mut self.0).into_iter().for_each(|(name, def)| types.insert(&name, def));
+/// Puts the attributes and the default of a field or a newtype into the model.
+fn store(
+    types: &mut Types,
+    own: &FieldLike<'_>,
+    attributes: &Attributes,
+    default: Option<Literal>,
+) {
+    let Some(Place { type_name, member }) = &own.place else { return };
+    let Some(def) = types.get_mut(type_name) else { return };
+    if let TypeDef::Newtype(newtype) = def {
+        newtype.attributes = attributes.clone();
+    } else if let Some(field) = field_mut(def, *member) {
+        field.attributes = Attributes { key: field.attributes.key, ..attributes.clone() };
+        field.default = default;
     }
 }
 
@@ -89,11 +75,10 @@ fn default(
     types: &Types,
     field: &FieldLike<'_>,
     attributes: &Attributes,
-) -> Result<Option<Literal>, Box<Diagnostic>> {
+) -> Verdict<Option<Literal>> {
     let syntax = field.owner.syntax;
     if let Some(value) = field.default {
-        let literal = literal::read(types, &field.ty, value)?;
-        written_default(types, &field.ty, attributes, &literal, value.span, syntax.at)?;
+        let literal = checked_literal(types, &field.ty, attributes, value, syntax.at)?;
         return Ok(Some(literal).filter(|literal| !types.is_own_default(&field.ty, literal)));
     }
     let Some(broken) = Constraints::default().and(attributes).broken_by(types, &field.ty, None)
@@ -122,21 +107,21 @@ fn default(
 
 const UNSAVEABLE: &str = "a value that keeps this default could not be saved";
 
-pub(super) fn written_default(
+/// Reads a value that must satisfy `attributes`. `at` stands before their names in a message.
+pub(super) fn checked_literal(
     types: &Types,
     ty: &Type,
     attributes: &Attributes,
-    literal: &Literal,
-    span: Span,
+    value: &Value,
     at: &str,
-) -> Result<(), Box<Diagnostic>> {
-    match Constraints::default().and(attributes).broken_by(types, ty, Some(literal)) {
-        None => Ok(()),
-        Some(broken) => {
-            let message = format!("this value breaks `{at}{}`", broken.attribute);
-            Err(Diagnostic::error(Code::InvalidDefault, span, message).note(UNSAVEABLE).into())
-        }
-    }
+) -> Verdict<Literal> {
+    let literal = literal::read(types, ty, value)?;
+    let Some(broken) = Constraints::default().and(attributes).broken_by(types, ty, Some(&literal))
+    else {
+        return Ok(literal);
+    };
+    let message = format!("this value breaks `{at}{}`", broken.attribute);
+    Err(Diagnostic::error(Code::InvalidDefault, value.span, message).note(UNSAVEABLE).into())
 }
 
 /// All that bounds a value: its field's attributes, and those of each newtype around it.

@@ -7,27 +7,19 @@ use savewright_model::{Type, TypeDef, Types};
 use super::Checker;
 use super::attributes::{invalid, malformed};
 use super::graph::{self, TypesHolding};
-use crate::ast::{Declaration, Value, ValueKind};
+use crate::ast::{Declaration, Value};
 use crate::notes::Derive;
 
-const DERIVES: [(&str, Derive); 7] = [
-    ("Copy", Derive::Copy),
-    ("Eq", Derive::Eq),
-    ("PartialOrd", Derive::PartialOrd),
-    ("Ord", Derive::Ord),
-    ("Hash", Derive::Hash),
-    ("Serialize", Derive::Serialize),
-    ("Deserialize", Derive::Deserialize),
-];
+const DERIVES: [Derive; 7] = {
+    use Derive::*;
+    [Copy, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize]
+};
 /// Every generated type has these, so asking for one is harmless.
 const ALWAYS: [&str; 4] = ["Clone", "Debug", "Default", "PartialEq"];
 
 fn written(owner: &Declaration) -> impl Iterator<Item = (&Value, &str)> {
     let attributes = owner.attributes.iter().filter(|each| each.name.value == "derive");
-    attributes.flat_map(|each| &each.arguments).map(|argument| match &argument.value {
-        ValueKind::Word(word) => (argument, word.as_str()),
-        _ => (argument, ""),
-    })
+    attributes.flat_map(|each| &each.arguments).map(|each| (each, each.word().unwrap_or_default()))
 }
 
 pub(super) fn read(checker: &mut Checker<'_>, owner: &Declaration) -> Vec<Derive> {
@@ -38,10 +30,10 @@ pub(super) fn read(checker: &mut Checker<'_>, owner: &Declaration) -> Vec<Derive
     }
     let mut derives = BTreeSet::new();
     for (argument, word) in written(owner).filter(|(_, word)| !ALWAYS.contains(word)) {
-        if let Some((_, derive)) = DERIVES.iter().find(|(name, _)| *name == word) {
+        if let Some(derive) = DERIVES.iter().find(|derive| format!("{derive:?}") == word) {
             derives.insert(*derive);
         } else {
-            let names = DERIVES.map(|(name, _)| name).join("`, `");
+            let names = DERIVES.map(|derive| format!("{derive:?}")).join("`, `");
             let fault = invalid(argument.span, "this trait cannot be derived here")
                 .note(format!("`@derive` takes `{names}`"))
                 .help("implement any other trait in Rust, beside `include_schema!()`");

@@ -19,13 +19,13 @@ pub(super) fn resolve(
     owner: &Declaration,
     written: &TypeExpr,
 ) -> Option<Type> {
-    let mut resolver = Resolver { checker, owner };
+    let mut types = TypeChecker { checker, owner };
     if depth(written) > MAX_TYPE_DEPTH {
         let message = format!("this type nests more than {MAX_TYPE_DEPTH} levels deep");
         let help = "give an inner part a name of its own, with `struct`";
-        return resolver.fail(Diagnostic::error(Code::Limit, written.span, message).help(help));
+        return types.fail(Diagnostic::error(Code::Limit, written.span, message).help(help));
     }
-    resolver.expression(written)
+    types.expression(written)
 }
 
 fn depth(written: &TypeExpr) -> usize {
@@ -39,12 +39,12 @@ fn depth(written: &TypeExpr) -> usize {
     }
 }
 
-struct Resolver<'r, 'a> {
+struct TypeChecker<'r, 'a> {
     checker: &'r mut Checker<'a>,
     owner: &'r Declaration,
 }
 
-impl Resolver<'_, '_> {
+impl TypeChecker<'_, '_> {
     fn fail<T>(&mut self, diagnostic: Diagnostic) -> Option<T> {
         self.checker.report(self.owner, diagnostic);
         None

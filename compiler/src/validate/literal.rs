@@ -2,23 +2,22 @@
 
 use savewright_model::{Enum, Flag, Int, Literal, Moment, Type, TypeDef, Types};
 
+use super::Verdict;
 use crate::ast::{self, Value, ValueKind};
 use crate::diagnostic::{Code, Diagnostic, Help, Suggestion};
-
-type Verdict<T = Literal> = Result<T, Box<Diagnostic>>;
 
 fn invalid(value: &Value, message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(Code::InvalidDefault, value.span, message)
 }
 
-pub(super) fn read(types: &Types, declared: &Type, value: &Value) -> Verdict {
+pub(super) fn read(types: &Types, declared: &Type, value: &Value) -> Verdict<Literal> {
     let ty = types.resolve(declared);
     let mismatch = |form: &str| -> Box<Diagnostic> {
         invalid(value, format!("this is not a value of `{declared}`"))
             .help(format!("write {form}"))
             .into()
     };
-    let no_literal = |start: &str| -> Verdict {
+    let no_literal = |start: &str| -> Verdict<Literal> {
         let message = format!("a field of type `{declared}` takes no default");
         let help = Help::fix(format!("remove it; {start}"), Suggestion::RemoveDefault(value.span));
         Err(invalid(value, message).help(help).into())
@@ -30,10 +29,9 @@ pub(super) fn read(types: &Types, declared: &Type, value: &Value) -> Verdict {
             Ok(Literal::Bool(word == "true"))
         }
         (Type::Bool, _) => Err(mismatch("`true` or `false`")),
-        (Type::Int(int), ValueKind::Number(text)) => {
-            integer(*int, ast::integer(text).ok_or_else(|| mismatch("a whole number"))?, value)
+        (Type::Int(int), _) => {
+            integer(*int, value.integer().ok_or_else(|| mismatch("a whole number"))?.value, value)
         }
-        (Type::Int(_), _) => Err(mismatch("a whole number")),
         (Type::F32 | Type::F64, _) => {
             let number = float(value).ok_or_else(|| mismatch("a number"))?;
             let number = if *ty == Type::F32 { f64::from(number as f32) } else { number };
@@ -83,7 +81,7 @@ pub(super) fn read(types: &Types, declared: &Type, value: &Value) -> Verdict {
     }
 }
 
-fn integer(int: Int, number: i128, value: &Value) -> Verdict {
+fn integer(int: Int, number: i128, value: &Value) -> Verdict<Literal> {
     let (name, lowest, highest) = (int.name(), int.lowest(), int.highest());
     if (lowest..=highest).contains(&number) {
         return Ok(Literal::Int(number));
@@ -117,7 +115,7 @@ pub(crate) fn duration(value: &Value) -> Option<(i64, u32)> {
     Some((seconds, nanos))
 }
 
-fn variant(name: &str, def: &Enum, word: &str, value: &Value) -> Verdict {
+fn variant(name: &str, def: &Enum, word: &str, value: &Value) -> Verdict<Literal> {
     let fault = match def.variants.iter().find(|variant| variant.name == word) {
         Some(variant) if variant.fields.is_empty() => return Ok(Literal::Variant(variant.id)),
         None if def.other.as_deref() != Some(word) => {
@@ -130,9 +128,9 @@ fn variant(name: &str, def: &Enum, word: &str, value: &Value) -> Verdict {
     Err(fault.into())
 }
 
-fn bits(name: &str, flags: &[Flag], written: &[Value]) -> Verdict {
+fn bits(name: &str, flags: &[Flag], written: &[Value]) -> Verdict<Literal> {
     let bit = |value: &Value| -> Verdict<u64> {
-        let word = if let ValueKind::Word(word) = &value.value { word.as_str() } else { "" };
+        let word = value.word().unwrap_or_default();
         let flag = flags.iter().find(|flag| flag.name == word).ok_or_else(|| {
             let names = flags.iter().map(|flag| flag.name.as_str());
             invalid(value, format!("this is not a flag of `{name}`")).did_you_mean(word, names)

@@ -24,7 +24,7 @@ pub(crate) use self::bounds::untyped;
 pub(crate) use self::broken_members::BrokenMembers;
 pub(crate) use self::literal::duration;
 pub(crate) use self::members::{MemberKind, rust_spelling};
-use crate::ast::{self, Items};
+use crate::ast::{self, Items, Value};
 use crate::diagnostic::{Diagnostic, Help, Span, Suggestion, Syntax};
 use crate::notes::Note;
 
@@ -101,9 +101,9 @@ pub fn validate(items: &Items, diagnostics: &mut Vec<Diagnostic>) -> Validated {
 pub(crate) fn read_released(
     earlier: &Types,
     items: &Items,
-    diagnostics: &mut Vec<Diagnostic>,
+    found: &mut Vec<Diagnostic>,
 ) -> Validated {
-    let mut checker = Checker::new(earlier, items, diagnostics);
+    let mut checker = Checker::new(earlier, items, found);
     lower::declarations(&mut checker);
     // Reading a default goes through newtypes and keys, which an edit could have made endless.
     let is_wrapper = |field: &FieldLike<'_>| {
@@ -116,17 +116,13 @@ pub(crate) fn read_released(
     checker.result
 }
 
-/// Reads a value of `ty` that satisfies `attributes` and those of the newtypes inside `ty`.
-pub fn literal(
-    types: &Types,
-    ty: &Type,
-    attributes: &Attributes,
-    value: &ast::Value,
-) -> Result<Literal, Box<Diagnostic>> {
-    let literal = literal::read(types, ty, value)?;
-    constraints::written_default(types, ty, attributes, &literal, value.span, "@")?;
-    Ok(literal)
+/// Reads a value of `ty` that satisfies `bounds` and those of the newtypes inside `ty`.
+pub fn literal(types: &Types, ty: &Type, bounds: &Attributes, value: &Value) -> Verdict<Literal> {
+    constraints::checked_literal(types, ty, bounds, value, "@")
 }
+
+/// The result of a check that stops at its first error.
+type Verdict<T> = Result<T, Box<Diagnostic>>;
 
 /// What the checks share.
 struct Checker<'a> {

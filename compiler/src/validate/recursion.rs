@@ -211,10 +211,9 @@ fn inline_names<'a>(
             ty.children().for_each(|child| inline_names(types, opaque, child, names));
         }
         Type::Ref(name) if !opaque.contains(name) => {
-            types
-                .key_of(name)
-                .into_iter()
-                .for_each(|key| inline_names(types, opaque, &key.ty, names));
+            if let Some(key) = types.key_of(name) {
+                inline_names(types, opaque, &key.ty, names);
+            }
         }
         _ => {}
     }

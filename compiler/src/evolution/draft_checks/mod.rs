@@ -12,8 +12,8 @@ use std::collections::BTreeMap;
 
 use savewright_model::{Member, Place, Schema};
 
-use super::Lineage;
-use crate::ast::{self, Body, Declaration, Items};
+use super::{Lineage, Today};
+use crate::ast::{self, Body, Declaration};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::diff::Versions;
 use crate::front::rust::scan::Scanned;
@@ -38,19 +38,14 @@ pub(super) fn check(draft: &Draft<'_>, plan: &mut Plan, diagnostics: &mut Vec<Di
 }
 
 /// Reports what the scan holds against the version's types. A released version must still build.
-pub(super) fn lints(
-    scanned: &Scanned,
-    schema: &Schema,
-    is_open: bool,
-    diagnostics: &mut Vec<Diagnostic>,
-) {
+pub(super) fn lints(scanned: &Scanned, schema: &Schema, is_open: bool, all: &mut Vec<Diagnostic>) {
     let is_held = |name: &String| schema.types.get(name).is_some();
     let own = scanned.lints.iter().filter(|each| each.type_name.iter().any(is_held));
     let mut own: Vec<_> = own.cloned().collect();
     for lint in own.iter_mut().filter(|_| !is_open) {
         lint.severity = Severity::Warning;
     }
-    report_once(own, diagnostics);
+    report_once(own, all);
 }
 
 /// Several roots can hold one type.
@@ -63,13 +58,8 @@ fn report_once(found: Vec<Diagnostic>, diagnostics: &mut Vec<Diagnostic>) {
 }
 
 impl<'a> Draft<'a> {
-    pub(super) fn new(
-        lineage: &'a Lineage,
-        schema: &'a Schema,
-        items: &'a Items,
-        rust: &'a RustDefaults,
-        validated: &'a Validated,
-    ) -> Self {
+    pub(super) fn new(today: Today<'a>, lineage: &'a Lineage, schema: &'a Schema) -> Self {
+        let (Today { items, validated, .. }, rust) = (today, &today.scanned.defaults);
         let declared = items.declarations.iter().map(|each| (each.name.value.as_str(), each));
         Self { lineage, schema, validated, declared: declared.collect(), rust }
     }

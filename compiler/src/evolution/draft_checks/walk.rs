@@ -6,7 +6,7 @@ use savewright_model::{Attributes, Literal, Member, Place, Type, TypeDef};
 
 use super::Draft;
 use super::defaults::{Cause, WrongDefault, code_of, field_at};
-use crate::ast::{self, Body, TypeExpr, TypeKind};
+use crate::ast::{self, Body, TypeExpr, TypeKind, Value};
 use crate::diff::members;
 use crate::front::rust::scan::initial::{Initial, InitialKind, Part};
 use crate::validate;
@@ -63,7 +63,7 @@ impl<'d, 'a> Walk<'d, 'a> {
             return self.stored(at, &written.ty, &field.ty, Some(initial));
         }
         let is_meant = code_of(self.draft, at).is_some_and(|code| code.has_bare_default);
-        if !(is_meant || initial.is_zero() || matches!(initial.kind, InitialKind::OfType)) {
+        if !(is_meant || initial.is_zero() || initial.is_of_type()) {
             self.fault(at, Cause::Rust(initial.span), None);
         }
     }
@@ -79,7 +79,7 @@ impl<'d, 'a> Walk<'d, 'a> {
 
     /// Compares `initial` with the type's own default, unless it leaves the value to the type.
     fn compare(&mut self, at: &Place, written: &TypeExpr, ty: &Type, initial: Option<&Initial>) {
-        let Some(initial) = initial.filter(|own| !matches!(own.kind, InitialKind::OfType)) else {
+        let Some(initial) = initial.filter(|own| !own.is_of_type()) else {
             return self.value(at, written, ty, &[]);
         };
         match (&initial.kind, &written.value, ty) {
@@ -88,12 +88,8 @@ impl<'d, 'a> Walk<'d, 'a> {
             }
             (InitialKind::Record(_), TypeKind::Tuple(written), Type::Tuple(items)) => {
                 for (index, (written, item)) in written.iter().zip(items).enumerate() {
-                    self.part(
-                        at,
-                        written,
-                        item,
-                        initial.part(&Part::Field(index.to_string())).as_ref(),
-                    );
+                    let own = initial.part(&Part::Field(index.to_string()));
+                    self.part(at, written, item, own.as_ref());
                 }
             }
             _ => self.compare_whole(at, ty, initial),
@@ -128,9 +124,8 @@ impl<'d, 'a> Walk<'d, 'a> {
                 return true;
             }
             (TypeDef::Enum(own), _) => {
-                let variant = own
-                    .default_variant()
-                    .and_then(|own| members::find(def, Member::Variant(own.id)));
+                let id = own.default_variant().map(|variant| Member::Variant(variant.id));
+                let variant = id.and_then(|id| members::find(def, id));
                 variant.map_or(Vec::new(), members::Entry::children)
             }
             _ => members::members(def),
@@ -158,9 +153,7 @@ impl<'d, 'a> Walk<'d, 'a> {
                 // Only the field that holds the flags can have a default.
                 (None, own) => {
                     let own = own.or_else(|| code_of(self.draft, &place)?.in_default.clone());
-                    if own.is_some_and(|own| {
-                        !own.is_zero() && !matches!(own.kind, InitialKind::OfType)
-                    }) {
+                    if own.is_some_and(|own| !own.is_zero() && !own.is_of_type()) {
                         return false;
                     }
                 }
@@ -170,17 +163,12 @@ impl<'d, 'a> Walk<'d, 'a> {
     }
 
     fn literal(&self, ty: &Type, initial: &Initial) -> Option<Literal> {
-        let InitialKind::Literal(value) = &initial.unwrapped().kind else { return None };
+        let value = initial.unwrapped().literal()?;
         validate::literal(&self.draft.schema.types, ty, &Attributes::default(), value).ok()
     }
 
     /// Whether Rust gives a field its written default. `None` if the scan cannot tell.
-    pub(super) fn agrees(
-        &self,
-        ty: &Type,
-        default: &ast::Value,
-        initial: &Initial,
-    ) -> Option<bool> {
+    pub(super) fn agrees(&self, ty: &Type, default: &Value, initial: &Initial) -> Option<bool> {
         let Draft { schema, declared, rust, .. } = self.draft;
         let written = validate::literal(&schema.types, ty, &Attributes::default(), default).ok()?;
         let of_type = |name: &String| match &declared.get(name.as_str())?.body {
@@ -210,10 +198,9 @@ impl<'d, 'a> Walk<'d, 'a> {
                 self.part(at, written, item, None)
             }
             (TypeKind::Tuple(written), Type::Tuple(items)) => {
-                written
-                    .iter()
-                    .zip(items)
-                    .for_each(|(written, item)| self.part(at, written, item, None));
+                for (written, item) in written.iter().zip(items) {
+                    self.part(at, written, item, None);
+                }
             }
             (TypeKind::Option(written), Type::Option(item)) if !moves.is_empty() => {
                 self.value(at, written, item, moves);
@@ -247,9 +234,7 @@ impl<'d, 'a> Walk<'d, 'a> {
     fn declaration(&mut self, at: &Place, name: &str, ty: &Type, moves: &Moves<'_>) {
         let Draft { schema, declared, rust, .. } = self.draft;
         let Some((def, written)) = schema.types.get(name).zip(declared.get(name)) else { return };
-        if let Some(own) =
-            rust.types.get(name).filter(|own| !matches!(own.kind, InitialKind::OfType))
-        {
+        if let Some(own) = rust.types.get(name).filter(|own| !own.is_of_type()) {
             return self.compare_whole(at, ty, own);
         }
         match (def, &written.body) {

@@ -9,7 +9,7 @@ use syn::{Expr, Lit, Token};
 
 use super::Reader;
 use super::conditional::unconditional;
-use crate::ast::{self, Attribute, Name, Number, Spanned, Value, ValueKind};
+use crate::ast::{Attribute, Name, Number, Spanned, Value, ValueKind};
 use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 use crate::front::is_name;
 
@@ -103,8 +103,8 @@ impl Arguments {
         let (written, span) = self.take(key, reader)?;
         let value = if written.values.len() < 2 { read(written, reader) } else { None };
         if value.is_none() {
-            let (message, help) =
-                (format!("`{key}` has the wrong arguments"), format!("write it like `{example}`"));
+            let message = format!("`{key}` has the wrong arguments");
+            let help = format!("write it like `{example}`");
             reader.refuse(Code::InvalidAttribute, span, message, help);
         }
         value
@@ -122,9 +122,7 @@ impl Arguments {
 
     pub fn number(&mut self, key: &str, reader: &mut Reader<'_>) -> Option<Number> {
         self.one((key, &format!("{key} = 1")), reader, |each, reader| {
-            let Spanned { value, span } = value(each.values.first()?, reader).ok()?;
-            let ValueKind::Number(text) = value else { return None };
-            Some(Spanned { value: ast::integer(&text)?, span })
+            value(each.values.first()?, reader).ok()?.integer()
         })
     }
 

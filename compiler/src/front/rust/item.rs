@@ -10,7 +10,7 @@ pub(crate) use super::members::{Field, Fields, Variant};
 use super::serde::Serde;
 use super::{Reader, conditional, fixes};
 use crate::ast::{self, Attribute, Declaration, Name, Number, Spanned, TypeExpr};
-use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
+use crate::diagnostic::{Code, Help, Span, Suggestion};
 
 /// A struct or an enum with `#[derive(Save)]`.
 pub(crate) struct Item {
@@ -132,9 +132,8 @@ fn body(input: &DeriveInput, arguments: &mut Arguments, reader: &mut Reader<'_>)
     let written = match &input.data {
         Data::Struct(data) => &data.fields,
         Data::Enum(data) => {
-            return Body::Enum(
-                data.variants.iter().map(|each| Variant::read(each, reader)).collect(),
-            );
+            let variants = data.variants.iter().map(|each| Variant::read(each, reader));
+            return Body::Enum(variants.collect());
         }
         Data::Union(data) => {
             let (span, message) = (reader.span(data.union_token), "a union cannot be stored");
@@ -225,8 +224,8 @@ fn block(
     reader: &mut Reader<'_>,
 ) -> Option<(ast::Migration, Span)> {
     if !is_root {
-        let fault = Diagnostic::error(Code::MigrationInvalid, span, "only a root has migrations");
-        reader.diagnostics.push(fault.help("move this to the struct with `#[save(root)]`"));
+        let help = "move this to the struct with `#[save(root)]`";
+        reader.refuse(Code::MigrationInvalid, span, "only a root has migrations", help);
         return None;
     }
     let parser = |input: ParseStream<'_>| {

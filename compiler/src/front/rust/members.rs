@@ -124,17 +124,10 @@ fn stored(
         let help = "wrap the value in a newtype, write `as` on that, and make it the key";
         reader.refuse(Code::InvalidAttribute, key.span, "a `key` cannot have `as`", help);
     }
-    let unknown = Spanned { value: TypeKind::Tuple(Vec::new()), span };
-    let written = ast::Field {
-        docs: Vec::new(),
-        id,
-        is_positional: false,
-        name,
-        ty: unknown,
-        default,
-        attributes,
-        span,
-    };
+    // The type is lowered later, once the scan or the macro can say what its names mean.
+    let (docs, unknown) = (Vec::new(), Spanned { value: TypeKind::Tuple(Vec::new()), span });
+    let written =
+        ast::Field { docs, id, is_positional: false, name, ty: unknown, default, attributes, span };
     let macro_default = field.attrs.iter().find(sets_default).map(|each| reader.span(each));
     let (ty, serde) = (ty.clone(), Serde::read(&field.attrs, reader));
     Field { member, ty, stored_as, lists, has_bare_default, macro_default, serde, written }

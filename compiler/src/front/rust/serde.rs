@@ -49,10 +49,7 @@ impl Serde {
 }
 
 fn function(meta: &Meta) -> Option<syn::Path> {
-    let Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) =
-        &meta.require_name_value().ok()?.value
-    else {
-        return None;
-    };
+    let value = &meta.require_name_value().ok()?.value;
+    let Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) = value else { return None };
     text.parse::<syn::ExprPath>().ok().map(|function| function.path)
 }

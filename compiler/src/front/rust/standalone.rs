@@ -3,7 +3,7 @@
 use super::item::Item;
 use super::types::{self, Scope, UNKNOWN};
 use super::{Reader, arguments};
-use crate::ast::{self, Declaration, Items, Number, Spanned, TypeKind, ValueKind};
+use crate::ast::{self, Declaration, Items, Number, Spanned, TypeKind};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::validate;
 
@@ -70,9 +70,7 @@ impl Scope for Standalone<'_, '_> {
     }
 
     fn length(&mut self, expr: &syn::Expr) -> Option<Number> {
-        let Spanned { value, span } = arguments::value(expr, self.reader).ok()?;
-        let ValueKind::Number(text) = value else { return None };
-        Some(Spanned { value: ast::integer(&text)?, span })
+        arguments::value(expr, self.reader).ok()?.integer()
     }
 
     fn computed(&mut self, _: Span) {}

@@ -12,6 +12,9 @@ pub(super) const UNKNOWN: &str = "…";
 pub(super) trait Scope {
     fn span(&self, tokens: &dyn quote::ToTokens) -> Span;
     fn report(&mut self, diagnostic: Diagnostic);
+    fn refuse(&mut self, code: Code, span: Span, message: &str, help: &str) {
+        self.report(Diagnostic::error(code, span, message).help(help));
+    }
     fn path(&mut self, path: &syn::Path, span: Span) -> TypeKind;
     /// The length of an array.
     fn length(&mut self, expr: &syn::Expr) -> Option<Number>;
@@ -58,10 +61,9 @@ fn lower_level(ty: &Type, span: Span, scope: &mut dyn Scope) -> TypeExpr {
             unknown()
         }
         _ => {
-            let fault = Diagnostic::error(Code::InvalidType, span, "a save cannot hold this type");
-            scope.report(fault.help(
-                "use a type that owns its data, such as `String` or `Vec<T>`, or `#[save(skip)]`",
-            ));
+            let help =
+                "use a type that owns its data, such as `String` or `Vec<T>`, or `#[save(skip)]`";
+            scope.refuse(Code::InvalidType, span, "a save cannot hold this type", help);
             unknown()
         }
     };
@@ -70,11 +72,8 @@ fn lower_level(ty: &Type, span: Span, scope: &mut dyn Scope) -> TypeExpr {
 
 /// The types between the angle brackets at the end of a path.
 pub(super) fn arguments(path: &syn::Path) -> Vec<&Type> {
-    let Some(PathArguments::AngleBracketed(list)) =
-        path.segments.last().map(|last| &last.arguments)
-    else {
-        return Vec::new();
-    };
+    let last = path.segments.last().map(|last| &last.arguments);
+    let Some(PathArguments::AngleBracketed(list)) = last else { return Vec::new() };
     let types = list.args.iter().filter_map(|each| match each {
         GenericArgument::Type(ty) => Some(ty),
         _ => None,
@@ -94,10 +93,10 @@ pub(super) fn standard(
         TypeKind::Generic(Spanned { value: name.into(), span }, arguments)
     };
     Some(match (name, arguments) {
-        (
-            "bool" | "u8" | "u16" | "u32" | "u64" | "i8" | "i16" | "i32" | "i64" | "f32" | "f64",
-            [],
-        ) => TypeKind::Named(name.into()),
+        ("bool" | "f32" | "f64", []) => TypeKind::Named(name.into()),
+        ("u8" | "u16" | "u32" | "u64" | "i8" | "i16" | "i32" | "i64", []) => {
+            TypeKind::Named(name.into())
+        }
         ("String", []) => TypeKind::Named("string".into()),
         ("Vec", [_]) => match generic("list", arguments) {
             TypeKind::Generic(_, items) if is_named(&items[0], "u8") => {

@@ -102,14 +102,8 @@ pub(super) fn flags(
             let id = Some(reader.spanned(bit.trailing_zeros().into(), name));
             let name = reader.spanned(name.unraw().to_string(), name);
             let span = name.span;
-            flags.push(Variant {
-                docs: vec![],
-                id,
-                name,
-                fields: vec![],
-                attributes: vec![],
-                span,
-            });
+            let (docs, fields, attributes) = Default::default();
+            flags.push(Variant { docs, id, name, fields, attributes, span });
         }
     }
     Some(flags)

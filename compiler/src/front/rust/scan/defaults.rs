@@ -6,7 +6,7 @@ use super::evaluator::{self, Evaluator};
 use super::initial::{Initial, InitialKind, Part};
 use super::modules::Site;
 use super::{Scan, lints, locator};
-use crate::ast::{self, Items, Spanned, TypeExpr, TypeKind, ValueKind};
+use crate::ast::{self, Items, Spanned, TypeExpr, TypeKind, Value, ValueKind};
 use crate::diagnostic::Span;
 use crate::front::rust::item::{Body, Field, Fields, Item, Variant, last_name};
 use crate::front::rust::serde::Serde;
@@ -45,19 +45,13 @@ impl FieldCode {
     /// `default` is what the `Default` of its struct or flags gives.
     fn new(part: Part, default: Option<&Initial>) -> Self {
         let in_default = default.and_then(|whole| whole.part(&part));
-        Self {
-            part,
-            in_default,
-            in_holders: Vec::new(),
-            for_serde: None,
-            is_converted: false,
-            has_bare_default: false,
-        }
+        let (in_holders, for_serde, is_converted, has_bare_default) = Default::default();
+        Self { part, in_default, in_holders, for_serde, is_converted, has_bare_default }
     }
 
     /// Whether `#[save(default)]` would change what the checks take its default to be.
     pub fn says_more_than_its_type(&self) -> bool {
-        let is_own = |initial: &Initial| !matches!(initial.kind, InitialKind::OfType);
+        let is_own = |initial: &Initial| !initial.is_of_type();
         let mut initials = self.in_default.iter().chain(&self.in_holders).chain(&self.for_serde);
         !self.has_bare_default && (self.is_converted || initials.any(is_own))
     }
@@ -79,9 +73,8 @@ pub(super) fn read(scan: &mut Scan<'_>, schema: &Items, reached: &[(Site, Item)]
                     Body::Bools(_) => field.written.span,
                     _ => span_of(&locator(site.span), field.stored_type()),
                 };
-                found
-                    .fields
-                    .insert(span, field_code(field, part, default, for_serde.as_ref(), evaluator));
+                let code = field_code(field, part, default, for_serde.as_ref(), evaluator);
+                found.fields.insert(span, code);
             }
         };
         match &item.body {
@@ -95,9 +88,8 @@ pub(super) fn read(scan: &mut Scan<'_>, schema: &Items, reached: &[(Site, Item)]
                 }
             }
         }
-        found
-            .types
-            .extend(of_type(item, default.clone()).map(|own| (item.name.value.clone(), own)));
+        let own = of_type(item, default.clone());
+        found.types.extend(own.map(|own| (item.name.value.clone(), own)));
         let lints = lints::find(scan, schema, *site, item, default.as_ref());
         scan.result.lints.extend(lints);
     }
@@ -125,12 +117,7 @@ fn hand_down(declarations: &[ast::Declaration], rust: &mut RustDefaults) {
         let item = |index: usize| initial.part(&Part::Field(index.to_string()));
         match ty.map(|ty| &ty.value) {
             Some(TypeKind::Tuple(items)) => {
-                waiting.extend(
-                    items
-                        .iter()
-                        .enumerate()
-                        .filter_map(|(index, ty)| Some((Some(ty), item(index)?))),
-                );
+                waiting.extend((0..).zip(items).filter_map(|(at, ty)| Some((Some(ty), item(at)?))));
             }
             Some(TypeKind::Array(ty, _)) => {
                 waiting.extend(initial.items().into_iter().map(|each| (Some(&**ty), each.clone())));
@@ -177,13 +164,8 @@ fn field_code(
     let keeps_zero =
         last_name(&field.ty).is_some_and(|name| keeps_zero.iter().any(|each| name == each));
     let is_converted = field.stored_as.is_some() && !keeps_zero;
-    FieldCode {
-        in_default,
-        for_serde,
-        is_converted,
-        has_bare_default: field.has_bare_default,
-        ..code
-    }
+    let has_bare_default = field.has_bare_default;
+    FieldCode { in_default, for_serde, is_converted, has_bare_default, ..code }
 }
 
 fn serde_default(serde: &Serde, evaluator: &mut Evaluator<'_, '_>) -> Option<Initial> {
@@ -202,12 +184,7 @@ fn of_type(item: &Item, default: Option<Initial>) -> Option<Initial> {
         Body::Struct(_) | Body::Newtype(_) => None,
         Body::Bitflags(_) => default,
         Body::Enum(variants) => {
-            let word = match default.as_ref().map(|default| &default.kind) {
-                Some(InitialKind::Literal(Spanned { value: ValueKind::Word(word), .. })) => {
-                    Some(word)
-                }
-                _ => None,
-            };
+            let word = default.as_ref().and_then(|default| default.literal()?.word());
             let is_named = |each: &&Variant| word.is_some_and(|word| each.ident == word);
             let Some(variant) = variants.iter().find(|each| each.is_default || is_named(each))
             else {
@@ -220,15 +197,11 @@ fn of_type(item: &Item, default: Option<Initial>) -> Option<Initial> {
             let (default, mut set) = (default?, Vec::new());
             for field in &fields.stored {
                 let Spanned { value: name, span } = field.written.name.clone();
-                match default.part(&Part::of(None, &field.member))?.kind {
-                    InitialKind::OfType => {}
-                    InitialKind::Literal(Spanned { value: ValueKind::Word(word), .. })
-                        if word == "false" => {}
-                    InitialKind::Literal(Spanned { value: ValueKind::Word(word), .. })
-                        if word == "true" =>
-                    {
-                        set.push(Spanned { value: ValueKind::Word(name), span });
-                    }
+                let own = default.part(&Part::of(None, &field.member))?;
+                match own.literal().and_then(Value::word) {
+                    _ if own.is_of_type() => {}
+                    Some("false") => {}
+                    Some("true") => set.push(Spanned { value: ValueKind::Word(name), span }),
                     _ => return Some(Initial { kind: InitialKind::Code, ..default }),
                 }
             }

@@ -82,14 +82,12 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         let kind = match expr {
             Expr::Paren(inner) => return self.expression(site, &inner.expr),
             Expr::Struct(written) => {
-                let mut record =
-                    match written.rest.as_ref().map(|rest| self.expression(site, rest).kind) {
-                        Some(InitialKind::Record(rest)) => rest,
-                        Some(InitialKind::OfType) => {
-                            Record { has_default_rest: true, ..Record::default() }
-                        }
-                        _ => Record::default(),
-                    };
+                let rest = written.rest.as_ref().map(|rest| self.expression(site, rest).kind);
+                let has_default_rest = matches!(rest, Some(InitialKind::OfType));
+                let mut record = match rest {
+                    Some(InitialKind::Record(rest)) => rest,
+                    _ => Record { has_default_rest, ..Record::default() },
+                };
                 record.name = segments(&written.path).pop();
                 for field in &written.fields {
                     let name = field.member.to_token_stream().to_string();
@@ -100,15 +98,11 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             Expr::Tuple(tuple) => InitialKind::Record(self.in_order(site, None, &tuple.elems)),
             Expr::Array(array) => {
                 let record = self.in_order(site, None, &array.elems);
-                let literal = |index: usize| match &record.fields[&index.to_string()].kind {
-                    InitialKind::Literal(value) => Some(value.clone()),
-                    _ => None,
-                };
+                let literal = |index: usize| record.fields[&index.to_string()].literal().cloned();
+                let list =
+                    |items| Spanned { value: ValueKind::List(items), span: span_of(locate, expr) };
                 match (0..array.elems.len()).map(literal).collect() {
-                    Some(items) => InitialKind::Literal(Spanned {
-                        value: ValueKind::List(items),
-                        span: span_of(locate, expr),
-                    }),
+                    Some(items) => InitialKind::Literal(list(items)),
                     None => InitialKind::Record(record),
                 }
             }
@@ -121,15 +115,10 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             Expr::MethodCall(call) => {
                 let keeps_text =
                     ["into", "to_owned", "to_string"].iter().any(|each| call.method == each);
-                let text = self.expression(site, &call.receiver).kind;
-                match &text {
-                    InitialKind::Literal(Spanned { value: ValueKind::Text(_), .. })
-                        if keeps_text =>
-                    {
-                        text
-                    }
-                    _ => InitialKind::Code,
-                }
+                let own = self.expression(site, &call.receiver);
+                let is_text =
+                    own.literal().is_some_and(|own| matches!(own.value, ValueKind::Text(_)));
+                if keeps_text && is_text { own.kind } else { InitialKind::Code }
             }
             Expr::Macro(call) if call.mac.path.is_ident("vec") && call.mac.tokens.is_empty() => {
                 InitialKind::Zero
@@ -263,16 +252,12 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             return Some(self.expression(site, &syn::parse_quote!([0, 0, 0, 1])).kind);
         }
         let (name, outer) = path.split_last()?;
-        let site = match (
-            &self.names.resolve(site.module, &path)[..],
-            &self.outer(site.module, outer)[..],
-        ) {
+        let own = self.names.resolve(site.module, &path);
+        let site = match (&own[..], &self.outer(site.module, outer)[..]) {
             ([Meaning::Constant(site)], _) => *site,
             (_, [Meaning::Derived(own)]) if own.span == self.owner.span => {
-                match self.associated(name)[..] {
-                    [site] => site,
-                    _ => return None,
-                }
+                let [site] = self.associated(name)[..] else { return None };
+                site
             }
             (_, [Meaning::Foreign(ty)]) => {
                 let is_zero = matches!(

@@ -65,6 +65,16 @@ impl Part {
 }
 
 impl Initial {
+    /// Says whether it leaves the value to the `Default` of its type.
+    pub fn is_of_type(&self) -> bool {
+        matches!(self.kind, InitialKind::OfType)
+    }
+
+    /// Gives its value, if that is a literal.
+    pub fn literal(&self) -> Option<&Value> {
+        if let InitialKind::Literal(value) = &self.kind { Some(value) } else { None }
+    }
+
     /// What lies inside `Volume(…)`, which may be a newtype.
     pub fn unwrapped(&self) -> &Self {
         match &self.kind {

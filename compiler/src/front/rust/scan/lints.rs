@@ -97,18 +97,13 @@ fn held_enum(scan: &mut Scan<'_>, schema: &Items, site: Site, ty: &syn::Type) ->
                 {
                     match scan.names.modules.parse(site.span) {
                         Ok(syn::Item::Enum(own)) => {
-                            return Some(Name {
-                                value: own.ident.to_string(),
-                                span: scan.head(site.span),
-                            });
+                            let span = scan.head(site.span);
+                            return Some(Name { value: own.ident.to_string(), span });
                         }
-                        Ok(syn::Item::Type(alias)) => {
-                            waiting.push((site.module, *alias.ty, is_held))
-                        }
+                        Ok(syn::Item::Type(own)) => waiting.push((site.module, *own.ty, is_held)),
                         Ok(syn::Item::Struct(own)) if is_held => {
-                            waiting.extend(
-                                own.fields.into_iter().map(|each| (site.module, each.ty, true)),
-                            );
+                            let types = own.fields.into_iter().map(|each| each.ty);
+                            waiting.extend(types.map(|ty| (site.module, ty, true)));
                         }
                         _ => {}
                     }

@@ -148,10 +148,9 @@ impl Scan<'_> {
             Body::Bitflags(flags) => match bitflags::flags(self, site, &item.ident, diagnostics) {
                 Some(found) => *flags = found,
                 None => {
-                    let message = format!(
-                        "no `bitflags!` in this module lists the flags of `{}`",
-                        item.ident
-                    );
+                    let name = &item.ident;
+                    let message =
+                        format!("no `bitflags!` in this module lists the flags of `{name}`");
                     let fault = Diagnostic::error(Code::InvalidType, item.name.span, message);
                     diagnostics.push(fault.help("move it here, or use a struct of `bool`s"));
                 }
@@ -199,16 +198,13 @@ impl Scan<'_> {
     fn add_root(&mut self, site: Site, item: &Item) {
         let modules = &self.names.modules.all;
         if modules[site.module].package != modules[0].package {
-            let message = format!(
-                "`{}` is a root of another package, so it cannot be a field here",
-                item.ident
-            );
-            let fault = Diagnostic::error(Code::InvalidType, item.name.span, message);
+            let name = &item.ident;
+            let message =
+                format!("`{name}` is a root of another package, so it cannot be a field here");
+            let fault = Diagnostic::error(Code::InvalidType, item.name.span, message)
+                .help("move its fields into a struct that both roots hold");
             self.result.items.has_unreadable_versions = true;
-            return self
-                .result
-                .diagnostics
-                .push(fault.help("move its fields into a struct that both roots hold"));
+            return self.result.diagnostics.push(fault);
         }
         let visibility = item.visibility.to_token_stream().to_string();
         let root = DerivedRoot { variable: digest::root_variable(item), visibility };
@@ -267,11 +263,9 @@ impl Scanned {
         for declaration in &mut schema.declarations {
             let held: Vec<_> = match &mut declaration.body {
                 ast::Body::Struct(fields) => fields.iter_mut().map(|each| &mut each.ty).collect(),
-                ast::Body::Enum(variants) | ast::Body::Flags(variants) => variants
-                    .iter_mut()
-                    .flat_map(|each| &mut each.fields)
-                    .map(|each| &mut each.ty)
-                    .collect(),
+                ast::Body::Enum(all) | ast::Body::Flags(all) => {
+                    all.iter_mut().flat_map(|own| &mut own.fields).map(|own| &mut own.ty).collect()
+                }
                 ast::Body::Newtype(ty) => vec![ty],
             };
             held.into_iter().for_each(|ty| types::walk(ty, &mut refuse));

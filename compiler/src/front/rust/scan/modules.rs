@@ -5,11 +5,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use syn::UseTree;
-use syn::ext::IdentExt;
-
 use super::tokens::{self, RawItem, Token};
 use crate::diagnostic::{FileId, Span};
+use crate::front::rust::imports::{self, Import};
 use crate::front::rust::manifest::{Manifest, Read, normalized};
 
 /// Modules nest no deeper.
@@ -101,17 +99,8 @@ struct Folders {
 
 impl<'a> Modules<'a> {
     pub fn new(read: Read<'a>) -> Self {
-        let (texts, crates, libraries) = Default::default();
-        Self {
-            read,
-            all: Vec::new(),
-            derived: Vec::new(),
-            impls: Vec::new(),
-            texts,
-            crates,
-            libraries,
-            open: Vec::new(),
-        }
+        let (all, derived, impls, texts, crates, libraries, open) = Default::default();
+        Self { read, all, derived, impls, texts, crates, libraries, open }
     }
 
     pub fn text(&self, file: FileId) -> Rc<str> {
@@ -162,12 +151,9 @@ impl<'a> Modules<'a> {
         if !self.open.contains(&file) {
             let len = self.texts.entry(file).or_insert_with(|| text.into()).len();
             let explicit = path.parent().unwrap_or(path).to_owned();
+            let folders = Folders { plain: children.into(), explicit };
             self.open.push(file);
-            self.read_items(
-                module,
-                Span::new(file, 0..len),
-                &Folders { plain: children.into(), explicit },
-            );
+            self.read_items(module, Span::new(file, 0..len), &folders);
             self.open.pop();
         }
         true
@@ -201,12 +187,7 @@ impl<'a> Modules<'a> {
                 "struct" | "enum" | "union" => declare(Meaning::Plain(site)),
                 "type" => declare(Meaning::Alias(site)),
                 "const" => declare(Meaning::Constant(site)),
-                "use" => {
-                    if let Ok(import) = self.parse::<syn::ItemUse>(site.span) {
-                        let start = import.leading_colon.iter().map(|_| String::new()).collect();
-                        self.import(module, &import.tree, start, item.is_public);
-                    }
-                }
+                "use" => self.read_use(site, item.is_public),
                 "extern" if item.word(1) == "crate" && item.word(3) == "as" => {
                     let path = vec![String::new(), item.word(2).to_owned()];
                     self.declare(module, item.word(4), Meaning::Import(path), item.is_public);
@@ -222,23 +203,15 @@ impl<'a> Modules<'a> {
         self.all[module].names.entry(name.to_owned()).or_default().push((meaning, is_public));
     }
 
-    fn import(&mut self, module: usize, tree: &UseTree, mut path: Vec<String>, is_public: bool) {
-        let (last, name) = match tree {
-            UseTree::Path(tree) => {
-                path.push(tree.ident.unraw().to_string());
-                return self.import(module, &tree.tree, path, is_public);
+    fn read_use(&mut self, Site { module, span }: Site, is_public: bool) {
+        let Ok(item) = self.parse::<syn::ItemUse>(span) else { return };
+        let start = item.leading_colon.iter().map(|_| String::new()).collect();
+        for Import { path, name } in imports::flatten(&item.tree, start) {
+            match name {
+                Some(name) => self.declare(module, &name, Meaning::Import(path), is_public),
+                None => self.all[module].globs.push((path, is_public)),
             }
-            UseTree::Group(group) => {
-                let each = |tree| self.import(module, tree, path.clone(), is_public);
-                return group.items.iter().for_each(each);
-            }
-            UseTree::Glob(_) => return self.all[module].globs.push((path, is_public)),
-            UseTree::Name(tree) => (&tree.ident, None),
-            UseTree::Rename(tree) => (&tree.ident, Some(tree.rename.unraw().to_string())),
-        };
-        path.extend((last != "self").then(|| last.unraw().to_string()));
-        let name = name.or(path.last().cloned()).unwrap_or_default();
-        self.declare(module, &name, Meaning::Import(path), is_public);
+        }
     }
 
     fn read_macro(&mut self, Site { module, span }: Site, item: &RawItem<'_>, folders: &Folders) {

@@ -62,10 +62,7 @@ impl<'a> Resolver<'_, 'a> {
         if (1..=count).contains(self.names_left) {
             let message =
                 "this type is too large with its aliases written out, or one of them is circular";
-            self.report(
-                Diagnostic::error(Code::Limit, span, message)
-                    .help("give a part a struct of its own"),
-            );
+            self.refuse(Code::Limit, span, message, "give a part a struct of its own");
         }
         *self.names_left = self.names_left.saturating_sub(count);
         (*self.names_left > 0).then_some(())
@@ -200,15 +197,13 @@ impl Scope for Resolver<'_, '_> {
                 let message = format!(
                     "`{name}` has more than one declaration, and the scan cannot tell which is built"
                 );
-                let mut fault = Diagnostic::error(Code::NameDuplicate, span, message).help(
-                    "declare a stored type once, for every `cfg`, and name it by its full path",
-                );
+                let help =
+                    "declare a stored type once, for every `cfg`, and name it by its full path";
+                let mut fault = Diagnostic::error(Code::NameDuplicate, span, message).help(help);
                 for meaning in several {
-                    if let Meaning::Derived(Site { span, .. })
-                    | Meaning::Alias(Site { span, .. })
-                    | Meaning::Plain(Site { span, .. }) = meaning
+                    if let Meaning::Derived(at) | Meaning::Alias(at) | Meaning::Plain(at) = meaning
                     {
-                        fault = fault.related(self.scan.head(*span), "one of them");
+                        fault = fault.related(self.scan.head(at.span), "one of them");
                     }
                 }
                 self.fail(fault)
@@ -220,11 +215,8 @@ impl Scope for Resolver<'_, '_> {
         let span = self.span(expr);
         let value = self.evaluate(expr, span);
         if value.is_none() && *self.names_left > 0 {
-            let fault =
-                Diagnostic::error(Code::InvalidType, span, "the scan cannot work out this length");
-            self.report(
-                fault.help("write a number, or a `const` that is plain arithmetic on numbers"),
-            );
+            let help = "write a number, or a `const` that is plain arithmetic on numbers";
+            self.refuse(Code::InvalidType, span, "the scan cannot work out this length", help);
         }
         Some(Spanned { value: value?, span })
     }
@@ -248,8 +240,6 @@ impl Scope for Resolver<'_, '_> {
 
     fn computed(&mut self, span: Span) {
         let message = "the scan cannot resolve a macro or an associated type";
-        self.report(
-            Diagnostic::error(Code::UnknownType, span, message).help("write the type itself"),
-        );
+        self.refuse(Code::UnknownType, span, message, "write the type itself");
     }
 }
