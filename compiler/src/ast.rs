@@ -10,9 +10,7 @@ use crate::diagnostic::{Span, Syntax};
 /// A value and where it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Spanned<T> {
-    /// What was written.
     pub value: T,
-    /// Where.
     pub span: Span,
 }
 
@@ -24,15 +22,13 @@ impl<T: fmt::Display> fmt::Display for Spanned<T> {
 
 /// A word.
 pub type Name = Spanned<String>;
-/// An ID, a version or a length. One that no `i128` holds is the nearest that it does.
+/// An ID, a version or a length. A number that is too large for an `i128` becomes the nearest one.
 pub type Number = Spanned<i128>;
 
-/// The contents of one or more sources.
+/// The declarations and migration blocks of one or more sources, in source order.
 #[derive(Clone, Debug, Default)]
 pub struct Items {
-    /// In source order.
     pub declarations: Vec<Declaration>,
-    /// In source order.
     pub migrations: Vec<Migration>,
     /// The names of declarations that a syntax error made unreadable.
     pub unreadable_types: Vec<Name>,
@@ -58,17 +54,14 @@ impl Items {
 pub struct Declaration {
     /// The lines of its `///` comment.
     pub docs: Vec<String>,
-    /// Its name.
     pub name: Name,
     /// The number after `version`, which only a `save` has.
     pub version: Option<Number>,
-    /// Wherever they stand.
+    /// The attributes of the type itself, whether they stand before or after its name.
     pub attributes: Vec<Attribute>,
-    /// What it declares.
     pub body: Body,
     /// The words of the front end that read it.
     pub syntax: &'static Syntax,
-    /// From its first token to its last.
     pub span: Span,
 }
 
@@ -77,11 +70,9 @@ pub struct Declaration {
 pub enum Body {
     /// A `struct` or a `save`.
     Struct(Vec<Field>),
-    /// An `enum`.
     Enum(Vec<Variant>),
     /// A `flags`. A valid flag has neither fields nor attributes.
     Flags(Vec<Variant>),
-    /// A `newtype`.
     Newtype(TypeExpr),
 }
 
@@ -151,22 +142,18 @@ impl Body {
     }
 }
 
-/// A field. A tuple's fields have their position as name.
+/// A field of a struct or of a variant. In a tuple, its name is its position.
 #[derive(Clone, Debug)]
 pub struct Field {
     /// The lines of its `///` comment.
     pub docs: Vec<String>,
-    /// Its ID.
     pub id: Option<Number>,
-    /// Whether that is its position, in a tuple where no field has an ID written.
+    /// Whether the ID is the field's position, in a tuple where no field has an ID written.
     pub is_positional: bool,
-    /// Its name.
     pub name: Name,
-    /// What it holds.
     pub ty: TypeExpr,
     /// What follows `=`.
     pub default: Option<Value>,
-    /// In source order.
     pub attributes: Vec<Attribute>,
     /// From its first token to its last, without a separator.
     pub span: Span,
@@ -188,19 +175,15 @@ pub(crate) fn number_by_position(fields: Vec<&mut Field>) {
 pub struct Variant {
     /// The lines of its `///` comment.
     pub docs: Vec<String>,
-    /// The `@other` variant has none.
+    /// The `@other` variant has no ID.
     pub id: Option<Number>,
-    /// Its name.
     pub name: Name,
-    /// Empty for a unit variant.
     pub fields: Vec<Field>,
-    /// In source order.
     pub attributes: Vec<Attribute>,
     /// From its first token to its last, without a separator.
     pub span: Span,
 }
 
-/// A type expression.
 pub type TypeExpr = Spanned<TypeKind>;
 
 /// The shapes of a type expression.
@@ -221,11 +204,10 @@ pub enum TypeKind {
 /// `@name` or `@name(arguments)`.
 #[derive(Clone, Debug)]
 pub struct Attribute {
-    /// Without the `@`.
+    /// The name, without the `@`.
     pub name: Name,
     /// What stands between the parentheses.
     pub arguments: Vec<Value>,
-    /// The whole attribute.
     pub span: Span,
     /// What its front end writes before the name of an attribute.
     pub at: &'static str,
@@ -253,9 +235,7 @@ pub enum ValueKind {
     List(Vec<Value>),
     /// `a..b` or `a..=b`.
     Range {
-        /// The lower end.
         start: Option<Box<Value>>,
-        /// The upper end.
         end: Option<Box<Value>>,
         /// Whether it is written `..=`.
         inclusive: bool,
@@ -275,7 +255,7 @@ impl Value {
     }
 }
 
-/// `migration [Root] 3 -> 4 { … }`
+/// A block of rules: `migration [Root] 3 -> 4 { … }`.
 #[derive(Clone, Debug)]
 pub struct Migration {
     /// The root, where the block names one.
@@ -284,7 +264,6 @@ pub struct Migration {
     pub from: Number,
     /// The version that it leads to.
     pub to: Number,
-    /// In source order.
     pub rules: Vec<Rule>,
     /// From `migration` to the second number.
     pub head: Span,
@@ -295,7 +274,6 @@ pub struct Migration {
 /// One rule of a migration block.
 #[derive(Clone, Debug)]
 pub struct Rule {
-    /// What it does.
     pub kind: RuleKind,
     /// The path after the keyword.
     pub subject: Path,
@@ -337,9 +315,8 @@ pub enum RuleKind {
 /// Names joined by dots, such as `Weapon.Bow.1`.
 #[derive(Clone, Debug)]
 pub struct Path {
-    /// Never empty.
+    /// There is always at least one.
     pub segments: Vec<Name>,
-    /// The whole path.
     pub span: Span,
 }
 
@@ -350,7 +327,7 @@ impl fmt::Display for Path {
     }
 }
 
-/// The value of a [`ValueKind::Number`] that is an integer, or the nearest that an `i128` holds.
+/// Reads the text of a [`ValueKind::Number`] as an integer, and saturates at the limits of `i128`.
 pub fn integer(number: &str) -> Option<i128> {
     let (sign, unsigned) = number.strip_prefix('-').map_or((1, number), |rest| (-1, rest));
     let (radix, digits) = match unsigned.split_at_checked(2) {

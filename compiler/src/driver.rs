@@ -19,11 +19,11 @@ pub struct Options {
 /// All that a run found out.
 #[derive(Clone, Debug)]
 pub struct Outcome {
-    /// In the order of their places.
+    /// The errors and warnings, in the order of their places.
     pub diagnostics: Vec<Diagnostic>,
     /// Today's sources as they are written.
     pub items: Items,
-    /// What they mean, as far as they are valid.
+    /// What the sources mean, as far as they are valid.
     pub validated: Validated,
     /// Each root with its past, as far as that is known.
     pub lineages: Vec<evolution::Lineage>,
@@ -84,7 +84,8 @@ fn read_sources(project: &Project, found: &mut Vec<Diagnostic>) -> (Items, Scann
     (items, scanned, validated)
 }
 
-/// A draft may still change freely, so nothing would protect the saves that players write with it.
+/// Refuses a draft. It may still change freely, so nothing would protect saves that are written with
+/// it.
 fn unreleased(root: &Root, validated: &Validated) -> Option<Diagnostic> {
     let name = &root.timeline.current().schema.root;
     let declared = validated.roots.iter().find(|each| root.is_draft && each.name == *name)?;

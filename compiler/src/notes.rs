@@ -5,9 +5,9 @@
 pub struct Note {
     /// The lines of the `///` comment, without the slashes and the space after them.
     pub docs: Vec<String>,
-    /// `@box`, on a field.
+    /// Whether the field has `@box`.
     pub boxed: bool,
-    /// `@derive(…)`, on a type.
+    /// The traits in the type's `@derive(…)`.
     pub derives: Vec<Derive>,
 }
 
@@ -25,8 +25,8 @@ pub enum Derive {
     Ord,
     /// Needs a type with no float.
     Hash,
-    /// serde's; needs the runtime's feature `serde`.
+    /// Is serde's, and needs the runtime's feature `serde`.
     Serialize,
-    /// serde's; needs the runtime's feature `serde`.
+    /// Is serde's, and needs the runtime's feature `serde`.
     Deserialize,
 }

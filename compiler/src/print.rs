@@ -19,7 +19,7 @@ pub struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    /// A printer of meaning only. `types` resolves the names in defaults.
+    /// Makes a printer that leaves out notes. `types` resolves the names in defaults.
     pub fn new(types: &'a Types) -> Self {
         Self { types, notes: None }
     }
@@ -30,14 +30,14 @@ impl<'a> Printer<'a> {
         Self { notes: Some(notes), ..self }
     }
 
-    /// A whole file: the root, then the schema's other types in the order of their names.
+    /// Prints a whole file: the root, then the schema's other types in the order of their names.
     pub fn schema(&self, schema: &Schema) -> String {
         let others = schema.types.iter().filter(|(name, _)| *name != schema.root);
         let others = others.map(|(name, def)| self.declaration(name, def));
         std::iter::once(self.root(schema)).chain(others).collect::<Vec<_>>().join("\n")
     }
 
-    /// The schema's `save` declaration, with a line end after it.
+    /// Prints the schema's `save` declaration, with a line end after it.
     pub fn root(&self, schema: &Schema) -> String {
         let name = &schema.root;
         let head = format!("save {name} version {}{}", schema.version, self.derives(name));
@@ -45,7 +45,7 @@ impl<'a> Printer<'a> {
         format!("{}{head} {body}\n", self.docs(name, Member::Whole))
     }
 
-    /// One declaration, with a line end after it.
+    /// Prints one declaration, with a line end after it.
     pub fn declaration(&self, name: &str, def: &TypeDef) -> String {
         let derives = self.derives(name);
         let rest = match def {
@@ -67,14 +67,14 @@ impl<'a> Printer<'a> {
         format!("{}{} {name}{rest}\n", self.docs(name, Member::Whole), def.keyword())
     }
 
-    /// What follows a field's colon: its type, default and attributes.
+    /// Prints what follows a field's colon: its type, default and attributes.
     pub fn field_type(&self, field: &Field) -> String {
         let default = field.default.as_ref().map(|value| self.literal(&field.ty, value));
         let default = default.map(|text| format!(" = {text}")).unwrap_or_default();
         format!("{}{default}{}", field.ty, attributes(&field.attributes))
     }
 
-    /// A literal of `ty`, or of `T` where `ty` is `T?`.
+    /// Prints a literal of `ty`, or of `T` where `ty` is `T?`.
     pub fn literal(&self, ty: &Type, literal: &Literal) -> String {
         let ty = match self.types.resolve(ty) {
             Type::Option(item) => self.types.resolve(item),
@@ -123,7 +123,7 @@ impl<'a> Printer<'a> {
         known.chain(other).collect()
     }
 
-    /// The fields in their parentheses or braces.
+    /// Prints the fields in their parentheses or braces.
     fn fields(&self, name: &str, fields: &[Field], member: impl Fn(u32) -> Member) -> String {
         if !is_tuple(fields) {
             return format!(" {}", block(self.field_lines(name, fields, member)));
@@ -172,14 +172,14 @@ impl<'a> Printer<'a> {
     }
 }
 
-/// A tuple's fields by their positions, and any others by their IDs.
+/// Sorts a tuple's fields by their positions, and any others by their IDs.
 pub(crate) fn in_source_order(fields: &[Field]) -> Vec<&Field> {
     let mut fields: Vec<_> = fields.iter().collect();
     fields.sort_by_key(|field| field.position());
     fields
 }
 
-/// The attributes that carry meaning, each with a space before it.
+/// Prints the attributes that carry meaning, each with a space before it.
 pub fn attributes(attributes: &Attributes) -> String {
     let Attributes { range, max_len, quantize, wire, key, summary, split, merge, oneof } =
         attributes;
@@ -203,7 +203,7 @@ pub(crate) fn stored(ty: &Type, own: &Attributes) -> String {
     format!("{ty}{}", attributes(own))
 }
 
-/// Braces around the items, each on its own indented lines.
+/// Puts braces around the items, each on its own indented lines.
 pub(crate) fn block(items: Vec<String>) -> String {
     if items.is_empty() {
         return "{}".into();
@@ -238,7 +238,8 @@ fn byte_string(bytes: &[u8]) -> String {
     format!("\"{}\"", bytes.iter().map(spell).collect::<String>())
 }
 
-/// Fingerprints cover this spelling, so it must not depend on Unicode's tables, which grow.
+/// Escapes a character. Fingerprints cover this spelling, so it must not depend on Unicode's tables,
+/// which grow.
 fn escaped(c: char) -> String {
     match c {
         '"' | '\\' => format!("\\{c}"),

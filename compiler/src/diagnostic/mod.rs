@@ -17,14 +17,12 @@ pub use source::{FileId, Position, Source, Sources, Span};
 /// Whether a diagnostic stops the build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
-    /// It does.
     Error,
-    /// It does not.
     Warning,
 }
 
 impl Severity {
-    /// `error` or `warning`.
+    /// Returns `error` or `warning`.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Error => "error",
@@ -40,11 +38,9 @@ impl Severity {
 pub struct Diagnostic {
     /// The check that found it.
     pub code: Code,
-    /// Whether it stops the build.
     pub severity: Severity,
     /// One line that says what is wrong.
     pub message: String,
-    /// Where.
     pub span: Span,
     /// The words beside that place; may be empty.
     pub label: String,
@@ -63,7 +59,7 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    /// A finding that stops the build.
+    /// Makes a diagnostic that stops the build.
     pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
         Self {
             code,
@@ -80,7 +76,7 @@ impl Diagnostic {
         }
     }
 
-    /// A finding that does not.
+    /// Makes a diagnostic that lets the build go on.
     pub fn warning(code: Code, span: Span, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(code, span, message) }
     }
@@ -157,7 +153,7 @@ impl Diagnostic {
         self
     }
 
-    /// Whether it stops the build.
+    /// Says whether it stops the build.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

@@ -20,7 +20,7 @@ struct Mark<'a> {
     label: &'a str,
 }
 
-/// One diagnostic as text, with no line end after it.
+/// Renders a diagnostic as text, with no line end after it.
 pub fn render(diagnostic: &Diagnostic, sources: &Sources, color: bool) -> String {
     let level = match diagnostic.severity {
         Severity::Error => Level::ERROR,
@@ -73,8 +73,8 @@ fn with_excerpt<'a>(group: Group<'a>, source: &Source, marks: &[Mark<'_>]) -> Gr
     group.element(snippet.path(name).annotations(annotations))
 }
 
-/// The text with U+FFFD for each character that could steer a terminal or reorder a line.
-/// Tabs and `\n` stay.
+/// Replaces each character that could steer a terminal or reorder a line with U+FFFD. Tabs and `\n`
+/// stay.
 pub fn printable(text: &str) -> String {
     let steers = |c: char| {
         (c.is_control() && c != '\n' && c != '\t')

@@ -13,7 +13,6 @@ pub struct FileId(pub u32);
 /// A range of bytes in a source's [text](Source::text).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
-    /// Which source.
     pub file: FileId,
     /// The first byte.
     pub start: usize,
@@ -22,12 +21,12 @@ pub struct Span {
 }
 
 impl Span {
-    /// That range of that file.
+    /// Makes the span of a range of a file.
     pub fn new(file: FileId, range: Range<usize>) -> Self {
         Self { file, start: range.start, end: range.end }
     }
 
-    /// From the start of this span to the end of a later one.
+    /// Extends this span to the end of a later one.
     #[must_use]
     pub fn to(self, last: Self) -> Self {
         Self { end: last.end, ..self }
@@ -44,12 +43,10 @@ impl Span {
     }
 }
 
-/// A place as an editor counts it.
+/// A line and a column as an editor counts them: both from 1, and the column in characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
-    /// From 1.
     pub line: usize,
-    /// In characters, from 1.
     pub column: usize,
 }
 
@@ -85,35 +82,35 @@ impl Source {
         }
     }
 
-    /// The path from the project's folder.
+    /// Returns the path from the project's folder.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// The path as messages show it: with `/` on every platform.
+    /// Returns the path as messages show it: with `/` on every platform.
     pub fn name(&self) -> String {
         self.path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     }
 
-    /// The text, with no byte order mark, and `\n` for every line end.
+    /// Returns the text, with no byte order mark, and `\n` for every line end.
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// Where the file first has bytes that are not text. Such a file cannot be edited without loss.
+    /// Finds the first bytes that are not text. A file that has some cannot be edited without loss.
     pub fn first_undecodable(&self) -> Option<usize> {
         if self.is_exact { None } else { self.text.find(char::REPLACEMENT_CHARACTER) }
     }
 
-    /// The line and column of a byte of the text.
+    /// Returns the line and column of a byte of the text.
     pub fn position(&self, offset: usize) -> Position {
         let line = self.line_starts().partition_point(|start| *start <= offset);
         let before = self.text.get(self.line_starts()[line - 1]..offset).unwrap_or_default();
         Position { line, column: before.chars().count() + 1 }
     }
 
-    /// The file's bytes after replacing ranges of the text, which must not overlap. All else stays
-    /// byte for byte, and the new text gets the file's encoding and line ends.
+    /// Lists the file's bytes after replacing ranges of the text, which must not overlap. All else
+    /// stays byte for byte, and the new text gets the file's encoding and line ends.
     pub fn edited(&self, edits: &[(Range<usize>, String)]) -> Vec<u8> {
         let mut edits: Vec<_> = edits.iter().collect();
         edits.sort_by_key(|(range, _)| (range.start, range.end));
@@ -142,7 +139,7 @@ impl Source {
         }
     }
 
-    /// The whole lines that a range touches, without the last line end.
+    /// Returns the whole lines that a range touches, without the last line end.
     pub(super) fn lines_around(&self, range: Range<usize>) -> Range<usize> {
         let starts = self.line_starts();
         let line_after = |offset| starts.partition_point(|start| *start <= offset);
@@ -179,7 +176,8 @@ impl Sources {
         FileId(self.0.len() as u32 - 1)
     }
 
-    /// The same sources with `folder` before each path, for messages about a whole workspace.
+    /// Returns the same sources with `folder` before each path, for messages about a whole
+    /// workspace.
     #[must_use]
     pub fn seen_from_above(mut self, folder: &Path) -> Self {
         self.0.iter_mut().for_each(|source| source.path = folder.join(&source.path));

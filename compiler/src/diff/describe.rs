@@ -8,7 +8,8 @@ use super::{Difference, Named, Versions};
 use crate::print::{self, Printer};
 use crate::step::{Action, Step};
 
-/// One sentence of Markdown for each change from `old` to `new`, with what it does to old saves.
+/// Describes each change from `old` to `new`, and what it does to old saves, in a sentence of
+/// Markdown.
 pub fn describe(old: &Schema, new: &Schema, step: &Step) -> Vec<String> {
     let mut notes = ReleaseNotes { versions: Versions { old, new, step }, lines: Vec::new() };
     for difference in notes.versions.differences() {
@@ -37,7 +38,7 @@ pub fn describe(old: &Schema, new: &Schema, step: &Step) -> Vec<String> {
     notes.lines
 }
 
-/// Text as inline code, whatever backticks a string default holds.
+/// Formats text as inline code, whatever backticks a string default holds.
 fn code(text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or_default();
     let (fence, gap) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
@@ -125,7 +126,7 @@ impl ReleaseNotes<'_> {
         self.lines.push(format!("Added field {declared}{}.", fill.unwrap_or_default()));
     }
 
-    /// What the rule on an old place does, as the end of a sentence.
+    /// Describes what the rule on an old place does, as the end of a sentence.
     fn effect(&self, place: &Place) -> String {
         let is_member = place.member != Member::Whole;
         let effect = self.versions.step.actions.iter().find_map(|action| match action {
@@ -144,7 +145,7 @@ impl ReleaseNotes<'_> {
     }
 }
 
-/// What a declaration says beside its name and its members.
+/// Prints what a declaration says beside its name and its members.
 fn head(def: &TypeDef, rename: impl Fn(&Type) -> Type) -> String {
     match def {
         TypeDef::Newtype(own) => print::stored(&rename(&own.ty), &own.attributes),

@@ -9,7 +9,6 @@ use crate::validate::BrokenMembers;
 pub(crate) struct Entry<'a> {
     pub(crate) member: Member,
     pub(crate) name: &'a str,
-    /// The field, if it is one.
     pub(crate) field: Option<&'a Field>,
     /// A variant's fields.
     pub(crate) fields: &'a [Field],
@@ -28,7 +27,7 @@ impl<'a> Entry<'a> {
         Self { member, name, field: None, fields: &[] }
     }
 
-    /// A variant's fields.
+    /// Lists the fields of a variant.
     pub(crate) fn children(self) -> Vec<Self> {
         let Member::Variant(id) = self.member else { return Vec::new() };
         let child = |field: &'a Field| Self::of_field(Member::VariantField(id, field.id), field);
@@ -36,7 +35,7 @@ impl<'a> Entry<'a> {
     }
 }
 
-/// The members that have an ID and lie directly in the declaration.
+/// Lists the members that have an ID and lie directly in the declaration.
 pub(crate) fn members(def: &TypeDef) -> Vec<Entry<'_>> {
     match def {
         TypeDef::Struct(fields) => {
@@ -50,7 +49,7 @@ pub(crate) fn members(def: &TypeDef) -> Vec<Entry<'_>> {
     }
 }
 
-/// The [`members`] that the errors of a draft leave in no doubt.
+/// Lists the [`members`] that have no error of their own in the draft.
 pub(crate) fn sound<'a>(def: &'a TypeDef, broken_members: &BrokenMembers) -> Vec<Entry<'a>> {
     members(def)
         .into_iter()
@@ -58,12 +57,12 @@ pub(crate) fn sound<'a>(def: &'a TypeDef, broken_members: &BrokenMembers) -> Vec
         .collect()
 }
 
-/// [`members`], each variant followed by its fields.
+/// Lists the [`members`], each variant followed by its fields.
 pub(crate) fn all_members(def: &TypeDef) -> Vec<Entry<'_>> {
     members(def).into_iter().flat_map(|entry| [entry].into_iter().chain(entry.children())).collect()
 }
 
-/// That member of the declaration.
+/// Looks up a member of the declaration.
 pub(crate) fn find(def: &TypeDef, member: Member) -> Option<Entry<'_>> {
     fn field(fields: &[Field], id: u32, member: Member) -> Option<Entry<'_>> {
         let index = fields.binary_search_by_key(&id, |field| field.id).ok()?;
@@ -83,17 +82,17 @@ pub(crate) fn find(def: &TypeDef, member: Member) -> Option<Entry<'_>> {
     }
 }
 
-/// The member at a place.
+/// Returns the member at a place.
 pub(crate) fn entry<'a>(types: &'a Types, place: &Place) -> Option<Entry<'a>> {
     find(types.get(&place.type_name)?, place.member)
 }
 
-/// The field at a place.
+/// Returns the field at a place.
 pub(crate) fn field<'a>(types: &'a Types, place: &Place) -> Option<&'a Field> {
     entry(types, place)?.field
 }
 
-/// The variant or the type that a member lies in.
+/// Returns the variant or the type that a member lies in.
 pub(crate) fn owner(place: &Place) -> Place {
     let member = match place.member {
         Member::VariantField(variant, _) => Member::Variant(variant),
@@ -102,7 +101,7 @@ pub(crate) fn owner(place: &Place) -> Place {
     Place::new(&place.type_name, member)
 }
 
-/// A place as rules spell it: `Weapon.Sword.sharpness`.
+/// Spells a place as rules do: `Weapon.Sword.sharpness`.
 pub(crate) fn path(types: &Types, place: &Place) -> String {
     match entry(types, place) {
         Some(entry) => format!("{}.{}", path(types, &owner(place)), entry.name),
@@ -110,14 +109,14 @@ pub(crate) fn path(types: &Types, place: &Place) -> String {
     }
 }
 
-/// Fields that lead into each other, as in `Player.wallet.gold`.
+/// Spells fields that lead into each other, as in `Player.wallet.gold`.
 pub(crate) fn chain(types: &Types, places: &[Place]) -> String {
     let first = places.first().map(|place| path(types, place));
     let rest = places.iter().skip(1).filter_map(|place| entry(types, place));
     first.into_iter().chain(rest.map(|entry| entry.name.to_owned())).collect::<Vec<_>>().join(".")
 }
 
-/// The number that stands before the member.
+/// Returns the member's ID.
 pub(crate) fn id(member: Member) -> Option<i64> {
     match member {
         Member::Field(id) | Member::VariantField(_, id) | Member::Flag(id) => Some(id.into()),
@@ -126,7 +125,7 @@ pub(crate) fn id(member: Member) -> Option<i64> {
     }
 }
 
-/// What messages call it.
+/// Returns the word that messages use for this kind of member.
 pub(crate) fn noun(member: Member) -> &'static str {
     match member {
         Member::Whole => "type",
@@ -136,7 +135,7 @@ pub(crate) fn noun(member: Member) -> &'static str {
     }
 }
 
-/// Whether two members of one type draw their IDs from the same stock.
+/// Says whether two members of one type must have different IDs.
 pub(crate) fn are_siblings(a: Member, b: Member) -> bool {
     match (a, b) {
         (Member::VariantField(a, _), Member::VariantField(b, _)) => a == b,

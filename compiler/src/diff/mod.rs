@@ -19,7 +19,7 @@ use crate::step::Step;
 /// A declaration and its name.
 pub(crate) type Named<'a> = (&'a str, &'a TypeDef);
 
-/// Two versions, and what pairs their types up.
+/// Two versions of a root, and the step that says which of their types belong together.
 #[derive(Clone, Copy)]
 pub(crate) struct Versions<'a> {
     pub(crate) old: &'a Schema,
@@ -36,7 +36,8 @@ pub(crate) enum Difference<'a> {
 }
 
 impl<'a> Versions<'a> {
-    /// Every type that differs. Declarations that the versions share cost a pointer comparison.
+    /// Lists every type that differs. Declarations that the versions share cost a pointer
+    /// comparison.
     pub(crate) fn differences(self) -> Vec<Difference<'a>> {
         let mut old: Vec<_> = self.old.types.iter().collect();
         let has_renames = !self.step.renamed_types.is_empty();
@@ -71,7 +72,7 @@ impl<'a> Versions<'a> {
         found
     }
 
-    /// The name that a new type had. `None` if that name then belonged to another type.
+    /// Returns the name that a new type had, or `None` if that name then belonged to another type.
     pub(crate) fn old_name<'n>(self, new_name: &'n str) -> Option<&'n str>
     where
         'a: 'n,
@@ -82,27 +83,27 @@ impl<'a> Versions<'a> {
         }
     }
 
-    /// What a type of the old version has become.
+    /// Returns what a type of the old version has become.
     pub(crate) fn new_def(self, old_name: &str) -> Option<&'a TypeDef> {
         self.new.types.get(self.step.new_name(old_name))
     }
 
-    /// What a type of the new version was.
+    /// Returns what a type of the new version was.
     pub(crate) fn old_def(self, new_name: &str) -> Option<&'a TypeDef> {
         self.old.types.get(self.old_name(new_name)?)
     }
 
-    /// The place with the same ID in the new version, whether or not anything is there.
+    /// Returns the place with the same ID in the new version, whether or not anything is there.
     pub(crate) fn new_place(self, old: &Place) -> Place {
         Place::new(self.step.new_name(&old.type_name), old.member)
     }
 
-    /// The place with the same ID in the old version, whether or not anything is there.
+    /// Returns the place with the same ID in the old version, whether or not anything is there.
     pub(crate) fn old_place(self, new: &Place) -> Place {
         Place::new(self.old_name(&new.type_name).unwrap_or_default(), new.member)
     }
 
-    /// An old type expression under the new version's names.
+    /// Writes an old type expression with the new version's names.
     pub(crate) fn renamed(self, old: &Type) -> Type {
         old.renamed(&|name| self.step.new_name(name).to_owned())
     }

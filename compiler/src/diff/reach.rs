@@ -6,7 +6,7 @@ use savewright_model::{Field, Member, Place, Schema, Type, TypeDef, Types};
 
 use super::members::all_members;
 
-/// The named types that values of these types can hold, at any depth. A ref holds none.
+/// Lists the named types that values of these types can hold, at any depth. A ref holds none.
 pub(crate) fn held_by<'a>(
     types: &'a Types,
     starts: impl IntoIterator<Item = &'a Type>,
@@ -24,7 +24,7 @@ pub(crate) fn held_by<'a>(
     held
 }
 
-/// These types, and all that hold or refer to one of them.
+/// Lists these types, and all that hold or refer to one of them.
 pub(crate) fn with_holders<'a>(types: &'a Types, mut waiting: Vec<&'a str>) -> BTreeSet<&'a str> {
     if waiting.is_empty() {
         return BTreeSet::new();
@@ -48,7 +48,7 @@ pub(crate) fn map_keys(ty: &Type) -> Vec<&Type> {
     own.into_iter().chain(ty.children().flat_map(map_keys)).collect()
 }
 
-/// The types inside a map key or a `@key`.
+/// Lists the types inside a map key or a `@key`.
 pub(crate) fn in_keys(types: &Types) -> BTreeSet<&str> {
     let mut starts = Vec::new();
     for (_, def) in types.iter() {
@@ -58,7 +58,7 @@ pub(crate) fn in_keys(types: &Types) -> BTreeSet<&str> {
     held_by(types, starts)
 }
 
-/// Each field or newtype whose type expression holds the named type, with that expression.
+/// Lists each field or newtype whose type expression holds the named type, with that expression.
 pub(crate) fn holders<'a>(types: &'a Types, name: &str) -> Vec<(Place, &'a Type)> {
     let mut holders = Vec::new();
     for (holder, def) in types.iter() {
@@ -74,7 +74,7 @@ pub(crate) fn holders<'a>(types: &'a Types, name: &str) -> Vec<(Place, &'a Type)
     holders
 }
 
-/// Whether no save can hold two values of the named type.
+/// Says whether no save can hold two values of the named type.
 pub(crate) fn occurs_once(schema: &Schema, name: &str) -> bool {
     let mut name = name.to_owned();
     for _ in schema.types.iter() {
@@ -96,14 +96,15 @@ fn is_at_most_one(ty: &Type) -> bool {
     }
 }
 
-/// Whether every value of the struct at the end of these fields lies at the end of them.
+/// Says whether this chain of fields is the only way to reach the struct at its end.
 pub(crate) fn is_only_way(schema: &Schema, fields: &[Place]) -> bool {
     let is_held_once =
         |name: &String| *name != schema.root && holders(&schema.types, name).len() == 1;
     fields.iter().skip(1).all(|place| is_held_once(&place.type_name))
 }
 
-/// The structs with a `@key` that the field's default value holds, and whether it holds several.
+/// Lists the structs with a `@key` that the field's default holds, each with whether it holds
+/// several.
 pub(crate) fn keyed_in_default<'a>(types: &'a Types, field: &'a Field) -> BTreeMap<&'a str, bool> {
     let unwritten = |field: &'a Field| field.default.is_none().then_some(&field.ty);
     let mut waiting = Vec::from_iter(unwritten(field).map(|ty| (ty, false)));

@@ -7,7 +7,8 @@ use savewright_model::{Member, Place};
 use super::members::{self, all_members};
 use super::{Difference, Named, Versions};
 
-/// By the type's latest name. A deleted type keeps its entry, in case it comes back.
+/// The retired IDs of each type, by its latest name. A deleted type keeps its entry, in case it
+/// comes back.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Retired(BTreeMap<String, BTreeMap<Member, RetiredId>>);
 
@@ -25,7 +26,7 @@ pub(crate) struct RetiredId {
 }
 
 impl Retired {
-    /// The retired IDs of a type.
+    /// Returns the retired IDs of a type.
     pub(crate) fn of(&self, type_name: &str) -> Option<&BTreeMap<Member, RetiredId>> {
         self.0.get(type_name)
     }
@@ -64,7 +65,7 @@ impl Retired {
         }
     }
 
-    /// A member that did not come back with its type is retired for good.
+    /// Frees the IDs of members that are back with their type, and retires the others for good.
     fn welcome_back(&mut self, (name, def): Named<'_>) {
         let Some(ids) = self.0.get_mut(name) else { return };
         ids.retain(|member, _| members::find(def, *member).is_none());

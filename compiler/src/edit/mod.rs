@@ -16,9 +16,9 @@ use crate::project::Project;
 /// The new contents of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Write {
-    /// From the project's folder.
+    /// The path from the project's folder.
     pub path: PathBuf,
-    /// In the encoding and with the line ends that the file had.
+    /// The contents, in the encoding and with the line ends that the file had.
     pub bytes: Vec<u8>,
 }
 

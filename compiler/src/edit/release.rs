@@ -10,17 +10,18 @@ use crate::evolution::{Lineage, step_source};
 use crate::history;
 use crate::project::Project;
 
-/// What a release comes to.
+/// The result of a release.
 #[derive(Clone, Debug, Default)]
 pub struct Released {
     /// The roots whose draft is now released.
     pub roots: Vec<Root>,
-    /// Histories first: a block that is left behind does no harm, but a lost one would.
+    /// The files to write. Histories come first: a block that is left behind does no harm, but a
+    /// lost one would.
     pub writes: Vec<Write>,
 }
 
-/// An error for each stub that is left in the step of a chosen draft. A released step cannot be
-/// taken back, and its hooks are to stay as they are.
+/// Makes an error for each stub that is left in the step of a chosen draft. A released step cannot
+/// be taken back, and its hooks are to stay as they are.
 pub fn unfinished_hooks(
     project: &Project,
     outcome: &Outcome,
@@ -86,7 +87,7 @@ fn remove_blocks(sources: &Sources, blocks: &[&Migration]) -> Vec<Edit> {
     edits
 }
 
-/// The lines of the comments inside a block.
+/// Lists the lines of the comments inside a block.
 fn comments(sources: &Sources, block: &Migration) -> Vec<String> {
     let starts = [block.head.end].into_iter().chain(block.rules.iter().map(|rule| rule.span.end));
     let ends = block.rules.iter().map(|rule| rule.span.start).chain([block.span.end]);

@@ -9,16 +9,16 @@ use crate::evolution::Lineage;
 use crate::front;
 use crate::project::Project;
 
-/// What scaffolding comes to.
+/// The result of scaffolding.
 #[derive(Clone, Debug)]
 pub struct Scaffolded {
-    /// One for each file that changes.
+    /// The new contents of each file that changes.
     pub writes: Vec<Write>,
     /// One line for people about each thing that was written.
     pub summary: Vec<String>,
     /// The project as it is after the writes.
     pub project: Project,
-    /// Its check. Errors that remain are ones that no rule can answer.
+    /// The check of that project. No rule can answer the errors that remain.
     pub outcome: Outcome,
 }
 
@@ -28,8 +28,8 @@ pub fn scaffold(project: Project) -> Scaffolded {
     scaffold_among(project, &[])
 }
 
-/// [`scaffold`] for a package whose derived types may also be in the saves of `neighbours`, so that
-/// it gives out no ID that one of their histories has used.
+/// Does the same as [`scaffold`], and gives out no ID that a history of `neighbours` has used, since
+/// their saves may hold this package's derived types too.
 pub fn scaffold_among(mut project: Project, neighbours: &[Project]) -> Scaffolded {
     let (mut writes, mut summary, mut tried) = (BTreeMap::new(), Vec::new(), BTreeSet::new());
     let mut is_first_round = true;

@@ -5,7 +5,7 @@ use super::{Lineage, Today};
 use crate::ast::Migration;
 use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 
-/// The blocks of each lineage, in the same order.
+/// Groups the blocks by root, in the order of `lineages`.
 pub(super) fn by_root<'a>(
     Today { items, validated, .. }: Today<'a>,
     lineages: &[Lineage],
@@ -36,7 +36,7 @@ pub(super) fn by_root<'a>(
     blocks
 }
 
-/// A root that is being renamed answers to both names.
+/// Finds the root with this name. One that is being renamed answers to both names.
 fn named(name: &str, lineages: &[Lineage]) -> Option<usize> {
     let was_named = |each: &Lineage| each.history.as_ref().is_some_and(|h| last_name(h) == name);
     let current = lineages.iter().position(|each| each.declared.name == name);

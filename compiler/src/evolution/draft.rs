@@ -74,7 +74,7 @@ fn root(history: Option<&History>, draft: Option<Schema>, plan: &Plan) -> Option
     Some(Root { timeline: Timeline::new(releases)?, is_draft: true, steps, hook_files: [].into() })
 }
 
-/// A type whose meaning differs from the last release.
+/// Finds a type whose meaning differs from the last release.
 fn first_change(history: &History, new: &Schema, validated: &Validated) -> Option<Place> {
     let old = &history.last().release.schema;
     let step = &Step::default();
@@ -92,7 +92,7 @@ fn first_change(history: &History, new: &Schema, validated: &Validated) -> Optio
     Some(Place::new(name, Member::Whole))
 }
 
-/// Keeps a block that is for the next step, and objects to any other.
+/// Keeps a block that is for the next step, and returns an error for any other.
 fn file_block(lineage: &mut Lineage, block: &Migration, schema: &Schema) -> Option<Diagnostic> {
     let (released, version) = (lineage.released(), lineage.declared.version);
     let is_step = |to: u32| [block.from.value, block.to.value] == [i128::from(to) - 1, to.into()];
@@ -131,7 +131,8 @@ fn file_block(lineage: &mut Lineage, block: &Migration, schema: &Schema) -> Opti
     Some(error(message).help(lineage.declared.syntax.fix("rules for new changes go in", next).text))
 }
 
-/// An interrupted `release`, or a merge, can leave the block behind.
+/// Says whether the block only repeats the last released step, as after an interrupted `release` or
+/// a merge.
 fn repeats_last_step(history: &History, block: &Migration) -> bool {
     let [.., old, new] = history.versions() else { return false };
     let plan = plan::plan(plan::Input {

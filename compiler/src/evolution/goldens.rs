@@ -7,7 +7,8 @@ use crate::history::{self, History};
 use crate::project::Project;
 use savewright_model::GOLDEN_DIR;
 
-/// Only `release` writes golden saves, so a version that has some was released.
+/// Reports a version that has golden saves and is not in the history. Only `release` writes those,
+/// so it was released.
 pub(super) fn lost_release(project: &Project, lineage: &Lineage) -> Option<Diagnostic> {
     let (name, lost) = (&lineage.declared.name, lineage.released() + 1);
     let identity = lineage.history.as_ref().map_or(&**name, History::identity);

@@ -13,14 +13,14 @@ const WORTH_A_THREAD: usize = 16 << 10;
 const STACK: usize = 8 << 20;
 
 pub(crate) struct Histories {
-    /// Those that are as `release` wrote them.
+    /// The histories that are as `release` wrote them.
     pub(super) sound: Vec<History>,
     pub(super) is_any_unreadable: bool,
 }
 
 impl Histories {
-    /// Reads them while `other` runs, whose diagnostics come first. Today's sources take about as
-    /// long to read, and neither needs the other.
+    /// Reads the histories while `other` runs, whose diagnostics come first. Today's sources take
+    /// about as long to read, and neither needs the other.
     pub(crate) fn read_beside<T>(
         project: &Project,
         diagnostics: &mut Vec<Diagnostic>,

@@ -11,7 +11,7 @@ use crate::project::{MIGRATIONS, Project};
 
 /// A step with hooks, and its file.
 pub(crate) struct StepFile {
-    /// Which lineage.
+    /// The index of its root among the lineages.
     pub(crate) lineage: usize,
     /// The version that the step starts from.
     pub(crate) from: u32,
@@ -19,12 +19,12 @@ pub(crate) struct StepFile {
     pub(crate) path: PathBuf,
 }
 
-/// The name of the Rust file of the step that starts from that version.
+/// Returns the name of the Rust file of the step that starts from that version.
 pub fn step_file_name(from: u32) -> String {
     format!("v{from}_to_v{}.rs", from + 1)
 }
 
-/// Every step that needs a file.
+/// Lists every step that needs a file.
 pub(crate) fn all(project: &Project, lineages: &[Lineage]) -> Vec<StepFile> {
     let mut files = Vec::new();
     for (index, lineage) in lineages.iter().enumerate() {
@@ -37,7 +37,7 @@ pub(crate) fn all(project: &Project, lineages: &[Lineage]) -> Vec<StepFile> {
     files
 }
 
-/// A step's file stays where it is when its root is renamed, or when a second root arrives.
+/// Finds a step's file, which stays where it is when its root is renamed or a second root arrives.
 fn locate(project: &Project, all: &[Lineage], lineage: &Lineage, from: u32) -> PathBuf {
     let shared = Path::new(MIGRATIONS).join(step_file_name(from));
     let needs_shared = |other: &&Lineage| {
@@ -76,7 +76,7 @@ pub(super) fn in_folder(root: &str, from: u32) -> PathBuf {
     Path::new(MIGRATIONS).join(history::file_stem(root)).join(step_file_name(from))
 }
 
-/// A path as messages show it.
+/// Spells a path as messages show it.
 pub(crate) fn shown(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
@@ -124,7 +124,7 @@ fn missing(lineage: &Lineage, from: u32, fault: &str) -> Diagnostic {
         .in_version(from + 1)
 }
 
-/// What is wrong with a hook's method, and the way out.
+/// Says what is wrong with a hook's method, and how to mend it.
 fn fault(hook: &Hook, found: &StepSource, path: &str, mend: &str) -> Option<(String, String)> {
     let Hook { name, rule, stub } = hook;
     let Some(count) = found.methods.get(name) else {

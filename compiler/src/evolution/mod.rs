@@ -27,9 +27,9 @@ use crate::validate::{RootDeclaration, Validated};
 /// A `save` of today's sources, with all that a run found out about its past.
 #[derive(Clone, Debug)]
 pub struct Lineage {
-    /// Its head.
+    /// The root's name and version, as today's sources declare them.
     pub declared: RootDeclaration,
-    /// `None` before its first release.
+    /// Its history, which it has from its first release on.
     pub history: Option<History>,
     /// Its versions and steps, unless an error other than `hook-missing` stands in the way.
     pub root: Option<Root>,
@@ -48,7 +48,7 @@ pub struct Lineage {
 }
 
 impl Lineage {
-    /// The number of the last released version, or 0.
+    /// Returns the number of the last released version, or 0.
     pub fn released(&self) -> u32 {
         self.history.as_ref().map_or(0, |history| history.last().release.schema.version)
     }

@@ -58,7 +58,7 @@ pub(super) fn last_name(history: &History) -> &str {
     &history.last().release.schema.root
 }
 
-/// Whether there is a `save` of that name, which validation left out of the roots.
+/// Says whether there is a `save` of that name, which validation left out of the roots.
 fn has_bad_version(items: &Items, validated: &Validated, name: &str) -> bool {
     validated.roots.iter().all(|root| root.name != name)
         && items.declarations.iter().any(|each| each.version.is_some() && each.name.value == name)
@@ -85,7 +85,8 @@ fn gone(project: &Project, history: &History) -> Diagnostic {
         .in_version(version)
 }
 
-/// A root's first name marks its files and names its history, whatever it is called later.
+/// Refuses a new root whose name would share a history file with another. A root's first name marks
+/// its files, whatever it is called later.
 fn identity_taken(project: &Project, lineage: &Lineage, all: &[Lineage]) -> Option<Diagnostic> {
     let name = &lineage.declared.name;
     let rival = all.iter().find(|other| {

@@ -10,20 +10,20 @@ use crate::front::rust::imports::{Import, flatten};
 use crate::history::History;
 use crate::project::MIGRATIONS;
 
-/// How the comment starts that owns up to a change.
+/// The start of the comment that declares a change to a released hook.
 pub const AMENDED: &str = "// Amended:";
 
-/// What counts in a step's file.
+/// The parts of a step's file that must not change after its release.
 #[derive(Debug, PartialEq, Eq)]
 pub struct ReleasedHooks {
-    /// With no comments, and with nothing that rustfmt is free to change.
+    /// The code, without comments and without anything that rustfmt is free to change.
     code: String,
     amendments: BTreeSet<String>,
 }
 
 impl ReleasedHooks {
-    /// Where the file of the step that starts at `from` may lie, from the project's folder. The first
-    /// that exists counts.
+    /// Lists where the file of the step that starts at `from` may lie, from the project's folder.
+    /// The first that exists counts.
     pub fn paths(history: &History, from: u32) -> Vec<PathBuf> {
         let names = history.versions().iter().rev().map(|each| &each.release.schema.root);
         let own = names.map(|name| in_folder(name, from));
@@ -42,18 +42,18 @@ impl ReleasedHooks {
         Self { code, amendments }
     }
 
-    /// Whether the two differ only in comments and layout.
+    /// Says whether the two differ only in comments and layout.
     pub fn has_code_of(&self, other: &Self) -> bool {
         self.code == other.code
     }
 
-    /// Whether it has an [`AMENDED`] comment that `earlier` lacks.
+    /// Says whether it has an [`AMENDED`] comment that `earlier` lacks.
     pub fn amends(&self, earlier: &Self) -> bool {
         !self.amendments.is_subset(&earlier.amendments)
     }
 }
 
-/// A word for each token or group, after the block's imports in sorted order.
+/// Turns each token or group into a word, and puts the block's imports first, in sorted order.
 fn words(tokens: TokenStream) -> Vec<String> {
     let (tokens, mut at) = (Vec::from_iter(tokens), 0);
     let (mut all, mut imports) = (Vec::<String>::new(), BTreeSet::new());
@@ -121,7 +121,7 @@ fn add_group(group: &Group, next: Option<&TokenTree>, all: &mut Vec<String>) {
     }
 }
 
-/// After a block, the comma of a `match` arm is optional.
+/// Adds a comma, except after a block, where that of a `match` arm is optional.
 fn add_comma(all: &mut Vec<String>) {
     if all.last().is_none_or(|last| last != "," && !last.starts_with('{')) {
         all.push(",".into());

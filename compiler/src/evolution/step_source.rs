@@ -8,7 +8,7 @@ use syn::{ImplItem, Item, ItemImpl};
 
 use crate::front::rust::imports;
 
-/// Offsets are bytes of the file's text.
+/// The hooks and the imports in a step's file. Offsets are bytes of its text.
 #[derive(Default)]
 pub(crate) struct StepSource {
     /// The methods of `impl Migration`, each with its number of parameters.
@@ -22,8 +22,8 @@ pub(crate) struct StepSource {
 }
 
 impl StepSource {
-    /// `None` where only rustc can tell: after a syntax error, or where a macro or another module
-    /// may hold the hooks.
+    /// Reads a step's file. Returns `None` where only rustc can tell: after a syntax error, or where
+    /// a macro or another module may hold the hooks.
     pub(crate) fn read(text: &str) -> Option<Self> {
         let (mut source, mut may_hide_hooks) = (Self::default(), false);
         for item in syn::parse_str::<syn::File>(text).ok()?.items {
@@ -55,7 +55,7 @@ fn is_migration(block: &ItemImpl) -> bool {
 
 const PLACEHOLDERS: [&str; 3] = ["compile_error", "todo", "unimplemented"];
 
-/// Where the file calls one of [`PLACEHOLDERS`], in bytes.
+/// Finds the bytes of each call of one of [`PLACEHOLDERS`].
 pub(crate) fn placeholders(text: &str) -> Vec<Range<usize>> {
     let (mut waiting, mut found) = (Vec::from_iter(text.parse::<TokenStream>()), Vec::new());
     while let Some(stream) = waiting.pop() {
@@ -76,7 +76,7 @@ pub(crate) fn placeholders(text: &str) -> Vec<Range<usize>> {
     found
 }
 
-/// How many parameters a method has.
+/// Counts the parameters of a method.
 pub(crate) fn parameter_count(method: &str) -> Option<usize> {
     syn::parse_str::<syn::ImplItemFn>(method).ok().map(|method| method.sig.inputs.len())
 }

@@ -23,14 +23,14 @@ pub(super) struct Frame {
     pub(super) foot: Span,
 }
 
-/// A `history-edited` that a checkout of the file mends.
+/// Makes a `history-edited` error that a checkout of the file mends.
 pub(super) fn edited(span: Span, message: impl Into<String>) -> Box<Diagnostic> {
     let error = Diagnostic::error(Code::HistoryEdited, span, message)
         .note("players' saves are read by what the history says, so it must stay as released");
     error.help(RESTORE).into()
 }
 
-/// The frames, numbered from 1, and what follows the last one.
+/// Returns the frames, numbered from 1, and what follows the last one.
 pub(super) fn split(
     sources: &Sources,
     file: FileId,
@@ -110,7 +110,7 @@ fn is_merge_marker(line: &str) -> bool {
     MERGE_MARKERS.iter().any(|marker| line.starts_with(marker))
 }
 
-/// The second word of a line that holds only `keyword`, that word and perhaps a comment.
+/// Returns the second word of a line that holds only `keyword`, that word and perhaps a comment.
 fn argument<'a>(line: &'a str, keyword: &str) -> Option<&'a str> {
     let rest = line.trim_start().strip_prefix(keyword)?.strip_prefix([' ', '\t'])?;
     let rest = rest.split_once("//").map_or(rest, |(word, _)| word).trim();

@@ -26,11 +26,11 @@ use crate::validate::Spans;
 /// A history file that is as `release` wrote it.
 #[derive(Clone, Debug)]
 pub struct History {
-    /// Its text.
+    /// The file that it was read from.
     pub file: FileId,
-    /// Never empty.
+    /// There is always at least one.
     versions: Vec<Version>,
-    /// As of the last version.
+    /// What the last version hands on to a draft.
     pub(crate) past: Past,
 }
 
@@ -50,28 +50,28 @@ pub struct Version {
 }
 
 impl History {
-    /// Every version, from 1 on.
+    /// Lists every version, from 1 on.
     pub fn versions(&self) -> &[Version] {
         &self.versions
     }
 
-    /// The newest version.
+    /// Returns the newest version.
     pub fn last(&self) -> &Version {
         &self.versions[self.versions.len() - 1]
     }
 
-    /// The root's name at version 1.
+    /// Returns the root's name at version 1.
     pub fn identity(&self) -> &str {
         &self.versions[0].release.schema.root
     }
 
-    /// How many versions, from 1 on, the two histories agree on.
+    /// Returns how many versions, from 1 on, the two histories agree on.
     pub fn shared_with(&self, other: &Self) -> usize {
         let pairs = self.versions.iter().zip(&other.versions);
         pairs.take_while(|(a, b)| a.release.fingerprint == b.release.fingerprint).count()
     }
 
-    /// The released versions and their steps, with no hook files.
+    /// Returns the released versions and their steps, with no hook files.
     pub fn to_root(&self) -> Option<Root> {
         let releases = self.versions.iter().map(|each| each.release.clone()).collect();
         let steps = self.versions[1..].iter().map(|each| each.step.clone()).collect();
@@ -88,17 +88,17 @@ impl History {
     }
 }
 
-/// The part of a declaration that a diagnostic marks.
+/// Returns the part of a declaration that a diagnostic marks.
 pub(crate) fn shown(place: &Place, spans: &Spans) -> Span {
     if place.member == Member::Whole { spans.name } else { spans.whole }
 }
 
-/// Where a root's history lies, from the project's folder.
+/// Returns where a root's history lies, from the project's folder.
 pub fn path(identity: &str) -> PathBuf {
     Path::new(SCHEMAS).join(format!("{}.{HISTORY_EXTENSION}", file_stem(identity)))
 }
 
-/// A root's name as files and folders spell it.
+/// Returns a root's name as files and folders spell it.
 pub fn file_stem(root: &str) -> String {
     let stem = root.to_snake_case();
     if stem.is_empty() { root.to_owned() } else { stem }

@@ -92,7 +92,8 @@ fn changed(frame: &Frame, span: Span, label: impl Into<String>) -> Box<Diagnosti
     edited(span, message).label(label).into()
 }
 
-/// A history does not say that a type was deleted: it goes with the last mention of its name.
+/// Says whether a type may have lost its last mention, which is how a history shows that it was
+/// deleted.
 fn may_leave_types_behind(old: &Schema, new: &Schema, items: &Items) -> bool {
     fn mentions<'a>(schema: &'a Schema, name: &str) -> BTreeSet<&'a str> {
         let mut names = BTreeSet::new();

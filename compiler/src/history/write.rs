@@ -4,7 +4,7 @@ use savewright_model::{Release, Schema, Types};
 
 use crate::print::{self, Printer};
 
-/// The start of a new history.
+/// Writes the start of a new history.
 pub(crate) fn header(root: &str) -> String {
     format!(
         "// Every released version of `{root}`. Commit this file and never edit it:\n\
@@ -12,7 +12,7 @@ pub(crate) fn header(root: &str) -> String {
     )
 }
 
-/// One version, with a blank line before it. `comments` stood in its migration block.
+/// Writes one version, with a blank line before it. `comments` stood in its migration block.
 pub(crate) fn entry(
     previous: Option<&Schema>,
     release: &Release,

@@ -75,8 +75,8 @@ impl<'a> Planner<'a> {
         refuse(rule.span, format!("`{path}` is stored as it was"), help)
     }
 
-    /// Whether `ty` has a map whose keys pass through a hook. Only a hook on the whole field can
-    /// merge the entries whose keys become one.
+    /// Says whether `ty` has a map whose keys pass through a hook. Only a hook on the whole field
+    /// can merge the entries whose keys become one.
     fn keys_may_collide(&self, ty: &Type) -> bool {
         let in_keys = reach::held_by(&self.versions.old.types, reach::map_keys(ty));
         self.input.rules.iter().any(|rule| {
@@ -124,7 +124,7 @@ impl<'a> Planner<'a> {
         Ok((Action::Replace { from: place.clone(), to }, format!("replace {path} -> {name}")))
     }
 
-    /// A kept field or newtype, as it was and as it is.
+    /// Returns a kept field or newtype, as it was and as it is.
     fn kept_value(&self, rule: &Rule, place: &Place) -> Result<(Stored<'a>, Stored<'a>), Refusal> {
         let (before, after) = (&self.versions.old.types, &self.versions.new.types);
         let defs = (before.get(&place.type_name), self.versions.new_def(&place.type_name));
@@ -159,7 +159,7 @@ impl<'a> Planner<'a> {
         Err(error.into())
     }
 
-    /// Making two keys equal would lose one of the entries that they stand for.
+    /// Refuses a rule that could make two keys equal, which would lose one of their entries.
     pub(super) fn require_outside_keys(
         &self,
         rule: &Rule,

@@ -65,7 +65,7 @@ impl Planner<'_> {
     }
 }
 
-/// A value for the field, or for the `T` of a `T?`, within every constraint on the way there.
+/// Reads a value for the field, or for the `T` of a `T?`, within every constraint on the way there.
 fn literal(types: &Types, field: &Field, value: &Value) -> Result<Literal, Refusal> {
     let Type::Option(item) = types.resolve(&field.ty) else {
         return validate::literal(types, &field.ty, &field.attributes, value);

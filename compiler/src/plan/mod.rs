@@ -26,13 +26,13 @@ pub(crate) struct Input<'a> {
     pub(crate) old: &'a Schema,
     pub(crate) new: &'a Schema,
     pub(crate) rules: &'a [&'a Rule],
-    /// As of `old`.
+    /// The IDs that were retired up to `old`.
     pub(crate) retired: &'a Retired,
     /// Says which types and members of `new` have errors of their own. A release has none.
     pub(crate) validated: &'a Validated,
 }
 
-/// A step, which is whole only if nothing was found or refused.
+/// A planned step. It is whole only if no change is undeclared and no rule is refused.
 #[derive(Default)]
 pub(crate) struct Plan {
     pub(crate) step: Step,
@@ -84,7 +84,8 @@ pub(crate) fn plan(input: Input<'_>) -> Plan {
     plan
 }
 
-/// Places lie in the old version unless they say otherwise.
+/// Resolves the rules of one step and checks its changes. Places lie in the old version unless they
+/// say otherwise.
 struct Planner<'a> {
     versions: Versions<'a>,
     input: Input<'a>,
@@ -109,7 +110,7 @@ struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    /// What happens to the values of `old` when they are stored as `new`.
+    /// Says what happens to the values of `old` when they are stored as `new`.
     fn judge(&self, old: Stored<'_>, new: Stored<'_>) -> Change {
         // `old` keeps its own names, since they lead to the constraints of its newtypes.
         let ty = new.ty.renamed(&|name| self.versions.old_name(name).unwrap_or_default().into());
@@ -124,7 +125,7 @@ impl<'a> Planner<'a> {
         self.judge(Stored::field(&before.types, old), Stored::field(&after.types, new))
     }
 
-    /// The struct behind a ref in `old` that cannot follow its key.
+    /// Returns the struct behind a ref in `old` that cannot follow its key.
     fn rekeyed_target(&self, old: &Type) -> Option<&'a str> {
         let mut found = None;
         old.walk(&mut |ty| {
@@ -135,7 +136,7 @@ impl<'a> Planner<'a> {
         found
     }
 
-    /// The member that has this one's ID in the new version.
+    /// Returns the member that has this one's ID in the new version.
     fn successor(&self, place: &Place) -> Option<members::Entry<'a>> {
         members::find(self.versions.new_def(&place.type_name)?, place.member)
     }

@@ -93,7 +93,7 @@ impl<'a> Planner<'a> {
         Ok((Action::Move { from: from.clone(), to }, spelled))
     }
 
-    /// A hook that takes or makes a field on the way would undo the move.
+    /// Refuses a move through a field that a hook takes or makes, since the hook would undo it.
     fn require_no_hook(&self, rule: &Rule, place: &Place) -> Result<(), Refusal> {
         let own = self.declared.get(place).copied();
         let own = own.filter(|own| matches!(own.kind, RuleKind::Custom | RuleKind::Convert));
@@ -146,13 +146,14 @@ impl<'a> Planner<'a> {
         instead(rule, &format!("{purpose} in a hook:"), format!("custom {field}"))
     }
 
-    /// Whether a field of the new version takes over an old one's value.
+    /// Says whether a field of the new version takes over an old one's value.
     fn was_there(&self, new_place: &Place) -> bool {
         let old = self.versions.old_place(new_place);
         members::entry(&self.versions.old.types, &old).is_some() && !self.is_taken_away(&old)
     }
 
-    /// An option on the way is given its struct's default, and two of those would share a key.
+    /// Refuses a move that fills an option with its struct's default, if two of those would share a
+    /// key.
     fn require_no_default_key(&self, rule: &Rule, to: &[Place]) -> Result<(), Refusal> {
         let types = &self.versions.new.types;
         let Some((last, way)) = to.split_last() else { return Ok(()) };
@@ -194,15 +195,15 @@ impl<'a> Planner<'a> {
             .into())
     }
 
-    /// Whether the moves carry away all that the field held, wherever its struct occurs.
+    /// Says whether the moves carry away all that the field held, wherever its struct occurs.
     fn is_emptied(&self, field: &Place, sources: &[&[Place]]) -> bool {
         let mut ways = ways_to(field, sources);
         ways.retain(|way| self.left_under(way, sources).is_empty());
         self.lead_to_every(field, ways)
     }
 
-    /// The paths of the values that a removed field held and no move takes. None if no move
-    /// touches the field.
+    /// Lists the paths of the values that a removed field held and no move takes. The list is empty
+    /// if no move touches the field.
     pub(super) fn left_behind(&self, field: &Place) -> Vec<String> {
         let sources = self.actions.iter().filter_map(|action| match action {
             Action::Move { from, .. } => Some(&from[..]),
@@ -221,7 +222,7 @@ impl<'a> Planner<'a> {
         left.iter().map(|chain| members::chain(types, chain)).collect()
     }
 
-    /// The chains that start with `way` and lead to values that no move takes.
+    /// Lists the chains that start with `way` and lead to values that no move takes.
     fn left_under(&self, way: &[Place], sources: &[&[Place]]) -> Vec<Vec<Place>> {
         if sources.contains(&way) {
             return Vec::new();
@@ -243,7 +244,7 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// Whether every occurrence of `field` in a save lies at the end of one of these chains.
+    /// Says whether every occurrence of `field` in a save lies at the end of one of these chains.
     fn lead_to_every(&self, field: &Place, ways: Vec<&[Place]>) -> bool {
         if ways.iter().any(|way| way.len() == 1) {
             return true;
@@ -259,7 +260,7 @@ impl<'a> Planner<'a> {
     }
 }
 
-/// The starts of these chains that end in the field.
+/// Lists the starts of these chains that end in the field.
 fn ways_to<'p>(field: &Place, sources: &[&'p [Place]]) -> Vec<&'p [Place]> {
     let mut ways = BTreeSet::new();
     for source in sources {
@@ -269,7 +270,7 @@ fn ways_to<'p>(field: &Place, sources: &[&'p [Place]]) -> Vec<&'p [Place]> {
     ways.into_iter().collect()
 }
 
-/// Whether two chains of fields can end in one value, or one inside the other. A chain applies
+/// Says whether two chains of fields can end in one value, or one inside the other. A chain applies
 /// wherever its first struct is carried over, so it may start at any kept field of the other.
 fn overlap(a: &[Place], b: &[Place], is_kept: impl Fn(&Place) -> bool) -> bool {
     [(a, b), (b, a)].into_iter().any(|(outer, inner)| {

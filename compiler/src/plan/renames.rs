@@ -76,7 +76,7 @@ fn check_type_rename(
     }
 }
 
-/// The two roots are one type whatever their names. Says whether they could be paired.
+/// Pairs the two roots, which are one type whatever their names, and says whether that was possible.
 fn pair_roots(input: Input<'_>, plan: &mut Plan, misnamed: &BTreeSet<String>) -> bool {
     let Input { old, new, .. } = input;
     if plan.step.new_name(&old.root) == new.root {
@@ -94,7 +94,8 @@ fn pair_roots(input: Input<'_>, plan: &mut Plan, misnamed: &BTreeSet<String>) ->
 }
 
 impl<'a> Planner<'a> {
-    /// `rename Player.hp -> health`. Whether the new name has the right ID is the table's question.
+    /// Accepts a rule such as `rename Player.hp -> health`. The table checks that the new name has
+    /// the right ID.
     pub(super) fn rename_member(
         &mut self,
         rule: &Rule,
@@ -120,7 +121,8 @@ impl<'a> Planner<'a> {
         Ok(())
     }
 
-    /// The name in a right side that is `Fists` or `Weapon.Fists`. `at` lies in the new version.
+    /// Returns the name in a right side that is `Fists` or `Weapon.Fists`. `at` lies in the new
+    /// version.
     pub(super) fn sibling_name<'p>(
         &self,
         at: &Place,

@@ -60,7 +60,7 @@ impl<'a> Planner<'a> {
         Some(Place::new(&rule.subject.segments[0].value, Member::Whole))
     }
 
-    /// What the left side names, in a type that is still there.
+    /// Returns what the left side names, in a type that is still there.
     fn subject(&self, rule: &Rule) -> Result<Place, Refusal> {
         let place = subject::resolve(self.versions.old, &rule.subject)
             .map_err(|refusal| self.with_old_names_note(rule, refusal))?;
@@ -110,7 +110,7 @@ impl<'a> Planner<'a> {
         })
     }
 
-    /// One rule decides what becomes of a value.
+    /// Makes this the one rule that decides what becomes of a value, or refuses it as the second.
     pub(super) fn claim(&mut self, rule: &'a Rule, place: &Place) -> Result<(), Refusal> {
         self.excused.insert(place.clone());
         if let Some(first) = self.declared.get(place) {
@@ -127,13 +127,14 @@ impl<'a> Planner<'a> {
             .into()
     }
 
-    /// The `convert` that covers a type and all its members.
+    /// Returns the `convert` that covers a type and all its members.
     pub(super) fn whole_conversion(&self, type_name: &str) -> Option<&'a Rule> {
         let rule = self.declared.get(&Place::new(type_name, Member::Whole))?;
         matches!(rule.kind, RuleKind::Convert).then_some(rule)
     }
 
-    /// Whether a rule takes the member away, which retires its ID unless ID and name both remain.
+    /// Says whether a rule takes the member away, which retires its ID unless ID and name both
+    /// remain.
     pub(super) fn is_taken_away(&self, place: &Place) -> bool {
         let takes = self.declared.get(place).is_some_and(|rule| match rule.kind {
             RuleKind::Convert => matches!(place.member, Member::Variant(_) | Member::Flag(_)),
@@ -143,7 +144,8 @@ impl<'a> Planner<'a> {
         takes && !self.remains(place)
     }
 
-    /// Whether the member is there with its ID, and with its name or the one that a rule gives it.
+    /// Says whether the member is there with its ID, and with its name or the one that a rule gives
+    /// it.
     pub(super) fn remains(&self, place: &Place) -> bool {
         let (old, new) = (members::entry(&self.versions.old.types, place), self.successor(place));
         let expected = self.renamed.get(place).copied().or(old.map(|entry| entry.name));
@@ -154,7 +156,8 @@ impl<'a> Planner<'a> {
         new.is_some_and(|new| Some(new.name) == expected) || is_in_tuple(old) && is_in_tuple(new)
     }
 
-    /// A ref holds a key's value, so it follows only a key that is carried over or converted.
+    /// Finds the structs whose refs cannot follow. A ref holds a key's value, so it follows only a
+    /// key that is carried over or converted.
     fn find_rekeyed(&mut self) {
         for difference in self.versions.differences() {
             let Difference::Changed((name, _), (new_name, _)) = difference else {

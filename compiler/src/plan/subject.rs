@@ -6,7 +6,7 @@ use super::{Refusal, invalid};
 use crate::ast::{Name, Path};
 use crate::diff::members::{self, Entry};
 
-/// What a path names in one version, and the segments that go on past a field.
+/// Returns what a path names in one version, and the segments that go on past a field.
 pub(super) fn resolve_start<'p>(
     schema: &Schema,
     type_name: &str,
@@ -32,7 +32,7 @@ pub(super) fn resolve_start<'p>(
     Ok((place, rest))
 }
 
-/// The type or member that a whole path names.
+/// Returns the type or member that a whole path names.
 pub(super) fn resolve(schema: &Schema, path: &Path) -> Result<Place, Refusal> {
     let (place, rest) = resolve_start(schema, &path.segments[0].value, path)?;
     let Some(next) = rest.first() else { return Ok(place) };
@@ -46,7 +46,8 @@ pub(super) fn resolve(schema: &Schema, path: &Path) -> Result<Place, Refusal> {
     })
 }
 
-/// The field at `first` and those that `rest` leads to, each in the struct that the last one holds.
+/// Returns the field at `first` and those that `rest` leads to, each in the struct that the last one
+/// holds.
 pub(super) fn resolve_chain(
     schema: &Schema,
     first: Place,
@@ -82,7 +83,7 @@ fn held_struct<'a>(
     Some((name, types.get(name).filter(|def| matches!(def, TypeDef::Struct(_)))?))
 }
 
-/// The member of `owner` with that name.
+/// Returns the member of `owner` with that name.
 pub(super) fn choose<'a>(
     schema: &Schema,
     owner: &Place,
@@ -101,7 +102,7 @@ pub(super) fn choose<'a>(
     })
 }
 
-/// The members beside a place, itself included.
+/// Lists the members beside a place, itself included.
 pub(super) fn siblings<'a>(types: &'a Types, place: &Place) -> Vec<Entry<'a>> {
     match (place.member, types.get(&place.type_name)) {
         (Member::VariantField(..), _) => {
@@ -112,7 +113,7 @@ pub(super) fn siblings<'a>(types: &'a Types, place: &Place) -> Vec<Entry<'a>> {
     }
 }
 
-/// A right side that names a sibling of `at`. A tuple's field cannot start a path.
+/// Spells a right side that names a sibling of `at`. A tuple's field cannot start a path.
 pub(super) fn spell_target(new: &Schema, at: &Place, name: &str) -> String {
     if name.starts_with(|c: char| c.is_ascii_digit()) {
         format!("{}.{name}", members::path(&new.types, &members::owner(at)))

@@ -48,19 +48,19 @@ impl UndeclaredChange {
         Self { kind, old, new }
     }
 
-    /// Whether a new member has an ID that was taken.
+    /// Says whether a new member has an ID that was taken.
     pub(crate) fn is_reuse(&self) -> bool {
         matches!(self.kind, ChangeKind::IdReused { .. })
     }
 
-    /// Whether it is about a field of this struct or variant of the draft.
+    /// Says whether it is about a field of this struct or variant of the draft.
     pub(crate) fn is_about_field_of(&self, owner: &Place) -> bool {
         matches!(self.old.member, Member::Field(_) | Member::VariantField(..))
             && self.new.type_name == owner.type_name
             && members::owner(&self.old).member == owner.member
     }
 
-    /// The `rename` from its old place to its new one.
+    /// Spells the `rename` from its old place to its new one.
     pub(crate) fn rename(&self, old: &Schema, new: &Schema) -> String {
         let target = match members::entry(&new.types, &self.new) {
             Some(entry) => spell_target(new, &self.new, entry.name),

@@ -25,7 +25,7 @@ pub const MAX_SOURCE_LEN: u64 = 64 << 20;
 /// A folder with `schemas/` or derived types in it, as it was on disk.
 #[derive(Clone, Debug, Default)]
 pub struct Project {
-    /// An absolute path. All other paths start from it.
+    /// The project's folder, as an absolute path. All other paths start from it.
     pub dir: PathBuf,
     /// The text of every schema, history and step file.
     pub sources: Sources,
@@ -128,7 +128,8 @@ impl Project {
     }
 }
 
-/// Whether `dir` has a schema or a history under `schemas/`, or is a package with derived types.
+/// Says whether `dir` has a schema or a history under `schemas/`, or is a package with derived
+/// types.
 pub fn exists(dir: &Path) -> Result<bool, Error> {
     let has_derives = || {
         let dir = std::path::absolute(dir).map_err(at(dir))?;
@@ -137,7 +138,7 @@ pub fn exists(dir: &Path) -> Result<bool, Error> {
     Ok(files_under(dir, SCHEMAS)?.iter().any(|path| is_source(path)) || has_derives()?)
 }
 
-/// The file stem and the version in a path such as `schemas/golden/game-v4-1.sav`.
+/// Returns the file stem and the version in a path such as `schemas/golden/game-v4-1.sav`.
 pub fn golden_of(path: &Path) -> Option<(String, u32)> {
     let name =
         path.file_name().filter(|_| path.parent() == Some(Path::new(GOLDEN_DIR)))?.to_str()?;
@@ -170,8 +171,8 @@ fn read_source(path: &Path) -> Result<Vec<u8>, Error> {
     fs::read(path).map_err(at(path))
 }
 
-/// The files under `dir/folder`, as paths from `dir`. Hidden ones are left out, since editors and
-/// archivers put their own copies of a file there.
+/// Returns the files under `dir/folder`, as paths from `dir`. Hidden ones are left out, since
+/// editors and archivers put their own copies of a file there.
 fn files_under(dir: &Path, folder: &str) -> Result<BTreeSet<PathBuf>, Error> {
     let mut files = BTreeSet::new();
     let mut visited = BTreeSet::new();

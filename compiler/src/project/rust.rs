@@ -15,18 +15,19 @@ use crate::front::rust::scan::{Scanned, scan};
 pub struct Rust {
     /// The names of the package's own crates, scanned or not.
     pub(crate) crates: Vec<String>,
-    /// Those that are scanned.
+    /// The crates that are scanned.
     pub(crate) targets: Vec<Target>,
     /// The sources and manifests that the scan asked for, by their absolute paths.
     pub(crate) files: BTreeMap<PathBuf, FileId>,
     /// Whether one of the package's crates has a derived type.
     pub(crate) has_derives: bool,
-    /// Known only where the package is scanned.
+    /// Whether it has a build script, which is known only where the package is scanned.
     has_build_script: bool,
 }
 
 impl Rust {
-    /// Only the scan knows which modules and dependencies matter, so this runs it once, on the disk.
+    /// Reads the Rust sources by running the scan once on the disk, since only it knows which files
+    /// matter.
     pub(super) fn read(dir: &Path, sources: &mut Sources) -> Result<Self, Error> {
         let (dir, mut files, mut failure) = (normalized(dir), BTreeMap::new(), None);
         let read = &mut |path: &Path| {
@@ -64,13 +65,13 @@ impl Project {
         })
     }
 
-    /// Whether it has derived types, which other packages can hold too.
+    /// Says whether it has derived types, which other packages can hold too.
     pub fn has_derives(&self) -> bool {
         self.rust.has_derives
     }
 
-    /// Whether it has derived types and no build script, so that no build compares a root of its own
-    /// with the history.
+    /// Says whether it has derived types and no build script, so that no build compares a root of
+    /// its own with the history.
     pub fn derives_without_build_script(&self) -> bool {
         self.rust.has_derives && !self.rust.has_build_script
     }
@@ -89,7 +90,8 @@ fn targets(manifest: &Manifest) -> Result<Vec<Target>, Error> {
     Ok(all.filter(|target| target.path.is_file()).collect())
 }
 
-/// For a package that gets the feature `derive` through another.
+/// Searches the sources for the derive, for a package that gets the feature `derive` through
+/// another.
 fn mentions_derive(dir: &Path, targets: &[Target]) -> Result<bool, Error> {
     let under_src = files_under(dir, "src")?.into_iter().filter(|path| has_extension(path, "rs"));
     let mut paths =
@@ -99,7 +101,7 @@ fn mentions_derive(dir: &Path, targets: &[Target]) -> Result<bool, Error> {
     Ok(paths.any(|path| path.is_file() && fs::read_to_string(path).is_ok_and(mentions)))
 }
 
-/// The way to `path` from `dir`, or `path` itself if it lies on another drive.
+/// Returns the way to `path` from `dir`, or `path` itself if it lies on another drive.
 fn relative(path: &Path, dir: &Path) -> PathBuf {
     let mut up = dir.ancestors().enumerate();
     let found = up.find_map(|(count, above)| Some((count, path.strip_prefix(above).ok()?)));

@@ -56,7 +56,7 @@ pub(super) fn invalid(span: Span, message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(Code::InvalidAttribute, span, message)
 }
 
-/// The error for arguments of the wrong form.
+/// Makes the error for arguments of the wrong form.
 pub(super) fn malformed(attribute: &Attribute) -> Diagnostic {
     let known = KNOWN.iter().filter(|(name, ..)| *name == attribute.name.value);
     let examples = known.flat_map(|each| each.1).map(|each| format!("`{attribute}{each}`"));
@@ -64,12 +64,13 @@ pub(super) fn malformed(attribute: &Attribute) -> Diagnostic {
         .help(format!("write it like {}", Vec::from_iter(examples).join(" or ")))
 }
 
-/// The argument of an attribute such as `@wire(int)`.
+/// Returns the argument of an attribute such as `@wire(int)`.
 pub(super) fn only_word(attribute: &Attribute) -> Option<&str> {
     if let [only] = &attribute.arguments[..] { only.word() } else { None }
 }
 
-/// An attribute that did nothing would promise what the save does not keep.
+/// Refuses unknown, misplaced and repeated attributes. One that did nothing would promise what the
+/// save does not keep.
 pub(super) fn check_placement(
     checker: &mut Checker<'_>,
     owner: &Declaration,
@@ -105,7 +106,8 @@ fn unknown(attribute: &Attribute) -> Diagnostic {
         .or_help(format!("the attributes are `@{}`", names.join("`, `@")))
 }
 
-/// A ref holds one key, and a field listing reads one section.
+/// Refuses a second `@key` or `@summary`: a ref holds one key, and a list of slots reads one
+/// section.
 pub(super) fn marks_one_field(checker: &mut Checker<'_>, owner: &Declaration, fields: &[Field]) {
     let names: &[_] = if owner.version.is_some() { &["key", "summary"] } else { &["key"] };
     for name in names {
@@ -121,7 +123,8 @@ pub(super) fn marks_one_field(checker: &mut Checker<'_>, owner: &Declaration, fi
     }
 }
 
-/// A protobuf enum is a bare number, with no room for fields.
+/// Checks an enum's `@wire(int)`, and says whether it has one. A protobuf enum is a bare number,
+/// with no room for fields.
 pub(super) fn is_int_enum(
     checker: &mut Checker<'_>,
     owner: &Declaration,
@@ -138,7 +141,8 @@ pub(super) fn is_int_enum(
     true
 }
 
-/// Where the one valid `@other` variant is written. It stands for all IDs that are not declared.
+/// Returns where the one valid `@other` variant is written. It stands for all IDs that are not
+/// declared.
 pub(super) fn other_variant(
     checker: &mut Checker<'_>,
     owner: &Declaration,

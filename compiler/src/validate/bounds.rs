@@ -7,7 +7,7 @@ use super::{FieldLike, Verdict, literal};
 use crate::ast::{Attribute, Value, ValueKind};
 use crate::diagnostic::Diagnostic;
 
-/// The field's attributes, without those that have an error.
+/// Reads the field's attributes, and leaves out those that have an error.
 pub(super) fn read(
     types: &Types,
     field: &FieldLike<'_>,
@@ -163,7 +163,7 @@ fn wire(ty: &Type, attribute: &Attribute) -> Verdict<Wire> {
     }
 }
 
-/// A `ref<T>?` must be able to tell "no target" from every key.
+/// Refuses an optional key, since a `ref<T>?` must be able to tell "no target" from every key.
 fn key(types: &Types, ty: &Type, attribute: &Attribute) -> Verdict<()> {
     match types.resolve(ty) {
         Type::Option(_) => Err(needs(attribute, "a value that is always there", ty).into()),

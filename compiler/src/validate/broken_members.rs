@@ -7,7 +7,8 @@ use super::Checker;
 use crate::ast::{Declaration, MemberRef};
 use crate::diagnostic::Span;
 
-/// The IDs and names of one declaration about which nothing can be concluded.
+/// The IDs and names in one declaration that have an error, so that nothing can be concluded about
+/// them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BrokenMembers {
     ids: BTreeSet<i128>,
@@ -27,7 +28,7 @@ impl BrokenMembers {
     }
 }
 
-/// For each broken declaration whose faults all lie inside members.
+/// Finds the broken members of each declaration whose errors all lie inside members.
 pub(super) fn find(checker: &Checker<'_>) -> BTreeMap<String, BrokenMembers> {
     let is_unreadable =
         |name: &str| checker.items.unreadable_types.iter().any(|each| each.value == name);

@@ -31,7 +31,8 @@ pub(super) fn check(checker: &mut Checker<'_>) {
     }
 }
 
-/// What stands on an opaque type can be neither read nor refused, so its owner is incomplete.
+/// Says whether the field's type is known. If not, its default and attributes cannot be read, so its
+/// owner is incomplete.
 fn is_understood(checker: &mut Checker<'_>, field: &FieldLike<'_>) -> bool {
     let is_known = checker.is_known(&field.ty);
     if !is_known && (field.default.is_some() || !field.attributes.is_empty()) {
@@ -70,7 +71,7 @@ fn field_mut(def: &mut TypeDef, member: Member) -> Option<&mut Field> {
     fields.get_mut(index)
 }
 
-/// The field's default, where it differs from its type's own.
+/// Returns the field's default, where it differs from its type's own.
 fn default(
     types: &Types,
     field: &FieldLike<'_>,
@@ -148,7 +149,7 @@ impl Constraints {
         self
     }
 
-    /// `None` for a literal stands for the type's own default.
+    /// Finds a constraint that the literal breaks, or with `None` the type's own default.
     fn broken_by(&self, types: &Types, ty: &Type, literal: Option<&Literal>) -> Option<Violation> {
         if let Some((inner, attributes)) = types.wrapped(ty) {
             return self.clone().and(attributes).broken_by(types, inner, literal);

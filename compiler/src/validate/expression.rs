@@ -13,7 +13,7 @@ const GENERIC: [(&str, &str); 4] =
 /// Each suggestion compares with every name, so a file full of unknown ones gets only a few.
 const MOST_SUGGESTIONS: usize = 100;
 
-/// The type that an expression stands for, or `None` once an error explains why there is none.
+/// Resolves a type expression, or returns `None` once an error explains why it has no type.
 pub(super) fn resolve(
     checker: &mut Checker<'_>,
     owner: &Declaration,
@@ -152,7 +152,7 @@ impl TypeChecker<'_, '_> {
     }
 }
 
-/// `known` are the names that could stand there.
+/// Makes the error for an unknown type. `known` are the names that could stand there.
 fn unknown<'a>(name: &str, span: Span, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
     let error = Diagnostic::error(Code::UnknownType, span, format!("there is no type `{name}`"));
     // People bring these names along from Rust, protobuf and C#.

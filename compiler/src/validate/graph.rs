@@ -8,7 +8,7 @@ use savewright_model::{Type, TypeDef, Types};
 /// For each name, the names that it leads to.
 pub(super) type Graph<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
 
-/// The names that lead to no cycle, each after all that it leads to.
+/// Lists the names that lead to no cycle, each after all that it leads to.
 pub(super) fn bottom_up<'a>(graph: &Graph<'a>) -> Vec<&'a str> {
     let users = reversed(graph);
     let count =
@@ -29,7 +29,7 @@ pub(super) fn bottom_up<'a>(graph: &Graph<'a>) -> Vec<&'a str> {
     order
 }
 
-/// Cycles that share no name. Every name that is not [`bottom_up`] leads to one of them.
+/// Lists cycles that share no name. Every name that is not [`bottom_up`] leads to one of them.
 pub(super) fn cycles<'a>(graph: &Graph<'a>) -> Vec<Vec<&'a str>> {
     let finite: BTreeSet<_> = bottom_up(graph).into_iter().collect();
     let is_endless = |name: &&str| graph.contains_key(name) && !finite.contains(name);
@@ -48,7 +48,7 @@ pub(super) fn cycles<'a>(graph: &Graph<'a>) -> Vec<Vec<&'a str>> {
     cycles
 }
 
-/// The seeds, and every name that leads to one.
+/// Lists the seeds, and every name that leads to one.
 pub(super) fn leading_to<'a>(
     graph: &Graph<'a>,
     seeds: impl IntoIterator<Item = &'a str>,
@@ -74,7 +74,7 @@ fn reversed<'a>(graph: &Graph<'a>) -> Graph<'a> {
     users
 }
 
-/// Which types each one stores. A ref stores a key, not its target.
+/// Maps each type to those that it stores. A ref stores a key, not its target.
 pub(super) fn holding(types: &Types) -> Graph<'_> {
     let held = |def| {
         let mut names = BTreeSet::new();
@@ -90,7 +90,7 @@ pub(super) fn holding(types: &Types) -> Graph<'_> {
     types.iter().map(|(name, def)| (name, held(def))).collect()
 }
 
-/// Like [`Type::walk`], but also through the key that each ref stores.
+/// Does the same as [`Type::walk`], and also goes through the key that each ref stores.
 fn each_stored<'a>(types: &'a Types, ty: &'a Type, visit: &mut impl FnMut(&'a Type)) {
     let (mut waiting, mut targets) = (vec![ty], BTreeSet::new());
     while let Some(ty) = waiting.pop() {
@@ -115,7 +115,8 @@ impl TypesHolding {
         Self::new(types, |ty| matches!(ty, Type::F32 | Type::F64), |_| false)
     }
 
-    /// `is_seed` names the types that count whatever they hold.
+    /// Finds the types that store one that `is_wanted`. `is_seed` names those that count whatever
+    /// they hold.
     pub(super) fn new(
         types: &Types,
         is_wanted: fn(&Type) -> bool,

@@ -92,7 +92,7 @@ fn integer(int: Int, number: i128, value: &Value) -> Verdict<Literal> {
     Err(fault.into())
 }
 
-/// Any written number, `inf` and `nan` too.
+/// Reads any written number, `inf` and `nan` too.
 pub(super) fn float(value: &Value) -> Option<f64> {
     match &value.value {
         ValueKind::Number(text) => text.parse().ok().or_else(|| Some(ast::integer(text)? as f64)),
@@ -106,7 +106,7 @@ fn uuid(text: &str) -> Option<Literal> {
     Some(Literal::Bytes(id.as_uuid().as_bytes().into()))
 }
 
-/// Read digit by digit, since an `f64` cannot hold every nanosecond.
+/// Reads seconds digit by digit, since an `f64` cannot hold every nanosecond.
 pub(crate) fn duration(value: &Value) -> Option<(i64, u32)> {
     let ValueKind::Number(text) = &value.value else { return None };
     let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));

@@ -26,7 +26,8 @@ pub(super) fn declarations(checker: &mut Checker<'_>) {
     }
 }
 
-/// All files share one namespace, with the built-in types in it.
+/// Refuses a type whose name is taken, and returns the others. All files share one namespace with
+/// the built-in types.
 fn names_are_unique<'a>(checker: &mut Checker<'a>) -> Vec<&'a Declaration> {
     let mut taken = BTreeMap::new();
     let mut unique = Vec::new();

@@ -90,7 +90,7 @@ impl<'a> Members<'a> {
         Self { owner, kind, ids: BTreeMap::new(), names: BTreeMap::new() }
     }
 
-    /// The member's ID, if that and its name are both good.
+    /// Checks a member's ID and name, and returns the ID if both are good.
     pub(super) fn admit(
         &mut self,
         checker: &mut Checker<'_>,
@@ -120,7 +120,7 @@ impl<'a> Members<'a> {
         None
     }
 
-    /// JSON and Rust both tell members apart by name.
+    /// Checks that the name is new, since JSON and Rust both tell members apart by name.
     pub(super) fn admit_name(&mut self, checker: &mut Checker<'_>, name: &'a Name) -> bool {
         let Some(first) = self.names.get(&rust_spelling(&name.value)) else {
             self.names.insert(rust_spelling(&name.value), name);
@@ -136,7 +136,7 @@ impl<'a> Members<'a> {
             .note("a save stores IDs, so that names and order are free to change")
     }
 
-    /// The payload is protobuf, whose tags cannot hold every number.
+    /// Refuses an ID that the payload cannot hold. It is protobuf, whose tags have limits.
     fn id_is_invalid(&self, id: &Number) -> Option<Diagnostic> {
         (!self.kind.allows(id.value)).then(|| {
             let message = format!("this number cannot be the ID of a {}", self.kind.noun());
@@ -159,7 +159,8 @@ impl<'a> Members<'a> {
     }
 }
 
-/// The few names that Rust cannot escape gain a trailing `_`, and may then meet another name.
+/// Spells a name in Rust. The few that Rust cannot escape gain a trailing `_`, and may then meet
+/// another name.
 pub(crate) fn rust_spelling(name: &str) -> String {
     let is_reserved = matches!(name, "self" | "Self" | "super" | "crate" | "_");
     format!("{name}{}", if is_reserved { "_" } else { "" })

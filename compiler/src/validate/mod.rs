@@ -41,18 +41,15 @@ pub struct Validated {
     pub roots: Vec<RootDeclaration>,
     /// The types that have an error, and the names that are unknown or unreadable.
     pub broken: BTreeSet<String>,
-    /// For those of them that are broken only in some members, which ones.
+    /// The members that have the errors, for each broken type whose other members are sound.
     pub(crate) broken_members: BTreeMap<String, BrokenMembers>,
 }
 
 /// Where a type or a member is written. A part that it lacks has the span of its name.
 #[derive(Clone, Copy, Debug)]
 pub struct Spans {
-    /// All of it.
     pub whole: Span,
-    /// Its name.
     pub name: Span,
-    /// Its ID.
     pub id: Span,
     /// What a field or a newtype holds.
     pub ty: Span,
@@ -60,12 +57,11 @@ pub struct Spans {
     pub syntax: &'static Syntax,
 }
 
-/// The head of a `save`.
+/// The name and the version of a `save`.
 #[derive(Clone, Debug)]
 pub struct RootDeclaration {
-    /// Its name.
     pub name: String,
-    /// From 1.
+    /// Its version, which counts from 1.
     pub version: u32,
     /// Where that number is written.
     pub version_span: Span,
@@ -74,7 +70,7 @@ pub struct RootDeclaration {
 }
 
 impl Validated {
-    /// Whether the named type reaches nothing that is broken.
+    /// Says whether the named type reaches nothing that is broken.
     pub fn is_sound(&self, name: &str) -> bool {
         self.types.reachable_from(name).iter().all(|(name, _)| !self.broken.contains(name))
     }
@@ -143,7 +139,7 @@ struct Checker<'a> {
 #[derive(Clone)]
 struct FieldLike<'a> {
     owner: &'a ast::Declaration,
-    /// `None` for a field whose ID or name is invalid, which is checked but not kept.
+    /// Its place, or `None` for a field whose ID or name is invalid, which is checked but not kept.
     place: Option<Place>,
     name: &'a ast::Name,
     ty: Type,
@@ -193,7 +189,7 @@ impl<'a> Checker<'a> {
         self.faults.entry(owner.name.value.clone()).or_default().push(at);
     }
 
-    /// Whether all that `ty` names, and all that those wrap, can be relied on.
+    /// Says whether all that `ty` names, and all that those wrap, can be relied on.
     fn is_known(&self, ty: &Type) -> bool {
         let mut is_known = true;
         ty.each_name(&mut |name| is_known &= !self.opaque.contains(name));

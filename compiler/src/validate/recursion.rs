@@ -35,7 +35,7 @@ fn report_cycle(checker: &mut Checker<'_>, cycle: &[&str], code: Code, message: 
     });
 }
 
-/// What a newtype or a ref stands for: the wrapped type, or the key.
+/// Returns what a newtype or a ref stands for: the wrapped type, or the key.
 fn wrapped<'a>(types: &'a Types, name: &str) -> Option<&'a Type> {
     match types.get(name)? {
         TypeDef::Newtype(newtype) => Some(&newtype.ty),
@@ -43,7 +43,7 @@ fn wrapped<'a>(types: &'a Types, name: &str) -> Option<&'a Type> {
     }
 }
 
-/// The newtypes and ref targets that a type expression mentions.
+/// Lists the newtypes and ref targets that a type expression mentions.
 fn wrappers<'a>(types: &Types, ty: &'a Type) -> BTreeSet<&'a str> {
     let mut names = BTreeSet::new();
     ty.walk(&mut |ty| match ty {
@@ -54,7 +54,8 @@ fn wrappers<'a>(types: &Types, ty: &'a Type) -> BTreeSet<&'a str> {
     names
 }
 
-/// Newtypes and refs vanish on the wire, so what is left of a type must have a bounded depth.
+/// Refuses newtypes and keys that wrap themselves or nest too deeply. They vanish on the wire, so
+/// what is left must have a bounded depth.
 pub(super) fn wrappers_end(checker: &mut Checker<'_>) {
     let types = &checker.result.types.clone();
     let edges = |(name, _)| Some((name, wrappers(types, wrapped(types, name)?)));
@@ -91,7 +92,8 @@ fn unwrapped_depth(ty: &Type, depths: &BTreeMap<&str, usize>, wrappers: &BTreeSe
     }
 }
 
-/// Every type has a default, which a missing field takes, so building it must come to an end.
+/// Refuses a type whose default is endless or too large. A missing field takes that default, so
+/// building it must come to an end.
 pub(super) fn defaults_are_finite(checker: &mut Checker<'_>) {
     let types = &checker.result.types.clone();
     // A written default is a plain literal, which holds no other type's default.
@@ -142,7 +144,7 @@ pub(super) fn defaults_are_finite(checker: &mut Checker<'_>) {
     }
 }
 
-/// The types of which some value ends, even if the default does not.
+/// Lists the types of which some value ends, even if the default does not.
 fn with_finite_value<'a>(types: &'a Types, opaque: &BTreeSet<String>) -> BTreeSet<&'a str> {
     // Each way to build a value, with the types that it still waits for.
     let mut ways: Vec<(&str, BTreeSet<&str>)> = Vec::new();
@@ -178,7 +180,7 @@ fn with_finite_value<'a>(types: &'a Types, opaque: &BTreeSet<String>) -> BTreeSe
     finite
 }
 
-/// The types whose defaults make up the default of this one.
+/// Lists the types whose defaults make up the default of this one.
 fn default_parts<'a>(name: &str, def: &'a TypeDef, written: &BTreeSet<Place>) -> Vec<&'a Type> {
     let unwritten = |fields: &'a [Field], member: &dyn Fn(u32) -> Member| {
         let is_written = |field: &Field| {

@@ -32,7 +32,8 @@ fn invalid(field: &FieldLike<'_>, message: String) -> Diagnostic {
     Diagnostic::error(Code::InvalidType, field.written.span, message)
 }
 
-/// JSON has one `null`, so the two kinds of nothing could not be told apart.
+/// Refuses an option of an option. JSON has one `null`, so the two kinds of nothing could not be
+/// told apart.
 fn option_of_option(types: &Types, field: &FieldLike<'_>, ty: &Type) -> Option<Diagnostic> {
     let Type::Option(item) = ty else { return None };
     matches!(types.resolve(item), Type::Option(_)).then(|| {

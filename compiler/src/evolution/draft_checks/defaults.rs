@@ -102,7 +102,7 @@ fn serde_defaults<'a>(draft: &Draft<'a>) -> Vec<(Place, &'a Initial)> {
         .collect()
 }
 
-/// What Rust says about a field or a flag, if its type is derived.
+/// Returns what Rust says about a field or a flag, if its type is derived.
 pub(super) fn code_of<'a>(draft: &Draft<'a>, place: &Place) -> Option<&'a FieldCode> {
     let span = match (place.member, &draft.declared.get(place.type_name.as_str())?.body) {
         (Member::Flag(id), Body::Flags(flags)) => {
@@ -113,7 +113,7 @@ pub(super) fn code_of<'a>(draft: &Draft<'a>, place: &Place) -> Option<&'a FieldC
     draft.rust.fields.get(&span)
 }
 
-/// The fields and flags that the step gives their defaults, in whole or in part.
+/// Lists the fields and flags that the step gives their defaults, in whole or in part.
 fn defaulted(versions: Versions<'_>) -> BTreeSet<Place> {
     let (actions, types) = (&versions.step.actions, &versions.new.types);
     let mut places = BTreeSet::new();
@@ -143,7 +143,7 @@ fn defaulted(versions: Versions<'_>) -> BTreeSet<Place> {
     places
 }
 
-/// The moves that go into the field wherever it occurs, each from that field on.
+/// Lists the moves that go into the field wherever it occurs, each from that field on.
 fn moves_into<'a>(versions: Versions<'a>, field: &Place) -> Vec<&'a [Place]> {
     let is_optional = members::field(&versions.new.types, field)
         .is_some_and(|field| matches!(field.ty, Type::Option(_)));
@@ -156,7 +156,7 @@ fn moves_into<'a>(versions: Versions<'a>, field: &Place) -> Vec<&'a [Place]> {
     each.collect()
 }
 
-/// A field as it is meant, and as it is written.
+/// Returns a field of the draft, both from the model and as it is written.
 pub(super) fn field_at<'a>(
     draft: &Draft<'a>,
     place: &Place,

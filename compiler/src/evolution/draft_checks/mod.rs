@@ -37,7 +37,8 @@ pub(super) fn check(draft: &Draft<'_>, plan: &mut Plan, diagnostics: &mut Vec<Di
     report_once(errors, diagnostics);
 }
 
-/// Reports what the scan holds against the version's types. A released version must still build.
+/// Reports the scan's lints about the version's types. They are only warnings once it is released,
+/// since it must still build.
 pub(super) fn lints(scanned: &Scanned, schema: &Schema, is_open: bool, all: &mut Vec<Diagnostic>) {
     let is_held = |name: &String| schema.types.get(name).is_some();
     let own = scanned.lints.iter().filter(|each| each.type_name.iter().any(is_held));
@@ -48,7 +49,7 @@ pub(super) fn lints(scanned: &Scanned, schema: &Schema, is_open: bool, all: &mut
     report_once(own, all);
 }
 
-/// Several roots can hold one type.
+/// Adds the diagnostics that are new. Several roots can hold one type, and each checks it.
 fn report_once(found: Vec<Diagnostic>, diagnostics: &mut Vec<Diagnostic>) {
     for diagnostic in found {
         if !diagnostics.contains(&diagnostic) {
@@ -64,13 +65,13 @@ impl<'a> Draft<'a> {
         Self { lineage, schema, validated, declared: declared.collect(), rust }
     }
 
-    /// The last release and the draft; `None` for a first version.
+    /// Returns the last release and the draft, or `None` for a first version.
     fn versions(&self, step: &'a Step) -> Option<Versions<'a>> {
         let old = &self.lineage.history.as_ref()?.last().release.schema;
         Some(Versions { old, new: self.schema, step })
     }
 
-    /// The fields of a struct or of a variant, as they are written.
+    /// Returns the fields of a struct or of a variant, as they are written.
     fn written_fields(&self, owner: &Place) -> &'a [ast::Field] {
         match (self.declared.get(owner.type_name.as_str()).map(|each| &each.body), owner.member) {
             (Some(Body::Struct(fields)), Member::Whole) => fields,

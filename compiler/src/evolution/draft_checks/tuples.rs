@@ -9,7 +9,8 @@ use crate::plan::{Plan, UndeclaredChange};
 use crate::print::in_source_order;
 use crate::step::Action;
 
-/// Takes the place of what the plan found in such a tuple, since that rests on a guess.
+/// Asks for IDs in each tuple whose positions may have shifted. That error replaces what the plan
+/// found in the tuple, which rests on a guess.
 pub(super) fn check(draft: &Draft<'_>, plan: &mut Plan) -> Vec<Diagnostic> {
     let Some(versions) = draft.versions(&plan.step) else { return Vec::new() };
     let mut errors = Vec::new();
@@ -36,7 +37,7 @@ pub(super) fn check(draft: &Draft<'_>, plan: &mut Plan) -> Vec<Diagnostic> {
     errors
 }
 
-/// The struct, or each variant, with its fields.
+/// Lists the fields of the struct, or of each variant.
 fn records(def: &TypeDef) -> Vec<(Member, &[Field])> {
     match def {
         TypeDef::Struct(fields) => vec![(Member::Whole, fields)],
@@ -44,8 +45,8 @@ fn records(def: &TypeDef) -> Vec<(Member, &[Field])> {
     }
 }
 
-/// Whether the fields are surely the first released ones: a rule names each one past them. No rule
-/// shows where a new field went, since the 3 in `fill Purse.3` could be meant as its ID.
+/// Says whether the fields are surely the first released ones: a rule names each one past them. No
+/// rule shows where a new field went, since the 3 in `fill Purse.3` could be meant as its ID.
 fn positions_hold(versions: Versions<'_>, old: &Place, released: &[Field], count: usize) -> bool {
     let actions = &versions.step.actions;
     // Names have their own checks, and a hook that converts the whole type sets every field.

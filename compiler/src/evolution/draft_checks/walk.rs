@@ -57,7 +57,7 @@ impl<'d, 'a> Walk<'d, 'a> {
         self.draft.rust.fields.get(&written.span)?.in_default.as_ref()
     }
 
-    /// A field with no written default, or a flag, to which Rust gives `initial`.
+    /// Checks a flag, or a field with no written default, to which Rust gives `initial`.
     pub(super) fn member(&mut self, at: &Place, initial: &Initial) {
         if let Some((field, written)) = field_at(self.draft, at) {
             return self.stored(at, &written.ty, &field.ty, Some(initial));
@@ -68,7 +68,7 @@ impl<'d, 'a> Walk<'d, 'a> {
         }
     }
 
-    /// A field or a newtype, to which Rust gives `initial`.
+    /// Checks a field or a newtype to which Rust gives `initial`.
     fn stored(&mut self, at: &Place, written: &TypeExpr, ty: &Type, initial: Option<&Initial>) {
         match self.draft.rust.fields.get(&written.span) {
             Some(code) if code.has_bare_default => self.value(at, written, ty, &[]),
@@ -167,7 +167,7 @@ impl<'d, 'a> Walk<'d, 'a> {
         validate::literal(&self.draft.schema.types, ty, &Attributes::default(), value).ok()
     }
 
-    /// Whether Rust gives a field its written default. `None` if the scan cannot tell.
+    /// Says whether Rust gives a field its written default, or `None` if the scan cannot tell.
     pub(super) fn agrees(&self, ty: &Type, default: &Value, initial: &Initial) -> Option<bool> {
         let Draft { schema, declared, rust, .. } = self.draft;
         let written = validate::literal(&schema.types, ty, &Attributes::default(), default).ok()?;
@@ -187,7 +187,7 @@ impl<'d, 'a> Walk<'d, 'a> {
         }
     }
 
-    /// The default of a type.
+    /// Checks the default of a type.
     fn value(&mut self, at: &Place, written: &TypeExpr, ty: &Type, moves: &Moves<'_>) {
         match (&written.value, ty) {
             (_, Type::Array(_, 4)) if self.is_rotation(written) => {
@@ -223,7 +223,8 @@ impl<'d, 'a> Walk<'d, 'a> {
         }
     }
 
-    /// A part of an array or a tuple, whose right value is not that of the whole field.
+    /// Checks a part of an array or a tuple. Its right value is not that of the whole field, so none
+    /// is offered.
     fn part(&mut self, at: &Place, written: &TypeExpr, ty: &Type, initial: Option<&Initial>) {
         let count = self.faults.len();
         self.compare(at, written, ty, initial);

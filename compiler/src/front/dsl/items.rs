@@ -22,7 +22,7 @@ impl<'a> Parts<'a> {
         self.all(rule).next()
     }
 
-    /// A part that the grammar demands.
+    /// Returns a part that the grammar guarantees.
     pub(super) fn nth(&self, rule: Rule, index: usize) -> Pair<'a> {
         self.all(rule).nth(index).expect("the grammar demands this part")
     }
@@ -78,8 +78,8 @@ impl Reader<'_> {
         declaration
     }
 
-    /// Nothing closes a newtype, so the grammar also gives it the attributes that stand before the
-    /// next declaration. This gives back those that the layout shows to be the next one's.
+    /// Gives the next declaration the attributes that the layout shows to be its own. Nothing closes
+    /// a newtype, so the grammar gives it those too.
     fn leave_next_attributes(&mut self, declaration: &mut Declaration) {
         let Body::Newtype(ty) = &declaration.body else { return };
         let next =
@@ -109,7 +109,7 @@ impl Reader<'_> {
         attribute.name.value == "wire" && attribute.arguments.iter().any(is_int)
     }
 
-    /// The blanks at the start of the line that holds `offset`.
+    /// Counts the blanks at the start of the line that holds `offset`.
     fn indent(&self, offset: usize) -> usize {
         let line = self.text[..offset].rsplit('\n').next().unwrap_or_default();
         line.len() - line.trim_start().len()

@@ -8,7 +8,7 @@ use crate::ast::{Body, Items};
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
 use crate::print::INDENT;
 
-/// The file's text in the canonical layout, or its syntax errors.
+/// Returns the file's text in the canonical layout, or its syntax errors.
 pub fn format(sources: &Sources, file: FileId) -> Result<String, Vec<Diagnostic>> {
     let mut diagnostics = Vec::new();
     let items = super::parse(sources, sources.whole(file), &mut diagnostics);
@@ -31,7 +31,7 @@ pub fn format(sources: &Sources, file: FileId) -> Result<String, Vec<Diagnostic>
     Ok(if text.is_empty() { String::new() } else { format!("{text}\n") })
 }
 
-/// Each item's span, and whether it is a newtype.
+/// Lists each item's span, and whether it is a newtype.
 fn in_order(items: &Items) -> Vec<(Span, bool)> {
     let declarations = items.declarations.iter();
     let declarations = declarations.map(|each| (each.span, matches!(each.body, Body::Newtype(_))));
@@ -168,7 +168,7 @@ impl<'a> Page<'a> {
     }
 }
 
-/// `1 Sword { 1 sharpness: u8 }` may stay on its line.
+/// Says whether a variant may stay on one line, as `1 Sword { 1 sharpness: u8 }` may.
 fn is_short_variant(pair: &Pair<'_>, parts: &[Pair<'_>]) -> bool {
     let at = |kind| parts.iter().find(|part| part.as_rule() == kind).map(Pair::as_span);
     let (Some(open), Some(close)) = (at(Rule::open_brace), at(Rule::close_brace)) else {

@@ -73,7 +73,7 @@ pub fn parse_rules(
     }
 }
 
-/// Whether the language allows this as the name of a type or a member.
+/// Says whether the language allows this as the name of a type or a member.
 pub fn is_name(text: &str) -> bool {
     Grammar::parse(Rule::only_name, text).is_ok()
 }
@@ -103,12 +103,13 @@ impl<'a> Reader<'a> {
         &self.text[self.start..]
     }
 
-    /// The span of a range of [`Self::rest`].
+    /// Returns the span of a range of [`Self::rest`].
     fn span_at(&self, range: std::ops::Range<usize>) -> Span {
         Span::new(self.file, self.start + range.start..self.start + range.end)
     }
 
-    /// From a pair's first token to its last. pest's own span can take in the blanks that follow.
+    /// Returns the span from a pair's first token to its last. pest's own can take in the blanks
+    /// that follow.
     fn span(&self, pair: &Pair<'_>) -> Span {
         let mut last = pair.clone();
         while let Some(child) = last.clone().into_inner().next_back() {
@@ -122,8 +123,8 @@ impl<'a> Reader<'a> {
         Spanned { value: token.as_str().to_owned(), span: self.span_at(range) }
     }
 
-    /// Refuses what pest must not see: bytes that are no text, and nesting that would overflow
-    /// its stack. So is an unfinished merge, whose two sides would look like further mistakes.
+    /// Refuses what pest must not see: bytes that are not text, nesting that would overflow its
+    /// stack, and an unfinished merge, whose two sides would look like further mistakes.
     fn is_parsable(&mut self) -> bool {
         let fault = if let Some(at) = self.first_undecodable {
             let span = Span::new(self.file, at..at + char::REPLACEMENT_CHARACTER.len_utf8());

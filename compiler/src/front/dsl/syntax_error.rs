@@ -41,7 +41,7 @@ impl Reader<'_> {
         }
     }
 
-    /// The empty range after the last token before `at`.
+    /// Returns the empty range after the last token before `at`.
     fn end_before(&self, at: usize) -> std::ops::Range<usize> {
         let end = tokens::tokens(&self.rest()[..at]).last().map_or(0, |token| token.range().end);
         end..end
@@ -112,7 +112,7 @@ fn advise(error: Diagnostic, found: Token<'_>, expected: &[&str]) -> Diagnostic 
     error.help(help)
 }
 
-/// What could have stood there. What is merely allowed to follow is named only if nothing else is.
+/// Lists what could have stood at the error. Optional tokens are named only if nothing else is.
 fn expectations(rules: &[Rule]) -> Vec<&'static str> {
     let is_optional = |rule: &Rule| match rule {
         Rule::attribute | Rule::at | Rule::question | Rule::open_angle | Rule::dot => true,

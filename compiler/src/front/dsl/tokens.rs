@@ -49,12 +49,12 @@ fn tokens_and_comments(text: &str) -> impl Iterator<Item = Token<'_>> + Clone {
     })
 }
 
-/// Every token but the comments that end.
+/// Lists the tokens, without comments. A comment that never ends counts as a token.
 pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> + Clone {
     tokens_and_comments(text).filter(|token| !token.is_comment())
 }
 
-/// The comments in the gap between two tokens.
+/// Lists the comments in the gap between two tokens.
 pub(super) fn comments(gap: &str) -> impl Iterator<Item = Token<'_>> {
     tokens_and_comments(gap).filter(|token| token.is_comment())
 }
@@ -84,14 +84,14 @@ fn string_len(rest: &str) -> Option<usize> {
     })
 }
 
-/// The lines of the `///` comments in the gap between two tokens.
+/// Lists the lines of the `///` comments in the gap between two tokens.
 pub(super) fn docs(gap: &str) -> Vec<String> {
     let lines = comments(gap).filter_map(|token| token.text.strip_prefix("///"));
     let lines = lines.filter(|line| !line.starts_with('/'));
     lines.map(|line| line.strip_prefix(' ').unwrap_or(line).trim_end().to_owned()).collect()
 }
 
-/// Where a bracket first opens past [`MAX_NESTING`].
+/// Returns where a bracket first opens past [`MAX_NESTING`].
 pub(super) fn first_too_deep(text: &str) -> Option<usize> {
     let mut depth = 0_usize;
     let too_deep = tokens(text).find(|token| {
@@ -143,13 +143,13 @@ pub(super) fn broken_item(text: &str) -> BrokenItem<'_> {
     item
 }
 
-/// Whether these tokens, after an item's last brace, start something with a mistake of its own.
+/// Says whether these tokens, after an item's last brace, start something with a mistake of its own.
 fn starts_other<'a>(first: Token<'a>, mut rest: impl Iterator<Item = Token<'a>>) -> bool {
     let has_name = first.is_word() && rest.next().is_some_and(Token::is_word);
     first.is_open_comment() || (has_name && rest.next().is_some_and(|third| third.text == "{"))
 }
 
-/// Whether these tokens start an item. Keywords are names too, so it takes three to tell.
+/// Says whether these tokens start an item. Keywords are names too, so it takes three to tell.
 pub(super) fn starts_item<'a>(first: Token<'a>, mut rest: impl Iterator<Item = Token<'a>>) -> bool {
     if !ITEM_KEYWORDS.contains(&first.text) {
         return false;
@@ -162,7 +162,7 @@ pub(super) fn starts_item<'a>(first: Token<'a>, mut rest: impl Iterator<Item = T
     }
 }
 
-/// The marker with which git opens a conflict.
+/// Returns the marker with which git opens a conflict.
 pub(super) fn first_conflict(text: &str) -> Option<std::ops::Range<usize>> {
     const MARKER: &str = "<<<<<<<";
     let mut found = text.match_indices(MARKER).map(|(at, _)| at..at + MARKER.len());

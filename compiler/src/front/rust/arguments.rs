@@ -17,7 +17,7 @@ use crate::front::is_name;
 const SHARED: [&str; 9] =
     ["range", "max_len", "quantize", "wire", "key", "summary", "split", "merge", "other"];
 
-/// The others, with where each belongs.
+/// The attributes that only the derive has, with where each belongs.
 const OWN: [(&str, &str); 10] = [
     ("id", "a field or a variant"),
     ("name", "a type, a named field or a variant"),
@@ -31,7 +31,7 @@ const OWN: [(&str, &str); 10] = [
     ("tuple", "a tuple struct"),
 ];
 
-/// `key`, `key = value` or `key(values)`.
+/// One argument as it is written: `key`, `key = value` or `key(values)`.
 struct Written {
     key: Ident,
     values: Vec<Expr>,
@@ -60,7 +60,7 @@ impl Parse for Written {
     }
 }
 
-/// The arguments on one type or member. Each is taken by what understands it.
+/// The arguments on one type or member. Each reader takes out those that it understands.
 pub(super) struct Arguments(Vec<(Written, Span)>);
 
 impl Arguments {
@@ -93,7 +93,7 @@ impl Arguments {
         Some(first)
     }
 
-    /// The one value of `key`, as `read` understands it.
+    /// Takes `key`, which must have one value that `read` understands.
     fn one<T>(
         &mut self,
         (key, example): (&str, &str),
@@ -126,7 +126,7 @@ impl Arguments {
         })
     }
 
-    /// The name in the schema: the argument `name`, or else the one in Rust.
+    /// Returns the name in the schema: the argument `name`, or else the one in Rust.
     pub fn name(&mut self, ident: &Ident, reader: &mut Reader<'_>) -> Name {
         let given = self.one(("name", "name = \"hit_points\""), reader, |each, reader| {
             let Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) = each.values.first()? else {
@@ -197,7 +197,7 @@ pub(super) fn not_a_literal(code: Code, span: Span, reader: &mut Reader<'_>) {
     reader.diagnostics.push(fault);
 }
 
-/// `merge = "max"` is as good as `merge = max`.
+/// Reads an attribute's argument. `merge = "max"` is as good as `merge = max`.
 fn argument(expr: &Expr, reader: &Reader<'_>) -> Result<Value, Span> {
     let Spanned { value, span } = value(expr, reader)?;
     let value = match value {
@@ -207,7 +207,7 @@ fn argument(expr: &Expr, reader: &Reader<'_>) -> Result<Value, Span> {
     Ok(Spanned { value, span })
 }
 
-/// The value, or the part of it that is no literal.
+/// Reads a literal, or returns the span of the part that is none.
 pub(super) fn value(expr: &Expr, reader: &Reader<'_>) -> Result<Value, Span> {
     let span = reader.span(expr);
     let kind = |expr: &Expr| value(expr, reader).map(|value| value.value);

@@ -5,7 +5,7 @@ use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Meta, Token};
 
-/// The condition of a `cfg_attr`, and the attributes that it holds.
+/// Returns the condition of a `cfg_attr`, and the attributes that it holds.
 pub(super) fn split(attribute: &Attribute) -> Option<(TokenStream, Vec<Meta>)> {
     if !attribute.path().is_ident("cfg_attr") {
         return None;
@@ -21,8 +21,8 @@ pub(super) fn split(attribute: &Attribute) -> Option<(TokenStream, Vec<Meta>)> {
     parts.ok()
 }
 
-/// The attributes, with those of each `cfg_attr` in its place. The scan cannot know whether its
-/// condition holds; where it does not, the shapes differ and the build fails.
+/// Lists the attributes, with those of each `cfg_attr` in its place. The scan cannot know whether
+/// its condition holds; where it does not, the shapes differ and the build fails.
 pub(super) fn unconditional(attributes: &[Attribute]) -> Vec<Meta> {
     let each = |attribute: &Attribute| {
         split(attribute).map_or_else(|| vec![attribute.meta.clone()], |(_, inner)| inner)
@@ -30,7 +30,7 @@ pub(super) fn unconditional(attributes: &[Attribute]) -> Vec<Meta> {
     attributes.iter().flat_map(each).collect()
 }
 
-/// The condition under which the type derives `Save`, if it does not always.
+/// Returns the condition under which the type derives `Save`, if it does not always.
 pub(super) fn of_derive(attributes: &[Attribute]) -> Option<TokenStream> {
     let is_save = |token| matches!(token, TokenTree::Ident(word) if word == "Save");
     let derives_save = |meta: &Meta| match meta {

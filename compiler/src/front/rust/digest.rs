@@ -11,7 +11,7 @@ use savewright_model::{Int, Type, TypeDef, mix_digests, shape_digest};
 use super::item::{Body, Field, Fields, Item};
 use crate::ast::{Attribute, Number, TypeExpr, TypeKind, Value, ValueKind};
 
-/// Of all that the item says, except its fields' types and the flags that `bitflags!` lists.
+/// Hashes all that the item says, except its fields' types and the flags that `bitflags!` lists.
 pub(crate) fn own(item: &Item) -> u64 {
     let mut text = String::new();
     member(&mut text, &item.version, &item.name.value, &item.attributes);
@@ -31,24 +31,24 @@ pub(crate) fn own(item: &Item) -> u64 {
     shape_digest(&text, &[])
 }
 
-/// The environment variable in which `build()` names a root's generated file.
+/// Returns the environment variable in which `build()` names a root's generated file.
 pub(crate) fn root_variable(item: &Item) -> String {
     let rust = format!("{} {}", item.visibility.to_token_stream(), item.ident);
     let rust: String = rust.split_whitespace().collect();
     format!("SAVEWRIGHT_ROOT_{:016X}", shape_digest(&rust, &[own(item)]))
 }
 
-/// The environment variable that is set if `build()` ran for this crate.
+/// Returns the environment variable that is set if `build()` ran for this crate.
 pub(crate) fn crate_variable(name: &str) -> String {
     format!("SAVEWRIGHT_SCANNED_{name}")
 }
 
-/// The shape of a type from a schema file, before its fields' types are mixed in.
+/// Returns the shape of a type from a schema file, before its fields' types are mixed in.
 pub(crate) fn generated(name: &str, def: &TypeDef) -> u64 {
     shape_digest(&format!("{name} {def:?}"), &[])
 }
 
-/// The shape of a derived type whose fields have these digests.
+/// Returns the shape of a derived type whose fields have these digests.
 pub(super) fn shape(item: &Item, mut parts: Vec<u64>) -> u64 {
     if let Body::Bitflags(flags) = &item.body {
         let id = |id: &Option<Number>| id.as_ref().map_or(0, |id| id.value as u64);
@@ -57,7 +57,7 @@ pub(super) fn shape(item: &Item, mut parts: Vec<u64>) -> u64 {
     parts.into_iter().fold(own(item), mix_digests)
 }
 
-/// What the runtime's `Stored::DIGEST` is for this type.
+/// Works out what the runtime's `Stored::DIGEST` is for this type.
 pub(super) fn of_type(ty: &TypeExpr) -> u64 {
     let all = |items: &[TypeExpr]| items.iter().map(of_type).collect::<Vec<_>>();
     match &ty.value {
@@ -101,7 +101,8 @@ fn value(text: &mut String, written: &Value) {
     text.push(')');
 }
 
-/// Likewise for a type of a schema file, which has one Rust type for `bytes` and `list<u8>`.
+/// Does the same as [`of_type`] for a type of a schema file, where `bytes` and `list<u8>` are one
+/// Rust type.
 pub(crate) fn of_model(ty: &Type) -> u64 {
     let mut parts: Vec<_> = ty.children().map(of_model).collect();
     let label = match ty {

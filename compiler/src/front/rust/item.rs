@@ -16,16 +16,16 @@ use crate::diagnostic::{Code, Help, Span, Suggestion};
 pub(crate) struct Item {
     pub ident: Ident,
     pub visibility: syn::Visibility,
-    /// In the schema.
+    /// Its name in the schema.
     pub name: Name,
-    /// Only a root has one.
+    /// Its version, if it is a root.
     pub version: Option<Number>,
-    /// A newtype's are on its field.
+    /// Its attributes. Those of a newtype are on its field.
     pub attributes: Vec<Attribute>,
     pub body: Body,
     /// Its migration blocks, each with the place of its rules, which are still unread.
     pub blocks: Vec<(ast::Migration, Span)>,
-    /// That of the `cfg_attr` around its derive. Only the scan sees one.
+    /// The condition of the `cfg_attr` around its derive. Only the scan sees one.
     pub condition: Option<Span>,
 }
 
@@ -70,7 +70,7 @@ impl Item {
         Self { ident, visibility, name, version, attributes, body, blocks, condition }
     }
 
-    /// The fields whose types the schema sees, in source order.
+    /// Lists the fields whose types the schema sees, in source order.
     pub fn fields(&self) -> Vec<&Field> {
         match &self.body {
             Body::Struct(fields) | Body::Newtype(fields) => fields.stored.iter().collect(),
@@ -79,7 +79,8 @@ impl Item {
         }
     }
 
-    /// What the schema language would say. `ty` is called for each of [`Self::fields`], in order.
+    /// Makes the declaration that the schema language would have. `ty` is called for each of
+    /// [`Self::fields`], in order.
     pub fn declaration(&self, ty: &mut dyn FnMut(&Field) -> TypeExpr) -> Declaration {
         let mut attributes = self.attributes.clone();
         let body = match &self.body {
@@ -120,7 +121,7 @@ pub(super) fn last_name(ty: &syn::Type) -> Option<&Ident> {
     }
 }
 
-/// `bitflags!` gives its struct the one field `<Name as PublicFlags>::Internal`.
+/// Looks for the one field that `bitflags!` gives its struct: `<Name as PublicFlags>::Internal`.
 fn is_made_by_bitflags(fields: &syn::Fields) -> bool {
     fields.iter().any(|field| {
         matches!(&field.ty, syn::Type::Path(path) if path.qself.is_some())
@@ -186,8 +187,8 @@ fn version(arguments: &mut Arguments, reader: &mut Reader<'_>) -> Option<Number>
     arguments.number("version", reader)
 }
 
-/// The `migration(…)` that an attribute holds. Only the scan reads the rules, so no shape would show
-/// that a build left them out: the one condition that they may have is the derive's own.
+/// Returns the `migration(…)` that an attribute holds. Only the scan reads the rules, so no shape
+/// would show that a build left them out: the one condition that they may have is the derive's own.
 fn migration(
     attribute: &syn::Attribute,
     derived_if: Option<&TokenStream>,
@@ -215,7 +216,7 @@ fn migration(
     None
 }
 
-/// `migration(3 -> 4 { … })`, in the attribute at `span`.
+/// Reads `migration(3 -> 4 { … })` from the attribute at `span`.
 fn block(
     meta: &Meta,
     span: Span,

@@ -11,7 +11,7 @@ pub(crate) type Read<'a> =
 /// This project's own packages, which hold nothing to scan.
 const OWN: [&str; 3] = ["savewright", "savewright-bevy", "savewright-cloud"];
 
-/// A package.
+/// The Cargo.toml of a package.
 pub(crate) struct Manifest {
     pub dir: PathBuf,
     document: DocumentMut,
@@ -22,7 +22,7 @@ pub(crate) struct Manifest {
 /// A library or a binary.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Target {
-    /// As code names the crate.
+    /// The name by which code knows the crate.
     pub name: String,
     /// Its first file, as an absolute path.
     pub path: PathBuf,
@@ -35,7 +35,7 @@ impl Target {
 }
 
 impl Manifest {
-    /// `None` if there is no package in `dir`. A broken manifest is for Cargo to report.
+    /// Reads the package in `dir`, if there is one. A broken manifest is for Cargo to report.
     pub fn read(dir: &Path, read: Read<'_>) -> Option<Self> {
         let dir = normalized(dir);
         let mut parse = |dir: &Path| read(&dir.join("Cargo.toml"))?.1.parse::<DocumentMut>().ok();
@@ -64,7 +64,8 @@ impl Manifest {
             .flat_map(|all| all.iter())
     }
 
-    /// A dependency's entry and the one that it inherits, each with the folder of its manifest.
+    /// Lists a dependency's entry and the one that it inherits, each with the folder of its
+    /// manifest.
     fn entries<'a>(
         &'a self,
         key: &str,
@@ -75,7 +76,7 @@ impl Manifest {
         [(self.dir.as_path(), own)].into_iter().chain(shared)
     }
 
-    /// Whether it asks for `savewright`'s feature `derive`, always or under one of its own.
+    /// Says whether it asks for `savewright`'s feature `derive`, always or under one of its own.
     pub fn wants_derive(&self) -> bool {
         let own = self.dependencies().filter(|(key, _)| *key == "savewright");
         let entries = own.flat_map(|(key, entry)| self.entries(key, entry));
@@ -90,7 +91,7 @@ impl Manifest {
             })
     }
 
-    /// The folder of each path dependency, and the name that this package gives it, if any.
+    /// Lists the folder of each path dependency, and the name that this package gives it, if any.
     pub fn path_dependencies(&self) -> Vec<(Option<String>, PathBuf)> {
         let others = self.dependencies().filter(|(key, _)| !OWN.contains(key));
         let one = |(key, entry): (&str, &Item)| {
@@ -101,21 +102,21 @@ impl Manifest {
         others.filter_map(one).collect()
     }
 
-    /// Its build script, whose file may not exist.
+    /// Returns the path of its build script, which may not exist.
     pub fn build_script(&self) -> Option<PathBuf> {
         let setting = self.document.get("package")?.get("build");
         let is_off = setting.and_then(Item::as_bool) == Some(false);
         (!is_off).then(|| self.dir.join(self.package("build").unwrap_or("build.rs")))
     }
 
-    /// Its library, whose file may not exist.
+    /// Returns its library, whose file may not exist.
     pub fn library(&self) -> Target {
         let setting = |key| self.document.get("lib")?.get(key)?.as_str();
         let name = setting("name").or(self.package("name")).unwrap_or_default();
         Target::new(name, &self.dir.join(setting("path").unwrap_or("src/lib.rs")))
     }
 
-    /// The binaries that it names, and src/main.rs, which may not exist.
+    /// Lists the binaries that it names, and src/main.rs, which may not exist.
     pub fn binaries(&self) -> Vec<Target> {
         let tables =
             self.document.get("bin").and_then(Item::as_array_of_tables).into_iter().flatten();
@@ -129,7 +130,7 @@ impl Manifest {
     }
 }
 
-/// The path without `.` and `..`, which is how Cargo compares them.
+/// Returns the path without `.` and `..`, which is how Cargo compares them.
 pub(crate) fn normalized(path: &Path) -> PathBuf {
     let mut result = PathBuf::new();
     for part in path.components() {

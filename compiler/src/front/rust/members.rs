@@ -13,7 +13,7 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 pub(crate) struct Fields {
     pub stored: Vec<Field>,
     pub skipped: Vec<Skipped>,
-    /// The attributes of the struct itself.
+    /// serde's attributes on the struct itself.
     pub serde: Serde,
 }
 
@@ -21,16 +21,17 @@ pub(crate) struct Fields {
 pub(crate) struct Field {
     pub member: syn::Member,
     pub ty: syn::Type,
-    /// `as = T`
+    /// The `T` of `as = T`.
     pub stored_as: Option<syn::Type>,
-    /// `list`: its `Vec<u8>` are `list<u8>`.
+    /// Where it has `list`, which makes each `Vec<u8>` in it a `list<u8>`.
     pub lists: Option<Span>,
-    /// `default` with no value: the stored type's own default is meant, whatever else Rust says.
+    /// Whether it has `default` with no value: the stored type's own default is meant, whatever else
+    /// Rust says.
     pub has_bare_default: bool,
     /// The attribute of a macro that writes the struct's `Default`.
     pub macro_default: Option<Span>,
     pub serde: Serde,
-    /// All but its type.
+    /// The field in the syntax tree, which still lacks its type.
     pub written: ast::Field,
 }
 
@@ -50,12 +51,12 @@ pub(crate) struct Variant {
     pub is_other: bool,
     /// Whether it has Rust's `#[default]`.
     pub is_default: bool,
-    /// All but its fields.
+    /// The variant in the syntax tree, which still lacks its fields.
     pub written: ast::Variant,
 }
 
 impl Field {
-    /// The type that the schema sees.
+    /// Returns the type that the schema sees.
     pub fn stored_type(&self) -> &syn::Type {
         self.stored_as.as_ref().unwrap_or(&self.ty)
     }
@@ -133,7 +134,8 @@ fn stored(
     Field { member, ty, stored_as, lists, has_bare_default, macro_default, serde, written }
 }
 
-/// The spellings of smart-default and better_default, and of derivative and educe.
+/// Recognises the attributes of smart-default, better_default, derivative and educe that set a
+/// default.
 fn sets_default(attribute: &&syn::Attribute) -> bool {
     let is_default = |token| matches!(token, TokenTree::Ident(word) if word == "Default");
     match &attribute.meta {
@@ -173,7 +175,8 @@ impl Variant {
     }
 }
 
-/// One version would mean two things, and the builds could not read each other's saves.
+/// Refuses a member under `cfg`. One version would mean two things, and the builds could not read
+/// each other's saves.
 pub(super) fn refuse_cfg(attributes: &[syn::Attribute], noun: &str, reader: &mut Reader<'_>) {
     let Some(cfg) = attributes.iter().find(|each| each.path().is_ident("cfg")) else { return };
     let message = format!("a stored {noun} cannot be under `cfg`");

@@ -24,7 +24,7 @@ use crate::diagnostic::{Code, Diagnostic, Help, Span};
 /// Says where a token stands.
 pub(crate) type Locate<'a> = &'a dyn Fn(proc_macro2::Span) -> Span;
 
-/// Where the tokens come from, and where their errors go.
+/// Holds where the tokens come from, and where their errors go.
 pub(crate) struct Reader<'a> {
     pub locate: Locate<'a>,
     pub diagnostics: &'a mut Vec<Diagnostic>,

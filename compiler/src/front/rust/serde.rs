@@ -8,7 +8,7 @@ use super::conditional::unconditional;
 use crate::ast::Spanned;
 use crate::diagnostic::Span;
 
-/// Of a struct or a field.
+/// serde's attributes on a struct or a field.
 #[derive(Clone, Default)]
 pub(crate) struct Serde {
     /// `default`, with its function if it names one.
@@ -18,7 +18,7 @@ pub(crate) struct Serde {
 }
 
 impl Serde {
-    /// Leaves any mistake to serde.
+    /// Reads the attributes, and leaves any mistake in them to serde.
     pub(super) fn read(attributes: &[Attribute], reader: &Reader<'_>) -> Self {
         let all = unconditional(attributes);
         let lists = all.iter().filter(|meta| meta.path().is_ident("serde")).filter_map(|meta| {
@@ -36,7 +36,7 @@ impl Serde {
         this
     }
 
-    /// What serde gives this field when a file lacks it, if not the default of its type.
+    /// Returns what serde gives this field when a file lacks it, if not the default of its type.
     pub(super) fn fallback(&self, owner: &Self, member: &syn::Member) -> Option<Expr> {
         if let Some(own) = &self.default {
             return own.value.as_ref().map(|function| syn::parse_quote!(#function()));

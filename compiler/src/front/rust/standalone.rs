@@ -37,7 +37,8 @@ pub(crate) fn check(item: &Item, reader: &mut Reader<'_>) -> Declaration {
     declaration
 }
 
-/// The usual check keeps quiet about all that holds an unknown type.
+/// Refuses an option of an option, about which the usual check keeps quiet if it holds an unknown
+/// type.
 fn refuse_option_of_unknown_option(ty: &mut ast::TypeExpr, scope: &mut Standalone<'_, '_>) {
     let TypeKind::Option(inner) = &mut ty.value else { return };
     if matches!(inner.value, TypeKind::Option(_)) {

@@ -16,11 +16,11 @@ pub(super) trait Scope {
         self.report(Diagnostic::error(code, span, message).help(help));
     }
     fn path(&mut self, path: &syn::Path, span: Span) -> TypeKind;
-    /// The length of an array.
+    /// Returns the length of an array.
     fn length(&mut self, expr: &syn::Expr) -> Option<Number>;
-    /// A macro or an associated type, which only rustc can resolve.
+    /// Is told of a macro or an associated type, which only rustc can resolve.
     fn computed(&mut self, span: Span);
-    /// The array at this place is a quaternion.
+    /// Is told that the array at this span is a quaternion.
     fn rotation(&mut self, _: Span) {}
     /// Goes one level into a type, unless that is too deep.
     fn enter(&mut self, _: Span) -> bool {
@@ -70,7 +70,7 @@ fn lower_level(ty: &Type, span: Span, scope: &mut dyn Scope) -> TypeExpr {
     Spanned { value, span }
 }
 
-/// The types between the angle brackets at the end of a path.
+/// Lists the types between the angle brackets at the end of a path.
 pub(super) fn arguments(path: &syn::Path) -> Vec<&Type> {
     let last = path.segments.last().map(|last| &last.arguments);
     let Some(PathArguments::AngleBracketed(list)) = last else { return Vec::new() };
@@ -81,7 +81,7 @@ pub(super) fn arguments(path: &syn::Path) -> Vec<&Type> {
     types.collect()
 }
 
-/// What a type of the language itself, or a collection, stands for.
+/// Returns what a type of the language itself, or a collection, stands for.
 pub(super) fn standard(
     name: &str,
     arguments: &[&Type],
@@ -140,7 +140,8 @@ fn unstorable(name: &str) -> Option<(&'static str, &'static str)> {
     })
 }
 
-/// What a name from another crate stands for. A game may have types of its own with these names.
+/// Returns what a name from another crate stands for. A game may have types of its own with these
+/// names.
 pub(super) fn foreign(
     name: &str,
     arguments: &[&Type],

@@ -9,8 +9,8 @@ use crate::diff::RetiredId;
 use crate::diff::members::{self, Entry};
 
 impl<'a> Planner<'a> {
-    /// Same name, another ID: saves hold IDs, so the value would go astray. Gives the IDs about
-    /// which nothing more is to be said.
+    /// Finds members with the same name and another ID, whose values would go astray. Returns the
+    /// IDs about which nothing more is to be said.
     pub(super) fn id_changed(&mut self, both: &Siblings<'a>) -> BTreeSet<Member> {
         let mut by_name: BTreeMap<_, _> =
             both.new.iter().map(|new| (new.name, new.member)).collect();
@@ -34,7 +34,7 @@ impl<'a> Planner<'a> {
         silenced
     }
 
-    /// A removed field, variant or flag: old saves hold values with nowhere to go.
+    /// Reports a removed field, variant or flag, whose saved values have nowhere to go.
     pub(super) fn removed(&mut self, (old, new): (Place, Place)) {
         if self.is_excused(&old) {
             return;
@@ -46,8 +46,9 @@ impl<'a> Planner<'a> {
         self.report(kind, (old, members::owner(&new)));
     }
 
-    /// Same ID, another name: only a person knows whether it is the same thing. With another type
-    /// too, or with a rule that took the old member away, it is not.
+    /// Reports the same ID with another name, since only a person knows whether it is the same
+    /// thing. With another type too, or after a rule that took the old member away, the ID is
+    /// reused.
     pub(super) fn name_changed(&mut self, both: &Siblings<'a>, old: Entry<'a>, new: Entry<'a>) {
         let (place, new_place) = both.places(old.member);
         let is_taken_away = self.is_taken_away(&place);
@@ -66,7 +67,7 @@ impl<'a> Planner<'a> {
         self.id_reused(new_place, last_use, !is_taken_away);
     }
 
-    /// An ID that any release retired. Says whether this is one.
+    /// Reports an ID that any release retired, and says whether this is one.
     pub(super) fn retired_id_reused(&mut self, both: &Siblings<'a>, new: Entry<'a>) -> bool {
         let ids = self.versions.old_name(both.new_type).and_then(|old| self.input.retired.of(old));
         let last_use = ids.and_then(|ids| ids.get(&new.member));

@@ -8,7 +8,8 @@ use crate::diff::{self, Difference, reach};
 use crate::step::Action;
 
 impl<'a> Planner<'a> {
-    /// A new field is automatic, unless its default would give two values of a save one key.
+    /// Checks a new field, which is automatic unless its default would give two values of a save one
+    /// key.
     pub(super) fn key_added(&mut self, both: &Siblings<'a>, new: Entry<'a>) {
         let Some(field) = new.field else { return };
         let place = Place::new(both.new_type, new.member);
@@ -41,7 +42,7 @@ impl<'a> Planner<'a> {
         keyed.into_iter().find(|(name, repeats)| *repeats || could_meet(name)).map(|(name, _)| name)
     }
 
-    /// Whether two of this step's new fields hold the named struct by default.
+    /// Says whether two of this step's new fields hold the named struct by default.
     fn is_defaulted_twice(&self, name: &str) -> bool {
         let pairs = self.versions.differences().into_iter().filter_map(|each| match each {
             Difference::Changed(old, new) => Some((old, new)),

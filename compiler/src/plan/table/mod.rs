@@ -76,7 +76,7 @@ impl<'a> Planner<'a> {
         self.check_siblings(&both);
     }
 
-    /// An error in one member hides nothing about the others.
+    /// Checks the members that have no error, since an error in one hides nothing about the others.
     fn sound_members(&mut self, (old_type, old): Named<'a>, (new_type, new): Named<'a>) {
         if let Some(broken_members) = self
             .input
@@ -91,7 +91,8 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// A type that is new to the last release may be one that an earlier release had.
+    /// Checks a type that is new to the last release for retired IDs, since an earlier release may
+    /// have had it.
     fn added_type(&mut self, (name, def): Named<'a>) {
         let new = members::all_members(def);
         let both = Siblings { old_type: name, new_type: name, old: Vec::new(), new };

@@ -9,7 +9,8 @@ use crate::diff::members::{self, Entry};
 use crate::diff::reach;
 
 impl<'a> Planner<'a> {
-    /// Widening and loosening are automatic. Any other change to how a value is stored is not.
+    /// Checks how a value is stored. Widening and loosening are automatic, and any other change is
+    /// not.
     pub(super) fn value(&mut self, places: (Place, Place), old: Stored<'a>, new: Stored<'a>) {
         match self.judge(old, new) {
             _ if self.is_excused(&places.0) => {}
@@ -34,7 +35,7 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// A type has another name: one mistake, however many fields hold it. Says whether that is
+    /// Reports a type that has another name, once however many fields hold it. Says whether that is
     /// what sets the two expressions apart.
     fn type_renamed(&mut self, old: &'a Type, new: &'a Type) -> bool {
         let names = |ty: &'a Type| {
@@ -62,7 +63,7 @@ impl<'a> Planner<'a> {
         true
     }
 
-    /// Whether one type is gone, the other is new, and they are more alike than not.
+    /// Says whether one type is gone, the other is new, and they are more alike than not.
     fn seems_renamed(&self, old_name: &str, new_name: &str) -> bool {
         let versions = self.versions;
         let defs = (versions.old.types.get(old_name), versions.new.types.get(new_name));
@@ -84,7 +85,8 @@ impl<'a> Planner<'a> {
             && !has_rival
     }
 
-    /// `@other` decides what an unknown variant is, and JSON saves spell its name.
+    /// Checks the `@other` variant. It decides what an unknown variant is, and JSON saves spell its
+    /// name.
     pub(super) fn other_changed(&mut self, both: &Siblings<'a>, old: &Enum, new: &Enum) {
         let places = both.places(Member::Other);
         if old.other.is_some() != new.other.is_some() {

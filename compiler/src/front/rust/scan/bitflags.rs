@@ -34,8 +34,8 @@ impl Parse for Input {
     }
 }
 
-/// The text of an item, less the constants of a `bitflags!` type. Those are parsed one by one, so
-/// that a long combination cannot hide the type.
+/// Returns the text of an item, less the constants of a `bitflags!` type. Those are parsed one by
+/// one, so that a long combination cannot hide the type.
 pub(super) fn without_flags(modules: &Modules<'_>, Site { module, span }: Site) -> Span {
     if !modules.all[module].is_in_bitflags(span) {
         return span;
@@ -62,8 +62,8 @@ impl Parse for Constant {
     }
 }
 
-/// The flags that the module lists for this type: each constant that is the first to name exactly
-/// one bit.
+/// Returns the flags that the module lists for this type: each constant that is the first to name
+/// exactly one bit.
 pub(super) fn flags(
     scan: &mut Scan<'_>,
     site: Site,
@@ -109,7 +109,7 @@ pub(super) fn flags(
     Some(flags)
 }
 
-/// The bits of each constant that can be worked out. One may name a later one.
+/// Lists the bits of each constant that can be worked out. One may name a later one.
 fn values(
     constants: &[(Constant, Span)],
     outside: &mut dyn FnMut(&Expr, Span) -> Option<i128>,
@@ -130,7 +130,7 @@ fn values(
     }
 }
 
-/// `outside` gives the value of a `const` that is no flag.
+/// Works out a constant's bits. `outside` gives the value of a `const` that is no flag.
 fn number(
     expr: &Expr,
     known: &BTreeMap<Ident, i128>,
@@ -156,7 +156,7 @@ fn number(
     }
 }
 
-/// The bits of a value of the type itself, like `Self::WET.union(Self::LIT)`.
+/// Returns the bits of a value of the type itself, like `Self::WET.union(Self::LIT)`.
 fn set(expr: &Expr, known: &BTreeMap<Ident, i128>) -> Option<i128> {
     match expr {
         Expr::Path(flag) => known.get(&flag.path.segments.last()?.ident).copied(),

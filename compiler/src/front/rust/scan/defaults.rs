@@ -15,7 +15,8 @@ use crate::front::rust::span_of;
 /// The defaults that the game's Rust gives. The history has none of them, so only a draft is checked.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RustDefaults {
-    /// Each stored field by the place of its type, and each flag by its own.
+    /// What Rust says about each stored field, by the span of its type, and about each flag, by its
+    /// own.
     pub fields: BTreeMap<Span, FieldCode>,
     /// The `Default` of enums and flags, by their names in the schema.
     pub types: BTreeMap<String, Initial>,
@@ -37,19 +38,20 @@ pub(crate) struct FieldCode {
     pub for_serde: Option<Initial>,
     /// Whether it has `as`, on a type whose zero need not be the stored type's.
     pub is_converted: bool,
-    /// `#[save(default)]`, which sets the four above aside.
+    /// Whether it has `#[save(default)]`, which sets the four above aside.
     pub has_bare_default: bool,
 }
 
 impl FieldCode {
-    /// `default` is what the `Default` of its struct or flags gives.
+    /// Makes the entry for a part of `default`, which is what the `Default` of its struct or flags
+    /// gives.
     fn new(part: Part, default: Option<&Initial>) -> Self {
         let in_default = default.and_then(|whole| whole.part(&part));
         let (in_holders, for_serde, is_converted, has_bare_default) = Default::default();
         Self { part, in_default, in_holders, for_serde, is_converted, has_bare_default }
     }
 
-    /// Whether `#[save(default)]` would change what the checks take its default to be.
+    /// Says whether `#[save(default)]` would change what the checks take its default to be.
     pub fn says_more_than_its_type(&self) -> bool {
         let is_own = |initial: &Initial| !initial.is_of_type();
         let mut initials = self.in_default.iter().chain(&self.in_holders).chain(&self.for_serde);
@@ -137,7 +139,7 @@ fn hand_down(declarations: &[ast::Declaration], rust: &mut RustDefaults) {
     }
 }
 
-/// The place in [`RustDefaults::fields`] of each field or flag, with a field's type.
+/// Lists the place in [`RustDefaults::fields`] of each field or flag, with a field's type.
 fn members(body: &ast::Body) -> Vec<(Span, Option<&TypeExpr>)> {
     match body {
         ast::Body::Flags(flags) => flags.iter().map(|flag| (flag.span, None)).collect(),
@@ -176,7 +178,7 @@ fn serde_default(serde: &Serde, evaluator: &mut Evaluator<'_, '_>) -> Option<Ini
     })
 }
 
-/// The `Default` of an enum or of flags, in the schema's names.
+/// Returns the `Default` of an enum or of flags, in the schema's names.
 fn of_type(item: &Item, default: Option<Initial>) -> Option<Initial> {
     let literal =
         |value, span| Initial { kind: InitialKind::Literal(Spanned { value, span }), span };

@@ -44,7 +44,7 @@ pub(super) struct Evaluator<'e, 'a> {
     level: usize,
 }
 
-/// The bodies of the `Default` impls of each derived type, by the type's place.
+/// Lists the bodies of the `Default` impls of each derived type, by the type's place.
 pub(super) fn default_impls(names: &mut Names<'_>) -> BTreeMap<Span, Vec<Site>> {
     let impls: Vec<_> =
         names.modules.impls.iter().filter(|each| each.is_default).cloned().collect();
@@ -64,7 +64,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         Self { names, owner, hops: 0, level: 0 }
     }
 
-    /// What the type's `Default` gives. With one impl for each `cfg`, that is not known.
+    /// Evaluates the type's `Default`. With one impl for each `cfg`, the value is not known.
     pub fn default(&mut self, impls: &[Site]) -> Option<Initial> {
         let functions: Vec<_> =
             impls.iter().flat_map(|body| self.members(*body, "default")).collect();
@@ -72,7 +72,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         Some(self.result(&functions).unwrap_or(Initial { kind: InitialKind::Code, span }))
     }
 
-    /// What the function that an attribute of the type names gives.
+    /// Evaluates a call of the function that an attribute of the type names.
     pub fn call(&mut self, function: &syn::Path, span: Span) -> Initial {
         Initial { kind: self.called(self.owner.module, function), span }
     }
@@ -172,7 +172,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         }
     }
 
-    /// The declarations of a free function, or of one of the type's own.
+    /// Lists the declarations of a free function, or of one of the type's own.
     fn functions(&mut self, module: usize, path: &[String], imports_left: usize) -> Vec<Site> {
         let Some((name, outer)) = path.split_last().filter(|_| imports_left > 0) else {
             return Vec::new();
@@ -198,7 +198,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         }
     }
 
-    /// What the start of a path means.
+    /// Resolves the start of a path.
     fn outer(&mut self, module: usize, path: &[String]) -> Vec<Meaning> {
         match path {
             [own] if own == "Self" => vec![Meaning::Derived(self.owner)],
@@ -206,7 +206,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         }
     }
 
-    /// The type's own functions or constants of this name.
+    /// Lists the type's own functions or constants of this name.
     fn associated(&mut self, name: &str) -> Vec<Site> {
         let text = self.names.modules.text(self.owner.span.file);
         let items = tokens::items(&text, self.owner.span.range());
@@ -228,7 +228,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         named.map(|item| Site { span: Span::new(body.span.file, item.range), ..body }).collect()
     }
 
-    /// What the one function among these returns, if its body is one expression after any `let`.
+    /// Evaluates the one function among these, if its body is one expression after any `let`.
     fn result(&mut self, functions: &[Site]) -> Option<Initial> {
         let [site] = *functions else { return None };
         let function = self.names.modules.parse::<syn::ItemFn>(site.span).ok()?;

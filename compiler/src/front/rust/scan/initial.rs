@@ -21,7 +21,7 @@ pub(crate) enum InitialKind {
     OfType,
     /// `None`, an empty string or collection, another crate's `ZERO`, or an array of zeros.
     Zero,
-    /// A path that names no known constant is its last word.
+    /// A literal. A path that names no known constant counts as its last word.
     Literal(Value),
     Record(Record),
     Code,
@@ -32,7 +32,7 @@ pub(crate) enum InitialKind {
 pub(crate) struct Record {
     /// The last word of its path. A tuple or an array has none.
     pub(super) name: Option<String>,
-    /// By their names or indices.
+    /// Its fields, by their names or indices.
     pub(super) fields: BTreeMap<String, Initial>,
     /// Whether it ends in `..Default::default()`.
     pub(super) has_default_rest: bool,
@@ -41,13 +41,13 @@ pub(crate) struct Record {
 /// How Rust names a part of a value.
 #[derive(Clone, Debug)]
 pub(crate) enum Part {
-    /// By its name or index.
+    /// A field, by its name or index.
     Field(String),
     VariantField {
         variant: String,
         field: String,
     },
-    /// A flag of `bitflags!`, among all of its type.
+    /// A flag of `bitflags!`, with the names of all flags of its type.
     Bit {
         name: String,
         all: Vec<String>,
@@ -75,7 +75,7 @@ impl Initial {
         if let InitialKind::Literal(value) = &self.kind { Some(value) } else { None }
     }
 
-    /// What lies inside `Volume(…)`, which may be a newtype.
+    /// Returns what lies inside `Volume(…)`, which may be a newtype.
     pub fn unwrapped(&self) -> &Self {
         match &self.kind {
             InitialKind::Record(Record { name: Some(_), fields, .. }) if fields.len() == 1 => {
@@ -85,8 +85,8 @@ impl Initial {
         }
     }
 
-    /// What this value gives one part. `None` if it leaves that to the type's `Default`, or is
-    /// another variant.
+    /// Returns what this value gives one part, or `None` if it leaves that to the type's `Default`
+    /// or is another variant.
     pub fn part(&self, part: &Part) -> Option<Self> {
         let known = match (&self.kind, part) {
             (InitialKind::OfType, _) | (InitialKind::Literal(_), Part::VariantField { .. }) => {
@@ -115,7 +115,7 @@ impl Initial {
         Some(known.unwrap_or(Self { kind: InitialKind::Code, span: self.span }))
     }
 
-    /// The items of an array. One that is not written out stands for each of them.
+    /// Lists the items of an array. One that is not written out stands for each of them.
     pub fn items(&self) -> Vec<&Self> {
         match &self.kind {
             InitialKind::Record(Record { name: None, fields, .. }) => fields.values().collect(),
@@ -123,7 +123,7 @@ impl Initial {
         }
     }
 
-    /// Whether it is zero, empty or none, whatever its type's `Default` may be.
+    /// Says whether it is zero, empty or none, whatever its type's `Default` may be.
     pub fn is_zero(&self) -> bool {
         fn is_zero(value: &Value) -> bool {
             match &value.value {
@@ -145,7 +145,7 @@ impl Initial {
     }
 }
 
-/// `None` if the value names anything but single flags.
+/// Says whether the value has this flag, or `None` if it names anything but single flags.
 fn has_bit(value: &Value, name: &str, all: &[String]) -> Option<bool> {
     match &value.value {
         ValueKind::Word(word) => all.contains(word).then(|| word == name),

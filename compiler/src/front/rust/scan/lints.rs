@@ -15,7 +15,7 @@ use crate::front::rust::item::{Body, Field, Item};
 use crate::front::rust::members::Skipped;
 use crate::front::rust::{span_of, types};
 
-/// `default` is what the type's hand-written `Default` gives.
+/// Runs the lints on one type. `default` is what its hand-written `Default` gives.
 pub(super) fn find(
     scan: &mut Scan<'_>,
     schema: &Items,
@@ -36,7 +36,7 @@ pub(super) fn find(
     found.into_iter().map(|each| each.in_type(&item.name.value)).collect()
 }
 
-/// Behind `as = u8` the history sees a number, whatever becomes of the variants.
+/// Finds an enum behind `as = u8`, where the history sees a number whatever becomes of the variants.
 fn hidden_enum(
     scan: &mut Scan<'_>,
     schema: &Items,
@@ -60,7 +60,8 @@ fn hidden_enum(
 /// Generic types of std that hold values of their arguments, beside the [`COLLECTIONS`].
 const WRAPPERS: [&str; 7] = ["Option", "Box", "Rc", "Arc", "Cell", "RefCell", "Mutex"];
 
-/// The declaration of an enum in the game's Rust or in its schema files, which the type is or holds.
+/// Returns the declaration of an enum in the game's Rust or in its schema files, which the type is
+/// or holds.
 fn held_enum(scan: &mut Scan<'_>, schema: &Items, site: Site, ty: &syn::Type) -> Option<Name> {
     // With each type comes whether a value of it is held: `Id<Mob>` holds none of a mob's fields.
     let (mut waiting, mut seen) = (vec![(site.module, ty.clone(), true)], BTreeSet::new());
@@ -120,7 +121,7 @@ fn held_enum(scan: &mut Scan<'_>, schema: &Items, site: Site, ty: &syn::Type) ->
     None
 }
 
-/// Like [`held_enum`], for a type of the schema files.
+/// Does the same as [`held_enum`] for a type of the schema files.
 fn schema_enum(schema: &Items, name: String, is_held: bool) -> Option<Name> {
     let (mut waiting, mut seen) = (vec![name], BTreeSet::new());
     while let Some(name) = waiting.pop() {
@@ -145,7 +146,8 @@ fn schema_enum(schema: &Items, name: String, is_held: bool) -> Option<Name> {
     None
 }
 
-/// A named field has no ID until a person or `scaffold` has chosen, but a tuple's needs none.
+/// Finds a tuple's field that only serde skips. A named field has no ID until someone has chosen,
+/// but a tuple's needs none.
 fn skipped_by_serde_only(field: &Field) -> Option<Diagnostic> {
     let span = field.serde.skip.filter(|_| field.written.is_positional)?;
     let message = "serde skips this field, and a save holds it";
@@ -156,7 +158,8 @@ fn skipped_by_serde_only(field: &Field) -> Option<Diagnostic> {
     Some(error)
 }
 
-/// A load gives a skipped field the default of its type, and not that of its struct.
+/// Finds a skipped field that a load would reset: it gets the default of its type, and not that of
+/// its struct.
 fn reset(scan: &Scan<'_>, site: Site, field: &Skipped, default: &Initial) -> Option<Diagnostic> {
     let initial = default.part(&Part::of(None, &field.member)).filter(|_| field.value.is_none())?;
     let add = |attribute| Suggestion::AddAttribute { member: field.span, attribute };

@@ -36,7 +36,7 @@ pub(crate) struct Scanned {
     pub blocks: Vec<(ast::Migration, Span)>,
     /// The package's other derived types. They share no namespace, and their types are unresolved.
     pub unreached: Vec<Declaration>,
-    /// By their names in the schema.
+    /// The derived roots, by their names in the schema.
     pub roots: BTreeMap<String, DerivedRoot>,
     /// The digest of each of `items`.
     pub shapes: BTreeMap<String, u64>,
@@ -56,14 +56,14 @@ pub(crate) struct Scanned {
 pub(crate) struct DerivedRoot {
     /// The environment variable in which its derive looks for that file.
     pub variable: String,
-    /// As source text.
+    /// The root's visibility, as source text.
     pub visibility: String,
 }
 
 struct Scan<'a> {
     pub names: Names<'a>,
     pub result: Scanned,
-    /// By their place, since two crates can share a file.
+    /// The name of each type that was reached, by its span, since two crates can share a file.
     reached: BTreeMap<Span, String>,
     waiting: Vec<(Site, Item)>,
 }
@@ -221,7 +221,7 @@ impl Scan<'_> {
         self.result.diagnostics.append(&mut diagnostics);
     }
 
-    /// The keyword and the name of an item.
+    /// Returns the keyword and the name of an item.
     pub fn head(&self, item: Span) -> Span {
         let text = self.names.modules.text(item.file);
         let items = tokens::items(&text, item.range());
@@ -231,7 +231,7 @@ impl Scan<'_> {
         }
     }
 
-    /// The Rust names of the derived types.
+    /// Lists the Rust names of the derived types.
     pub fn declared_names(&self) -> impl Iterator<Item = &str> {
         let names = self.names.modules.all.iter().flat_map(|module| &module.names);
         names
@@ -241,7 +241,8 @@ impl Scan<'_> {
 }
 
 impl Scanned {
-    /// Generated code cannot name a type of the game's, which may be private.
+    /// Refuses a derived type in a schema file. Generated code cannot name it, since it may be
+    /// private.
     pub fn refuse_in_schema_files(&mut self, schema: &mut Items) {
         let own: BTreeSet<_> =
             schema.declarations.iter().map(|each| each.name.value.clone()).collect();

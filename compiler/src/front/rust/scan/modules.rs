@@ -10,7 +10,7 @@ use crate::diagnostic::{FileId, Span};
 use crate::front::rust::imports::{self, Import};
 use crate::front::rust::manifest::{Manifest, Read, normalized};
 
-/// Modules nest no deeper.
+/// How deep modules may nest.
 const MAX_NESTING: usize = 64;
 /// `#[path]` can make a few files into any number of modules.
 const MAX_MODULES: usize = 100_000;
@@ -28,7 +28,7 @@ pub(super) enum Meaning {
     Module(usize),
     /// A type with `#[derive(Save)]`.
     Derived(Site),
-    /// A type without.
+    /// A type that does not derive it.
     Plain(Site),
     Alias(Site),
     Constant(Site),
@@ -57,11 +57,12 @@ pub(super) struct Module {
     pub top: usize,
     /// The folder of its Cargo.toml.
     pub package: PathBuf,
-    /// Each with whether it is public. Under `cfg` a name may have several meanings.
+    /// The meanings of each name, and whether each is public. Under `cfg` a name may have several.
     pub names: BTreeMap<String, Vec<(Meaning, bool)>>,
-    /// The paths before `::*`, likewise.
+    /// The path before each `::*`, and whether the import is public.
     pub globs: Vec<(Vec<String>, bool)>,
-    /// Rust keeps them apart from the names of types. Under `cfg` a name may have several.
+    /// The functions, whose names Rust keeps apart from those of types. Under `cfg` a name may have
+    /// several.
     pub functions: BTreeMap<String, Vec<Span>>,
     pub includes_schema: bool,
     /// What stands inside each `bitflags!`.
@@ -82,7 +83,7 @@ pub(super) struct Modules<'a> {
     pub derived: Vec<Site>,
     pub impls: Vec<Impl>,
     texts: BTreeMap<FileId, Rc<str>>,
-    /// By the path of their first file.
+    /// The first module of each crate, by the path of its file.
     crates: BTreeMap<PathBuf, usize>,
     /// For a package's folder, the libraries that it can name: their files and their packages.
     libraries: BTreeMap<PathBuf, BTreeMap<String, (PathBuf, PathBuf)>>,
@@ -116,7 +117,7 @@ impl<'a> Modules<'a> {
         syn::parse_str(text).map_err(|error| error.to_string())
     }
 
-    /// The first module of the crate that starts at this file.
+    /// Reads the crate that starts at this file, and returns its first module.
     pub fn load_crate(&mut self, path: &Path, package: &Path) -> usize {
         if let Some(top) = self.crates.get(path) {
             return *top;
@@ -128,7 +129,8 @@ impl<'a> Modules<'a> {
         top
     }
 
-    /// The first module of the path dependency, or the package's own library, with this name.
+    /// Reads the path dependency, or the package's own library, with this name, and returns its
+    /// first module.
     pub fn load_library(&mut self, from: usize, name: &str) -> Option<usize> {
         let package = self.all[from].package.clone();
         if !self.libraries.contains_key(&package) {
@@ -145,7 +147,7 @@ impl<'a> Modules<'a> {
         Some(self.load_crate(&path, &dir))
     }
 
-    /// Says whether the file exists.
+    /// Reads a module's file, and says whether it exists.
     fn read_file(&mut self, module: usize, path: &Path, children: &Path) -> bool {
         let Some((file, text)) = (self.read)(&normalized(path)) else { return false };
         if !self.open.contains(&file) {
@@ -271,7 +273,7 @@ impl<'a> Modules<'a> {
     }
 }
 
-/// The impls of `Default` in a function or a `const`. They hold for the whole crate.
+/// Lists the impls of `Default` in a function or a `const`. They hold for the whole crate.
 fn impls_in_blocks(site: Site, text: &str, item: &RawItem<'_>) -> Vec<Impl> {
     let blocks = |item: &RawItem<'_>| {
         let may_hold =
@@ -305,7 +307,7 @@ fn read_impl(site: Site, item: &RawItem<'_>) -> Option<Impl> {
     Some(Impl { body, path, is_default })
 }
 
-/// `cfg(test)`, or `cfg(all(…))` with `test` as its first or last condition.
+/// Recognises `cfg(test)`, and `cfg(all(…))` with `test` as its first or last condition.
 fn is_for_tests(attribute: &[&str]) -> bool {
     matches!(
         attribute,
@@ -315,13 +317,13 @@ fn is_for_tests(attribute: &[&str]) -> bool {
     )
 }
 
-/// `#[save]` counts too, since the derive may be imported under another name.
+/// Recognises the derive. `#[save]` counts too, since the derive may be imported under another name.
 fn derives_save(attribute: &[&str]) -> bool {
     matches!(attribute, ["save", ..])
         || attribute.contains(&"derive") && attribute.contains(&"Save")
 }
 
-/// Of `#[path = "…"]`, also under `cfg_attr`.
+/// Reads the path in `#[path = "…"]`, also under `cfg_attr`.
 fn explicit_path(attribute: &[&str]) -> Option<String> {
     let words = attribute.windows(3).find(|words| words[..2] == ["path", "="])?;
     let is_path = matches!(attribute, ["path" | "cfg_attr", ..]);

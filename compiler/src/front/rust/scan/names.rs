@@ -30,7 +30,8 @@ impl<'a> Names<'a> {
         Self { modules, generated, globs: BTreeMap::new(), following: BTreeSet::new() }
     }
 
-    /// All that a path may mean in a module; never nothing, and never an import.
+    /// Lists all that a path may mean in a module. The list is never empty, and never holds an
+    /// import.
     pub fn resolve(&mut self, module: usize, path: &[String]) -> Vec<Meaning> {
         let mut found = Vec::new();
         for (index, name) in path.iter().enumerate() {
@@ -58,7 +59,8 @@ impl<'a> Names<'a> {
         found
     }
 
-    /// Like [`Self::resolve`], but through aliases that only give a path another name.
+    /// Does the same as [`Self::resolve`], and also follows aliases that only give a path another
+    /// name.
     pub fn resolve_type(&mut self, module: usize, path: &[String]) -> Vec<Meaning> {
         let mut found = self.resolve(module, path);
         for _ in 0..MAX_IMPORTS {
@@ -77,7 +79,7 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// A module's own names come before those of its globs.
+    /// Looks up a name in a module. Its own names come before those of its globs.
     fn look_up(&mut self, module: usize, name: &str, asker: usize) -> Vec<Meaning> {
         let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
         let mut waiting = vec![(module, asker)];
@@ -125,7 +127,7 @@ impl<'a> Names<'a> {
         found
     }
 
-    /// While a module's globs are being resolved, those that are done so far count.
+    /// Resolves a module's globs. While that is under way, those that are done so far count.
     fn globs(&mut self, module: usize) -> Vec<(usize, bool)> {
         if let Entry::Vacant(unknown) = self.globs.entry(module) {
             unknown.insert(Vec::new());
@@ -139,7 +141,7 @@ impl<'a> Names<'a> {
     }
 }
 
-/// A path as [`Names::resolve`] takes it.
+/// Lists a path as [`Names::resolve`] takes it.
 pub(super) fn segments(path: &syn::Path) -> Vec<String> {
     let start = path.leading_colon.iter().map(|_| String::new());
     start.chain(path.segments.iter().map(|segment| segment.ident.unraw().to_string())).collect()

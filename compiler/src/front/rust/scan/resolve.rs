@@ -17,13 +17,13 @@ const MAX_NAMES: usize = 256;
 /// How deep it may nest. Each level takes kilobytes of a build script's stack.
 const MAX_LEVELS: usize = 48;
 
-/// A type as it is written in one item.
+/// Resolves the names in a type that one item has written.
 pub(super) struct Resolver<'r, 'a> {
     scan: &'r mut Scan<'a>,
     site: Site,
     /// The types that `Self`, or an alias's parameters, stand for.
     parameters: BTreeMap<String, TypeKind>,
-    /// Inside an alias or a constant: where the field names it.
+    /// Where the field names the alias or the constant that is being resolved, if any.
     shown: Option<Span>,
     names_left: &'r mut usize,
     level: usize,
@@ -41,7 +41,8 @@ pub(super) fn with<T>(
     lower(&mut Resolver { scan, site, parameters, shown: None, names_left, level: 0 })
 }
 
-/// The value of plain arithmetic on numbers and constants, as the item at `site` would see it.
+/// Returns the value of plain arithmetic on numbers and constants, as the item at `site` would see
+/// it.
 pub(super) fn constant(scan: &mut Scan<'_>, site: Site, expr: &Expr, span: Span) -> Option<i128> {
     let (parameters, names_left) = (BTreeMap::new(), &mut { MAX_NAMES });
     Resolver { scan, site, parameters, shown: None, names_left, level: 0 }.evaluate(expr, span)

@@ -21,7 +21,7 @@ impl Token<'_> {
         self.text.starts_with(opener)
     }
 
-    /// What stands between a group's brackets.
+    /// Returns what stands between a group's brackets.
     pub fn inside(&self) -> Range<usize> {
         let is_closed = self.text.len() > 1 && self.text.ends_with([')', ']', '}']);
         self.start + 1..self.end() - usize::from(is_closed)
@@ -30,23 +30,23 @@ impl Token<'_> {
 
 /// An item of a module.
 pub(super) struct RawItem<'a> {
-    /// With its attributes.
+    /// Its bytes, with its attributes.
     pub range: Range<usize>,
     /// What stands inside each `#[…]`.
     pub attributes: Vec<Range<usize>>,
     /// Whether it has any form of `pub`.
     pub is_public: bool,
-    /// From its keyword on.
+    /// Its tokens, from its keyword on.
     pub tokens: Vec<Token<'a>>,
 }
 
 impl RawItem<'_> {
-    /// The text of a token, or nothing.
+    /// Returns the text of a token, or nothing.
     pub fn word(&self, index: usize) -> &str {
         self.tokens.get(index).map_or("", |token| token.text)
     }
 
-    /// Its name, if it is a plain or a `const` function.
+    /// Returns its name, if it is a plain or a `const` function.
     pub fn function(&self) -> Option<&str> {
         let at = usize::from(self.word(0) == "const");
         (self.word(at) == "fn").then(|| self.word(at + 1).trim_start_matches("r#"))
@@ -82,7 +82,7 @@ pub(super) fn items(text: &str, range: Range<usize>) -> Vec<RawItem<'_>> {
     items
 }
 
-/// The tokens, with each group as one.
+/// Lists the tokens, with each group as one.
 fn groups(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>> {
     let mut tokens = flat(text, range);
     std::iter::from_fn(move || {
@@ -102,7 +102,7 @@ fn groups(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
-/// The tokens, with each bracket as one.
+/// Lists the tokens, with each bracket as one.
 pub(super) fn flat(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>> {
     let (bytes, mut at) = (&text.as_bytes()[..range.end], range.start);
     std::iter::from_fn(move || {
@@ -135,7 +135,7 @@ fn is_in_word(byte: u8) -> bool {
     matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | 0x80..)
 }
 
-/// A word, a raw identifier or a raw string.
+/// Measures a word, a raw identifier or a raw string.
 fn word(rest: &[u8]) -> usize {
     let mut len = 0;
     while len < rest.len() && is_in_word(rest[len]) {
@@ -156,7 +156,7 @@ fn word(rest: &[u8]) -> usize {
     }
 }
 
-/// The length up to the end of the first `closer`, or of everything.
+/// Returns the length up to the end of the first `closer`, or of everything.
 fn until(rest: &[u8], closer: &[u8]) -> usize {
     let mut len = 0;
     while len < rest.len() {
@@ -188,7 +188,7 @@ fn block_comment(rest: &[u8]) -> usize {
     len
 }
 
-/// Whether syn, which recurses, can take this text on the scan's stack.
+/// Says whether syn, which recurses, can take this text on the scan's stack.
 pub(super) fn is_shallow(text: &str) -> bool {
     /// A bracket costs two, and an operator one, so that a default can list 64 flags.
     const LIMIT: usize = 72;
