@@ -1,6 +1,6 @@
 //! What generated code, macros and engine plugins call. It is no part of the API, and changes with any version.
 
-pub use savewright_model::{Quantize, Range, Type, Wire};
+pub use savewright_model::{Quantize, Type, Wire};
 #[cfg(feature = "serde")]
 pub use {serde, serde_with};
 
@@ -9,13 +9,9 @@ pub use {crate::testing::golden::check as check_goldens, insta};
 
 #[cfg(feature = "file")]
 pub use crate::file::record_fields::RecordFields;
-pub use crate::payload::codec::{
-    Audit, Effort, Form, History, Registry, Sink, SortKey, Unit, Value, Varint, field, guess, unit,
-    variant,
-};
+pub use crate::payload::codec::*;
 pub use crate::payload::migrate::{Chain, Growth, Run, carry, clamp};
 pub use crate::payload::values::debug_flags;
-pub use crate::payload::wire::WireType;
 pub use crate::{
     __expect_version as expect_version, __flag_set as flag_set,
     __forward_methods as forward_methods, __frozen_methods as frozen_methods,

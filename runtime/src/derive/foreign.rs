@@ -23,6 +23,9 @@ macro_rules! stored_as {
 }
 
 #[cfg(feature = "glam")]
+use crate::payload::codec as sw;
+
+#[cfg(feature = "glam")]
 macro_rules! arrays {
     ($($item:ty: $($name:ident $len:literal)*;)*) => {$($(
         impl Value for glam::$name {

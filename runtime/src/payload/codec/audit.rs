@@ -9,7 +9,7 @@ use super::{Form, Value};
 use crate::Limits;
 
 /// The state of one read or write.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Audit {
     depth_left: usize,
     memory_left: usize,
@@ -31,14 +31,8 @@ impl Audit {
         Self {
             depth_left: limits.depth.saturating_sub(1),
             memory_left: limits.memory,
-            out_of_memory: false,
-            too_deep: false,
             suspect: limits.depth == 0,
-            refusal: None,
-            has_left_over: false,
-            is_of_older_version: false,
-            filled_in: 0,
-            links: Links::default(),
+            ..Self::default()
         }
     }
 

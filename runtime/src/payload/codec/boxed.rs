@@ -3,6 +3,7 @@
 use savewright_model::Type;
 
 use super::{Audit, Effort, Registry, Value};
+use crate::payload::codec as sw;
 
 impl<T: Value> Value for Box<T> {
     const BYTE_VECS: u32 = T::BYTE_VECS;

@@ -13,127 +13,109 @@ macro_rules! __forward_methods {
         $(, effort: $effort:expr)? $(,)?
     ) => {
         #[inline]
-        fn wire_type($outer: $crate::__private::Form) -> $crate::__private::WireType {
-            <$inner as $crate::__private::Value>::wire_type($form)
+        fn wire_type($outer: sw::Form) -> sw::WireType {
+            <$inner as sw::Value>::wire_type($form)
         }
 
         #[inline]
-        fn is_collection($outer: $crate::__private::Form) -> bool {
-            <$inner as $crate::__private::Value>::is_collection($form)
+        fn is_collection($outer: sw::Form) -> bool {
+            <$inner as sw::Value>::is_collection($form)
         }
 
         #[inline]
-        fn write_body(
-            &self,
-            out: &mut impl $crate::__private::Sink,
-            $outer: $crate::__private::Form,
-        ) {
+        fn write_body(&self, out: &mut impl sw::Sink, $outer: sw::Form) {
             let $this = self;
-            <$inner as $crate::__private::Value>::audit($get, out.audit());
-            <$inner as $crate::__private::Value>::write_body($get, out, $form);
+            <$inner as sw::Value>::audit($get, out.audit());
+            <$inner as sw::Value>::write_body($get, out, $form);
         }
 
         #[inline]
         fn read_body(
             input: &mut &[u8],
-            audit: &mut $crate::__private::Audit,
-            $outer: $crate::__private::Form,
+            audit: &mut sw::Audit,
+            $outer: sw::Form,
         ) -> ::core::option::Option<Self> {
-            let inner = <$inner as $crate::__private::Value>::read_body(input, audit, $form)?;
-            $crate::__private::Value::audit(&inner, audit);
+            let inner = <$inner as sw::Value>::read_body(input, audit, $form)?;
+            sw::Value::audit(&inner, audit);
             ::core::option::Option::Some($wrap(inner))
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn write(
-            &self,
-            tag: u64,
-            out: &mut impl $crate::__private::Sink,
-            $outer: $crate::__private::Form,
-        ) {
+        fn write(&self, tag: u64, out: &mut impl sw::Sink, $outer: sw::Form) {
             let $this = self;
-            $crate::__private::Value::audit(self, out.audit());
-            <$inner as $crate::__private::Value>::write($get, tag, out, $form);
+            sw::Value::audit(self, out.audit());
+            <$inner as sw::Value>::write($get, tag, out, $form);
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn read(
             input: &mut &[u8],
-            audit: &mut $crate::__private::Audit,
-            $outer: $crate::__private::Form,
+            audit: &mut sw::Audit,
+            $outer: sw::Form,
         ) -> ::core::option::Option<Self> {
-            let inner = <$inner as $crate::__private::Value>::read(input, audit, $form)?;
+            let inner = <$inner as sw::Value>::read(input, audit, $form)?;
             audit.wrapper($wrap(inner))
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn write_field(
-            &self,
-            id: u32,
-            out: &mut impl $crate::__private::Sink,
-            $outer: $crate::__private::Form,
-        ) {
+        fn write_field(&self, id: u32, out: &mut impl sw::Sink, $outer: sw::Form) {
             let $this = self;
-            $crate::__private::Value::audit(self, out.audit());
-            <$inner as $crate::__private::Value>::write_field($get, id, out, $form);
+            sw::Value::audit(self, out.audit());
+            <$inner as sw::Value>::write_field($get, id, out, $form);
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn read_field(
             id: u32,
             input: &mut &[u8],
-            audit: &mut $crate::__private::Audit,
-            $outer: $crate::__private::Form,
+            audit: &mut sw::Audit,
+            $outer: sw::Form,
         ) -> ::core::option::Option<Self> {
-            let inner = <$inner as $crate::__private::Value>::read_field(id, input, audit, $form)?;
+            let inner = <$inner as sw::Value>::read_field(id, input, audit, $form)?;
             audit.wrapper($wrap(inner))
         }
 
         #[inline]
-        fn is_zero(&self, $outer: $crate::__private::Form) -> bool {
+        fn is_zero(&self, $outer: sw::Form) -> bool {
             let $this = self;
-            <$inner as $crate::__private::Value>::is_zero($get, $form)
+            <$inner as sw::Value>::is_zero($get, $form)
         }
 
         #[inline]
-        fn zero($outer: $crate::__private::Form) -> ::core::option::Option<Self> {
-            <$inner as $crate::__private::Value>::zero($form).map($wrap)
+        fn zero($outer: sw::Form) -> ::core::option::Option<Self> {
+            <$inner as sw::Value>::zero($form).map($wrap)
         }
 
         #[inline]
-        fn audit_zero(&self, audit: &mut $crate::__private::Audit) {
+        fn audit_zero(&self, audit: &mut sw::Audit) {
             let $this = self;
-            $crate::__private::Value::audit(self, audit);
-            <$inner as $crate::__private::Value>::audit_zero($get, audit);
+            sw::Value::audit(self, audit);
+            <$inner as sw::Value>::audit_zero($get, audit);
         }
 
         #[inline]
-        fn is_within(
-            &self,
-            range: $crate::__private::Range,
-            $outer: $crate::__private::Form,
-        ) -> bool {
+        fn is_within(&self, range: sw::Range, $outer: sw::Form) -> bool {
             let $this = self;
-            <$inner as $crate::__private::Value>::is_within($get, range, $form)
+            <$inner as sw::Value>::is_within($get, range, $form)
         }
 
         #[inline]
-        fn len_guess(&self, effort: $crate::__private::Effort) -> ::core::primitive::usize {
+        fn len_guess(&self, effort: sw::Effort) -> ::core::primitive::usize {
             let $this = self;
             $(let effort = $effort(effort);)?
-            <$inner as $crate::__private::Value>::len_guess($get, effort)
+            <$inner as sw::Value>::len_guess($get, effort)
         }
 
         #[inline]
         fn length(&self) -> ::core::primitive::usize {
             let $this = self;
-            <$inner as $crate::__private::Value>::length($get)
+            <$inner as sw::Value>::length($get)
         }
 
         #[inline]
-        fn sort_key(&self, $outer: $crate::__private::Form) -> $crate::__private::SortKey<'_> {
+        fn sort_key(&self, $outer: sw::Form) -> sw::SortKey<'_> {
             let $this = self;
-            <$inner as $crate::__private::Value>::sort_key($get, $form)
+            <$inner as sw::Value>::sort_key($get, $form)
         }
     };
 }

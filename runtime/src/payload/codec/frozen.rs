@@ -8,15 +8,15 @@
 macro_rules! __frozen_methods {
     (#[$inline:meta] $($id:literal $member:tt: $form:expr $(=> $default:expr)?;)*) => {
         #[inline]
-        fn write_body(&self, out: &mut impl $crate::__private::Sink, _: $crate::__private::Form) {
+        fn write_body(&self, out: &mut impl sw::Sink, _: sw::Form) {
             $($crate::__frozen_methods!(write $id, &self.$member, $form, out $(, $default)?);)*
         }
 
         #[$inline]
         fn read_body(
             input: &mut &[u8],
-            audit: &mut $crate::__private::Audit,
-            _: $crate::__private::Form,
+            audit: &mut sw::Audit,
+            _: sw::Form,
         ) -> ::core::option::Option<Self> {
             ::core::option::Option::Some(Self {
                 $($member: $crate::__frozen_methods!(read $id, $form, input, audit $(, $default)?)?,)*
@@ -24,15 +24,15 @@ macro_rules! __frozen_methods {
         }
     };
     (write $id:expr, $value:expr, $form:expr, $out:expr) => {
-        $crate::__private::field::write($id, $value, $form, $out)
+        sw::field::write($id, $value, $form, $out)
     };
     (write $id:expr, $value:expr, $form:expr, $out:expr, $default:expr) => {
-        $crate::__private::field::write_or($id, $value, $form, $out, || $default)
+        sw::field::write_or($id, $value, $form, $out, || $default)
     };
     (read $id:expr, $form:expr, $input:expr, $audit:expr) => {
-        $crate::__private::field::read($id, $form, $input, $audit)
+        sw::field::read($id, $form, $input, $audit)
     };
     (read $id:expr, $form:expr, $input:expr, $audit:expr, $default:expr) => {
-        $crate::__private::field::read_or($id, $form, $input, $audit, || $default)
+        sw::field::read_or($id, $form, $input, $audit, || $default)
     };
 }

@@ -4,6 +4,8 @@
 //! the writer never fails, and only marks its [`Audit`] as suspect. Either then hands the bytes to
 //! the [`Transcoder`](crate::payload::transcoder::Transcoder), which repairs them or names the error.
 //!
+//! The exported macros expect the name `sw` for this module, or in generated code for `__private`.
+//!
 //! A field's ID and form are constants only where the calls down to the bytes are inlined, and
 //! hints alone gave half the speed. Debug builds are exempt, since it would swell their stack frames.
 
@@ -49,3 +51,7 @@ pub use sink::{Sink, Writer};
 pub use unit::Unit;
 pub use value::{SortKey, Value};
 pub use varint::Varint;
+
+pub use savewright_model::Range;
+
+pub use super::wire::WireType;

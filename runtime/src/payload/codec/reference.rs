@@ -7,6 +7,7 @@ use std::hash::{Hash, Hasher};
 use savewright_model::Type;
 
 use super::{Audit, Form, Registry, Value};
+use crate::payload::codec as sw;
 
 /// A struct with a `@key` field. The compiler and the derive implement it.
 #[diagnostic::on_unimplemented(

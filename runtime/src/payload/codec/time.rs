@@ -44,12 +44,7 @@ impl Value for SystemTime {
     }
 
     fn write_body(&self, out: &mut impl Sink, _: Form) {
-        let since_epoch = match self.duration_since(Self::UNIX_EPOCH) {
-            Ok(after) => after.as_nanos() as i128,
-            Err(before) => -(before.duration().as_nanos() as i128),
-        };
-        let seconds = since_epoch.div_euclid(1_000_000_000) as i64;
-        let nanos = since_epoch.rem_euclid(1_000_000_000) as u32;
+        let (seconds, nanos) = crate::payload::values::since_1970(*self);
         out.audit().expect(Timestamp::new(seconds, nanos).is_some());
         write_parts(seconds, nanos, out);
     }

@@ -19,40 +19,35 @@ pub trait Unit: Sized {
 macro_rules! __unit_methods {
     () => {
         #[inline]
-        fn write_body(&self, out: &mut impl $crate::__private::Sink, _: $crate::__private::Form) {
-            $crate::__private::unit::write_body($crate::__private::Unit::id(self), out);
+        fn write_body(&self, out: &mut impl sw::Sink, _: sw::Form) {
+            sw::unit::write_body(sw::Unit::id(self), out);
         }
 
         #[inline]
         fn read_body(
             input: &mut &[u8],
-            audit: &mut $crate::__private::Audit,
-            _: $crate::__private::Form,
+            audit: &mut sw::Audit,
+            _: sw::Form,
         ) -> ::core::option::Option<Self> {
-            $crate::__private::unit::read_body(input, audit)
+            sw::unit::read_body(input, audit)
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn write(
-            &self,
-            tag: u64,
-            out: &mut impl $crate::__private::Sink,
-            _: $crate::__private::Form,
-        ) {
-            $crate::__private::unit::write($crate::__private::Unit::id(self), tag, out);
+        fn write(&self, tag: u64, out: &mut impl sw::Sink, _: sw::Form) {
+            sw::unit::write(sw::Unit::id(self), tag, out);
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn read(
             input: &mut &[u8],
-            audit: &mut $crate::__private::Audit,
-            _: $crate::__private::Form,
+            audit: &mut sw::Audit,
+            _: sw::Form,
         ) -> ::core::option::Option<Self> {
-            $crate::__private::unit::read(input, audit)
+            sw::unit::read(input, audit)
         }
 
         #[inline]
-        fn len_guess(&self, _: $crate::__private::Effort) -> ::core::primitive::usize {
+        fn len_guess(&self, _: sw::Effort) -> ::core::primitive::usize {
             4
         }
     };

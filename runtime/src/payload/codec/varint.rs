@@ -3,6 +3,7 @@
 use savewright_model::Type;
 
 use super::{Registry, Value};
+use crate::payload::codec as sw;
 
 /// What [`varint_methods`](crate::__private::varint_methods) builds a [`Value`] from.
 pub trait Varint: Sized {
@@ -24,52 +25,42 @@ pub trait Varint: Sized {
 macro_rules! __varint_methods {
     () => {
         #[inline]
-        fn wire_type(_: $crate::__private::Form) -> $crate::__private::WireType {
-            $crate::__private::WireType::Varint
+        fn wire_type(_: sw::Form) -> sw::WireType {
+            sw::WireType::Varint
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn write(
-            &self,
-            tag: u64,
-            out: &mut impl $crate::__private::Sink,
-            _: $crate::__private::Form,
-        ) {
-            let number = $crate::__private::Varint::to_varint(self);
-            out.audit().expect(<Self as $crate::__private::Varint>::from_varint(number).is_some());
-            $crate::__private::Value::write(&number, tag, out, $crate::__private::Form::PLAIN);
+        fn write(&self, tag: u64, out: &mut impl sw::Sink, _: sw::Form) {
+            let number = sw::Varint::to_varint(self);
+            out.audit().expect(<Self as sw::Varint>::from_varint(number).is_some());
+            sw::Value::write(&number, tag, out, sw::Form::PLAIN);
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn read(
             input: &mut &[u8],
-            audit: &mut $crate::__private::Audit,
-            _: $crate::__private::Form,
+            audit: &mut sw::Audit,
+            _: sw::Form,
         ) -> ::core::option::Option<Self> {
-            let number =
-                $crate::__private::Value::read(input, audit, $crate::__private::Form::PLAIN)?;
-            $crate::__private::Varint::from_varint(number)
+            let number = sw::Value::read(input, audit, sw::Form::PLAIN)?;
+            sw::Varint::from_varint(number)
         }
 
         #[inline]
-        fn is_zero(&self, _: $crate::__private::Form) -> bool {
-            $crate::__private::Varint::to_varint(self) == 0
+        fn is_zero(&self, _: sw::Form) -> bool {
+            sw::Varint::to_varint(self) == 0
         }
 
         #[inline]
-        fn zero(_: $crate::__private::Form) -> ::core::option::Option<Self> {
-            <Self as $crate::__private::Varint>::from_varint(0)
-                .filter(|_| <Self as $crate::__private::Varint>::DEFAULT_IS_ZERO)
+        fn zero(_: sw::Form) -> ::core::option::Option<Self> {
+            <Self as sw::Varint>::from_varint(0).filter(|_| <Self as sw::Varint>::DEFAULT_IS_ZERO)
         }
 
         #[inline]
-        fn sort_key(&self, _: $crate::__private::Form) -> $crate::__private::SortKey<'_> {
-            let number = $crate::__private::Varint::to_varint(self);
-            $crate::__private::SortKey::Number(if <Self as $crate::__private::Varint>::SIGNED {
-                (number as i64).into()
-            } else {
-                number.into()
-            })
+        fn sort_key(&self, _: sw::Form) -> sw::SortKey<'_> {
+            let number = sw::Varint::to_varint(self);
+            let is_signed = <Self as sw::Varint>::SIGNED;
+            sw::SortKey::Number(if is_signed { (number as i64).into() } else { number.into() })
         }
     };
 }

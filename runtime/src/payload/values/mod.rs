@@ -13,6 +13,7 @@ use std::fmt;
 pub use flags::debug_flags;
 pub use split::Split;
 pub use timestamp::Timestamp;
+pub(crate) use timestamp::since_1970;
 pub use unknown::Unknown;
 pub use uuid::Uuid;
 

@@ -66,15 +66,8 @@ impl Timestamp {
 /// A time outside the years 1 to 9999 becomes the nearer end.
 impl From<SystemTime> for Timestamp {
     fn from(time: SystemTime) -> Self {
-        const BILLION: i128 = 1_000_000_000;
-        let nanos = match time.duration_since(SystemTime::UNIX_EPOCH) {
-            Ok(after) => after.as_nanos() as i128,
-            Err(before) => -(before.duration().as_nanos() as i128),
-        };
-        i64::try_from(nanos.div_euclid(BILLION))
-            .ok()
-            .and_then(|seconds| Self::new(seconds, nanos.rem_euclid(BILLION) as u32))
-            .unwrap_or(if nanos < 0 { Self::MIN } else { Self::MAX })
+        let (seconds, nanos) = since_1970(time);
+        Self::new(seconds, nanos).unwrap_or(if seconds < 0 { Self::MIN } else { Self::MAX })
     }
 }
 
@@ -97,4 +90,13 @@ impl FromStr for Timestamp {
     fn from_str(text: &str) -> Result<Self, ParseError> {
         text.parse().map(Self).map_err(ParseError)
     }
+}
+
+/// Splits a time into whole seconds since 1970, and the nanoseconds after them.
+pub(crate) fn since_1970(time: SystemTime) -> (i64, u32) {
+    let nanos = match time.duration_since(SystemTime::UNIX_EPOCH) {
+        Ok(after) => after.as_nanos() as i128,
+        Err(before) => -(before.duration().as_nanos() as i128),
+    };
+    (nanos.div_euclid(1_000_000_000) as i64, nanos.rem_euclid(1_000_000_000) as u32)
 }

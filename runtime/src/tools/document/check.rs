@@ -18,7 +18,11 @@ impl SaveFile {
 
     /// Returns the error or the warnings of a load by the game with this history, up to the point
     /// where an older save would be migrated.
-    pub fn check_loads(&self, timeline: &Timeline, options: &Options) -> Result<Vec<Warning>, Error> {
+    pub fn check_loads(
+        &self,
+        timeline: &Timeline,
+        options: &Options,
+    ) -> Result<Vec<Warning>, Error> {
         // A file is read as one release only.
         let ours = OnceCell::new();
         let transcoder =

@@ -9,7 +9,7 @@ use crate::payload::transcoder::RawValue;
 use crate::payload::transcoder::errors::{corrupt, invalid, wrong_wire};
 use crate::payload::transcoder::number::Number;
 use crate::payload::transcoder::table::{Map, Node, NodeKind, Sequence};
-use crate::payload::transcoder::value::take_field;
+use crate::payload::transcoder::value::{first_value, take_field};
 use crate::payload::wire::{Records, WireType, begin_len, end_len, put_tag};
 
 /// What sets and maps are sorted by.
@@ -225,10 +225,7 @@ impl<'a> Walk<'a> {
         let table = self.table;
         let ranked = Records::new(&self.out[start..]).map_while(Result::ok).map(|mut record| {
             if is_map {
-                record.value = crate::payload::transcoder::value::first_value(take_field(
-                    &mut record.value,
-                    1,
-                ));
+                record.value = first_value(take_field(&mut record.value, 1));
             }
             (Rank::of(RawValue { table, node: key, bytes: record.value }), record.raw)
         });

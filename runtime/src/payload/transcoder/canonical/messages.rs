@@ -5,6 +5,7 @@ use savewright_model::Moment;
 use super::{Mode, Source, Walk};
 use crate::Error;
 use crate::payload::path::Segment;
+use crate::payload::transcoder::RawValue;
 use crate::payload::transcoder::defaults::put_time;
 use crate::payload::transcoder::errors::{
     corrupt, invalid, too_deep, too_long, unusable, wrong_wire,
@@ -13,6 +14,7 @@ use crate::payload::transcoder::number::unknown_variant;
 use crate::payload::transcoder::table::{
     FieldSpec, Message, Node, NodeKind, Style, Variants, record_id, variant_id,
 };
+use crate::payload::transcoder::value::take_field;
 use crate::payload::wire::{
     Records, WireType, begin_len, end_len, put_bytes, put_tag, take_varint,
 };
@@ -114,12 +116,8 @@ impl<'a> Walk<'a> {
             Style::Single => None,
             Style::Entry if spec.id == 1 => Some(Segment::Key("a key".into())),
             Style::Entry => {
-                let key = crate::payload::transcoder::value::take_field(&mut &self.out[start..], 1);
-                let key = crate::payload::transcoder::RawValue::of_records(
-                    self.table,
-                    message.fields[0].node,
-                    key,
-                );
+                let key = take_field(&mut &self.out[start..], 1);
+                let key = RawValue::of_records(self.table, message.fields[0].node, key);
                 Some(Segment::Key(key.brief()))
             }
         }

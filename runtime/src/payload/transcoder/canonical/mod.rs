@@ -54,20 +54,32 @@ impl Transcoder {
         mode: Mode,
         dangling: Option<&mut Vec<Warning>>,
     ) -> Result<Vec<u8>, Failure> {
-        memory_estimate::check(&self.table, self.largest, parts, limits)
-            .map_err(|error| Failure { error, offset: 0 })?;
-        let mut walk = Walk::new(&self.table, parts, limits, mode);
-        walk.follows_refs = dangling.is_some();
-        walk.payload(parts)?;
-        let Some(verdicts) = keys::judge(std::mem::take(&mut walk.mentions)) else {
-            return Ok(walk.out);
-        };
-        walk.start_again(verdicts);
-        walk.payload(parts)?;
+        let walk = self.walk(parts, limits, mode, dangling.is_some())?;
         if let Some(warnings) = dangling {
             walk.report(WarningKind::DanglingRef, "refs name keys that nothing has", warnings);
         }
         Ok(walk.out)
+    }
+
+    /// Walks the payload, and walks it again if a key is repeated or a ref names nothing.
+    fn walk<'a>(
+        &'a self,
+        parts: &[&'a [u8]],
+        limits: &'a Limits,
+        mode: Mode,
+        follows_refs: bool,
+    ) -> Result<Walk<'a>, Failure> {
+        memory_estimate::check(&self.table, self.largest, parts, limits)
+            .map_err(|error| Failure { error, offset: 0 })?;
+        let mut walk = Walk { follows_refs, ..Walk::new(&self.table, parts, limits, mode) };
+        walk.payload(parts)?;
+        if let Some(verdicts) = keys::judge(std::mem::take(&mut walk.mentions)) {
+            walk.out.clear();
+            walk.notes.clear();
+            (walk.verdicts, walk.mentioned, walk.unlisted) = (verdicts, 0, 0);
+            walk.payload(parts)?;
+        }
+        Ok(walk)
     }
 }
 
@@ -123,12 +135,6 @@ impl<'a> Walk<'a> {
         let mut parts = parts.iter();
         let result = self.contents(&self.table[self.table.root], |_| Ok(parts.next().copied()));
         result.map_err(|error| Failure { error: self.name_first_use(error), offset: self.offset })
-    }
-
-    fn start_again(&mut self, verdicts: Vec<Verdict>) {
-        self.out.clear();
-        self.notes.clear();
-        (self.verdicts, self.mentioned, self.unlisted) = (verdicts, 0, 0);
     }
 
     /// Turns the notes into warnings. `others` describes those that were only counted.

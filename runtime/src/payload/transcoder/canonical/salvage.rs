@@ -1,9 +1,9 @@
 //! The same walk, carried on past what it cannot read.
 
-use super::{Mode, Walk, keys};
+use super::{Mode, Walk};
+use crate::payload::transcoder::Transcoder;
 use crate::payload::transcoder::number::Meaning;
 use crate::payload::transcoder::table::{Message, Node, NodeKind, Sequence, Style};
-use crate::payload::transcoder::{Transcoder, memory_estimate};
 use crate::{Error, ErrorKind, Limits, Warning, WarningKind};
 
 impl Transcoder {
@@ -21,13 +21,8 @@ impl Transcoder {
         limits: &Limits,
         losses: &mut Vec<Warning>,
     ) -> Result<Vec<u8>, Error> {
-        memory_estimate::check(&self.table, self.largest, sections, limits)?;
-        let mut walk = Walk::new(&self.table, sections, limits, Mode::Salvage);
-        walk.payload(sections).map_err(|failure| failure.error)?;
-        if let Some(verdicts) = keys::judge(std::mem::take(&mut walk.mentions)) {
-            walk.start_again(verdicts);
-            walk.payload(sections).map_err(|failure| failure.error)?;
-        }
+        let walk =
+            self.walk(sections, limits, Mode::Salvage, false).map_err(|failure| failure.error)?;
         // A default that stands in may bring a key of its own.
         let payload = self.canonical(&walk.out, limits, None)?;
         walk.report(WarningKind::Lost, "values were lost", losses);
