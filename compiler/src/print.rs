@@ -116,10 +116,8 @@ impl<'a> Printer<'a> {
             let docs = self.docs(name, Member::Variant(variant.id));
             format!("{docs}{} {}{fields}", variant.id, variant.name)
         });
-        let other = def
-            .other
-            .iter()
-            .map(|other| format!("{}{other} @other", self.docs(name, Member::Other)));
+        let docs = self.docs(name, Member::Other);
+        let other = def.other.iter().map(|other| format!("{docs}{other} @other"));
         known.chain(other).collect()
     }
 
@@ -139,14 +137,14 @@ impl<'a> Printer<'a> {
     fn field_lines(
         &self,
         name: &str,
-        fields: &[Field],
+        all: &[Field],
         member: impl Fn(u32) -> Member,
     ) -> Vec<String> {
         let line = |field: &Field| {
             let (docs, id) = (self.docs(name, member(field.id)), field.id);
             format!("{docs}{id} {}: {}", field.name, self.noted_type(name, member(id), field))
         };
-        fields.iter().map(line).collect()
+        all.iter().map(line).collect()
     }
 
     fn noted_type(&self, name: &str, member: Member, field: &Field) -> String {

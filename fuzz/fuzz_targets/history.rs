@@ -45,8 +45,8 @@ fn run(input: &[u8]) {
 
 fn release(draft: Project) -> Option<Project> {
     check(&draft);
-    let edit::Scaffolded { mut project, outcome, .. } = edit::scaffold(draft);
-    assert_eq!(edit::scaffold(project.clone()).writes, [], "scaffold does not settle");
+    let edit::Scaffolded { mut project, outcome, .. } = edit::scaffold(draft, &[]);
+    assert_eq!(edit::scaffold(project.clone(), &[]).writes, [], "scaffold does not settle");
     let draft = outcome.checked.as_ref()?;
     for write in edit::release(&project, &outcome, |_| true).writes {
         project.put(&write.path, &write.bytes);

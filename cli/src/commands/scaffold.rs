@@ -21,7 +21,7 @@ pub fn run(_: &Args, context: &Context) -> Result {
     for project in projects {
         let project = if has_written { Project::read(&project.dir)? } else { project };
         let edit::Scaffolded { writes, summary, project, outcome } =
-            edit::scaffold_among(project, &neighbours);
+            edit::scaffold(project, &neighbours);
         files::write_all(&project.dir, &writes)?;
         summary.iter().for_each(output::status);
         report.add(&project, &outcome.diagnostics)?;

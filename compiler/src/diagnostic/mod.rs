@@ -12,7 +12,11 @@ pub use help::{Help, Syntax};
 pub(crate) use help::{StepSite, Suggestion};
 pub use render::{printable, render};
 pub use savewright_model::nearest;
+pub(crate) use source::show_path;
 pub use source::{FileId, Position, Source, Sources, Span};
+
+/// The result of a check that stops at its first error.
+pub type Verdict<T = ()> = Result<T, Box<Diagnostic>>;
 
 /// Whether a diagnostic stops the build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -123,10 +127,8 @@ impl Diagnostic {
     ) -> Self {
         let Some(name) = nearest(written, known) else { return self };
         let (within, old, new) = (self.span, written.into(), name.into());
-        self.help(Help::fix(
-            format!("did you mean `{name}`?"),
-            Suggestion::ReplaceWord { within, old, new },
-        ))
+        let replace = Suggestion::ReplaceWord { within, old, new };
+        self.help(Help::fix(format!("did you mean `{name}`?"), replace))
     }
 
     /// Lists the helps that have edits, which a tool can apply.

@@ -87,9 +87,9 @@ impl Source {
         &self.path
     }
 
-    /// Returns the path as messages show it: with `/` on every platform.
+    /// Returns the path as messages show it.
     pub fn name(&self) -> String {
-        self.path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+        show_path(&self.path)
     }
 
     /// Returns the text, with no byte order mark, and `\n` for every line end.
@@ -153,6 +153,11 @@ impl Source {
             std::iter::once(0).chain(later).collect()
         })
     }
+}
+
+/// Spells a path as messages show it: with `/` on every platform.
+pub(crate) fn show_path(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 fn line_ends_of(text: &str) -> Vec<&'static str> {

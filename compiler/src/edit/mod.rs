@@ -8,7 +8,7 @@ mod stubs;
 use std::path::PathBuf;
 
 pub use release::{Released, release, unfinished_hooks};
-pub use scaffold::{Scaffolded, reopen, scaffold, scaffold_among};
+pub use scaffold::{Scaffolded, reopen, scaffold};
 
 use crate::diagnostic::Edit;
 use crate::project::Project;

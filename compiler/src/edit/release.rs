@@ -7,8 +7,8 @@ use crate::diagnostic::{Code, Diagnostic, Edit, Sources, Span};
 use crate::driver::Outcome;
 use crate::evolution::hook_files::{self, StepFile};
 use crate::evolution::{Lineage, step_source};
-use crate::history;
 use crate::project::Project;
+use crate::{front, history};
 
 /// The result of a release.
 #[derive(Clone, Debug, Default)]
@@ -87,21 +87,10 @@ fn remove_blocks(sources: &Sources, blocks: &[&Migration]) -> Vec<Edit> {
     edits
 }
 
-/// Lists the lines of the comments inside a block.
-fn comments(sources: &Sources, block: &Migration) -> Vec<String> {
+/// Lists the lines of the comments between the rules of a block.
+fn comments(sources: &Sources, block: &Migration) -> impl Iterator<Item = String> {
     let starts = [block.head.end].into_iter().chain(block.rules.iter().map(|rule| rule.span.end));
     let ends = block.rules.iter().map(|rule| rule.span.start).chain([block.span.end]);
-    let mut lines = Vec::new();
-    for (start, end) in starts.zip(ends) {
-        let mut gap = &sources[Span::new(block.span.file, start..end)];
-        while let Some((_, rest)) = gap.split_once('/') {
-            let (body, closer) = rest.strip_prefix('*').map_or((rest, "\n"), |body| (body, "*/"));
-            let (comment, rest) = body.split_once(closer).unwrap_or((body, ""));
-            let bare = comment.lines().map(|line| line.trim_start_matches('/').trim());
-            lines.extend(bare.map(str::to_owned));
-            gap = rest;
-        }
-    }
-    lines.retain(|line| !line.is_empty());
-    lines
+    let gaps = starts.zip(ends).map(|(start, end)| &sources[Span { start, end, ..block.span }]);
+    gaps.flat_map(front::comment_lines).map(str::to_owned)
 }

@@ -23,14 +23,9 @@ pub struct Scaffolded {
 }
 
 /// Declares each undeclared change with the rule that throws nothing away. Repeating it changes
-/// nothing.
-pub fn scaffold(project: Project) -> Scaffolded {
-    scaffold_among(project, &[])
-}
-
-/// Does the same as [`scaffold`], and gives out no ID that a history of `neighbours` has used, since
-/// their saves may hold this package's derived types too.
-pub fn scaffold_among(mut project: Project, neighbours: &[Project]) -> Scaffolded {
+/// nothing. It gives out no ID that a history of `neighbours` has used, since their saves may hold
+/// this package's derived types too.
+pub fn scaffold(mut project: Project, neighbours: &[Project]) -> Scaffolded {
     let (mut writes, mut summary, mut tried) = (BTreeMap::new(), Vec::new(), BTreeSet::new());
     let mut is_first_round = true;
     // A rename can bring further changes to light, so this takes several rounds.

@@ -2,7 +2,7 @@
 
 use super::{Write, apply};
 use crate::checked::Root;
-use crate::diagnostic::{Edit, FileId, Sources};
+use crate::diagnostic::{Edit, FileId, Sources, show_path};
 use crate::emit::stub::{self, Hook};
 use crate::evolution::Lineage;
 use crate::evolution::hook_files::{self, StepFile};
@@ -17,7 +17,7 @@ pub(super) fn missing(
     let mut writes = Vec::new();
     for StepFile { lineage, from, path } in hook_files::all(project, lineages) {
         let Some(root) = &lineages[lineage].root else { continue };
-        let (mut hooks, name) = (stub::hooks(root, from), hook_files::shown(&path));
+        let (mut hooks, name) = (stub::hooks(root, from), show_path(&path));
         let file = project.step_files.get(&path).copied();
         match file.filter(|file| !project.sources[*file].text().trim().is_empty()) {
             None => writes.push(Write { path, bytes: stub::file(root, from).into() }),
@@ -56,9 +56,8 @@ fn additions(
     let insert = |at, text| Edit::insert(file, at, text);
     let stubs: String = hooks.iter().flat_map(|hook| ["\n", &hook.stub]).collect();
     let versions = [from, from + 1].map(|version| format!("v{version}"));
-    let lacking = versions
-        .iter()
-        .filter(|name| stubs.contains(&format!("{name}::")) && !found.imported.contains(name));
+    let is_used = |name: &&String| stubs.contains(&format!("{name}::"));
+    let lacking = versions.iter().filter(is_used).filter(|name| !found.imported.contains(name));
     let uses: String = lacking.map(|name| format!("\nuse super::{name};")).collect();
     let mut edits = vec![insert(text[..brace].trim_end_matches([' ', '\t']).len(), stubs)];
     edits.extend(found.uses_end.map(|end| insert(end, uses)));

@@ -6,7 +6,7 @@ use super::draft_checks::{self, Draft};
 use super::{Lineage, Today, change_messages};
 use crate::ast::Migration;
 use crate::checked::Root;
-use crate::diagnostic::{Code, Diagnostic, Help, Suggestion};
+use crate::diagnostic::{Code, Diagnostic, Help, Suggestion, show_path};
 use crate::diff::{Difference, Retired, Versions, members};
 use crate::history::{self, History};
 use crate::plan;
@@ -103,9 +103,8 @@ fn file_block(lineage: &mut Lineage, block: &Migration, schema: &Schema) -> Opti
     let remove = |text| Help::fix(text, Suggestion::Remove(block.span));
     let Some(history) = &lineage.history else {
         let message = format!("`{}` has no released version to migrate from", schema.root);
-        return Some(
-            error(message).help(remove("remove this block: a first draft changes freely")),
-        );
+        let help = remove("remove this block: a first draft changes freely");
+        return Some(error(message).help(help));
     };
     if is_step(released + 1) {
         lineage.blocks.push(block.clone());
@@ -178,7 +177,7 @@ fn version_gap(lineage: &Lineage) -> Diagnostic {
             .in_version(*version)
     };
     let (released, Some(history)) = (lineage.released(), &lineage.history) else {
-        let path = super::hook_files::shown(&history::path(name));
+        let path = show_path(&history::path(name));
         return error(format!("`{name}` is at version {version}, but has no history"))
             .note("no save of an earlier version would load")
             .help(format!("restore {path} from version control"))
@@ -189,14 +188,9 @@ fn version_gap(lineage: &Lineage) -> Diagnostic {
             .related(history.last().head, "the last release");
     let next = released + 1;
     if *version < released {
-        return error
-            .note(format!("players' saves of version {released} would be too new for the game"))
-            .help(write_version(
-                lineage,
-                "write",
-                next,
-                &format!(", or {released} if nothing changed"),
-            ));
+        let note = format!("players' saves of version {released} would be too new for the game");
+        let or_else = format!(", or {released} if nothing changed");
+        return error.note(note).help(write_version(lineage, "write", next, &or_else));
     }
     error
         .note("a save is migrated one version at a time, so no number can be left out")

@@ -2,7 +2,7 @@
 //! that version look like a draft.
 
 use super::Lineage;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, show_path};
 use crate::history::{self, History};
 use crate::project::Project;
 use savewright_model::GOLDEN_DIR;
@@ -19,7 +19,7 @@ pub(super) fn lost_release(project: &Project, lineage: &Lineage) -> Option<Diagn
     }
     let file = match &lineage.history {
         Some(history) => project.sources[history.file].name(),
-        None => super::hook_files::shown(&history::path(identity)),
+        None => show_path(&history::path(identity)),
     };
     let message = format!("version {lost} of `{name}` has golden saves, but is not in the history");
     let error = Diagnostic::error(Code::HistoryEdited, lineage.declared.version_span, message)

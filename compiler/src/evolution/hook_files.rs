@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Lineage;
 use super::step_source::{self, StepSource};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span, show_path};
 use crate::emit::stub::{self, Hook};
 use crate::history;
 use crate::project::{MIGRATIONS, Project};
@@ -58,27 +58,17 @@ fn locate(project: &Project, all: &[Lineage], lineage: &Lineage, from: u32) -> P
     }
 }
 
-fn in_own_folder(
-    project: &Project,
-    all: &[Lineage],
-    lineage: &Lineage,
-    from: u32,
-) -> Option<PathBuf> {
-    let versions = lineage.history.iter().flat_map(|history| history.versions());
+fn in_own_folder(project: &Project, all: &[Lineage], root: &Lineage, from: u32) -> Option<PathBuf> {
+    let versions = root.history.iter().flat_map(|history| history.versions());
     let earlier = versions.rev().map(|version| &version.release.schema.root);
     let earlier = earlier.filter(|name| all.iter().all(|other| other.declared.name != **name));
     let mut paths =
-        [&lineage.declared.name].into_iter().chain(earlier).map(|name| in_folder(name, from));
+        [&root.declared.name].into_iter().chain(earlier).map(|name| in_folder(name, from));
     paths.find(|path| project.step_files.contains_key(path))
 }
 
 pub(super) fn in_folder(root: &str, from: u32) -> PathBuf {
     Path::new(MIGRATIONS).join(history::file_stem(root)).join(step_file_name(from))
-}
-
-/// Spells a path as messages show it.
-pub(crate) fn shown(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// Fills in each root's `hook_files`, and reports every file or method that is absent.
@@ -92,11 +82,14 @@ pub(super) fn find(project: &Project, lineages: &mut [Lineage], diagnostics: &mu
         };
         let found = project.step_files.get(&path).map(|file| project.sources[*file].text());
         let faults = match found.map(StepSource::read) {
-            None => vec![(format!("there is no {}", shown(&path)), mend.to_owned())],
+            None => vec![(format!("there is no {}", show_path(&path)), mend.to_owned())],
             Some(None) => Vec::new(),
             Some(Some(found)) => {
                 let hooks = stub::hooks(root, from);
-                hooks.iter().filter_map(|hook| fault(hook, &found, &shown(&path), mend)).collect()
+                hooks
+                    .iter()
+                    .filter_map(|hook| fault(hook, &found, &show_path(&path), mend))
+                    .collect()
             }
         };
         let errors = faults.iter().map(|(fault, help)| missing(lineage, from, fault).help(help));
@@ -109,7 +102,7 @@ pub(super) fn find(project: &Project, lineages: &mut [Lineage], diagnostics: &mu
     for lineage in lineages.iter().filter(|each| each.root.is_none() && each.draft_has_hooks) {
         let path = locate(project, lineages, lineage, lineage.released());
         if !project.step_files.contains_key(&path) {
-            let fault = format!("there is no {}", shown(&path));
+            let fault = format!("there is no {}", show_path(&path));
             let help = "`savewright scaffold` writes it once no other error is left";
             diagnostics.push(missing(lineage, lineage.released(), &fault).help(help));
         }

@@ -4,5 +4,6 @@ mod dsl;
 mod fixes;
 pub(crate) mod rust;
 
+pub(crate) use dsl::comment_lines;
 pub use dsl::{format, is_name, parse, parse_rules};
 pub(crate) use fixes::edit;

@@ -2,7 +2,7 @@
 
 use savewright_model::Fingerprint;
 
-use crate::diagnostic::{Code, Diagnostic, FileId, Sources, Span};
+use crate::diagnostic::{Code, Diagnostic, FileId, Sources, Span, Verdict};
 
 const MERGE_MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
 const RESTORE: &str =
@@ -31,10 +31,7 @@ pub(super) fn edited(span: Span, message: impl Into<String>) -> Box<Diagnostic> 
 }
 
 /// Returns the frames, numbered from 1, and what follows the last one.
-pub(super) fn split(
-    sources: &Sources,
-    file: FileId,
-) -> Result<(Vec<Frame>, Span), Box<Diagnostic>> {
+pub(super) fn split(sources: &Sources, file: FileId) -> Verdict<(Vec<Frame>, Span)> {
     let whole = sources.whole(file);
     if let Some((_, span)) = lines(sources, file).find(|(line, _)| is_merge_marker(line)) {
         let error = Diagnostic::error(Code::HistoryEdited, span, "the history has merge markers")
@@ -68,12 +65,7 @@ pub(super) fn split(
     }
 }
 
-fn check_number(
-    frames: &[Frame],
-    open: Option<Span>,
-    number: u32,
-    span: Span,
-) -> Result<(), Box<Diagnostic>> {
+fn check_number(frames: &[Frame], open: Option<Span>, number: u32, span: Span) -> Verdict {
     let expected = frames.len() as u32 + 1;
     if let Some(head) = open {
         return Err(cut_short(frames, head));

@@ -7,14 +7,14 @@ use savewright_model::{Schema, Types};
 use super::frames::{self, Frame, edited};
 use super::{History, Past, Version};
 use crate::ast::Items;
-use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
+use crate::diagnostic::{Diagnostic, FileId, Sources, Span, Verdict};
 use crate::front;
 use crate::plan::{self, Plan};
 use crate::validate::{self, Validated};
 
 /// Reads every version, plans every step and checks every fingerprint. The error is the first
 /// `history-edited`, since nothing after it can be trusted.
-pub fn read(sources: &Sources, file: FileId) -> Result<History, Box<Diagnostic>> {
+pub fn read(sources: &Sources, file: FileId) -> Verdict<History> {
     if let Some(at) = sources[file].first_undecodable() {
         return Err(edited(Span::new(file, at..at), "the history has bytes that are not text"));
     }
@@ -30,7 +30,7 @@ pub fn read(sources: &Sources, file: FileId) -> Result<History, Box<Diagnostic>>
     Ok(history)
 }
 
-fn only_comments(sources: &Sources, span: Span) -> Result<(), Box<Diagnostic>> {
+fn only_comments(sources: &Sources, span: Span) -> Verdict {
     let mut errors = Vec::new();
     let items = front::parse(sources, span, &mut errors);
     let declarations = items.declarations.iter().map(|each| each.span);
@@ -45,7 +45,7 @@ fn read_version(
     sources: &Sources,
     frame: &Frame,
     History { versions, past, .. }: &mut History,
-) -> Result<Version, Box<Diagnostic>> {
+) -> Verdict<Version> {
     let previous = versions.last().map(|last| &last.release);
     let earlier = previous.map(|last| &last.schema);
     let mut errors = Vec::new();

@@ -3,8 +3,9 @@
 use savewright_model::{Change, Member, Place, Stored, Type, TypeDef};
 
 use super::rules::Resolved;
-use super::{Planner, Refusal, instead, invalid, refuse, remove, subject};
+use super::{Planner, instead, invalid, needless, refuse, remove, subject};
 use crate::ast::{Path, Rule, RuleKind};
+use crate::diagnostic::Verdict;
 use crate::diff::{Versions, members, reach};
 use crate::step::Action;
 
@@ -26,7 +27,7 @@ impl<'a> Planner<'a> {
         verdict.map(|()| (action(place.clone()), format!("{keyword} {path}")))
     }
 
-    fn drop(&self, rule: &Rule, place: &Place) -> Result<(), Refusal> {
+    fn drop(&self, rule: &Rule, place: &Place) -> Verdict {
         if !matches!(place.member, Member::Field(_) | Member::VariantField(..) | Member::Flag(_)) {
             return self.wrong_subject(rule, place, "`drop` is for a removed field or flag");
         }
@@ -34,10 +35,10 @@ impl<'a> Planner<'a> {
         self.require_outside_keys(rule, place, false)
     }
 
-    fn custom(&self, rule: &Rule, place: &Place) -> Result<(), Refusal> {
+    fn custom(&self, rule: &Rule, place: &Place) -> Verdict {
         match place.member {
             Member::Whole if self.actions.contains(&Action::Custom(place.clone())) => {
-                refuse(rule.span, "this rule stands twice", remove(rule, "keep one of them"))
+                needless(rule, "this rule stands twice", "keep one of them")
             }
             Member::Whole => Ok(()),
             Member::Field(_) | Member::VariantField(..) => self.require_removed(rule, place),
@@ -45,14 +46,14 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn convert(&self, rule: &Rule, place: &Place) -> Result<(), Refusal> {
+    fn convert(&self, rule: &Rule, place: &Place) -> Verdict {
         let (name, path) = (&place.type_name, self.old_path(place));
         let is_changed = match place.member {
             Member::Variant(_) | Member::Flag(_) => return self.require_removed(rule, place),
             Member::Other if self.successor(place).is_none() => true,
             Member::Other => {
                 let help = "remove this rule; another name for it takes `rename`";
-                return refuse(rule.span, format!("`{name}` is still open"), remove(rule, help));
+                return needless(rule, format!("`{name}` is still open"), help);
             }
             Member::Whole => self.versions.old.types.get(name).is_some_and(|def| {
                 Some(def) != self.versions.new_def(name)
@@ -85,14 +86,14 @@ impl<'a> Planner<'a> {
         })
     }
 
-    fn clamp(&self, rule: &Rule, place: &Place) -> Result<(), Refusal> {
+    fn clamp(&self, rule: &Rule, place: &Place) -> Verdict {
         let (old, new) = self.kept_value(rule, place)?;
         let path = self.old_path(place);
         match self.judge(old, new) {
             Change::Narrowed => self.require_outside_keys(rule, place, old.attributes.key),
             Change::Automatic => {
                 let message = format!("every released value of `{path}` still fits");
-                refuse(rule.span, message, remove(rule, "remove this rule"))
+                needless(rule, message, "remove this rule")
             }
             Change::Retyped => {
                 let at = self.at();
@@ -125,7 +126,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Returns a kept field or newtype, as it was and as it is.
-    fn kept_value(&self, rule: &Rule, place: &Place) -> Result<(Stored<'a>, Stored<'a>), Refusal> {
+    fn kept_value(&self, rule: &Rule, place: &Place) -> Verdict<(Stored<'a>, Stored<'a>)> {
         let (before, after) = (&self.versions.old.types, &self.versions.new.types);
         let defs = (before.get(&place.type_name), self.versions.new_def(&place.type_name));
         let successor = self.successor(place).and_then(|entry| entry.field);
@@ -146,7 +147,7 @@ impl<'a> Planner<'a> {
         }
     }
 
-    pub(super) fn require_removed(&self, rule: &Rule, place: &Place) -> Result<(), Refusal> {
+    pub(super) fn require_removed(&self, rule: &Rule, place: &Place) -> Verdict {
         if !self.remains(place) {
             return Ok(());
         }
@@ -160,12 +161,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Refuses a rule that could make two keys equal, which would lose one of their entries.
-    pub(super) fn require_outside_keys(
-        &self,
-        rule: &Rule,
-        place: &Place,
-        is_key: bool,
-    ) -> Result<(), Refusal> {
+    pub(super) fn require_outside_keys(&self, rule: &Rule, place: &Place, is_key: bool) -> Verdict {
         if !is_key && !self.is_in_key(place) {
             return Ok(());
         }
@@ -185,7 +181,7 @@ impl<'a> Planner<'a> {
             && reach::in_keys(&new.types).contains(step.new_name(&place.type_name))
     }
 
-    fn wrong_subject<T>(&self, rule: &Rule, place: &Place, reason: &str) -> Result<T, Refusal> {
+    fn wrong_subject<T>(&self, rule: &Rule, place: &Place, reason: &str) -> Verdict<T> {
         let path = self.old_path(place);
         let help = match place.member {
             Member::Whole => "name one of its members".into(),

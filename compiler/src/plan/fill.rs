@@ -3,9 +3,9 @@
 use savewright_model::{Field, Literal, MAX_TYPE_DEPTH, Member, Type, Types};
 
 use super::rules::Resolved;
-use super::{Planner, Refusal, instead, refuse, remove, subject};
+use super::{Planner, instead, needless, refuse, subject};
 use crate::ast::{Rule, Value};
-use crate::diagnostic::{Code, Suggestion};
+use crate::diagnostic::{Code, Suggestion, Verdict};
 use crate::diff::members;
 use crate::print::Printer;
 use crate::step::Action;
@@ -45,11 +45,7 @@ impl Planner<'_> {
             Action::Move { to, .. } => to.first() == Some(&place),
             _ => false,
         }) {
-            return refuse(
-                rule.span,
-                format!("another rule sets `{path}`"),
-                remove(rule, "keep one of them"),
-            );
+            return needless(rule, format!("another rule sets `{path}`"), "keep one of them");
         }
         let literal = literal(types, field, value).map_err(|mut error| {
             error.code = Code::MigrationInvalid;
@@ -66,7 +62,7 @@ impl Planner<'_> {
 }
 
 /// Reads a value for the field, or for the `T` of a `T?`, within every constraint on the way there.
-fn literal(types: &Types, field: &Field, value: &Value) -> Result<Literal, Refusal> {
+fn literal(types: &Types, field: &Field, value: &Value) -> Verdict<Literal> {
     let Type::Option(item) = types.resolve(&field.ty) else {
         return validate::literal(types, &field.ty, &field.attributes, value);
     };

@@ -15,7 +15,7 @@ use savewright_model::{Change, Field, Member, Place, Schema, Stored, Type, compa
 pub(crate) use undeclared::{ChangeKind, UndeclaredChange};
 
 use crate::ast::Rule;
-use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
+use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion, Verdict};
 use crate::diff::{Retired, Versions, members};
 use crate::step::{Action, Step};
 use crate::validate::Validated;
@@ -165,8 +165,13 @@ fn invalid(span: Span, message: impl Into<String>) -> Diagnostic {
 }
 
 /// Refuses a rule, with one way out.
-fn refuse<T>(span: Span, message: impl Into<String>, help: impl Into<Help>) -> Result<T, Refusal> {
+fn refuse<T>(span: Span, message: impl Into<String>, help: impl Into<Help>) -> Verdict<T> {
     Err(invalid(span, message).help(help).into())
+}
+
+/// Refuses a rule that is best removed.
+fn needless<T>(rule: &Rule, message: impl Into<String>, help: &str) -> Verdict<T> {
+    refuse(rule.span, message, remove(rule, help))
 }
 
 /// Makes the fix that removes a rule.

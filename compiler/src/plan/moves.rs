@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use savewright_model::{Change, Field, Member, Place, Type, TypeDef};
 
 use super::rules::Resolved;
-use super::{Planner, Refusal, instead, invalid, refuse, subject};
+use super::{Planner, instead, invalid, refuse, subject};
 use crate::ast::{Path, Rule, RuleKind};
-use crate::diagnostic::Help;
+use crate::diagnostic::{Help, Verdict};
 use crate::diff::{members, reach};
 use crate::print::Printer;
 use crate::step::Action;
@@ -35,7 +35,7 @@ impl<'a> Planner<'a> {
         moves
     }
 
-    fn source(&self, rule: &Rule) -> Result<Vec<Place>, Refusal> {
+    fn source(&self, rule: &Rule) -> Verdict<Vec<Place>> {
         let (old, path) = (self.versions.old, &rule.subject);
         let (first, rest) = subject::resolve_start(old, &path.segments[0].value, path)
             .map_err(|refusal| self.with_old_names_note(rule, refusal))?;
@@ -94,7 +94,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Refuses a move through a field that a hook takes or makes, since the hook would undo it.
-    fn require_no_hook(&self, rule: &Rule, place: &Place) -> Result<(), Refusal> {
+    fn require_no_hook(&self, rule: &Rule, place: &Place) -> Verdict {
         let own = self.declared.get(place).copied();
         let own = own.filter(|own| matches!(own.kind, RuleKind::Custom | RuleKind::Convert));
         match own.or(self.whole_conversion(&place.type_name)) {
@@ -103,12 +103,7 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn destination(
-        &self,
-        rule: &Rule,
-        first: &Place,
-        target: &Path,
-    ) -> Result<Vec<Place>, Refusal> {
+    fn destination(&self, rule: &Rule, first: &Place, target: &Path) -> Verdict<Vec<Place>> {
         let (new, start) = (self.versions.new, members::owner(&self.versions.new_place(first)));
         let written = &target.segments[0].value;
         let elsewhere = || {
@@ -154,7 +149,7 @@ impl<'a> Planner<'a> {
 
     /// Refuses a move that fills an option with its struct's default, if two of those would share a
     /// key.
-    fn require_no_default_key(&self, rule: &Rule, to: &[Place]) -> Result<(), Refusal> {
+    fn require_no_default_key(&self, rule: &Rule, to: &[Place]) -> Verdict {
         let types = &self.versions.new.types;
         let Some((last, way)) = to.split_last() else { return Ok(()) };
         let moves_key = members::field(types, last).is_some_and(|field| field.attributes.key)
@@ -173,13 +168,7 @@ impl<'a> Planner<'a> {
         Ok(())
     }
 
-    fn require_lossless(
-        &self,
-        rule: &Rule,
-        target: &Path,
-        old: &Field,
-        new: &Field,
-    ) -> Result<(), Refusal> {
+    fn require_lossless(&self, rule: &Rule, target: &Path, old: &Field, new: &Field) -> Verdict {
         // What was a key fits a field that is none, though not the other way round.
         let mut source = old.clone();
         source.attributes.key &= new.attributes.key;

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use savewright_model::{Member, Place};
 
 use super::undeclared::{ChangeKind, UndeclaredChange};
-use super::{Input, Plan, Planner, Refusal, invalid, refuse, remove, subject};
+use super::{Input, Plan, Planner, Refusal, invalid, needless, refuse, remove, subject};
 use crate::ast::{Name, Path, Rule, RuleKind};
+use crate::diagnostic::Verdict;
 use crate::diff::members;
 
 /// Starts a plan with the types that are renamed. It comes with the types that a refused `rename`
@@ -52,7 +53,7 @@ fn check_type_rename(
     rule: &Rule,
     target: &Path,
     accepted: &BTreeMap<&str, (&Rule, String)>,
-) -> Result<(), Refusal> {
+) -> Verdict {
     let (name, new_name) = (subject::resolve(old, &rule.subject)?.type_name, target.to_string());
     if new.types.get(&new_name).is_none() && !validated.broken.contains(&new_name) {
         let message = format!("the draft of `{}` holds no type `{new_name}`", new.root);
@@ -60,8 +61,7 @@ fn check_type_rename(
         return Err(invalid(target.span, message).did_you_mean(&new_name, known).into());
     }
     if name == new_name {
-        let help = remove(rule, "remove this rule");
-        return refuse(rule.span, format!("`{name}` keeps its name"), help);
+        return needless(rule, format!("`{name}` keeps its name"), "remove this rule");
     }
     if (name == old.root) != (new_name == new.root) {
         let message = "a `save` and a type inside it cannot take each other's place";
@@ -96,12 +96,7 @@ fn pair_roots(input: Input<'_>, plan: &mut Plan, misnamed: &BTreeSet<String>) ->
 impl<'a> Planner<'a> {
     /// Accepts a rule such as `rename Player.hp -> health`. The table checks that the new name has
     /// the right ID.
-    pub(super) fn rename_member(
-        &mut self,
-        rule: &Rule,
-        place: &Place,
-        target: &Path,
-    ) -> Result<(), Refusal> {
+    pub(super) fn rename_member(&mut self, rule: &Rule, place: &Place, target: &Path) -> Verdict {
         let (path, new) = (self.old_path(place), self.versions.new);
         let at = self.versions.new_place(place);
         let name = self.sibling_name(&at, target)?;
@@ -123,11 +118,7 @@ impl<'a> Planner<'a> {
 
     /// Returns the name in a right side that is `Fists` or `Weapon.Fists`. `at` lies in the new
     /// version.
-    pub(super) fn sibling_name<'p>(
-        &self,
-        at: &Place,
-        target: &'p Path,
-    ) -> Result<&'p Name, Refusal> {
+    pub(super) fn sibling_name<'p>(&self, at: &Place, target: &'p Path) -> Verdict<&'p Name> {
         let owner = members::owner(at);
         let owners = [self.new_path(&owner), self.old_path(&self.versions.old_place(&owner))];
         let name = &target.segments[target.segments.len() - 1];

@@ -2,13 +2,14 @@
 
 use savewright_model::{Change, Member, Place};
 
-use super::{Planner, Refusal, invalid, refuse, remove, subject};
+use super::{Planner, Refusal, invalid, needless, refuse, remove, subject};
 use crate::ast::{Rule, RuleKind};
+use crate::diagnostic::Verdict;
 use crate::diff::{Difference, members};
 use crate::step::Action;
 
 /// An action and the canonical spelling of its rule.
-pub(super) type Resolved = Result<(Action, String), Refusal>;
+pub(super) type Resolved = Verdict<(Action, String)>;
 
 impl<'a> Planner<'a> {
     pub(super) fn resolve_rules(&mut self, rules: &[&'a Rule]) {
@@ -61,7 +62,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Returns what the left side names, in a type that is still there.
-    fn subject(&self, rule: &Rule) -> Result<Place, Refusal> {
+    fn subject(&self, rule: &Rule) -> Verdict<Place> {
         let place = subject::resolve(self.versions.old, &rule.subject)
             .map_err(|refusal| self.with_old_names_note(rule, refusal))?;
         self.require_kept_owner(rule, &place)?;
@@ -76,15 +77,11 @@ impl<'a> Planner<'a> {
         refusal.note(format!("the left side of a rule uses the names of version {version}")).into()
     }
 
-    pub(super) fn require_kept_owner(&self, rule: &Rule, place: &Place) -> Result<(), Refusal> {
+    pub(super) fn require_kept_owner(&self, rule: &Rule, place: &Place) -> Verdict {
         let name = &place.type_name;
         if self.versions.new_def(name).is_none() {
             let help = "remove this rule: only the fields that held it need one";
-            return refuse(
-                rule.span,
-                format!("the draft no longer holds a `{name}`"),
-                remove(rule, help),
-            );
+            return needless(rule, format!("the draft no longer holds a `{name}`"), help);
         }
         let owner = members::owner(place);
         if owner.member != Member::Whole && self.successor(&owner).is_none() {
@@ -111,7 +108,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Makes this the one rule that decides what becomes of a value, or refuses it as the second.
-    pub(super) fn claim(&mut self, rule: &'a Rule, place: &Place) -> Result<(), Refusal> {
+    pub(super) fn claim(&mut self, rule: &'a Rule, place: &Place) -> Verdict {
         self.excused.insert(place.clone());
         if let Some(first) = self.declared.get(place) {
             return Err(self.conflict(rule, first, &self.old_path(place)));

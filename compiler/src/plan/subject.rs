@@ -2,8 +2,9 @@
 
 use savewright_model::{Member, Place, Schema, Type, TypeDef, Types};
 
-use super::{Refusal, invalid};
+use super::invalid;
 use crate::ast::{Name, Path};
+use crate::diagnostic::Verdict;
 use crate::diff::members::{self, Entry};
 
 /// Returns what a path names in one version, and the segments that go on past a field.
@@ -11,7 +12,7 @@ pub(super) fn resolve_start<'p>(
     schema: &Schema,
     type_name: &str,
     path: &'p Path,
-) -> Result<(Place, &'p [Name]), Refusal> {
+) -> Verdict<(Place, &'p [Name])> {
     let types = &schema.types;
     let Some(def) = types.get(type_name) else {
         let message = format!("version {} has no type `{type_name}`", schema.version);
@@ -33,7 +34,7 @@ pub(super) fn resolve_start<'p>(
 }
 
 /// Returns the type or member that a whole path names.
-pub(super) fn resolve(schema: &Schema, path: &Path) -> Result<Place, Refusal> {
+pub(super) fn resolve(schema: &Schema, path: &Path) -> Verdict<Place> {
     let (place, rest) = resolve_start(schema, &path.segments[0].value, path)?;
     let Some(next) = rest.first() else { return Ok(place) };
     let field = members::path(&schema.types, &place);
@@ -53,11 +54,15 @@ pub(super) fn resolve_chain(
     first: Place,
     rest: &[Name],
     through_options: bool,
-) -> Result<Vec<Place>, Refusal> {
+) -> Verdict<Vec<Place>> {
     let mut chain = vec![first];
     for name in rest {
         let last = &chain[chain.len() - 1];
-        let Some((held, def)) = held_struct(&schema.types, last, through_options) else {
+        let ty = members::field(&schema.types, last).map(|field| match &field.ty {
+            Type::Option(item) if through_options => item,
+            ty => ty,
+        });
+        let Some((held, def)) = ty.and_then(|ty| as_struct(&schema.types, ty)) else {
             let path = members::path(&schema.types, last);
             let error = invalid(name.span, format!("`move` cannot reach through `{path}`"))
                 .note("each field on the way must hold exactly one struct")
@@ -70,15 +75,7 @@ pub(super) fn resolve_chain(
     Ok(chain)
 }
 
-fn held_struct<'a>(
-    types: &'a Types,
-    place: &Place,
-    through_options: bool,
-) -> Option<(&'a str, &'a TypeDef)> {
-    let ty = match &members::field(types, place)?.ty {
-        Type::Option(item) if through_options => item,
-        ty => ty,
-    };
+fn as_struct<'a>(types: &'a Types, ty: &'a Type) -> Option<(&'a str, &'a TypeDef)> {
     let Type::Named(name) = ty else { return None };
     Some((name, types.get(name).filter(|def| matches!(def, TypeDef::Struct(_)))?))
 }
@@ -89,7 +86,7 @@ pub(super) fn choose<'a>(
     owner: &Place,
     choices: &[Entry<'a>],
     name: &Name,
-) -> Result<Entry<'a>, Refusal> {
+) -> Verdict<Entry<'a>> {
     choices.iter().copied().find(|entry| entry.name == name.value).ok_or_else(|| {
         let path = members::path(&schema.types, owner);
         let noun = choices.first().map_or("member", |entry| members::noun(entry.member));

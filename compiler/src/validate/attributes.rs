@@ -123,22 +123,17 @@ pub(super) fn marks_one_field(checker: &mut Checker<'_>, owner: &Declaration, fi
     }
 }
 
-/// Checks an enum's `@wire(int)`, and says whether it has one. A protobuf enum is a bare number,
+/// Checks an enum's `@wire(int)`. A protobuf enum is a bare number,
 /// with no room for fields.
-pub(super) fn is_int_enum(
-    checker: &mut Checker<'_>,
-    owner: &Declaration,
-    variants: &[Variant],
-) -> bool {
-    let Some(wire) = find(&owner.attributes, "wire") else { return false };
+pub(super) fn check_int_enum(checker: &mut Checker<'_>, owner: &Declaration, all: &[Variant]) {
+    let Some(wire) = find(&owner.attributes, "wire") else { return };
     if only_word(wire) != Some("int") {
         checker.report(owner, invalid(wire.span, format!("an enum can only be `{wire}(int)`")));
-    } else if let Some(variant) = variants.iter().find(|variant| !variant.fields.is_empty()) {
+    } else if let Some(variant) = all.iter().find(|variant| !variant.fields.is_empty()) {
         let fault = invalid(wire.span, format!("`{wire}(int)` needs an enum of unit variants"))
             .related(variant.name.span, "this one has fields");
         checker.report(owner, fault);
     }
-    true
 }
 
 /// Returns where the one valid `@other` variant is written. It stands for all IDs that are not

@@ -13,26 +13,22 @@ pub(super) fn read(
     field: &FieldLike<'_>,
     faults: &mut Vec<Diagnostic>,
 ) -> Attributes {
-    fn one<T>(
-        attribute: Option<&Attribute>,
-        faults: &mut Vec<Diagnostic>,
-        read: impl FnOnce(&Attribute) -> Verdict<T>,
-    ) -> Option<T> {
-        read(attribute?).map_err(|fault| faults.push(*fault)).ok()
+    fn one<T>(faults: &mut Vec<Diagnostic>, verdict: Option<Verdict<T>>) -> Option<T> {
+        verdict?.map_err(|fault| faults.push(*fault)).ok()
     }
     let (ty, named) = (&field.ty, |name| find(field.attributes, name));
     let on_field = |name| named(name).filter(|_| field.is_field());
     let on_section = |name| on_field(name).filter(|_| field.owner.version.is_some());
     Attributes {
-        range: one(named("range"), faults, |each| range(types, ty, each)),
-        max_len: one(named("max_len"), faults, |each| max_len(types, ty, each)),
-        quantize: one(named("quantize"), faults, |each| quantize(types, ty, each)),
-        wire: one(named("wire"), faults, |each| wire(ty, each)).unwrap_or_default(),
-        key: one(on_field("key"), faults, |each| key(types, ty, each)).is_some(),
+        range: one(faults, named("range").map(|each| range(types, ty, each))),
+        max_len: one(faults, named("max_len").map(|each| max_len(types, ty, each))),
+        quantize: one(faults, named("quantize").map(|each| quantize(types, ty, each))),
+        wire: one(faults, named("wire").map(|each| wire(ty, each))).unwrap_or_default(),
+        key: one(faults, on_field("key").map(|each| key(types, ty, each))).is_some(),
         summary: on_section("summary").is_some(),
-        split: one(on_section("split"), faults, |each| split(types, field, each)).is_some(),
-        merge: one(on_field("merge"), faults, |each| merge(types, ty, each)),
-        oneof: one(on_field("oneof"), faults, |each| oneof(field, each)),
+        split: one(faults, on_section("split").map(|each| split(types, field, each))).is_some(),
+        merge: one(faults, on_field("merge").map(|each| merge(types, ty, each))),
+        oneof: one(faults, on_field("oneof").map(|each| oneof(field, each))),
     }
 }
 

@@ -148,8 +148,9 @@ fn enumeration<'a>(
     owner: &'a Declaration,
     written: &'a [ast::Variant],
 ) -> Enum {
-    let as_int = attributes::is_int_enum(checker, owner, written);
-    let mut members = Members::new(owner, MemberKind::of(owner));
+    attributes::check_int_enum(checker, owner, written);
+    let kind = MemberKind::of(owner);
+    let (mut members, as_int) = (Members::new(owner, kind), kind == MemberKind::IntVariant);
     let mut def = Enum { variants: Vec::new(), other: None, as_int };
     let other = attributes::other_variant(checker, owner, written);
     let is_other = |each: &ast::Variant| attributes::find(&each.attributes, "other").is_some();
@@ -181,11 +182,7 @@ fn enumeration<'a>(
     def
 }
 
-fn flags<'a>(
-    checker: &mut Checker<'a>,
-    owner: &'a Declaration,
-    written: &'a [ast::Variant],
-) -> Vec<Flag> {
+fn flags(checker: &mut Checker<'_>, owner: &Declaration, written: &[ast::Variant]) -> Vec<Flag> {
     let mut members = Members::new(owner, MemberKind::Flag);
     let mut flags = Vec::new();
     for each in written {
@@ -211,15 +208,10 @@ fn spans(owner: &Declaration, member: MemberRef<'_>) -> Spans {
     Spans { whole, name, id: member.id.map_or(name, |id| id.span), ty: name, syntax }
 }
 
-fn record_variant(
-    checker: &mut Checker<'_>,
-    owner: &Declaration,
-    member: Member,
-    variant: &ast::Variant,
-) {
-    let spans = spans(owner, variant.into());
-    let note = Note { docs: variant.docs.clone(), ..Note::default() };
-    record(checker, &Place::new(&owner.name.value, member), spans, note);
+fn record_variant(checker: &mut Checker<'_>, owner: &Declaration, at: Member, own: &ast::Variant) {
+    let spans = spans(owner, own.into());
+    let note = Note { docs: own.docs.clone(), ..Note::default() };
+    record(checker, &Place::new(&owner.name.value, at), spans, note);
 }
 
 fn record(checker: &mut Checker<'_>, place: &Place, spans: Spans, note: Note) {

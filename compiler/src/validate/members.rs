@@ -91,12 +91,8 @@ impl<'a> Members<'a> {
     }
 
     /// Checks a member's ID and name, and returns the ID if both are good.
-    pub(super) fn admit(
-        &mut self,
-        checker: &mut Checker<'_>,
-        member: MemberRef<'a>,
-    ) -> Option<i64> {
-        let MemberRef { id, name, span, .. } = member;
+    pub(super) fn admit(&mut self, checker: &mut Checker<'_>, own: MemberRef<'a>) -> Option<i64> {
+        let MemberRef { id, name, span, .. } = own;
         let fault = match id {
             None => Some(self.id_is_missing(name)),
             Some(id) => self.id_is_invalid(id).or_else(|| self.id_is_taken(id, name)),
@@ -112,10 +108,10 @@ impl<'a> Members<'a> {
         let help = if is_copy {
             Help::fix("remove one of the two", Suggestion::RemoveMember(span))
         } else {
-            let take = Suggestion::TakeFreeId { at: member.id_span(), shown: None };
+            let take = Suggestion::TakeFreeId { at: own.id_span(), shown: None };
             Help::fix(format!("give `{name}` a free ID"), take)
         };
-        let advice = self.owner.syntax.id_advice.filter(|_| member.id.is_none());
+        let advice = self.owner.syntax.id_advice.filter(|_| own.id.is_none());
         checker.report(self.owner, fault.help(help).helps(advice));
         None
     }

@@ -25,7 +25,7 @@ pub(crate) use self::broken_members::BrokenMembers;
 pub(crate) use self::literal::duration;
 pub(crate) use self::members::{MemberKind, rust_spelling};
 use crate::ast::{self, Items, Value};
-use crate::diagnostic::{Diagnostic, Help, Span, Suggestion, Syntax};
+use crate::diagnostic::{Diagnostic, Help, Span, Suggestion, Syntax, Verdict};
 use crate::notes::Note;
 
 /// What the sources mean, as far as they are valid.
@@ -116,9 +116,6 @@ pub(crate) fn read_released(
 pub fn literal(types: &Types, ty: &Type, bounds: &Attributes, value: &Value) -> Verdict<Literal> {
     constraints::checked_literal(types, ty, bounds, value, "@")
 }
-
-/// The result of a check that stops at its first error.
-type Verdict<T> = Result<T, Box<Diagnostic>>;
 
 /// What the checks share.
 struct Checker<'a> {

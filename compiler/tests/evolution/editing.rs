@@ -94,7 +94,7 @@ fn scaffold_keeps_the_encoding_and_the_line_ends() {
     team.put(SCHEMA, encode("// é\nsave G version 1 { 1 a: u8  2 b: u8 }\n"));
     let expected =
         "// é\nsave G version 2 { 1 a: u8  2 b: u8 }\n\nmigration 1 -> 2 {\n    custom G.c\n}\n";
-    assert_eq!(edit::scaffold(team.project).writes[0].bytes, encode(expected));
+    assert_eq!(edit::scaffold(team.project, &[]).writes[0].bytes, encode(expected));
 }
 
 #[test]

@@ -76,7 +76,7 @@ impl Team {
 
     /// Gives the summary.
     fn scaffold(&mut self) -> Vec<String> {
-        let scaffolded = edit::scaffold(self.project.clone());
+        let scaffolded = edit::scaffold(self.project.clone(), &[]);
         self.project = scaffolded.project;
         scaffolded.summary
     }

@@ -62,7 +62,7 @@ pub fn release(dir: &Path) {
 }
 
 pub fn scaffold(dir: &Path) {
-    write(dir, edit::scaffold(Project::read(dir).unwrap()).writes);
+    write(dir, edit::scaffold(Project::read(dir).unwrap(), &[]).writes);
 }
 
 fn write(dir: &Path, writes: Vec<edit::Write>) {

@@ -31,7 +31,7 @@ fn save_of(version: u32, schema: &str, rules: &str, data: &str, format: Format) 
     let schema = format!("{schema}\nmigration {from} -> {version} {{ {rules} }}");
     project.put("schemas/inn.history".as_ref(), released.as_bytes());
     project.put("schemas/inn.saveschema".as_ref(), schema.as_bytes());
-    let project = savewright_compiler::edit::scaffold(project).project;
+    let project = savewright_compiler::edit::scaffold(project, &[]).project;
     let outcome = driver::check(&project, &driver::Options::default());
     let checked = outcome.checked.unwrap_or_else(|| panic!("{:#?}", outcome.diagnostics));
     let (timeline, limits) = (&checked.roots[0].timeline, Limits::default());

@@ -68,10 +68,8 @@ fn helps(draft: &Draft<'_>, absence: &Absence, fault: &WrongDefault) -> Vec<Help
     };
     let write = |field: &Field, value: String| {
         let (syntax, ty, shown) = (spans.syntax, spans.ty, format!("{}: …", field.name));
-        syntax.fix(
-            syntax.default_advice,
-            Suggestion::SetDefault { field: spans.whole, ty, value, shown },
-        )
+        let suggestion = Suggestion::SetDefault { field: spans.whole, ty, value, shown };
+        syntax.fix(syntax.default_advice, suggestion)
     };
     let mut helps = Vec::new();
     match (&fault.cause, members::field(types, &fault.field), &fault.value) {
@@ -90,9 +88,8 @@ fn helps(draft: &Draft<'_>, absence: &Absence, fault: &WrongDefault) -> Vec<Help
             return vec![write(field, Printer::new(types).literal(&field.ty, value))];
         }
         (cause, Some(field), None) => {
-            helps.extend(
-                takes_literal(types, &field.ty).then(|| write(field, "…".into()).text.into()),
-            );
+            let blank = write(field, "…".into()).text;
+            helps.extend(takes_literal(types, &field.ty).then_some(blank.into()));
             if !matches!(cause, Cause::Rotation)
                 && code.is_some_and(|own| own.says_more_than_its_type())
             {

@@ -10,6 +10,7 @@ mod tokens;
 use grammar::{Grammar, Rule};
 pub use layout::format;
 use pest::Parser as _;
+pub(crate) use tokens::comment_lines;
 
 use crate::ast::{self, Items, Spanned};
 use crate::diagnostic::{Code, Diagnostic, FileId, Sources, Span};

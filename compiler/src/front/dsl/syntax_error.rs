@@ -56,13 +56,9 @@ impl Reader<'_> {
                 _ => {}
             }
         }
-        let diagnostic =
-            Diagnostic::error(Code::Syntax, self.span_at(self.end_before(at)), "a `}` is missing");
-        Some(
-            diagnostic
-                .label("write `}` here")
-                .related(self.span_at(open.pop()?.range()), "to close this"),
-        )
+        let (end, open) = (self.span_at(self.end_before(at)), self.span_at(open.pop()?.range()));
+        let error = Diagnostic::error(Code::Syntax, end, "a `}` is missing");
+        Some(error.label("write `}` here").related(open, "to close this"))
     }
 
     fn unexpected(&self, token: Token<'_>, expected: &[&str]) -> Diagnostic {

@@ -84,6 +84,15 @@ fn string_len(rest: &str) -> Option<usize> {
     })
 }
 
+/// Lists the lines of all comments in a text, without their marks and without those that are blank.
+pub(crate) fn comment_lines(text: &str) -> impl Iterator<Item = &str> {
+    let bodies = comments(text).map(|Token { text, .. }| {
+        text.strip_prefix("/*").and_then(|rest| rest.strip_suffix("*/")).unwrap_or(text)
+    });
+    let lines = bodies.flat_map(str::lines).map(|line| line.trim_start_matches('/').trim());
+    lines.filter(|line| !line.is_empty())
+}
+
 /// Lists the lines of the `///` comments in the gap between two tokens.
 pub(super) fn docs(gap: &str) -> Vec<String> {
     let lines = comments(gap).filter_map(|token| token.text.strip_prefix("///"));

@@ -180,12 +180,8 @@ impl Arguments {
     pub fn expect_none(self, why: &str, reader: &mut Reader<'_>) {
         for (written, span) in self.0 {
             let message = format!("`{}` has no effect on {why}", written.key);
-            reader.refuse(
-                Code::InvalidAttribute,
-                span,
-                message,
-                Help::fix("remove it", Suggestion::Remove(span)),
-            );
+            let help = Help::fix("remove it", Suggestion::Remove(span));
+            reader.refuse(Code::InvalidAttribute, span, message, help);
         }
     }
 }

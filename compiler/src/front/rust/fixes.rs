@@ -68,11 +68,8 @@ fn add_argument(sources: &Sources, member: Span, argument: &str, condition: Opti
     }
     let indent = before.rsplit('\n').next().filter(|start| start.trim().is_empty());
     let gap = indent.map_or(" ".to_owned(), |indent| format!("\n{indent}"));
-    Edit::insert(
-        member.file,
-        member.start,
-        attribute(&format!("save({argument})"), condition) + &gap,
-    )
+    let own = attribute(&format!("save({argument})"), condition);
+    Edit::insert(member.file, member.start, own + &gap)
 }
 
 /// Writes a `#[migration(…)]` after the attribute that has the root's version.

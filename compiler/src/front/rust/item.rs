@@ -199,19 +199,17 @@ fn migration(
         return Some(&attribute.meta).filter(is_block).cloned();
     };
     let block = inner.iter().find(is_block)?;
-    let (message, help) = match derived_if {
+    let (message, form) = match derived_if {
         Some(own) if own.to_string() == condition.to_string() && inner.len() == 1 => {
             return Some(block.clone());
         }
         Some(_) => (
             "a migration needs a `cfg_attr` to itself, with the condition of the derive",
-            "write it as `#[cfg_attr(…, migration(…))]`; `savewright release` takes it away again",
+            "cfg_attr(…, migration(…))",
         ),
-        None => (
-            "a migration cannot be under `cfg_attr`",
-            "write it as `#[migration(…)]`; `savewright release` takes it away again",
-        ),
+        None => ("a migration cannot be under `cfg_attr`", "migration(…)"),
     };
+    let help = format!("write it as `#[{form}]`; `savewright release` takes it away again");
     reader.refuse(Code::MigrationInvalid, reader.span(block), message, help);
     None
 }

@@ -78,15 +78,9 @@ impl<'a> Planner<'a> {
 
     /// Checks the members that have no error, since an error in one hides nothing about the others.
     fn sound_members(&mut self, (old_type, old): Named<'a>, (new_type, new): Named<'a>) {
-        if let Some(broken_members) = self
-            .input
-            .validated
-            .broken_members
-            .get(new_type)
-            .filter(|_| old.keyword() == new.keyword())
-        {
-            let (old, new) =
-                (members::sound(old, broken_members), members::sound(new, broken_members));
+        let Some(broken) = self.input.validated.broken_members.get(new_type) else { return };
+        if old.keyword() == new.keyword() {
+            let (old, new) = (members::sound(old, broken), members::sound(new, broken));
             self.check_siblings(&Siblings { old_type, new_type, old, new });
         }
     }
@@ -98,11 +92,7 @@ impl<'a> Planner<'a> {
         let both = Siblings { old_type: name, new_type: name, old: Vec::new(), new };
         for entry in &both.new {
             let owner = members::owner(&Place::new(name, entry.member));
-            if !self
-                .undeclared
-                .iter()
-                .any(|f| f.new == owner && matches!(f.kind, ChangeKind::IdReused { .. }))
-            {
+            if !self.undeclared.iter().any(|each| each.new == owner && each.is_reuse()) {
                 self.retired_id_reused(&both, *entry);
             }
         }

@@ -136,24 +136,17 @@ fn number(
     known: &BTreeMap<Ident, i128>,
     outside: &mut dyn FnMut(&Expr) -> Option<i128>,
 ) -> Option<i128> {
-    match expr {
-        Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(number), .. }) => number.base10_parse().ok(),
-        Expr::Paren(inner) => number(&inner.expr, known, outside),
-        Expr::Cast(inner) => number(&inner.expr, known, outside),
+    arithmetic(expr, &mut |leaf| match leaf {
         Expr::Unary(syn::ExprUnary { op: syn::UnOp::Not(_), expr, .. }) => {
             Some(!number(expr, known, outside)?)
         }
-        Expr::Binary(both) => {
-            let left = number(&both.left, known, outside)?;
-            arithmetic(left, &both.op, number(&both.right, known, outside)?)
-        }
         Expr::Path(path) => {
             let is_max = path.path.segments.iter().skip(1).any(|each| each.ident == "MAX");
-            outside(expr).or(is_max.then_some(!0))
+            outside(leaf).or(is_max.then_some(!0))
         }
         Expr::MethodCall(call) if call.method == "bits" => set(&call.receiver, known),
         _ => None,
-    }
+    })
 }
 
 /// Returns the bits of a value of the type itself, like `Self::WET.union(Self::LIT)`.

@@ -6,7 +6,7 @@ use super::evaluator::{self, Evaluator};
 use super::initial::{Initial, InitialKind, Part};
 use super::modules::Site;
 use super::{Scan, lints, locator};
-use crate::ast::{self, Items, Spanned, TypeExpr, TypeKind, Value, ValueKind};
+use crate::ast::{self, Spanned, TypeExpr, TypeKind, Value, ValueKind};
 use crate::diagnostic::Span;
 use crate::front::rust::item::{Body, Field, Fields, Item, Variant, last_name};
 use crate::front::rust::serde::Serde;
@@ -60,7 +60,7 @@ impl FieldCode {
 }
 
 /// Reads the code around the types that the roots reach.
-pub(super) fn read(scan: &mut Scan<'_>, schema: &Items, reached: &[(Site, Item)]) {
+pub(super) fn read(scan: &mut Scan<'_>, reached: &[(Site, Item)]) {
     let impls = evaluator::default_impls(&mut scan.names);
     for (site, item) in reached {
         let evaluator = &mut Evaluator::new(&mut scan.names, *site);
@@ -92,7 +92,7 @@ pub(super) fn read(scan: &mut Scan<'_>, schema: &Items, reached: &[(Site, Item)]
         }
         let own = of_type(item, default.clone());
         found.types.extend(own.map(|own| (item.name.value.clone(), own)));
-        let lints = lints::find(scan, schema, *site, item, default.as_ref());
+        let lints = lints::find(scan, *site, item, default.as_ref());
         scan.result.lints.extend(lints);
     }
     hand_down(&scan.result.items.declarations, &mut scan.result.defaults);

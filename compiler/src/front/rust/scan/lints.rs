@@ -18,14 +18,13 @@ use crate::front::rust::{span_of, types};
 /// Runs the lints on one type. `default` is what its hand-written `Default` gives.
 pub(super) fn find(
     scan: &mut Scan<'_>,
-    schema: &Items,
     site: Site,
     item: &Item,
     default: Option<&Initial>,
 ) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for field in item.fields() {
-        found.extend(hidden_enum(scan, schema, site, field));
+        found.extend(hidden_enum(scan, site, field));
         found.extend(skipped_by_serde_only(field));
     }
     if let (Body::Struct(fields) | Body::Newtype(fields) | Body::Bools(fields), Some(default)) =
@@ -37,17 +36,12 @@ pub(super) fn find(
 }
 
 /// Finds an enum behind `as = u8`, where the history sees a number whatever becomes of the variants.
-fn hidden_enum(
-    scan: &mut Scan<'_>,
-    schema: &Items,
-    site: Site,
-    field: &Field,
-) -> Option<Diagnostic> {
+fn hidden_enum(scan: &mut Scan<'_>, site: Site, field: &Field) -> Option<Diagnostic> {
     let stored_as = field.stored_as.as_ref()?;
-    if held_enum(scan, schema, site, stored_as).is_some() {
+    if held_enum(scan, site, stored_as).is_some() {
         return None;
     }
-    let Name { value: name, span: declaration } = held_enum(scan, schema, site, &field.ty)?;
+    let Name { value: name, span: declaration } = held_enum(scan, site, &field.ty)?;
     let span = span_of(&locator(site.span), stored_as);
     let error = Diagnostic::error(Code::InvalidType, span, format!("`as` hides the variants of `{name}` from the history"))
         .related(declaration, "declared here")
@@ -62,7 +56,7 @@ const WRAPPERS: [&str; 7] = ["Option", "Box", "Rc", "Arc", "Cell", "RefCell", "M
 
 /// Returns the declaration of an enum in the game's Rust or in its schema files, which the type is
 /// or holds.
-fn held_enum(scan: &mut Scan<'_>, schema: &Items, site: Site, ty: &syn::Type) -> Option<Name> {
+fn held_enum(scan: &mut Scan<'_>, site: Site, ty: &syn::Type) -> Option<Name> {
     // With each type comes whether a value of it is held: `Id<Mob>` holds none of a mob's fields.
     let (mut waiting, mut seen) = (vec![(site.module, ty.clone(), true)], BTreeSet::new());
     while let Some((module, ty, is_held)) = waiting.pop() {
@@ -110,7 +104,7 @@ fn held_enum(scan: &mut Scan<'_>, schema: &Items, site: Site, ty: &syn::Type) ->
                     }
                 }
                 Meaning::Generated(name) => {
-                    if let Some(found) = schema_enum(schema, name, is_held) {
+                    if let Some(found) = schema_enum(scan.schema, name, is_held) {
                         return Some(found);
                     }
                 }

@@ -62,6 +62,8 @@ pub(crate) struct DerivedRoot {
 
 struct Scan<'a> {
     pub names: Names<'a>,
+    /// The contents of the package's schema files.
+    schema: &'a Items,
     pub result: Scanned,
     /// The name of each type that was reached, by its span, since two crates can share a file.
     reached: BTreeMap<Span, String>,
@@ -95,8 +97,8 @@ fn scan_here(dir: &Path, targets: &[Target], schema: &Items, read: Read<'_>) -> 
         schema.declarations.iter().map(|each| &each.name).chain(&schema.unreadable_types);
     let generated = generated.map(|name| (rust_spelling(&name.value), name.value.clone()));
     let names = Names::new(modules, (dir.to_owned(), generated.collect()));
-    let mut scan =
-        Scan { names, result: Scanned::default(), reached: BTreeMap::new(), waiting: Vec::new() };
+    let (result, reached, waiting) = Default::default();
+    let mut scan = Scan { names, schema, result, reached, waiting };
 
     for site in &own {
         let text = scan.names.modules.text(site.span.file);
@@ -114,7 +116,7 @@ fn scan_here(dir: &Path, targets: &[Target], schema: &Items, read: Read<'_>) -> 
         scan.lower(site, &item);
         lowered.push((site, item));
     }
-    defaults::read(&mut scan, schema, &lowered);
+    defaults::read(&mut scan, &lowered);
     let mut seen: BTreeSet<_> = scan.reached.keys().copied().collect();
     own.into_iter().filter(|site| seen.insert(site.span)).for_each(|site| scan.check_alone(site));
 

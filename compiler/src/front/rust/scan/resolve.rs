@@ -113,28 +113,26 @@ impl<'a> Resolver<'_, 'a> {
 
     fn evaluate(&mut self, expr: &Expr, span: Span) -> Option<i128> {
         self.spend(1, span)?;
-        match expr {
-            Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(number), .. }) => {
-                number.base10_parse().ok()
-            }
-            Expr::Paren(inner) => self.evaluate(&inner.expr, span),
-            Expr::Cast(inner) => self.evaluate(&inner.expr, span),
-            Expr::Binary(both) => {
-                let left = self.evaluate(&both.left, span)?;
-                arithmetic(left, &both.op, self.evaluate(&both.right, span)?)
-            }
-            Expr::Path(path) => {
-                let [Meaning::Constant(site)] = self.meanings(&path.path)[..] else { return None };
-                let constant = self.scan.names.modules.parse::<syn::ItemConst>(site.span).ok()?;
-                self.inside(site, span).evaluate(&constant.expr, span)
-            }
-            _ => None,
-        }
+        arithmetic(expr, &mut |leaf| {
+            let Expr::Path(path) = leaf else { return None };
+            let [Meaning::Constant(site)] = self.meanings(&path.path)[..] else { return None };
+            let constant = self.scan.names.modules.parse::<syn::ItemConst>(site.span).ok()?;
+            self.inside(site, span).evaluate(&constant.expr, span)
+        })
     }
 }
 
-pub(super) fn arithmetic(left: i128, operator: &syn::BinOp, right: i128) -> Option<i128> {
-    match operator {
+/// Works out integer arithmetic. `leaf` gives the value of each operand that is not a number.
+pub(super) fn arithmetic(expr: &Expr, leaf: &mut dyn FnMut(&Expr) -> Option<i128>) -> Option<i128> {
+    let both = match expr {
+        Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(own), .. }) => return own.base10_parse().ok(),
+        Expr::Paren(inner) => return arithmetic(&inner.expr, leaf),
+        Expr::Cast(inner) => return arithmetic(&inner.expr, leaf),
+        Expr::Binary(both) => both,
+        _ => return leaf(expr),
+    };
+    let (left, right) = (arithmetic(&both.left, leaf)?, arithmetic(&both.right, leaf)?);
+    match both.op {
         syn::BinOp::Add(_) => left.checked_add(right),
         syn::BinOp::Sub(_) => left.checked_sub(right),
         syn::BinOp::Mul(_) => left.checked_mul(right),
