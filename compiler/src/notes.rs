@@ -1,4 +1,4 @@
-//! What the sources say beyond meaning.
+//! The parts of a source that shape the generated code and never reach a save.
 
 /// A doc comment and Rust-only attributes. They never reach the history or a file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -35,7 +35,7 @@ pub(super) fn check(
     diagnostics.extend(change.iter().map(|place| not_raised(lineage, place, validated)));
     lineage.must_be_raised = change.is_some();
     for block in blocks {
-        diagnostics.extend(file_block(lineage, block, &schema));
+        diagnostics.extend(admit_block(lineage, block, &schema));
     }
 
     let is_open = is_draft || change.is_some();
@@ -93,7 +93,7 @@ fn first_change(history: &History, new: &Schema, validated: &Validated) -> Optio
 }
 
 /// Keeps a block that is for the next step, and returns an error for any other.
-fn file_block(lineage: &mut Lineage, block: &Migration, schema: &Schema) -> Option<Diagnostic> {
+fn admit_block(lineage: &mut Lineage, block: &Migration, schema: &Schema) -> Option<Diagnostic> {
     let (released, version) = (lineage.released(), lineage.declared.version);
     let is_step = |to: u32| [block.from.value, block.to.value] == [i128::from(to) - 1, to.into()];
     let error = |message| {

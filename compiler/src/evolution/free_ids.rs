@@ -127,17 +127,17 @@ impl UsedIds {
         let id_of = |member: &Member| {
             members::id(*member).filter(|_| members::are_siblings(*member, sibling)).map(i128::from)
         };
-        let (needy, others): (Vec<MemberRef<'a>>, Vec<_>) = all.iter().partition(|m| needs_id(m));
-        let mut written: BTreeSet<_> = others.iter().filter_map(|m| Some(m.id?.value)).collect();
+        let written = all.iter().filter_map(|member| Some(member.id?.value));
+        let mut written: BTreeSet<_> = written.filter(|id| kind.allows(*id)).collect();
         let mut taken: BTreeSet<_> = self.taken.iter().filter_map(id_of).collect();
         taken.extend(&written);
         let choose = |member: MemberRef<'a>| {
             let released = self.released.iter().filter(|(_, name)| *name == member.name.value);
             let own = released.filter_map(|(old, _)| id_of(old)).find(|id| written.insert(*id));
-            let next = taken.last().map_or(0, |last| last.saturating_add(1).max(0));
+            let next = taken.last().map_or(0, |last| (last + 1).max(0));
             let mut ids = (next..=kind.highest()).chain(0..=kind.highest());
             (member, own.or_else(|| ids.find(|id| kind.allows(*id) && taken.insert(*id))))
         };
-        needy.into_iter().map(choose).collect()
+        all.iter().copied().filter(|member| needs_id(member)).map(choose).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Holds each root against its history.
+//! Checks each root against its history.
 
 mod blocks;
 mod change_messages;

@@ -1,5 +1,5 @@
-//! Narrows the errors of a declaration down to its members, so that the others can still be held
-//! against the history.
+//! Finds the members of a declaration that have errors, so that the others can still be compared
+//! with the history.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,4 +1,4 @@
-//! The checks that one schema allows, and the step from syntax to meaning.
+//! Checks one version of a schema on its own, and turns its syntax tree into the model.
 //!
 //! One mistake gives one error: what is wrong is left out of the model, its type is marked as
 //! broken, and later checks keep quiet about whatever they cannot know.
@@ -33,7 +33,7 @@ use crate::notes::Note;
 pub struct Validated {
     /// Every declaration. Those in [`Self::broken`] may lack members.
     pub types: Types,
-    /// What the sources say beyond meaning.
+    /// The doc comments and the Rust-only attributes.
     pub notes: BTreeMap<Place, Note>,
     /// Where each type and member is written.
     pub spans: BTreeMap<Place, Spans>,

@@ -159,3 +159,15 @@ fn a_shared_type_is_fixed_in_the_file_of_each_root_with_an_id_that_all_have_free
     assert!(team.text(other).ends_with("\nmigration H 1 -> 2 {\n    drop S.a\n}\n"));
     assert_eq!(team.rendered(), "");
 }
+
+#[test]
+fn a_member_is_never_offered_the_id_that_it_has() {
+    let types = "struct A { 1 x: u8 }  struct B { 1 y: bool }";
+    let mut team = Team::after(&[&format!("save G version 1 {{ 1 a: A  2 b: B }}  {types}")]);
+    // The bad ID hides `B`, so the two names are not swapped after all.
+    team.edit(
+        "save G version 2 { 1 a: A  0 b: B }  struct B { 1 x: u8 }  struct A { 1 y: bool }
+        migration 1 -> 2 { rename A -> B  rename B -> A }",
+    );
+    team.fix("take the next free ID: `2 y: bool`");
+}

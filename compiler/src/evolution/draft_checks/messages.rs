@@ -1,4 +1,4 @@
-//! Words a wrong default: what a save would get, and the line to write.
+//! Makes the error for a wrong default: what a save would get, and the line to write.
 
 use savewright_model::{Field, Place, Type, TypeDef, Types};
 

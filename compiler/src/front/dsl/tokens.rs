@@ -1,4 +1,4 @@
-//! A rough look at the text that never fails: for what must be known before or without a parse.
+//! Cuts schema text into tokens, for what must be known before or without a parse. It never fails.
 
 use std::ops::Range;
 

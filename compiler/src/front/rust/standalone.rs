@@ -1,4 +1,4 @@
-//! The checks that one derived type allows, with the types that it names unknown.
+//! Checks one derived type on its own, without knowing the types that it names.
 
 use super::item::Item;
 use super::types::{self, Scope, UNKNOWN};

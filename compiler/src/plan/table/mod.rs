@@ -1,4 +1,4 @@
-//! The change table: one function for each row. One mistake gets one change, from the most
+//! The change table: one function for each row. One mistake gets one error, from the most
 //! specific row.
 
 mod ids;

@@ -16,9 +16,9 @@ use crate::front::rust::Reader;
 use crate::front::rust::members::refuse_cfg;
 
 /// The struct that the macro makes of `struct Name: u8 { … }`, or else an ordinary item.
-pub(super) struct Input(pub DeriveInput);
+pub(super) struct ItemOrFlags(pub DeriveInput);
 
-impl Parse for Input {
+impl Parse for ItemOrFlags {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let ahead = input.fork();
         let (attrs, vis) = (syn::Attribute::parse_outer(&ahead)?, ahead.parse()?);

@@ -1,4 +1,4 @@
-//! Rust that compiles, and under which a load could give a wrong value.
+//! Finds Rust that compiles, and under which a load could give a wrong value.
 
 use std::collections::BTreeSet;
 

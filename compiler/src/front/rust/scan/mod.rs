@@ -128,7 +128,7 @@ fn scan_here(dir: &Path, targets: &[Target], schema: &Items, read: Read<'_>) -> 
 impl Scan<'_> {
     fn read(&mut self, site: Site, diagnostics: &mut Vec<Diagnostic>) -> Option<Item> {
         let modules = &self.names.modules;
-        let input = modules.parse::<bitflags::Input>(bitflags::without_flags(modules, site));
+        let input = modules.parse::<bitflags::ItemOrFlags>(bitflags::without_flags(modules, site));
         let input = input.map_err(|message| {
             let fault = Diagnostic::error(Code::Syntax, self.head(site.span), message);
             diagnostics.push(fault.label("in this declaration"));
