@@ -11,9 +11,9 @@ mod schedules;
 
 mod mapping;
 
-mod io;
 mod state;
 
+mod io;
 mod transfer;
 
 mod requests;

@@ -68,6 +68,10 @@ impl SaveRequest {
         Self::UseStore(SaveStore(Arc::new(store)))
     }
 
+    pub(crate) fn loads(&self) -> bool {
+        matches!(self, Self::Load(_) | Self::Continue | Self::LoadAutosave | Self::LoadKept(_))
+    }
+
     /// Whether the player leaves the running game. A load does not count, since it may fail, and is
     /// meant to undo what was played.
     pub(crate) fn closes(&self) -> bool {

@@ -23,16 +23,15 @@ pub struct FolderRemote {
 }
 
 impl FolderRemote {
-    /// The remote in this folder. The first upload makes the folder, but not its parent: while that
-    /// is missing, as on a share that is not mounted, every call fails. A mount point is there even
-    /// then, so go two folders below it: `/mnt/share/Title/saves`.
+    /// Opens the remote in this folder. The first upload makes the folder, but not its parent: while
+    /// that is missing, as on a share that is not mounted, every call fails. A mount point is there
+    /// even then, so go two folders below it: `/mnt/share/Title/saves`.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self, Error> {
-        DiskStorage::new(dir.as_ref()).map(|storage| Self { storage, tidied: Once::new() }).map_err(
-            |cause| {
-                let message = format!("cannot sync with {}: {cause}", dir.as_ref().display());
-                Error::new(ErrorKind::Remote, message).with_source(cause)
-            },
-        )
+        let storage = DiskStorage::new(dir.as_ref()).map_err(|cause| {
+            let message = format!("cannot sync with {}: {cause}", dir.as_ref().display());
+            Error::new(ErrorKind::Remote, message).with_source(cause)
+        })?;
+        Ok(Self { storage, tidied: Once::new() })
     }
 
     fn check_mounted(&self) -> io::Result<()> {
@@ -54,18 +53,14 @@ impl FolderRemote {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
                 self.check_mounted().map(|()| None)
             }
-            opened => opened.map(Some).map_err(self.naming(name)),
+            opened => opened.map(Some).map_err(self.with_path(name)),
         }
     }
 
-    /// For `map_err`. An empty `name` is the folder itself.
-    fn naming(&self, name: &str) -> impl FnOnce(io::Error) -> io::Error {
-        move |cause| {
-            io::Error::new(
-                cause.kind(),
-                format!("{}: {cause}", self.storage.dir().join(name).display()),
-            )
-        }
+    /// Makes a function for `map_err` that adds a file's path. An empty `name` is the folder.
+    fn with_path(&self, name: &str) -> impl FnOnce(io::Error) -> io::Error {
+        let path = self.storage.dir().join(name);
+        move |cause| io::Error::new(cause.kind(), format!("{}: {cause}", path.display()))
     }
 
     fn write(&self, temporary: &str, name: &str, bytes: &[u8]) -> io::Result<()> {
@@ -94,7 +89,7 @@ impl Remote for FolderRemote {
             ["sav", "name", "damaged"].contains(&&*extension)
         };
         let mut files = Vec::new();
-        for name in self.storage.list().map_err(self.naming(""))?.into_iter().filter(is_ours) {
+        for name in self.storage.list().map_err(self.with_path(""))?.into_iter().filter(is_ours) {
             match self.tag(&name) {
                 Err(cause) if cause.kind() == io::ErrorKind::InvalidInput => {}
                 // Its own slot's sync reports the cause, and the others go on.
@@ -116,7 +111,7 @@ impl Remote for FolderRemote {
 
     fn put(&self, name: &str, bytes: &[u8], expected: Option<&Tag>) -> io::Result<Put> {
         self.check_mounted()?;
-        let _lock = self.storage.lock().map_err(self.naming(""))?;
+        let _lock = self.storage.lock().map_err(self.with_path(""))?;
         if self.tag(name)?.as_ref() != expected {
             return Ok(Put::Refused);
         }
@@ -124,13 +119,11 @@ impl Remote for FolderRemote {
         // A name of its own, so that two uploads cannot swap their contents where locks do not work.
         let unique = RandomState::new().hash_one((std::process::id(), name));
         let temporary = format!(".{unique:016x}{TEMPORARY}");
-        self.write(&temporary, name, bytes).map(|()| Put::Stored(tag_of_bytes(bytes))).map_err(
-            |cause| {
-                // On a full disk, half an upload would take the last of the room.
-                let _ = self.storage.remove(&temporary);
-                self.naming(name)(cause)
-            },
-        )
+        self.write(&temporary, name, bytes).map_err(self.with_path(name)).inspect_err(|_| {
+            // On a full disk, half an upload would take the last of the room.
+            let _ = self.storage.remove(&temporary);
+        })?;
+        Ok(Put::Stored(tag_of_bytes(bytes)))
     }
 
     fn tag(&self, name: &str) -> io::Result<Option<Tag>> {
@@ -138,7 +131,7 @@ impl Remote for FolderRemote {
     }
 }
 
-/// A hash of every byte: a file's time is too coarse on some file systems, and damage does not
+/// Hashes every byte, since a file's time is too coarse on some file systems, and damage does not
 /// change it.
 fn tag_of(file: &dyn ReadFile) -> io::Result<Tag> {
     let mut buffer = vec![0; file.size().min(PIECE_LEN as u64) as usize];

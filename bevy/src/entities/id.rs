@@ -150,6 +150,8 @@ pub struct SaveIndex {
     pub(crate) all: EntityHashSet,
     /// The entities that have not been matched with the save yet, in the order that they came.
     pub(crate) arrivals: Vec<Entity>,
+    /// The levels that have not had their `PlaceLevel` yet, in the order that they came.
+    pub(crate) new_levels: Vec<Entity>,
     pub(crate) stand_ins: HashMap<SaveId, Entity>,
     /// The entities that got another ID since another level has their name, by the ID given.
     pub(crate) aliases: HashMap<SaveId, Entity>,

@@ -17,7 +17,7 @@ const MAX_DEPTH: usize = 10_000;
 /// Spawn it to load the level. Despawn it to unload the level: its entities are put into the save,
 /// and then despawned. They are its descendants, and those that are [`InLevel`].
 #[derive(Component, Clone, Debug, PartialEq, Eq)]
-#[component(immutable, on_insert = arrive, on_discard = leave)]
+#[component(immutable, on_insert = index, on_discard = unindex)]
 #[require(IsLevel)]
 pub struct SaveLevel<K: Save + Send + Sync>(pub K);
 
@@ -52,26 +52,19 @@ pub(crate) struct IsLevel;
 #[derive(Component)]
 pub(crate) struct StandInLevel(pub(crate) Option<Entity>);
 
-/// The levels that have not had their [`PlaceLevel`] yet, in the order that they came.
-#[derive(Resource, Default)]
-pub(crate) struct NewLevels(pub(crate) Vec<Entity>);
-
-fn arrive(mut world: DeferredWorld, context: HookContext) {
-    if let Some(mut levels) = world.get_resource_mut::<NewLevels>() {
-        levels.0.push(context.entity);
-    }
+fn index(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let is_saved = world.get::<SaveId>(entity).is_some();
+    let Some(mut index) = world.get_resource_mut::<SaveIndex>() else { return };
+    index.new_levels.push(entity);
     // An entity that has been a level before left the index when that was unloaded.
-    if world.get::<SaveId>(context.entity).is_some()
-        && let Some(mut index) = world.get_resource_mut::<SaveIndex>()
-        && index.all.insert(context.entity)
-    {
-        index.arrivals.push(context.entity);
+    if is_saved && index.all.insert(entity) {
+        index.arrivals.push(entity);
     }
 }
 
-fn leave(mut world: DeferredWorld, context: HookContext) {
-    if let Some(mut levels) = world.get_resource_mut::<NewLevels>() {
-        levels.0.retain(|level| *level != context.entity);
+fn unindex(mut world: DeferredWorld, context: HookContext) {
+    if let Some(mut index) = world.get_resource_mut::<SaveIndex>() {
+        index.new_levels.retain(|level| *level != context.entity);
     }
 }
 

@@ -10,6 +10,6 @@ pub(crate) use despawn::{despawn_all, despawn_without_loot};
 pub(crate) use id::id_of;
 pub use id::{SaveId, SaveIndex, StandIn};
 pub use level::{InLevel, LevelEntities, PlaceLevel, SaveLevel};
-pub(crate) use level::{IsLevel, NewLevels, StandInLevel, ancestors, level_of, members};
+pub(crate) use level::{IsLevel, StandInLevel, ancestors, level_of, members};
 pub use warning::WorldWarning;
 pub(crate) use warning::{describe, warn};

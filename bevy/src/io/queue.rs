@@ -7,25 +7,25 @@ use std::time::Duration;
 
 use super::host;
 use super::worker::{Done, Job, Worker};
-use crate::mapping::Game;
+use crate::mapping::{Game, Record};
 
-pub(crate) struct JobQueue<G: Game> {
-    state: Mutex<State<G>>,
+pub(crate) struct JobQueue<G: Game, R: Record> {
+    state: Mutex<State<G, R>>,
     has_done: Condvar,
 }
 
-struct State<G: Game> {
+struct State<G: Game, R: Record> {
     jobs: VecDeque<Job<G>>,
     done: VecDeque<Done<G>>,
     /// `None` while a job has it.
-    worker: Option<Worker<G>>,
+    worker: Option<Worker<G, R>>,
     is_working: bool,
     /// The autosave to write if the game ends with no further frame.
     standby: Option<Job<G>>,
 }
 
-impl<G: Game> JobQueue<G> {
-    pub(crate) fn new(worker: Worker<G>) -> Arc<Self> {
+impl<G: Game, R: Record> JobQueue<G, R> {
+    pub(crate) fn new(worker: Worker<G, R>) -> Arc<Self> {
         let (jobs, done) = Default::default();
         let state = State { jobs, done, worker: Some(worker), is_working: false, standby: None };
         Arc::new(Self { state: Mutex::new(state), has_done: Condvar::new() })
@@ -57,7 +57,7 @@ impl<G: Game> JobQueue<G> {
     pub(crate) fn next_done(&self, wait: Duration) -> Option<Done<G>> {
         let mut state = self.state();
         if host::CAN_WAIT && !wait.is_zero() {
-            let is_waiting = |state: &mut State<G>| state.is_working && state.done.is_empty();
+            let is_waiting = |state: &mut State<G, R>| state.is_working && state.done.is_empty();
             let waited = self.has_done.wait_timeout_while(state, wait, is_waiting);
             state = waited.unwrap_or_else(PoisonError::into_inner).0;
         }
@@ -65,13 +65,13 @@ impl<G: Game> JobQueue<G> {
     }
 
     /// Asks the worker something, unless a job is running or its result has not been taken.
-    pub(crate) fn if_idle<T>(&self, ask: impl FnOnce(&mut Worker<G>) -> T) -> Option<T> {
+    pub(crate) fn if_idle<T>(&self, ask: impl FnOnce(&mut Worker<G, R>) -> T) -> Option<T> {
         let mut state = self.state();
         let is_idle = !state.is_working && state.done.is_empty();
         state.worker.as_mut().filter(|_| is_idle).map(ask)
     }
 
-    fn state(&self) -> MutexGuard<'_, State<G>> {
+    fn state(&self) -> MutexGuard<'_, State<G, R>> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

@@ -8,45 +8,31 @@ use std::time::Duration;
 
 use bevy_ecs::entity::Entity;
 use savewright::{
-    Attachments, AutosaveOptions, AutosaveOutcome, Error, ErrorKind, Kept, Loaded, Playthrough,
-    Saved, Slot, Store,
+    Attachments, AutosaveOptions, AutosaveOutcome, Error, ErrorKind, Loaded, Playthrough, Saved,
+    Slot, Store,
 };
 
 use super::host::Connection;
-use crate::mapping::{AddLevel, Game, ReadLevel};
+use crate::SaveRequest;
+use crate::mapping::{AddLevel, Config, Game, ReadLevel, Record};
+use crate::state::OldRecords;
 
 /// How long the game waits for one job when it exits, and a job for the autosave.
 pub(crate) const TIMEOUT: Duration = Duration::from_secs(30);
 
-/// The plugin's part of each load: it reads more through the slot, and checks what was read.
-pub(crate) type FinishLoad<G> =
-    Arc<dyn Fn(&mut Loaded<G>, &mut Slot<G>) -> Result<(), Error> + Send + Sync>;
-
 pub(crate) enum Job<G> {
-    Save {
-        slot: String,
-        replace: bool,
-        game: G,
-        attachments: Attachments,
-    },
+    /// Saves into a slot, and with `true` sets aside what a plain save refuses to replace.
+    Save(String, bool, G, Attachments),
     Autosave(G, Attachments),
-    Load(LoadSource),
+    /// Serves a request that needs no snapshot.
+    Request(SaveRequest),
     ReadLevel(Entity, ReadLevel<G>),
-    NewGame,
-    Delete(String),
-    Rename(String, String),
-    UseStore(Store),
-    UseRing(String),
     /// Waits until the autosave has written all that it was given.
     Flush,
 }
 
-pub(crate) enum LoadSource {
-    Slot(String),
-    Autosave,
-    Latest,
-    Kept(Kept),
-}
+/// A loaded save, with its slot's name unless it is an autosave or a kept file.
+type NamedSave<G> = (Option<String>, Loaded<G>);
 
 /// How a job ended.
 pub(crate) enum Done<G> {
@@ -60,8 +46,8 @@ pub(crate) enum Done<G> {
     Other,
 }
 
-pub(crate) struct Worker<G: Game> {
-    files: Files<G>,
+pub(crate) struct Worker<G: Game, R: Record> {
+    files: Files<G, R>,
     /// `None` until a job needs it.
     connection: Option<Connection<G>>,
     /// The outcomes that are left from an autosave that has been replaced.
@@ -70,28 +56,22 @@ pub(crate) struct Worker<G: Game> {
 
 /// The store and its handles. A job works on a copy, which is kept only if the job succeeds.
 #[derive(Clone)]
-struct Files<G> {
+struct Files<G, R> {
+    config: Arc<Config<G, R>>,
     /// The store as the game gave it, which loads saves whole.
     store: Store,
-    is_on_demand: bool,
     options: AutosaveOptions,
-    finish_load: FinishLoad<G>,
     /// Handles are kept, since they notice a save by another process.
     slots: HashMap<String, Slot<G>>,
     playthrough: Playthrough,
 }
 
-impl<G: Game> Worker<G> {
-    pub(crate) fn new(
-        store: Store,
-        is_on_demand: bool,
-        options: AutosaveOptions,
-        finish_load: FinishLoad<G>,
-    ) -> Self {
+impl<G: Game, R: Record> Worker<G, R> {
+    pub(crate) fn new(config: Arc<Config<G, R>>, store: Store) -> Self {
         // Only a request changes the running game. The game's own loads are looks at other saves.
-        let options = options.ignore_other_loads();
+        let options = config.autosave.clone().ignore_other_loads();
         let (slots, playthrough) = Default::default();
-        let files = Files { store, is_on_demand, options, finish_load, slots, playthrough };
+        let files = Files { config, store, options, slots, playthrough };
         Self { files, connection: None, outcomes: Vec::new() }
     }
 
@@ -113,44 +93,44 @@ impl<G: Game> Worker<G> {
 
     pub(crate) async fn run(&mut self, job: Job<G>) -> Done<G> {
         match job {
-            Job::Save { slot, replace, game, attachments } => {
-                let save = |files: &mut Files<G>| files.save(&slot, replace, &game, &attachments);
-                let result = self.save_or_load(save).await;
-                Done::Save(slot, result)
+            Job::Save(slot, replace, game, attachments) => {
+                let save =
+                    self.save_or_load(|files| files.save(&slot, replace, &game, &attachments));
+                Done::Save(slot.clone(), save.await)
             }
             Job::Autosave(game, attachments) => Done::Autosave(self.connect().await.map(|open| {
                 attachments.into_iter().for_each(|(name, bytes)| open.autosave.attach(name, bytes));
                 open.autosave.save(game);
             })),
-            Job::Load(source) => match self.save_or_load(|files| files.load(&source)).await {
-                Ok((slot, loaded)) => Done::Load(slot, Ok(Box::new(loaded))),
-                Err(error) if let LoadSource::Slot(slot) = source => {
-                    Done::Load(Some(slot), Err(error))
-                }
-                Err(error) => Done::Load(None, Err(error)),
-            },
             Job::ReadLevel(level, read) => {
                 Done::ReadLevel(level, self.transact(|files| read(&mut files.reader()?)).await)
             }
-            Job::Delete(slot) => {
-                let result = self.transact(|files| files.store.delete(&slot)).await;
-                Done::Change(slot, result)
+            Job::Request(load) if load.loads() => {
+                match (self.save_or_load(|files| files.load(&load)).await, load) {
+                    (Ok((slot, loaded)), _) => Done::Load(slot, Ok(Box::new(loaded))),
+                    (Err(error), SaveRequest::Load(slot)) => Done::Load(Some(slot), Err(error)),
+                    (Err(error), _) => Done::Load(None, Err(error)),
+                }
             }
-            Job::Rename(from, to) => {
+            Job::Request(SaveRequest::Delete(slot)) => {
+                Done::Change(slot.clone(), self.transact(|files| files.store.delete(&slot)).await)
+            }
+            Job::Request(SaveRequest::Rename { from, to }) => {
                 let result = self.transact(|files| files.store.rename(&from, &to)).await;
                 Done::Change(from, result)
             }
-            Job::NewGame => {
+            Job::Request(SaveRequest::NewGame) => {
                 self.follow(Playthrough::new());
                 self.reconnect(|_| {}).await
             }
-            Job::UseStore(store) => {
+            Job::Request(SaveRequest::UseStore(store)) => {
+                let store = (*store).clone();
                 self.reconnect(|files| (files.store, files.slots) = (store, HashMap::new())).await
             }
-            Job::UseRing(name) => {
+            Job::Request(SaveRequest::UseRing(name)) => {
                 self.reconnect(|files| files.options = files.options.clone().name(name)).await
             }
-            Job::Flush => {
+            Job::Request(_) | Job::Flush => {
                 let _ = self.flush().await;
                 Done::Other
             }
@@ -158,20 +138,16 @@ impl<G: Game> Worker<G> {
     }
 
     async fn connect(&mut self) -> Result<&mut Connection<G>, Error> {
-        let open = match self.connection.take() {
-            Some(open) => open,
-            None => {
-                let Files { options, playthrough, .. } = &self.files;
-                let mut open =
-                    Connection::open(&self.files.adapted_store(), options.clone()).await?;
-                open.autosave.follow(playthrough.clone());
-                open
-            }
-        };
+        if let Some(open) = self.connection.take() {
+            return Ok(self.connection.insert(open));
+        }
+        let store = self.files.config.adapt(self.files.store.clone());
+        let mut open = Connection::open(&store, self.files.options.clone()).await?;
+        open.autosave.follow(self.files.playthrough.clone());
         Ok(self.connection.insert(open))
     }
 
-    async fn reconnect(&mut self, change: impl FnOnce(&mut Files<G>)) -> Done<G> {
+    async fn reconnect(&mut self, change: impl FnOnce(&mut Files<G, R>)) -> Done<G> {
         if self.connection.is_some() {
             let _ = self.flush().await;
             self.outcomes = self.poll().0;
@@ -195,7 +171,7 @@ impl<G: Game> Worker<G> {
 
     async fn transact<T>(
         &mut self,
-        job: impl Fn(&mut Files<G>) -> Result<T, Error>,
+        job: impl Fn(&mut Files<G, R>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.flush().await?;
         let before = self.files.clone();
@@ -211,7 +187,7 @@ impl<G: Game> Worker<G> {
     /// Runs a job, and has later autosaves go on from its playthrough.
     async fn save_or_load<T>(
         &mut self,
-        job: impl Fn(&mut Files<G>) -> Result<T, Error>,
+        job: impl Fn(&mut Files<G, R>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.transact(job).await.inspect(|_| self.follow(self.files.playthrough.clone()))
     }
@@ -222,14 +198,10 @@ impl<G: Game> Worker<G> {
     }
 }
 
-impl<G: Game> Files<G> {
-    fn adapted_store(&self) -> Store {
-        if self.is_on_demand { self.store.clone().on_demand() } else { self.store.clone() }
-    }
-
+impl<G: Game, R: Record> Files<G, R> {
     /// A handle that reads from the running game's last save, whichever slot that is in.
     fn reader(&self) -> Result<Slot<G>, Error> {
-        let mut reader = self.adapted_store().slot("")?;
+        let mut reader = self.config.adapt(self.store.clone()).slot("")?;
         reader.follow(self.playthrough.clone());
         Ok(reader)
     }
@@ -241,7 +213,7 @@ impl<G: Game> Files<G> {
         game: &G,
         attachments: &Attachments,
     ) -> Result<Saved, Error> {
-        let store = self.adapted_store();
+        let store = self.config.adapt(self.store.clone());
         let slot = match self.slots.entry(name.into()) {
             Entry::Occupied(slot) => slot.into_mut(),
             Entry::Vacant(place) => place.insert(store.slot(name)?),
@@ -250,55 +222,51 @@ impl<G: Game> Files<G> {
         attachments.iter().for_each(|(name, bytes)| slot.attach(name, bytes.clone()));
         let saved = if replace { slot.replace(game) } else { slot.save(game) };
         self.playthrough = slot.playthrough().cloned().unwrap_or_default();
-        saved.map_err(|error| match error.kind() {
-            ErrorKind::Stale => stale(name),
-            _ => error,
-        })
+        if saved.as_ref().is_err_and(|error| error.kind() == ErrorKind::Stale) {
+            let message = format!(
+                "the slot {name:?} has been saved by another copy of the game or by a sync; \
+                 ask for `SaveRequest::Load` to play that save, or `SaveRequest::Replace` to set it aside"
+            );
+            return Err(Error::new(ErrorKind::Stale, message));
+        }
+        saved
     }
 
-    /// Loads a save, and gives its slot's name unless it is an autosave or a kept file.
-    fn load(&mut self, source: &LoadSource) -> Result<(Option<String>, Loaded<G>), Error> {
-        match self.load_from(&self.adapted_store(), source) {
+    /// Loads the save that a request names.
+    fn load(&mut self, request: &SaveRequest) -> Result<NamedSave<G>, Error> {
+        match self.load_from(&self.config.adapt(self.store.clone()), request) {
             // On demand, the store does not see damage to a level, so only a whole load falls back.
-            Err(damage) if damage.kind() == ErrorKind::Corrupt && self.is_on_demand => {
-                self.load_from(&self.store.clone(), source).or(Err(damage))
+            Err(damage) if damage.kind() == ErrorKind::Corrupt && self.config.is_on_demand() => {
+                self.load_from(&self.store.clone(), request).or(Err(damage))
             }
             loaded => loaded,
         }
     }
 
-    fn load_from(
-        &mut self,
-        store: &Store,
-        source: &LoadSource,
-    ) -> Result<(Option<String>, Loaded<G>), Error> {
+    fn load_from(&mut self, store: &Store, request: &SaveRequest) -> Result<NamedSave<G>, Error> {
         let mut ring = store.autosave::<G>(self.options.clone().use_thread(false));
-        let (slot, mut loaded) = match source {
-            LoadSource::Slot(name) => {
+        let (slot, mut loaded) = match request {
+            SaveRequest::Load(name) => {
                 let mut slot = store.slot(name)?;
                 slot.load().map(|loaded| (Some(slot), loaded))?
             }
-            LoadSource::Latest => store.load_latest().map(|(slot, loaded)| (Some(slot), loaded))?,
-            LoadSource::Autosave => (None, ring.load()?),
-            LoadSource::Kept(kept) => (None, ring.load_kept(kept)?),
+            SaveRequest::Continue => store.load_latest().map(|(slot, save)| (Some(slot), save))?,
+            SaveRequest::LoadKept(kept) => (None, ring.load_kept(kept)?),
+            _ => (None, ring.load()?),
         };
         let playthrough =
             slot.as_ref().map_or(ring.playthrough(), |own| own.playthrough().cloned());
         self.playthrough = playthrough.unwrap_or_default();
-        (self.finish_load)(&mut loaded, &mut self.reader()?)?;
+        let mut reader = self.reader()?;
+        let mut steps = self.config.reads.iter().chain(&self.config.checks);
+        steps.try_for_each(|step| step(&mut loaded.value, &mut reader))?;
+        OldRecords::list(&self.config, &mut loaded, &mut reader)?;
         let name = slot.as_ref().map(|slot| slot.name().to_owned());
-        let slot = slot.map(|slot| if self.is_on_demand { slot.on_demand() } else { slot });
+        let slot =
+            slot.map(|slot| if self.config.is_on_demand() { slot.on_demand() } else { slot });
         self.slots.extend(name.clone().zip(slot));
         Ok((name, loaded))
     }
-}
-
-fn stale(slot: &str) -> Error {
-    let message = format!(
-        "the slot {slot:?} has been saved by another copy of the game or by a sync; \
-         ask for `SaveRequest::Load` to play that save, or `SaveRequest::Replace` to set it aside"
-    );
-    Error::new(ErrorKind::Stale, message)
 }
 
 /// Turns a panic into an error, since migration hooks and checks are the game's code.

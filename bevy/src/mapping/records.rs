@@ -2,9 +2,9 @@
 
 use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
-use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
+use bevy_derive::{Deref, DerefMut};
 use bevy_ecs::prelude::*;
 use savewright::{Error, ErrorKind, Root, Save, Slot, Split};
 
@@ -29,22 +29,8 @@ impl<K: Save + Ord + Clone + Send + Sync> LevelKey for K {}
 ///
 /// Each save starts as a copy of it, so a field that no line maps keeps its value, and the game may
 /// read and write such fields at any time. It may also edit the levels that are not loaded.
-#[derive(Resource, Debug)]
+#[derive(Resource, Debug, Deref, DerefMut)]
 pub struct SaveData<G: Send + Sync + 'static>(pub G);
-
-impl<G: Send + Sync> Deref for SaveData<G> {
-    type Target = G;
-
-    fn deref(&self) -> &G {
-        &self.0
-    }
-}
-
-impl<G: Send + Sync> DerefMut for SaveData<G> {
-    fn deref_mut(&mut self) -> &mut G {
-        &mut self.0
-    }
-}
 
 pub(crate) fn save_data<G: Game>(world: &mut World) -> &mut G {
     world.resource_mut::<SaveData<G>>().into_inner()

@@ -31,92 +31,6 @@ where
         Self { setups: Default::default(), is_part: true, types: Default::default() }
     }
 
-    /// Says where the entities of no level are saved: the player, say.
-    pub fn entities(self, records: fn(&mut G) -> Records<R>) -> Self
-    where
-        R: Save,
-    {
-        self.configure(move |config| {
-            config.root = Some(Arc::new(RootLocation(records)));
-            config.describe_record();
-        })
-    }
-
-    /// Says where the entities of each [`SaveLevel<K>`] are saved.
-    ///
-    /// # Panics
-    /// Adding the plugin panics if another map has the same type of key. Give each a newtype.
-    pub fn levels<K: Save + Ord + Clone + Send + Sync, L: Default + Send + 'static>(
-        self,
-        map: fn(&mut G) -> &mut BTreeMap<K, L>,
-        records: fn(&mut L) -> Records<R>,
-    ) -> Self
-    where
-        R: Save,
-    {
-        self.level_map(TypedLevelMap { map, records, split: None })
-    }
-
-    /// Like [`levels`](Self::levels) for a `@split` section, whose levels stay on disk until they
-    /// are spawned. It puts the store [on demand](Store::on_demand), so leave that to it.
-    ///
-    /// `first` names the levels that a loaded game starts in. They are read as part of the load, so
-    /// that damage to one falls back to an earlier save, or else fails the load.
-    ///
-    /// # Panics
-    /// As for `levels`, and if the plugin also has a map of plain `levels`.
-    pub fn levels_on_demand<K: Save + Ord + Clone + Send + Sync, L: Default + Send + 'static>(
-        self,
-        section: Split<G, BTreeMap<K, L>>,
-        map: fn(&mut G) -> &mut BTreeMap<K, L>,
-        records: fn(&mut L) -> Records<R>,
-        first: fn(&G) -> Vec<K>,
-    ) -> Self
-    where
-        R: Save,
-    {
-        let read_first = move |game: &mut G, slot: &mut Slot<G>| {
-            first(game).into_iter().try_for_each(|key| {
-                let level = slot.fetch(section, &key)?.unwrap_or_default();
-                map(game).insert(key, level);
-                Ok(())
-            })
-        };
-        self.configure(move |config| config.reads.push(Box::new(read_first)))
-            .level_map(TypedLevelMap { map, records, split: Some(section) })
-    }
-
-    fn level_map<K: LevelKey, L: Level>(self, levels: TypedLevelMap<G, R, K, L>) -> Self
-    where
-        R: Save,
-    {
-        let unload = |world: &mut DeferredWorld, level| {
-            teardown::before_despawn::<G, R>(world, level);
-            unload::<G, R>(world, level);
-        };
-        self.configure(|config| {
-            assert!(
-                config.levels.iter().all(|other| other.key_type() != TypeId::of::<K>()),
-                "two maps of levels have keys of type `{}`; give each a newtype",
-                type_name::<K>()
-            );
-            config.levels.push(Box::new(levels));
-            config.describe_record();
-        })
-        .set_up(move |app| {
-            app.add_observer(move |on: On<Despawn<SaveLevel<K>>>, mut world: DeferredWorld| {
-                unload(&mut world, on.entity);
-            });
-            // The component alone may be removed, or replaced with another level's.
-            app.add_observer(move |on: On<Discard<SaveLevel<K>>>, mut world: DeferredWorld| {
-                let game = world.get_resource::<RunningGame<G, R>>();
-                if game.is_some_and(|game| game.levels.contains_key(&Some(on.entity))) {
-                    unload(&mut world, on.entity);
-                }
-            });
-        })
-    }
-
     /// Makes every save wait until this run condition holds. With several, all must hold.
     pub fn safe_to_save<M>(self, condition: impl SystemCondition<M> + Send + 'static) -> Self {
         self.set_up(|app| _ = app.configure_sets(Frame::Safe, SafeToSave.run_if(condition)))
@@ -145,5 +59,86 @@ where
             check(game).map_err(|message| Error::new(ErrorKind::Invalid, message))
         };
         self.configure(|config| config.checks.push(Box::new(check)))
+    }
+}
+
+/// Where records are saved. For these, the record `R` must be a type of the schema.
+impl<G, R> SavePlugin<G, R>
+where
+    G: Root + Clone + Default + Send + Sync,
+    R: Save + Clone + Default + Send + Sync + 'static,
+{
+    /// Says where the entities of no level are saved: the player, say.
+    pub fn entities(self, records: fn(&mut G) -> Records<R>) -> Self {
+        self.configure(move |config| {
+            config.root = Some(Arc::new(RootLocation(records)));
+            config.describe_record();
+        })
+    }
+
+    /// Says where the entities of each [`SaveLevel<K>`] are saved.
+    ///
+    /// # Panics
+    /// Adding the plugin panics if another map has the same type of key. Give each a newtype.
+    pub fn levels<K: Save + Ord + Clone + Send + Sync, L: Default + Send + 'static>(
+        self,
+        map: fn(&mut G) -> &mut BTreeMap<K, L>,
+        records: fn(&mut L) -> Records<R>,
+    ) -> Self {
+        self.level_map(TypedLevelMap { map, records, split: None })
+    }
+
+    /// Like [`levels`](Self::levels) for a `@split` section, whose levels stay on disk until they
+    /// are spawned. It puts the store [on demand](Store::on_demand), so leave that to it.
+    ///
+    /// `first` names the levels that a loaded game starts in. They are read as part of the load, so
+    /// that damage to one falls back to an earlier save, or else fails the load.
+    ///
+    /// # Panics
+    /// As for `levels`, and if the plugin also has a map of plain `levels`.
+    pub fn levels_on_demand<K: Save + Ord + Clone + Send + Sync, L: Default + Send + 'static>(
+        self,
+        section: Split<G, BTreeMap<K, L>>,
+        map: fn(&mut G) -> &mut BTreeMap<K, L>,
+        records: fn(&mut L) -> Records<R>,
+        first: fn(&G) -> Vec<K>,
+    ) -> Self {
+        let read_first = move |game: &mut G, slot: &mut Slot<G>| {
+            first(game).into_iter().try_for_each(|key| {
+                let level = slot.fetch(section, &key)?.unwrap_or_default();
+                map(game).insert(key, level);
+                Ok(())
+            })
+        };
+        self.configure(move |config| config.reads.push(Box::new(read_first)))
+            .level_map(TypedLevelMap { map, records, split: Some(section) })
+    }
+
+    fn level_map<K: LevelKey, L: Level>(self, levels: TypedLevelMap<G, R, K, L>) -> Self {
+        let unload = |world: &mut DeferredWorld, level| {
+            teardown::before_despawn::<G, R>(world, level);
+            unload::<G, R>(world, level);
+        };
+        self.configure(|config| {
+            assert!(
+                config.levels.iter().all(|other| other.key_type() != TypeId::of::<K>()),
+                "two maps of levels have keys of type `{}`; give each a newtype",
+                type_name::<K>()
+            );
+            config.levels.push(Box::new(levels));
+            config.describe_record();
+        })
+        .set_up(move |app| {
+            app.add_observer(move |on: On<Despawn<SaveLevel<K>>>, mut world: DeferredWorld| {
+                unload(&mut world, on.entity);
+            });
+            // The component alone may be removed, or replaced with another level's.
+            app.add_observer(move |on: On<Discard<SaveLevel<K>>>, mut world: DeferredWorld| {
+                let game = world.get_resource::<RunningGame<G, R>>();
+                if game.is_some_and(|game| game.levels.contains_key(&Some(on.entity))) {
+                    unload(&mut world, on.entity);
+                }
+            });
+        })
     }
 }

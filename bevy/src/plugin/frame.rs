@@ -43,11 +43,9 @@ fn before_states<G: Game, R: Record>(world: &mut World) {
 fn before_exits<G: Game, R: Record>(world: &mut World) {
     let (then, now) = (world.resource::<BeforeStates>().0, world.change_tick());
     let ticks = |(id, _)| world.get_resource_change_ticks_by_id(id);
-    let mut resources = world.resource_entities().iter().filter_map(ticks);
-    let has_changed =
-        world.resource::<SaveStatus>().is_playing && resources.any(|own| own.is_changed(then, now));
-    drop(resources);
-    if has_changed {
+    let resources = || world.resource_entities().iter().filter_map(ticks);
+    if world.resource::<SaveStatus>().is_playing && resources().any(|own| own.is_changed(then, now))
+    {
         teardown::begin_transition::<G, R>(world);
     }
 }
@@ -73,25 +71,22 @@ pub(super) fn start<G: Game, R: Record>(world: &mut World) {
     restore_new_entities::<G, R>(world);
 }
 
-/// What has been read of Bevy's own messages.
-#[derive(Default)]
-pub(super) struct Cursors {
-    exits: MessageCursor<AppExit>,
-    lifecycle: MessageCursor<AppLifecycle>,
-    focus: MessageCursor<WindowFocused>,
-}
-
-pub(super) fn end<G: Game, R: Record>(world: &mut World, mut cursors: Local<Cursors>) {
+pub(super) fn end<G: Game, R: Record>(
+    world: &mut World,
+    mut exits: Local<MessageCursor<AppExit>>,
+    mut lifecycle: Local<MessageCursor<AppLifecycle>>,
+    mut focus: Local<MessageCursor<WindowFocused>>,
+) {
     restore_new_entities::<G, R>(world);
-    let is_exiting = has(world, &mut cursors.exits, |_| true);
+    let is_exiting = has(world, &mut exits, |_| true);
     // Bevy 0.20 documents `WillSuspend`, but sends only `Suspended`, in the last frame before it.
-    let is_suspending = has(world, &mut cursors.lifecycle, |state| {
+    let is_suspending = has(world, &mut lifecycle, |state| {
         matches!(state, AppLifecycle::WillSuspend | AppLifecycle::Suspended)
     });
     let keys = world.get_resource::<ButtonInput<KeyCode>>();
     let may_quit = keys
         .is_some_and(|keys| keys.any_just_pressed([KeyCode::SuperLeft, KeyCode::SuperRight]))
-        | has(world, &mut cursors.focus, |window| !window.focused);
+        | has(world, &mut focus, |window| !window.focused);
     Requests::<G, R>::scope(world, |requests, world| {
         if is_exiting {
             requests.exit(world);

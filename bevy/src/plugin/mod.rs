@@ -12,14 +12,12 @@ use bevy_app::{App, Last, MainScheduleOrder, Plugin, PostUpdate, PreStartup, Run
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 pub use lines::Rotation;
-use savewright::{Loaded, Root, Slot};
+use savewright::Root;
 
-use crate::entities::NewLevels;
-use crate::io::{CAN_WAIT, Worker};
+use crate::io::CAN_WAIT;
 use crate::mapping::{Config, Game, Record, SharedConfig};
 use crate::requests::{IsSafe, Requests, teardown};
 use crate::schedules::Frame;
-use crate::state::OldRecords;
 use crate::transfer::restore_new_entities;
 use crate::{
     Capture, GameLoaded, GameSaved, LevelFailed, LoadFailed, Restore, SaveData, SaveFailed, SaveId,
@@ -126,7 +124,6 @@ fn add_systems<G: Game, R: Record>(app: &mut App) {
     app.insert_resource(SaveData(G::default()))
         .insert_resource(SaveStatus { is_loading: !CAN_WAIT, ..SaveStatus::default() })
         .init_resource::<SaveIndex>()
-        .init_resource::<NewLevels>()
         .init_resource::<IsSafe>()
         .add_message::<SaveRequest>()
         .add_message::<GameSaved>()
@@ -162,14 +159,6 @@ fn start_up<G: Game, R: Record>(world: &mut World) {
             "the app has a `SavePlugin::<{root}, {record}>::part()`, and no such plugin with a store"
         );
     };
-    let (options, is_on_demand) = (config.autosave.clone(), config.is_on_demand());
-    let config = Config::<G, R>::of(world);
-    let finish_load = move |loaded: &mut Loaded<G>, slot: &mut Slot<G>| {
-        let mut steps = config.reads.iter().chain(&config.checks);
-        steps.try_for_each(|step| step(&mut loaded.value, slot))?;
-        OldRecords::list(&config, loaded, slot)
-    };
-    let worker = Worker::new(store, is_on_demand, options, Arc::new(finish_load));
-    world.insert_resource(Requests::<G, R>::new(Config::of(world), worker));
+    world.insert_resource(Requests::<G, R>::new(Config::of(world), store));
     frame::watch_states::<G, R>(world);
 }

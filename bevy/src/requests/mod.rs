@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
-use savewright::{Attachments, Loaded};
+use savewright::{Attachments, Loaded, Store};
 
 use crate::SaveRequest;
 use crate::io::{CAN_WAIT, Job, JobQueue, OnHide, Worker};
@@ -44,7 +44,7 @@ pub(crate) struct IsSafe(pub(crate) bool);
 #[derive(Resource)]
 pub(crate) struct Requests<G: Game, R: Record> {
     config: Arc<Config<G, R>>,
-    jobs: Arc<JobQueue<G>>,
+    jobs: Arc<JobQueue<G, R>>,
     _on_hide: OnHide,
     cursor: MessageCursor<SaveRequest>,
     /// The requests that have been read and not served.
@@ -67,8 +67,8 @@ pub(crate) struct Requests<G: Game, R: Record> {
 }
 
 impl<G: Game, R: Record> Requests<G, R> {
-    pub(crate) fn new(config: Arc<Config<G, R>>, worker: Worker<G>) -> Self {
-        let jobs = JobQueue::new(worker);
+    pub(crate) fn new(config: Arc<Config<G, R>>, store: Store) -> Self {
+        let jobs = JobQueue::new(Worker::new(config.clone(), store));
         let on_hide = jobs.clone();
         if !CAN_WAIT {
             // Any job opens the store.

@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use savewright::{Attachments, Error, ErrorKind, Loaded};
 
 use super::{Change, IsSafe, Moment, Requests, teardown};
-use crate::io::{Job, LoadSource, Worker};
+use crate::io::{Job, Worker};
 use crate::mapping::{Game, Record};
 use crate::messages::save_failed;
 use crate::schedules::Frame;
@@ -36,14 +36,15 @@ impl<G: Game, R: Record> Requests<G, R> {
         self.is_safe = if moment == Moment::AfterOnExit { was_safe } else { is_safe(world) };
         loop {
             self.take_saves();
-            if self.change.is_none() && !world.resource::<SaveStatus>().is_playing {
+            if self.change.is_some() {
+                return;
+            } else if !world.resource::<SaveStatus>().is_playing {
                 self.cancel(world, "no game is running; ask for `NewGame` or a load first");
-            } else if self.change.is_none() && !self.serve_saves(world, moment, was_safe) {
+            } else if !self.serve_saves(world, moment, was_safe) {
                 return;
             }
-            if !self.serve_other(world) {
-                return;
-            }
+            let Some(request) = self.queue.pop_front() else { return };
+            self.serve_other(world, request);
         }
     }
 
@@ -102,7 +103,7 @@ impl<G: Game, R: Record> Requests<G, R> {
         self.retry_pause = if game.is_err() { RETRY_FRAMES } else { 0 };
         let job = match (game, target) {
             (Ok(game), None) => Job::Autosave(game, attachments),
-            (Ok(game), Some((slot, replace))) => Job::Save { slot, replace, game, attachments },
+            (Ok(game), Some((slot, replace))) => Job::Save(slot, replace, game, attachments),
             (Err(error), target) => return save_failed(world, target.map(|own| own.0), error),
         };
         // The standby snapshot is older than this save, and must not be written after it.
@@ -147,36 +148,24 @@ impl<G: Game, R: Record> Requests<G, R> {
         true
     }
 
-    /// Starts the job for the next request if that is no save, and returns whether it did.
-    fn serve_other(&mut self, world: &mut World) -> bool {
-        let load = |source| (Job::Load(source), Some(Change::Loading));
-        let (job, change) = match self.queue.front().filter(|_| self.change.is_none()).cloned() {
-            Some(SaveRequest::Load(slot)) => load(LoadSource::Slot(slot)),
-            Some(SaveRequest::LoadAutosave) => load(LoadSource::Autosave),
-            Some(SaveRequest::Continue) => load(LoadSource::Latest),
-            Some(SaveRequest::LoadKept(kept)) => load(LoadSource::Kept(kept)),
-            Some(SaveRequest::NewGame) => (Job::NewGame, Some(Change::NewGame)),
-            Some(SaveRequest::Close) => (Job::Flush, Some(Change::Close)),
-            Some(SaveRequest::UseStore(store)) => {
-                let store = (*store).clone();
-                world.insert_resource(SaveStore(Arc::new(self.config.adapt(store.clone()))));
-                self.is_opening = true;
-                (Job::UseStore(store), Some(Change::Close))
-            }
-            Some(SaveRequest::UseRing(name)) => (Job::UseRing(name), None),
-            Some(SaveRequest::Delete(slot)) => (Job::Delete(slot), None),
-            Some(SaveRequest::Rename { from, to }) => (Job::Rename(from, to), None),
-            _ => return false,
+    /// Starts the job for a request that is no save.
+    fn serve_other(&mut self, world: &mut World, request: SaveRequest) {
+        self.change = match request {
+            SaveRequest::NewGame => Some(Change::NewGame),
+            _ if request.closes() => Some(Change::Close),
+            _ => request.loads().then_some(Change::Loading),
         };
-        if self.queue.pop_front().is_some_and(|request| request.closes()) {
+        if let SaveRequest::UseStore(store) = &request {
+            world.insert_resource(SaveStore(Arc::new(self.config.adapt((**store).clone()))));
+            self.is_opening = true;
+        }
+        if request.closes() {
             // There is still a standby snapshot if the game ended when it was not safe to save.
             self.is_writing |= self.jobs.write_standby();
         }
-        self.is_writing |= matches!(job, Job::Delete(_) | Job::Rename(..));
+        self.is_writing |= matches!(request, SaveRequest::Delete(_) | SaveRequest::Rename { .. });
         self.jobs.set_standby(None);
-        self.jobs.push(job);
-        self.change = change;
-        true
+        self.jobs.push(Job::Request(request));
     }
 
     /// Fails all the saves that wait.

@@ -9,7 +9,7 @@ use bevy_ecs::prelude::*;
 
 use super::restore::{Arrival, Batch, restore};
 use super::{away, on_demand};
-use crate::entities::{IsLevel, NewLevels, ancestors, level_of, warn};
+use crate::entities::{IsLevel, ancestors, level_of, warn};
 use crate::mapping::relationships::PlacedUnder;
 use crate::mapping::{Config, Game, Record, RecordLocation, save_data};
 use crate::state::{Captured, OpenLevel, Origin, RunningGame, Tracked, child_key, running};
@@ -84,14 +84,14 @@ impl<G: Game, R: Record> Matcher<'_, G, R> {
             self.open_world();
         }
         let mut has_opened = false;
-        for level in mem::take(&mut self.world.resource_mut::<NewLevels>().0) {
+        for level in mem::take(&mut self.index().new_levels) {
             let Ok(entity) = self.world.get_entity(level) else { continue };
             let Some(location) = self.config.locate(entity) else {
                 warn(self.world, WorldWarning::UnknownLevel { level });
                 continue;
             };
             if self.must_wait(level, &*location) {
-                self.world.resource_mut::<NewLevels>().0.push(level);
+                self.index().new_levels.push(level);
             } else if !self.game().levels.contains_key(&Some(level)) {
                 self.open(Some(level), location.clone());
                 let earlier = self.index().arrivals.len();
@@ -218,20 +218,17 @@ impl<G: Game, R: Record> Matcher<'_, G, R> {
         let mut has_left = is_by_world && self.config.any_records(self.world, &is_gone);
         // The entities of no level are always in memory, so they note all that `SpawnWorld` places.
         let root = self.config.root.clone().filter(|_| is_by_world && level.is_some());
-        let mut saved = None;
-        for (location, level) in
-            [(location, level)].into_iter().chain(root.map(|root| (root, None)))
-        {
+        let (root, mut saved) = (root.map(|root| (root, None)), None);
+        for (location, level) in [(location, level)].into_iter().chain(root) {
             let entry = self.placed(&*location).insert(bits, None);
             has_left |= entry.is_some();
             saved = saved.or(entry.flatten().map(|record| (record, level)));
         }
-        if let Some(record) =
-            saved.or_else(|| self.claim(id)).or_else(|| self.take_over(id, entity))
-        {
+        let saved = saved.or_else(|| self.claim(id)).or_else(|| self.take_over(id, entity));
+        if saved.is_some() {
             let away = self.game().away.remove(&id);
             self.batch.gone.extend(away.map(|away| away.entity));
-            return self.track(entity, id, origin, Some(record));
+            return self.track(entity, id, origin, saved);
         }
         let is_in_world = self.index().owner(id).is_some();
         let is_in_save = has_left && self.config.has_record(self.world, id);

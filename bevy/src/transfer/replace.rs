@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 
 use super::matching::{MAX_ROUNDS, restore_new_entities};
 use super::relink::links;
-use crate::entities::{NewLevels, despawn_all, members};
+use crate::entities::{despawn_all, members};
 use crate::mapping::{Config, Game, Record};
 use crate::state::{OldRecords, RunningGame};
 use crate::{DespawnOnLoad, GameLoaded, Restore, SaveData, SaveIndex, SaveStatus, SpawnWorld};
@@ -14,7 +14,7 @@ use crate::{DespawnOnLoad, GameLoaded, Restore, SaveData, SaveIndex, SaveStatus,
 pub(crate) fn close_game<G: Game, R: Record>(world: &mut World) {
     world.resource_mut::<SaveStatus>().is_playing = false;
     let game = world.remove_resource::<RunningGame<G, R>>().unwrap_or_default();
-    let mut levels = std::mem::take(&mut world.resource_mut::<NewLevels>().0);
+    let mut levels = std::mem::take(&mut world.resource_mut::<SaveIndex>().new_levels);
     levels.extend(game.levels.keys().flatten());
     let mut all: Vec<_> = levels.iter().flat_map(|level| members(world, *level)).collect();
     let mut index = world.resource_mut::<SaveIndex>();

@@ -91,7 +91,8 @@ fn an_old_record_keeps_what_the_patch_places_even_in_a_level_that_is_visited_muc
         assert!(play.the("crate").contains::<Locked>());
         ["hall", "crate"].into_iter().for_each(|name| _ = play.the(name).remove::<Locked>());
 
-        let mut play = restart(restart(play));
+        // This save lists the attic as old, and the next one must not.
+        let mut play = restart(restart(play)).ask(SaveRequest::save("before"));
         ["hall", "attic"].into_iter().for_each(|room| enter(&mut play, room));
         assert_eq!(state(&mut play, "hall"), [false, false, false, true]);
         assert_eq!(state(&mut play, "attic"), [false, true, false, true]);

@@ -15,7 +15,7 @@ use savewright::sync::{Object, Put, Remote, Tag};
 use savewright::{Error, ErrorKind};
 use transport::Transport;
 
-/// A page of a thousand of the longest keys fits several times.
+/// The limit on one page of a listing. A thousand of the longest keys fit several times.
 const MAX_PAGE_LEN: usize = 16 << 20;
 /// Ends a listing that never would.
 const MAX_PAGES: usize = 10_000;
@@ -69,15 +69,15 @@ impl S3Remote {
         Self { prefix: parts.map(escape).collect(), ..self }
     }
 
-    /// How long a request may take to connect, or go without progress. 15 seconds by default.
+    /// Sets how long a request may take to connect, or go without progress. 15 seconds by default.
     #[must_use]
     pub fn with_timeout(mut self, timeout: Duration) -> Self {
         self.transport.timeout = timeout;
         self
     }
 
-    /// How often a request is repeated after a passing failure, and the longest first pause, which
-    /// doubles each time up to 20 seconds. 3 times and 250 ms by default.
+    /// Sets how often a request is repeated after a transient failure, and the longest first pause,
+    /// which doubles each time up to 20 seconds. 3 times and 250 ms by default.
     #[must_use]
     pub fn with_retries(mut self, retries: u32, first_pause: Duration) -> Self {
         (self.transport.retries, self.transport.first_pause) = (retries, first_pause);
@@ -97,8 +97,7 @@ impl S3Remote {
         Some(&self.credentials.0)
     }
 
-    /// The files whose names start like this.
-    fn list_from(&self, start: &str) -> io::Result<Vec<(String, Tag)>> {
+    fn list_starting_with(&self, start: &str) -> io::Result<Vec<(String, Tag)>> {
         let mut action = self.bucket.list_objects_v2(self.signer());
         action.with_prefix(self.key(start));
         action.with_delimiter("/");
@@ -107,7 +106,7 @@ impl S3Remote {
             let page = self.transport.send(action.clone(), &[], &[], MAX_PAGE_LEN, |reply| {
                 let text = String::from_utf8_lossy(&reply.success()?.body).into_owned();
                 ListObjectsV2::parse_response(&text)
-                    .map_err(|_| reply::passing("the listing is broken"))
+                    .map_err(|_| reply::transient("the listing is broken"))
             })?;
             files.extend(page.contents.into_iter().filter_map(|entry| {
                 let name = entry.key.strip_prefix(&self.prefix)?.to_owned();
@@ -124,7 +123,7 @@ impl S3Remote {
 
 impl Remote for S3Remote {
     fn list(&self) -> io::Result<Vec<(String, Tag)>> {
-        self.list_from("")
+        self.list_starting_with("")
     }
 
     fn get(&self, name: &str, limit: usize) -> io::Result<Option<Object>> {
@@ -145,23 +144,22 @@ impl Remote for S3Remote {
         let condition = quoted.as_deref().map_or(("if-none-match", "*"), |tag| ("if-match", tag));
         let digest = reply::content_md5(bytes);
         let headers = [condition, ("content-md5", &digest)];
-        self.transport.send(
-            self.bucket.put_object(self.signer(), &key),
-            &headers,
-            bytes,
-            0,
-            |reply| {
-                if reply.status == 412 || reply.is_missing_key() {
-                    return Ok(Put::Refused);
-                }
-                reply.success()?.tag().map(Put::Stored)
-            },
-        )
+        let action = self.bucket.put_object(self.signer(), &key);
+        self.transport.send(action, &headers, bytes, 0, |reply| {
+            if reply.status == 412 || reply.is_missing_key() {
+                return Ok(Put::Refused);
+            }
+            reply.success()?.tag().map(Put::Stored)
+        })
     }
 
-    /// A reply to HEAD has no body, and so cannot tell a missing key from a missing bucket.
+    /// Uses a listing, since a reply to HEAD cannot tell a missing key from a missing bucket.
     fn tag(&self, name: &str) -> io::Result<Option<Tag>> {
-        Ok(self.list_from(name)?.into_iter().find(|file| file.0 == name).map(|file| file.1))
+        Ok(self
+            .list_starting_with(name)?
+            .into_iter()
+            .find(|file| file.0 == name)
+            .map(|file| file.1))
     }
 }
 

@@ -15,20 +15,21 @@ pub(super) struct Reply {
 pub(super) struct Failure {
     pub(super) error: io::Error,
     /// Whether the same request may work when it is repeated.
-    pub(super) is_passing: bool,
+    pub(super) is_transient: bool,
 }
 
-pub(super) fn passing(message: &str) -> Failure {
-    Failure { error: io::Error::other(message), is_passing: true }
+pub(super) fn transient(message: &str) -> Failure {
+    Failure { error: io::Error::other(message), is_transient: true }
 }
 
 impl Reply {
+    /// Passes a successful reply on, and turns any other into an error with advice.
     pub(super) fn success(self) -> Result<Self, Failure> {
         if self.status == 200 {
             return Ok(self);
         }
         let (status, code) = (self.status, self.element("Code"));
-        let is_passing = matches!(status, 408 | 429 | 500 | 502..=504)
+        let is_transient = matches!(status, 408 | 429 | 500 | 502..=504)
             || ["ConditionalRequestConflict", "RequestTimeout", "BadDigest"].contains(&&*code);
         let (kind, advice) = match status {
             300..=399 => (io::ErrorKind::Other, "; check the endpoint and the region"),
@@ -45,10 +46,10 @@ impl Reply {
         };
         let said = format!("{status} {code} {}", self.element("Message"));
         let message = format!("the server answered {}{advice}", said.trim_end_matches([' ', '.']));
-        Err(Failure { error: io::Error::new(kind, message), is_passing })
+        Err(Failure { error: io::Error::new(kind, message), is_transient })
     }
 
-    /// A 404 for any other reason must not pass for an empty remote.
+    /// Whether the key is missing. A 404 for any other reason must not pass for an empty remote.
     pub(super) fn is_missing_key(&self) -> bool {
         self.status == 404 && self.element("Code") == "NoSuchKey"
     }
@@ -60,7 +61,7 @@ impl Reply {
     pub(super) fn tag(&self) -> Result<Tag, Failure> {
         self.etag.as_deref().map(tag).ok_or_else(|| Failure {
             error: io::Error::other("the server sent no ETag, which sync needs"),
-            is_passing: false,
+            is_transient: false,
         })
     }
 
@@ -72,7 +73,7 @@ impl Reply {
     }
 }
 
-/// Headers and listings do not always agree on an ETag's quotes.
+/// Strips an ETag's quotes, since headers and listings do not always agree on them.
 pub(super) fn tag(etag: &str) -> Tag {
     Tag(etag.trim_matches('"').into())
 }

@@ -4,8 +4,10 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::Duration;
 
+use jiff::Timestamp;
+use jiff::fmt::rfc2822::DateTimeParser;
 use rusty_s3::S3Action;
 use ureq::http::{Request, Response};
 use ureq::tls::TlsConfig;
@@ -51,7 +53,8 @@ impl Transport {
         }
     }
 
-    /// `read` gets at most one byte more of a successful reply than `limit`.
+    /// Sends a request until `read` accepts the reply, or a failure is final. Of a successful reply,
+    /// `read` gets at most one byte more than `limit`.
     pub(super) fn send<'a, A: S3Action<'a>, R>(
         &self,
         mut action: A,
@@ -66,8 +69,7 @@ impl Transport {
         let (mut retries, mut may_blame_clock) = (0, true);
         loop {
             let skew = self.skew.load(Ordering::Relaxed);
-            let time =
-                jiff::Timestamp::from_second(seconds(SystemTime::now()).saturating_add(skew));
+            let time = Timestamp::from_second(Timestamp::now().as_second().saturating_add(skew));
             let url = action.sign_with_time(SIGNATURE_LIFE, &time.map_err(io::Error::other)?);
             let request = Request::builder().method(A::METHOD.to_str()).uri(url.as_str());
             let request =
@@ -76,7 +78,7 @@ impl Transport {
             let reply =
                 self.exchange(request, body, limit).map_err(|cause| unanswered(host, cause));
             let is_refused = reply.as_ref().is_ok_and(|reply| matches!(reply.status, 400 | 403));
-            let Failure { error, is_passing } = match reply.and_then(&read) {
+            let Failure { error, is_transient } = match reply.and_then(&read) {
                 Ok(result) => return Ok(result),
                 Err(failure) => failure,
             };
@@ -84,7 +86,7 @@ impl Transport {
             if is_refused && was_skewed && std::mem::take(&mut may_blame_clock) {
                 continue;
             }
-            if !is_passing || retries == self.retries {
+            if !is_transient || retries == self.retries {
                 return Err(error);
             }
             std::thread::sleep(self.pause(retries));
@@ -105,8 +107,9 @@ impl Transport {
                 self.run(request.body(body)?)?
             };
         let header = |name| Some(response.headers().get(name)?.to_str().ok()?.to_owned());
-        if let Some(time) = header("date").and_then(|date| httpdate::parse_http_date(&date).ok()) {
-            self.skew.store(seconds(time) - seconds(SystemTime::now()), Ordering::Relaxed);
+        let time = header("date").map(|date| DateTimeParser::new().parse_timestamp(date));
+        if let Some(Ok(time)) = time {
+            self.skew.store(time.as_second() - Timestamp::now().as_second(), Ordering::Relaxed);
         }
         let (status, etag, mut body) = (response.status().as_u16(), header("etag"), Vec::new());
         let limit = if status == 200 { limit } else { MAX_ERROR_LEN };
@@ -122,17 +125,19 @@ impl Transport {
         self.agent.run(request.timeout_per_read(timeout).timeout_per_write(timeout).build())
     }
 
-    /// Partly random, so that devices which failed together do not return together.
+    /// How long to wait before a retry. It is partly random, so that devices which failed together
+    /// do not return together.
     fn pause(&self, retries: u32) -> Duration {
         let longest = self.first_pause.saturating_mul(1 << retries.min(20)).min(MAX_PAUSE);
         longest / 2 + longest / 2048 * (RandomState::new().hash_one(retries) % 1024) as u32
     }
 }
 
-/// Names the host and never the URL, which holds the signature and the session token.
+/// Describes a request that got no reply. It names the host and never the URL, which holds the
+/// signature and the session token.
 fn unanswered(host: &str, cause: ureq::Error) -> Failure {
     use ureq::Error::{BadUri, Http, Io, Rustls, Timeout, Tls};
-    let (kind, is_passing) = match &cause {
+    let (kind, is_transient) = match &cause {
         Timeout(_) => (io::ErrorKind::TimedOut, true),
         // A certificate that is refused arrives as invalid data.
         Io(cause) => (cause.kind(), cause.kind() != io::ErrorKind::InvalidData),
@@ -140,16 +145,12 @@ fn unanswered(host: &str, cause: ureq::Error) -> Failure {
         BadUri(_) | Http(_) => {
             let error =
                 io::Error::new(io::ErrorKind::InvalidInput, "the request is not valid HTTP");
-            return Failure { error, is_passing: false };
+            return Failure { error, is_transient: false };
         }
         _ => (io::ErrorKind::Other, true),
     };
-    Failure { error: io::Error::new(kind, format!("no answer from {host} ({cause})")), is_passing }
-}
-
-fn seconds(time: SystemTime) -> i64 {
-    match time.duration_since(UNIX_EPOCH) {
-        Ok(since) => since.as_secs().cast_signed(),
-        Err(before) => -before.duration().as_secs().cast_signed(),
+    Failure {
+        error: io::Error::new(kind, format!("no answer from {host} ({cause})")),
+        is_transient,
     }
 }
