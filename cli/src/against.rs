@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::git::{Commit, Git};
 use crate::workspace::Context;
 
-/// The findings for each project. The commit's histories join the projects' sources.
+/// Returns the findings for each project. It adds the commit's histories to the projects' sources.
 pub fn check(
     context: &Context,
     reference: &str,
@@ -44,7 +44,7 @@ pub fn check(
             Some(owner) => owner,
             // Its whole project is gone, or has moved.
             None => {
-                let first = read(&path, &bytes);
+                let first = parse_history(&path, &bytes);
                 let is_same =
                     |now: &History| first.as_ref().is_some_and(|h| h.shared_with(now) > 0);
                 match today.iter().position(|histories| histories.iter().any(is_same)) {
@@ -80,8 +80,8 @@ pub fn is_history(path: &Path) -> bool {
         && !is_hidden
 }
 
-/// A history on its own, if it is sound.
-pub fn read(path: &Path, bytes: &[u8]) -> Option<History> {
+/// Parses a history outside any project, if it is sound.
+pub fn parse_history(path: &Path, bytes: &[u8]) -> Option<History> {
     let mut sources = Sources::default();
     let file = sources.add(Source::new(path, bytes));
     history::read(&sources, file).ok()
@@ -204,7 +204,8 @@ impl Comparison<'_> {
         let mut count = 0;
         for old in self.git.all_files(fork).ok()?.iter().filter(|old| is_history(old)) {
             if old.file_name() == path.file_name() {
-                count = count.max(read(old, &self.git.read(fork, old).ok()?)?.shared_with(earlier));
+                let history = parse_history(old, &self.git.read(fork, old).ok()?)?;
+                count = count.max(history.shared_with(earlier));
             }
         }
         Some(count)
@@ -217,7 +218,7 @@ impl Comparison<'_> {
             .help("run `savewright lint --against` in this crate's own repository too")
     }
 
-    /// The commit under test may be the very one that mends it.
+    /// Warns of a damaged history. It is no error, since the change under test may mend it.
     fn unreadable(&self, error: Diagnostic) -> Diagnostic {
         let message = format!("cannot compare with {}, where {}", self.reference, error.message);
         Diagnostic::warning(Code::HistoryEdited, error.span, message)

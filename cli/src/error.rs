@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::path::Path;
-use std::process::ExitCode;
 
 /// What a command gives.
 pub type Result<T = ()> = std::result::Result<T, Error>;
@@ -19,15 +18,24 @@ pub enum Error {
 }
 
 impl Error {
-    /// For `map_err`: a failure that names its file.
+    /// Makes a function for `map_err` that turns any error into a failure which names its file.
     pub fn at<E: Display>(path: &Path) -> impl FnOnce(E) -> Self {
         move |error| Self::Failed(format!("{}: {error}", path.display()))
     }
 
-    pub fn exit_code(&self) -> ExitCode {
+    /// Makes a function for `map_err` that names the file in a failure, and keeps other errors.
+    pub fn in_file(path: &Path) -> impl FnOnce(Self) -> Self {
+        move |error| match error {
+            Self::Failed(message) => Self::at(path)(message),
+            other => other,
+        }
+    }
+
+    /// What went wrong. It is empty for findings, which have been printed.
+    pub fn message(&self) -> &str {
         match self {
-            Self::Findings | Self::Failed(_) => ExitCode::from(1),
-            Self::WrongCall(_) => ExitCode::from(2),
+            Self::Failed(message) | Self::WrongCall(message) => message,
+            Self::Findings => "",
         }
     }
 }

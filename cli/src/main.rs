@@ -35,13 +35,10 @@ struct Cli {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    match Context::new(cli.dir).and_then(|context| cli.command.run(&context)) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            if let Error::Failed(message) | Error::WrongCall(message) = &error {
-                output::status(format_args!("error: {message}"));
-            }
-            error.exit_code()
-        }
+    let result = Context::new(cli.dir).and_then(|context| cli.command.run(&context));
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    if !matches!(error, Error::Findings) {
+        output::status(format_args!("error: {}", error.message()));
     }
+    ExitCode::from(if matches!(error, Error::WrongCall(_)) { 2 } else { 1 })
 }

@@ -7,6 +7,13 @@ use savewright_compiler::diagnostic::{self, Diagnostic, Sources};
 
 use crate::error::{Error, Result};
 
+/// Whether `diff` and `size` print for people or for programs.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum OutputFormat {
+    Human,
+    Json,
+}
+
 /// Writes a command's product to stdout. A reader that has gone away is no error.
 pub fn data(bytes: impl AsRef<[u8]>) -> Result {
     let mut stdout = io::stdout().lock();
@@ -38,7 +45,7 @@ pub fn diagnostics(diagnostics: &[Diagnostic], sources: &Sources) {
     }
 }
 
-/// Colours reach only a terminal, and follow NO_COLOR and CLICOLOR_FORCE.
+/// Writes a line whose colours reach only a terminal, and follow NO_COLOR and CLICOLOR_FORCE.
 fn to_stderr(line: &str) {
     // There is nowhere left to report a failure.
     let _ = writeln!(anstream::stderr(), "{line}");

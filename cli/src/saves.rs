@@ -31,7 +31,7 @@ pub struct Saves<'a> {
     context: &'a Context,
     projects: OnceCell<Result<Vec<Checked>>>,
     pub limits: Limits,
-    /// With no key.
+    /// The options with the limits, and with no key.
     plain: Options,
     key: Option<Vec<u8>>,
 }
@@ -47,7 +47,7 @@ impl<'a> Saves<'a> {
         Ok(Self { context, projects: OnceCell::new(), limits, plain, key: key.transpose()? })
     }
 
-    /// For this form of file. Only a binary save has a signature.
+    /// The options for this form of file. Only a binary save has a signature.
     pub fn options(&self, format: Format) -> Options {
         let options = self.plain.clone().format(format);
         match &self.key {
@@ -56,7 +56,7 @@ impl<'a> Saves<'a> {
         }
     }
 
-    /// A file's bytes, or stdin's for `-`.
+    /// Reads a file's bytes, or stdin's for `-`.
     pub fn bytes(&self, path: &Path) -> Result<Vec<u8>> {
         let source: Box<dyn Read> = match path.to_str() {
             Some("-") => Box::new(io::stdin()),
@@ -77,16 +77,17 @@ impl<'a> Saves<'a> {
         Ok(SaveFile { bytes: self.bytes(path)?, path: path.into() })
     }
 
-    /// A save of either form, with its checksums checked.
+    /// Reads a save of either form, and checks its checksums.
     pub fn read(&self, path: &Path) -> Result<Document> {
         let (file, options) = (self.file(path)?, self.options(Format::Binary));
-        Document::read(&file, &options, |header| self.timeline(header)).map_err(in_file(path))
+        Document::read(&file, &options, |header| self.timeline(header))
+            .map_err(Error::in_file(path))
     }
 
     /// Like [`Self::read`], for a save that will replace `old`, and need not be signed yet.
     pub fn read_to_sign(&self, path: &Path, old: Option<&SaveFile>) -> Result<Document> {
         Document::read_for(&self.file(path)?, old, &self.plain, |header| self.timeline(header))
-            .map_err(in_file(path))
+            .map_err(Error::in_file(path))
     }
 
     /// The file that a save written to `path` would replace.
@@ -128,7 +129,7 @@ impl<'a> Saves<'a> {
         }
     }
 
-    /// A game that signs its saves would refuse one with no signature, or with another key's.
+    /// Refuses to replace a signed save with one that has no signature, or another key's.
     fn check_signature_stays(
         &self,
         old: &SaveFile,
@@ -174,7 +175,7 @@ impl<'a> Saves<'a> {
     /// The history of the root that a save names. `hint` starts the error if there is no sound game.
     pub fn timeline_or(&self, header: &Header, hint: &str) -> Result<Timeline> {
         let projects =
-            self.projects().map_err(|why| Error::Failed(format!("{hint}: {}", message(&why))))?;
+            self.projects().map_err(|why| Error::Failed(format!("{hint}: {}", why.message())))?;
         let timelines = projects.iter().flat_map(|each| &each.roots).map(|root| &root.timeline);
         let named = timelines.clone().filter(|timeline| timeline.identity() == header.root);
         let fingerprint = |timeline: &Timeline| Some(timeline.get(header.version)?.fingerprint.0);
@@ -213,25 +214,8 @@ impl<'a> Saves<'a> {
     }
 }
 
-pub fn message(error: &Error) -> &str {
-    match error {
-        Error::Failed(message) | Error::WrongCall(message) => message,
-        Error::Findings => "",
-    }
-}
-
-/// For `map_err`: names the file in a failure.
-pub fn in_file(path: &Path) -> impl FnOnce(Error) -> Error {
-    move |error| match error {
-        Error::Failed(message) => Error::at(path)(message),
-        other => other,
-    }
-}
-
 /// The form that a file's extension asks for.
 pub fn format_of(path: &Path) -> Format {
-    let is_json = |own: &_| {
-        ["json", "jsonc"].iter().any(|json| std::ffi::OsStr::eq_ignore_ascii_case(own, json))
-    };
-    if path.extension().is_some_and(is_json) { Format::Json } else { Format::Binary }
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    if extension == "json" || extension == "jsonc" { Format::Json } else { Format::Binary }
 }

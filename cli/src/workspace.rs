@@ -36,7 +36,7 @@ impl Context {
         top.unwrap_or(&self.dir).to_owned()
     }
 
-    /// A call about the workspace that the folder is a member of, or else about the folder.
+    /// Widens the call to the workspace that the folder is a member of, if there is one.
     pub fn whole_workspace(&self) -> Result<Self> {
         let top = self.top();
         let real = top.canonicalize().map_err(Error::at(&top))?;

@@ -8,7 +8,7 @@ use savewright::__tools::{Document, RawValue, json_string};
 use crate::error::{Error, Result};
 use crate::inspect::Data;
 use crate::inspect::diff::{self, Change};
-use crate::output;
+use crate::output::{self, OutputFormat};
 use crate::saves::{SaveArgs, Saves};
 use crate::workspace::Context;
 
@@ -27,16 +27,10 @@ pub struct Args {
     #[arg(long)]
     full: bool,
     /// Lines for people, or one JSON object a line
-    #[arg(long, value_enum, default_value_t = Format::Human)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = OutputFormat::Human)]
+    format: OutputFormat,
     #[command(flatten)]
     saves: SaveArgs,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    Human,
-    Json,
 }
 
 pub fn run(args: &Args, context: &Context) -> Result {
@@ -75,7 +69,7 @@ struct Lines<'a> {
 
 impl Lines<'_> {
     fn value(&mut self, path: &str, change: &Change<'_>) {
-        let is_whole = self.args.full || self.args.format == Format::Json;
+        let is_whole = self.args.full || self.args.format == OutputFormat::Json;
         let show =
             |value: RawValue<'_>| Some(value.preview(if is_whole { usize::MAX } else { PREVIEW }));
         match *change {
@@ -86,12 +80,12 @@ impl Lines<'_> {
         }
     }
 
-    /// Their sizes stand for their values.
+    /// Adds a line for each attachment that differs, with its size in place of its value.
     fn attachments(&mut self, old: &Document, new: &Document) {
         let (old, new) = (old.attachments(), new.attachments());
         let names: BTreeSet<_> = old.keys().chain(new.keys()).collect();
         for name in names.into_iter().filter(|name| old.get(*name) != new.get(*name)) {
-            let is_json = self.args.format == Format::Json;
+            let is_json = self.args.format == OutputFormat::Json;
             let size =
                 |bytes: &Vec<u8>| format!("{}{}", bytes.len(), if is_json { "" } else { " bytes" });
             let place =
@@ -111,8 +105,8 @@ impl Lines<'_> {
             (None, None) => ("reordered", format!("~ {place}: the order changed")),
         };
         self.text += &match self.args.format {
-            Format::Human => line + "\n",
-            Format::Json => {
+            OutputFormat::Human => line + "\n",
+            OutputFormat::Json => {
                 let sides = [("old", old), ("new", new)].into_iter();
                 let sides =
                     sides.filter_map(|(side, value)| Some(format!(r#", "{side}": {}"#, value?)));

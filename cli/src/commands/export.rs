@@ -10,16 +10,16 @@ use crate::{output, proto};
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    format: Format,
+    language: Language,
 }
 
 #[derive(clap::Subcommand)]
-enum Format {
+enum Language {
     /// Print a .proto file that describes the current schema's payloads
     Proto,
 }
 
-pub fn run(Args { format: Format::Proto }: &Args, context: &Context) -> Result {
+pub fn run(Args { language: Language::Proto }: &Args, context: &Context) -> Result {
     let projects = context.projects()?;
     let [project] = &projects[..] else {
         return Err(Error::WrongCall("several crates have schemas; choose one with -C".into()));

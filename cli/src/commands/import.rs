@@ -9,11 +9,11 @@ use crate::workspace::Context;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    format: Format,
+    language: Language,
 }
 
 #[derive(clap::Subcommand)]
-enum Format {
+enum Language {
     /// Write a schema that reads the same bytes as a protobuf message
     Proto {
         /// .proto files, folders of them, or descriptor sets
@@ -29,6 +29,6 @@ enum Format {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result {
-    let Format::Proto { paths, roots, includes } = &args.format;
+    let Language::Proto { paths, roots, includes } = &args.language;
     proto::import::import(&context.top(), paths, includes, roots)
 }

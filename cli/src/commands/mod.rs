@@ -31,7 +31,7 @@ pub enum Command {
     /// Run every check, and write nothing
     Lint(lint::Args),
     /// Raise the version if it must, and write the migration block and its Rust stubs
-    Scaffold(scaffold::Args),
+    Scaffold,
     /// Lint, then move each draft and its migration block into the history
     Release(release::Args),
     /// Mend a merge of two branches that released the same version
@@ -72,7 +72,7 @@ impl Command {
             Self::Init(args) => init::run(&args, context),
             Self::Lint(args) => lint::run(&args, context),
             Self::Release(args) => release::run(&args, context),
-            Self::Scaffold(args) => scaffold::run(&args, context),
+            Self::Scaffold => scaffold::run(context),
             Self::Resolve(args) => resolve::run(&args, context),
             Self::Log(args) => log::run(&args, context),
             Self::Fmt(args) => fmt::run(&args, context),

@@ -8,10 +8,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use savewright_compiler::diagnostic::Source;
+use savewright_compiler::driver;
 use savewright_compiler::edit::{self, Write};
+use savewright_compiler::evolution::{self, ReleasedHooks};
 use savewright_compiler::history::{self, History};
 use savewright_compiler::project::{self, MIGRATIONS, Project, SCHEMAS};
-use savewright_compiler::{driver, evolution};
 
 use crate::error::{Error, Result};
 use crate::git::{Commit, Git};
@@ -49,7 +50,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
                 Error::at(path)(format!("it is damaged at {} too; name another commit", args.keep))
             })?;
             let mut others = others.iter().filter_map(|commit| Side::read(&git, commit, path));
-            let Some(other) = others.find(|other| other.parts_from(&kept)) else { continue };
+            let Some(other) = others.find(|other| other.diverges_from(&kept)) else { continue };
             let clash = Clash { git: &git, path, kept, other };
             if !clash.is_resolved(&project) {
                 clash.resolve(&mut project, &args.keep)?;
@@ -65,7 +66,8 @@ pub fn run(args: &Args, context: &Context) -> Result {
     Ok(())
 }
 
-/// Git records no other side of `merge --squash`, nor of a merge that later commits have buried.
+/// Fails if a history is still damaged. Git records no other side of `merge --squash`, nor of a
+/// merge that later commits have buried.
 fn refuse_damaged_history(project: &Project, kept_name: &str) -> Result {
     let mut files = project.histories.iter();
     match files.find(|file| history::read(&project.sources, **file).is_err()) {
@@ -86,7 +88,7 @@ struct Side {
 
 impl Side {
     fn read(git: &Git, commit: &Commit, path: &Path) -> Option<Self> {
-        let history = against::read(path, &git.read(commit, path).ok()?)?;
+        let history = against::parse_history(path, &git.read(commit, path).ok()?)?;
         let files = git.files(commit).ok()?.into_iter().collect();
         Some(Self { commit: commit.clone(), history, files })
     }
@@ -95,7 +97,7 @@ impl Side {
         self.history.last().release.schema.version
     }
 
-    fn parts_from(&self, other: &Self) -> bool {
+    fn diverges_from(&self, other: &Self) -> bool {
         (self.history.shared_with(&other.history) as u32) < self.last().min(other.last())
     }
 
@@ -106,17 +108,14 @@ impl Side {
     /// The file of the step that starts from that version, if the step has hooks. From the last
     /// version, it is a draft's.
     fn step_file(&self, from: u32) -> Option<PathBuf> {
-        let versions = self.history.versions();
-        let may_be_shared = match versions.get(from as usize) {
+        let may_be_shared = match self.history.versions().get(from as usize) {
             Some(version) if !version.step.has_hooks() => return None,
             Some(_) => true,
             None => self.is_only_root(),
         };
-        let roots = versions.iter().rev().map(|version| &version.release.schema.root);
-        let folders = roots.map(|root| Path::new(MIGRATIONS).join(history::file_stem(root)));
-        let name = evolution::step_file_name(from);
-        let folders = folders.chain(may_be_shared.then(|| MIGRATIONS.into()));
-        folders.map(|folder| folder.join(&name)).find(|path| self.files.contains(path))
+        let mut paths = ReleasedHooks::paths(&self.history, from).into_iter();
+        let is_shared = |path: &Path| path.parent() == Some(MIGRATIONS.as_ref());
+        paths.find(|path| self.files.contains(path) && (may_be_shared || !is_shared(path)))
     }
 }
 
@@ -290,7 +289,7 @@ impl Clash<'_> {
     }
 }
 
-/// A step file with the names of another step: `V4ToV5` becomes `V5ToV6`, and `v4` becomes `v5`.
+/// Gives a step file the names of another step: `V4ToV5` becomes `V5ToV6`, and `v4` becomes `v5`.
 fn renumbered(source: &Source, from: u32, to: u32) -> Vec<u8> {
     let names = |n: u32| [format!("V{n}ToV{}", n + 1), format!("v{n}"), format!("v{}", n + 1)];
     let (text, new_names) = (source.text(), names(to));

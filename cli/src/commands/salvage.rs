@@ -30,7 +30,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
     let saves = Saves::new(&args.saves, context)?;
     let (file, options) = (saves.file(&args.input)?, saves.options(Format::Binary));
     let salvaged = Document::salvage(&file, &options, |header| saves.timeline(header));
-    let (document, losses) = salvaged.map_err(saves::in_file(&args.input))?;
+    let (document, losses) = salvaged.map_err(Error::in_file(&args.input))?;
     losses.iter().for_each(|loss| output::status(format_args!("lost: {loss}")));
     if losses.is_empty() {
         output::status("nothing was lost");

@@ -8,10 +8,7 @@ use crate::report::{Format, Report};
 use crate::workspace::Context;
 use crate::{files, output};
 
-#[derive(clap::Args)]
-pub struct Args {}
-
-pub fn run(_: &Args, context: &Context) -> Result {
+pub fn run(context: &Context) -> Result {
     let mut report = Report::new(Format::default(), context);
     let (mut is_clean, mut has_written) = (true, false);
     let projects = context.projects()?;

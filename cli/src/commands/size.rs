@@ -5,11 +5,10 @@ use std::path::PathBuf;
 
 use savewright::__tools::{Document, Part, json_string};
 
-use super::diff::Format;
 use crate::error::Result;
 use crate::inspect::Data;
 use crate::inspect::size::Usage;
-use crate::output;
+use crate::output::{self, OutputFormat};
 use crate::saves::{SaveArgs, Saves};
 use crate::workspace::Context;
 
@@ -21,8 +20,8 @@ pub struct Args {
     #[arg(long)]
     all: bool,
     /// A table for people, or one JSON object a row
-    #[arg(long, value_enum, default_value_t = Format::Human)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = OutputFormat::Human)]
+    format: OutputFormat,
     #[command(flatten)]
     saves: SaveArgs,
 }
@@ -32,7 +31,7 @@ struct Row {
     path: String,
     depth: usize,
     bytes: usize,
-    /// After compression. Only the entries of a binary save have one.
+    /// The size after compression. Only the entries of a binary save have one.
     stored: Option<u64>,
     count: Option<usize>,
     largest: Option<(usize, String)>,
@@ -64,8 +63,8 @@ pub fn run(args: &Args, context: &Context) -> Result {
     }
     let rows = groups.iter().flatten();
     output::data(match args.format {
-        Format::Human => table(&document, total, rows),
-        Format::Json => rows.map(json).collect(),
+        OutputFormat::Human => table(&document, total, rows),
+        OutputFormat::Json => rows.map(json).collect(),
     })
 }
 
@@ -75,11 +74,8 @@ fn entries(document: &Document) -> Vec<Vec<Row>> {
         vec![Row { path, bytes, stored: document.footprint.stored(&part), ..Row::default() }]
     };
     let attachments = document.attachments().iter().map(|(name, bytes)| {
-        row(
-            format!("(attachment {})", json_string(name)),
-            bytes.len(),
-            Part::Attachment(name.clone()),
-        )
+        let path = format!("(attachment {})", json_string(name));
+        row(path, bytes.len(), Part::Attachment(name.clone()))
     });
     let schema = row("(schema)".into(), document.schema.to_descriptor().len(), Part::Descriptor);
     attachments.chain(schema[0].stored.is_some().then_some(schema)).collect()

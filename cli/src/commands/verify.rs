@@ -9,7 +9,7 @@ use savewright_compiler::diagnostic::printable;
 
 use crate::error::{Error, Result};
 use crate::output;
-use crate::saves::{self, SaveArgs, Saves};
+use crate::saves::{SaveArgs, Saves};
 use crate::workspace::Context;
 
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
     for path in &args.files {
         let lines = verify(path, &saves).unwrap_or_else(|error| {
             failed += 1;
-            vec![format!("error: {}", saves::message(&error))]
+            vec![format!("error: {}", error.message())]
         });
         let lines = lines.iter().map(|line| printable(line).replace('\n', " ") + "\n");
         progress.suspend(|| output::data(lines.collect::<String>()))?;
@@ -42,7 +42,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
     if failed == 0 { Ok(()) } else { Err(Error::Findings) }
 }
 
-/// The file's warnings, and then a line with what was and was not checked.
+/// Verifies one file. Returns its warnings, and then a line with what was and was not checked.
 fn verify(path: &Path, saves: &Saves<'_>) -> Result<Vec<String>> {
     let (file, options) = (saves.file(path)?, saves.options(Format::Binary));
     let header = file.header(&options).map_err(Error::at(path))?;
@@ -56,7 +56,7 @@ fn verify(path: &Path, saves: &Saves<'_>) -> Result<Vec<String>> {
     }
     let (root, warnings) = if saves.has_game()? {
         let timeline = saves.timeline_or(&header, "cannot judge it as the game would");
-        let timeline = timeline.map_err(saves::in_file(path))?;
+        let timeline = timeline.map_err(Error::in_file(path))?;
         let warnings = file.check_loads(&timeline, &options).map_err(Error::at(path))?;
         let (own, current) = (timeline.get(header.version), timeline.current());
         checked.push("fit with the game's history");
@@ -67,7 +67,7 @@ fn verify(path: &Path, saves: &Saves<'_>) -> Result<Vec<String>> {
         (own.unwrap_or(current).schema.root.clone(), warnings)
     } else {
         let document = Document::read(&file, &options, |header| saves.timeline(header));
-        let document = document.map_err(saves::in_file(path))?;
+        let document = document.map_err(Error::in_file(path))?;
         let mut warnings = document.verify(&options).map_err(Error::at(path))?;
         warnings.extend(document.mend_warnings());
         unchecked.push("fit with the game's history (name its folder with -C)".into());
@@ -78,9 +78,6 @@ fn verify(path: &Path, saves: &Saves<'_>) -> Result<Vec<String>> {
     if !unchecked.is_empty() {
         verdict = format!("{verdict}; not checked: {}", unchecked.join(", "));
     }
-    Ok(warnings
-        .iter()
-        .map(|warning| format!("warning: {path}: {warning}"))
-        .chain([verdict])
-        .collect())
+    let warnings = warnings.iter().map(|warning| format!("warning: {path}: {warning}"));
+    Ok(warnings.chain([verdict]).collect())
 }

@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 use savewright::__tools::{Fields, Items, RawValue, Scalar, Shape};
 use similar::Algorithm;
 
-use super::{Step, path};
+use super::{Segment, path};
 
 /// After this long, the lists that are left are aligned roughly. That is right too, but wordier.
-const PATIENCE: Duration = Duration::from_secs(2);
+const ALIGN_TIME: Duration = Duration::from_secs(2);
 
 pub enum Change<'a> {
     Added(RawValue<'a>),
@@ -29,12 +29,12 @@ pub fn compare<'a>(
     same_schema: bool,
     report: &mut dyn FnMut(String, Change<'a>),
 ) {
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + ALIGN_TIME;
     Comparison { steps: Vec::new(), same_schema, deadline, report }.values(old, new);
 }
 
 struct Comparison<'a, 'r> {
-    steps: Vec<Step<'a>>,
+    steps: Vec<Segment<'a>>,
     same_schema: bool,
     deadline: Instant,
     report: &'r mut dyn FnMut(String, Change<'a>),
@@ -45,7 +45,7 @@ impl<'a> Comparison<'a, '_> {
         (self.report)(path(&self.steps), change);
     }
 
-    fn part(&mut self, step: Step<'a>, old: Option<RawValue<'a>>, new: Option<RawValue<'a>>) {
+    fn part(&mut self, step: Segment<'a>, old: Option<RawValue<'a>>, new: Option<RawValue<'a>>) {
         self.steps.push(step);
         match (old, new) {
             (Some(old), Some(new)) => self.values(old, new),
@@ -70,14 +70,14 @@ impl<'a> Comparison<'a, '_> {
                 if let (Some(old), Some(new)) = (old.only(), fields.only())
                     && old.id == new.id
                 {
-                    return self.part(Step::Name(name), Some(old.value), Some(new.value));
+                    return self.part(Segment::Name(name), Some(old.value), Some(new.value));
                 }
-                self.steps.push(Step::Name(name));
+                self.steps.push(Segment::Name(name));
                 self.fields(old, fields);
                 self.steps.pop();
             }
             (Shape::Map(old), Shape::Map(new)) => {
-                let entry = |(key, value)| (key, Step::Entry(key), value);
+                let entry = |(key, value)| (key, Segment::Entry(key), value);
                 self.by_key(old.map(entry), new.map(entry));
             }
             (Shape::List(old), Shape::List(new)) if are_keyed(&old) && are_keyed(&new) => {
@@ -99,11 +99,11 @@ impl<'a> Comparison<'a, '_> {
         while let Some(id) = old.peek().into_iter().chain(new.peek()).map(|field| field.id).min() {
             let [old, new] = [&mut old, &mut new].map(|side| side.next_if(|field| field.id == id));
             let name = new.or(old).map_or("", |field| field.name);
-            self.part(Step::Name(name), old.map(|old| old.value), new.map(|new| new.value));
+            self.part(Segment::Name(name), old.map(|old| old.value), new.map(|new| new.value));
         }
     }
 
-    /// Says whether those that both have keep their order.
+    /// Compares the entries that have the same key, and says whether those keep their order.
     fn by_key(
         &mut self,
         old: impl Iterator<Item = Keyed<'a>>,
@@ -135,12 +135,12 @@ impl<'a> Comparison<'a, '_> {
         only_in(new, old).for_each(|element| self.found(Change::Added(element)));
     }
 
-    /// A removed element has its index in the old list, any other its index in the new one.
+    /// Compares two lists. A removed element has its old index, and any other its new one.
     fn lists(&mut self, old: Items<'a>, new: Items<'a>) {
         // In a grid, a run of equal tiles would make one changed tile look like a shift.
         if old.clone().count() == new.clone().count() {
             for (index, (old, new)) in old.zip(new).enumerate() {
-                self.part(Step::Index(index), Some(old), Some(new));
+                self.part(Segment::Index(index), Some(old), Some(new));
             }
             return;
         }
@@ -155,21 +155,21 @@ impl<'a> Comparison<'a, '_> {
                 let old = if at < from.len() { old.next() } else { None };
                 let new = if at < to.len() { new.next() } else { None };
                 let index = new.or(old).map_or(0, |(index, _)| index);
-                self.part(Step::Index(index), old.map(|old| old.1), new.map(|new| new.1));
+                self.part(Segment::Index(index), old.map(|old| old.1), new.map(|new| new.1));
             }
         }
     }
 }
 
 /// A key, the step that it names, and its value.
-type Keyed<'a> = (RawValue<'a>, Step<'a>, RawValue<'a>);
+type Keyed<'a> = (RawValue<'a>, Segment<'a>, RawValue<'a>);
 
 fn are_keyed(items: &Items<'_>) -> bool {
     items.clone().all(|item| item.key().is_some())
 }
 
 fn records(items: Items<'_>) -> impl Iterator<Item = Keyed<'_>> {
-    items.filter_map(|item| item.key().map(|key| (key.value, Step::Record(key), item)))
+    items.filter_map(|item| item.key().map(|key| (key.value, Segment::Record(key), item)))
 }
 
 /// A piece of a value's meaning, which no name or encoding changes.
@@ -184,18 +184,18 @@ enum Token<'a> {
 
 fn tokens(value: RawValue<'_>) -> Vec<Token<'_>> {
     let mut tokens = Vec::with_capacity(1);
-    spell(value, &mut |token| tokens.push(token));
+    visit(value, &mut |token| tokens.push(token));
     tokens
 }
 
-/// Only aligns elements, which are then compared, so a collision hides nothing.
+/// Hashes a value to align it. Aligned elements are compared, so a collision hides nothing.
 fn hash(value: RawValue<'_>) -> u64 {
     let mut hasher = DefaultHasher::new();
-    spell(value, &mut |token| token.hash(&mut hasher));
+    visit(value, &mut |token| token.hash(&mut hasher));
     hasher.finish()
 }
 
-fn spell<'a>(value: RawValue<'a>, put: &mut dyn FnMut(Token<'a>)) {
+fn visit<'a>(value: RawValue<'a>, put: &mut dyn FnMut(Token<'a>)) {
     let shape = value.shape();
     put(match shape {
         Shape::Scalar(scalar) => Token::Scalar(scalar),
@@ -205,11 +205,11 @@ fn spell<'a>(value: RawValue<'a>, put: &mut dyn FnMut(Token<'a>)) {
     });
     match shape {
         Shape::Scalar(_) | Shape::None => return,
-        Shape::List(items) | Shape::Set(items) => items.for_each(|item| spell(item, put)),
-        Shape::Map(entries) => entries.flat_map(<[_; 2]>::from).for_each(|each| spell(each, put)),
+        Shape::List(items) | Shape::Set(items) => items.for_each(|item| visit(item, put)),
+        Shape::Map(entries) => entries.flat_map(<[_; 2]>::from).for_each(|each| visit(each, put)),
         Shape::Struct(fields) | Shape::Variant { fields, .. } => fields.for_each(|field| {
             put(Token::Id(field.id.into()));
-            spell(field.value, put);
+            visit(field.value, put);
         }),
     }
     put(Token::Close);

@@ -28,9 +28,9 @@ impl Data {
     }
 }
 
-/// One step from a value to a part of it. It becomes text only if it is shown.
+/// One step of the path from the root to a value. It becomes text only if it is shown.
 #[derive(Clone, Copy)]
-pub enum Step<'a> {
+pub enum Segment<'a> {
     Name(&'a str),
     Index(usize),
     /// An entry of a map, by its key.
@@ -39,20 +39,20 @@ pub enum Step<'a> {
     Record(Field<'a>),
 }
 
-impl<'a> Step<'a> {
+impl<'a> Segment<'a> {
     fn to_element(element: RawValue<'a>, index: usize) -> Self {
         element.key().map_or(Self::Index(index), Self::Record)
     }
 }
 
-/// As in `entities[id=7].loot["gold"]`.
-fn path(steps: &[Step<'_>]) -> String {
+/// Writes a path, as in `entities[id=7].loot["gold"]`.
+fn path(steps: &[Segment<'_>]) -> String {
     let parts = steps.iter().enumerate().map(|(position, step)| match step {
-        Step::Name(name) if position == 0 => (*name).to_owned(),
-        Step::Name(name) => format!(".{name}"),
-        Step::Index(index) => format!("[{index}]"),
-        Step::Entry(key) => format!("[{}]", key.brief()),
-        Step::Record(key) => format!("[{}={}]", key.name, key.value.brief()),
+        Segment::Name(name) if position == 0 => (*name).to_owned(),
+        Segment::Name(name) => format!(".{name}"),
+        Segment::Index(index) => format!("[{index}]"),
+        Segment::Entry(key) => format!("[{}]", key.brief()),
+        Segment::Record(key) => format!("[{}={}]", key.name, key.value.brief()),
     });
     parts.collect()
 }

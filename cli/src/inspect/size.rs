@@ -2,21 +2,21 @@
 
 use savewright::__tools::{Fields, RawValue, Shape};
 
-use super::{Step, path};
+use super::{Segment, path};
 
 /// What one field of the schema takes, at one place in it.
 #[derive(Default)]
 pub struct Usage<'a> {
     /// The field's name, or the variant's.
     pub name: &'a str,
-    /// With tags and lengths.
+    /// Its size, with tags and lengths.
     pub bytes: usize,
     /// How many elements or entries it holds, or else how often it occurs.
     pub count: usize,
     /// How many levels of elements lie between it and its parts.
     pub levels: usize,
     /// Its largest element, with the path to it.
-    pub largest: Option<(usize, Vec<Step<'a>>)>,
+    pub largest: Option<(usize, Vec<Segment<'a>>)>,
     pub parts: Vec<Usage<'a>>,
 }
 
@@ -45,18 +45,18 @@ impl<'a> Usage<'a> {
         &mut self.parts[index]
     }
 
-    fn add(&mut self, value: RawValue<'a>, level: usize, steps: &mut Vec<Step<'a>>) {
+    fn add(&mut self, value: RawValue<'a>, level: usize, steps: &mut Vec<Segment<'a>>) {
         match value.shape() {
             Shape::None => return,
             Shape::List(items) | Shape::Set(items) => {
                 for (index, item) in items.enumerate() {
-                    self.element(Step::to_element(item, index), item, level + 1, steps);
+                    self.element(Segment::to_element(item, index), item, level + 1, steps);
                 }
                 return;
             }
             Shape::Map(entries) => {
                 return entries.for_each(|(key, value)| {
-                    self.element(Step::Entry(key), value, level + 1, steps)
+                    self.element(Segment::Entry(key), value, level + 1, steps)
                 });
             }
             Shape::Scalar(_) => {}
@@ -64,7 +64,7 @@ impl<'a> Usage<'a> {
             Shape::Variant { name, fields, .. } if fields.clone().next().is_some() => {
                 let variant = self.part(name, 0);
                 variant.bytes += value.bytes().len();
-                steps.push(Step::Name(name));
+                steps.push(Segment::Name(name));
                 match fields.only() {
                     Some(only) => variant.add(only.value, 0, steps),
                     None => {
@@ -81,10 +81,10 @@ impl<'a> Usage<'a> {
 
     fn element(
         &mut self,
-        step: Step<'a>,
+        step: Segment<'a>,
         value: RawValue<'a>,
         level: usize,
-        steps: &mut Vec<Step<'a>>,
+        steps: &mut Vec<Segment<'a>>,
     ) {
         steps.push(step);
         self.levels = self.levels.max(level);
@@ -98,12 +98,12 @@ impl<'a> Usage<'a> {
         steps.pop();
     }
 
-    fn fields(&mut self, fields: Fields<'a>, steps: &mut Vec<Step<'a>>) {
+    fn fields(&mut self, fields: Fields<'a>, steps: &mut Vec<Segment<'a>>) {
         for (index, field) in fields.enumerate() {
             let part = self.part(field.name, index);
             if !field.records.is_empty() {
                 part.bytes += field.records.len();
-                steps.push(Step::Name(field.name));
+                steps.push(Segment::Name(field.name));
                 part.add(field.value, 0, steps);
                 steps.pop();
             }

@@ -15,7 +15,7 @@ const LIBRARIES: [(&str, &str, &str); 2] = [
     ("build-dependencies", "savewright-compiler", "compiler"),
 ];
 
-/// Says whether one was missing, or the feature `derive`.
+/// Adds the libraries and the feature `derive` where they are missing, and says whether it did.
 pub(super) fn add(dir: &Path, mut manifest: DocumentMut, derive: bool) -> Result<bool> {
     let path = dir.join("Cargo.toml");
     let mut added = Vec::new();
@@ -42,7 +42,7 @@ pub(super) fn add(dir: &Path, mut manifest: DocumentMut, derive: bool) -> Result
     Ok(true)
 }
 
-/// Says whether it was off.
+/// Turns the feature `derive` on, and says whether it was off.
 fn enable_derive(entry: &mut Item) -> bool {
     if let Some(version) = entry.as_str() {
         *entry = Item::Value(inline([("version", version.into())]));
@@ -70,7 +70,7 @@ fn is_shared(dir: &Path, package: &str) -> bool {
     })
 }
 
-/// The build script sets these variables.
+/// Says where a library comes from, by the variables that the build script sets.
 fn origin(folder: &str) -> Value {
     let git = option_env!("SAVEWRIGHT_GIT_URL").zip(option_env!("SAVEWRIGHT_GIT_REV"));
     if let Some((url, revision)) = git {

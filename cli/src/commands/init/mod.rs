@@ -49,13 +49,13 @@ pub fn run(args: &Args, context: &Context) -> Result {
     Ok(())
 }
 
-/// Says whether it wrote one.
+/// Writes a schema and a main.rs that uses it, and says whether the schema is new.
 fn first_schema(dir: &Path, steps: &mut Vec<String>) -> Result<bool> {
     let is_first_schema = !project::exists(dir)?;
     let has_changed = is_first_schema && create(dir, "schemas/game.saveschema", SCHEMA)?;
 
     let main = dir.join("src/main.rs");
-    if is_untouched(&main)
+    if is_hello_world(&main)
         && fs::read(dir.join("schemas/game.saveschema")).is_ok_and(|s| s == SCHEMA.as_bytes())
     {
         files::replace(&main, MAIN.as_bytes())?;
@@ -72,13 +72,13 @@ fn first_schema(dir: &Path, steps: &mut Vec<String>) -> Result<bool> {
     Ok(has_changed)
 }
 
-/// Says whether it wrote one.
+/// Writes a main.rs with a derived root, and says whether it did.
 fn first_root(dir: &Path, steps: &mut Vec<String>) -> Result<bool> {
     let main = dir.join("src/main.rs");
     if project::exists(dir)? {
         return Ok(false);
     }
-    let has_changed = is_untouched(&main);
+    let has_changed = is_hello_world(&main);
     if has_changed {
         files::replace(&main, DERIVE_MAIN.as_bytes())?;
         output::status("wrote src/main.rs");
@@ -91,7 +91,7 @@ fn first_root(dir: &Path, steps: &mut Vec<String>) -> Result<bool> {
     Ok(has_changed)
 }
 
-fn is_untouched(main: &Path) -> bool {
+fn is_hello_world(main: &Path) -> bool {
     fs::read_to_string(main)
         .is_ok_and(|code| code.split_whitespace().collect::<String>() == HELLO_WORLD)
 }
@@ -120,8 +120,7 @@ fn create(dir: &Path, name: &str, text: &str) -> Result<bool> {
     if path.symlink_metadata().is_ok() {
         return Ok(false);
     }
-    fs::create_dir_all(path.parent().unwrap_or(dir)).map_err(Error::at(&path))?;
-    fs::write(&path, text).map_err(Error::at(&path))?;
+    files::write(&path, text.as_bytes())?;
     output::status(format_args!("wrote {name}"));
     Ok(true)
 }

@@ -1,17 +1,17 @@
 //! The current schema as a .proto file that describes its payloads.
 
+mod field_types;
 mod names;
-mod shapes;
 mod text;
 
 use std::collections::BTreeMap;
 
+use field_types::Stored;
 use heck::{ToShoutySnakeCase, ToSnakeCase};
 use names::{Scope, ascii};
 use savewright_compiler::validate::Validated;
 use savewright_model::{Enum, Field, Flag, Member, Place, Type, TypeDef};
-use shapes::Stored;
-use text::{Body, Constant, File, Item, Kind, Shape};
+use text::{Body, Constant, Element, FieldType, File, Item};
 
 /// The text of the .proto file.
 pub fn proto_text(schema: &Validated) -> String {
@@ -34,7 +34,7 @@ struct Export<'a> {
 }
 
 impl<'a> Export<'a> {
-    /// The schema's own types choose their names first, and of those the ones that need no change.
+    /// Names the schema's own types before all else, and first those whose names need no change.
     fn new(schema: &'a Validated) -> Self {
         let mut scope = Scope::default();
         let mut names: Vec<_> = schema.types.iter().map(|(name, _)| name).collect();
@@ -73,14 +73,14 @@ impl<'a> Export<'a> {
         let mut scope = Scope::default();
         let fields = fields.iter().map(|field| {
             let stored = Stored::new(&field.ty, &field.attributes);
-            let shape = self.shape(stored, field.default.as_ref());
-            let name = match shape {
-                Shape::Map(..) => scope.claim_for_map(&field.name),
+            let ty = self.field_type(stored, field.default.as_ref());
+            let name = match ty {
+                FieldType::Map(..) => scope.claim_for_map(&field.name),
                 _ => scope.claim(&field.name),
             };
             let mut comment = self.docs(owner, at(field.id));
             comment.extend(self.remarks(field));
-            text::Field { comment, shape, name, id: field.id }
+            text::Field { comment, ty, name, id: field.id }
         });
         Body::Message(fields.collect())
     }
@@ -113,7 +113,7 @@ impl<'a> Export<'a> {
             self.file.items.push(Item { comment: Vec::new(), name: name.clone(), body });
             fields.push(text::Field {
                 comment: self.docs(owner, Member::Variant(variant.id)),
-                shape: Shape::Plain(Kind::Declared(name)),
+                ty: FieldType::Plain(Element::Declared(name)),
                 name: scope.claim(&ascii(&variant.name).to_snake_case()),
                 id: variant.id as u32 + 1,
             });
@@ -121,7 +121,7 @@ impl<'a> Export<'a> {
         Body::OneOf(scope.claim("variant"), fields)
     }
 
-    /// proto3 wants the value 0, and wants it first.
+    /// Lists the values of an enum. proto3 wants the value 0, and wants it first.
     fn constants(&mut self, owner: &str, def: &Enum) -> Body {
         let prefix = self.type_names[owner].to_shouty_snake_case();
         let variants = def.variants.iter().map(|variant| (variant.id, variant.name.as_str()));

@@ -30,7 +30,7 @@ pub enum Body {
 
 pub struct Field {
     pub comment: Vec<String>,
-    pub shape: Shape,
+    pub ty: FieldType,
     pub name: String,
     pub id: u32,
 }
@@ -41,15 +41,15 @@ pub struct Constant {
     pub number: i32,
 }
 
-pub enum Shape {
-    Plain(Kind),
-    Optional(Kind),
-    Repeated(Kind),
-    Map(Kind, Kind),
+pub enum FieldType {
+    Plain(Element),
+    Optional(Element),
+    Repeated(Element),
+    Map(Element, Element),
 }
 
-/// What one record holds.
-pub enum Kind {
+/// The type of one value of a field.
+pub enum Element {
     Scalar(&'static str),
     Declared(String),
     WellKnown(&'static str),
@@ -95,14 +95,14 @@ fn write_item(f: &mut fmt::Formatter<'_>, item: &Item) -> fmt::Result {
 }
 
 fn write_fields(f: &mut fmt::Formatter<'_>, indent: &str, fields: &[Field]) -> fmt::Result {
-    let spell = |kind| spelling(kind, fields);
-    for Field { comment, shape, name, id } in fields {
+    let spell = |element| spelling(element, fields);
+    for Field { comment, ty, name, id } in fields {
         write_comment(f, indent, comment)?;
-        let ty = match shape {
-            Shape::Plain(kind) => spell(kind),
-            Shape::Optional(kind) => format!("optional {}", spell(kind)),
-            Shape::Repeated(kind) => format!("repeated {}", spell(kind)),
-            Shape::Map(key, value) => format!("map<{}, {}>", spell(key), spell(value)),
+        let ty = match ty {
+            FieldType::Plain(element) => spell(element),
+            FieldType::Optional(element) => format!("optional {}", spell(element)),
+            FieldType::Repeated(element) => format!("repeated {}", spell(element)),
+            FieldType::Map(key, value) => format!("map<{}, {}>", spell(key), spell(value)),
         };
         writeln!(f, "{indent}{ty} {name} = {id};")?;
     }
@@ -110,11 +110,11 @@ fn write_fields(f: &mut fmt::Formatter<'_>, indent: &str, fields: &[Field]) -> f
 }
 
 /// A name gets its package wherever a keyword, a field or a map's entry could be meant instead.
-fn spelling(kind: &Kind, siblings: &[Field]) -> String {
-    match kind {
-        Kind::Scalar(name) => (*name).into(),
-        Kind::WellKnown(name) => format!(".google.protobuf.{name}"),
-        Kind::Declared(name) => {
+fn spelling(element: &Element, siblings: &[Field]) -> String {
+    match element {
+        Element::Scalar(name) => (*name).into(),
+        Element::WellKnown(name) => format!(".google.protobuf.{name}"),
+        Element::Declared(name) => {
             let is_clear = name.starts_with(|c: char| c.is_ascii_uppercase())
                 && !name.ends_with("Entry")
                 && siblings.iter().all(|field| field.name != *name);

@@ -1,17 +1,18 @@
 //! A schema from .proto files: the same bytes, the same names, and a word about all that is lost.
 
-mod fields;
 mod losses;
+mod messages;
 mod origin;
 mod pool;
 mod reserved;
 mod target;
-mod translate;
+mod translator;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use losses::Loss;
+use messages::translate;
 use protox::prost_reflect::{DescriptorPool, MessageDescriptor};
 use savewright_compiler::diagnostic::{Diagnostic, nearest};
 use savewright_compiler::print::Printer;
@@ -19,7 +20,7 @@ use savewright_compiler::project::{self, Project};
 use savewright_compiler::{front, history, validate};
 use savewright_model::{Schema, Timeline, TypeDef};
 use target::Target;
-use translate::{Reserved, Translation, flat_name, translate};
+use translator::{Reserved, Translation, flat_name};
 
 use crate::error::{Error, Result};
 use crate::output;
@@ -52,7 +53,7 @@ pub fn import(dir: &Path, paths: &[PathBuf], includes: &[PathBuf], roots: &[Stri
     Ok(())
 }
 
-/// Takes a full name, or an end of one that only one message has.
+/// Finds a message by its full name, or by an end of one that only one message has.
 fn find_root(pool: &DescriptorPool, name: &str) -> Result<MessageDescriptor> {
     let messages: Vec<_> = pool.all_messages().filter(|each| !each.is_map_entry()).collect();
     let (name, ending) = (name.trim_start_matches('.'), format!(".{name}"));
@@ -103,7 +104,7 @@ fn schema_text(translation: &Translation, roots: &[Schema]) -> String {
     roots.iter().map(|root| printer.root(root)).chain(others).collect::<Vec<_>>().join("\n")
 }
 
-/// A descriptor set can hold what neither protoc nor the schema language allows.
+/// Validates the schema, since a descriptor set can hold what neither protoc nor a schema allows.
 fn check(path: &Path, text: &str) -> Result {
     let (mut project, mut diagnostics) = (Project::default(), Vec::new());
     let file = project.add(path, text);
@@ -137,7 +138,7 @@ fn report(translation: &mut Translation, pool: &DescriptorPool, past: &[Timeline
     if translation.errors.is_empty() { Ok(()) } else { Err(Error::Findings) }
 }
 
-/// The history does the job of `reserved`, but only for the IDs that it has seen.
+/// Lists the reserved IDs that the history has not seen, and so cannot keep from being used.
 fn unguarded(reserved: &Reserved, past: &[Timeline]) -> Option<String> {
     let mut seen = BTreeSet::new();
     for release in past.iter().flat_map(Timeline::releases) {

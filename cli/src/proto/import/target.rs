@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use savewright_compiler::ast::Items;
 use savewright_compiler::diagnostic::{FileId, Span};
-use savewright_compiler::edit::Write;
 use savewright_compiler::project::{Project, SCHEMA_EXTENSION, SCHEMAS};
 use savewright_compiler::{front, history};
 use savewright_model::Types;
@@ -61,7 +60,8 @@ impl<'a> Target<'a> {
         Ok(Self { path, project, earlier })
     }
 
-    /// Migration blocks carry over. A file with anything else that a person wrote is set aside.
+    /// Writes the file, with the migration blocks that it had. If a person wrote anything else in
+    /// it, a copy is set aside.
     pub fn write(&self, declarations: &str) -> Result {
         let mut scratch = Project::default();
         let file = scratch.add(&self.path, declarations);
@@ -77,10 +77,7 @@ impl<'a> Target<'a> {
                 self.set_aside(&full)?;
             }
         }
-        files::write_all(
-            &self.project.dir,
-            &[Write { path: self.path.clone(), bytes: text.into() }],
-        )
+        files::write(&full, text.as_bytes())
     }
 
     fn set_aside(&self, full: &Path) -> Result {

@@ -1,21 +1,37 @@
-//! One protobuf field as a field with the same encoding.
+//! Translates protobuf's messages into structs whose fields have the same encoding.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use prost_types::FieldDescriptorProto;
 use prost_types::field_descriptor_proto::{Label, Type as ProtoType};
-use protox::prost_reflect::{ExtensionDescriptor, FieldDescriptor, Kind, MessageDescriptor};
+use protox::prost_reflect::{
+    DescriptorPool, ExtensionDescriptor, FieldDescriptor, Kind, MessageDescriptor,
+};
 use savewright_compiler::diagnostic::printable;
-use savewright_model::{Attributes, Field, Int, Member, Newtype, Type, TypeDef, Wire};
+use savewright_model::{Attributes, Field, Int, Member, Newtype, Place, Type, TypeDef, Wire};
 
 use super::losses::Loss;
 use super::origin::{Origin, Origins};
-use super::translate::{Translator, flat_name};
+use super::translator::{Translation, Translator, flat_name};
+
+/// Translates every type that the roots reach.
+pub fn translate(pool: &DescriptorPool, roots: &[MessageDescriptor]) -> Translation {
+    let (done, waiting, collided) = Default::default();
+    let mut translator = Translator { origins: Origins::of(pool), done, waiting, collided };
+    for root in roots {
+        translator.message(root);
+    }
+    while let Some((name, message)) = translator.waiting.pop() {
+        translator.fields(&name, &message);
+    }
+    translator.box_recursion();
+    translator.done
+}
 
 /// A message's own field, or an extension of it.
-pub struct Declared {
-    pub origin: Origin,
+struct Declared {
+    origin: Origin,
     proto: FieldDescriptorProto,
     kind: Kind,
     has_presence: bool,
@@ -24,7 +40,7 @@ pub struct Declared {
 }
 
 impl Declared {
-    pub fn field(field: &FieldDescriptor, origins: &Origins<'_>) -> Self {
+    fn field(field: &FieldDescriptor, origins: &Origins<'_>) -> Self {
         Self {
             origin: origins.get(&field.parent_file(), field.path(), field.full_name()),
             proto: field.field_descriptor_proto().clone(),
@@ -34,7 +50,7 @@ impl Declared {
         }
     }
 
-    pub fn extension(field: &ExtensionDescriptor, origins: &Origins<'_>) -> Self {
+    fn extension(field: &ExtensionDescriptor, origins: &Origins<'_>) -> Self {
         let scope = match field.parent_message() {
             Some(message) => flat_name(message.full_name(), message.package_name()),
             None => field.package_name().into(),
@@ -48,14 +64,14 @@ impl Declared {
         }
     }
 
-    pub fn id(&self) -> u32 {
+    fn id(&self) -> u32 {
         self.proto.number() as u32
     }
 }
 
 /// An extension that shares its name takes its scope's too: `Dice.ext` is `dice_ext`. Where even
 /// that name is taken, its ID follows.
-pub fn name_apart(fields: &mut [Declared]) {
+fn rename_clashing(fields: &mut [Declared]) {
     let mut uses = BTreeMap::<String, usize>::new();
     for field in &*fields {
         *uses.entry(field.proto.name().into()).or_default() += 1;
@@ -75,7 +91,45 @@ pub fn name_apart(fields: &mut [Declared]) {
 }
 
 impl Translator<'_> {
-    pub fn field(&mut self, owner: &str, declared: &Declared) -> Field {
+    fn fields(&mut self, name: &str, message: &MessageDescriptor) {
+        let own = message.fields().map(|field| Declared::field(&field, &self.origins));
+        let added = message.extensions().map(|field| Declared::extension(&field, &self.origins));
+        let mut declared: Vec<_> = own.chain(added).collect();
+        declared.sort_by_key(Declared::id);
+        rename_clashing(&mut declared);
+        let mut fields: Vec<_> = declared.iter().map(|each| self.field(name, each)).collect();
+        self.oneofs(name, message, &mut fields);
+        self.done.types.insert(name, TypeDef::Struct(fields));
+
+        let origin = self.origin_of(message);
+        let options = message.descriptor_proto().options.as_ref();
+        if options.is_some_and(|options| options.message_set_wire_format()) {
+            self.refuse(
+                &origin,
+                "is a message set, which is stored as groups; no schema describes those",
+            );
+        }
+        if message.extension_ranges().next().is_some() {
+            self.warn(&origin, Loss::Extensible);
+        }
+        let ids = message.reserved_ranges().map(|ids| ids.start.into()..=i64::from(ids.end) - 1);
+        self.reserve(origin, name, ids.collect());
+    }
+
+    /// A oneof's comment goes to its first member.
+    fn oneofs(&mut self, name: &str, message: &MessageDescriptor, fields: &mut [Field]) {
+        for oneof in message.oneofs().filter(|oneof| oneof.fields().len() > 1) {
+            let mut docs =
+                self.origins.get(&oneof.parent_file(), oneof.path(), oneof.full_name()).docs;
+            let ids: BTreeSet<_> = oneof.fields().map(|member| member.number()).collect();
+            for field in fields.iter_mut().filter(|field| ids.contains(&field.id)) {
+                field.attributes.oneof = Some(oneof.name().into());
+                self.note(name, Member::Field(field.id), std::mem::take(&mut docs));
+            }
+        }
+    }
+
+    fn field(&mut self, owner: &str, declared: &Declared) -> Field {
         let Declared { origin, proto, kind, has_presence, .. } = declared;
         let (ty, wire) = match kind {
             Kind::Message(entry) if entry.is_map_entry() => self.map(entry, origin),
@@ -168,5 +222,29 @@ impl Translator<'_> {
             },
         };
         (ty, wire)
+    }
+
+    /// A struct that holds itself with no list or map between needs a box in Rust.
+    fn box_recursion(&mut self) {
+        let types = &self.done.types;
+        let inline = |name: &str| {
+            let fields = types.get(name).into_iter().flat_map(TypeDef::fields);
+            fields.filter_map(|field| match (&field.ty, field.ty.leaf()) {
+                (Type::Option(_), Type::Named(held)) => Some((field.id, held.as_str())),
+                _ => None,
+            })
+        };
+        for (owner, _) in types.iter() {
+            for (id, held) in inline(owner) {
+                let (mut seen, mut waiting) = (BTreeSet::new(), vec![held]);
+                while let Some(next) = waiting.pop() {
+                    if seen.insert(next) {
+                        waiting.extend(inline(next).map(|(_, held)| held));
+                    }
+                }
+                let note = self.done.notes.entry(Place::new(owner, Member::Field(id)));
+                note.or_default().boxed = seen.contains(owner);
+            }
+        }
     }
 }

@@ -1,14 +1,13 @@
-//! Protobuf's messages and enums as declarations that read the same bytes.
+//! Names protobuf's types, translates its enums, and gathers the result.
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use protox::prost_reflect::{DescriptorPool, EnumDescriptor, MessageDescriptor, Syntax};
+use protox::prost_reflect::{EnumDescriptor, MessageDescriptor, Syntax};
 use savewright_compiler::notes::Note;
-use savewright_model::{Enum, Field, Member, Place, Type, TypeDef, Types, Variant};
+use savewright_model::{Enum, Member, Place, Type, TypeDef, Types, Variant};
 
-use super::fields::{Declared, name_apart};
 use super::losses::{Loss, Losses};
 use super::origin::{Origin, Origins};
 
@@ -34,24 +33,12 @@ pub struct Reserved {
 pub(super) struct Translator<'a> {
     pub origins: Origins<'a>,
     pub done: Translation,
-    waiting: Vec<(String, MessageDescriptor)>,
-    collided: BTreeSet<String>,
+    /// The messages that have a name, and whose fields have yet to be translated.
+    pub waiting: Vec<(String, MessageDescriptor)>,
+    pub collided: BTreeSet<String>,
 }
 
-pub fn translate(pool: &DescriptorPool, roots: &[MessageDescriptor]) -> Translation {
-    let (done, waiting, collided) = Default::default();
-    let mut translator = Translator { origins: Origins::of(pool), done, waiting, collided };
-    for root in roots {
-        translator.message(root);
-    }
-    while let Some((name, message)) = translator.waiting.pop() {
-        translator.fields(&name, &message);
-    }
-    translator.box_recursion();
-    translator.done
-}
-
-/// `game.Player.Stats` is `PlayerStats`.
+/// Makes a name with no package or dots: `game.Player.Stats` is `PlayerStats`.
 pub fn flat_name(full_name: &str, package: &str) -> String {
     full_name.strip_prefix(package).unwrap_or(full_name).replace('.', "")
 }
@@ -69,7 +56,7 @@ impl Translator<'_> {
         self.done.notes.entry(Place::new(owner, member)).or_default().docs.extend(docs);
     }
 
-    /// Says whether the type is new, and so has yet to be translated.
+    /// Gives a type its name, and says whether the type is new and so has yet to be translated.
     pub fn claim(&mut self, name: &str, full_name: &str, origin: &Origin) -> bool {
         if let Some(owner) = self.done.full_names.get(name) {
             if owner != full_name && self.collided.insert(full_name.into()) {
@@ -95,49 +82,11 @@ impl Translator<'_> {
         Type::Named(name)
     }
 
-    fn origin_of(&self, message: &MessageDescriptor) -> Origin {
+    pub fn origin_of(&self, message: &MessageDescriptor) -> Origin {
         self.origins.get(&message.parent_file(), message.path(), message.full_name())
     }
 
-    fn fields(&mut self, name: &str, message: &MessageDescriptor) {
-        let own = message.fields().map(|field| Declared::field(&field, &self.origins));
-        let added = message.extensions().map(|field| Declared::extension(&field, &self.origins));
-        let mut declared: Vec<_> = own.chain(added).collect();
-        declared.sort_by_key(Declared::id);
-        name_apart(&mut declared);
-        let mut fields: Vec<_> = declared.iter().map(|each| self.field(name, each)).collect();
-        self.oneofs(name, message, &mut fields);
-        self.done.types.insert(name, TypeDef::Struct(fields));
-
-        let origin = self.origin_of(message);
-        let options = message.descriptor_proto().options.as_ref();
-        if options.is_some_and(|options| options.message_set_wire_format()) {
-            self.refuse(
-                &origin,
-                "is a message set, which is stored as groups; no schema describes those",
-            );
-        }
-        if message.extension_ranges().next().is_some() {
-            self.warn(&origin, Loss::Extensible);
-        }
-        let ids = message.reserved_ranges().map(|ids| ids.start.into()..=i64::from(ids.end) - 1);
-        self.reserve(origin, name, ids.collect());
-    }
-
-    /// A oneof's comment goes to its first member.
-    fn oneofs(&mut self, name: &str, message: &MessageDescriptor, fields: &mut [Field]) {
-        for oneof in message.oneofs().filter(|oneof| oneof.fields().len() > 1) {
-            let mut docs =
-                self.origins.get(&oneof.parent_file(), oneof.path(), oneof.full_name()).docs;
-            let ids: BTreeSet<_> = oneof.fields().map(|member| member.number()).collect();
-            for field in fields.iter_mut().filter(|field| ids.contains(&field.id)) {
-                field.attributes.oneof = Some(oneof.name().into());
-                self.note(name, Member::Field(field.id), std::mem::take(&mut docs));
-            }
-        }
-    }
-
-    fn reserve(&mut self, origin: Origin, name: &str, ids: Vec<RangeInclusive<i64>>) {
+    pub fn reserve(&mut self, origin: Origin, name: &str, ids: Vec<RangeInclusive<i64>>) {
         self.done.reserved.push(Reserved { place: origin.place, type_name: name.into(), ids });
     }
 
@@ -171,29 +120,5 @@ impl Translator<'_> {
         let ids = source.reserved_ranges().map(|ids| (*ids.start()).into()..=(*ids.end()).into());
         self.reserve(origin, &name, ids.collect());
         Type::Named(name)
-    }
-
-    /// A struct that holds itself with no list or map between needs a box in Rust.
-    fn box_recursion(&mut self) {
-        let types = &self.done.types;
-        let inline = |name: &str| {
-            let fields = types.get(name).into_iter().flat_map(TypeDef::fields);
-            fields.filter_map(|field| match (&field.ty, field.ty.leaf()) {
-                (Type::Option(_), Type::Named(held)) => Some((field.id, held.as_str())),
-                _ => None,
-            })
-        };
-        for (owner, _) in types.iter() {
-            for (id, held) in inline(owner) {
-                let (mut seen, mut waiting) = (BTreeSet::new(), vec![held]);
-                while let Some(next) = waiting.pop() {
-                    if seen.insert(next) {
-                        waiting.extend(inline(next).map(|(_, held)| held));
-                    }
-                }
-                let note = self.done.notes.entry(Place::new(owner, Member::Field(id)));
-                note.or_default().boxed = seen.contains(owner);
-            }
-        }
     }
 }

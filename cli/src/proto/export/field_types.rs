@@ -3,7 +3,7 @@
 use savewright_model::{Attributes, Int, Literal, Quantize, Type, TypeDef, Wire};
 
 use super::Export;
-use super::text::{Body, Field, Item, Kind, Shape};
+use super::text::{Body, Element, Field, FieldType, Item};
 
 /// A type with the attributes that decide how it is stored.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,20 +29,24 @@ impl<'a> Stored<'a> {
 }
 
 impl<'a> Export<'a> {
-    /// The shape of a field. One whose default is not protobuf's zero gets explicit presence, so
+    /// The type of a field. One whose default is not protobuf's zero gets explicit presence, so
     /// that other writers do not leave out a zero, which would be read as that default.
-    pub(super) fn shape(&mut self, stored: Stored<'a>, default: Option<&Literal>) -> Shape {
+    pub(super) fn field_type(
+        &mut self,
+        stored: Stored<'a>,
+        default: Option<&Literal>,
+    ) -> FieldType {
         let inner = self.unwrapped(stored);
         match inner.ty {
-            Type::Option(item) => Shape::Optional(self.element(inner.leaf(item))),
+            Type::Option(item) => FieldType::Optional(self.element(inner.leaf(item))),
             Type::List(item) | Type::Set(item) | Type::Array(item, _) => {
-                Shape::Repeated(self.element(inner.leaf(item)))
+                FieldType::Repeated(self.element(inner.leaf(item)))
             }
             Type::Map(key, value) => self.map(inner, inner.aside(key), inner.leaf(value)),
             _ if default.is_none() && self.starts_at_zero(inner) => {
-                Shape::Plain(self.element(inner))
+                FieldType::Plain(self.element(inner))
             }
-            _ => Shape::Optional(self.element(inner)),
+            _ => FieldType::Optional(self.element(inner)),
         }
     }
 
@@ -66,68 +70,75 @@ impl<'a> Export<'a> {
         }
     }
 
-    fn map(&mut self, map: Stored<'a>, key: Stored<'a>, value: Stored<'a>) -> Shape {
-        let key_kind = self.element(key);
-        let is_allowed_key = matches!(key_kind, Kind::Scalar(name) if name != "bytes");
+    fn map(&mut self, map: Stored<'a>, key: Stored<'a>, value: Stored<'a>) -> FieldType {
+        let key_type = self.element(key);
+        let is_allowed_key = matches!(key_type, Element::Scalar(name) if name != "bytes");
         if is_allowed_key && self.starts_at_zero(value) {
-            return Shape::Map(key_kind, self.element(value));
+            return FieldType::Map(key_type, self.element(value));
         }
-        Shape::Repeated(self.helper(map, "Entry", |export| {
+        FieldType::Repeated(self.helper(map, "Entry", |export| {
             let parts = [(1, "key", key), (2, "value", value)].map(|(id, name, part)| {
-                let kind = export.element(part);
-                let shape =
-                    if export.starts_at_zero(part) { Shape::Plain } else { Shape::Optional };
-                helper_field(id, name.into(), shape(kind))
+                let element = export.element(part);
+                let ty = if export.starts_at_zero(part) {
+                    FieldType::Plain
+                } else {
+                    FieldType::Optional
+                };
+                helper_field(id, name.into(), ty(element))
             });
             parts.into()
         }))
     }
 
-    fn element(&mut self, stored: Stored<'a>) -> Kind {
+    fn element(&mut self, stored: Stored<'a>) -> Element {
         let inner = self.unwrapped(stored);
         match inner.ty {
-            Type::Bool => Kind::Scalar("bool"),
-            Type::Int(int) => Kind::Scalar(integer(*int, inner.wire)),
-            Type::F32 | Type::F64 if inner.quantize.is_some() => Kind::Scalar("uint32"),
-            Type::F32 => Kind::Scalar("float"),
-            Type::F64 => Kind::Scalar("double"),
-            Type::String => Kind::Scalar("string"),
-            Type::Bytes | Type::Uuid => Kind::Scalar("bytes"),
+            Type::Bool => Element::Scalar("bool"),
+            Type::Int(int) => Element::Scalar(integer(*int, inner.wire)),
+            Type::F32 | Type::F64 if inner.quantize.is_some() => Element::Scalar("uint32"),
+            Type::F32 => Element::Scalar("float"),
+            Type::F64 => Element::Scalar("double"),
+            Type::String => Element::Scalar("string"),
+            Type::Bytes | Type::Uuid => Element::Scalar("bytes"),
             Type::Timestamp => self.well_known("Timestamp", "google/protobuf/timestamp.proto"),
             Type::Duration => self.well_known("Duration", "google/protobuf/duration.proto"),
             Type::Named(name) | Type::Ref(name) => match self.schema.types.get(name) {
-                Some(TypeDef::Flags(_)) => Kind::Scalar("uint64"),
-                _ => Kind::Declared(self.type_names[name.as_str()].clone()),
+                Some(TypeDef::Flags(_)) => Element::Scalar("uint64"),
+                _ => Element::Declared(self.type_names[name.as_str()].clone()),
             },
             Type::Tuple(items) => self.helper(inner, "", |export| {
                 let part = |(id, ty)| {
-                    helper_field(id, format!("field_{id}"), export.shape(inner.aside(ty), None))
+                    helper_field(
+                        id,
+                        format!("field_{id}"),
+                        export.field_type(inner.aside(ty), None),
+                    )
                 };
                 (1..).zip(items).map(part).collect()
             }),
             Type::Option(_) | Type::List(_) | Type::Set(_) | Type::Map(..) | Type::Array(..) => {
                 self.helper(inner, "", |export| {
-                    vec![helper_field(1, "value".into(), export.shape(inner, None))]
+                    vec![helper_field(1, "value".into(), export.field_type(inner, None))]
                 })
             }
         }
     }
 
-    fn well_known(&mut self, name: &'static str, file: &'static str) -> Kind {
+    fn well_known(&mut self, name: &'static str, file: &'static str) -> Element {
         self.file.imports.insert(file);
-        Kind::WellKnown(name)
+        Element::WellKnown(name)
     }
 
-    /// A message that the schema has no name for. It is named before its fields are worked out,
-    /// since a newtype may hold itself.
+    /// Declares a message that the schema has no name for. It is named before its fields are worked
+    /// out, since a newtype may hold itself.
     fn helper(
         &mut self,
         stored: Stored<'a>,
         suffix: &'static str,
         fields: impl FnOnce(&mut Self) -> Vec<Field>,
-    ) -> Kind {
+    ) -> Element {
         if let Some((_, name)) = self.helpers.iter().find(|(key, _)| *key == (stored, suffix)) {
-            return Kind::Declared(name.clone());
+            return Element::Declared(name.clone());
         }
         let name = self.scope.claim(&format!("{}{suffix}", describe(stored.ty)));
         self.helpers.push(((stored, suffix), name.clone()));
@@ -135,12 +146,12 @@ impl<'a> Export<'a> {
         let comment = vec![format!("{role} `{}`.", stored.ty)];
         let body = Body::Message(fields(self));
         self.helper_items.push(Item { comment, name: name.clone(), body });
-        Kind::Declared(name)
+        Element::Declared(name)
     }
 }
 
-fn helper_field(id: u32, name: String, shape: Shape) -> Field {
-    Field { comment: Vec::new(), shape, name, id }
+fn helper_field(id: u32, name: String, ty: FieldType) -> Field {
+    Field { comment: Vec::new(), ty, name, id }
 }
 
 fn integer(int: Int, wire: Wire) -> &'static str {
@@ -154,9 +165,9 @@ fn integer(int: Int, wire: Wire) -> &'static str {
     if int.bits() == 64 { wide } else { narrow }
 }
 
-/// `list<u32>` is `U32List`.
+/// Makes a name for a type: `list<u32>` is `U32List`.
 fn describe(ty: &Type) -> String {
-    let kind = match ty {
+    let word = match ty {
         Type::Option(_) => "Option".into(),
         Type::List(_) => "List".into(),
         Type::Set(_) => "Set".into(),
@@ -167,5 +178,5 @@ fn describe(ty: &Type) -> String {
         Type::Named(name) => name.clone(),
         plain => heck::AsUpperCamelCase(plain.to_string()).to_string(),
     };
-    ty.children().map(describe).chain([kind]).collect()
+    ty.children().map(describe).chain([word]).collect()
 }
