@@ -7,7 +7,7 @@ use savewright::__private::RecordFields;
 use savewright::{AutosaveOptions, Error, Save, Slot, Store};
 
 use super::lines::{EntityLine, OfRecord, ResourceLine};
-use super::records::{Game, LevelMap, Record, RecordLocation, save_data};
+use super::records::{Game, LevelMap, Location, Record, save_data};
 use crate::{Ids, Records, SaveId};
 
 /// A part of each load, which reads more through the slot or checks what was read.
@@ -22,7 +22,7 @@ pub(crate) struct Config<G, R> {
     pub(crate) autosaves_on_exit: bool,
     pub(crate) new_game: Option<fn(&World) -> G>,
     /// Where the entities of no level are saved.
-    pub(crate) root: Option<Arc<dyn RecordLocation<G, R>>>,
+    pub(crate) root: Option<Location<G, R>>,
     pub(crate) levels: Vec<Box<dyn LevelMap<G, R>>>,
     pub(crate) entities: Vec<EntityLine<R>>,
     pub(crate) resources: Vec<ResourceLine<G>>,
@@ -70,7 +70,7 @@ impl<G: Game, R: Record> Config<G, R> {
     }
 
     /// Finds where a level's records are, by the key in its `SaveLevel`.
-    pub(crate) fn locate(&self, level: EntityRef) -> Option<Arc<dyn RecordLocation<G, R>>> {
+    pub(crate) fn locate(&self, level: EntityRef) -> Option<Location<G, R>> {
         self.levels.iter().find_map(|levels| levels.locate(level))
     }
 

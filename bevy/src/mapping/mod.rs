@@ -12,8 +12,8 @@ pub(crate) mod relationships;
 pub(crate) use config::{Config, SharedConfig};
 pub(crate) use lines::{EntityLine, ResourceLine};
 pub(crate) use records::{
-    AddLevel, Game, Level, LevelKey, ReadLevel, Record, RecordLocation, RootLocation,
-    TypedLevelMap, save_data,
+    AddLevel, Game, Level, LevelKey, Location, ReadLevel, Record, RootLocation, TypedLevelMap,
+    save_data,
 };
 pub use records::{Records, SaveData};
 pub use references::{Ids, Links};

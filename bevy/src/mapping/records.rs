@@ -49,6 +49,8 @@ pub(crate) type ReadLevel<G> =
 /// Adds a level that has been read to the root.
 pub(crate) type AddLevel<G> = Box<dyn FnOnce(&mut G) + Send>;
 
+pub(crate) type Location<G, R> = Arc<dyn RecordLocation<G, R>>;
+
 /// Finds the records of one level in a root, or those of the entities of no level.
 pub(crate) trait RecordLocation<G, R>: Any + Send + Sync {
     fn records<'a>(&self, game: &'a mut G) -> Records<'a, R>;
@@ -108,7 +110,7 @@ impl<G: Game, R: Record, K: LevelKey, L: Level> RecordLocation<G, R> for LevelLo
 /// A map of levels in the root, whatever its types of key and level.
 pub(crate) trait LevelMap<G, R>: Send + Sync {
     /// Returns `None` if the entity has no [`SaveLevel`] with this map's type of key.
-    fn locate(&self, level: EntityRef) -> Option<Arc<dyn RecordLocation<G, R>>>;
+    fn locate(&self, level: EntityRef) -> Option<Location<G, R>>;
 
     /// Whether the test holds for the records of any level in memory.
     fn any_records(&self, game: &mut G, test: &dyn Fn(Records<R>) -> bool) -> bool;
@@ -134,7 +136,7 @@ pub(crate) struct TypedLevelMap<G, R, K, L> {
 }
 
 impl<G: Game, R: Record, K: LevelKey, L: Level> LevelMap<G, R> for TypedLevelMap<G, R, K, L> {
-    fn locate(&self, level: EntityRef) -> Option<Arc<dyn RecordLocation<G, R>>> {
+    fn locate(&self, level: EntityRef) -> Option<Location<G, R>> {
         let key = level.get::<SaveLevel<K>>()?.0.clone();
         Some(Arc::new(LevelLocation { levels: Self { ..*self }, key }))
     }

@@ -1,14 +1,13 @@
 //! What the plugin knows of the running game, besides its `SaveData`.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::Arc;
 
 use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;
 
 use super::{Captured, OldRecords, Origin, Teardown};
 use crate::SaveId;
-use crate::mapping::{Game, ReadLevel, Record, RecordLocation};
+use crate::mapping::{Game, Location, ReadLevel, Record};
 
 /// Exists from a load or a new game until that game is closed or replaced.
 #[derive(Resource, Default)]
@@ -27,7 +26,7 @@ pub(crate) struct RunningGame<G: Game, R: Record> {
     /// Those of these IDs that have been matched with the save.
     pub(crate) matched_by_spawn_world: HashSet<SaveId>,
     /// What a level or `SpawnWorld` has made with a spawned ID, and where that is noted.
-    pub(crate) starting_gear: EntityHashMap<Arc<dyn RecordLocation<G, R>>>,
+    pub(crate) starting_gear: EntityHashMap<Location<G, R>>,
     pub(crate) away: HashMap<SaveId, Away>,
     pub(crate) old_records: OldRecords,
     /// Whether `SpawnWorld` has run, and its entities have yet to be restored.
@@ -47,14 +46,14 @@ pub(crate) fn running<G: Game, R: Record>(world: &mut World) -> &mut RunningGame
 
 impl<G: Game, R: Record> RunningGame<G, R> {
     /// Where the records of a level are, if that level is open.
-    pub(crate) fn location(&self, level: Option<Entity>) -> Option<Arc<dyn RecordLocation<G, R>>> {
+    pub(crate) fn location(&self, level: Option<Entity>) -> Option<Location<G, R>> {
         self.levels.get(&level).map(|open| open.location.clone())
     }
 }
 
 /// A level whose records have been handed to the world.
 pub(crate) struct OpenLevel<G, R> {
-    pub(crate) location: Arc<dyn RecordLocation<G, R>>,
+    pub(crate) location: Location<G, R>,
     /// The IDs that the game has placed since.
     pub(crate) placed: HashSet<SaveId>,
     /// The [child keys](super::child_key) whose entities have yet to come.
@@ -80,5 +79,5 @@ pub(crate) struct LevelReads<G, R> {
     /// The reads that have yet to be handed to the worker.
     pub(crate) unsent: Vec<(Entity, ReadLevel<G>)>,
     /// The entities that were unloaded with a level before it had been read.
-    pub(crate) unloaded: Vec<(Arc<dyn RecordLocation<G, R>>, Captured<R>)>,
+    pub(crate) unloaded: Vec<(Location<G, R>, Captured<R>)>,
 }

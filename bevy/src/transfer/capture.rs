@@ -1,13 +1,11 @@
 //! Takes a snapshot: a copy of the save, with the world's entities and resources in it.
 
-use std::sync::Arc;
-
 use bevy_ecs::prelude::*;
 use savewright::{Error, ErrorKind};
 
 use super::matching::restore_new_entities;
 use crate::entities::{describe, level_of, warn};
-use crate::mapping::{Config, Game, Record, RecordLocation};
+use crate::mapping::{Config, Game, Location, Record};
 use crate::state::{Captured, RunningGame, Snapshot, child_key, running};
 use crate::{Capture, Ids, SaveData, SaveIndex, WorldWarning};
 
@@ -55,7 +53,7 @@ fn capture<G: Game, R: Record>(
     for open in running.levels.values() {
         open.location.records(&mut game).0.extend(open.child_keys.iter().map(|key| (*key, None)));
     }
-    let mut put = |captured: Captured<R>, mut location: Arc<dyn RecordLocation<G, R>>| {
+    let mut put = |captured: Captured<R>, mut location: Location<G, R>| {
         // Writing to a level that could not be read would replace its data.
         if running.is_partial && location.reader(&mut game).is_some() {
             let message = "an entity is in a level that cannot be read; move it to another";
@@ -87,7 +85,7 @@ pub(super) fn locate<G: Game, R: Record>(
     world: &World,
     config: &Config<G, R>,
     level: Option<Entity>,
-) -> Option<Arc<dyn RecordLocation<G, R>>> {
+) -> Option<Location<G, R>> {
     let Some(entity) = level else { return config.root.clone() };
     let open = world.get_resource::<RunningGame<G, R>>()?.location(level);
     open.or_else(|| config.locate(world.get_entity(entity).ok()?))

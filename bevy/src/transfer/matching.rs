@@ -11,7 +11,7 @@ use super::restore::{Arrival, Batch, restore};
 use super::{away, on_demand};
 use crate::entities::{IsLevel, ancestors, level_of, warn};
 use crate::mapping::relationships::PlacedUnder;
-use crate::mapping::{Config, Game, Record, RecordLocation, save_data};
+use crate::mapping::{Config, Game, Location, Record, save_data};
 use crate::state::{Captured, OpenLevel, Origin, RunningGame, Tracked, child_key, running};
 use crate::{Ids, InLevel, PlaceLevel, Records, SaveId, SaveIndex, StandIn, WorldWarning};
 
@@ -49,7 +49,7 @@ pub(crate) fn restore_new_entities<G: Game, R: Record>(world: &mut World) {
 }
 
 /// By ID and level, the spawned records that have no entity yet. Whoever places one takes it.
-type Unclaimed<G, R> = BTreeMap<(u64, Option<Entity>), (R, Arc<dyn RecordLocation<G, R>>)>;
+type Unclaimed<G, R> = BTreeMap<(u64, Option<Entity>), (R, Location<G, R>)>;
 
 /// A record, and the level that it lay in.
 type Found<R> = (R, Option<Entity>);
@@ -74,7 +74,7 @@ impl<G: Game, R: Record> Matcher<'_, G, R> {
         self.world.resource_mut::<SaveIndex>().into_inner()
     }
 
-    fn placed(&mut self, location: &dyn RecordLocation<G, R>) -> &mut BTreeMap<u64, Option<R>> {
+    fn placed(&mut self, location: &Location<G, R>) -> &mut BTreeMap<u64, Option<R>> {
         location.records(save_data(self.world)).0
     }
 
@@ -90,7 +90,7 @@ impl<G: Game, R: Record> Matcher<'_, G, R> {
                 warn(self.world, WorldWarning::UnknownLevel { level });
                 continue;
             };
-            if self.must_wait(level, &*location) {
+            if self.must_wait(level, &location) {
                 self.index().new_levels.push(level);
             } else if !self.game().levels.contains_key(&Some(level)) {
                 self.open(Some(level), location.clone());
@@ -120,21 +120,21 @@ impl<G: Game, R: Record> Matcher<'_, G, R> {
     }
 
     /// Whether a level's records are still on disk, or another level with its key is open.
-    fn must_wait(&mut self, level: Entity, location: &dyn RecordLocation<G, R>) -> bool {
+    fn must_wait(&mut self, level: Entity, location: &Location<G, R>) -> bool {
         if on_demand::ask_if_on_disk(&mut self.world.into(), level, location) {
             return true;
         }
         let open = &self.game().levels;
         let has_twin = !open.contains_key(&Some(level))
-            && open.values().any(|other| other.location.is_same_level(location));
+            && open.values().any(|other| other.location.is_same_level(&**location));
         if has_twin && self.game().waiting_levels.insert(level) {
             warn(self.world, WorldWarning::DuplicateLevel { level });
         }
         has_twin
     }
 
-    fn open(&mut self, level: Option<Entity>, location: Arc<dyn RecordLocation<G, R>>) {
-        let keys = self.placed(&*location).extract_if(..SaveId::PLACED, |_, own| own.is_none());
+    fn open(&mut self, level: Option<Entity>, location: Location<G, R>) {
+        let keys = self.placed(&location).extract_if(..SaveId::PLACED, |_, own| own.is_none());
         let child_keys = keys.map(|(key, _)| key).collect();
         self.game()
             .levels
@@ -152,7 +152,7 @@ impl<G: Game, R: Record> Matcher<'_, G, R> {
 
     /// Keeps what a level or `SpawnWorld` has just made with a spawned ID only the first time,
     /// since the save has it from then on. The `earlier` arrivals are not its own.
-    fn give_gear_once(&mut self, earlier: usize, giver: Option<Arc<dyn RecordLocation<G, R>>>) {
+    fn give_gear_once(&mut self, earlier: usize, giver: Option<Location<G, R>>) {
         let arrivals = self.world.resource::<SaveIndex>().arrivals.iter().skip(earlier);
         let is_gear = |entity: &EntityRef| {
             entity.get::<SaveId>().is_some_and(|id| !id.is_placed())
@@ -163,7 +163,7 @@ impl<G: Game, R: Record> Matcher<'_, G, R> {
         let gear: Vec<_> = arrivals.filter(is_gear).map(|entity| entity.id()).collect();
         match giver {
             _ if gear.is_empty() => {}
-            Some(giver) if self.placed(&*giver).insert(GEAR_GIVEN, None).is_none() => {
+            Some(giver) if self.placed(&giver).insert(GEAR_GIVEN, None).is_none() => {
                 self.game().starting_gear.extend(gear.into_iter().map(|own| (own, giver.clone())));
             }
             None if !self.game().is_loaded => {}
@@ -194,7 +194,7 @@ impl<G: Game, R: Record> Matcher<'_, G, R> {
         };
         // It was no starting gear after all, so its level must be able to make it again.
         if let Some(giver) = self.game().starting_gear.remove(&entity) {
-            self.placed(&*giver).remove(&GEAR_GIVEN);
+            self.placed(&giver).remove(&GEAR_GIVEN);
         }
         let in_no_level = self.game().by_spawn_world.get(&given).copied();
         let is_by_world = in_no_level.is_some();
@@ -203,7 +203,7 @@ impl<G: Game, R: Record> Matcher<'_, G, R> {
             let open = Vec::from_iter(self.game().levels.keys().copied());
             open.into_iter().for_each(|level| self.take_spawned(level));
         }
-        let id = self.unique_id(entity, given, level, &*location, is_by_world);
+        let id = self.unique_id(entity, given, level, &location, is_by_world);
         PlacedUnder::note(self.world, entity);
 
         let is_world = in_no_level.is_some_and(|in_no_level| !in_no_level || level.is_some());
@@ -220,7 +220,7 @@ impl<G: Game, R: Record> Matcher<'_, G, R> {
         let root = self.config.root.clone().filter(|_| is_by_world && level.is_some());
         let (root, mut saved) = (root.map(|root| (root, None)), None);
         for (location, level) in [(location, level)].into_iter().chain(root) {
-            let entry = self.placed(&*location).insert(bits, None);
+            let entry = self.placed(&location).insert(bits, None);
             has_left |= entry.is_some();
             saved = saved.or(entry.flatten().map(|record| (record, level)));
         }
@@ -250,7 +250,7 @@ impl<G: Game, R: Record> Matcher<'_, G, R> {
         entity: Entity,
         given: SaveId,
         level: Option<Entity>,
-        location: &dyn RecordLocation<G, R>,
+        location: &Location<G, R>,
         is_by_world: bool,
     ) -> SaveId {
         let (mut id, bits, mut is_new_duplicate) = (given, given.to_bits(), false);

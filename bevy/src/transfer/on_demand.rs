@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use savewright::Error;
 
-use crate::mapping::{AddLevel, Game, Record, RecordLocation, save_data};
+use crate::mapping::{AddLevel, Game, Location, Record, save_data};
 use crate::state::{RunningGame, running};
 use crate::{LevelFailed, SaveData};
 
@@ -14,7 +14,7 @@ use crate::{LevelFailed, SaveData};
 pub(super) fn ask_if_on_disk<G: Game, R: Record>(
     world: &mut DeferredWorld,
     level: Entity,
-    location: &dyn RecordLocation<G, R>,
+    location: &Location<G, R>,
 ) -> bool {
     if !world.resource::<RunningGame<G, R>>().is_partial {
         return false;

@@ -39,7 +39,7 @@ pub(crate) fn unload<G: Game, R: Record>(world: &mut DeferredWorld, level: Entit
     game.levels.remove(&Some(level));
     game.waiting_levels.remove(&level);
     game.mistake = game.mistake.take().or(mistake);
-    let is_on_disk = !captured.is_empty() && on_demand::ask_if_on_disk(world, level, &*location);
+    let is_on_disk = !captured.is_empty() && on_demand::ask_if_on_disk(world, level, &location);
     for captured in captured {
         let mut index = world.resource_mut::<SaveIndex>();
         index.release(captured.id, captured.entity);
