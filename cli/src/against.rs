@@ -150,7 +150,7 @@ impl Comparison<'_> {
         let (reference, name) = (self.reference, earlier.identity());
         let Some(now) = today.iter().find(|now| now.identity() == name) else { return Vec::new() };
         let steps = (0..).zip(&now.versions()[..now.shared_with(earlier)]);
-        let each = steps.filter(|(_, version)| version.step.has_hooks()).filter_map(|(from, _)| {
+        let each = steps.filter(|(_, version)| version.release.step.has_hooks()).filter_map(|(from, _)| {
             let paths = ReleasedHooks::paths(now, from);
             let file = *paths.iter().find_map(|path| project.step_files.get(path))?;
             let own = ReleasedHooks::read(project.sources[file].text());

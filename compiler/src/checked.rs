@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use savewright_model::{Place, Timeline, Types};
 
 use crate::notes::Note;
-use crate::step::Step;
 
 /// The result of a run with no errors.
 #[derive(Clone, Debug, Default)]
@@ -22,12 +21,10 @@ pub struct Checked {
 /// A `save` with its whole past.
 #[derive(Clone, Debug)]
 pub struct Root {
-    /// Every released version, then the draft if there is one.
+    /// Every released version, then the draft if there is one, each with the step that leads to it.
     pub timeline: Timeline,
     /// Whether the last version is a draft.
     pub is_draft: bool,
-    /// `steps[0]` leads from version 1 to version 2, and so on.
-    pub steps: Vec<Step>,
     /// The absolute path of each step's Rust file, by the version that it starts from. Only steps
     /// with hooks have one.
     pub hook_files: BTreeMap<u32, PathBuf>,

@@ -45,8 +45,6 @@ pub mod print;
 #[doc(hidden)]
 pub mod project;
 #[doc(hidden)]
-pub mod step;
-#[doc(hidden)]
 pub mod validate;
 
 pub use build::{BuildError, Builder, build};

@@ -3,7 +3,7 @@
 
 #![no_main]
 
-use savewright::__tools::Transcoder;
+use savewright::__tools::{Transcoder, adapt};
 use savewright_compiler::driver;
 use savewright_compiler::project::Project;
 use savewright_fuzz::saves::{VERSIONS, assert_settled, limits};
@@ -44,16 +44,14 @@ fn run(input: &[u8]) -> Option<()> {
     let transcoder = Transcoder::of_root(&schema);
     let mut warnings = Vec::new();
     match transcoder.canonical(payload, &limits(), Some(&mut warnings)) {
-        Ok(canonical) => assert_settled(&transcoder, &canonical),
+        Ok(canonical) => assert_settled(&schema, &transcoder, &canonical),
         Err(error) => assert_inert(&error),
     }
     warnings.iter().for_each(|warning| assert_inert(warning));
 
     // A game adapts another branch's save when the schemas differ only by automatic changes.
     for ours in VERSIONS.iter() {
-        if first_manual_change(&schema, &ours.release.schema).is_none() {
-            _ = ours.transcoder.adapt(&transcoder, payload, &limits());
-        }
+        _ = adapt(payload, &schema, &ours.release.schema, &ours.release.step, &limits());
     }
     Some(())
 }

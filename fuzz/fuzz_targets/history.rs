@@ -57,7 +57,7 @@ fn release(draft: Project) -> Option<Project> {
         assert!(!read.is_draft);
         assert_eq!(read.timeline, planned.timeline);
     }
-    if released.roots.iter().any(|root| !root.steps.is_empty()) {
+    if released.roots.iter().any(|root| root.timeline.steps().next().is_some()) {
         // The emitter parses what it wrote, and panics if that fails.
         emit::generate(&released, &emit::Options::default());
     }

@@ -36,7 +36,7 @@ fn run(input: &[u8]) {
     let Ok(document) = read.inspect_err(|error| assert_inert(error)) else { return };
     let is_same = |version: &&Version| version.release.schema == document.schema;
     let Some(version) = VERSIONS.iter().find(is_same).filter(|_| loaded.is_ok()) else { return };
-    assert_settled(&version.transcoder, document.payload());
+    assert_settled(&version.release.schema, &version.transcoder, document.payload());
     if let Err(error) = document.into_bytes(&options()).and_then(|binary| (game.load)(&binary)) {
         assert_eq!(error.kind(), ErrorKind::Limit, "{error}");
     }

@@ -27,7 +27,7 @@ fn run(input: &[u8]) {
     agree::<realm_v3::Realm>(version, payload, canonical.as_deref());
 
     let Some(canonical) = canonical else { return };
-    assert_settled(&version.transcoder, &canonical);
+    assert_settled(&version.release.schema, &version.transcoder, &canonical);
     if let Err(error) = version.file(payload, &options()).and_then(|file| (version.load)(&file)) {
         let may_fail = version.release != version.timeline.current();
         assert!(may_fail || error.kind() == ErrorKind::Limit, "{error}");

@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use savewright::__tools::{Choices, Document, Sampler, Transcoder, timeline_of};
+use savewright::__tools::{Choices, Document, Sampler, Transcoder, adapt, timeline_of};
 use savewright::{Error, Limits, Loaded, Options, Root, Stamp};
-use savewright_model::{Release, Timeline};
+use savewright_model::{Release, Schema, Step, Timeline};
 
 use crate::assert_inert;
 use crate::evolved::World;
@@ -86,10 +86,10 @@ pub fn saves_again<T: Root>(loaded: &Loaded<T>) -> Vec<u8> {
 }
 
 /// A canonical payload stays as it is: when read again, when adapted, and through JSON.
-pub fn assert_settled(transcoder: &Transcoder, canonical: &[u8]) {
+pub fn assert_settled(schema: &Schema, transcoder: &Transcoder, canonical: &[u8]) {
     let limits = Limits::default();
     assert_eq!(transcoder.canonical(canonical, &limits, None).unwrap(), canonical);
-    assert_eq!(transcoder.adapt(transcoder, canonical, &limits).unwrap(), canonical);
+    assert_eq!(adapt(canonical, schema, schema, &Step::default(), &limits).unwrap(), canonical);
     let json = transcoder.to_json(canonical, &limits).unwrap();
     assert_inert(&json);
     let back = transcoder.from_json(&json, &limits).unwrap_or_else(|e| panic!("{e}\n{json}"));

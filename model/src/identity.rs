@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Schema, Type, TypeDef, Types};
+use crate::{Schema, Type, TypeDef};
 
 /// Why the values of a type cannot be told apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,19 +24,18 @@ enum Held {
 }
 
 impl Schema {
-    /// The types to which an older build could not put a newer build's fields back. Each of the
+    /// Finds the types to which an older build could not put a newer build's fields back. Each of the
     /// others has a `@key`, occurs only as the entry of a `@split` map, or occurs once in a save.
     pub fn anonymous_types(&self) -> BTreeMap<&str, Anonymous> {
         let types = &self.types;
         let mut held = BTreeMap::from([(self.root.as_str(), Held::Once)]);
         let mut waiting = Vec::new();
-        for field in self.sections() {
-            match types.resolve(&field.ty) {
-                Type::Map(key, entry) if field.attributes.split => {
+        for section in types.get(&self.root).into_iter().flat_map(links) {
+            match types.resolve(section.ty) {
+                Type::Map(key, entry) if section.is_split => {
                     waiting.extend([(&**key, Held::InKey), (&**entry, Held::AsEntry)]);
                 }
-                _ if field.attributes.key => waiting.push((&field.ty, Held::InKey)),
-                _ => waiting.push((&field.ty, Held::Once)),
+                _ => waiting.push(section.held(Held::Once)),
             }
         }
         let mut opened = BTreeSet::new();
@@ -51,7 +50,9 @@ impl Schema {
             };
             held.insert(name, total);
             if opened.insert((name, total)) {
-                waiting.extend(members(types, name, total));
+                waiting.extend(
+                    types.get(name).into_iter().flat_map(links).map(|link| link.held(total)),
+                );
             }
         }
         let anonymous = held.into_iter().filter_map(|(name, how)| match how {
@@ -73,13 +74,42 @@ fn parts(ty: &Type, how: Held) -> impl Iterator<Item = (&Type, Held)> {
     })
 }
 
-/// How the members of a declaration are held.
-fn members<'a>(types: &'a Types, name: &str, how: Held) -> Vec<(&'a Type, Held)> {
-    match types.get(name) {
-        Some(TypeDef::Newtype(newtype)) => vec![(&newtype.ty, how)],
-        def => (def.into_iter().flat_map(TypeDef::fields))
-            .map(|field| (&field.ty, if field.attributes.key { Held::InKey } else { inside(how) }))
-            .collect(),
+impl TypeDef {
+    /// Whether `other` could take its place with no effect on [`Schema::anonymous_types`].
+    pub fn links_like(&self, other: &Self) -> bool {
+        links(self).eq(links(other))
+    }
+}
+
+/// A field, or the inside of a newtype. Identities depend on nothing else in a declaration.
+#[derive(PartialEq)]
+struct Link<'a> {
+    ty: &'a Type,
+    is_wrapped: bool,
+    is_key: bool,
+    is_split: bool,
+}
+
+/// Lists the links that are a key or that lead to another declaration.
+fn links(def: &TypeDef) -> impl Iterator<Item = Link<'_>> {
+    let is_wrapped = matches!(def, TypeDef::Newtype(_));
+    let marks = def.fields().map(|field| (field.attributes.key, field.attributes.split));
+    let all = def.held_types().zip(marks.chain([(false, false)]));
+    all.filter_map(move |(ty, (is_key, is_split))| {
+        let mut matters = is_key;
+        ty.each_name(&mut |_| matters = true);
+        matters.then_some(Link { ty, is_wrapped, is_key, is_split })
+    })
+}
+
+impl<'a> Link<'a> {
+    /// Says how its type is held, given how its declaration is.
+    fn held(self, how: Held) -> (&'a Type, Held) {
+        match self {
+            Self { ty, is_key: true, .. } => (ty, Held::InKey),
+            Self { ty, is_wrapped: true, .. } => (ty, how),
+            Self { ty, .. } => (ty, inside(how)),
+        }
     }
 }
 

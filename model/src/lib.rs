@@ -11,10 +11,12 @@ mod fingerprint;
 mod identity;
 mod literal;
 mod moment;
-mod outline;
 mod place;
+pub mod program;
+mod reach;
 mod schema;
 mod shape;
+mod step;
 mod suggest;
 mod text;
 mod timeline;
@@ -28,13 +30,13 @@ pub use fingerprint::Fingerprint;
 pub use identity::Anonymous;
 pub use literal::Literal;
 pub use moment::Moment;
-pub use outline::{Fill, Outline};
 pub use place::{Member, Place};
 pub use schema::{
     Enum, Field, Flag, MAX_FIELD_ID, MAX_FLAG_ID, Newtype, RESERVED_FIELD_IDS, Schema, TypeDef,
     Types, Variant, is_tuple, is_valid_field_id,
 };
 pub use shape::{mix_digests, shape_digest};
+pub use step::{Action, Step};
 pub use suggest::{nearest, slips};
 pub use text::{Decoded, Encoding, decode_text};
 pub use timeline::{Release, Timeline};

@@ -1,7 +1,7 @@
 //! Every version of one root, as the compiler hands it to the runtime.
 
 use crate::descriptor::{Input, Output};
-use crate::{DescriptorError, Fingerprint, Outline, Schema, Types};
+use crate::{DescriptorError, Fingerprint, Schema, Step, Types};
 
 /// One version of a root.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,13 +13,15 @@ pub struct Release {
     /// The oldest version whose builds may load a save of this one.
     pub oldest_reader: u32,
     /// The step that leads to it.
-    pub outline: Outline,
+    pub step: Step,
+    /// That step's rules in canonical spelling, as the fingerprint covers them.
+    pub rules: Vec<String>,
 }
 
 impl Release {
     /// A version that no known step leads to.
     pub fn first(schema: Schema, fingerprint: Fingerprint) -> Self {
-        Self { schema, fingerprint, oldest_reader: 1, outline: Outline::default() }
+        Self { schema, fingerprint, oldest_reader: 1, step: Step::default(), rules: Vec::new() }
     }
 }
 
@@ -56,6 +58,29 @@ impl Timeline {
         self.releases.get(version as usize..).unwrap_or_default()
     }
 
+    /// Finds the version that this one follows.
+    pub fn before(&self, version: u32) -> Option<&Release> {
+        self.get(version.checked_sub(1)?)
+    }
+
+    /// Lists the two ends of every step, oldest first.
+    pub fn steps(&self) -> impl Iterator<Item = (&Release, &Release)> {
+        self.steps_from(self.releases[0].schema.version)
+    }
+
+    /// Lists the two ends of each step that a save of this version has ahead of it, oldest first.
+    pub fn steps_from(&self, version: u32) -> impl Iterator<Item = (&Release, &Release)> {
+        let ahead = self.after(version);
+        self.get(version).into_iter().chain(ahead).zip(ahead)
+    }
+
+    /// Lists the IDs of the sections that a save of this version cannot migrate on their own,
+    /// because a step ahead of it must see the whole save.
+    pub fn entangled_sections(&self, version: u32) -> impl Iterator<Item = u32> {
+        let steps = self.steps_from(version);
+        steps.flat_map(|(old, new)| new.step.entangled_sections(&old.schema, &new.schema))
+    }
+
     /// The newest version.
     pub fn current(&self) -> &Release {
         &self.releases[self.releases.len() - 1]
@@ -75,7 +100,8 @@ impl Timeline {
             out.list(removed.into_iter(), |out, (name, _)| out.text(name));
             let changed: Vec<_> = types.changed_since(earlier).collect();
             out.list(changed.into_iter(), Output::declaration);
-            release.outline.write(out);
+            release.step.write(out);
+            out.list(release.rules.iter(), |out, rule| out.text(rule));
             earlier = types;
         });
         out.into_bytes()
@@ -98,7 +124,8 @@ impl Timeline {
             }
             version += 1;
             let schema = Schema { root, version, types: types.clone() };
-            Ok(Release { schema, fingerprint, oldest_reader, outline: Outline::read(input)? })
+            let (step, rules) = (Step::read(input)?, input.list(Input::text)?);
+            Ok(Release { schema, fingerprint, oldest_reader, step, rules })
         })?;
         input.finish()?;
         Self::new(releases).ok_or_else(|| DescriptorError::new("it holds no version"))

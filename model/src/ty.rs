@@ -1,5 +1,6 @@
 //! Type expressions, such as `map<string, list<Item>>`.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 /// How deep one type expression may nest.
@@ -153,6 +154,13 @@ impl Type {
                 visit(name);
             }
         });
+    }
+
+    /// Whether this expression mentions one of these type names, in a `ref<T>` or otherwise.
+    pub fn names_any(&self, names: &BTreeSet<&str>) -> bool {
+        let mut found = false;
+        self.each_name(&mut |name| found |= names.contains(name));
+        found
     }
 
     /// The same expression with every type name passed through `rename`.

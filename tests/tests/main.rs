@@ -5,6 +5,7 @@ mod autosave;
 mod generated;
 mod golden;
 mod hostile;
+mod interpreter;
 mod layout;
 mod manual;
 mod protobuf;

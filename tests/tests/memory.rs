@@ -6,7 +6,8 @@ use peak_alloc::PeakAlloc;
 use savewright::__tools::{Document, timeline_of};
 use savewright::{Compression, ErrorKind, Limits, Options, Save, Store};
 use savewright_tests::pets_v3::{Game, Pet};
-use savewright_tests::swollen::{Pond, history::v1};
+use savewright_tests::swollen::Pond;
+use savewright_tests::swollen::history::v1;
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;

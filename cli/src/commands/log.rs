@@ -51,8 +51,7 @@ fn section(root: &Root, version: u32) -> String {
     let Some(previous) = index.checked_sub(1) else {
         return format!("{title}\n\nThe first version.\n");
     };
-    let mut lines =
-        diff::describe(&releases[previous].schema, &release.schema, &root.steps[previous]);
+    let mut lines = diff::describe(&releases[previous].schema, &release.schema, &release.step);
     if lines.is_empty() {
         lines.push("No change.".into());
     }
@@ -68,6 +67,6 @@ pub(super) fn readers(root: &Root, version: u32) -> Vec<String> {
         return vec![format!("Builds from version {} on can load these saves.", new.oldest_reader)];
     }
     let mut lines = vec!["Older builds cannot load these saves.".to_owned()];
-    lines.extend(diff::missing_keys(&old.schema, &new.schema, &root.steps[index - 1]));
+    lines.extend(diff::missing_keys(&old.schema, &new.schema, &new.step));
     lines
 }

@@ -109,7 +109,7 @@ impl Side {
     /// version, it is a draft's.
     fn step_file(&self, from: u32) -> Option<PathBuf> {
         let may_be_shared = match self.history.versions().get(from as usize) {
-            Some(version) if !version.step.has_hooks() => return None,
+            Some(version) if !version.release.step.has_hooks() => return None,
             Some(_) => true,
             None => self.is_only_root(),
         };
@@ -222,7 +222,7 @@ impl Clash<'_> {
     fn reopened_rules(&self) -> Vec<String> {
         let rules = |side: &Side, after: u32| -> Vec<String> {
             let own = &side.history.versions()[after as usize..];
-            own.iter().flat_map(|version| version.rules.clone()).collect()
+            own.iter().flat_map(|version| version.release.rules.clone()).collect()
         };
         let applied = rules(&self.kept, self.shared());
         let (mut rules, mut seen) = (rules(&self.other, self.carried()), BTreeSet::new());

@@ -1,12 +1,11 @@
 //! What a version changed, in words for release notes.
 
-use savewright_model::{Field, Member, Place, Schema, Type, TypeDef};
+use savewright_model::{Action, Field, Member, Place, Schema, Step, Type, TypeDef};
 
 use super::members::{self, Entry, all_members};
 use super::readers::additions;
 use super::{Difference, Named, Versions};
 use crate::print::{self, Printer};
-use crate::step::{Action, Step};
 
 /// Describes each change from `old` to `new`, and what it does to old saves, in a sentence of
 /// Markdown.

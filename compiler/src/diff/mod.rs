@@ -12,9 +12,7 @@ pub use describe::describe;
 pub use readers::missing_keys;
 pub(crate) use readers::{AnonymousTypes, additions};
 pub(crate) use retired::{Retired, RetiredId};
-use savewright_model::{Place, Schema, Type, TypeDef};
-
-use crate::step::Step;
+use savewright_model::{Place, Schema, Step, Type, TypeDef};
 
 /// A declaration and its name.
 pub(crate) type Named<'a> = (&'a str, &'a TypeDef);

@@ -24,24 +24,6 @@ pub(crate) fn held_by<'a>(
     held
 }
 
-/// Lists these types, and all that hold or refer to one of them.
-pub(crate) fn with_holders<'a>(types: &'a Types, mut waiting: Vec<&'a str>) -> BTreeSet<&'a str> {
-    if waiting.is_empty() {
-        return BTreeSet::new();
-    }
-    let mut holders = BTreeMap::<_, Vec<_>>::new();
-    for (holder, def) in types.iter() {
-        def.each_name(&mut |held| holders.entry(held).or_default().push(holder));
-    }
-    let mut found = BTreeSet::new();
-    while let Some(name) = waiting.pop() {
-        if found.insert(name) {
-            waiting.extend(holders.get(name).into_iter().flatten());
-        }
-    }
-    found
-}
-
 /// Lists the key of each map in a type expression.
 pub(crate) fn map_keys(ty: &Type) -> Vec<&Type> {
     let own = if let Type::Map(key, _) = ty { Some(&**key) } else { None };

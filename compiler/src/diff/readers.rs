@@ -2,19 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use savewright_model::{Anonymous, Field, Member, Place, Schema, Type, TypeDef};
+use savewright_model::{Action, Anonymous, Field, Member, Place, Schema, Step, Type, TypeDef};
 
 use super::members::{self, Entry, all_members};
 use super::{Difference, Named, Versions, reach};
-use crate::step::{Action, Step};
 
-/// A version's anonymous types. Finding them walks every type, and most steps leave them as they are.
+/// Remembers a version's anonymous types. Finding them walks every type, and most steps leave them
+/// as they are.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct AnonymousTypes(Option<BTreeSet<String>>);
 
 impl AnonymousTypes {
     fn advance(&mut self, differences: &[Difference<'_>]) {
-        let keeps_links = |difference: &Difference<'_>| matches!(difference, Difference::Changed(old, new) if old.0 == new.0 && links(old.1) == links(new.1));
+        let keeps_links = |difference: &Difference<'_>| matches!(difference, Difference::Changed(old, new) if old.0 == new.0 && old.1.links_like(new.1));
         self.0.take_if(|_| !differences.iter().all(keeps_links));
     }
 
@@ -22,18 +22,6 @@ impl AnonymousTypes {
         let find = || schema.anonymous_types().into_keys().map(str::to_owned).collect();
         self.0.get_or_insert_with(find).contains(name)
     }
-}
-
-/// All that identities depend on in a declaration: how it holds other types, its key, and its
-/// `@split` maps.
-fn links(def: &TypeDef) -> (&str, Vec<&Type>, Vec<&Field>) {
-    let names_a_type = |ty: &&Type| {
-        let mut found = false;
-        ty.each_name(&mut |_| found = true);
-        found
-    };
-    let marked = def.fields().filter(|field| field.attributes.key || field.attributes.split);
-    (def.keyword(), def.held_types().filter(names_a_type).collect(), marked.collect())
 }
 
 /// Where nothing but a missing `@key` keeps older builds from the new version's saves, a sentence

@@ -4,11 +4,11 @@
 use proc_macro2::{Literal as Token, TokenStream};
 use quote::{ToTokens, quote};
 use savewright_model::{
-    Attributes, Field, Int, Literal, Quantize, Range, Timeline, Type, TypeDef, Wire,
+    Attributes, Field, Int, Literal, Member, Quantize, Range, Timeline, Type, TypeDef, Wire,
 };
 
 use super::names;
-use super::namespace::{Namespace, member_of};
+use super::namespace::Namespace;
 
 /// The longest array that has `Default` and serde's traits.
 const LONGEST_STD_ARRAY: u32 = 32;
@@ -80,7 +80,7 @@ pub fn form(ty: &Type, attributes: &Attributes) -> TokenStream {
 impl Namespace<'_> {
     /// A field's default, with its box.
     pub fn field_default(&self, owner: &str, variant: Option<i32>, field: &Field) -> TokenStream {
-        let member = member_of(variant, field.id);
+        let member = Member::field(variant, field.id);
         match (&field.default, &field.ty) {
             (None, Type::Option(_)) => quote!(None),
             _ => self.boxed(owner, member, &field.ty, self.default(&field.ty, &field.default)),

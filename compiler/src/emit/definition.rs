@@ -6,7 +6,7 @@ use savewright_model::{Enum, Field, Flag, Member, Type, TypeDef, is_tuple};
 
 use super::constant::{has_long_array, number};
 use super::names;
-use super::namespace::{Namespace, member_of};
+use super::namespace::Namespace;
 use super::traits::Traits;
 use crate::diagnostic::printable;
 use crate::notes::Derive;
@@ -93,7 +93,7 @@ impl Definition<'_> {
     fn fields(&self, variant: Option<i32>, fields: &[Field]) -> TokenStream {
         let public = variant.is_none().then(|| quote!(pub));
         let each = in_source_order(fields).into_iter().map(|field| {
-            let member = member_of(variant, field.id);
+            let member = Member::field(variant, field.id);
             let (docs, arrays) = (self.docs(member), self.long_arrays(member, &field.ty));
             let ty = self.namespace.field_type(self.name, member, &field.ty);
             let name = (!is_tuple(fields)).then(|| names::member(field)).into_iter();

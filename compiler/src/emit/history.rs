@@ -57,7 +57,8 @@ fn version_module(versions: &Versions<'_>, schema: &Schema, today: &Today<'_>) -
         |name: &&str| versions.is_live(name, version) && !today.with_rust_attributes.contains(name);
     let (shared, own): (Vec<_>, Vec<_>) =
         versions.brought_by(version).iter().copied().partition(is_today);
-    let earlier = (version > 1).then(|| names::version(version - 1)).into_iter();
+    let earlier = versions.root.timeline.before(version).into_iter();
+    let earlier = earlier.map(|release| names::version(release.schema.version));
     let (shared, path) = (shared.into_iter().map(names::type_name), path_to_today());
     let definitions = own.iter().map(|name| {
         definition::of(&namespace, name, &versions.traits(&schema.types, name, version))

@@ -81,7 +81,11 @@ pub fn root_module(identity: &str) -> Ident {
     if is_version { format_ident!("{name}_") } else { ident(&name) }
 }
 
-/// The type that a step's file declares.
-pub fn hooks_type(from: u32) -> Ident {
-    format_ident!("V{from}ToV{}", from + 1)
+pub fn step_module(from: u32, to: u32) -> Ident {
+    format_ident!("v{from}_to_v{to}")
+}
+
+/// Names the type that a step's file declares.
+pub fn hooks_type(from: u32, to: u32) -> Ident {
+    format_ident!("V{from}ToV{to}")
 }

@@ -142,8 +142,3 @@ impl<'a> Namespace<'a> {
         false
     }
 }
-
-/// The member that a field is, in a struct or in the variant with this ID.
-pub fn member_of(variant: Option<i32>, field: u32) -> Member {
-    variant.map_or(Member::Field(field), |variant| Member::VariantField(variant, field))
-}

@@ -2,11 +2,12 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use savewright_model::{Type, Types};
+use savewright_model::program::{self, Signature};
+use savewright_model::{Release, Schema, Type};
 
 use super::namespace::Namespace;
-use super::step::hooks::{self, Kind};
-use super::{names, pretty, step};
+use super::step::hooks;
+use super::{names, pretty};
 use crate::checked::Root;
 
 /// A method that a step's file must have.
@@ -20,18 +21,19 @@ pub struct Hook {
     pub stub: String,
 }
 
-/// The hooks of the step that starts at version `from`.
+/// Lists the hooks of the step that starts at version `from`.
 pub fn hooks(root: &Root, from: u32) -> Vec<Hook> {
-    let (old, new, step) = step::ends(root, from);
-    let hook = |hook: hooks::Hook<'_>| {
-        let signature = hook.signature(&|ty| short_type(&old.types, from, ty), &|ty| {
-            short_type(&new.types, from + 1, ty)
-        });
-        let how = match &hook.kind {
-            Kind::Convert { .. } => "the old value in, the new one out.",
-            Kind::Variant(_) => "return what the variant becomes, or `None` to remove it.",
-            Kind::Adjust(removed) if removed.is_empty() => "`new` is filled already; adjust it.",
-            Kind::Adjust(_) => "each removed field is a parameter; `new` is filled already.",
+    let (Release { schema: old, .. }, Release { schema: new, step, .. }) = ends(root, from);
+    let hook = |(name, hook): (syn::Ident, &program::Hook<'_>)| {
+        let signature =
+            hooks::signature(&name, hook, &|ty| short_type(old, ty), &|ty| short_type(new, ty));
+        let how = match &hook.signature {
+            Signature::Convert { .. } => "the old value in, the new one out.",
+            Signature::Variant(_) => "return what the variant becomes, or `None` to remove it.",
+            Signature::Adjust(removed) if removed.is_empty() => {
+                "`new` is filled already; adjust it."
+            }
+            Signature::Adjust(_) => "each removed field is a parameter; `new` is filled already.",
         };
         let docs = format!(" `{}`: {how}", hook.rules.join("`, `"));
         let todo = format!("write the hook for `{}`", hook.rules.join("`, `"));
@@ -39,14 +41,15 @@ pub fn hooks(root: &Root, from: u32) -> Vec<Hook> {
             pretty(quote!(impl Step { #[doc = #docs] #signature { compile_error!(#todo) } }));
         let method = code.lines().skip(1).take_while(|line| *line != "}");
         let stub = method.flat_map(|line| [line, "\n"]).collect();
-        Hook { name: hook.name.to_string(), rule: hook.rules.join(", "), stub }
+        Hook { name: name.to_string(), rule: hook.rules.join(", "), stub }
     };
-    hooks::of(step, &old.types, &new.types).into_values().map(hook).collect()
+    hooks::methods(&step.hooks(&old.types, &new.types)).into_iter().map(hook).collect()
 }
 
-/// A whole new file for the step that starts at version `from`.
+/// Writes a whole new file for the step that starts at version `from`.
 pub fn file(root: &Root, from: u32) -> String {
-    let (to, name) = (from + 1, names::hooks_type(from));
+    let to = ends(root, from).1.schema.version;
+    let name = names::hooks_type(from, to);
     let stubs: Vec<_> = hooks(root, from).into_iter().map(|hook| hook.stub).collect();
     let stubs = stubs.join("\n");
     let versions = [from, to].map(|version| format!("v{version}"));
@@ -70,9 +73,14 @@ pub fn file(root: &Root, from: u32) -> String {
     )
 }
 
-/// The type as a person would write it.
-fn short_type(types: &Types, version: u32, ty: &Type) -> TokenStream {
-    let full = Namespace::frozen(types).at(names::version(version)).ty(ty).to_string();
+fn ends(root: &Root, from: u32) -> (&Release, &Release) {
+    root.timeline.steps_from(from).next().expect("a step starts at this version")
+}
+
+/// Spells a type of this version as a person would write it.
+fn short_type(schema: &Schema, ty: &Type) -> TokenStream {
+    let full =
+        Namespace::frozen(&schema.types).at(names::version(schema.version)).ty(ty).to_string();
     let prelude = [":: std :: string ::", ":: std :: vec ::", ":: std :: option ::"];
     let short = prelude.iter().fold(full, |text, path| text.replace(path, ""));
     let short = short.replace(":: std ::", "std ::").replace(":: savewright ::", "savewright ::");

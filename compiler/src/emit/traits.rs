@@ -44,34 +44,6 @@ fn keep_those_of(types: &Types, ty: &Type, traits: &mut Traits) {
     });
 }
 
-/// The types that lie in a set's element or a map's key.
-pub fn used_as_keys(types: &Types) -> BTreeSet<&str> {
-    let mut keys = Vec::new();
-    for ty in types.iter().flat_map(|(_, def)| def.held_types()) {
-        ty.walk(&mut |ty| {
-            if let Type::Set(key) | Type::Map(key, _) = ty {
-                keys.push(&**key);
-            }
-        });
-    }
-    held_by(types, keys)
-}
-
-/// The named types inside these values. A ref holds its target's key, and not the target.
-pub fn held_by<'a>(types: &'a Types, mut waiting: Vec<&'a Type>) -> BTreeSet<&'a str> {
-    let mut held = BTreeSet::new();
-    while let Some(ty) = waiting.pop() {
-        match ty {
-            Type::Named(name) if held.insert(name.as_str()) => {
-                waiting.extend(types.get(name).into_iter().flat_map(TypeDef::held_types));
-            }
-            Type::Ref(name) => waiting.extend(types.key_of(name).map(|key| &key.ty)),
-            _ => waiting.extend(ty.children()),
-        }
-    }
-    held
-}
-
 /// What `@derive` asks of each type, directly or through one that holds it.
 pub fn asked<'a>(
     types: &'a Types,
@@ -84,7 +56,7 @@ pub fn asked<'a>(
             traits.extend([Derive::Eq, Derive::PartialOrd]);
         }
         let inside = types.get(name).into_iter().flat_map(TypeDef::held_types).collect();
-        for name in held_by(types, inside).into_iter().chain([name]) {
+        for name in types.stored_in(inside).into_iter().chain([name]) {
             asked.entry(name).or_default().extend(&traits);
         }
     }

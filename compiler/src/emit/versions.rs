@@ -5,20 +5,20 @@
 //! a Rust-only attribute would let a step see a difference.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound;
 
 use savewright_model::{Member, Types};
 
 use super::Options;
 use super::traits::{self, KEY, Traits};
 use crate::checked::{Checked, Root};
-use crate::diff::reach::with_holders;
 use crate::notes::Derive;
 
 /// The Rust types of one root.
 pub struct Versions<'a> {
     pub root: &'a Root,
-    /// The types that each version brings, oldest first.
-    brought: Vec<BTreeSet<&'a str>>,
+    /// The types that each version brings.
+    brought: BTreeMap<u32, BTreeSet<&'a str>>,
     /// For each type that today's version has, the version that brought it.
     live: BTreeMap<&'a str, u32>,
     /// The types that some version uses as a key, with the version that brought them.
@@ -27,7 +27,7 @@ pub struct Versions<'a> {
 
 impl<'a> Versions<'a> {
     pub fn of(root: &'a Root) -> Self {
-        let (mut brought, mut live, mut keys) = (Vec::new(), BTreeMap::new(), BTreeSet::new());
+        let (mut brought, mut live, mut keys) = (BTreeMap::new(), BTreeMap::new(), BTreeSet::new());
         let mut earlier = None;
         for schema in root.timeline.releases().iter().map(|release| &release.schema) {
             let types = &schema.types;
@@ -37,17 +37,23 @@ impl<'a> Versions<'a> {
             };
             // `savewright::migrate` tells a version by the type of its root.
             changed.push(&schema.root);
-            let new = with_holders(types, changed);
+            let new = types.with_holders(changed);
             live.retain(|name: &&str, _| types.get(name).is_some());
             live.extend(new.iter().map(|&name| (name, schema.version)));
-            keys.extend(traits::used_as_keys(types).into_iter().map(|name| (name, live[name])));
-            brought.push(new);
+            keys.extend(types.used_as_keys().into_iter().map(|name| (name, live[name])));
+            brought.insert(schema.version, new);
         }
         Self { root, brought, live, keys }
     }
 
     pub fn brought_by(&self, version: u32) -> &BTreeSet<&'a str> {
-        &self.brought[version as usize - 1]
+        &self.brought[&version]
+    }
+
+    /// Names the types that the versions after `from` bring, up to and including `to`.
+    pub fn brought_between(&self, from: u32, to: u32) -> BTreeSet<&'a str> {
+        let later = self.brought.range((Bound::Excluded(from), Bound::Included(to)));
+        later.flat_map(|(_, names)| names).copied().collect()
     }
 
     /// Whether the type that `version` brought is still unchanged.
@@ -75,7 +81,7 @@ pub struct Today<'a> {
 impl<'a> Today<'a> {
     pub fn of(checked: &'a Checked, roots: &[Versions<'a>], options: &Options) -> Self {
         let types = &checked.types;
-        let mut keys = traits::used_as_keys(types);
+        let mut keys = types.used_as_keys();
         for versions in roots {
             let live = versions.keys.iter().filter(|(name, since)| versions.is_live(name, *since));
             keys.extend(live.map(|(name, _)| name));
@@ -100,7 +106,7 @@ impl<'a> Today<'a> {
             }
             all.insert(name, traits);
         }
-        Self { checked, traits: all, with_rust_attributes: with_holders(types, marked) }
+        Self { checked, traits: all, with_rust_attributes: types.with_holders(marked) }
     }
 
     pub fn traits(&self, name: &str) -> &Traits {

@@ -1,6 +1,6 @@
 //! Checks today's version of one root against its last release.
 
-use savewright_model::{Member, Place, Schema, Timeline};
+use savewright_model::{Member, Place, Schema, Step, Timeline};
 
 use super::draft_checks::{self, Draft};
 use super::{Lineage, Today, change_messages};
@@ -11,7 +11,6 @@ use crate::diff::{Difference, Retired, Versions, members};
 use crate::history::{self, History};
 use crate::plan;
 use crate::plan::Plan;
-use crate::step::Step;
 use crate::validate::{RootDeclaration, Validated};
 
 pub(super) fn check(
@@ -69,9 +68,7 @@ fn root(history: Option<&History>, draft: Option<Schema>, plan: &Plan) -> Option
     let mut releases: Vec<_> = versions.iter().map(|each| each.release.clone()).collect();
     let mut past = history.map(|history| history.past.clone()).unwrap_or_default();
     releases.push(past.advance(releases.last(), schema, plan));
-    let steps =
-        versions.iter().map(|each| &each.step).chain([&plan.step]).skip(1).cloned().collect();
-    Some(Root { timeline: Timeline::new(releases)?, is_draft: true, steps, hook_files: [].into() })
+    Some(Root { timeline: Timeline::new(releases)?, is_draft: true, hook_files: [].into() })
 }
 
 /// Finds a type whose meaning differs from the last release.
@@ -141,7 +138,7 @@ fn repeats_last_step(history: &History, block: &Migration) -> bool {
         retired: &Retired::default(),
         validated: &Validated::default(),
     });
-    plan.refusals.is_empty() && plan.rules.iter().all(|rule| new.rules.contains(rule))
+    plan.refusals.is_empty() && plan.rules.iter().all(|rule| new.release.rules.contains(rule))
 }
 
 /// Makes the fix that writes this version. `rest` ends its sentence.

@@ -28,8 +28,9 @@ pub fn step_file_name(from: u32) -> String {
 pub(crate) fn all(project: &Project, lineages: &[Lineage]) -> Vec<StepFile> {
     let mut files = Vec::new();
     for (index, lineage) in lineages.iter().enumerate() {
-        let steps = lineage.root.iter().flat_map(|root| (1..).zip(&root.steps));
-        for (from, _) in steps.filter(|(_, step)| step.has_hooks()) {
+        let steps = lineage.root.iter().flat_map(|root| root.timeline.steps());
+        for from in steps.filter(|(_, new)| new.step.has_hooks()).map(|(old, _)| old.schema.version)
+        {
             let path = locate(project, lineages, lineage, from);
             files.push(StepFile { lineage: index, from, path });
         }
@@ -42,7 +43,7 @@ fn locate(project: &Project, all: &[Lineage], lineage: &Lineage, from: u32) -> P
     let shared = Path::new(MIGRATIONS).join(step_file_name(from));
     let needs_shared = |other: &&Lineage| {
         let released = other.history.as_ref().and_then(|h| h.versions().get(from as usize));
-        released.is_some_and(|version| version.step.has_hooks())
+        released.is_some_and(|version| version.release.step.has_hooks())
             && in_own_folder(project, all, other, from).is_none()
     };
     let is_only_claimant = || {

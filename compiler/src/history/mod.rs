@@ -1,7 +1,6 @@
 //! The released versions of one root, as text. docs/changes.md describes the format.
 
 mod frames;
-mod outline;
 mod read;
 mod write;
 
@@ -10,9 +9,7 @@ use std::path::{Path, PathBuf};
 
 use heck::ToSnakeCase;
 pub use read::read;
-use savewright_model::{
-    Descriptors, Fingerprint, Member, Outline, Place, Release, Schema, Timeline,
-};
+use savewright_model::{Descriptors, Fingerprint, Member, Place, Release, Schema, Timeline};
 pub(crate) use write::{entry, header};
 
 use crate::checked::Root;
@@ -20,7 +17,6 @@ use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::diff::{AnonymousTypes, Retired, Versions};
 use crate::plan::Plan;
 use crate::project::{HISTORY_EXTENSION, SCHEMAS};
-use crate::step::Step;
 use crate::validate::Spans;
 
 /// A history file that is as `release` wrote it.
@@ -37,12 +33,8 @@ pub struct History {
 /// One released version.
 #[derive(Clone, Debug)]
 pub struct Version {
-    /// Its meaning and its fingerprint.
+    /// Its meaning, its fingerprint and the step that leads to it.
     pub release: Release,
-    /// What leads to it from the version before.
-    pub step: Step,
-    /// That step's rules, in canonical spelling.
-    pub rules: Vec<String>,
     /// Its `version` line.
     pub head: Span,
     /// Where the types that it changed are written.
@@ -74,9 +66,8 @@ impl History {
     /// Returns the released versions and their steps, with no hook files.
     pub fn to_root(&self) -> Option<Root> {
         let releases = self.versions.iter().map(|each| each.release.clone()).collect();
-        let steps = self.versions[1..].iter().map(|each| each.step.clone()).collect();
         let timeline = Timeline::new(releases)?;
-        Some(Root { timeline, is_draft: false, steps, hook_files: BTreeMap::new() })
+        Some(Root { timeline, is_draft: false, hook_files: BTreeMap::new() })
     }
 
     /// Points an error at the declaration of a place in a version, which may stand under an earlier one.
@@ -120,7 +111,7 @@ impl Past {
         schema: Schema,
         plan: &Plan,
     ) -> Release {
-        let (mut oldest_reader, mut outline) = (schema.version, Outline::default());
+        let mut oldest_reader = schema.version;
         if let Some(previous) = previous {
             let versions = Versions { old: &previous.schema, new: &schema, step: &plan.step };
             let differences = versions.differences();
@@ -128,11 +119,16 @@ impl Past {
             if versions.keeps_readers(&differences, &mut self.anonymous) {
                 oldest_reader = previous.oldest_reader;
             }
-            outline = outline::of(versions, &plan.rules);
         }
         let (descriptor, seed) =
             (self.descriptors.of(&schema), previous.map(|last| last.fingerprint));
         let fingerprint = Fingerprint::of_descriptor(descriptor, &plan.rules, seed);
-        Release { schema, fingerprint, oldest_reader, outline }
+        Release {
+            schema,
+            fingerprint,
+            oldest_reader,
+            step: plan.step.clone(),
+            rules: plan.rules.clone(),
+        }
     }
 }

@@ -84,7 +84,7 @@ fn read_version(
         let error = changed(frame, frame.head, "its types or its rules are not what was released");
         return Err(error.related(frame.foot, "this no longer matches").into());
     }
-    Ok(Version { release, step: plan.step, rules: plan.rules, head: frame.head, spans })
+    Ok(Version { release, head: frame.head, spans })
 }
 
 fn changed(frame: &Frame, span: Span, label: impl Into<String>) -> Box<Diagnostic> {

@@ -1,13 +1,12 @@
 //! Turns a rule about one place into an action, or says why it cannot stand.
 
-use savewright_model::{Change, Member, Place, Stored, Type, TypeDef};
+use savewright_model::{Action, Change, Member, Place, Stored, Type, TypeDef};
 
 use super::rules::Resolved;
 use super::{Planner, instead, invalid, needless, refuse, remove, subject};
 use crate::ast::{Path, Rule, RuleKind};
 use crate::diagnostic::Verdict;
 use crate::diff::{Versions, members, reach};
-use crate::step::Action;
 
 impl<'a> Planner<'a> {
     pub(super) fn resolve(&self, rule: &Rule, place: &Place) -> Resolved {

@@ -1,6 +1,6 @@
 //! `fill`, the one rule that names a place of the new version.
 
-use savewright_model::{Field, Literal, MAX_TYPE_DEPTH, Member, Type, Types};
+use savewright_model::{Action, Field, Literal, MAX_TYPE_DEPTH, Member, Type, Types};
 
 use super::rules::Resolved;
 use super::{Planner, instead, needless, refuse, subject};
@@ -8,7 +8,6 @@ use crate::ast::{Rule, Value};
 use crate::diagnostic::{Code, Suggestion, Verdict};
 use crate::diff::members;
 use crate::print::Printer;
-use crate::step::Action;
 use crate::validate;
 
 impl Planner<'_> {

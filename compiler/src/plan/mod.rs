@@ -11,13 +11,12 @@ mod undeclared;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use savewright_model::{Change, Field, Member, Place, Schema, Stored, Type, compare};
+use savewright_model::{Action, Change, Field, Member, Place, Schema, Step, Stored, Type, compare};
 pub(crate) use undeclared::{ChangeKind, UndeclaredChange};
 
 use crate::ast::Rule;
 use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion, Verdict};
 use crate::diff::{Retired, Versions, members};
-use crate::step::{Action, Step};
 use crate::validate::Validated;
 
 /// What a step is planned from.

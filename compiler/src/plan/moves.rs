@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use savewright_model::{Change, Field, Member, Place, Type, TypeDef};
+use savewright_model::{Action, Change, Field, Member, Place, Type, TypeDef};
 
 use super::rules::Resolved;
 use super::{Planner, instead, invalid, refuse, subject};
@@ -10,7 +10,6 @@ use crate::ast::{Path, Rule, RuleKind};
 use crate::diagnostic::{Help, Verdict};
 use crate::diff::{members, reach};
 use crate::print::Printer;
-use crate::step::Action;
 
 /// A `move` whose left side is known.
 pub(super) struct Move<'a> {

@@ -1,12 +1,11 @@
 //! Sorts out what each rule is about, before any of them is judged.
 
-use savewright_model::{Change, Member, Place};
+use savewright_model::{Action, Change, Member, Place};
 
 use super::{Planner, Refusal, invalid, needless, refuse, remove, subject};
 use crate::ast::{Rule, RuleKind};
 use crate::diagnostic::Verdict;
 use crate::diff::{Difference, members};
-use crate::step::Action;
 
 /// An action and the canonical spelling of its rule.
 pub(super) type Resolved = Verdict<(Action, String)>;

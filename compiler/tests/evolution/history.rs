@@ -43,7 +43,7 @@ fn each_version_holds_only_what_changed() {
 fn each_fingerprint_is_that_of_the_whole_schema() {
     let mut previous = None;
     for version in Team::after(&VERSIONS).check().lineages.remove(0).history.unwrap().versions() {
-        previous = Some(Fingerprint::of(&version.release.schema, &version.rules, previous));
+        previous = Some(Fingerprint::of(&version.release.schema, &version.release.rules, previous));
         assert_eq!(previous, Some(version.release.fingerprint));
     }
 }
@@ -51,8 +51,8 @@ fn each_fingerprint_is_that_of_the_whole_schema() {
 #[test]
 fn the_log_says_what_each_change_does_to_old_saves() {
     let root = Team::after(&VERSIONS).root();
-    let steps = root.timeline.releases().windows(2).zip(&root.steps);
-    let lines = steps.map(|(pair, step)| diff::describe(&pair[0].schema, &pair[1].schema, step));
+    let steps = root.timeline.steps();
+    let lines = steps.map(|(old, new)| diff::describe(&old.schema, &new.schema, &new.step));
     insta::assert_snapshot!(
         "log",
         lines.map(|lines| lines.join("\n") + "\n\n").collect::<String>()

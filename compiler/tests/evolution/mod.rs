@@ -93,11 +93,6 @@ impl Team {
         let released = self.root();
         assert!(!released.is_draft && self.rendered().is_empty());
         assert_eq!(released.timeline, draft.timeline);
-        for (read, planned) in released.steps.iter().zip(&draft.steps) {
-            assert_eq!(read.renamed_types, planned.renamed_types);
-            assert_eq!(read.actions.len(), planned.actions.len());
-            assert!(read.actions.iter().all(|action| planned.actions.contains(action)));
-        }
         self
     }
 }

@@ -100,7 +100,7 @@ fn advice(edits: &[(&str, &str)]) -> Vec<String> {
     let second = edits.iter().fold(raised, |schema, (from, to)| schema.replace(from, to));
     let root = Team::after(&[FIRST, &second]).root();
     let [old, new] = root.timeline.releases() else { unreachable!() };
-    diff::missing_keys(&old.schema, &new.schema, &root.steps[0])
+    diff::missing_keys(&old.schema, &new.schema, &new.step)
 }
 
 #[test]

@@ -1,11 +1,11 @@
-use savewright_model::{Fill, Fingerprint, Literal, Outline, Release, Timeline};
+use savewright_model::{Action, Fingerprint, Literal, Member, Place, Release, Step, Timeline};
 
 use super::*;
 
 fn release(version: u32, schema: Schema) -> Release {
     let fingerprint = Fingerprint(u64::MAX - u64::from(version));
-    let (schema, outline) = (Schema { version, ..schema }, Outline::default());
-    Release { schema, fingerprint, oldest_reader: version.min(2), outline }
+    let first = Release::first(Schema { version, ..schema }, fingerprint);
+    Release { oldest_reader: version.min(2), ..first }
 }
 
 /// `Pet` comes, stays and goes, and the root is renamed.
@@ -20,13 +20,21 @@ fn releases() -> Vec<Release> {
 #[test]
 fn every_version_survives_the_trip() {
     let mut releases = releases();
-    let (type_name, value) = ("Pet".to_owned(), Literal::Int(-3));
-    releases[2].outline = Outline {
-        rules: vec!["custom Pet".into(), "fill Pet.Cat.lives = -3".into()],
-        hooked: vec![type_name.clone()],
-        fills: vec![Fill { rule: 1, type_name, variant: Some(-2), field: 7, value }],
-        entangled: vec![1, 300],
-    };
+    let pet = |member| Place::new("Pet", member);
+    let actions = vec![
+        Action::Drop(pet(Member::Flag(3))),
+        Action::Move {
+            from: vec![pet(Member::Field(1)), pet(Member::Field(300))],
+            to: vec![pet(Member::Field(2))],
+        },
+        Action::Custom(pet(Member::Whole)),
+        Action::Convert(pet(Member::Variant(-1))),
+        Action::Replace { from: pet(Member::Other), to: pet(Member::Variant(0)) },
+        Action::Clamp(pet(Member::Field(4))),
+        Action::Fill(pet(Member::VariantField(-2, 7)), Literal::Int(-3)),
+    ];
+    releases[2].step = Step { renamed_types: [("Cat".into(), "Pet".into())].into(), actions };
+    releases[2].rules = vec!["custom Pet".into(), "fill Pet.Cat.lives = -3".into()];
     let timeline = Timeline::new(releases).unwrap();
     assert_eq!(Timeline::from_bytes(&timeline.to_bytes()), Ok(timeline));
 }
@@ -34,8 +42,8 @@ fn every_version_survives_the_trip() {
 #[test]
 fn a_type_is_stored_only_when_it_changes() {
     let size = |count| Timeline::new(releases()[..count].to_vec()).unwrap().to_bytes().len();
-    // The root's name, the fingerprint, the oldest reader and six empty lists.
-    assert_eq!(size(3) - size(2), 2 + 10 + 1 + 6);
+    // The root's name, the fingerprint, the oldest reader and five empty lists.
+    assert_eq!(size(3) - size(2), 2 + 10 + 1 + 5);
 }
 
 #[test]

@@ -3,13 +3,12 @@
 //! Such a save is past the step to its version, so the step cannot run again. But its fingerprint
 //! covers the rules that it did go through, and a `fill` of a field that it lacks can be made up for.
 
-use savewright_model::{Field, Fill, Fingerprint, Release, Schema, Timeline, TypeDef};
+use savewright_model::{Action, Fingerprint, Member, Place, Release, Schema, Timeline, TypeDef};
 
 use super::compatibility::{check_automatic, new_field, origin};
-use crate::payload::transcoder::Transcoder;
-use crate::{Error, ErrorKind, Header, Limits};
+use crate::{Error, ErrorKind, Header};
 
-/// Checks that the save fits `release`, and has missed nothing of its step that [`adapt`] would not
+/// Checks that the save fits `release`, and has missed nothing of its step that [`adapt`](super::interpret::adapt) would not
 /// do. A JSON save has no `schema`.
 pub(crate) fn check(
     header: &Header,
@@ -18,7 +17,7 @@ pub(crate) fn check(
     timeline: &Timeline,
 ) -> Result<(), Error> {
     schema.map_or(Ok(()), |schema| check_automatic(schema, &release.schema, header))?;
-    let previous = timeline.get(release.schema.version - 1);
+    let previous = timeline.before(release.schema.version);
     let tuple = schema.and_then(|schema| grown_tuple(schema, release, previous));
     let Some(reason) = tuple.or_else(|| missed(header, schema, release, previous?)) else {
         return Ok(());
@@ -44,8 +43,8 @@ fn grown_tuple(schema: &Schema, release: &Release, previous: Option<&Release>) -
             _ => vec![None],
         };
         let has_grown = |variant| {
-            let ids = |schema| {
-                let fields = fields_of(schema, name, variant).unwrap_or_default().iter();
+            let ids = |schema: &Schema| {
+                let fields = schema.types.fields(name, variant).unwrap_or_default().iter();
                 Vec::from_iter(fields.filter_map(|field| Some((field.id, field.position()?))))
             };
             let own = ids(schema);
@@ -56,15 +55,6 @@ fn grown_tuple(schema: &Schema, release: &Release, previous: Option<&Release>) -
             || format!("a tuple in `{name}` has gained a field, so its values may have shifted");
         variants.into_iter().any(has_grown).then(reason)
     })
-}
-
-/// The fields of a struct, or of one variant.
-fn fields_of<'a>(schema: &'a Schema, name: &str, variant: Option<i32>) -> Option<&'a [Field]> {
-    match (schema.types.get(name)?, variant) {
-        (TypeDef::Struct(fields), None) => Some(fields),
-        (TypeDef::Enum(def), Some(id)) => Some(&def.variant(id)?.fields),
-        _ => None,
-    }
 }
 
 /// What the save has missed of the step from `previous`.
@@ -79,7 +69,7 @@ fn missed(
     match schema {
         Some(schema) => other_rules(Fingerprint(own), schema, release, previous.fingerprint)
             .or_else(|| field_for_hooks(schema, release)),
-        None => (release.outline.rules.first())
+        None => (release.rules.first())
             .map(|rule| format!("as JSON it cannot show that it went through `{rule}`")),
     }
 }
@@ -90,10 +80,10 @@ fn other_rules(
     release: &Release,
     previous: Fingerprint,
 ) -> Option<String> {
-    let outline = &release.outline;
-    let due: Vec<_> = due_fills(schema, release).map(|fill| fill.rule).collect();
-    let rules = outline.rules.iter().enumerate().filter(|(index, _)| !due.contains(index));
-    let rules: Vec<_> = rules.map(|(_, rule)| rule.clone()).collect();
+    let spell = |place| format!("fill {} = ", release.schema.types.path(place));
+    let due: Vec<_> = due_fills(schema, release).map(spell).collect();
+    let rules = release.rules.iter().filter(|rule| !due.iter().any(|due| rule.starts_with(due)));
+    let rules: Vec<_> = rules.cloned().collect();
     let descriptor = schema.to_descriptor();
     let had = |rules: &[String]| {
         Fingerprint::of_descriptor(descriptor.clone(), rules, Some(previous)) == own
@@ -111,7 +101,7 @@ fn other_rules(
 
 /// A field that the draft lacked, so that its hooks cannot have set what today's may.
 fn field_for_hooks(schema: &Schema, release: &Release) -> Option<String> {
-    release.outline.hooked.iter().find_map(|hooked| {
+    release.step.hooked_types(&release.schema).into_iter().find_map(|hooked| {
         release.schema.types.reachable_from(hooked).iter().find_map(|(name, def)| {
             let field = &new_field(schema.types.get(name)?, def)?.name;
             Some(format!("lacks the field `{field}` of `{name}`, which a migration hook may set"))
@@ -119,40 +109,12 @@ fn field_for_hooks(schema: &Schema, release: &Release) -> Option<String> {
     })
 }
 
-/// The release's `fill` rules for fields that the draft lacked.
-fn due_fills<'a>(schema: &'a Schema, release: &'a Release) -> impl Iterator<Item = &'a Fill> {
-    release.outline.fills.iter().filter(|fill| {
-        let fields = fields_of(schema, &fill.type_name, fill.variant);
-        fields.is_some_and(|fields| fields.iter().all(|field| field.id != fill.field))
+/// Lists the fields that the release fills and that the draft lacked.
+fn due_fills<'a>(schema: &'a Schema, release: &'a Release) -> impl Iterator<Item = &'a Place> {
+    release.step.actions.iter().filter_map(|action| {
+        let Action::Fill(place, _) = action else { return None };
+        let variant = if let Member::VariantField(id, _) = place.member { Some(id) } else { None };
+        schema.types.fields(&place.type_name, variant)?;
+        schema.types.field(&place.type_name, place.member).is_none().then_some(place)
     })
-}
-
-/// Makes a payload of `schema` one of the release, whose transcoder is `ours`.
-pub(crate) fn adapt(
-    payload: &[u8],
-    schema: &Schema,
-    release: &Release,
-    ours: &Transcoder,
-    limits: &Limits,
-) -> Result<Vec<u8>, Error> {
-    let mut filled = release.schema.clone();
-    for fill in due_fills(schema, release) {
-        let Some(mut def) = filled.types.get(&fill.type_name).cloned() else { continue };
-        if let Some(field) = filled_field(&mut def, fill) {
-            field.default = Some(fill.value.clone());
-        }
-        filled.types.insert(&fill.type_name, def);
-    }
-    ours.adapt_as(&Transcoder::of_root(&filled), &Transcoder::of_root(schema), payload, limits)
-}
-
-fn filled_field<'a>(def: &'a mut TypeDef, fill: &Fill) -> Option<&'a mut Field> {
-    let fields = match def {
-        TypeDef::Struct(fields) => fields,
-        TypeDef::Enum(def) => {
-            &mut def.variants.iter_mut().find(|own| Some(own.id) == fill.variant)?.fields
-        }
-        _ => return None,
-    };
-    fields.iter_mut().find(|field| field.id == fill.field)
 }

@@ -210,7 +210,13 @@ impl Options {
     ) -> Result<Vec<u8>, Error> {
         if schema.version <= release.schema.version {
             compatibility::check_automatic(&schema, &release.schema, header)?;
-            return draft::adapt(payload, &schema, release, ours, &self.limits);
+            return super::interpret::adapt(
+                payload,
+                &schema,
+                &release.schema,
+                &release.step,
+                &self.limits,
+            );
         }
         compatibility::check_additive(&release.schema, &schema, header)?;
         let Some(newer) = newer else { return ours.canonical(payload, &self.limits, None) };

@@ -1,10 +1,10 @@
 //! The second layer: a whole save file, with its header, checksums and attachments. It does no I/O.
 
-mod adapt;
 pub(crate) mod compatibility;
 pub(crate) mod draft;
 pub(crate) mod format;
 pub(crate) mod header;
+pub(crate) mod interpret;
 pub(crate) mod kept;
 pub(crate) mod load;
 pub(crate) mod mend;

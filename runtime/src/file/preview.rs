@@ -2,16 +2,15 @@
 
 use std::fmt;
 
-use savewright_model::{Field, Release, Schema, TypeDef, first_manual_change};
+use savewright_model::{Field, Release, Schema, TypeDef};
 
 use super::compatibility::{SchemaMatch, release_for};
 use super::format::json::Envelope;
 use super::format::{Key, Opened, Reader, Source, Stack};
 use super::load::{KnownVersions, Unpacked};
-use super::{compatibility, older};
+use super::{compatibility, interpret, older};
 use crate::payload::convert;
 use crate::payload::migrate::timeline_of;
-use crate::payload::transcoder::Transcoder;
 use crate::payload::wire::Records;
 use crate::{Error, ErrorKind, Header, Options, Root, THUMBNAIL};
 
@@ -107,32 +106,26 @@ impl Options {
         let ahead = timeline.after(version);
         // A step can take a ref's target away, and the load then empties the ref.
         let has_refs = || only_section(&timeline.current().schema, id).has_refs();
-        if ahead.iter().any(|next| next.outline.entangled.contains(&id))
+        if timeline.entangled_sections(version).any(|entangled| entangled == id)
             || !ahead.is_empty() && has_refs()
         {
             return None;
         }
         older::load_part(&own, version, limits, context, &mut Vec::new()).ok().or_else(|| {
             // A hook elsewhere may refuse the defaults that stand in for the other sections.
-            let mut steps = timeline.after(version - 1).windows(2);
-            let own = steps.try_fold(own, |own, step| self.adapt(own, id, &step[0], &step[1]))?;
+            let own = timeline.steps_from(version).try_fold(own, |own, (old, new)| {
+                let (before, after) =
+                    (only_section(&old.schema, id), only_section(&new.schema, id));
+                let is_hooked = new
+                    .step
+                    .hooked_types(&new.schema)
+                    .iter()
+                    .any(|name| after.types.get(name).is_some());
+                (!is_hooked)
+                    .then(|| interpret::adapt(&own, &before, &after, &new.step, limits).ok())?
+            })?;
             convert::decode(&own, limits, None).ok()
         })
-    }
-
-    /// Takes a section's records to the next version, if no rule has a say in that.
-    fn adapt(&self, records: Vec<u8>, id: u32, old: &Release, new: &Release) -> Option<Vec<u8>> {
-        let (before, after) = (only_section(&old.schema, id), only_section(&new.schema, id));
-        let fills = new.outline.fills.iter().map(|fill| &fill.type_name);
-        let is_ruled = fills.chain(&new.outline.hooked).any(|name| after.types.get(name).is_some());
-        if is_ruled || first_manual_change(&before, &after).is_some() {
-            return None;
-        }
-        if before.types == after.types {
-            return Some(records);
-        }
-        let [before, after] = [&before, &after].map(Transcoder::of_root);
-        after.adapt(&before, &records, &self.limits).ok()
     }
 }
 

@@ -91,7 +91,7 @@ fn since(releases: &[Release], record: &Type, path: &[Field]) -> u32 {
     let mut record = record.clone();
     for (earlier, later) in releases.iter().zip(&releases[1..]).rev() {
         let rules = |verb| {
-            let rules = later.outline.rules.iter();
+            let rules = later.rules.iter();
             rules.filter_map(move |rule| rule.strip_prefix(verb)?.split_once(" -> "))
         };
         let is_record = |name: &str| record == Type::Named(name.into());

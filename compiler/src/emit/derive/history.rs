@@ -71,7 +71,8 @@ fn version_module(
         }
     });
     let impls = impls::module(&namespace, &own, &quote!(super::super::HISTORY), version);
-    let earlier = (version > 1).then(|| names::version(version - 1)).into_iter();
+    let earlier = versions.root.timeline.before(version).into_iter();
+    let earlier = earlier.map(|release| names::version(release.schema.version));
     let (name, allow, docs) =
         (names::version(version), allow_lints(), format!(" Version {version}."));
     quote! {

@@ -1,58 +1,30 @@
-//! Code that forces a value into its `@range` and `@max_len`. Each piece acts on `value: &mut _`.
+//! Prints the code that forces a value into its `@range` and `@max_len`.
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use savewright_model::{Attributes, Member, Quantize, Range, Type};
+use savewright_model::Type;
+use savewright_model::program::Clamp;
 
-use super::Walk;
-use super::value::Carried;
+use super::Printer;
 use crate::emit::constant;
-use crate::step::Action;
 
-impl Walk<'_> {
-    /// Applies the `clamp` rule of a field or a newtype, if it has one.
+impl Printer<'_> {
+    /// Prints an expression that gives `value` within its bounds.
     pub fn clamped(
         &self,
-        carried: Carried,
-        owner: &str,
-        member: Member,
-        old: &Type,
-        new: &Type,
-        attributes: &Attributes,
-    ) -> Carried {
-        if !self.has(Action::Clamp, owner, member) {
-            return self.rounded_in(carried, old, new, attributes);
-        }
-        let range = attributes.range.map(|range| self.range(new, range, attributes.quantize));
-        let max_len = attributes.max_len.map(|max_len| self.max_len(new, max_len));
-        self.adjust(carried, new, quote!(#range #max_len))
+        &Clamp { ty, range, max_len }: &Clamp<'_>,
+        value: TokenStream,
+    ) -> TokenStream {
+        let range = range.map(|(range, steps)| {
+            self.range(ty, &constant::range(range), &constant::quantize(steps))
+        });
+        let (max_len, ty) = (max_len.map(|max_len| self.max_len(ty, max_len)), self.new.ty(ty));
+        quote!({ let mut new: #ty = #value; let value = &mut new; #range #max_len new })
     }
 
-    /// The nearest `f32` to the end of a range may lie just outside it as an `f64`.
-    pub fn rounded_in(
-        &self,
-        carried: Carried,
-        old: &Type,
-        new: &Type,
-        attributes: &Attributes,
-    ) -> Carried {
-        let targets = (self.old.types.range_target(old), self.new.types.range_target(new));
-        match (targets, attributes.range) {
-            ((Type::F32, Type::F64), Some(range)) => {
-                self.adjust(carried, new, self.range(new, range, attributes.quantize))
-            }
-            _ => carried,
-        }
-    }
-
-    fn adjust(&self, carried: Carried, ty: &Type, code: TokenStream) -> Carried {
-        let ty = self.new.ty(ty);
-        carried.map(|value| quote!({ let mut new: #ty = #value; let value = &mut new; #code new }))
-    }
-
-    fn range(&self, ty: &Type, range: Range, quantize: Option<Quantize>) -> TokenStream {
-        let inner = |ty| self.range(ty, range, quantize);
-        let (bounds, steps) = (constant::range(range), constant::quantize(quantize));
+    /// Like the functions below, it prints statements that act on `value: &mut _`.
+    fn range(&self, ty: &Type, bounds: &TokenStream, steps: &TokenStream) -> TokenStream {
+        let inner = |ty: &Type| self.range(ty, bounds, steps);
         match ty {
             Type::Int(_) => quote!(sw::clamp::integer(value, #bounds);),
             Type::F32 => quote!(sw::clamp::f32(value, #bounds, #steps);),
@@ -66,7 +38,7 @@ impl Walk<'_> {
                 let clamp = quote!(|mut item| { let value = &mut item; #item item });
                 quote!(*value = ::std::mem::take(value).into_iter().map(#clamp).collect();)
             }
-            _ => self.wrapped(ty, |ty, attributes| self.range(ty, range, attributes.quantize)),
+            _ => self.wrapped(ty, inner),
         }
     }
 
@@ -77,23 +49,14 @@ impl Walk<'_> {
                 quote!(sw::clamp::collection(value, #max_len);)
             }
             Type::Option(item) => each(quote!(iter_mut), self.max_len(item, max_len)),
-            _ => self.wrapped(ty, |ty, _| self.max_len(ty, max_len)),
+            _ => self.wrapped(ty, |ty| self.max_len(ty, max_len)),
         }
     }
 
     /// Goes into a newtype or a ref.
-    fn wrapped(
-        &self,
-        ty: &Type,
-        code: impl FnOnce(&Type, &Attributes) -> TokenStream,
-    ) -> TokenStream {
+    fn wrapped(&self, ty: &Type, code: impl FnOnce(&Type) -> TokenStream) -> TokenStream {
         let member = if matches!(ty, Type::Ref(_)) { quote!(key) } else { quote!(0) };
-        let code = self
-            .new
-            .types
-            .wrapped(ty)
-            .map(|(inner, attributes)| code(inner, attributes))
-            .into_iter();
+        let code = self.new.types.wrapped(ty).map(|(inner, _)| code(inner)).into_iter();
         quote!(#({ let value = &mut value.#member; #code })*)
     }
 }

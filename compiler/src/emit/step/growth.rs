@@ -1,4 +1,4 @@
-//! Code that weighs what a step will add to the old value, before the step allocates it.
+//! Prints the code that weighs what a step will add to the old value, before the step allocates it.
 //!
 //! Each type that the step touches gets a function. It counts the memory that rules and new fields
 //! take, and at least the bytes that they take in a payload. What hooks make is measured afterwards.
@@ -6,16 +6,13 @@
 use std::collections::BTreeMap;
 
 use proc_macro2::{Ident, Literal as Token, TokenStream};
-use quote::{format_ident, quote};
-use savewright_model::{Field, Literal, Member, Place, Type, TypeDef, Types, Wire};
+use quote::{ToTokens, format_ident, quote};
+use savewright_model::program::{Becomes, Body, Conversion, Function, Op, Origin, Record};
+use savewright_model::{Action, Literal, Member, Type, TypeDef, Types};
 
-use super::Walk;
-use super::hooks::{field_at, fields_of};
-use super::record::{old_variable, reach};
-use crate::diff::members::all_members;
+use super::Printer;
+use super::record::{Owner, old_variable, reach};
 use crate::emit::names;
-use crate::emit::namespace::member_of;
-use crate::step::Action;
 
 /// The most bytes of a tag with a number, or of a tag with a length.
 const RECORD: u64 = 16;
@@ -24,195 +21,188 @@ fn function_name(old_name: &str) -> Ident {
     format_ident!("weigh_{old_name}")
 }
 
-impl Walk<'_> {
-    /// The statements that start a step, and the functions that they call.
-    pub fn weighing(&self, old_root: &str, new_root: &str) -> (TokenStream, TokenStream) {
-        let weigh =
-            self.weigh(quote!(old), &Type::Named(old_root.into()), &Type::Named(new_root.into()));
+/// A field, by the name of its type and its member there.
+type FieldAt<'a> = (&'a str, Member);
+
+impl Printer<'_> {
+    /// Prints the statements that start a step, and the functions that they call.
+    pub fn weighing(&self) -> (TokenStream, TokenStream) {
+        let root = function_name(&self.program.old.root);
         let keeps = |action: &Action| matches!(action, Action::Fill(..) | Action::Move { .. });
-        let frees = !self.step.actions.iter().all(keeps);
+        let frees = !self.program.step.actions.iter().all(keeps);
         let lose_count =
             self.has_unweighed_effects().then(|| quote!(sw::Growth::lose_count(context);));
         let start = quote! {
             let mut total = sw::Growth::default();
             let growth = &mut total;
-            #weigh
+            #root(&old, growth);
             total.reserve(context, #frees)?;
             #lose_count
         };
         let mut defaults = Defaults { types: self.new.types, known: BTreeMap::new() };
-        let functions = self.touched.iter().map(|name| {
-            let (function, old) = (function_name(name), self.old.named(name));
-            let body = self.weigh_declaration(name, &mut defaults);
-            quote!(#[inline] fn #function(old: &#old, growth: &mut sw::Growth) { #body })
+        let functions = self.program.functions.iter().map(|(name, function)| {
+            let (ident, old) = (function_name(name), self.old.named(name));
+            let body = self.weigh_function(name, function, &mut defaults);
+            quote!(#[inline] fn #ident(old: &#old, growth: &mut sw::Growth) { #body })
         });
         (start, functions.collect())
     }
 
     /// Whether a value can take more room while its type stays, or a new struct can appear.
     fn has_unweighed_effects(&self) -> bool {
-        let is_rewired = |name: &&str| {
-            let (old, new) = (self.old.def(name), self.new.def(self.step.new_name(name)));
-            let old = wires(old);
-            wires(new).iter().any(|(id, wire)| old.get(id).is_some_and(|old| old != wire))
-                || self.rereads(name)
+        let is_rewired = |record: &Record<'_>| {
+            record.fields.iter().any(|(new, origin)| {
+                matches!(origin, Origin::Old(old, _) if old.attributes.wire != new.attributes.wire)
+            })
+        };
+        let is_stored_anew = |(name, function): (&&str, &Function<'_>)| match &function.body {
+            Body::Struct(record) => is_rewired(record),
+            Body::Enum(arms, _) => arms.iter().any(|arm| match &arm.becomes {
+                Becomes::Kept { record, .. } => is_rewired(record),
+                becomes => matches!(becomes, Becomes::Reread),
+            }),
+            _ => matches!(
+                (self.old.def(name), self.new.def(function.new_name)),
+                (TypeDef::Newtype(old), TypeDef::Newtype(new)) if old.attributes.wire != new.attributes.wire
+            ),
         };
         let is_unweighed =
             |action: &Action| matches!(action, Action::Clamp(_) | Action::Move { .. });
-        self.step.actions.iter().any(is_unweighed) || self.touched.iter().any(is_rewired)
+        self.program.step.actions.iter().any(is_unweighed)
+            || self.program.functions.iter().any(is_stored_anew)
     }
 
-    fn weigh_declaration(&self, name: &str, defaults: &mut Defaults<'_>) -> TokenStream {
+    fn weigh_function(
+        &self,
+        name: &str,
+        function: &Function<'_>,
+        defaults: &mut Defaults<'_>,
+    ) -> TokenStream {
         let old_type = self.old.named(name);
-        match (self.old.def(name), self.new.def(self.step.new_name(name))) {
-            _ if self.converter(name).is_some() => quote!(),
-            (TypeDef::Struct(_), _) => {
-                let (pattern, body) = self.weigh_record(name, None, defaults);
+        let owner = |variant| Owner { old: name, new: function.new_name, variant };
+        match &function.body {
+            Body::Convert(..) => quote!(),
+            Body::Struct(record) => {
+                let (pattern, body) = self.weigh_record(owner(None), record, defaults);
                 quote!(let #old_type #pattern = old; #body)
             }
-            (TypeDef::Enum(old), TypeDef::Enum(new)) => {
-                let kept = old.variants.iter().filter(|variant| {
-                    new.variant(variant.id).is_some_and(|new| !new.fields.is_empty())
-                });
-                let arms = kept.map(|variant| {
-                    let ident = names::ident(&variant.name);
-                    let (pattern, body) = self.weigh_record(name, Some(variant.id), defaults);
-                    quote!(#old_type::#ident #pattern => { #body })
+            Body::Enum(arms, _) => {
+                let arms = arms.iter().filter_map(|arm| match (arm.old, &arm.becomes) {
+                    (Some(old), Becomes::Kept { record, .. }) if !record.fields.is_empty() => {
+                        let ident = names::ident(&old.name);
+                        let (pattern, body) =
+                            self.weigh_record(owner(Some(old.id)), record, defaults);
+                        Some(quote!(#old_type::#ident #pattern => { #body }))
+                    }
+                    _ => None,
                 });
                 let own = add(Weight::of_records(2));
                 quote!(#own match old { #(#arms)* _ => {} })
             }
-            (TypeDef::Newtype(old), TypeDef::Newtype(new)) => {
-                self.weigh(quote!(old.0), &old.ty, &new.ty)
-            }
-            _ => add(Weight::of_records(1)),
+            Body::Flags { .. } => add(Weight::of_records(1)),
+            Body::Newtype(inner) => self.weigh(inner, quote!(old.0)),
         }
     }
 
-    /// The pattern of a struct or a variant, and the statements that weigh what it binds.
+    /// Prints the pattern of a struct or a variant, and the statements that weigh what it binds.
     fn weigh_record(
         &self,
-        name: &str,
-        variant: Option<i32>,
+        owner: Owner<'_>,
+        record: &Record<'_>,
         defaults: &mut Defaults<'_>,
     ) -> (TokenStream, TokenStream) {
-        let new_name = self.step.new_name(name);
         let (mut own, mut body, mut bound) = (Weight::of_records(1), quote!(), BTreeMap::new());
-        for new in fields_of(self.new.types, new_name, variant) {
-            let member = member_of(variant, new.id);
-            let (from, to) = (Place::new(name, member), Place::new(new_name, member));
-            let Some(old) = field_at(self.old.types, &from) else {
-                own = own.plus(defaults.of(&new.ty, self.fill(&to).or(new.default.as_ref())));
-                continue;
-            };
-            if old != new {
-                own = own.plus(Weight::of_records(1));
-            }
-            let variable = old_variable(old.id);
-            let weigh = self.weigh_field(quote!(#variable), (&from, old), (&to, new));
-            if !weigh.is_empty() && self.hook(name, member).is_none() {
-                bound.insert(old.id, names::member(old));
+        for (new, origin) in &record.fields {
+            own = own.plus(match origin {
+                Origin::Default => defaults.of(&new.ty, new.default.as_ref()),
+                Origin::Fill(literal) => defaults.of(&new.ty, Some(literal)),
+                Origin::Old(old, _) => Weight::of_records((old != new).into()),
+            });
+            let Origin::Old(old, conversion) = origin else { continue };
+            let (value, member) = (old_variable(old).into_token_stream(), owner.member(new));
+            let weigh =
+                self.weigh_field(conversion, value, (owner.old, member), (owner.new, member));
+            if !weigh.is_empty() {
+                bound.insert(old.id, *old);
                 body.extend(weigh);
             }
         }
-        for (from, to) in self.moves_from(name, variant) {
-            let (source, old) = reach(&self.old, from, old_variable);
-            let (_, new) = reach(&self.new, to, old_variable);
-            let first = field_at(self.old.types, &from[0]);
-            bound.extend(first.map(|first| (first.id, names::member(first))));
-            let (from, to) = (&from[from.len() - 1], &to[to.len() - 1]);
-            body.extend(self.weigh_field(source, (from, old), (to, new)));
+        for moved in &record.moves {
+            let ((value, from), (_, to)) =
+                (reach(&moved.from, old_variable), reach(&moved.to, old_variable));
+            bound.insert(moved.from[0].1.id, moved.from[0].1);
+            let (from, to) = ((&*from.type_name, from.member), (&*to.type_name, to.member));
+            body.extend(self.weigh_field(&moved.conversion, value, from, to));
         }
-        let (variables, members) = (bound.keys().copied().map(old_variable), bound.values());
-        let own = add(own);
+        let members = bound.values().copied().map(names::member);
+        let (variables, own) = (bound.values().copied().map(old_variable), add(own));
         (quote!({ #(#members: #variables,)* .. }), quote!(#own #body))
     }
 
-    /// A field's value, and the box that it gets.
+    /// Weighs a field's value, and the box that it gets.
     fn weigh_field(
         &self,
+        conversion: &Conversion<'_>,
         value: TokenStream,
-        (from, old): (&Place, &Field),
-        (to, new): (&Place, &Field),
+        from: FieldAt<'_>,
+        to: FieldAt<'_>,
     ) -> TokenStream {
         fn inner(ty: &Type) -> &Type {
             if let Type::Option(item) = ty { item } else { ty }
         }
-        let contents = self.weigh(value.clone(), &old.ty, &new.ty);
-        if !self.new.is_boxed(&to.type_name, to.member, &new.ty) {
+        let (Conversion { old, new, op, .. }, contents) =
+            (conversion, self.weigh(conversion, value.clone()));
+        let is_made_by_hook = matches!(op, Op::Within(inner, _) if matches!(inner.op, Op::Hook(_)));
+        if is_made_by_hook || !self.new.is_boxed(to.0, to.1, new) {
             return contents;
         }
-        let was_boxed = self.old.is_boxed(&from.type_name, from.member, &old.ty);
-        let before = if was_boxed { self.old.ty(inner(&old.ty)) } else { quote!(()) };
-        let after = self.new.ty(inner(&new.ty));
-        let count = match old.ty {
-            Type::Option(_) => quote!(#value.iter().len()),
-            _ => quote!(1),
-        };
+        let was_boxed = self.old.is_boxed(from.0, from.1, old);
+        let before = if was_boxed { self.old.ty(inner(old)) } else { quote!(()) };
+        let after = self.new.ty(inner(new));
+        let count = if let Type::Option(_) = old { quote!(#value.iter().len()) } else { quote!(1) };
         quote!(growth.resize::<#before, #after>(#count); #contents)
     }
 
     /// `value` is a place, perhaps behind references and a box. Empty if the value stays as it is.
-    fn weigh(&self, value: TokenStream, old: &Type, new: &Type) -> TokenStream {
-        if self.value(quote!(item), old, new).is_same {
-            return quote!();
-        }
+    fn weigh(&self, conversion: &Conversion<'_>, value: TokenStream) -> TokenStream {
         let record = add(Weight::of_records(1));
-        let each = |old, new| {
-            let item = self.weigh(quote!(item), old, new);
+        let each = |item| {
+            let item = self.weigh(item, quote!(item));
             quote!(for item in #value.iter() { #item })
         };
-        let own = match (old, new) {
-            (Type::Named(name), Type::Named(_)) if self.touched.contains(name.as_str()) => {
+        let own = match &conversion.op {
+            Op::Keep | Op::Hook(_) => return quote!(),
+            Op::OrDefault(inner, _) | Op::Clamp(inner, _) | Op::Within(inner, _) => {
+                return self.weigh(inner, value);
+            }
+            Op::Carry(name) => {
                 let function = function_name(name);
                 return quote!(#function(&#value, growth););
             }
-            (Type::Option(old), Type::Option(new)) | (Type::Array(old, _), Type::Array(new, _)) => {
-                each(old, new)
-            }
-            (_, Type::Option(new)) => self.weigh(value, old, new),
-            (Type::List(old), Type::List(new)) | (Type::Set(old), Type::Set(new)) => {
-                let (items, old, new) = (each(old, new), self.old.ty(old), self.new.ty(new));
+            Op::Widen | Op::Uncovered => quote!(),
+            Op::Option(item) | Op::Array(item) => each(item),
+            Op::Wrap(item) => self.weigh(item, value),
+            Op::List(item) | Op::Set(item) => {
+                let (items, old, new) = (each(item), self.old.ty(item.old), self.new.ty(item.new));
                 quote!(growth.resize::<#old, #new>(#value.len()); #items)
             }
-            (Type::Map(old_key, old), Type::Map(new_key, new)) => {
-                let key = self.weigh(quote!(key), old_key, new_key);
-                let item = self.weigh(quote!(item), old, new);
-                let old = [old_key, old].map(|ty| self.old.ty(ty));
-                let new = [new_key, new].map(|ty| self.new.ty(ty));
+            Op::Map(entry) => {
+                let (key, item) =
+                    (self.weigh(&entry[0], quote!(key)), self.weigh(&entry[1], quote!(item)));
+                let old = entry.iter().map(|part| self.old.ty(part.old));
+                let new = entry.iter().map(|part| self.new.ty(part.new));
                 quote! {
                     growth.resize::<(#(#old),*), (#(#new),*)>(#value.len());
                     for (key, item) in #value.iter() { #record #key #item }
                 }
             }
-            (Type::Tuple(old), Type::Tuple(new)) => {
-                let items = old.iter().zip(new).enumerate().map(|(index, (old, new))| {
-                    let position = syn::Index::from(index);
-                    self.weigh(quote!((#value.#position)), old, new)
-                });
-                items.collect()
+            Op::Tuple(parts) => {
+                let parts = parts.iter().zip((0..).map(syn::Index::from));
+                parts.map(|(part, at)| self.weigh(part, quote!((#value.#at)))).collect()
             }
-            (Type::Ref(old), Type::Ref(new)) => {
-                match self.old.types.key_of(old).zip(self.new.types.key_of(new)) {
-                    Some((from, to)) if self.hook(old, Member::Field(from.id)).is_none() => {
-                        self.weigh(quote!(#value.key), &from.ty, &to.ty)
-                    }
-                    _ => quote!(),
-                }
-            }
-            _ => quote!(),
+            Op::Ref(key) => self.weigh(key, quote!(#value.key)),
         };
         quote!(#record #own)
-    }
-}
-
-/// The `@wire` of a newtype, or of each field.
-fn wires(def: &TypeDef) -> BTreeMap<Member, Wire> {
-    match def {
-        TypeDef::Newtype(newtype) => [(Member::Whole, newtype.attributes.wire)].into(),
-        _ => (all_members(def).into_iter())
-            .filter_map(|entry| Some((entry.member, entry.field?.attributes.wire)))
-            .collect(),
     }
 }
 

@@ -1,190 +1,126 @@
-//! The methods of a step's `Migration` trait.
+//! Prints a step's `Migration` trait, and the calls of its methods.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use savewright_model::{Field, Member, Place, Type, TypeDef, Types};
+use savewright_model::Type;
+use savewright_model::program::{Hook, HookId, Signature};
 
-use crate::emit::names;
-use crate::step::{Action, Step};
+use super::Printer;
+use crate::emit::{allow_lints, names};
 
-/// What a hook receives and returns.
-#[derive(Clone, Debug)]
-pub enum Kind<'a> {
-    /// The old value in, the new one out.
-    Convert { old: Type, new: Type },
-    /// A removed variant's fields in, and another variant or none out.
-    Variant(Vec<(String, &'a Type)>),
-    /// Removed fields in, and the new value to adjust.
-    Adjust(Vec<&'a Field>),
+/// Spells a type of one version.
+type Spell<'a> = &'a dyn Fn(&Type) -> TokenStream;
+
+/// Gives each hook a method's name of its own.
+pub fn method_names(hooks: &[Hook<'_>]) -> Vec<Ident> {
+    let mut taken = BTreeSet::new();
+    hooks.iter().map(|hook| unique(names::snake(&hook.name), &mut taken)).collect()
 }
 
-#[derive(Clone, Debug)]
-pub struct Hook<'a> {
-    pub name: Ident,
-    /// The rules that it serves, as the migration block has them.
-    pub rules: Vec<String>,
-    /// The new name of the type that it is for.
-    pub new_type: &'a str,
-    pub kind: Kind<'a>,
+/// Pairs each hook with its method's name, in the order of the trait.
+pub fn methods<'a>(hooks: &'a [Hook<'a>]) -> Vec<(Ident, &'a Hook<'a>)> {
+    let mut methods: Vec<_> = method_names(hooks).into_iter().zip(hooks).collect();
+    methods.sort_by_key(|(_, hook)| &hook.place);
+    methods
 }
 
-/// A step's hooks, by the place in the old version that each is for. The `custom` rules of one
-/// struct or variant share a hook.
-pub type Hooks<'a> = BTreeMap<Place, Hook<'a>>;
-
-pub fn of<'a>(step: &'a Step, old: &'a Types, new: &'a Types) -> Hooks<'a> {
-    let mut rules: Vec<_> = step
-        .actions
-        .iter()
-        .filter_map(|action| match action {
-            Action::Convert(place) => Some((place, "convert")),
-            Action::Custom(place) => Some((place, "custom")),
-            _ => None,
-        })
-        .collect();
-    rules.sort();
-    let (mut hooks, mut taken) = (Hooks::new(), BTreeSet::new());
-    for (place, verb) in rules {
-        let new_type = step.new_name(&place.type_name);
-        let is_newtype = matches!(old.get(&place.type_name), Some(TypeDef::Newtype(_)));
-        let converts = verb == "convert" || is_newtype;
-        let owner = match place.member {
-            Member::Field(_) if !converts => Member::Whole,
-            Member::VariantField(variant, _) if !converts => Member::Variant(variant),
-            member => member,
-        };
-        let owner = Place::new(&place.type_name, owner);
-        let name = names::snake(&spell(old, &owner));
-        let hook = hooks.entry(owner).or_insert_with(|| Hook {
-            name: names::ident(&unique(name, &mut taken)),
-            rules: Vec::new(),
-            new_type,
-            kind: if converts {
-                converter(old, new, place, new_type)
-            } else {
-                Kind::Adjust(Vec::new())
-            },
-        });
-        hook.rules.push(format!("{verb} {}", spell(old, place)));
-        if let Kind::Adjust(removed) = &mut hook.kind {
-            removed.extend(field_at(old, place));
-        }
-    }
-    hooks
-}
-
-fn converter<'a>(old: &'a Types, new: &Types, place: &Place, new_type: &str) -> Kind<'a> {
-    static UNKNOWN_DATA: Type = Type::Bytes;
-    let fields = (field_at(old, place), field_at(new, &Place::new(new_type, place.member)));
-    match (place.member, fields) {
-        (_, (Some(old), Some(new))) => Kind::Convert { old: old.ty.clone(), new: new.ty.clone() },
-        (Member::Variant(id), _) => {
-            let fields = fields_of(old, &place.type_name, Some(id));
-            Kind::Variant(fields.iter().map(|field| (field.name.clone(), &field.ty)).collect())
-        }
-        (Member::Other, _) => {
-            let id = &Type::Int(savewright_model::Int::I32);
-            Kind::Variant(vec![("id".into(), id), ("data".into(), &UNKNOWN_DATA)])
-        }
-        (Member::Flag(_), _) => Kind::Adjust(Vec::new()),
-        _ => Kind::Convert {
-            old: Type::Named(place.type_name.clone()),
-            new: Type::Named(new_type.into()),
-        },
-    }
-}
-
-/// The first of `name`, `name_2`, `name_3` and so on that is free.
-fn unique(name: String, taken: &mut BTreeSet<String>) -> String {
+/// Takes the first of `name`, `name_2`, `name_3` and so on that is free.
+fn unique(name: String, taken: &mut BTreeSet<String>) -> Ident {
     let numbered = (2..).map(|number| format!("{name}_{number}"));
-    let mut candidates = std::iter::once(name.clone()).chain(numbered);
-    candidates
-        .find(|name| taken.insert(names::ident(name).to_string()))
-        .expect("there is no end to them")
+    let mut candidates =
+        std::iter::once(name.clone()).chain(numbered).map(|name| names::ident(&name));
+    candidates.find(|name| taken.insert(name.to_string())).expect("there is no end to them")
 }
 
-impl Hook<'_> {
-    /// From `fn` to the return type. The two functions spell the types of each version.
-    pub fn signature(
-        &self,
-        old: &dyn Fn(&Type) -> TokenStream,
-        new: &dyn Fn(&Type) -> TokenStream,
-    ) -> TokenStream {
-        let (name, own) = (&self.name, new(&Type::Named(self.new_type.into())));
-        let parameters = |fields: &mut dyn Iterator<Item = (&str, &Type)>| -> TokenStream {
-            let mut taken = BTreeSet::from(["new".into(), "context".into()]);
-            let each = fields.map(|(name, ty)| {
-                let is_position = name.starts_with(|c: char| c.is_ascii_digit());
-                let name = if is_position { format!("field_{name}") } else { names::snake(name) };
-                let (name, ty) = (names::ident(&unique(name, &mut taken)), old(ty));
-                quote!(#name: #ty,)
-            });
-            each.collect()
-        };
-        let (inputs, output) = match &self.kind {
-            Kind::Convert { old: from, new: to } => {
-                let from = old(from);
-                (quote!(old: #from,), new(to))
-            }
-            Kind::Variant(fields) => {
-                let mut fields = fields.iter().map(|(name, ty)| (name.as_str(), *ty));
-                (parameters(&mut fields), quote!(Option<#own>))
-            }
-            Kind::Adjust(removed) => {
-                let removed =
-                    parameters(&mut removed.iter().map(|field| (field.name.as_str(), &field.ty)));
-                (quote!(#removed new: &mut #own,), quote!(()))
-            }
-        };
-        quote!(fn #name(&mut self, #inputs context: &mut Context) -> Result<#output, MigrationError>)
-    }
+/// Prints a hook's method from `fn` to the return type.
+pub fn signature(name: &Ident, hook: &Hook<'_>, old: Spell<'_>, new: Spell<'_>) -> TokenStream {
+    let own = new(&Type::Named(hook.new_type.into()));
+    let mut taken = BTreeSet::from(["new".into(), "context".into()]);
+    let mut parameter = |name: &str, ty: &Type| {
+        let is_position = name.starts_with(|c: char| c.is_ascii_digit());
+        let name = if is_position { format!("field_{name}") } else { names::snake(name) };
+        let (name, ty) = (unique(name, &mut taken), old(ty));
+        quote!(#name: #ty,)
+    };
+    let (inputs, output) = match &hook.signature {
+        Signature::Convert { old: from, new: to } => (parameter("old", from), new(to)),
+        Signature::Variant(fields) => {
+            (fields.iter().map(|(name, ty)| parameter(name, ty)).collect(), quote!(Option<#own>))
+        }
+        Signature::Adjust(removed) => {
+            let removed = removed.iter().map(|field| parameter(&field.name, &field.ty));
+            (quote!(#(#removed)* new: &mut #own,), quote!(()))
+        }
+    };
+    quote!(fn #name(&mut self, #inputs context: &mut Context) -> Result<#output, MigrationError>)
+}
 
-    /// Calls it with these arguments, each with its comma.
-    pub fn call(&self, arguments: TokenStream) -> TokenStream {
-        let name = &self.name;
+impl Printer<'_> {
+    /// Prints a call of a hook with these arguments, each of which has its comma.
+    pub fn call(&self, hook: HookId, arguments: TokenStream) -> TokenStream {
+        let name = &self.methods[hook];
         quote!(Migration::#name(hooks, #arguments context)?)
     }
-}
 
-/// The fields of a struct, or of its variant with this ID.
-pub fn fields_of<'a>(types: &'a Types, name: &str, variant: Option<i32>) -> &'a [Field] {
-    match (types.get(name), variant) {
-        (Some(TypeDef::Struct(fields)), None) => fields,
-        (Some(TypeDef::Enum(def)), Some(id)) => {
-            def.variant(id).map_or(&[], |variant| &variant.fields)
+    /// Prints the trait, and the module for the team's `file`, which implements it.
+    pub fn migration_trait(&self, file: &str) -> TokenStream {
+        let methods = methods(&self.program.hooks).into_iter().map(|(name, hook)| {
+            let docs = format!(" `{}`", hook.rules.join("`, `"));
+            let signature = signature(&name, hook, &|ty| self.old.ty(ty), &|ty| self.new.ty(ty));
+            quote!(#[doc = #docs] #signature;)
+        });
+        let allow = allow_lints();
+        quote! {
+            /// The hooks of this step. One value serves one load.
+            #allow
+            pub trait Migration: Default { #(#methods)* }
+
+            // The trait fixes the signatures, so a team could not follow these lints.
+            #[allow(clippy::too_many_arguments, clippy::type_complexity, unreachable_pub)]
+            #[path = #file]
+            mod hooks;
         }
-        _ => &[],
     }
-}
 
-/// The variant that a field lies in, if any, and the field's ID.
-pub fn field_id(member: Member) -> Option<(Option<i32>, u32)> {
-    match member {
-        Member::Field(id) => Some((None, id)),
-        Member::VariantField(variant, id) => Some((Some(variant), id)),
-        _ => None,
+    /// Gives the team's type the method `carry`, for old values that a hook receives.
+    pub fn hook_items(&self) -> TokenStream {
+        let hooks = names::hooks_type(self.program.old.version, self.program.new.version);
+        let impls = self.program.functions.iter().map(|(name, function)| {
+            let (old, result) = (self.old.named(name), self.result_type(function));
+            let code = self.carry(name, quote!(self));
+            quote! {
+                impl Carry for #old {
+                    type New = #result;
+
+                    fn carry(self, hooks: &mut Hooks, context: &mut Context) -> sw::carry::Result<#result> {
+                        Ok(#code)
+                    }
+                }
+            }
+        });
+        quote! {
+            type Hooks = super::hooks::#hooks;
+
+            #[diagnostic::on_unimplemented(
+                message = "this step has nothing to do for a `{Self}`",
+                note = "a type that did not change needs no `carry`; for a list, carry each element"
+            )]
+            pub trait Carry {
+                type New;
+
+                fn carry(self, hooks: &mut Hooks, context: &mut Context) -> sw::carry::Result<Self::New>;
+            }
+
+            impl Hooks {
+                /// Migrates an old value as this step would in a field that stays, hooks included.
+                pub fn carry<T: Carry>(&mut self, old: T, context: &mut Context) -> sw::carry::Result<T::New> {
+                    sw::carry::by_hand(context, |context| old.carry(self, context))
+                }
+            }
+
+            #(#impls)*
+        }
     }
-}
-
-pub fn field_at<'a>(types: &'a Types, place: &Place) -> Option<&'a Field> {
-    let (variant, id) = field_id(place.member)?;
-    fields_of(types, &place.type_name, variant).iter().find(|field| field.id == id)
-}
-
-/// The place as a rule names it.
-fn spell(types: &Types, place: &Place) -> String {
-    let member = match (types.get(&place.type_name), place.member) {
-        (Some(TypeDef::Enum(def)), Member::Variant(id) | Member::VariantField(id, _)) => {
-            def.variant(id).map(|variant| &variant.name)
-        }
-        (Some(TypeDef::Enum(def)), Member::Other) => def.other.as_ref(),
-        (Some(TypeDef::Flags(flags)), Member::Flag(id)) => {
-            flags.iter().find(|flag| flag.id == id).map(|flag| &flag.name)
-        }
-        _ => None,
-    };
-    let parts = [Some(&place.type_name), member, field_at(types, place).map(|field| &field.name)];
-    parts.into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join(".")
 }

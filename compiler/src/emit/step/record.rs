@@ -1,70 +1,79 @@
-//! The fields of a struct or of a variant: kept, moved, filled or handed to a hook.
+//! Prints the fields of a struct or of a variant: kept, moved, filled or handed to a hook.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
-use savewright_model::{Field, Literal, Member, Place, Type};
+use quote::{ToTokens, format_ident, quote};
+use savewright_model::program::{Move, Origin, Record, Signature};
+use savewright_model::{Field, Member, Place, Type};
 
-use super::Walk;
-use super::hooks::{Kind, field_at, field_id, fields_of};
+use super::Printer;
 use crate::emit::names;
-use crate::emit::namespace::{Namespace, member_of};
-use crate::step::Action;
 
-pub fn old_variable(id: u32) -> Ident {
-    format_ident!("old_{id}")
+/// The struct or the variant that has the fields, with its type's name in each version.
+#[derive(Clone, Copy)]
+pub struct Owner<'a> {
+    pub old: &'a str,
+    pub new: &'a str,
+    pub variant: Option<i32>,
 }
 
-fn new_variable(id: u32) -> Ident {
-    format_ident!("new_{id}")
-}
-
-impl Walk<'_> {
-    /// Binds each old field to a variable.
-    pub fn pattern(&self, name: &str, variant: Option<i32>) -> TokenStream {
-        let fields = fields_of(self.old.types, name, variant);
-        let members = fields.iter().map(names::member);
-        let variables = fields.iter().map(|field| old_variable(field.id));
-        quote!({ #(#members: #variables),* })
+impl Owner<'_> {
+    pub fn member(self, field: &Field) -> Member {
+        Member::field(self.variant, field.id)
     }
+}
 
-    /// These old fields as a hook's arguments, each with its comma.
+pub fn old_variable(field: &Field) -> Ident {
+    format_ident!("old_{}", field.id)
+}
+
+fn new_variable(field: &Field) -> Ident {
+    format_ident!("new_{}", field.id)
+}
+
+/// Prints the pattern that binds each old field to a variable.
+pub fn pattern(fields: &[Field]) -> TokenStream {
+    let (members, variables) = (fields.iter().map(names::member), fields.iter().map(old_variable));
+    quote!({ #(#members: #variables),* })
+}
+
+impl Printer<'_> {
+    /// Prints these old fields as a hook's arguments, each with its comma.
     pub fn arguments<'f>(
         &self,
-        name: &str,
-        variant: Option<i32>,
-        fields: impl Iterator<Item = &'f Field>,
+        owner: Owner<'_>,
+        fields: impl IntoIterator<Item = &'f Field>,
     ) -> TokenStream {
-        let each = fields.map(|field| self.unboxed(name, member_of(variant, field.id), field));
+        let each = fields.into_iter().map(|field| self.unboxed(owner, field));
         quote!(#(#each,)*)
     }
 
-    fn unboxed(&self, name: &str, member: Member, field: &Field) -> TokenStream {
-        let variable = old_variable(field.id);
-        self.old.unboxed(name, member, &field.ty, quote!(#variable))
+    fn unboxed(&self, owner: Owner<'_>, field: &Field) -> TokenStream {
+        self.old.unboxed(
+            owner.old,
+            owner.member(field),
+            &field.ty,
+            old_variable(field).into_token_stream(),
+        )
     }
 
-    /// The new value, made with `constructor` from the variables of [`Self::pattern`].
+    /// Prints the new value, which `constructor` makes from the variables of [`pattern`].
     pub fn record(
         &self,
-        name: &str,
-        variant: Option<i32>,
+        owner: Owner<'_>,
+        record: &Record<'_>,
         constructor: TokenStream,
     ) -> TokenStream {
-        let fields = fields_of(self.new.types, self.step.new_name(name), variant);
-        let members = fields.iter().map(names::member);
-        let values = fields.iter().map(|field| self.field(name, variant, field));
-        let (takes, puts) = self.moves(name, variant);
-        let new = if puts.is_empty() {
+        let fields = || record.fields.iter().map(|(field, _)| *field);
+        let members = fields().map(names::member);
+        let values = record.fields.iter().map(|(field, origin)| self.field(owner, field, origin));
+        let new = if record.moves.is_empty() {
             quote!(#constructor { #(#members: #values),* })
         } else {
-            let variables: Vec<_> = fields.iter().map(|field| new_variable(field.id)).collect();
-            let types = fields.iter().map(|field| {
-                self.new.field_type(
-                    self.step.new_name(name),
-                    member_of(variant, field.id),
-                    &field.ty,
-                )
-            });
+            let moves = record.moves.iter().enumerate().map(|(index, own)| self.moved(index, own));
+            let (takes, puts): (TokenStream, TokenStream) = moves.unzip();
+            let variables: Vec<_> = fields().map(new_variable).collect();
+            let types = fields()
+                .map(|field| self.new.field_type(owner.new, owner.member(field), &field.ty));
             quote!({
                 #takes
                 #(let mut #variables: #types = #values;)*
@@ -72,102 +81,60 @@ impl Walk<'_> {
                 #constructor { #(#members: #variables),* }
             })
         };
-        let hook = self.hook(name, variant.map_or(Member::Whole, Member::Variant));
-        let Some((hook, Kind::Adjust(removed))) = hook.map(|hook| (hook, &hook.kind)) else {
-            return new;
-        };
-        let removed = self.arguments(name, variant, removed.iter().copied());
-        let call = hook.call(quote!(#removed &mut new,));
+        let hook = record.adjust.map(|hook| (hook, &self.program.hooks[hook].signature));
+        let Some((hook, Signature::Adjust(removed))) = hook else { return new };
+        let removed = self.arguments(owner, removed.iter().copied());
+        let call = self.call(hook, quote!(#removed &mut new,));
         quote!({ let mut new = #new; #call; new })
     }
 
-    fn field(&self, name: &str, variant: Option<i32>, new: &Field) -> TokenStream {
-        let (new_name, member) = (self.step.new_name(name), member_of(variant, new.id));
-        let Some(old) = field_at(self.old.types, &Place::new(name, member)) else {
-            return self.added(new_name, variant, new);
-        };
-        let carried = self.field_value(self.unboxed(name, member, old), name, member, old, new);
-        if carried.is_same
-            && self.old.is_boxed(name, member, &old.ty)
-                == self.new.is_boxed(new_name, member, &new.ty)
-        {
-            let variable = old_variable(old.id);
-            return quote!(#variable);
-        }
-        self.new.boxed(new_name, member, &new.ty, carried.named(&new.name).code)
-    }
-
-    fn added(&self, new_name: &str, variant: Option<i32>, field: &Field) -> TokenStream {
-        let member = member_of(variant, field.id);
-        match self.fill(&Place::new(new_name, member)) {
-            Some(literal) => {
-                self.new.boxed(new_name, member, &field.ty, self.new.literal(&field.ty, literal))
+    fn field(&self, owner: Owner<'_>, new: &Field, origin: &Origin<'_>) -> TokenStream {
+        let member = owner.member(new);
+        let value = match origin {
+            Origin::Default => return self.new.field_default(owner.new, owner.variant, new),
+            Origin::Fill(literal) => self.new.literal(&new.ty, literal),
+            Origin::Old(old, conversion) => {
+                let was_boxed = || self.old.is_boxed(owner.old, member, &old.ty);
+                if conversion.keeps()
+                    && was_boxed() == self.new.is_boxed(owner.new, member, &new.ty)
+                {
+                    return old_variable(old).into_token_stream();
+                }
+                self.convert(conversion, self.unboxed(owner, old))
             }
-            None => self.new.field_default(new_name, variant, field),
-        }
-    }
-
-    /// What a `fill` rule gives a field of the new version.
-    pub fn fill(&self, field: &Place) -> Option<&Literal> {
-        self.step.actions.iter().find_map(|action| match action {
-            Action::Fill(place, literal) if place == field => Some(literal),
-            _ => None,
-        })
-    }
-
-    /// Both sides of each `move` that starts from this struct or variant.
-    pub fn moves_from(&self, name: &str, variant: Option<i32>) -> Vec<(&[Place], &[Place])> {
-        let starts_here = |from: &[Place]| {
-            from[0].type_name == name && field_id(from[0].member).is_some_and(|id| id.0 == variant)
         };
-        let moves = self.step.actions.iter().filter_map(|action| match action {
-            Action::Move { from, to } if starts_here(from) => Some((&from[..], &to[..])),
-            _ => None,
-        });
-        let mut moves: Vec<_> = moves.collect();
-        // The order of rules means nothing, and hooks below the values run in the order of IDs.
-        moves.sort();
-        moves
+        self.new.boxed(owner.new, member, &new.ty, value)
     }
 
-    /// The statements that take each moved value before the fields are carried, and those that put
-    /// it in its place afterwards.
-    fn moves(&self, name: &str, variant: Option<i32>) -> (TokenStream, TokenStream) {
-        let (mut takes, mut puts) = (TokenStream::new(), TokenStream::new());
-        for (index, (from, to)) in self.moves_from(name, variant).into_iter().enumerate() {
-            let (source, old) = reach(&self.old, from, old_variable);
-            let (target, new) = reach(&self.new, to, new_variable);
-            // The struct around it may yet be carried as a whole.
-            let clone = (from.len() > 1).then(|| quote!(.clone()));
-            let (moved, last) = (format_ident!("moved_{index}"), &from[from.len() - 1]);
-            let source =
-                self.old.unboxed(&last.type_name, last.member, &old.ty, quote!(#source #clone));
-            takes.extend(quote!(let #moved = #source;));
-
-            let carried = self.value(quote!(#moved), &old.ty, &new.ty);
-            let carried = carried.or(|| self.new.default(&new.ty, &new.default));
-            let carried =
-                self.rounded_in(carried, &old.ty, &new.ty, &new.attributes).named(&new.name);
-            let last = &to[to.len() - 1];
-            let value = self.new.boxed(&last.type_name, last.member, &new.ty, carried.code);
-            puts.extend(quote!(#target = #value;));
-        }
-        (takes, puts)
+    /// Prints the statement that takes a moved value before the fields are carried, and the one that
+    /// puts it in its place afterwards.
+    fn moved(
+        &self,
+        index: usize,
+        Move { from, to, conversion }: &Move<'_>,
+    ) -> (TokenStream, TokenStream) {
+        let ((source, old), (target, new)) = (reach(from, old_variable), reach(to, new_variable));
+        // The struct around it may yet be carried as a whole.
+        let clone = (from.len() > 1).then(|| quote!(.clone()));
+        let source =
+            self.old.unboxed(&old.type_name, old.member, conversion.old, quote!(#source #clone));
+        let moved = format_ident!("moved_{index}");
+        let value = self.convert(conversion, quote!(#moved));
+        let value = self.new.boxed(&new.type_name, new.member, conversion.new, value);
+        (quote!(let #moved = #source;), quote!(#target = #value;))
     }
 }
 
-/// The place at the end of a chain of fields, and its field. Optional structs on the way are made.
+/// Prints the end of a chain of fields, and gives its place. Optional structs on the way are made.
 pub fn reach<'a>(
-    namespace: &Namespace<'a>,
-    chain: &[Place],
-    variable: fn(u32) -> Ident,
-) -> (TokenStream, &'a Field) {
-    let field = |place| field_at(namespace.types, place).expect("a resolved rule names fields");
-    let first = field(&chain[0]);
-    let start = variable(first.id);
-    chain[1..].iter().map(field).fold((quote!(#start), first), |(outer, holder), inner| {
+    chain: &[(&'a Place, &Field)],
+    variable: fn(&Field) -> Ident,
+) -> (TokenStream, &'a Place) {
+    let mut code = variable(chain[0].1).into_token_stream();
+    for ((_, holder), (_, inner)) in chain.iter().zip(&chain[1..]) {
         let made = matches!(holder.ty, Type::Option(_)).then(|| quote!(.get_or_insert_default()));
         let member = names::member(inner);
-        (quote!(#outer #made.#member), inner)
-    })
+        code.extend(quote!(#made.#member));
+    }
+    (code, chain[chain.len() - 1].0)
 }

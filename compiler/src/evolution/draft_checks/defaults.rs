@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use savewright_model::{Field, Literal, Member, Place, Type};
+use savewright_model::{Action, Field, Literal, Member, Place, Type};
 
 use super::walk::Walk;
 use super::{Draft, has_id, messages};
@@ -13,7 +13,6 @@ use crate::diff::{self, Difference, Versions, members, reach};
 use crate::front::rust::scan::defaults::FieldCode;
 use crate::front::rust::scan::initial::Initial;
 use crate::plan::Plan;
-use crate::step::Action;
 
 /// Why a save can lack a field.
 pub(super) enum Absence {

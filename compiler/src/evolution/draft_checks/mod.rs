@@ -10,7 +10,7 @@ mod walk;
 
 use std::collections::BTreeMap;
 
-use savewright_model::{Member, Place, Schema};
+use savewright_model::{Member, Place, Schema, Step};
 
 use super::{Lineage, Today};
 use crate::ast::{self, Body, Declaration};
@@ -19,7 +19,6 @@ use crate::diff::Versions;
 use crate::front::rust::scan::Scanned;
 use crate::front::rust::scan::defaults::RustDefaults;
 use crate::plan::Plan;
-use crate::step::Step;
 use crate::validate::Validated;
 
 /// A version that may still change, and has no errors of its own.

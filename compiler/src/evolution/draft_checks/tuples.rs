@@ -1,13 +1,12 @@
 //! A tuple with no IDs goes by position, which holds only while no field comes or goes.
 
-use savewright_model::{Field, Member, Place, TypeDef};
+use savewright_model::{Action, Field, Member, Place, TypeDef};
 
 use super::Draft;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::diff::{Difference, Versions, members};
 use crate::plan::{Plan, UndeclaredChange};
 use crate::print::in_source_order;
-use crate::step::Action;
 
 /// Asks for IDs in each tuple whose positions may have shifted. That error replaces what the plan
 /// found in the tuple, which rests on a guess.

@@ -1,11 +1,10 @@
 //! The additions that are not automatic.
 
-use savewright_model::{Field, Member, Place};
+use savewright_model::{Action, Field, Member, Place};
 
 use super::{ChangeKind, Planner, Siblings};
 use crate::diff::members::Entry;
 use crate::diff::{self, Difference, reach};
-use crate::step::Action;
 
 impl<'a> Planner<'a> {
     /// Checks a new field, which is automatic unless its default would give two values of a save one

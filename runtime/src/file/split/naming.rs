@@ -1,12 +1,13 @@
 //! Converts between the game's map keys and the names of parts.
 
-use savewright_model::{Field, Schema, Type, TypeDef, Wire};
+use savewright_model::{Field, Schema, Step, Type, TypeDef, Wire};
 
 use crate::file::format::Name;
 use crate::file::format::sections::{number_of, part_name};
+use crate::file::interpret::adapt;
 use crate::payload::path::Segment;
 use crate::payload::transcoder::table::{NodeKind, Style};
-use crate::payload::transcoder::{RawValue, Transcoder};
+use crate::payload::transcoder::RawValue;
 use crate::payload::wire::{Records, WireType, put_bytes, put_tag};
 use crate::payload::{cache, migrate};
 use crate::{Error, ErrorKind, Limits, Path, Root, Save};
@@ -98,11 +99,11 @@ fn rewire(
         field.attributes.wire = wire;
         let mut types = schema.types.clone();
         types.insert("", TypeDef::Struct(vec![field]));
-        Transcoder::new(&types, &Type::Named(String::new()))
+        Schema { root: String::new(), version: schema.version, types: types.reachable_from("") }
     };
     let (from, to) = direction(Wire::default(), attributes.wire);
-    let adapted =
-        holder(to).adapt(&holder(from), &first_field(&first_field(&key)), &Limits::default())?;
+    let map = first_field(&first_field(&key));
+    let adapted = adapt(&map, &holder(from), &holder(to), &Step::default(), &Limits::default())?;
     let inside =
         |message| Records::new(message).flatten().next().map_or(&[][..], |record| record.value);
     Ok(inside(inside(&adapted)).to_vec())

@@ -39,10 +39,9 @@ impl SplitSave {
             .names()
             .filter(|name| name.is_payload())
             .all(|name| name.is_part() == is_split(name.id));
-        let mut ahead = timeline_of::<T>().after(then.version).iter();
-        let is_entangled = ahead.any(|next| next.outline.entangled.iter().any(|id| is_split(*id)));
+        let is_entangled = || timeline_of::<T>().entangled_sections(then.version).any(is_split);
         let can_migrate = then.version == T::VERSION
-            || then.version > T::LAST_HOOKS && !is_entangled && names_stay(then, now);
+            || then.version > T::LAST_HOOKS && !is_entangled() && names_stay(then, now);
         let world = Self { stack, options: options.clone(), defaults: OnceLock::new() };
         Ok((schema_match == SchemaMatch::Same && has_parts && can_migrate).then_some(world))
     }

@@ -9,7 +9,7 @@ use super::{Context, MigrationError};
 use crate::payload::codec::{Sink, Value, Writer};
 use crate::payload::convert;
 use crate::payload::path::Segment;
-use crate::{Save, Unknown};
+use crate::{Error, Save, Unknown};
 
 /// What a hook, or the walk down to one, returns.
 pub type Result<T> = std::result::Result<T, MigrationError>;
@@ -26,7 +26,7 @@ fn within<T>(
     Ok(new)
 }
 
-/// Inside a field or a variant.
+/// Runs `carry` with the name of a field or a variant on the path.
 #[inline]
 pub fn named<T>(
     context: &mut Context,
@@ -36,7 +36,7 @@ pub fn named<T>(
     within(context, Segment::Name(name.into()), carry)
 }
 
-/// For a call from a hook, which may go on after an error.
+/// Runs `carry` for a hook. It restores the path after an error, since the hook may go on.
 pub fn by_hand<T>(
     context: &mut Context,
     carry: impl FnOnce(&mut Context) -> Result<T>,
@@ -45,7 +45,7 @@ pub fn by_hand<T>(
     carry(context).map_err(|error| error.at(&std::mem::replace(&mut context.path, outer)))
 }
 
-/// Where a value that a hook removed can be left out.
+/// Warns if a hook removed the value, in a place that can do without it.
 #[inline]
 pub fn or_removed<T>(new: Option<T>, context: &mut Context) -> Option<T> {
     if new.is_none() {
@@ -54,7 +54,7 @@ pub fn or_removed<T>(new: Option<T>, context: &mut Context) -> Option<T> {
     new
 }
 
-/// Where a value that a hook removed cannot be left out.
+/// Warns and gives the default if a hook removed the value, in a place that must have one.
 #[inline]
 pub fn or_default<T>(new: Option<T>, context: &mut Context, default: impl FnOnce() -> T) -> T {
     new.unwrap_or_else(|| {
@@ -63,7 +63,7 @@ pub fn or_default<T>(new: Option<T>, context: &mut Context, default: impl FnOnce
     })
 }
 
-/// The elements of a list with no hook below it.
+/// Converts the elements of a list with no hook below it.
 #[inline]
 pub fn plain_list<Old, New>(old: Vec<Old>, mut carry: impl FnMut(Old) -> New) -> Vec<New> {
     // `collect` can reuse the old list's memory, but it is far more code, for each pair of types.
@@ -77,7 +77,7 @@ pub fn plain_list<Old, New>(old: Vec<Old>, mut carry: impl FnMut(Old) -> New) ->
     new
 }
 
-/// The elements of a set with no hook below it.
+/// Converts the elements of a set with no hook below it.
 pub fn plain_set<Old, New: Ord>(
     old: BTreeSet<Old>,
     carry: impl FnMut(Old) -> New,
@@ -85,7 +85,7 @@ pub fn plain_set<Old, New: Ord>(
     old.into_iter().map(carry).collect()
 }
 
-/// The elements of a list. `None` leaves one out.
+/// Converts the elements of a list. `None` leaves one out.
 #[inline]
 pub fn list<Old, New>(
     context: &mut Context,
@@ -125,7 +125,7 @@ pub fn list<Old, New>(
     Ok(new)
 }
 
-/// The elements of a set. Those that become equal merge.
+/// Converts the elements of a set. Those that become equal merge.
 pub fn set<Old, New: Ord>(
     context: &mut Context,
     old: BTreeSet<Old>,
@@ -134,7 +134,7 @@ pub fn set<Old, New: Ord>(
     list(context, Vec::from_iter(old), carry).map(BTreeSet::from_iter)
 }
 
-/// The elements of an array.
+/// Converts the elements of an array.
 pub fn array<Old, New, const N: usize>(
     context: &mut Context,
     old: [Old; N],
@@ -144,7 +144,7 @@ pub fn array<Old, New, const N: usize>(
     Ok(new.try_into().unwrap_or_else(|_| unreachable!("no element was left out")))
 }
 
-/// The entries of a map. `None` leaves one out, and keys that become equal are an error.
+/// Converts the entries of a map. `None` leaves one out, and keys that become equal are an error.
 pub fn map<OldKey: Debug, Old, Key: Ord + Debug, New>(
     context: &mut Context,
     old: BTreeMap<OldKey, Old>,
@@ -155,10 +155,7 @@ pub fn map<OldKey: Debug, Old, Key: Ord + Debug, New>(
         within(context, Segment::Key(format!("{key:?}")), |context| {
             let Some((key, value)) = carry(context, key, value)? else { return Ok(()) };
             if new.contains_key(&key) {
-                return Err(MigrationError::new(format!(
-                    "this key and an earlier one both become `{key:?}`; give each its own, or merge \
-                     the entries in a `convert` hook on the map's field"
-                )));
+                return Err(repeated_key(&key));
             }
             new.insert(key, value);
             Ok(())
@@ -167,8 +164,17 @@ pub fn map<OldKey: Debug, Old, Key: Ord + Debug, New>(
     Ok(new)
 }
 
-/// An `@other` variant whose ID the new version may know. No rule asks for this change, so data
-/// that does not fit must not fail the load.
+/// Makes the error for a map's key that an earlier entry has become too.
+#[cold]
+pub(crate) fn repeated_key(key: &dyn Debug) -> MigrationError {
+    MigrationError::new(format!(
+        "this key and an earlier one both become `{key:?}`; give each its own, or merge the entries \
+         in a `convert` hook on the map's field"
+    ))
+}
+
+/// Reads an `@other` variant whose ID the new version may know. No rule asks for this change, so
+/// data that does not fit must not fail the load.
 pub fn reread<New: Value + Default>(
     context: &mut Context,
     unknown: Unknown,
@@ -177,13 +183,18 @@ pub fn reread<New: Value + Default>(
     let id = unknown.id();
     let read = |unknown| other(unknown).encode().and_then(|bytes| New::decode(&bytes));
     read(unknown).unwrap_or_else(|error| {
-        let cause = error.message();
-        context.warn(format!("the unknown variant {id} does not fit, and was reset: {cause}"));
+        warn_of_reset(context, id, &error);
         read(Unknown::new(id, &[])).unwrap_or_default()
     })
 }
 
-/// For a step with no check, which may have left a ref with no target.
+/// Warns that the data of an unknown variant did not fit the variant that now has its ID.
+pub(crate) fn warn_of_reset(context: &mut Context, id: i32, error: &Error) {
+    let cause = error.message();
+    context.warn(format!("the unknown variant {id} does not fit, and was reset: {cause}"));
+}
+
+/// Notes that the step may have left a ref with no target.
 pub fn unsettle(context: &mut Context) {
     context.refs_are_sound = false;
 }

@@ -2,7 +2,7 @@
 
 use savewright_model::{Quantize, Range};
 
-/// The nearest integer in the range.
+/// Sets the value to the nearest integer in the range.
 #[inline]
 pub fn integer<T: Copy + Into<i128> + TryFrom<i128>>(value: &mut T, range: Range) {
     if let Range::Int { min, max } = range
@@ -12,7 +12,7 @@ pub fn integer<T: Copy + Into<i128> + TryFrom<i128>>(value: &mut T, range: Range
     }
 }
 
-/// The nearest `f32` in the range.
+/// Sets the value to the nearest `f32` in the range.
 #[inline]
 pub fn f32(value: &mut f32, range: Range, quantize: Option<&Quantize>) {
     let (min, max) = range.f32_ends();
@@ -20,7 +20,7 @@ pub fn f32(value: &mut f32, range: Range, quantize: Option<&Quantize>) {
     *value = float((*value).into(), (min.into(), max.into()), quantize, holds) as f32;
 }
 
-/// The nearest `f64` in the range.
+/// Sets the value to the nearest `f64` in the range.
 #[inline]
 pub fn f64(value: &mut f64, range: Range, quantize: Option<&Quantize>) {
     *value = float(*value, range.f64_ends(), quantize, |value| range.holds_f64(value));

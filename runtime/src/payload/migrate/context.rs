@@ -20,8 +20,8 @@ impl GameData {
 /// The last parameter of every migration hook. `Context::default()` serves a hook's unit test.
 #[derive(Debug, Default)]
 pub struct Context {
-    pub(super) path: Path,
-    pub(super) warnings: Vec<Warning>,
+    pub(crate) path: Path,
+    pub(crate) warnings: Vec<Warning>,
     pub(crate) limits: Limits,
     /// Whether every ref is known to have a target, which spares the load a walk at its end.
     pub(super) refs_are_sound: bool,

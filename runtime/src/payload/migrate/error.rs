@@ -37,7 +37,7 @@ impl MigrationError {
     }
 
     /// Makes the error for a step whose result could not be saved. A limit is no fault of the step.
-    pub(super) fn of_result(error: &Error) -> Self {
+    pub(crate) fn of_result(error: &Error) -> Self {
         let (kind, fault) = match error.kind() {
             ErrorKind::Limit => (ErrorKind::Limit, "too large"),
             _ => (ErrorKind::Migration, "not valid"),
@@ -47,15 +47,20 @@ impl MigrationError {
     }
 
     /// Sets the place, unless a deeper one is known.
-    pub(super) fn at(mut self, path: &Path) -> Self {
+    pub(crate) fn at(mut self, path: &Path) -> Self {
         self.0.path.get_or_insert_with(|| path.clone());
         self
     }
 
-    pub(super) fn in_step_from(self, version: u32) -> Error {
+    /// Turns it into the error of a load, whose step from this version failed.
+    pub(crate) fn in_step_from(self, version: u32) -> Error {
+        self.into_error(&format!("the step from version {version} to {}", version + 1))
+    }
+
+    /// Turns it into an error which says that this work failed.
+    pub(crate) fn into_error(self, work: &str) -> Error {
         let Details { source, path, kind } = *self.0;
-        let message =
-            format!("the step from version {version} to {} failed: {source}", version + 1);
+        let message = format!("{work} failed: {source}");
         Error::new(kind, message).at(path.unwrap_or_default()).with_source(source)
     }
 }

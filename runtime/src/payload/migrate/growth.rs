@@ -43,7 +43,7 @@ impl Growth {
         Ok(())
     }
 
-    /// For a step whose rules have effects that weighing does not follow.
+    /// Gives up the upper bounds, for a step whose rules have effects that weighing does not follow.
     pub fn lose_count(context: &mut Context) {
         context.extent.raise(u64::MAX, u64::MAX);
     }
@@ -54,14 +54,14 @@ impl Growth {
 pub(crate) struct Extent {
     least_memory: u64,
     pub(super) most_memory: u64,
-    /// Of its payload.
+    /// The most bytes that its payload takes.
     pub(super) most_size: u64,
     /// Whether it may nest deeper than when it was read.
     pub(super) may_be_deeper: bool,
 }
 
 impl Extent {
-    /// Of a value that was just read.
+    /// Makes the extent of a value that was just read.
     pub(crate) fn new(memory: usize, most_size: usize) -> Self {
         let (memory, most_size) = (memory as u64, most_size as u64);
         Self { least_memory: memory, most_memory: memory, most_size, may_be_deeper: false }

@@ -8,7 +8,7 @@ mod values;
 
 use std::fmt::Write as _;
 
-use savewright::__tools::{Choices, Transcoder};
+use savewright::__tools::{Choices, Transcoder, adapt};
 use savewright::Limits;
 use savewright_tests::Scratch;
 use serde_json::Value as Json;
@@ -57,13 +57,13 @@ fn an_edit_that_needs_no_rule_changes_no_value() {
         let mut count = 0;
         for case in (0..SEEDS).filter_map(|seed| accepted(seed, spelling)) {
             let root = package::check(&case.package.path("")).1.checked.unwrap().roots.remove(0);
-            let [old, new] =
-                [0, 1].map(|at| Transcoder::of_root(&root.timeline.releases()[at].schema));
+            let (from, to) = root.timeline.steps().next().unwrap();
+            let [old, new] = [&from.schema, &to.schema].map(Transcoder::of_root);
             let limits = &Limits::default();
             for (save, expected) in &case.saves {
                 let payload = old.from_json(&save.to_string(), limits).unwrap();
-                let loaded =
-                    new.to_json(&new.adapt(&old, &payload, limits).unwrap(), limits).unwrap();
+                let adapted = adapt(&payload, &from.schema, &to.schema, &to.step, limits).unwrap();
+                let loaded = new.to_json(&adapted, limits).unwrap();
                 assert_eq!(loaded.parse::<Json>().unwrap(), *expected, "{save}\n{}", case.story);
             }
             count += 1;

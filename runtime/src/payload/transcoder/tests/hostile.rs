@@ -6,7 +6,7 @@ use super::*;
 use crate::ErrorKind;
 use crate::payload::wire::varint_len;
 
-fn on_a_small_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+pub(crate) fn on_a_small_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(1 << 20);
         thread.spawn_scoped(scope, work).unwrap().join().unwrap()
@@ -34,7 +34,7 @@ fn link(index: usize) -> String {
 }
 
 /// Field 1 inside field 1, this many times.
-fn nested(levels: usize) -> Vec<u8> {
+pub(crate) fn nested(levels: usize) -> Vec<u8> {
     let lens = std::iter::successors(Some(0), |len| Some(len + 1 + varint_len(*len) as u64));
     let lens: Vec<_> = lens.take(levels).collect();
     let mut payload = Vec::new();
@@ -104,7 +104,6 @@ fn nesting_is_read_up_to_the_limit_and_refused_past_it() {
     on_a_small_stack(|| {
         let json = codec.0.to_json(&deepest, &limits).unwrap();
         assert_eq!(codec.bytes(&json), deepest);
-        assert_eq!(codec.0.adapt(&codec.0, &deepest, &limits).unwrap(), deepest);
         assert_eq!(codec.0.salvage(&[&deepest], &limits, &mut Vec::new()).unwrap(), deepest);
     });
     is_past_a_limit(|| codec.canonical(&nested(128)));

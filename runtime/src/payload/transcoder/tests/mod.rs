@@ -1,9 +1,9 @@
 //! Tests of the walks, and what they share with those of JSON and retention.
 
-mod hostile;
+pub(crate) mod hostile;
 mod lenient;
 mod manual;
-mod properties;
+pub(crate) mod properties;
 mod refusals;
 mod salvage;
 mod writing;

@@ -16,7 +16,7 @@ fn typed(ty: impl Into<String>, values: impl Strategy<Value: Into<Json>> + 'stat
     (ty.into(), values.prop_map(Into::into).boxed())
 }
 
-fn any_type() -> impl Strategy<Value = Typed> {
+pub(crate) fn any_type() -> impl Strategy<Value = Typed> {
     let text = || vec(any::<char>(), 0..4).prop_map(String::from_iter);
     let leaves = vec![
         typed("bool", any::<bool>()),
@@ -83,8 +83,7 @@ proptest! {
         let payload = codec.bytes(&value.to_string());
         let printed = codec.0.to_json(&payload, &limits).unwrap();
         prop_assert_eq!(serde_json::from_str::<Json>(&printed).unwrap(), value);
-        prop_assert_eq!(&codec.bytes(&printed), &payload);
-        prop_assert_eq!(codec.0.adapt(&codec.0, &payload, &limits).unwrap(), payload);
+        prop_assert_eq!(codec.bytes(&printed), payload);
     }
 
     #[test]

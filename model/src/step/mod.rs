@@ -1,18 +1,21 @@
-//! A migration step as plain data.
+//! A migration step as the planner resolved it.
+
+mod bytes;
+mod scope;
 
 use std::collections::BTreeMap;
 
-use savewright_model::{Literal, Place};
+use crate::{Literal, Place};
 
 /// What leads from one version to the next, beyond the automatic changes.
 ///
 /// Types pair up by name after `renamed_types`, and members by ID, so a renamed member needs no
 /// entry. Every action names a real change, and every change that is not automatic has an action.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Step {
-    /// Old name to new name.
+    /// The new name of each renamed type, by its old name.
     pub renamed_types: BTreeMap<String, String>,
-    /// In any order.
+    /// What its other rules do, in any order.
     pub actions: Vec<Action>,
 }
 
@@ -54,8 +57,32 @@ impl Step {
         self.actions.iter().any(|action| matches!(action, Action::Custom(_) | Action::Convert(_)))
     }
 
-    /// The name that an old type has in the new version.
+    /// Gives the name that an old type has in the new version.
     pub fn new_name<'a>(&'a self, old_name: &'a str) -> &'a str {
         self.renamed_types.get(old_name).map_or(old_name, String::as_str)
+    }
+}
+
+/// The order of the actions means nothing.
+impl PartialEq for Step {
+    fn eq(&self, other: &Self) -> bool {
+        self.renamed_types == other.renamed_types
+            && self.actions.len() == other.actions.len()
+            && self.actions.iter().all(|action| other.actions.contains(action))
+    }
+}
+
+impl Action {
+    /// Lists the places that it changes: the fields that a `move` takes from, or else one place.
+    pub fn places(&self) -> &[Place] {
+        match self {
+            Self::Move { from, .. } => from,
+            Self::Replace { from: place, .. }
+            | Self::Drop(place)
+            | Self::Custom(place)
+            | Self::Convert(place)
+            | Self::Clamp(place)
+            | Self::Fill(place, _) => std::slice::from_ref(place),
+        }
     }
 }

@@ -1,0 +1,213 @@
+//! Runs the conversion of one value, through any depth of collections.
+
+use std::collections::BTreeSet;
+
+use savewright_model::program::{Conversion, Op};
+
+use super::data::{fields, unwrapped};
+use super::write::Target;
+use super::{Data, Interpreter, uncovered};
+use crate::payload::migrate::carry::{self, Result};
+use crate::payload::path::Segment;
+use crate::payload::transcoder::RawValue;
+use crate::payload::transcoder::table::{NodeKind, Style};
+
+impl Interpreter<'_> {
+    /// Writes the new value, and says whether there is one. If it vanishes, nothing is written.
+    pub(super) fn convert(
+        &mut self,
+        conversion: &Conversion<'_>,
+        old: RawValue<'_>,
+        to: Target<'_>,
+    ) -> Result<bool> {
+        if let Some(spec) = to.wrapped() {
+            return self.delimited(to, |this| {
+                this.field(to, spec, |this, to| this.convert(conversion, old, to))
+            });
+        }
+        let old = unwrapped(old);
+        match &conversion.op {
+            Op::Carry(name) => self.function(name, old, to),
+            Op::Ref(key) => self.convert(key, old, to),
+            Op::Within(inner, name) => {
+                self.within(Segment::name(name), |this| this.convert(inner, old, to))
+            }
+            Op::Hook(_) | Op::OrDefault(..) | Op::Clamp(..) | Op::Uncovered => {
+                self.edit(conversion, old, to).map(|()| true)
+            }
+            _ => self.parts(conversion, old, to).map(|()| true),
+        }
+    }
+
+    /// Runs an operation whose result is a decoded value.
+    fn edit(
+        &mut self,
+        conversion: &Conversion<'_>,
+        old: RawValue<'_>,
+        to: Target<'_>,
+    ) -> Result<()> {
+        let start = self.out.len();
+        let new = match &conversion.op {
+            Op::Hook(hook) => self.call(*hook, vec![self.read(old)?])?,
+            Op::OrDefault(inner, default) => {
+                if self.convert(inner, old, to)? {
+                    return Ok(());
+                }
+                let types = &self.program.new.types;
+                carry::or_default(None, &mut self.context, || {
+                    Data::of_literal(types, conversion.new, *default)
+                })
+            }
+            Op::Clamp(inner, bounds) => {
+                self.convert(inner, old, to)?;
+                let mut new = self.take_back(start, to)?;
+                new.clamp_to(bounds);
+                new
+            }
+            _ => return Err(uncovered()),
+        };
+        self.put(&new, to)
+    }
+
+    /// Converts a value part by part. A value that is kept comes here too, since its `@wire` may change.
+    fn parts(
+        &mut self,
+        conversion: &Conversion<'_>,
+        old: RawValue<'_>,
+        to: Target<'_>,
+    ) -> Result<()> {
+        let part = |index| conversion.parts().get(index).unwrap_or(conversion);
+        let is_hooked = conversion.effects.is_hooked;
+        match (&old.node.kind, to.kind()) {
+            (_, NodeKind::Option(item)) if matches!(conversion.op, Op::Wrap(_)) => {
+                self.optional(part(0), old, to.part(*item)).map(drop)
+            }
+            (NodeKind::Option(_), _) if old.bytes.is_empty() => Ok(()),
+            (NodeKind::Option(from), NodeKind::Option(item)) => {
+                self.optional(part(0), old.content(*from), to.part(*item)).map(drop)
+            }
+            (NodeKind::Sequence(from), NodeKind::Sequence(set)) if set.is_set && is_hooked => {
+                let items = self.sorted(old.items(from.item), |item| *item)?;
+                self.sequence(
+                    part(0),
+                    &mut items.into_iter().map(|(_, item)| item),
+                    to.part(set.item),
+                )
+            }
+            (NodeKind::Sequence(from), NodeKind::Sequence(list)) => {
+                self.sequence(part(0), &mut old.items(from.item), to.part(list.item))
+            }
+            (NodeKind::Map(from), NodeKind::Map(map)) if is_hooked => {
+                self.hooked_map([part(0), part(1)], &mut old.entries(from), to.part(map.entry))
+            }
+            (NodeKind::Map(from), NodeKind::Map(map)) => {
+                old.entries(from).try_for_each(|(key, item)| {
+                    self.tuple(conversion, &mut [key, item].into_iter(), to.part(map.entry))
+                })
+            }
+            (NodeKind::Message(_), NodeKind::Message(tuple)) if tuple.style == Style::Tuple => {
+                self.tuple(conversion, &mut fields(old).map(|field| field.value), to)
+            }
+            (NodeKind::Number(_), _) => self.put(&self.read(old)?, to),
+            _ => self.put_bytes(old.bytes, to),
+        }
+    }
+
+    /// Converts a value for a place that can do without it.
+    fn optional(
+        &mut self,
+        conversion: &Conversion<'_>,
+        old: RawValue<'_>,
+        to: Target<'_>,
+    ) -> Result<bool> {
+        let new = self.convert(conversion, old, to)?.then_some(());
+        Ok(carry::or_removed(new, &mut self.context).is_some())
+    }
+
+    fn sequence(
+        &mut self,
+        conversion: &Conversion<'_>,
+        items: &mut dyn Iterator<Item = RawValue<'_>>,
+        item: Target<'_>,
+    ) -> Result<()> {
+        self.elements(item, |this, to| {
+            for (index, old) in items.enumerate() {
+                this.within(Segment::Index(index), |this| this.optional(conversion, old, to))?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Converts the parts of a tuple, or of a map's entry that has no hook below it.
+    fn tuple(
+        &mut self,
+        conversion: &Conversion<'_>,
+        parts: &mut dyn Iterator<Item = RawValue<'_>>,
+        message: Target<'_>,
+    ) -> Result<()> {
+        self.delimited(message, |this| {
+            for (index, (old, spec)) in parts.zip(message.specs()).enumerate() {
+                let part = conversion.parts().get(index).unwrap_or(conversion);
+                this.field(message, spec, |this, to| this.convert(part, old, to))?;
+            }
+            Ok(())
+        })
+    }
+
+    fn hooked_map(
+        &mut self,
+        [keys, items]: [&Conversion<'_>; 2],
+        entries: &mut dyn Iterator<Item = (RawValue<'_>, RawValue<'_>)>,
+        entry: Target<'_>,
+    ) -> Result<()> {
+        let (program, mut taken) = (self.program, BTreeSet::new());
+        let [key_spec, item_spec] = entry.specs() else { return Err(uncovered()) };
+        for (old_key, (key, item)) in self.sorted(entries, |(key, _)| *key)? {
+            let convert = |this: &mut Self| {
+                let start = this.out.len();
+                if !this.field(entry, key_spec, |this, to| this.optional(keys, key, to))? {
+                    return Ok(false);
+                }
+                let new_key = this.written(start, entry.field(key_spec))?;
+                let has_item =
+                    this.field(entry, item_spec, |this, to| this.optional(items, item, to))?;
+                match has_item.then(|| taken.replace(new_key)).flatten() {
+                    Some(key) => Err(carry::repeated_key(&key.debug(&program.new.types, keys.new))),
+                    None => Ok(has_item),
+                }
+            };
+            let segment =
+                Segment::Key(format!("{:?}", old_key.debug(&program.old.types, keys.old)));
+            let start = self.out.len();
+            if !self.within(segment, |this| this.delimited(entry, convert))? {
+                self.out.truncate(start);
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts the parts of a set or a map in the order of their values, which a payload does not always
+    /// have. Hooks can tell.
+    fn sorted<'v, T>(
+        &self,
+        parts: impl Iterator<Item = T>,
+        key: fn(&T) -> RawValue<'v>,
+    ) -> Result<Vec<(Data, T)>> {
+        let mut parts =
+            parts.map(|part| Ok((self.read(key(&part))?, part))).collect::<Result<Vec<_>>>()?;
+        parts.sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(parts)
+    }
+
+    /// On an error the path stays where it was, for the caller of the step to read.
+    pub(super) fn within<T>(
+        &mut self,
+        segment: Segment,
+        run: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.context.path.push(segment);
+        let result = run(self)?;
+        self.context.path.pop();
+        Ok(result)
+    }
+}

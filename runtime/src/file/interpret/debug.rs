@@ -1,0 +1,108 @@
+//! Prints a value as the `Debug` of its generated Rust type does. Steps name a map's keys that way.
+
+use std::fmt::{Debug, Formatter, Result};
+use std::time::Duration;
+
+use savewright_model::{Field, Type, TypeDef, Types, is_tuple};
+
+use super::Data;
+use crate::payload::values::debug_flags;
+use crate::{Timestamp, Uuid};
+
+impl Data {
+    /// Formats a value of `ty`, whose names refer to `types`, like the generated Rust value.
+    pub fn debug<'a>(&'a self, types: &'a Types, ty: &'a Type) -> impl Debug {
+        Typed { types, ty, data: self }
+    }
+}
+
+struct Typed<'a> {
+    types: &'a Types,
+    ty: &'a Type,
+    data: &'a Data,
+}
+
+impl<'a> Typed<'a> {
+    fn record(
+        &self,
+        f: &mut Formatter<'_>,
+        name: &str,
+        fields: &'a [Field],
+        values: &'a [(u32, Data)],
+    ) -> Result {
+        let parts = values.iter().filter_map(|(id, data)| {
+            let field = fields.iter().find(|field| field.id == *id)?;
+            Some((&field.name, Self { ty: &field.ty, data, ..*self }))
+        });
+        if is_tuple(fields) {
+            parts.fold(&mut f.debug_tuple(name), |out, (_, part)| out.field(&part)).finish()
+        } else {
+            parts
+                .fold(&mut f.debug_struct(name), |out, (name, part)| out.field(name, &part))
+                .finish()
+        }
+    }
+}
+
+impl Debug for Typed<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        let part = |ty, data| Self { ty, data, ..*self };
+        if let (Type::Named(name) | Type::Ref(name), Some((inner, _))) =
+            (self.ty, self.types.wrapped(self.ty))
+        {
+            let name = if let Type::Ref(_) = self.ty { "Ref" } else { name };
+            return f.debug_tuple(name).field(&part(inner, self.data)).finish();
+        }
+        match (self.ty, self.data) {
+            (Type::Named(name), data) => match (self.types.get(name), data) {
+                (Some(TypeDef::Struct(fields)), Data::Record(values)) => {
+                    self.record(f, name, fields, values)
+                }
+                (Some(TypeDef::Enum(def)), Data::Variant(id, values)) => def
+                    .variant(*id)
+                    .map_or(Ok(()), |own| self.record(f, &own.name, &own.fields, values)),
+                (Some(TypeDef::Enum(def)), Data::Unknown(unknown)) => {
+                    f.debug_tuple(def.other.as_deref().unwrap_or_default()).field(unknown).finish()
+                }
+                (Some(TypeDef::Flags(flags)), Data::Int(bits)) => {
+                    let flags: Vec<_> = flags.iter().map(|flag| (flag.id, &*flag.name)).collect();
+                    debug_flags(*bits as u64, &flags, f)
+                }
+                _ => data.fmt(f),
+            },
+            (_, Data::Bool(value)) => value.fmt(f),
+            (_, Data::Int(value)) => value.fmt(f),
+            (_, Data::F32(bits)) => f32::from_bits(*bits).fmt(f),
+            (_, Data::F64(bits)) => f64::from_bits(*bits).fmt(f),
+            (_, Data::Text(text)) => text.fmt(f),
+            (Type::Uuid, Data::Bytes(bytes)) => {
+                Uuid::from_bytes(bytes[..].try_into().unwrap_or_default()).fmt(f)
+            }
+            (_, Data::Bytes(bytes)) => bytes.fmt(f),
+            (Type::Duration, Data::Time(seconds, nanos)) => {
+                Duration::new(*seconds as u64, *nanos).fmt(f)
+            }
+            (_, Data::Time(seconds, nanos)) => {
+                Timestamp::new(*seconds, *nanos).unwrap_or_default().fmt(f)
+            }
+            (Type::Option(ty), Data::Option(data)) => {
+                data.as_ref().map(|data| part(ty, data)).fmt(f)
+            }
+            (Type::List(ty) | Type::Array(ty, _), Data::List(items)) => {
+                f.debug_list().entries(items.iter().map(|data| part(ty, data))).finish()
+            }
+            (Type::Set(ty), Data::Set(items)) => {
+                f.debug_set().entries(items.iter().map(|data| part(ty, data))).finish()
+            }
+            (Type::Map(keys, items), Data::Map(entries)) => f
+                .debug_map()
+                .entries(entries.iter().map(|(key, item)| (part(keys, key), part(items, item))))
+                .finish(),
+            (Type::Tuple(types), Data::Record(values)) => {
+                let parts = types.iter().zip(values).map(|(ty, (_, data))| part(ty, data));
+                parts.fold(&mut f.debug_tuple(""), |out, part| out.field(&part)).finish()
+            }
+            (_, data) => data.fmt(f),
+        }
+    }
+}

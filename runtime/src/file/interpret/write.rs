@@ -1,0 +1,277 @@
+//! Appends values to the new payload, and takes them back for an edit.
+
+use super::{Data, Interpreter};
+use crate::MigrationError;
+use crate::payload::migrate::carry::Result;
+use crate::payload::transcoder::defaults::put_time;
+use crate::payload::transcoder::errors::{too_long, too_much_memory};
+use crate::payload::transcoder::number::{Meaning, Number};
+use crate::payload::transcoder::table::{
+    FieldSpec, Message, NodeId, NodeKind, Style, Table, record_id,
+};
+use crate::payload::transcoder::value::first_value;
+use crate::payload::transcoder::{RawValue, Transcoder};
+use crate::payload::wire::{WireType, begin_len, end_len, put_tag};
+
+/// Stands for the field's ID in a packed list, whose numbers have no tags.
+const PACKED: u32 = u32::MAX;
+
+/// Where a value is to be written: its new type, and the ID of its field.
+#[derive(Clone, Copy)]
+pub(super) struct Target<'t> {
+    table: &'t Table,
+    node: NodeId,
+    id: u32,
+}
+
+impl<'t> Target<'t> {
+    pub fn kind(self) -> &'t NodeKind {
+        &self.table[self.node].kind
+    }
+
+    /// Gives the target of a part that is written under the same ID.
+    pub fn part(self, node: NodeId) -> Self {
+        Self { node, ..self }
+    }
+
+    /// Gives the target of one of this message's fields.
+    pub fn field(self, spec: &FieldSpec) -> Self {
+        Self { node: spec.node, id: spec.id, ..self }
+    }
+
+    /// Lists its fields, if it is a message.
+    pub fn specs(self) -> &'t [FieldSpec] {
+        if let NodeKind::Message(message) = self.kind() { &message.fields } else { &[] }
+    }
+
+    /// Gives the one field, if this is only a message around a nested option or collection.
+    pub fn wrapped(self) -> Option<&'t FieldSpec> {
+        let NodeKind::Message(Message { style: Style::Single, fields, .. }) = self.kind() else {
+            return None;
+        };
+        fields.first()
+    }
+}
+
+impl Interpreter<'_> {
+    /// Gives what `write` writes for a whole payload of the transcoder's type.
+    pub(super) fn payload(
+        &mut self,
+        Transcoder { table, .. }: &Transcoder,
+        write: impl FnOnce(&mut Self, Target<'_>) -> Result<()>,
+    ) -> Result<Vec<u8>> {
+        let outer = std::mem::take(&mut self.out);
+        let result = write(self, Target { table, node: table.root, id: 1 });
+        let mut record = std::mem::replace(&mut self.out, outer);
+        record.drain(..record.len() - first_value(&record).len());
+        result.map(|()| record)
+    }
+
+    /// Puts a tag and a length in front of what `write` writes.
+    pub(super) fn delimited<T>(
+        &mut self,
+        to: Target<'_>,
+        write: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        put_tag(&mut self.out, to.id, WireType::Len);
+        let pending = begin_len(&mut self.out);
+        let result = write(self)?;
+        end_len(&mut self.out, pending);
+        if self.out.len() > self.context.limits.file_size.saturating_mul(2) {
+            return Err(MigrationError::of_result(&too_long(&self.context.limits)));
+        }
+        Ok(result)
+    }
+
+    pub(super) fn put_bytes(&mut self, bytes: &[u8], to: Target<'_>) -> Result<()> {
+        self.delimited(to, |this| {
+            this.out.extend_from_slice(bytes);
+            Ok(())
+        })
+    }
+
+    /// Writes one field of `message`, and leaves it out if the canonical form does.
+    pub(super) fn field<T>(
+        &mut self,
+        message: Target<'_>,
+        spec: &FieldSpec,
+        write: impl FnOnce(&mut Self, Target<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let (start, to) = (self.out.len(), message.field(spec));
+        let result = write(self, to)?;
+        let is_zero = match (to.kind(), first_value(&self.out[start..])) {
+            (NodeKind::Number(number), value) => number.read(value) == 0,
+            (NodeKind::Text { .. } | NodeKind::Bytes { .. }, value) => value.is_empty(),
+            _ => false,
+        };
+        if is_zero && spec.omits_zero {
+            self.out.truncate(start);
+        }
+        Ok(result)
+    }
+
+    /// Lets `write` write the elements of a sequence, which are packed if they are numbers.
+    pub(super) fn elements(
+        &mut self,
+        item: Target<'_>,
+        write: impl FnOnce(&mut Self, Target<'_>) -> Result<()>,
+    ) -> Result<()> {
+        match item.kind() {
+            NodeKind::Number(_) => {
+                self.delimited(item, |this| write(this, Target { id: PACKED, ..item }))
+            }
+            _ => write(self, item),
+        }
+    }
+
+    /// Writes a variant of an enum in either encoding. `write` gets the message of its fields, or the
+    /// enum itself for an ID that it does not know.
+    pub(super) fn variant(
+        &mut self,
+        to: Target<'_>,
+        id: i32,
+        write: impl FnOnce(&mut Self, Target<'_>) -> Result<()>,
+    ) -> Result<()> {
+        match to.kind() {
+            NodeKind::Enum(variants) => {
+                let node = variants.get(id).map_or(to.node, |variant| variant.body);
+                let body = Target { node, id: record_id(id), ..to };
+                self.delimited(to, |this| this.delimited(body, |this| write(this, body)))
+            }
+            NodeKind::Number(number @ Number { meaning: Meaning::Enum(_), .. }) => {
+                self.put_number(number, number.raw_of_int(id.into()), to);
+                Ok(())
+            }
+            _ => Err(wrong_type()),
+        }
+    }
+
+    pub(super) fn put(&mut self, data: &Data, to: Target<'_>) -> Result<()> {
+        if let Some(spec) = to.wrapped() {
+            return self.delimited(to, |this| this.field(to, spec, |this, to| this.put(data, to)));
+        }
+        match (data, to.kind()) {
+            (Data::Variant(id, fields), _) => {
+                self.variant(to, *id, |this, body| this.put_fields(fields, body))
+            }
+            (Data::Unknown(unknown), _) => self.variant(to, unknown.id(), |this, _| {
+                this.out.extend_from_slice(unknown.data());
+                Ok(())
+            }),
+            (_, NodeKind::Number(number)) => {
+                self.put_number(number, raw_number(data, number).ok_or_else(wrong_type)?, to);
+                Ok(())
+            }
+            (Data::Text(text), NodeKind::Text { .. }) => self.put_bytes(text.as_bytes(), to),
+            (Data::Bytes(bytes), NodeKind::Bytes { .. } | NodeKind::Uuid) => {
+                self.put_bytes(bytes, to)
+            }
+            (Data::Time(seconds, nanos), NodeKind::Timestamp | NodeKind::Duration) => self
+                .delimited(to, |this| {
+                    put_time(&mut this.out, *seconds, *nanos);
+                    Ok(())
+                }),
+            (Data::Option(data), NodeKind::Option(item)) => {
+                data.as_ref().map_or(Ok(()), |data| self.put(data, to.part(*item)))
+            }
+            (Data::List(items), NodeKind::Sequence(list)) => {
+                self.put_items(items.iter(), to.part(list.item))
+            }
+            (Data::Set(items), NodeKind::Sequence(set)) => {
+                self.put_items(items.iter(), to.part(set.item))
+            }
+            (Data::Map(entries), NodeKind::Map(map)) => {
+                entries.iter().try_for_each(|(key, item)| {
+                    let entry = to.part(map.entry);
+                    self.delimited(entry, |this| {
+                        this.put_parts(entry, |id| Some(if id == 1 { key } else { item }))
+                    })
+                })
+            }
+            (Data::Record(fields), NodeKind::Message(_)) => {
+                self.delimited(to, |this| this.put_fields(fields, to))
+            }
+            _ => Err(wrong_type()),
+        }
+    }
+
+    fn put_number(&mut self, number: &Number, raw: u64, to: Target<'_>) {
+        if to.id != PACKED {
+            put_tag(&mut self.out, to.id, number.wire);
+        }
+        number.put(&mut self.out, raw);
+    }
+
+    fn put_items<'d>(
+        &mut self,
+        mut items: impl Iterator<Item = &'d Data>,
+        item: Target<'_>,
+    ) -> Result<()> {
+        self.elements(item, |this, to| items.try_for_each(|data| this.put(data, to)))
+    }
+
+    fn put_fields(&mut self, fields: &[(u32, Data)], message: Target<'_>) -> Result<()> {
+        self.put_parts(message, |id| {
+            fields.iter().find(|field| field.0 == id).map(|field| &field.1)
+        })
+    }
+
+    fn put_parts<'d>(
+        &mut self,
+        message: Target<'_>,
+        part: impl Fn(u32) -> Option<&'d Data>,
+    ) -> Result<()> {
+        message.specs().iter().try_for_each(|spec| {
+            let data = part(spec.id).ok_or_else(wrong_type)?;
+            self.field(message, spec, |this, to| this.put(data, to))
+        })
+    }
+
+    pub(super) fn read(&self, value: RawValue<'_>) -> Result<Data> {
+        let limits = &self.context.limits;
+        Data::read(value, &mut { limits.memory })
+            .ok_or_else(|| MigrationError::of_result(&too_much_memory(limits)))
+    }
+
+    /// Decodes the value that was written from `start` on.
+    pub(super) fn written(
+        &self,
+        start: usize,
+        Target { table, node, id }: Target<'_>,
+    ) -> Result<Data> {
+        let bytes = &self.out[start..];
+        let record = RawValue::of_records(table, node, bytes);
+        self.read(if id == PACKED { RawValue { bytes, ..record } } else { record })
+    }
+
+    /// Decodes the value that was written from `start` on, and removes it from the payload.
+    pub(super) fn take_back(&mut self, start: usize, to: Target<'_>) -> Result<Data> {
+        let data = self.written(start, to);
+        self.out.truncate(start);
+        data
+    }
+}
+
+/// Gives the number on the wire, if the type can hold the value. Its `@range` is checked later.
+fn raw_number(data: &Data, number: &Number) -> Option<u64> {
+    match (data, &number.meaning) {
+        (Data::Bool(value), Meaning::Bool) => Some((*value).into()),
+        (Data::Int(value), Meaning::Int { int, .. }) => {
+            (int.lowest()..=int.highest()).contains(value).then(|| number.raw_of_int(*value))
+        }
+        (Data::Int(bits), Meaning::Flags { .. }) => (*bits).try_into().ok(),
+        (Data::F32(bits), Meaning::F32) => Some((*bits).into()),
+        (Data::F32(bits), Meaning::F64 | Meaning::Quantized { .. }) => {
+            Some(number.raw_of_float(f32::from_bits(*bits).into()))
+        }
+        (Data::F64(bits), Meaning::F64 | Meaning::Quantized { .. }) => {
+            Some(number.raw_of_float(f64::from_bits(*bits)))
+        }
+        _ => None,
+    }
+}
+
+#[cold]
+pub(super) fn wrong_type() -> MigrationError {
+    MigrationError::new("a hook gave a value that the type here cannot hold")
+}

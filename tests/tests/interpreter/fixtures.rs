@@ -1,0 +1,100 @@
+//! The histories of fixtures/, with their step files written again as callbacks.
+
+use std::cell::RefCell;
+
+use savewright::__tools::{Data, Interpreter, timeline_of};
+use savewright::{MigrationError, Root};
+use savewright_model::program::Hook;
+use savewright_tests::*;
+
+use super::{interpreted, outcome, saves};
+
+/// `notes` stands for the fields of a step's type.
+type Callback = fn(&mut Interpreter<'_>, &Hook<'_>, &mut [Data], notes: &mut Vec<Data>) -> Hooked;
+type Hooked = Result<Data, MigrationError>;
+
+/// With no callback, it starts after the last step that has hooks.
+fn compare<T: Root>(callback: Option<Callback>) {
+    let timeline = timeline_of::<T>();
+    let mut loaded = 0;
+    for (old, _) in timeline.steps() {
+        let has_hooks = timeline.after(old.schema.version).iter().any(|new| new.step.has_hooks());
+        if has_hooks && callback.is_none() {
+            continue;
+        }
+        for (payload, file) in saves(timeline, old, 40) {
+            let notes = RefCell::new(Vec::new());
+            let ours = interpreted(timeline, old, &payload, &|step, hook, mut arguments| {
+                let mut own = notes.take();
+                let result = callback.unwrap()(step, hook, &mut arguments, &mut own);
+                notes.replace(own);
+                result
+            });
+            assert_eq!(ours, outcome::of_load::<T>(&file), "from version {}", old.schema.version);
+            loaded += usize::from(ours.starts_with("loaded"));
+        }
+    }
+    assert!(loaded >= 10, "only {loaded} saves loaded");
+}
+
+#[test]
+fn steps_with_no_hooks_agree() {
+    compare::<grown::Farm>(None);
+    compare::<manor_v2::Manor>(None);
+    compare::<pets_v5::Game>(None);
+    compare::<realm_v4::Realm>(None);
+    compare::<tavern::Inn>(None);
+    compare::<evolved::World>(None);
+}
+
+fn some(value: Option<Data>) -> Data {
+    Data::Option(value.map(Box::new))
+}
+
+#[test]
+fn every_kind_of_hook_agrees() {
+    compare::<evolved::World>(Some(|step, hook, arguments, axe_owners| {
+        Ok(match (&*hook.name, arguments) {
+            ("Hero", [name, statue, new]) => {
+                let is_empty = *name == Data::Text(String::new());
+                *new.field_mut(12).unwrap() =
+                    axe_owners.pop().filter(|_| is_empty).unwrap_or(name.clone());
+                *new.field_mut(14).unwrap() =
+                    step.carry("Stats", statue.clone())?.field_mut(1).unwrap().clone();
+                new.clone()
+            }
+            ("ItemId", [Data::Int(old)]) => Data::Int(*old % 100),
+            ("Mob.id", [Data::Int(old)]) => Data::Text(format!("mob-{}", *old % 100)),
+            ("State.Cursed", [Data::Int(new)]) => {
+                step.context().warn("the curse is lifted");
+                Data::Int(*new | 1)
+            }
+            ("Stats.health", [Data::F32(bits)]) => match f32::from_bits(*bits) {
+                ..0.0 => return Err("health is negative".into()),
+                old => Data::Int((old.round() as u32).into()),
+            },
+            ("Tool.Axe", [owner, new]) => {
+                axe_owners.push(owner.clone());
+                new.clone()
+            }
+            ("Tool.Sling", [Data::Int(stones)]) => {
+                some((*stones > 0).then(|| Data::Variant(4, vec![(1, Data::Int(*stones * 10))])))
+            }
+            call => panic!("{call:?}"),
+        })
+    }));
+}
+
+#[test]
+fn rules_whose_effects_meet_agree() {
+    compare::<crossed::Camp>(Some(|_, hook, arguments, _| {
+        Ok(match (&*hook.name, arguments) {
+            ("Fire", [Data::Variant(id, _)]) => Data::Variant(1 - *id, Vec::new()),
+            ("Fire.Other", [Data::Int(id), _]) => {
+                some((*id == 7).then_some(Data::Variant(1, Vec::new())))
+            }
+            ("Rank", [Data::Int(old)]) => Data::Int((*old + 1).min(255)),
+            call => panic!("{call:?}"),
+        })
+    }));
+}
