@@ -58,7 +58,7 @@ impl Merge {
     /// Every rule.
     pub const ALL: [Self; 5] = [Self::Union, Self::Max, Self::Min, Self::Or, Self::Sum];
 
-    /// The word between the parentheses.
+    /// Returns the word between the parentheses.
     pub const fn name(self) -> &'static str {
         ["union", "max", "min", "or", "sum"][self as usize]
     }
@@ -109,7 +109,7 @@ impl Range {
         min <= value && value <= max
     }
 
-    /// The lowest and the highest `f64` inside.
+    /// Returns the lowest and the highest `f64` inside.
     #[inline]
     pub fn f64_ends(self) -> (f64, f64) {
         match self {
@@ -119,7 +119,7 @@ impl Range {
         }
     }
 
-    /// The lowest and the highest `f32` inside. The ends are rounded to `f32` first, so that
+    /// Returns the lowest and the highest `f32` inside. The ends are rounded to `f32` first, so that
     /// `0.1` lies inside `0.0..=0.1`.
     #[inline]
     pub fn f32_ends(self) -> (f32, f32) {
@@ -168,7 +168,7 @@ pub struct Quantize {
 }
 
 impl Quantize {
-    /// The number of the last step.
+    /// Returns the number of the last step.
     #[inline]
     pub const fn last_step(self) -> u64 {
         (1 << self.bits) - 1
@@ -182,15 +182,15 @@ impl Quantize {
             && ((self.max - self.min) * self.intervals()).is_finite()
     }
 
-    /// The distance between two steps.
+    /// Returns the distance between two steps.
     #[inline]
     pub fn step_size(self) -> f64 {
         (self.max - self.min) / self.intervals()
     }
 
-    /// The nearest step, or `None` for NaN and for a value more than half a step outside the range.
-    /// That margin forgives the rounding errors of a game's arithmetic. The `f32` nearest to an end
-    /// counts as that end, however fine the steps are.
+    /// Returns the nearest step, or `None` for NaN and for a value more than half a step outside
+    /// the range. That margin forgives the rounding errors of a game's arithmetic. The `f32`
+    /// nearest to an end counts as that end, however fine the steps are.
     #[inline]
     pub fn step_of(self, value: f64) -> Option<u64> {
         let position = (value - self.min) / self.step_size() + 0.5;
@@ -204,7 +204,7 @@ impl Quantize {
             && (f64::from(self.min as f32)..=f64::from(self.max as f32)).contains(&value)
     }
 
-    /// The value of a step, or `None` past the last one.
+    /// Returns the value of a step, or `None` past the last one.
     #[inline]
     pub fn value_of(self, step: u64) -> Option<f64> {
         if self.inclusive && step == self.last_step() {

@@ -28,17 +28,17 @@ pub struct Stored<'a> {
 }
 
 impl<'a> Stored<'a> {
-    /// A field of one of `types`.
+    /// Describes a field of one of `types`.
     pub fn field(types: &'a Types, field: &'a Field) -> Self {
         Self { types, ty: &field.ty, attributes: &field.attributes }
     }
 
-    /// A newtype among `types`.
+    /// Describes a newtype among `types`.
     pub fn newtype(types: &'a Types, newtype: &'a Newtype) -> Self {
         Self { types, ty: &newtype.ty, attributes: &newtype.attributes }
     }
 
-    /// Its own attributes, then those of each newtype that `inward` leads to.
+    /// Returns its own attributes, then those of each newtype that `inward` leads to.
     fn layers(self, inward: fn(&Type) -> &Type) -> impl Iterator<Item = &'a Attributes> {
         let next = move |(ty, _): &(&'a Type, _)| self.types.wrapped(inward(ty));
         std::iter::successors(Some((self.ty, self.attributes)), next)
@@ -46,7 +46,7 @@ impl<'a> Stored<'a> {
             .map(|(_, attributes)| attributes)
     }
 
-    /// The longest value that it can hold.
+    /// Returns the longest value that it can hold.
     fn longest(self) -> u64 {
         let layers = self.layers(|ty| if let Type::Option(item) = ty { item } else { ty });
         layers.filter_map(|attributes| attributes.max_len).min().unwrap_or(u64::MAX)
@@ -127,26 +127,26 @@ impl fmt::Display for Mismatch {
     }
 }
 
-/// The first change from `old` to `new` that is not automatic, if there is one.
+/// Returns the first change from `old` to `new` that is not automatic, if there is one.
 pub fn first_manual_change(old: &Schema, new: &Schema) -> Option<Mismatch> {
     if old.root != new.root {
         return Some(mismatch(&old.root, format!("is now named `{}`", new.root)));
     }
-    let versions = Versions { old: &old.types, new: &new.types };
+    let comparison = Comparison { old: &old.types, new: &new.types };
     // A type that is gone was held by a field that changed, and that field is the one to name.
-    old.types.iter().find_map(|(name, def)| versions.declaration(name, def, new.types.get(name)?))
+    old.types.iter().find_map(|(name, def)| comparison.declaration(name, def, new.types.get(name)?))
 }
 
 fn mismatch(place: &str, difference: impl Into<String>) -> Mismatch {
     Mismatch { place: place.into(), difference: difference.into() }
 }
 
-struct Versions<'a> {
+struct Comparison<'a> {
     old: &'a Types,
     new: &'a Types,
 }
 
-impl Versions<'_> {
+impl Comparison<'_> {
     fn declaration(&self, name: &str, old: &TypeDef, new: &TypeDef) -> Option<Mismatch> {
         match (old, new) {
             (TypeDef::Struct(old), TypeDef::Struct(new)) => self.fields(name, old, new),

@@ -30,7 +30,7 @@ impl Schema {
         let types = &self.types;
         let mut held = BTreeMap::from([(self.root.as_str(), Held::Once)]);
         let mut waiting = Vec::new();
-        for section in types.get(&self.root).into_iter().flat_map(links) {
+        for section in types.get(&self.root).into_iter().flat_map(holdings) {
             match types.resolve(section.ty) {
                 Type::Map(key, entry) if section.is_split => {
                     waiting.extend([(&**key, Held::InKey), (&**entry, Held::AsEntry)]);
@@ -51,7 +51,11 @@ impl Schema {
             held.insert(name, total);
             if opened.insert((name, total)) {
                 waiting.extend(
-                    types.get(name).into_iter().flat_map(links).map(|link| link.held(total)),
+                    types
+                        .get(name)
+                        .into_iter()
+                        .flat_map(holdings)
+                        .map(|holding| holding.held(total)),
                 );
             }
         }
@@ -64,7 +68,7 @@ impl Schema {
     }
 }
 
-/// How the parts of a type expression are held.
+/// Says how the parts of a type expression are held.
 fn parts(ty: &Type, how: Held) -> impl Iterator<Item = (&Type, Held)> {
     ty.children().enumerate().map(move |(position, part)| match ty {
         Type::Option(_) => (part, how),
@@ -76,33 +80,33 @@ fn parts(ty: &Type, how: Held) -> impl Iterator<Item = (&Type, Held)> {
 
 impl TypeDef {
     /// Whether `other` could take its place with no effect on [`Schema::anonymous_types`].
-    pub fn links_like(&self, other: &Self) -> bool {
-        links(self).eq(links(other))
+    pub fn holds_like(&self, other: &Self) -> bool {
+        holdings(self).eq(holdings(other))
     }
 }
 
 /// A field, or the inside of a newtype. Identities depend on nothing else in a declaration.
 #[derive(PartialEq)]
-struct Link<'a> {
+struct Holding<'a> {
     ty: &'a Type,
     is_wrapped: bool,
     is_key: bool,
     is_split: bool,
 }
 
-/// Lists the links that are a key or that lead to another declaration.
-fn links(def: &TypeDef) -> impl Iterator<Item = Link<'_>> {
+/// Lists the holdings that are a key or that lead to another declaration.
+fn holdings(def: &TypeDef) -> impl Iterator<Item = Holding<'_>> {
     let is_wrapped = matches!(def, TypeDef::Newtype(_));
     let marks = def.fields().map(|field| (field.attributes.key, field.attributes.split));
     let all = def.held_types().zip(marks.chain([(false, false)]));
     all.filter_map(move |(ty, (is_key, is_split))| {
         let mut matters = is_key;
         ty.each_name(&mut |_| matters = true);
-        matters.then_some(Link { ty, is_wrapped, is_key, is_split })
+        matters.then_some(Holding { ty, is_wrapped, is_key, is_split })
     })
 }
 
-impl<'a> Link<'a> {
+impl<'a> Holding<'a> {
     /// Says how its type is held, given how its declaration is.
     fn held(self, how: Held) -> (&'a Type, Held) {
         match self {

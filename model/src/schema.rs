@@ -35,7 +35,7 @@ pub struct Schema {
 }
 
 impl Schema {
-    /// The root's fields, which are the sections of a file.
+    /// Returns the root's fields, which are the sections of a file.
     pub fn sections(&self) -> &[Field] {
         match self.types.get(&self.root) {
             Some(TypeDef::Struct(fields)) => fields,
@@ -63,7 +63,7 @@ pub enum TypeDef {
 }
 
 impl TypeDef {
-    /// The keyword that declares it.
+    /// Returns the keyword that declares it.
     pub fn keyword(&self) -> &'static str {
         match self {
             Self::Struct(_) => "struct",
@@ -73,7 +73,7 @@ impl TypeDef {
         }
     }
 
-    /// A struct's fields, or those of all an enum's variants.
+    /// Returns a struct's fields, or those of all an enum's variants.
     pub fn fields(&self) -> impl Iterator<Item = &Field> {
         let (own, variants): (&[Field], &[Variant]) = match self {
             Self::Struct(fields) => (fields, &[]),
@@ -83,7 +83,7 @@ impl TypeDef {
         own.iter().chain(variants.iter().flat_map(|variant| &variant.fields))
     }
 
-    /// Every type expression in the declaration.
+    /// Returns every type expression in the declaration.
     pub fn held_types(&self) -> impl Iterator<Item = &Type> {
         let inner = match self {
             Self::Newtype(newtype) => Some(&newtype.ty),
@@ -114,12 +114,12 @@ pub struct Field {
 }
 
 impl Field {
-    /// A field with no default and no attributes.
+    /// Makes a field with no default and no attributes.
     pub fn new(id: u32, name: impl Into<String>, ty: Type) -> Self {
         Self { id, name: name.into(), ty, default: None, attributes: Attributes::default() }
     }
 
-    /// Where it stands in a tuple, from 1. `None` for a field with a name.
+    /// Returns where it stands in a tuple, from 1. `None` for a field with a name.
     pub fn position(&self) -> Option<u32> {
         self.name.parse().ok()
     }
@@ -137,13 +137,13 @@ pub struct Enum {
 }
 
 impl Enum {
-    /// The variant with this ID.
+    /// Returns the variant with this ID.
     pub fn variant(&self, id: i32) -> Option<&Variant> {
         let index = self.variants.binary_search_by_key(&id, |variant| variant.id).ok()?;
         self.variants.get(index)
     }
 
-    /// Variant 0 if there is one, else the one with the lowest ID.
+    /// Returns variant 0 if there is one, else the one with the lowest ID.
     pub fn default_variant(&self) -> Option<&Variant> {
         self.variant(0).or(self.variants.first())
     }
@@ -198,7 +198,7 @@ impl Types {
         self.0.remove(name).is_some()
     }
 
-    /// The declaration with this name.
+    /// Returns the declaration with this name.
     pub fn get(&self, name: &str) -> Option<&TypeDef> {
         self.0.get(name).map(Arc::as_ref)
     }
@@ -208,12 +208,12 @@ impl Types {
         self.0.get_mut(name).map(Arc::make_mut)
     }
 
-    /// Every declaration, in the byte order of the names.
+    /// Returns every declaration, in the byte order of the names.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &TypeDef)> {
         self.0.iter().map(|(name, def)| (name.as_ref(), def.as_ref()))
     }
 
-    /// The declarations that `earlier` lacks or has in another form.
+    /// Returns the declarations that `earlier` lacks or has in another form.
     pub fn changed_since<'a>(
         &'a self,
         earlier: &'a Self,
@@ -223,7 +223,7 @@ impl Types {
         })
     }
 
-    /// The named declaration and all that it reaches, through refs too.
+    /// Returns the named declaration and all that it reaches, through refs too.
     #[must_use]
     pub fn reachable_from(&self, name: &str) -> Self {
         let mut reached = BTreeMap::new();
@@ -238,7 +238,7 @@ impl Types {
         Self(reached)
     }
 
-    /// The `@key` field of the named struct.
+    /// Returns the `@key` field of the named struct.
     pub fn key_of(&self, name: &str) -> Option<&Field> {
         match self.get(name)? {
             TypeDef::Struct(fields) => fields.iter().find(|field| field.attributes.key),
@@ -246,7 +246,7 @@ impl Types {
         }
     }
 
-    /// What a newtype or a ref directly wraps, with the attributes that it declares for it.
+    /// Returns what a newtype or a ref directly wraps, with the attributes that it declares for it.
     pub fn wrapped(&self, ty: &Type) -> Option<(&Type, &Attributes)> {
         match ty {
             Type::Ref(name) => self.key_of(name).map(|key| (&key.ty, &key.attributes)),
@@ -258,13 +258,14 @@ impl Types {
         }
     }
 
-    /// What is left once newtypes and refs are unwrapped. On a cycle of them, one of the cycle.
+    /// Returns what is left once newtypes and refs are unwrapped. On a cycle of them, one of the
+    /// cycle.
     pub fn resolve<'a>(&'a self, ty: &'a Type) -> &'a Type {
         let layers = std::iter::successors(Some(ty), |ty| self.wrapped(ty).map(|(inner, _)| inner));
         layers.take(self.0.len() + 2).last().unwrap_or(ty)
     }
 
-    /// The type's [leaf](Type::leaf) with newtypes followed: what a `@range` bounds.
+    /// Returns the type's [leaf](Type::leaf) with newtypes followed: what a `@range` bounds.
     pub fn range_target<'a>(&'a self, ty: &'a Type) -> &'a Type {
         let mut seen = BTreeSet::new();
         let mut leaf = ty.leaf();

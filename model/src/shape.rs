@@ -1,6 +1,6 @@
 //! The hash by which a build script and rustc agree that they saw the same derived type.
 
-/// A hash of a label and its parts, in order. It is never stored, and works in constants.
+/// Returns a hash of a label and its parts, in order. It is never stored, and works in constants.
 pub const fn shape_digest(label: &str, parts: &[u64]) -> u64 {
     let (mut hash, mut at) = (label.len() as u64, 0);
     while at < label.len() {

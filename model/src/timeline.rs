@@ -19,7 +19,7 @@ pub struct Release {
 }
 
 impl Release {
-    /// A version that no known step leads to.
+    /// Makes a version that no known step leads to.
     pub fn first(schema: Schema, fingerprint: Fingerprint) -> Self {
         Self { schema, fingerprint, oldest_reader: 1, step: Step::default(), rules: Vec::new() }
     }
@@ -32,28 +32,29 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    /// `None` unless the releases are numbered 1, 2, 3 and so on, and there is at least one.
+    /// Makes a timeline. `None` unless the releases are numbered 1, 2, 3 and so on, and there is at
+    /// least one.
     pub fn new(releases: Vec<Release>) -> Option<Self> {
         let in_order = releases.iter().zip(1..).all(|(each, number)| each.schema.version == number);
         (in_order && !releases.is_empty()).then_some(Self { releases })
     }
 
-    /// The root's name at version 1, which its files carry for ever.
+    /// Returns the root's name at version 1, which its files carry for ever.
     pub fn identity(&self) -> &str {
         &self.releases[0].schema.root
     }
 
-    /// Every version, oldest first.
+    /// Returns every version, oldest first.
     pub fn releases(&self) -> &[Release] {
         &self.releases
     }
 
-    /// The version with this number.
+    /// Returns the version with this number.
     pub fn get(&self, version: u32) -> Option<&Release> {
         self.releases.get((version as usize).checked_sub(1)?)
     }
 
-    /// The versions after this one, oldest first.
+    /// Returns the versions after this one, oldest first.
     pub fn after(&self, version: u32) -> &[Release] {
         self.releases.get(version as usize..).unwrap_or_default()
     }
@@ -81,12 +82,12 @@ impl Timeline {
         steps.flat_map(|(old, new)| new.step.entangled_sections(&old.schema, &new.schema))
     }
 
-    /// The newest version.
+    /// Returns the newest version.
     pub fn current(&self) -> &Release {
         &self.releases[self.releases.len() - 1]
     }
 
-    /// The form that generated code embeds. Each version holds only what changed. It is never
+    /// Returns the form that generated code embeds. Each version holds only what changed. It is never
     /// stored, so only the same version of this crate reads it.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut out = Output::default();

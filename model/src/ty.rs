@@ -36,12 +36,12 @@ impl Int {
     pub const ALL: [Self; 8] =
         [Self::U8, Self::U16, Self::U32, Self::U64, Self::I8, Self::I16, Self::I32, Self::I64];
 
-    /// The name, which the schema language and Rust share.
+    /// Returns the name, which the schema language and Rust share.
     pub const fn name(self) -> &'static str {
         ["u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64"][self as usize]
     }
 
-    /// The width in bits.
+    /// Returns the width in bits.
     pub const fn bits(self) -> u32 {
         8 << (self as u32 % 4)
     }
@@ -51,12 +51,12 @@ impl Int {
         self as u32 >= 4
     }
 
-    /// The lowest value.
+    /// Returns the lowest value.
     pub const fn lowest(self) -> i128 {
         if self.is_signed() { -(1 << (self.bits() - 1)) } else { 0 }
     }
 
-    /// The highest value.
+    /// Returns the highest value.
     pub const fn highest(self) -> i128 {
         (1 << (self.bits() - self.is_signed() as u32)) - 1
     }
@@ -102,7 +102,7 @@ pub enum Type {
 }
 
 impl Type {
-    /// The type that a built-in name such as `u8` or `vec3` stands for.
+    /// Returns the type that a built-in name such as `u8` or `vec3` stands for.
     pub fn builtin(name: &str) -> Option<Self> {
         let floats = |len| Self::Array(Box::new(Self::F32), len);
         Some(match name {
@@ -121,7 +121,7 @@ impl Type {
         })
     }
 
-    /// The type expressions directly inside this one.
+    /// Returns the type expressions directly inside this one.
     pub fn children(&self) -> impl Iterator<Item = &Type> {
         let (first, rest): (Option<&Type>, &[Type]) = match self {
             Self::Option(item) | Self::List(item) | Self::Set(item) | Self::Array(item, _) => {
@@ -163,7 +163,7 @@ impl Type {
         found
     }
 
-    /// The same expression with every type name passed through `rename`.
+    /// Returns the same expression with every type name passed through `rename`.
     #[must_use]
     pub fn renamed(&self, rename: &impl Fn(&str) -> String) -> Self {
         let inner = |ty: &Type| Box::new(ty.renamed(rename));
@@ -180,8 +180,8 @@ impl Type {
         }
     }
 
-    /// What options, lists, sets, arrays and map values finally hold. `@range` and `@quantize`
-    /// apply to it.
+    /// Returns what options, lists, sets, arrays and map values finally hold. `@range` and
+    /// `@quantize` apply to it.
     pub fn leaf(&self) -> &Type {
         match self {
             Self::Option(item)

@@ -67,7 +67,7 @@ impl ReleaseNotes<'_> {
         }
         for entry in all_members(old.1) {
             let place = Place::new(old.0, entry.member);
-            let owner = members::owner(&place).member;
+            let owner = place.owner().member;
             match members::find(new.1, entry.member) {
                 Some(kept) => self.kept(&place, entry, kept),
                 None if owner == Member::Whole || members::find(new.1, owner).is_some() => {
@@ -82,7 +82,7 @@ impl ReleaseNotes<'_> {
     fn kept(&mut self, place: &Place, old: Entry<'_>, new: Entry<'_>) {
         let (before, after) = (&self.versions.old.types, &self.versions.new.types);
         if old.name != new.name {
-            let path = members::path(before, place);
+            let path = before.path(place);
             self.lines.push(format!("Renamed `{path}` to `{}`.", new.name));
         }
         if let (Some(old), Some(new)) = (old.field, new.field) {
@@ -95,7 +95,7 @@ impl ReleaseNotes<'_> {
     }
 
     fn changed(&mut self, place: &Place, before: &str, after: &str) {
-        let path = members::path(&self.versions.new.types, &self.versions.new_place(place));
+        let path = self.versions.new.types.path(&self.versions.new_place(place));
         let (before, after, effect) = (code(before), code(after), self.effect(place));
         self.lines.push(format!("Changed `{path}` from {before} to {after}{effect}."));
     }
@@ -104,14 +104,14 @@ impl ReleaseNotes<'_> {
         let is_moved = |action: &Action| matches!(action, Action::Move { from, .. } if from.last() == Some(place));
         let effect = self.effect(place);
         if !effect.is_empty() || !self.versions.step.actions.iter().any(is_moved) {
-            let path = members::path(&self.versions.old.types, place);
+            let path = self.versions.old.types.path(place);
             self.lines.push(format!("Removed {} `{path}`{effect}.", members::noun(place.member)));
         }
     }
 
     fn added(&mut self, place: &Place, entry: Entry<'_>) {
         let types = &self.versions.new.types;
-        let (printer, path) = (Printer::new(types), members::path(types, place));
+        let (printer, path) = (Printer::new(types), types.path(place));
         let Some(field) = entry.field else {
             return self.lines.push(format!("Added {} `{path}`.", members::noun(place.member)));
         };
@@ -136,7 +136,7 @@ impl ReleaseNotes<'_> {
             Action::Convert(at) if at == place => Some("; a hook converts old values".into()),
             Action::Clamp(at) if at == place => Some("; old values are clamped".into()),
             Action::Replace { from, to } if from == place => {
-                Some(format!("; it becomes `{}`", members::path(&self.versions.new.types, to)))
+                Some(format!("; it becomes `{}`", self.versions.new.types.path(to)))
             }
             _ => None,
         });

@@ -89,29 +89,12 @@ pub(crate) fn entry<'a>(types: &'a Types, place: &Place) -> Option<Entry<'a>> {
 
 /// Returns the field at a place.
 pub(crate) fn field<'a>(types: &'a Types, place: &Place) -> Option<&'a Field> {
-    entry(types, place)?.field
-}
-
-/// Returns the variant or the type that a member lies in.
-pub(crate) fn owner(place: &Place) -> Place {
-    let member = match place.member {
-        Member::VariantField(variant, _) => Member::Variant(variant),
-        _ => Member::Whole,
-    };
-    Place::new(&place.type_name, member)
-}
-
-/// Spells a place as rules do: `Weapon.Sword.sharpness`.
-pub(crate) fn path(types: &Types, place: &Place) -> String {
-    match entry(types, place) {
-        Some(entry) => format!("{}.{}", path(types, &owner(place)), entry.name),
-        None => place.type_name.clone(),
-    }
+    types.field(&place.type_name, place.member)
 }
 
 /// Spells fields that lead into each other, as in `Player.wallet.gold`.
 pub(crate) fn chain(types: &Types, places: &[Place]) -> String {
-    let first = places.first().map(|place| path(types, place));
+    let first = places.first().map(|place| types.path(place));
     let rest = places.iter().skip(1).filter_map(|place| entry(types, place));
     first.into_iter().chain(rest.map(|entry| entry.name.to_owned())).collect::<Vec<_>>().join(".")
 }

@@ -14,8 +14,8 @@ pub(crate) struct AnonymousTypes(Option<BTreeSet<String>>);
 
 impl AnonymousTypes {
     fn advance(&mut self, differences: &[Difference<'_>]) {
-        let keeps_links = |difference: &Difference<'_>| matches!(difference, Difference::Changed(old, new) if old.0 == new.0 && old.1.links_like(new.1));
-        self.0.take_if(|_| !differences.iter().all(keeps_links));
+        let holds_alike = |difference: &Difference<'_>| matches!(difference, Difference::Changed(old, new) if old.0 == new.0 && old.1.holds_like(new.1));
+        self.0.take_if(|_| !differences.iter().all(holds_alike));
     }
 
     fn contains(&mut self, schema: &Schema, name: &str) -> bool {
@@ -24,15 +24,15 @@ impl AnonymousTypes {
     }
 }
 
-/// Where nothing but a missing `@key` keeps older builds from the new version's saves, a sentence
-/// or two for each such type.
+/// Explains each type whose missing `@key` is all that keeps older builds from the new version's
+/// saves.
 pub fn missing_keys(old: &Schema, new: &Schema, step: &Step) -> Vec<String> {
     let versions = Versions { old, new, step };
     let (fields, anonymous) = (versions.new_fields(&versions.differences()), old.anonymous_types());
     let mut fields = fields.unwrap_or_default();
     fields.dedup_by(|a, b| a.type_name == b.type_name);
     let explain = |field: &Place| {
-        let (name, path) = (&field.type_name, members::path(&new.types, field));
+        let (name, path) = (&field.type_name, new.types.path(field));
         let cure = match (anonymous.get(name.as_str())?, field.member) {
             (Anonymous::InKey, _) => "No `@key` would avoid that, since it can be part of a key".into(),
             (_, Member::VariantField(..)) => {
@@ -62,8 +62,8 @@ impl Versions<'_> {
         keeps
     }
 
-    /// The fields that old types gain. `None` if the step does anything that an older build could
-    /// not keep aside.
+    /// Returns the fields that old types gain. `None` if the step does anything that an older build
+    /// could not keep aside.
     fn new_fields(self, differences: &[Difference<'_>]) -> Option<Vec<Place>> {
         let step = self.step;
         // A build that has no `@oneof` may be too old to know it, and take the descriptor for damaged.
@@ -105,8 +105,8 @@ impl Versions<'_> {
         }
     }
 
-    /// An older build would not keep a ref in step with its target, nor a key that it cannot see
-    /// apart from those that it hands out.
+    /// Whether the field holds no ref and no known key. An older build would not keep a ref in step
+    /// with its target, nor a key that it cannot see apart from those that it hands out.
     fn stands_alone(self, field: &Field) -> bool {
         let types = &self.new.types;
         let held = reach::held_by(types, [&field.ty]);
@@ -134,7 +134,7 @@ fn keeps_all(old: &TypeDef, new: &TypeDef) -> bool {
         })
 }
 
-/// The new members, without the fields of new variants.
+/// Lists the new members, without the fields of new variants.
 pub(crate) fn additions<'a>(old: Named<'a>, new: Named<'a>) -> impl Iterator<Item = Entry<'a>> {
     let was_there = move |member| members::find(old.1, member).is_some();
     all_members(new.1).into_iter().filter(move |entry| match entry.member {

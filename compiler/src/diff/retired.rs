@@ -57,7 +57,7 @@ impl Retired {
         for entry in all_members(def) {
             if kept.is_none_or(|new| members::find(new, entry.member).is_none()) {
                 let place = Place::new(name, entry.member);
-                let path = members::path(&versions.old.types, &place);
+                let path = versions.old.types.path(&place);
                 let may_return_as = kept.is_none().then(|| entry.name.to_owned());
                 let version = versions.old.version;
                 ids.insert(entry.member, RetiredId { version, place, path, may_return_as });

@@ -3,7 +3,7 @@
 use super::{Write, apply};
 use crate::checked::Root;
 use crate::diagnostic::{Edit, FileId, Sources, show_path};
-use crate::emit::stub::{self, Hook};
+use crate::emit::stub::{self, HookStub};
 use crate::evolution::Lineage;
 use crate::evolution::hook_files::{self, StepFile};
 use crate::evolution::step_source::StepSource;
@@ -33,7 +33,7 @@ pub(super) fn missing(
                 }
             }
         }
-        let line = |hook: &Hook| format!("Wrote a stub to fill in: `{}` in {name}", hook.name);
+        let line = |hook: &HookStub| format!("Wrote a stub to fill in: `{}` in {name}", hook.name);
         log.extend(hooks.iter().map(line));
     }
     writes
@@ -43,7 +43,7 @@ fn additions(
     sources: &Sources,
     file: FileId,
     found: &StepSource,
-    hooks: &[Hook],
+    hooks: &[HookStub],
     (root, from): (&Root, u32),
 ) -> Vec<Edit> {
     let Some(brace) = found.impl_end else {

@@ -8,9 +8,8 @@ use quote::{format_ident, quote};
 use savewright_model::{Attributes, Type};
 
 use super::constant::{self, number};
-use super::derive::field::Access;
 
-/// What the methods expect in scope.
+/// Prints the imports that the methods expect in scope.
 pub fn imports() -> TokenStream {
     quote! {
         use ::savewright::__private::{self as sw, PLAIN};
@@ -18,7 +17,7 @@ pub fn imports() -> TokenStream {
 }
 
 /// A field, as its codec sees it.
-pub struct Slot<'a> {
+pub struct CodecField<'a> {
     pub id: u32,
     pub member: TokenStream,
     pub form: TokenStream,
@@ -27,7 +26,21 @@ pub struct Slot<'a> {
     pub attributes: &'a Attributes,
     pub bulk: Bulk,
     /// A derived field's default and range depend on a type that only rustc knows.
-    pub derived: Option<&'a Access>,
+    pub derived: Option<&'a dyn DerivedField>,
+}
+
+/// Prints the parts of a codec for a field of a derived type.
+pub trait DerivedField {
+    /// Prints a constant that says whether the field is stored as a plain number.
+    fn is_number(&self) -> TokenStream;
+    /// Prints the guess of the value's length.
+    fn len_guess(&self, value: &TokenStream) -> TokenStream;
+    /// Prints the statement that writes the value.
+    fn write(&self, value: &TokenStream) -> TokenStream;
+    /// Prints `member: value`, with a value that is read from the input.
+    fn read(&self) -> TokenStream;
+    /// Prints the statements that check the value's constraints, if it has any.
+    fn audit(&self, value: &TokenStream) -> TokenStream;
 }
 
 /// What a field's type says of its size. It changes the speed, and never the bytes.
@@ -52,12 +65,12 @@ impl Bulk {
 pub struct Case<'a> {
     pub id: i32,
     pub name: Ident,
-    pub slots: Vec<Slot<'a>>,
+    pub codec_fields: Vec<CodecField<'a>>,
     /// `member: value,` for each field that is not stored.
     pub skipped: TokenStream,
 }
 
-impl Slot<'_> {
+impl CodecField<'_> {
     fn write(&self, value: &TokenStream) -> TokenStream {
         if let Some(derived) = self.derived {
             return derived.write(value);
@@ -114,13 +127,13 @@ impl Slot<'_> {
 
 impl Case<'_> {
     fn pattern(&self) -> TokenStream {
-        let (name, members) = (&self.name, self.slots.iter().map(|slot| &slot.member));
-        let bindings = self.slots.iter().map(Slot::binding);
+        let (name, members) = (&self.name, self.codec_fields.iter().map(|field| &field.member));
+        let bindings = self.codec_fields.iter().map(CodecField::binding);
         quote!(Self::#name { #(#members: #bindings,)* .. })
     }
 }
 
-/// For the checks of a message's fields, if it has any.
+/// Prints the method that checks a message's fields, if they have any checks.
 pub fn audit_method(checks: TokenStream) -> Option<TokenStream> {
     (!checks.is_empty())
         .then(|| quote!(#[inline] fn audit(&self, audit: &mut sw::Audit) { #checks }))
@@ -134,8 +147,8 @@ fn reader_inlining(is_tiny: bool) -> TokenStream {
     }
 }
 
-fn is_tiny(slots: &[Slot<'_>]) -> bool {
-    slots.len() <= 4 && slots.iter().all(|slot| slot.bulk == Bulk::Number)
+fn is_tiny(codec_fields: &[CodecField<'_>]) -> bool {
+    codec_fields.len() <= 4 && codec_fields.iter().all(|field| field.bulk == Bulk::Number)
 }
 
 fn body_methods(write: TokenStream, read: TokenStream, is_tiny: bool) -> TokenStream {
@@ -149,58 +162,67 @@ fn body_methods(write: TokenStream, read: TokenStream, is_tiny: bool) -> TokenSt
     }
 }
 
-/// For a struct. `slots` are in ID order.
-pub fn struct_methods(slots: &[Slot<'_>], skipped: &TokenStream) -> TokenStream {
-    let write = slots.iter().map(|slot| slot.write(&slot.of_self()));
-    let read = slots.iter().map(Slot::read);
+/// Prints the methods for a struct. `codec_fields` are in ID order.
+pub fn struct_methods(codec_fields: &[CodecField<'_>], skipped: &TokenStream) -> TokenStream {
+    let write = codec_fields.iter().map(|field| field.write(&field.of_self()));
+    let read = codec_fields.iter().map(CodecField::read);
     let body = body_methods(
         quote!(#(#write)*),
         quote!(Some(Self { #(#read,)* #skipped })),
-        is_tiny(slots),
+        is_tiny(codec_fields),
     );
-    let (size, audit) =
-        (flat_item(slots).unwrap_or_else(|| guess_method(slots)), struct_audit(slots));
+    let (size, audit) = (
+        flat_item(codec_fields).unwrap_or_else(|| guess_method(codec_fields)),
+        struct_audit(codec_fields),
+    );
     quote!(const IS_STRUCT: bool = true; #body #size #audit)
 }
 
-/// For a struct of a past version. A game hardly ever writes one, so it does not guess its length.
-pub fn frozen_struct_methods(slots: &[Slot<'_>]) -> TokenStream {
-    let rows = slots.iter().map(|Slot { id, member, form, default, .. }| {
+/// Prints the methods for a struct of a past version. A game hardly ever writes one, so it does not
+/// guess its length.
+pub fn frozen_struct_methods(codec_fields: &[CodecField<'_>]) -> TokenStream {
+    let rows = codec_fields.iter().map(|CodecField { id, member, form, default, .. }| {
         let (id, default) = (number(*id), default.iter());
         quote!(#id #member: #form #(=> #default)*;)
     });
-    let (inline, flat, audit) =
-        (reader_inlining(is_tiny(slots)), flat_item(slots), struct_audit(slots));
+    let (inline, flat, audit) = (
+        reader_inlining(is_tiny(codec_fields)),
+        flat_item(codec_fields),
+        struct_audit(codec_fields),
+    );
     quote!(const IS_STRUCT: bool = true; sw::frozen_methods! { #inline #(#rows)* } #flat #audit)
 }
 
-fn struct_audit(slots: &[Slot<'_>]) -> Option<TokenStream> {
+fn struct_audit(codec_fields: &[CodecField<'_>]) -> Option<TokenStream> {
     let mut oneofs = BTreeMap::<_, Vec<_>>::new();
-    for (group, slot) in
-        slots.iter().filter_map(|slot| Some((slot.attributes.oneof.as_ref()?, slot)))
+    for (group, field) in
+        codec_fields.iter().filter_map(|field| Some((field.attributes.oneof.as_ref()?, field)))
     {
-        oneofs.entry(group).or_default().push(&slot.member);
+        oneofs.entry(group).or_default().push(&field.member);
     }
     let oneofs = oneofs
         .values()
         .map(|members| quote!(audit.expect(#(usize::from(self.#members.is_some()))+* < 2);));
-    audit_method(slots.iter().map(|slot| slot.audit(&slot.of_self())).chain(oneofs).collect())
+    audit_method(
+        codec_fields.iter().map(|field| field.audit(&field.of_self())).chain(oneofs).collect(),
+    )
 }
 
 /// The runtime gives a flat struct one byte for its length, and a field takes up to 15.
 const MAX_FLAT_FIELDS: usize = 127 / 15;
 
-fn flat_item(slots: &[Slot<'_>]) -> Option<TokenStream> {
+fn flat_item(codec_fields: &[CodecField<'_>]) -> Option<TokenStream> {
     // Only rustc knows whether a derived field's `u32` is the number.
-    let proofs = slots.iter().filter_map(|slot| slot.derived.map(Access::is_number));
-    (slots.len() <= MAX_FLAT_FIELDS && slots.iter().all(|slot| slot.bulk == Bulk::Number))
-        .then(|| quote!(const IS_FLAT: bool = #(#proofs &&)* true;))
+    let proofs = codec_fields.iter().filter_map(|field| field.derived.map(DerivedField::is_number));
+    (codec_fields.len() <= MAX_FLAT_FIELDS
+        && codec_fields.iter().all(|field| field.bulk == Bulk::Number))
+    .then(|| quote!(const IS_FLAT: bool = #(#proofs &&)* true;))
 }
 
-fn guess_method(slots: &[Slot<'_>]) -> TokenStream {
-    let of = |bulk| slots.iter().filter(move |slot| slot.bulk == bulk);
+fn guess_method(codec_fields: &[CodecField<'_>]) -> TokenStream {
+    let of = |bulk| codec_fields.iter().filter(move |field| field.bulk == bulk);
     let (numbers, others) =
-        (number(of(Bulk::Number).count() as u64), of(Bulk::Other).map(Slot::len_guess));
+        (number(of(Bulk::Number).count() as u64), of(Bulk::Other).map(CodecField::len_guess));
     quote! {
         #[inline]
         fn len_guess(&self, effort: sw::Effort) -> usize {
@@ -209,8 +231,8 @@ fn guess_method(slots: &[Slot<'_>]) -> TokenStream {
     }
 }
 
-/// The items of a `Keyed` impl.
-pub fn keyed_items(key: &Slot<'_>, ty: &TokenStream) -> TokenStream {
+/// Prints the items of a `Keyed` impl.
+pub fn keyed_items(key: &CodecField<'_>, ty: &TokenStream) -> TokenStream {
     let (form, value) = (&key.form, key.of_self());
     quote! {
         type Key = #ty;
@@ -221,7 +243,7 @@ pub fn keyed_items(key: &Slot<'_>, ty: &TokenStream) -> TokenStream {
     }
 }
 
-/// For an enum: the methods, and the impl for `ty` that they may rely on.
+/// Prints the methods for an enum, and the impl for `ty` that they may rely on.
 pub fn enum_methods(
     ty: &TokenStream,
     cases: &[Case<'_>],
@@ -231,7 +253,7 @@ pub fn enum_methods(
     if as_int {
         let items = int_enum_items(cases, other);
         (quote!(sw::varint_methods!();), quote!(impl sw::Varint for #ty { #items }))
-    } else if other.is_none() && cases.iter().all(|case| case.slots.is_empty()) {
+    } else if other.is_none() && cases.iter().all(|case| case.codec_fields.is_empty()) {
         let items = unit_enum_items(cases);
         (quote!(sw::unit_methods!();), quote!(impl sw::Unit for #ty { #items }))
     } else {
@@ -257,16 +279,17 @@ fn unit_enum_items(cases: &[Case<'_>]) -> TokenStream {
 fn message_enum_methods(cases: &[Case<'_>], other: Option<&Ident>) -> TokenStream {
     let ids: Vec<_> = cases.iter().map(|case| number(case.id)).collect();
     let patterns: Vec<_> = cases.iter().map(Case::pattern).collect();
-    let each = |code: fn(&Slot<'_>, &TokenStream) -> TokenStream| -> Vec<TokenStream> {
-        let of =
-            |case: &Case<'_>| case.slots.iter().map(|slot| code(slot, &slot.binding())).collect();
+    let each = |code: fn(&CodecField<'_>, &TokenStream) -> TokenStream| -> Vec<TokenStream> {
+        let of = |case: &Case<'_>| {
+            case.codec_fields.iter().map(|field| code(field, &field.binding())).collect()
+        };
         cases.iter().map(of).collect()
     };
     let (writes, checks) =
-        (each(|slot, value| slot.write(value)), each(|slot, value| slot.audit(value)));
-    let reads = cases.iter().map(|Case { name, slots, skipped, .. }| {
-        let fields = slots.iter().map(Slot::read);
-        quote!(Self::#name { #(#fields,)* #skipped })
+        (each(|field, value| field.write(value)), each(|field, value| field.audit(value)));
+    let reads = cases.iter().map(|Case { name, codec_fields, skipped, .. }| {
+        let reads = codec_fields.iter().map(CodecField::read);
+        quote!(Self::#name { #(#reads,)* #skipped })
     });
     let (write_other, read_other) = match other {
         Some(other) => (
@@ -325,10 +348,14 @@ fn int_enum_items(cases: &[Case<'_>], other: Option<&Ident>) -> TokenStream {
     }
 }
 
-/// For a newtype of `inner`.
-pub fn newtype_methods(slot: &Slot<'_>, inner: &TokenStream, skipped: &TokenStream) -> TokenStream {
-    let (form, member) = (&slot.form, &slot.member);
-    let audit = audit_method(slot.audit(&slot.of_self()));
+/// Prints the methods for a newtype of `inner`.
+pub fn newtype_methods(
+    field: &CodecField<'_>,
+    inner: &TokenStream,
+    skipped: &TokenStream,
+) -> TokenStream {
+    let (form, member) = (&field.form, &field.member);
+    let audit = audit_method(field.audit(&field.of_self()));
     quote! {
         sw::forward_methods! {
             inner: #inner,

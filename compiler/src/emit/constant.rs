@@ -49,7 +49,7 @@ pub fn quantize(quantize: Option<Quantize>) -> TokenStream {
     quote!(Some(&sw::Quantize { min: #min, max: #max, inclusive: #inclusive, bits: #bits }))
 }
 
-/// The `Form` of a field or a newtype.
+/// Prints the `Form` of a field or a newtype.
 pub fn form(ty: &Type, attributes: &Attributes) -> TokenStream {
     let (mut u8_lists, mut position) = (Some(0u32), 0);
     ty.walk(&mut |ty| match ty {
@@ -78,7 +78,7 @@ pub fn form(ty: &Type, attributes: &Attributes) -> TokenStream {
 }
 
 impl Namespace<'_> {
-    /// A field's default, with its box.
+    /// Prints a field's default, with its box.
     pub fn field_default(&self, owner: &str, variant: Option<i32>, field: &Field) -> TokenStream {
         let member = Member::field(variant, field.id);
         match (&field.default, &field.ty) {
@@ -87,14 +87,14 @@ impl Namespace<'_> {
         }
     }
 
-    /// `member: default` for each field.
+    /// Prints `member: default` for each field.
     pub fn defaults(&self, owner: &str, variant: Option<i32>, fields: &[Field]) -> TokenStream {
         let members = fields.iter().map(names::member);
         let values = fields.iter().map(|field| self.field_default(owner, variant, field));
         quote!(#(#members: #values),*)
     }
 
-    /// The declared default, or else the type's own.
+    /// Prints the declared default, or else the type's own.
     pub fn default(&self, ty: &Type, declared: &Option<Literal>) -> TokenStream {
         match (declared, ty) {
             (Some(literal), _) => self.literal(ty, literal),
@@ -115,7 +115,7 @@ impl Namespace<'_> {
         }
     }
 
-    /// A value of `ty`.
+    /// Prints a value of `ty`.
     pub fn literal(&self, ty: &Type, literal: &Literal) -> TokenStream {
         let inner = match ty {
             Type::Option(item) => Some(&**item),
@@ -164,7 +164,7 @@ impl Namespace<'_> {
         }
     }
 
-    /// The variant with this ID, and its fields' defaults.
+    /// Prints the variant with this ID, and its fields' defaults.
     pub fn variant(&self, name: &str, id: i32) -> TokenStream {
         let variant = match self.def(name) {
             TypeDef::Enum(def) => def.variant(id),

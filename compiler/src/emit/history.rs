@@ -7,10 +7,10 @@ use savewright_model::{Member, Schema};
 use super::constant::{self, number};
 use super::namespace::Namespace;
 use super::route::Route;
-use super::versions::{Today, Versions};
+use super::versions::{Today, VersionTypes};
 use super::{allow_lints, codec, definition, impls, names, split, step};
 
-pub fn module(roots: &[Versions<'_>], today: &Today<'_>) -> TokenStream {
+pub fn module(roots: &[VersionTypes<'_>], today: &Today<'_>) -> TokenStream {
     let modules = roots.iter().map(|versions| root_module(versions, today));
     let shortcut = match roots {
         [only] => {
@@ -26,12 +26,12 @@ pub fn module(roots: &[Versions<'_>], today: &Today<'_>) -> TokenStream {
     }
 }
 
-/// Today's types, from a version's module or a step's.
+/// Prints the path to today's types, from a version's module or a step's.
 fn path_to_today() -> TokenStream {
     quote!(super::super::super::__types)
 }
 
-fn root_module(versions: &Versions<'_>, today: &Today<'_>) -> TokenStream {
+fn root_module(versions: &VersionTypes<'_>, today: &Today<'_>) -> TokenStream {
     let timeline = &versions.root.timeline;
     let name = names::root_module(timeline.identity());
     let docs = format!(" The versions of `{}`.", timeline.current().schema.root);
@@ -51,7 +51,7 @@ fn root_module(versions: &Versions<'_>, today: &Today<'_>) -> TokenStream {
     }
 }
 
-fn version_module(versions: &Versions<'_>, schema: &Schema, today: &Today<'_>) -> TokenStream {
+fn version_module(versions: &VersionTypes<'_>, schema: &Schema, today: &Today<'_>) -> TokenStream {
     let (version, namespace) = (schema.version, Namespace::frozen(&schema.types));
     let is_today =
         |name: &&str| versions.is_live(name, version) && !today.with_rust_attributes.contains(name);
@@ -78,7 +78,7 @@ fn version_module(versions: &Versions<'_>, schema: &Schema, today: &Today<'_>) -
     }
 }
 
-fn root_impls(versions: &Versions<'_>, today: &Today<'_>, route: &Route) -> TokenStream {
+fn root_impls(versions: &VersionTypes<'_>, today: &Today<'_>, route: &Route) -> TokenStream {
     let timeline = &versions.root.timeline;
     let schema = &timeline.current().schema;
     let frozen = |schema: &Schema| {
@@ -130,7 +130,7 @@ fn root_impls(versions: &Versions<'_>, today: &Today<'_>, route: &Route) -> Toke
     }
 }
 
-/// The type of the `@summary` section, and the expression that takes it out of `self`.
+/// Prints the type of the `@summary` section, and the expression that takes it out of `self`.
 fn summary(namespace: &Namespace<'_>, schema: &Schema) -> (TokenStream, TokenStream) {
     let Some(field) = schema.sections().iter().find(|field| field.attributes.summary) else {
         return (quote!(()), quote!());

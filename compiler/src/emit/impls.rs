@@ -4,12 +4,12 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use savewright_model::{Enum, Field, TypeDef};
 
-use super::codec::{self, Bulk, Case, Slot};
+use super::codec::{self, Bulk, Case, CodecField};
 use super::constant::{self, number};
 use super::names;
 use super::namespace::Namespace;
 
-/// A child module with the impls of these types. `history` is the path, from there, of the
+/// Prints a child module with the impls of these types. `history` is the path, from there, of the
 /// `History` whose `version` declares them.
 pub fn module(
     namespace: &Namespace<'_>,
@@ -53,15 +53,17 @@ fn parts(namespace: &Namespace<'_>, name: &str) -> Parts {
     let ty = namespace.named(name);
     match namespace.def(name) {
         TypeDef::Struct(fields) => {
-            let slots = slots(namespace, name, None, fields);
-            let key = fields.iter().zip(&slots).filter(|(field, _)| field.attributes.key);
-            let keyed = key.map(|(field, slot)| codec::keyed_items(slot, &namespace.ty(&field.ty)));
+            let codec_fields = codec_fields(namespace, name, None, fields);
+            let key = fields.iter().zip(&codec_fields).filter(|(field, _)| field.attributes.key);
+            let keyed = key.map(|(field, codec_field)| {
+                codec::keyed_items(codec_field, &namespace.ty(&field.ty))
+            });
             let defaults = namespace.defaults(name, None, fields);
             Parts {
                 default: quote!(Self { #defaults }),
                 methods: match namespace.is_frozen() {
-                    true => codec::frozen_struct_methods(&slots),
-                    false => codec::struct_methods(&slots, &quote!()),
+                    true => codec::frozen_struct_methods(&codec_fields),
+                    false => codec::struct_methods(&codec_fields, &quote!()),
                 },
                 more: quote!(#(impl ::savewright::Keyed for #ty { #keyed })*),
             }
@@ -79,7 +81,7 @@ fn parts(namespace: &Namespace<'_>, name: &str) -> Parts {
         TypeDef::Newtype(newtype) => {
             let (attributes, form) =
                 (&newtype.attributes, constant::form(&newtype.ty, &newtype.attributes));
-            let slot = Slot {
+            let codec_field = CodecField {
                 id: 1,
                 member: quote!(0),
                 form,
@@ -91,7 +93,11 @@ fn parts(namespace: &Namespace<'_>, name: &str) -> Parts {
             let default = namespace.default(&newtype.ty, &None);
             Parts {
                 default: quote!(Self(#default)),
-                methods: codec::newtype_methods(&slot, &namespace.ty(&newtype.ty), &quote!()),
+                methods: codec::newtype_methods(
+                    &codec_field,
+                    &namespace.ty(&newtype.ty),
+                    &quote!(),
+                ),
                 more: quote!(),
             }
         }
@@ -102,7 +108,7 @@ fn enum_parts(namespace: &Namespace<'_>, name: &str, def: &Enum) -> Parts {
     let cases = def.variants.iter().map(|variant| Case {
         id: variant.id,
         name: names::ident(&variant.name),
-        slots: slots(namespace, name, Some(variant.id), &variant.fields),
+        codec_fields: codec_fields(namespace, name, Some(variant.id), &variant.fields),
         skipped: quote!(),
     });
     let (cases, other): (Vec<_>, _) = (cases.collect(), def.other.as_deref().map(names::ident));
@@ -112,13 +118,13 @@ fn enum_parts(namespace: &Namespace<'_>, name: &str, def: &Enum) -> Parts {
     Parts { default, methods, more }
 }
 
-pub fn slots<'a>(
+pub fn codec_fields<'a>(
     namespace: &Namespace<'_>,
     owner: &str,
     variant: Option<i32>,
     fields: &'a [Field],
-) -> Vec<Slot<'a>> {
-    let slot = |field: &'a Field| Slot {
+) -> Vec<CodecField<'a>> {
+    let codec_field = |field: &'a Field| CodecField {
         id: field.id,
         member: names::member(field),
         form: constant::form(&field.ty, &field.attributes),
@@ -127,5 +133,5 @@ pub fn slots<'a>(
         bulk: Bulk::of(&field.ty),
         derived: None,
     };
-    fields.iter().map(slot).collect()
+    fields.iter().map(codec_field).collect()
 }

@@ -32,7 +32,7 @@ use quote::quote;
 use savewright_model::{Fingerprint, Release, Schema, Timeline};
 
 use self::namespace::Namespace;
-use self::versions::{Today, Versions};
+use self::versions::{Today, VersionTypes};
 use crate::checked::Checked;
 
 /// What a build script can ask for.
@@ -42,9 +42,9 @@ pub struct Options {
     pub serde: bool,
 }
 
-/// The source that `include_schema!()` includes.
+/// Returns the source that `include_schema!()` includes.
 pub fn generate(checked: &Checked, options: &Options) -> String {
-    let versions: Vec<_> = checked.roots.iter().map(Versions::of).collect();
+    let versions: Vec<_> = checked.roots.iter().map(VersionTypes::of).collect();
     let today = Today::of(checked, &versions, options);
     let (types, history) = (today_module(checked, &today), history::module(&versions, &today));
     let version = env!("CARGO_PKG_VERSION");

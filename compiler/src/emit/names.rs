@@ -34,7 +34,7 @@ const TAKEN_FROM_FLAGS: &[&str] = &[
     "set",
 ];
 
-/// A field, a variant or a method.
+/// Spells the name of a field, a variant or a method.
 pub fn ident(name: &str) -> Ident {
     if KEYWORDS.contains(&name) {
         Ident::new_raw(name, Span::call_site())
@@ -56,7 +56,7 @@ pub fn flag(name: &str) -> Ident {
     avoiding(TAKEN_FROM_FLAGS, name)
 }
 
-/// What names the field in `value.member` and in `Type { member: … }`.
+/// Returns what names the field in `value.member` and in `Type { member: … }`.
 pub fn member(field: &Field) -> TokenStream {
     match field.position() {
         Some(position) => syn::Index::from(position as usize - 1).into_token_stream(),
@@ -64,7 +64,7 @@ pub fn member(field: &Field) -> TokenStream {
     }
 }
 
-/// Lower snake case that is not empty and does not start with a digit.
+/// Spells a name in lower snake case that is not empty and does not start with a digit.
 pub fn snake(name: &str) -> String {
     let snake = name.to_snake_case();
     if snake.starts_with(char::is_alphabetic) { snake } else { format!("_{snake}") }
@@ -74,7 +74,7 @@ pub fn version(number: u32) -> Ident {
     format_ident!("v{number}")
 }
 
-/// A root's module in `history`, where the versions of a lone root stand too.
+/// Names a root's module in `history`, where the versions of a lone root stand too.
 pub fn root_module(identity: &str) -> Ident {
     let name = snake(identity);
     let is_version = name.strip_prefix('v').is_some_and(|rest| rest.parse::<u32>().is_ok());

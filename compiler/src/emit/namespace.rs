@@ -32,7 +32,7 @@ impl<'a> Namespace<'a> {
         self.notes.is_none()
     }
 
-    /// The same types from outside, where `module` is the path to them.
+    /// Returns the same types as seen from outside, where `module` is the path to them.
     pub fn at(&self, module: impl quote::ToTokens) -> Self {
         Self { prefix: quote!(#module::), ..self.clone() }
     }
@@ -79,7 +79,7 @@ impl<'a> Namespace<'a> {
         }
     }
 
-    /// The type of a field of `owner`, with its box.
+    /// Prints the type of a field of `owner`, with its box.
     pub fn field_type(&self, owner: &str, member: Member, ty: &Type) -> TokenStream {
         match (self.is_boxed(owner, member, ty), ty) {
             (false, _) => self.ty(ty),
@@ -94,7 +94,7 @@ impl<'a> Namespace<'a> {
         }
     }
 
-    /// A field's value, from one of its type without the box.
+    /// Prints a field's value, from one of its type without the box.
     pub fn boxed(&self, owner: &str, member: Member, ty: &Type, value: TokenStream) -> TokenStream {
         match (self.is_boxed(owner, member, ty), ty) {
             (false, _) => value,

@@ -6,7 +6,7 @@ use savewright_model::Release;
 use savewright_model::program::Stretch;
 
 use super::constant::number;
-use super::versions::Versions;
+use super::versions::VersionTypes;
 use super::{names, step};
 
 /// The code that a root's history has for its steps.
@@ -19,7 +19,7 @@ pub struct Route {
 }
 
 impl Route {
-    pub fn of(versions: &Versions<'_>) -> Self {
+    pub fn of(versions: &VersionTypes<'_>) -> Self {
         let timeline = &versions.root.timeline;
         let mut modules: TokenStream =
             timeline.steps().map(|(from, to)| step::module(versions, from, to)).collect();

@@ -30,7 +30,7 @@ pub fn constants(namespace: &Namespace<'_>, schema: &Schema) -> TokenStream {
     constants.collect()
 }
 
-/// `value` takes the map out of `root`.
+/// Prints the constant of one section. `value` takes the map out of `root`.
 pub fn constant(section: &str, id: u32, map: TokenStream, value: TokenStream) -> TokenStream {
     let (name, id) = (names::ident(&section.to_uppercase()), number(id));
     let docs = format!(" Names the section `{section}`, for `Slot::fetch`.");
@@ -40,7 +40,8 @@ pub fn constant(section: &str, id: u32, map: TokenStream, value: TokenStream) ->
     }
 }
 
-/// The last version whose step has hooks, or 0. A later save can be migrated an entry at a time.
+/// Returns the last version whose step has hooks, or 0. A later save can be migrated an entry at a
+/// time.
 pub fn last_hooks(root: &Root) -> u32 {
     root.hook_files.keys().max().copied().unwrap_or(0)
 }

@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use savewright_model::program::{self, Signature};
+use savewright_model::program::{self, HookSignature};
 use savewright_model::{Release, Schema, Type};
 
 use super::namespace::Namespace;
@@ -12,7 +12,7 @@ use crate::checked::Root;
 
 /// A method that a step's file must have.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Hook {
+pub struct HookStub {
     /// As Rust spells it.
     pub name: String,
     /// The rules that ask for it, such as `custom Player.name`, with commas between them.
@@ -22,18 +22,20 @@ pub struct Hook {
 }
 
 /// Lists the hooks of the step that starts at version `from`.
-pub fn hooks(root: &Root, from: u32) -> Vec<Hook> {
+pub fn hooks(root: &Root, from: u32) -> Vec<HookStub> {
     let (Release { schema: old, .. }, Release { schema: new, step, .. }) = ends(root, from);
     let hook = |(name, hook): (syn::Ident, &program::Hook<'_>)| {
         let signature =
             hooks::signature(&name, hook, &|ty| short_type(old, ty), &|ty| short_type(new, ty));
         let how = match &hook.signature {
-            Signature::Convert { .. } => "the old value in, the new one out.",
-            Signature::Variant(_) => "return what the variant becomes, or `None` to remove it.",
-            Signature::Adjust(removed) if removed.is_empty() => {
+            HookSignature::Convert { .. } => "the old value in, the new one out.",
+            HookSignature::Variant(_) => "return what the variant becomes, or `None` to remove it.",
+            HookSignature::Adjust(removed) if removed.is_empty() => {
                 "`new` is filled already; adjust it."
             }
-            Signature::Adjust(_) => "each removed field is a parameter; `new` is filled already.",
+            HookSignature::Adjust(_) => {
+                "each removed field is a parameter; `new` is filled already."
+            }
         };
         let docs = format!(" `{}`: {how}", hook.rules.join("`, `"));
         let todo = format!("write the hook for `{}`", hook.rules.join("`, `"));
@@ -41,7 +43,7 @@ pub fn hooks(root: &Root, from: u32) -> Vec<Hook> {
             pretty(quote!(impl Step { #[doc = #docs] #signature { compile_error!(#todo) } }));
         let method = code.lines().skip(1).take_while(|line| *line != "}");
         let stub = method.flat_map(|line| [line, "\n"]).collect();
-        Hook { name: name.to_string(), rule: hook.rules.join(", "), stub }
+        HookStub { name: name.to_string(), rule: hook.rules.join(", "), stub }
     };
     hooks::methods(&step.hooks(&old.types, &new.types)).into_iter().map(hook).collect()
 }

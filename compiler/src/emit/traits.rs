@@ -44,7 +44,7 @@ fn keep_those_of(types: &Types, ty: &Type, traits: &mut Traits) {
     });
 }
 
-/// What `@derive` asks of each type, directly or through one that holds it.
+/// Returns what `@derive` asks of each type, directly or through one that holds it.
 pub fn asked<'a>(
     types: &'a Types,
     requests: impl Iterator<Item = (&'a str, &'a [Derive])>,

@@ -15,7 +15,7 @@ use crate::checked::{Checked, Root};
 use crate::notes::Derive;
 
 /// The Rust types of one root.
-pub struct Versions<'a> {
+pub struct VersionTypes<'a> {
     pub root: &'a Root,
     /// The types that each version brings.
     brought: BTreeMap<u32, BTreeSet<&'a str>>,
@@ -25,7 +25,7 @@ pub struct Versions<'a> {
     keys: BTreeSet<(&'a str, u32)>,
 }
 
-impl<'a> Versions<'a> {
+impl<'a> VersionTypes<'a> {
     pub fn of(root: &'a Root) -> Self {
         let (mut brought, mut live, mut keys) = (BTreeMap::new(), BTreeMap::new(), BTreeSet::new());
         let mut earlier = None;
@@ -79,7 +79,7 @@ pub struct Today<'a> {
 }
 
 impl<'a> Today<'a> {
-    pub fn of(checked: &'a Checked, roots: &[Versions<'a>], options: &Options) -> Self {
+    pub fn of(checked: &'a Checked, roots: &[VersionTypes<'a>], options: &Options) -> Self {
         let types = &checked.types;
         let mut keys = types.used_as_keys();
         for versions in roots {

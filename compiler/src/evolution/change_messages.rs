@@ -38,8 +38,8 @@ pub(super) fn error(
     validated: &Validated,
 ) -> Diagnostic {
     let released = &history.last().release.schema;
-    let old = members::path(&released.types, &change.old);
-    let new = members::path(&draft.types, &change.new);
+    let old = released.types.path(&change.old);
+    let new = draft.types.path(&change.new);
     let syntax = validated.spans.get(&change.new).map_or(lineage.declared.syntax, |at| at.syntax);
     let noun = members::noun(change.old.member);
     let report = Report { change, lineage, history, validated, draft, syntax, old, new, noun };
@@ -84,7 +84,7 @@ impl Report<'_> {
         let [before, after] = [old, new].map(|at| members::id(at.member).unwrap_or_default());
         let at_old_id = Place::new(&new.type_name, old.member);
         let rival = members::entry(&self.draft.types, &at_old_id);
-        let harm = match rival.map(|_| members::path(&self.draft.types, &at_old_id)) {
+        let harm = match rival.map(|_| self.draft.types.path(&at_old_id)) {
             Some(other) => format!("a saved `{path}` would load as `{other}`"),
             None => "players would lose this value".into(),
         };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Lineage;
 use super::step_source::{self, StepSource};
 use crate::diagnostic::{Code, Diagnostic, Span, show_path};
-use crate::emit::stub::{self, Hook};
+use crate::emit::stub::{self, HookStub};
 use crate::history;
 use crate::project::{MIGRATIONS, Project};
 
@@ -119,8 +119,8 @@ fn missing(lineage: &Lineage, from: u32, fault: &str) -> Diagnostic {
 }
 
 /// Says what is wrong with a hook's method, and how to mend it.
-fn fault(hook: &Hook, found: &StepSource, path: &str, mend: &str) -> Option<(String, String)> {
-    let Hook { name, rule, stub } = hook;
+fn fault(hook: &HookStub, found: &StepSource, path: &str, mend: &str) -> Option<(String, String)> {
+    let HookStub { name, rule, stub } = hook;
     let Some(count) = found.methods.get(name) else {
         return Some((format!("{path} has no `fn {name}` for `{rule}`"), mend.into()));
     };

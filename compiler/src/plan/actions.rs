@@ -113,7 +113,7 @@ impl<'a> Planner<'a> {
         let mut choices = subject::siblings(&new.types, &at);
         choices.retain(|entry| members::are_siblings(entry.member, place.member));
         let name = self.sibling_name(&at, target)?;
-        let chosen = subject::choose(new, &members::owner(&at), &choices, name)?;
+        let chosen = subject::choose(new, &at.owner(), &choices, name)?;
         if !chosen.fields.is_empty() {
             let message = format!("`{name}` has fields, and `replace` has no values for them");
             let help = instead(rule, "build it in a hook:", format!("convert {path}"));

@@ -18,13 +18,12 @@ impl Planner<'_> {
         let Some(field) = members::field(types, &place) else {
             return refuse(rule.span, format!("`{path}` is not a field"), "name a new field");
         };
-        let (old_types, owner) = (&self.versions.old.types, members::owner(&old));
+        let (old_types, owner) = (&self.versions.old.types, old.owner());
         let hook = instead(rule, "set it in a hook:", format!("custom {}", old.type_name));
         if old_types.get(&old.type_name).is_none()
             || owner.member != Member::Whole && members::entry(old_types, &owner).is_none()
         {
-            let message =
-                format!("no old save holds a `{}`", self.new_path(&members::owner(&place)));
+            let message = format!("no old save holds a `{}`", self.new_path(&place.owner()));
             let help = "give the field a default, or set it in a `custom` hook of what holds it";
             return refuse(rule.span, message, help);
         }

@@ -147,11 +147,11 @@ impl<'a> Planner<'a> {
     }
 
     fn old_path(&self, place: &Place) -> String {
-        members::path(&self.versions.old.types, place)
+        self.versions.old.types.path(place)
     }
 
     fn new_path(&self, new_place: &Place) -> String {
-        members::path(&self.versions.new.types, new_place)
+        self.versions.new.types.path(new_place)
     }
 }
 

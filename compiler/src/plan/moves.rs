@@ -103,7 +103,7 @@ impl<'a> Planner<'a> {
     }
 
     fn destination(&self, rule: &Rule, first: &Place, target: &Path) -> Verdict<Vec<Place>> {
-        let (new, start) = (self.versions.new, members::owner(&self.versions.new_place(first)));
+        let (new, start) = (self.versions.new, self.versions.new_place(first).owner());
         let written = &target.segments[0].value;
         let elsewhere = || {
             let message =
@@ -116,7 +116,7 @@ impl<'a> Planner<'a> {
             return elsewhere();
         }
         let (head, rest) = subject::resolve_start(new, &start.type_name, target)?;
-        if members::field(&new.types, &head).is_none() || members::owner(&head) != start {
+        if members::field(&new.types, &head).is_none() || head.owner() != start {
             return elsewhere();
         }
         let to = subject::resolve_chain(new, head, rest, true)?;

@@ -101,7 +101,7 @@ impl<'a> Planner<'a> {
         let at = self.versions.new_place(place);
         let name = self.sibling_name(&at, target)?;
         let choices = subject::siblings(&new.types, &at);
-        let chosen = subject::choose(new, &members::owner(&at), &choices, name)?;
+        let chosen = subject::choose(new, &at.owner(), &choices, name)?;
         let old_name = members::entry(&self.versions.old.types, place).map(|entry| entry.name);
         if old_name == Some(chosen.name) || self.successor(place).map(|new| new.name) == old_name {
             let help = remove(rule, "remove this rule");
@@ -119,7 +119,7 @@ impl<'a> Planner<'a> {
     /// Returns the name in a right side that is `Fists` or `Weapon.Fists`. `at` lies in the new
     /// version.
     pub(super) fn sibling_name<'p>(&self, at: &Place, target: &'p Path) -> Verdict<&'p Name> {
-        let owner = members::owner(at);
+        let owner = at.owner();
         let owners = [self.new_path(&owner), self.old_path(&self.versions.old_place(&owner))];
         let name = &target.segments[target.segments.len() - 1];
         let written = target.to_string();

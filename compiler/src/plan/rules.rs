@@ -82,7 +82,7 @@ impl<'a> Planner<'a> {
             let help = "remove this rule: only the fields that held it need one";
             return needless(rule, format!("the draft no longer holds a `{name}`"), help);
         }
-        let owner = members::owner(place);
+        let owner = place.owner();
         if owner.member != Member::Whole && self.successor(&owner).is_none() {
             let path = self.old_path(&owner);
             let help = format!("`convert {path}` hands its fields to a hook");

@@ -37,7 +37,7 @@ pub(super) fn resolve_start<'p>(
 pub(super) fn resolve(schema: &Schema, path: &Path) -> Verdict<Place> {
     let (place, rest) = resolve_start(schema, &path.segments[0].value, path)?;
     let Some(next) = rest.first() else { return Ok(place) };
-    let field = members::path(&schema.types, &place);
+    let field = schema.types.path(&place);
     let error = invalid(next.span, format!("only `move` can reach through the field `{field}`"));
     Err(match members::field(&schema.types, &place).map(|field| field.ty.leaf()) {
         Some(Type::Named(held)) => {
@@ -63,7 +63,7 @@ pub(super) fn resolve_chain(
             ty => ty,
         });
         let Some((held, def)) = ty.and_then(|ty| as_struct(&schema.types, ty)) else {
-            let path = members::path(&schema.types, last);
+            let path = schema.types.path(last);
             let error = invalid(name.span, format!("`move` cannot reach through `{path}`"))
                 .note("each field on the way must hold exactly one struct")
                 .help("take the value across in a `custom` hook");
@@ -88,7 +88,7 @@ pub(super) fn choose<'a>(
     name: &Name,
 ) -> Verdict<Entry<'a>> {
     choices.iter().copied().find(|entry| entry.name == name.value).ok_or_else(|| {
-        let path = members::path(&schema.types, owner);
+        let path = schema.types.path(owner);
         let noun = choices.first().map_or("member", |entry| members::noun(entry.member));
         let message = format!("`{path}` has no {noun} `{name}` in version {}", schema.version);
         let known = choices.iter().map(|entry| entry.name);
@@ -103,7 +103,7 @@ pub(super) fn choose<'a>(
 pub(super) fn siblings<'a>(types: &'a Types, place: &Place) -> Vec<Entry<'a>> {
     match (place.member, types.get(&place.type_name)) {
         (Member::VariantField(..), _) => {
-            members::entry(types, &members::owner(place)).map(Entry::children).unwrap_or_default()
+            members::entry(types, &place.owner()).map(Entry::children).unwrap_or_default()
         }
         (Member::Other, Some(def)) => Vec::from_iter(members::find(def, Member::Other)),
         (_, def) => def.map(members::members).unwrap_or_default(),
@@ -113,7 +113,7 @@ pub(super) fn siblings<'a>(types: &'a Types, place: &Place) -> Vec<Entry<'a>> {
 /// Spells a right side that names a sibling of `at`. A tuple's field cannot start a path.
 pub(super) fn spell_target(new: &Schema, at: &Place, name: &str) -> String {
     if name.starts_with(|c: char| c.is_ascii_digit()) {
-        format!("{}.{name}", members::path(&new.types, &members::owner(at)))
+        format!("{}.{name}", new.types.path(&at.owner()))
     } else {
         name.to_owned()
     }

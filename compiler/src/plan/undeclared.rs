@@ -57,7 +57,7 @@ impl UndeclaredChange {
     pub(crate) fn is_about_field_of(&self, owner: &Place) -> bool {
         matches!(self.old.member, Member::Field(_) | Member::VariantField(..))
             && self.new.type_name == owner.type_name
-            && members::owner(&self.old).member == owner.member
+            && self.old.owner().member == owner.member
     }
 
     /// Spells the `rename` from its old place to its new one.
@@ -66,6 +66,6 @@ impl UndeclaredChange {
             Some(entry) => spell_target(new, &self.new, entry.name),
             None => self.new.type_name.clone(),
         };
-        format!("rename {} -> {target}", members::path(&old.types, &self.old))
+        format!("rename {} -> {target}", old.types.path(&self.old))
     }
 }

@@ -34,7 +34,7 @@ impl fmt::Display for DescriptorError {
 impl std::error::Error for DescriptorError {}
 
 impl Schema {
-    /// The descriptor. Equal schemas give equal bytes.
+    /// Returns the descriptor. Equal schemas give equal bytes.
     pub fn to_descriptor(&self) -> Vec<u8> {
         let mut out = self.descriptor_head();
         out.list(self.types.iter(), Output::declaration);

@@ -14,7 +14,7 @@ pub struct Descriptors {
 }
 
 impl Descriptors {
-    /// What [`Schema::to_descriptor`] gives.
+    /// Returns what [`Schema::to_descriptor`] gives.
     pub fn of(&mut self, schema: &Schema) -> Vec<u8> {
         let mut earlier = self.types.iter().zip(&self.ranges).peekable();
         let (mut out, mut ranges) = (schema.descriptor_head(), Vec::new());

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Hook, Program, Signature};
+use super::{Hook, HookSignature, Program};
 use crate::{Action, Attributes, Field, Member, Place, Type, Types};
 
 /// The check of a step's result.
@@ -22,7 +22,7 @@ impl<'a> Program<'a> {
     /// Works out what must be checked once the root's function has run.
     pub fn check(&self) -> Check<'a> {
         let (types, sections) = (&self.new.types, self.new.sections());
-        let links = Links { program: self, old: linked(&self.old.types), new: linked(types) };
+        let links = LinkedTypes { program: self, old: linked(&self.old.types), new: linked(types) };
         let disturbs_links = links.are_disturbed();
         let hooks: Vec<_> = self.hooks.iter().filter(|hook| !self.is_harmless(hook)).collect();
         if hooks.is_empty() {
@@ -51,7 +51,7 @@ impl<'a> Program<'a> {
 
     /// Whether the hook converts a field to a plain number, of which every value is valid.
     fn is_harmless(&self, hook: &Hook<'_>) -> bool {
-        matches!(hook.signature, Signature::Convert { .. })
+        matches!(hook.signature, HookSignature::Convert { .. })
             && self.new.types.field(hook.new_type, hook.place.member).is_some_and(|field| {
                 matches!(field.ty, Type::Bool | Type::Int(_) | Type::F32 | Type::F64)
                     && field.attributes == Attributes::default()
@@ -60,7 +60,7 @@ impl<'a> Program<'a> {
 }
 
 /// The [`linked`] types of both versions.
-struct Links<'a> {
+struct LinkedTypes<'a> {
     program: &'a Program<'a>,
     old: BTreeSet<&'a str>,
     new: BTreeSet<&'a str>,
@@ -77,7 +77,7 @@ fn is_linked(linked: &BTreeSet<&str>, field: &Field) -> bool {
     field.attributes.key || field.ty.names_any(linked)
 }
 
-impl Links<'_> {
+impl LinkedTypes<'_> {
     fn are_disturbed(&self) -> bool {
         let is_touched_by = |action: &Action| {
             !matches!(action, Action::Fill(..))

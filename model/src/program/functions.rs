@@ -1,33 +1,34 @@
 //! Lowers each kind of declaration to the body of its function.
 
 use super::lower::Lowering;
-use super::{Arm, Becomes, Body, FlagRule, Move, Origin, Record, Signature};
+use super::{Arm, Becomes, FieldSource, FlagRule, FunctionBody, HookSignature, MoveOp, RecordOps};
 use crate::{Action, Enum, Field, Flag, Member, Place, TypeDef, Types, Variant};
 
 impl<'a> Lowering<'a> {
-    pub fn body(&self, name: &str) -> Body<'a> {
+    pub fn body(&self, name: &str) -> FunctionBody<'a> {
         let adjust = self.hook(name, Member::Whole);
         match (self.converter(name), self.declarations(name)) {
             // The hook makes the whole new value, so a `clamp` beside it comes second.
-            (Some(hook), Some((_, TypeDef::Newtype(new)))) => {
-                Body::Convert(hook, self.clamp_rule(name, Member::Whole, &new.ty, &new.attributes))
-            }
-            (Some(hook), _) => Body::Convert(hook, None),
+            (Some(hook), Some((_, TypeDef::Newtype(new)))) => FunctionBody::Convert(
+                hook,
+                self.clamp_rule(name, Member::Whole, &new.ty, &new.attributes),
+            ),
+            (Some(hook), _) => FunctionBody::Convert(hook, None),
             (_, Some((TypeDef::Struct(old), TypeDef::Struct(new)))) => {
-                Body::Struct(self.record(name, None, old, new))
+                FunctionBody::Struct(self.record(name, None, old, new))
             }
             (_, Some((TypeDef::Enum(old), TypeDef::Enum(new)))) => {
                 let variants = old.variants.iter().map(Some).chain(old.other.iter().map(|_| None));
                 let arms = variants.map(|old| Arm { old, becomes: self.variant(name, old, new) });
-                Body::Enum(arms.collect(), adjust)
+                FunctionBody::Enum(arms.collect(), adjust)
             }
             (_, Some((TypeDef::Flags(old), TypeDef::Flags(new)))) => {
                 let (kept, removed) = self.flags(name, old, new);
-                Body::Flags { kept, removed, adjust }
+                FunctionBody::Flags { kept, removed, adjust }
             }
             (_, Some((TypeDef::Newtype(old), TypeDef::Newtype(new)))) => {
                 let clamp = self.clamp_rule(name, Member::Whole, &new.ty, &new.attributes);
-                Body::Newtype(self.bounded(
+                FunctionBody::Newtype(self.bounded(
                     self.conversion(&old.ty, &new.ty),
                     clamp,
                     &new.attributes,
@@ -43,33 +44,33 @@ impl<'a> Lowering<'a> {
         variant: Option<i32>,
         old: &'a [Field],
         new: &'a [Field],
-    ) -> Record<'a> {
-        let origin = |new: &'a Field| {
+    ) -> RecordOps<'a> {
+        let source = |new: &'a Field| {
             let member = Member::field(variant, new.id);
             if let Some(old) = self.old.field(name, member) {
-                return Origin::Old(
+                return FieldSource::Old(
                     old,
                     self.kept_field(name, member, old, new).within(&*new.name),
                 );
             }
             let fill =
                 self.actions(self.step.new_name(name), member).find_map(|action| match action {
-                    Action::Fill(_, literal) => Some(Origin::Fill(literal)),
+                    Action::Fill(_, literal) => Some(FieldSource::Fill(literal)),
                     _ => None,
                 });
-            fill.unwrap_or(Origin::Default)
+            fill.unwrap_or(FieldSource::Default)
         };
         let owner = variant.map_or(Member::Whole, Member::Variant);
-        Record {
+        RecordOps {
             old,
-            fields: new.iter().map(|field| (field, origin(field))).collect(),
+            fields: new.iter().map(|field| (field, source(field))).collect(),
             moves: self.moves(name, owner),
             adjust: self.hook(name, owner),
         }
     }
 
     /// Lowers each `move` that starts from this struct or variant.
-    fn moves(&self, name: &str, owner: Member) -> Vec<Move<'a>> {
+    fn moves(&self, name: &str, owner: Member) -> Vec<MoveOp<'a>> {
         let rules = self.step.actions.iter().filter_map(|action| match action {
             Action::Move { from, to } if from[0].owner().is(name, owner) => Some((from, to)),
             _ => None,
@@ -82,7 +83,7 @@ impl<'a> Lowering<'a> {
             let (old, new) = (from[from.len() - 1].1, to[to.len() - 1].1);
             let conversion = self.conversion(&old.ty, &new.ty).or_default(new.default.as_ref());
             let conversion = self.bounded(conversion, None, &new.attributes).within(&*new.name);
-            Move { from, to, conversion }
+            MoveOp { from, to, conversion }
         };
         rules.into_iter().map(lower).collect()
     }
@@ -91,7 +92,7 @@ impl<'a> Lowering<'a> {
     fn variant(&self, name: &str, old: Option<&'a Variant>, new: &'a Enum) -> Becomes<'a> {
         let member = old.map_or(Member::Other, |old| Member::Variant(old.id));
         let hook = self.hook(name, member);
-        let hook = hook.filter(|id| matches!(self.hooks[*id].signature, Signature::Variant(_)));
+        let hook = hook.filter(|id| matches!(self.hooks[*id].signature, HookSignature::Variant(_)));
         match (hook, self.replacement(name, member), old) {
             (Some(hook), ..) => Becomes::Hook(hook),
             (_, Some(Member::Variant(id)), _) => Becomes::Replaced(id),

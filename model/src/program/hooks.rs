@@ -18,12 +18,12 @@ pub struct Hook<'a> {
     /// The new name of the type that it is for.
     pub new_type: &'a str,
     /// What it receives and returns.
-    pub signature: Signature<'a>,
+    pub signature: HookSignature<'a>,
 }
 
 /// What a [`Hook`] receives and returns.
 #[derive(Clone, Debug)]
-pub enum Signature<'a> {
+pub enum HookSignature<'a> {
     /// It receives the old value and returns the new one.
     Convert {
         /// The type of the old value.
@@ -60,7 +60,7 @@ impl Step {
             let id = hooks.iter().position(|hook| hook.place == place).unwrap_or_else(|| {
                 let signature = match converts {
                     true => converter(old, new, ruled, new_type),
-                    false => Signature::Adjust(Vec::new()),
+                    false => HookSignature::Adjust(Vec::new()),
                 };
                 hooks.push(Hook {
                     name: old.path(&place),
@@ -72,7 +72,7 @@ impl Step {
                 hooks.len() - 1
             });
             hooks[id].rules.push(format!("{verb} {}", old.path(ruled)));
-            if let Signature::Adjust(removed) = &mut hooks[id].signature {
+            if let HookSignature::Adjust(removed) = &mut hooks[id].signature {
                 removed.extend(old.field(old_type, ruled.member));
             }
         }
@@ -81,19 +81,21 @@ impl Step {
 }
 
 /// Gives the signature of the hook of a `convert` rule.
-fn converter<'a>(old: &'a Types, new: &Types, place: &Place, new_type: &str) -> Signature<'a> {
+fn converter<'a>(old: &'a Types, new: &Types, place: &Place, new_type: &str) -> HookSignature<'a> {
     let Place { type_name, member } = place;
     match (*member, old.field(type_name, *member).zip(new.field(new_type, *member))) {
-        (_, Some((old, new))) => Signature::Convert { old: old.ty.clone(), new: new.ty.clone() },
+        (_, Some((old, new))) => {
+            HookSignature::Convert { old: old.ty.clone(), new: new.ty.clone() }
+        }
         (Member::Variant(id), _) => {
             let fields = old.fields(type_name, Some(id)).unwrap_or_default();
-            Signature::Variant(fields.iter().map(|field| (&*field.name, &field.ty)).collect())
+            HookSignature::Variant(fields.iter().map(|field| (&*field.name, &field.ty)).collect())
         }
         (Member::Other, _) => {
-            Signature::Variant(vec![("id", &Type::Int(Int::I32)), ("data", &Type::Bytes)])
+            HookSignature::Variant(vec![("id", &Type::Int(Int::I32)), ("data", &Type::Bytes)])
         }
-        (Member::Flag(_), _) => Signature::Adjust(Vec::new()),
-        _ => Signature::Convert {
+        (Member::Flag(_), _) => HookSignature::Adjust(Vec::new()),
+        _ => HookSignature::Convert {
             old: Type::Named(type_name.clone()),
             new: Type::Named(new_type.into()),
         },

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Effects, Function, Hook, HookId, Program, Signature};
+use super::{Effects, Function, Hook, HookId, HookSignature, Program};
 use crate::{Action, Enum, Member, Newtype, Schema, Step, Type, TypeDef, Types};
 
 impl<'a> Program<'a> {
@@ -86,7 +86,8 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// Lists what the type's function moves, perhaps out of a struct that is gone and has no function.
+    /// Lists what the type's function moves, perhaps out of a struct that is gone and has no
+    /// function.
     fn moved_types(&self, name: &str) -> impl Iterator<Item = &'a Type> {
         self.step.actions.iter().filter_map(move |action| match action {
             Action::Move { from, .. } if from[0].type_name == name => {
@@ -117,7 +118,7 @@ impl<'a> Lowering<'a> {
         match self.declarations(name) {
             _ if self.converter(name).is_some() => false,
             Some((TypeDef::Enum(_), _)) => self.hooks.iter().any(|hook| {
-                hook.place.type_name == name && matches!(hook.signature, Signature::Variant(_))
+                hook.place.type_name == name && matches!(hook.signature, HookSignature::Variant(_))
             }),
             Some((
                 TypeDef::Newtype(Newtype { ty: Type::Named(inner), .. }),
@@ -149,7 +150,8 @@ impl<'a> Lowering<'a> {
 
     /// Finds the hook that converts the whole type.
     pub fn converter(&self, name: &str) -> Option<HookId> {
-        let converts = |id: &HookId| matches!(self.hooks[*id].signature, Signature::Convert { .. });
+        let converts =
+            |id: &HookId| matches!(self.hooks[*id].signature, HookSignature::Convert { .. });
         self.hook(name, Member::Whole).filter(converts)
     }
 

@@ -15,7 +15,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 pub use check::Check;
-pub use hooks::{Hook, HookId, Signature};
+pub use hooks::{Hook, HookId, HookSignature};
 pub use route::Stretch;
 
 use crate::{Field, Literal, Place, Quantize, Range, Schema, Step, Type, Variant};
@@ -44,7 +44,7 @@ pub struct Function<'a> {
     /// What its caller must be ready for.
     pub effects: Effects,
     /// What it does.
-    pub body: Body<'a>,
+    pub body: FunctionBody<'a>,
 }
 
 /// What an operation can do besides returning a value.
@@ -58,11 +58,11 @@ pub struct Effects {
 
 /// What a [`Function`] does.
 #[derive(Debug)]
-pub enum Body<'a> {
+pub enum FunctionBody<'a> {
     /// A hook makes the whole new value. If that is a newtype, a clamp may follow.
     Convert(HookId, Option<Clamp<'a>>),
     /// Makes the new struct.
-    Struct(Record<'a>),
+    Struct(RecordOps<'a>),
     /// Runs the arm of the old value's variant, and then the hook that adjusts the result.
     Enum(Vec<Arm<'a>>, Option<HookId>),
     /// Makes the new flags.
@@ -89,20 +89,20 @@ pub enum FlagRule {
 
 /// Makes the fields of a struct or of a variant.
 #[derive(Debug)]
-pub struct Record<'a> {
+pub struct RecordOps<'a> {
     /// The old version's fields.
     pub old: &'a [Field],
     /// Each field of the new version in ID order, and where its value comes from.
-    pub fields: Vec<(&'a Field, Origin<'a>)>,
+    pub fields: Vec<(&'a Field, FieldSource<'a>)>,
     /// The values that then overwrite new fields.
-    pub moves: Vec<Move<'a>>,
+    pub moves: Vec<MoveOp<'a>>,
     /// The hook that last receives the removed fields, and adjusts the result.
     pub adjust: Option<HookId>,
 }
 
 /// Where the value of a new version's field comes from.
 #[derive(Debug)]
-pub enum Origin<'a> {
+pub enum FieldSource<'a> {
     /// It is converted from this old field, which has the same ID.
     Old(&'a Field, Conversion<'a>),
     /// The field is new, and takes its default.
@@ -113,7 +113,7 @@ pub enum Origin<'a> {
 
 /// Takes a value from the old record to another place in the new one.
 #[derive(Debug)]
-pub struct Move<'a> {
+pub struct MoveOp<'a> {
     /// The fields that lead to the value. There is at least one.
     pub from: Vec<(&'a Place, &'a Field)>,
     /// The fields that lead to its new home. An empty option on the way gets its type's default.
@@ -139,7 +139,7 @@ pub enum Becomes<'a> {
         /// That variant.
         new: &'a Variant,
         /// Makes its fields.
-        record: Record<'a>,
+        record: RecordOps<'a>,
         /// Whether its name is on the path meanwhile.
         is_on_path: bool,
     },

@@ -8,8 +8,8 @@ use savewright_model::{Action, Fingerprint, Member, Place, Release, Schema, Time
 use super::compatibility::{check_automatic, new_field, origin};
 use crate::{Error, ErrorKind, Header};
 
-/// Checks that the save fits `release`, and has missed nothing of its step that [`adapt`](super::interpret::adapt) would not
-/// do. A JSON save has no `schema`.
+/// Checks that the save fits `release`, and has missed nothing of its step that
+/// [`adapt`](super::interpret::adapt) would not do. A JSON save has no `schema`.
 pub(crate) fn check(
     header: &Header,
     schema: Option<&Schema>,
@@ -34,7 +34,7 @@ pub(crate) fn check(
     Err(Error::new(ErrorKind::SchemaMismatch, message))
 }
 
-/// A tuple that has gained a field, which may have gone into its middle. Only a tuple that was
+/// Names a tuple that has gained a field, which may have gone into its middle. Only a tuple that was
 /// released as the draft had it is sure to have been given IDs for that.
 fn grown_tuple(schema: &Schema, release: &Release, previous: Option<&Release>) -> Option<String> {
     schema.types.iter().find_map(|(name, def)| {
@@ -57,7 +57,7 @@ fn grown_tuple(schema: &Schema, release: &Release, previous: Option<&Release>) -
     })
 }
 
-/// What the save has missed of the step from `previous`.
+/// Says what the save has missed of the step from `previous`.
 fn missed(
     header: &Header,
     schema: Option<&Schema>,
@@ -99,7 +99,7 @@ fn other_rules(
     })
 }
 
-/// A field that the draft lacked, so that its hooks cannot have set what today's may.
+/// Names a field that the draft lacked, so that its hooks cannot have set what today's may.
 fn field_for_hooks(schema: &Schema, release: &Release) -> Option<String> {
     release.step.hooked_types(&release.schema).into_iter().find_map(|hooked| {
         release.schema.types.reachable_from(hooked).iter().find_map(|(name, def)| {

@@ -27,13 +27,13 @@ pub struct Preview<T: Root> {
 }
 
 impl Options {
-    /// The header of a save of any root and version.
+    /// Reads the header of a save of any root and version.
     pub fn header(&self, bytes: &[u8]) -> Result<Header, Error> {
         self.header_from(&bytes)
     }
 
-    /// A save's header, summary and thumbnail. No other part of a binary save is read or checked,
-    /// unless it is of another draft, or a migration step needs it to make the summary.
+    /// Reads a save's header, summary and thumbnail. No other part of a binary save is read or
+    /// checked, unless it is of another draft, or a migration step needs it to make the summary.
     pub fn preview<T: Root>(&self, bytes: &[u8]) -> Result<Preview<T>, Error> {
         self.preview_from(&bytes)
     }
@@ -82,7 +82,8 @@ impl Options {
         Ok(Preview { header, summary: value.map(T::into_summary), thumbnail })
     }
 
-    /// The records of the section that is today's summary. It may not have been one in `release`.
+    /// Returns the records of the section that is today's summary. It may not have been one in
+    /// `release`.
     fn section(
         &self,
         source: &dyn Source,
@@ -97,7 +98,7 @@ impl Options {
         Ok(stack.body(|name| name.is_payload() && name.id == id)?.payload)
     }
 
-    /// A value in which this one section is as a load would give it. `None` if that takes the
+    /// Returns a value in which this one section is as a load would give it. `None` if that takes the
     /// other sections too.
     fn load_section<T: Root>(&self, records: &[u8], id: u32, version: u32) -> Option<T> {
         let own = Records::new(records).flatten().filter(|record| record.id == id);

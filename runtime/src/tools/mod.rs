@@ -11,7 +11,7 @@ pub use shape::{Scalar, Shape};
 
 pub use crate::file::format::json::decode as json_text;
 pub use crate::file::format::{Footprint, Part};
-pub use crate::file::interpret::{Data, Hooks, Interpreter, adapt, interpret};
+pub use crate::file::interpret::{AnyValue, Hooks, Interpreter, adapt, interpret};
 pub use crate::payload::json::string as json_string;
 pub use crate::payload::migrate::timeline_of;
 pub use crate::payload::transcoder::{Entries, Field, Fields, Items, RawValue, Transcoder};

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use savewright::__tools::{Data, Interpreter, timeline_of};
+use savewright::__tools::{AnyValue, Interpreter, timeline_of};
 use savewright::{MigrationError, Root};
 use savewright_model::program::Hook;
 use savewright_tests::*;
@@ -10,8 +10,9 @@ use savewright_tests::*;
 use super::{interpreted, outcome, saves};
 
 /// `notes` stands for the fields of a step's type.
-type Callback = fn(&mut Interpreter<'_>, &Hook<'_>, &mut [Data], notes: &mut Vec<Data>) -> Hooked;
-type Hooked = Result<Data, MigrationError>;
+type Callback =
+    fn(&mut Interpreter<'_>, &Hook<'_>, &mut [AnyValue], notes: &mut Vec<AnyValue>) -> Hooked;
+type Hooked = Result<AnyValue, MigrationError>;
 
 /// With no callback, it starts after the last step that has hooks.
 fn compare<T: Root>(callback: Option<Callback>) {
@@ -47,8 +48,8 @@ fn steps_with_no_hooks_agree() {
     compare::<evolved::World>(None);
 }
 
-fn some(value: Option<Data>) -> Data {
-    Data::Option(value.map(Box::new))
+fn some(value: Option<AnyValue>) -> AnyValue {
+    AnyValue::Option(value.map(Box::new))
 }
 
 #[test]
@@ -56,30 +57,30 @@ fn every_kind_of_hook_agrees() {
     compare::<evolved::World>(Some(|step, hook, arguments, axe_owners| {
         Ok(match (&*hook.name, arguments) {
             ("Hero", [name, statue, new]) => {
-                let is_empty = *name == Data::Text(String::new());
+                let is_empty = *name == AnyValue::Text(String::new());
                 *new.field_mut(12).unwrap() =
                     axe_owners.pop().filter(|_| is_empty).unwrap_or(name.clone());
                 *new.field_mut(14).unwrap() =
                     step.carry("Stats", statue.clone())?.field_mut(1).unwrap().clone();
                 new.clone()
             }
-            ("ItemId", [Data::Int(old)]) => Data::Int(*old % 100),
-            ("Mob.id", [Data::Int(old)]) => Data::Text(format!("mob-{}", *old % 100)),
-            ("State.Cursed", [Data::Int(new)]) => {
+            ("ItemId", [AnyValue::Int(old)]) => AnyValue::Int(*old % 100),
+            ("Mob.id", [AnyValue::Int(old)]) => AnyValue::Text(format!("mob-{}", *old % 100)),
+            ("State.Cursed", [AnyValue::Int(new)]) => {
                 step.context().warn("the curse is lifted");
-                Data::Int(*new | 1)
+                AnyValue::Int(*new | 1)
             }
-            ("Stats.health", [Data::F32(bits)]) => match f32::from_bits(*bits) {
+            ("Stats.health", [AnyValue::F32(bits)]) => match f32::from_bits(*bits) {
                 ..0.0 => return Err("health is negative".into()),
-                old => Data::Int((old.round() as u32).into()),
+                old => AnyValue::Int((old.round() as u32).into()),
             },
             ("Tool.Axe", [owner, new]) => {
                 axe_owners.push(owner.clone());
                 new.clone()
             }
-            ("Tool.Sling", [Data::Int(stones)]) => {
-                some((*stones > 0).then(|| Data::Variant(4, vec![(1, Data::Int(*stones * 10))])))
-            }
+            ("Tool.Sling", [AnyValue::Int(stones)]) => some(
+                (*stones > 0).then(|| AnyValue::Variant(4, vec![(1, AnyValue::Int(*stones * 10))])),
+            ),
             call => panic!("{call:?}"),
         })
     }));
@@ -89,11 +90,11 @@ fn every_kind_of_hook_agrees() {
 fn rules_whose_effects_meet_agree() {
     compare::<crossed::Camp>(Some(|_, hook, arguments, _| {
         Ok(match (&*hook.name, arguments) {
-            ("Fire", [Data::Variant(id, _)]) => Data::Variant(1 - *id, Vec::new()),
-            ("Fire.Other", [Data::Int(id), _]) => {
-                some((*id == 7).then_some(Data::Variant(1, Vec::new())))
+            ("Fire", [AnyValue::Variant(id, _)]) => AnyValue::Variant(1 - *id, Vec::new()),
+            ("Fire.Other", [AnyValue::Int(id), _]) => {
+                some((*id == 7).then_some(AnyValue::Variant(1, Vec::new())))
             }
-            ("Rank", [Data::Int(old)]) => Data::Int((*old + 1).min(255)),
+            ("Rank", [AnyValue::Int(old)]) => AnyValue::Int((*old + 1).min(255)),
             call => panic!("{call:?}"),
         })
     }));

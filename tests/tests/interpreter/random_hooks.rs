@@ -6,11 +6,11 @@
 use std::cell::Cell;
 
 use fastrand::Rng;
-use savewright::__tools::{Data, Interpreter};
+use savewright::__tools::{AnyValue, Interpreter};
 use savewright::MigrationError;
 use savewright_compiler::checked::Root;
 use savewright_compiler::emit::stub;
-use savewright_model::program::{Hook, Program, Signature};
+use savewright_model::program::{Hook, HookSignature, Program};
 use savewright_model::{Field, Schema, Type, TypeDef};
 
 /// How many results a hook has to pick from. A variant's hook or one that adjusts does nothing with
@@ -33,9 +33,9 @@ pub const HASH: &str = "pub fn hash(text: &str) -> usize {
 fn parameters<'a>(program: &Program<'a>, hook: &Hook<'_>) -> Vec<(String, &'a Schema, Type)> {
     let old = |name: &str, ty: &Type| (name.to_owned(), program.old, ty.clone());
     match &hook.signature {
-        Signature::Convert { old: ty, .. } => vec![old("old", ty)],
-        Signature::Variant(fields) => fields.iter().map(|(name, ty)| old(name, ty)).collect(),
-        Signature::Adjust(removed) => {
+        HookSignature::Convert { old: ty, .. } => vec![old("old", ty)],
+        HookSignature::Variant(fields) => fields.iter().map(|(name, ty)| old(name, ty)).collect(),
+        HookSignature::Adjust(removed) => {
             let new = ("new".to_owned(), program.new, Type::Named(hook.new_type.into()));
             removed.iter().map(|field| old(&field.name, &field.ty)).chain([new]).collect()
         }
@@ -49,14 +49,14 @@ fn carried<'a>(
     (name, _, ty): &'a (String, &Schema, Type),
 ) -> Option<&'a str> {
     let Type::Named(ty) = ty else { return None };
-    let is_removed = !matches!(hook.signature, Signature::Convert { .. }) && name != "new";
+    let is_removed = !matches!(hook.signature, HookSignature::Convert { .. }) && name != "new";
     (is_removed && program.functions.contains_key(&**ty)).then_some(ty)
 }
 
 /// Makes the results that a hook picks from, as Rust and as data.
-fn results(program: &Program<'_>, hook: &Hook<'_>) -> Vec<(String, Data)> {
+fn results(program: &Program<'_>, hook: &Hook<'_>) -> Vec<(String, AnyValue)> {
     let ty = match &hook.signature {
-        Signature::Convert { new, .. } => new.clone(),
+        HookSignature::Convert { new, .. } => new.clone(),
         _ => Type::Named(hook.new_type.into()),
     };
     let mut rng = Rng::with_seed(hash(&hook.name) as u64);
@@ -84,9 +84,9 @@ pub fn step_file(root: &Root) -> String {
         let results: Vec<_> = results(&program, hook).into_iter().map(|(rust, _)| rust).collect();
         let pick = |count| format!("vec![{}].into_iter().nth(hash % {count})", results.join(", "));
         body += &match hook.signature {
-            Signature::Convert { .. } => format!("Ok({}.unwrap())", pick(RESULTS)),
-            Signature::Variant(_) => format!("Ok({})", pick(CHOICES)),
-            Signature::Adjust(_) => {
+            HookSignature::Convert { .. } => format!("Ok({}.unwrap())", pick(RESULTS)),
+            HookSignature::Variant(_) => format!("Ok({})", pick(CHOICES)),
+            HookSignature::Adjust(_) => {
                 format!("if let Some(result) = {} {{ *new = result; }} Ok(())", pick(CHOICES))
             }
         };
@@ -105,8 +105,8 @@ pub fn call(
     calls: &Cell<(u32, usize)>,
     step: &mut Interpreter<'_>,
     hook: &Hook<'_>,
-    mut arguments: Vec<Data>,
-) -> Result<Data, MigrationError> {
+    mut arguments: Vec<AnyValue>,
+) -> Result<AnyValue, MigrationError> {
     let program = step.program();
     let (version, count) = calls.get();
     calls.set((program.new.version, if version == program.new.version { count + 1 } else { 1 }));
@@ -131,14 +131,14 @@ pub fn call(
     }
     let pick = |count| results(program, hook).into_iter().nth(hash % count).map(|(_, data)| data);
     Ok(match hook.signature {
-        Signature::Convert { .. } => pick(RESULTS).unwrap(),
-        Signature::Variant(_) => Data::Option(pick(CHOICES).map(Box::new)),
-        Signature::Adjust(_) => pick(CHOICES).or(arguments.pop()).unwrap(),
+        HookSignature::Convert { .. } => pick(RESULTS).unwrap(),
+        HookSignature::Variant(_) => AnyValue::Option(pick(CHOICES).map(Box::new)),
+        HookSignature::Adjust(_) => pick(CHOICES).or(arguments.pop()).unwrap(),
     })
 }
 
 /// Makes a small value, as Rust and as data. It may break the type's constraints.
-fn value(schema: &Schema, ty: &Type, rng: &mut Rng) -> (String, Data) {
+fn value(schema: &Schema, ty: &Type, rng: &mut Rng) -> (String, AnyValue) {
     let n = rng.u8(..11);
     let mut several = |types: &mut dyn Iterator<Item = &Type>| {
         let (rust, data): (Vec<_>, Vec<_>) = types.map(|ty| value(schema, ty, rng)).unzip();
@@ -146,34 +146,36 @@ fn value(schema: &Schema, ty: &Type, rng: &mut Rng) -> (String, Data) {
     };
     let len = usize::from(n % 3);
     match ty {
-        Type::Bool => ((n > 5).to_string(), Data::Bool(n > 5)),
-        Type::Int(_) => (format!("{n}{ty}"), Data::Int(n.into())),
-        Type::F32 => (format!("{n}f32"), Data::F32(f32::from(n).to_bits())),
-        Type::F64 => (format!("{n}f64"), Data::F64(f64::from(n).to_bits())),
-        Type::String => (format!("String::from(\"{n}\")"), Data::Text(n.to_string())),
-        Type::Bytes => (format!("vec![{n}u8]"), Data::Bytes(vec![n])),
+        Type::Bool => ((n > 5).to_string(), AnyValue::Bool(n > 5)),
+        Type::Int(_) => (format!("{n}{ty}"), AnyValue::Int(n.into())),
+        Type::F32 => (format!("{n}f32"), AnyValue::F32(f32::from(n).to_bits())),
+        Type::F64 => (format!("{n}f64"), AnyValue::F64(f64::from(n).to_bits())),
+        Type::String => (format!("String::from(\"{n}\")"), AnyValue::Text(n.to_string())),
+        Type::Bytes => (format!("vec![{n}u8]"), AnyValue::Bytes(vec![n])),
         Type::Uuid => {
-            (format!("savewright::Uuid::from_bytes([{n}; 16])"), Data::Bytes(vec![n; 16]))
+            (format!("savewright::Uuid::from_bytes([{n}; 16])"), AnyValue::Bytes(vec![n; 16]))
         }
         Type::Timestamp => {
-            (format!("savewright::Timestamp::new({n}, 1).unwrap()"), Data::Time(n.into(), 1))
+            (format!("savewright::Timestamp::new({n}, 1).unwrap()"), AnyValue::Time(n.into(), 1))
         }
-        Type::Duration => (format!("std::time::Duration::new({n}, 1)"), Data::Time(n.into(), 1)),
-        Type::Option(_) if len == 0 => ("None".into(), Data::Option(None)),
+        Type::Duration => {
+            (format!("std::time::Duration::new({n}, 1)"), AnyValue::Time(n.into(), 1))
+        }
+        Type::Option(_) if len == 0 => ("None".into(), AnyValue::Option(None)),
         Type::Option(item) => {
             let (rust, data) = value(schema, item, rng);
-            (format!("Some({rust})"), Data::Option(Some(data.into())))
+            (format!("Some({rust})"), AnyValue::Option(Some(data.into())))
         }
         Type::List(item) | Type::Set(item) | Type::Array(item, _) => {
             let len = if let Type::Array(_, len) = ty { *len as usize } else { len };
             let (rust, data) = several(&mut std::iter::repeat_n(&**item, len));
             match ty {
-                Type::List(_) => (format!("vec![{rust}]"), Data::List(data)),
+                Type::List(_) => (format!("vec![{rust}]"), AnyValue::List(data)),
                 Type::Set(_) => (
                     format!("std::collections::BTreeSet::from([{rust}])"),
-                    Data::Set(data.into_iter().collect()),
+                    AnyValue::Set(data.into_iter().collect()),
                 ),
-                _ => (format!("[{rust}]"), Data::List(data)),
+                _ => (format!("[{rust}]"), AnyValue::List(data)),
             }
         }
         Type::Map(..) => {
@@ -181,12 +183,12 @@ fn value(schema: &Schema, ty: &Type, rng: &mut Rng) -> (String, Data) {
             let (item, key) = (data.remove(1), data.remove(0));
             (
                 format!("std::collections::BTreeMap::from([({rust})])"),
-                Data::Map([(key, item)].into()),
+                AnyValue::Map([(key, item)].into()),
             )
         }
         Type::Tuple(items) => {
             let (rust, data) = several(&mut items.iter());
-            (format!("({rust})"), Data::Record((1..).zip(data).collect()))
+            (format!("({rust})"), AnyValue::Record((1..).zip(data).collect()))
         }
         Type::Ref(name) => {
             let (rust, data) = value(schema, &schema.types.key_of(name).unwrap().ty, rng);
@@ -196,7 +198,7 @@ fn value(schema: &Schema, ty: &Type, rng: &mut Rng) -> (String, Data) {
     }
 }
 
-fn named(schema: &Schema, name: &str, rng: &mut Rng) -> (String, Data) {
+fn named(schema: &Schema, name: &str, rng: &mut Rng) -> (String, AnyValue) {
     let path = format!("super::v{}::{name}", schema.version);
     let record = |fields: &[Field], rng: &mut Rng| -> (String, Vec<_>) {
         let field = |field: &Field| {
@@ -208,16 +210,16 @@ fn named(schema: &Schema, name: &str, rng: &mut Rng) -> (String, Data) {
     match schema.types.get(name).unwrap() {
         TypeDef::Struct(fields) => {
             let (rust, data) = record(fields, rng);
-            (format!("{path} {{ {rust} }}"), Data::Record(data))
+            (format!("{path} {{ {rust} }}"), AnyValue::Record(data))
         }
         TypeDef::Enum(def) => {
             let variant = rng.choice(&def.variants).unwrap();
             let (rust, data) = record(&variant.fields, rng);
-            (format!("{path}::{} {{ {rust} }}", variant.name), Data::Variant(variant.id, data))
+            (format!("{path}::{} {{ {rust} }}", variant.name), AnyValue::Variant(variant.id, data))
         }
         TypeDef::Flags(flags) => {
             let bits = flags.iter().fold(0, |bits, flag| bits | u64::from(rng.bool()) << flag.id);
-            (format!("{path}::from_bits({bits}).unwrap()"), Data::Int(bits.into()))
+            (format!("{path}::from_bits({bits}).unwrap()"), AnyValue::Int(bits.into()))
         }
         TypeDef::Newtype(newtype) => {
             let (rust, data) = value(schema, &newtype.ty, rng);

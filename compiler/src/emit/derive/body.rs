@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 
 use super::field::{Access, Outer, option};
 use super::stored::{Stored, Thawing};
-use crate::emit::codec::{self, Case, Slot};
+use crate::emit::codec::{self, Case, CodecField, DerivedField as _};
 use crate::emit::constant::number;
 use crate::front::rust::digest;
 use crate::front::rust::item::{Body, Fields, Item, Variant};
@@ -71,8 +71,8 @@ impl Record {
         fields
     }
 
-    fn slots(&self) -> Vec<Slot<'_>> {
-        self.by_id().into_iter().map(Access::slot).collect()
+    fn codec_fields(&self) -> Vec<CodecField<'_>> {
+        self.by_id().into_iter().map(Access::codec_field).collect()
     }
 
     fn describe(&self) -> TokenStream {
@@ -97,11 +97,11 @@ impl Record {
 fn structure(record: &Record) -> Parts {
     let (fields, thaw, assertions) = (record.describe(), record.thaw(), record.assertions());
     let keys = record.fields.iter().filter(|field| field.attributes.key);
-    let keyed = keys.map(|key| codec::keyed_items(&key.slot(), &key.ty.to_token_stream()));
+    let keyed = keys.map(|key| codec::keyed_items(&key.codec_field(), &key.ty.to_token_stream()));
     let thaw = quote!(Ok(Self { #thaw }));
     Parts {
         def: quote!(sw::derive::TypeDef::Struct(#fields)),
-        methods: codec::struct_methods(&record.slots(), &record.skipped),
+        methods: codec::struct_methods(&record.codec_fields(), &record.skipped),
         stored: Stored { fields: record.types().collect(), thaw, ..Stored::default() },
         more: quote!(#(impl ::savewright::Keyed for __This { #keyed })* #assertions),
     }
@@ -111,7 +111,7 @@ fn newtype(record: &Record) -> Parts {
     let (field, skipped) = (&record.fields[0], &record.skipped);
     let (Access { member, ty, form, lists, .. }, inner) = (field, field.ty.to_token_stream());
     let methods = match &field.fault {
-        None => codec::newtype_methods(&field.slot(), &inner, skipped),
+        None => codec::newtype_methods(&field.codec_field(), &inner, skipped),
         Some(fault) => {
             let audit = codec::audit_method(field.audit(&quote!(&self.#member)));
             quote! {
@@ -151,9 +151,9 @@ fn enumeration(item: &Item, variants: &[Variant], outer: &mut Outer<'_>) -> Part
     let (mut cases, mut thawings, mut described, mut more) = (vec![], vec![], vec![], quote!());
     for (id, variant, record) in &known {
         let (id, name, ident) = (*id, variant.written.name.value.as_str(), &variant.ident);
-        let (slots, skipped) = (record.slots(), record.skipped.clone());
-        let (is_unit, fields) = (slots.is_empty(), record.describe());
-        cases.push(Case { id, name: ident.clone(), slots, skipped });
+        let (codec_fields, skipped) = (record.codec_fields(), record.skipped.clone());
+        let (is_unit, fields) = (codec_fields.is_empty(), record.describe());
+        cases.push(Case { id, name: ident.clone(), codec_fields, skipped });
         thawings.push(Thawing { id, name, ident: ident.clone(), is_unit, fields: record.thaw() });
         described
             .push(quote!(sw::derive::Variant { id: #id, name: #name.into(), fields: #fields }));

@@ -6,7 +6,7 @@ use savewright_model::{Attributes, Moment, Range, Type};
 use syn::spanned::Spanned as _;
 
 use crate::ast::{self, Value, ValueKind};
-use crate::emit::codec::{Bulk, Slot};
+use crate::emit::codec::{Bulk, CodecField, DerivedField};
 use crate::emit::constant::{self, number};
 use crate::front::rust::item::{Field, Fields};
 use crate::validate;
@@ -24,7 +24,7 @@ impl<'a> Outer<'a> {
         Self { owner, tokens, count: 0, items: quote!(type __This = #owner;) }
     }
 
-    /// A name whose errors show at `place`.
+    /// Makes a name whose errors show at `place`.
     fn name(&mut self, prefix: &str, place: Span) -> Ident {
         self.count += 1;
         format_ident!("__{prefix}{}", self.count, span = Span::call_site().located_at(place))
@@ -36,7 +36,7 @@ impl<'a> Outer<'a> {
         name
     }
 
-    /// `, member: value` for each skipped field.
+    /// Prints `member: value,` for each skipped field.
     pub fn skipped(&mut self, fields: &Fields) -> TokenStream {
         let each = fields.skipped.iter().map(|field| {
             let (member, ty, name) =
@@ -65,7 +65,7 @@ impl<'a> Outer<'a> {
 }
 
 /// All that the impls say about one stored field.
-pub struct Access {
+pub(super) struct Access {
     pub(super) id: u32,
     name: String,
     pub(super) member: TokenStream,
@@ -126,10 +126,10 @@ impl Access {
         }
     }
 
-    pub(super) fn slot(&self) -> Slot<'_> {
+    pub(super) fn codec_field(&self) -> CodecField<'_> {
         let Self { id, member, form, attributes, .. } = self;
         let (member, form) = (member.clone(), form.clone());
-        Slot {
+        CodecField {
             id: *id,
             member,
             form,
@@ -138,18 +138,6 @@ impl Access {
             bulk: self.bulk,
             derived: Some(self),
         }
-    }
-
-    /// A constant that says whether it is stored as a plain number.
-    pub fn is_number(&self) -> TokenStream {
-        let ty = &self.ty;
-        quote!(<#ty as sw::Value>::IS_NUMBER)
-    }
-
-    /// Its guessed length. Naming the type puts an error about it at the field.
-    pub fn len_guess(&self, value: &TokenStream) -> TokenStream {
-        let ty = &self.ty;
-        quote!(<#ty as sw::Value>::len_guess(#value, effort))
     }
 
     /// Runs `code`, which takes `stored`, on the value as it is stored.
@@ -168,43 +156,7 @@ impl Access {
         }
     }
 
-    /// The statement that writes it.
-    pub fn write(&self, value: &TokenStream) -> TokenStream {
-        let (id, ty, form) = (number(self.id), &self.ty, &self.form);
-        let write = match &self.default {
-            None => quote!(sw::field::write::<#ty>(#id, stored, #form, out);),
-            Some(default) => {
-                quote!(sw::derive::write_with_default::<#ty>(#id, stored, #form, out, #default);)
-            }
-        };
-        self.with_stored(value, quote!(out.audit()), write)
-    }
-
-    /// `member: value`, from the input.
-    pub fn read(&self) -> TokenStream {
-        let (id, ty, form, member) = (number(self.id), &self.ty, &self.form, &self.member);
-        let read = match &self.default {
-            None => quote!(sw::field::read::<#ty>(#id, #form, input, audit)?),
-            Some(default) => {
-                quote!(sw::derive::read_with_default::<#ty>(#id, #form, input, audit, #default)?)
-            }
-        };
-        match &self.fault {
-            None => quote!(#member: #read),
-            Some(fault) => quote!(#member: sw::derive::restore::<_, #ty>(#read, #fault, audit)?),
-        }
-    }
-
-    /// The statements that check its constraints; perhaps none.
-    pub fn audit(&self, value: &TokenStream) -> TokenStream {
-        let (form, range) = (&self.form, self.range().into_iter());
-        let max_len = self.attributes.max_len.map(number).into_iter();
-        let key = self.attributes.key.then(|| quote!(audit.key::<Self>(stored, #form);));
-        let checks = quote!(#(audit.range(stored, #range, #form);)* #(audit.max_len(stored, #max_len);)* #key);
-        if checks.is_empty() { checks } else { self.with_stored(value, quote!(audit), checks) }
-    }
-
-    /// `member: value`, from the newest frozen version.
+    /// Prints `member: value`, from the newest frozen version.
     pub(super) fn thaw(&self) -> TokenStream {
         let (id, ty, member) = (number(self.id), &self.ty, &self.member);
         let stored = quote!(frozen.field::<#ty>(#id)?);
@@ -229,7 +181,7 @@ impl Access {
         }
     }
 
-    /// Its `Attributes`.
+    /// Prints its `Attributes`.
     pub(super) fn described_attributes(&self) -> TokenStream {
         let Attributes { max_len, key, summary, split, merge, .. } = &self.attributes;
         let merge = merge.map(|rule| format_ident!("{}", format!("{rule:?}")));
@@ -243,11 +195,57 @@ impl Access {
         }
     }
 
-    /// Its `Field`.
+    /// Prints its `Field`.
     pub(super) fn describe(&self) -> TokenStream {
         let Self { id, name, ty, lists, .. } = self;
         let (default, attributes) = (option(self.default.as_ref()), self.described_attributes());
         quote!(sw::derive::describe_field::<#ty>(registry, (#id, #name, #lists), #default, #attributes))
+    }
+}
+
+impl DerivedField for Access {
+    fn is_number(&self) -> TokenStream {
+        let ty = &self.ty;
+        quote!(<#ty as sw::Value>::IS_NUMBER)
+    }
+
+    fn len_guess(&self, value: &TokenStream) -> TokenStream {
+        // Naming the type puts an error about it at the field.
+        let ty = &self.ty;
+        quote!(<#ty as sw::Value>::len_guess(#value, effort))
+    }
+
+    fn write(&self, value: &TokenStream) -> TokenStream {
+        let (id, ty, form) = (number(self.id), &self.ty, &self.form);
+        let write = match &self.default {
+            None => quote!(sw::field::write::<#ty>(#id, stored, #form, out);),
+            Some(default) => {
+                quote!(sw::derive::write_with_default::<#ty>(#id, stored, #form, out, #default);)
+            }
+        };
+        self.with_stored(value, quote!(out.audit()), write)
+    }
+
+    fn read(&self) -> TokenStream {
+        let (id, ty, form, member) = (number(self.id), &self.ty, &self.form, &self.member);
+        let read = match &self.default {
+            None => quote!(sw::field::read::<#ty>(#id, #form, input, audit)?),
+            Some(default) => {
+                quote!(sw::derive::read_with_default::<#ty>(#id, #form, input, audit, #default)?)
+            }
+        };
+        match &self.fault {
+            None => quote!(#member: #read),
+            Some(fault) => quote!(#member: sw::derive::restore::<_, #ty>(#read, #fault, audit)?),
+        }
+    }
+
+    fn audit(&self, value: &TokenStream) -> TokenStream {
+        let (form, range) = (&self.form, self.range().into_iter());
+        let max_len = self.attributes.max_len.map(number).into_iter();
+        let key = self.attributes.key.then(|| quote!(audit.key::<Self>(stored, #form);));
+        let checks = quote!(#(audit.range(stored, #range, #form);)* #(audit.max_len(stored, #max_len);)* #key);
+        if checks.is_empty() { checks } else { self.with_stored(value, quote!(audit), checks) }
     }
 }
 
@@ -288,7 +286,7 @@ pub(super) fn option(value: Option<impl ToTokens>) -> TokenStream {
     value.map_or(quote!(None), |value| quote!(Some(#value)))
 }
 
-/// The `DefaultValue` of a default.
+/// Prints the `DefaultValue` of a default.
 fn literal(value: &Value) -> TokenStream {
     let written = match &value.value {
         ValueKind::Number(text) => {
@@ -322,7 +320,7 @@ fn is_time(value: &Value) -> bool {
     }
 }
 
-/// As far as the type's spelling shows it.
+/// Judges a field's bulk, as far as the spelling of its type shows it.
 fn bulk(field: &Field) -> Bulk {
     let ty = match (&field.ty, &field.stored_as) {
         (_, Some(_)) => return Bulk::Unknown,

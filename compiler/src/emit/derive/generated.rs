@@ -11,7 +11,7 @@ use crate::emit::namespace::Namespace;
 use crate::emit::{allow_lints, codec, names, pretty};
 use crate::front::rust::digest;
 
-/// More for the file that `include_schema!()` includes.
+/// Prints the `Stored` impls, for the file that `include_schema!()` includes.
 pub(crate) fn stored_impls(checked: &Checked) -> String {
     let namespace = Namespace::today(checked).at(quote!(super::__types));
     let impls = checked.types.iter().map(|(name, def)| {

@@ -10,14 +10,14 @@ use crate::checked::Root;
 use crate::emit::constant::{self, number};
 use crate::emit::namespace::Namespace;
 use crate::emit::route::Route;
-use crate::emit::versions::Versions;
+use crate::emit::versions::VersionTypes;
 use crate::emit::{allow_lints, codec, definition, impls, names, pretty, split};
 use crate::front::rust::digest;
 use crate::front::rust::scan::Scanned;
 
-/// The contents of the root's history module, in which `__Current` is the root.
+/// Prints the contents of the root's history module, in which `__Current` is the root.
 pub(crate) fn root_file(root: &Root, scanned: &Scanned) -> String {
-    let (versions, schema) = (Versions::of(root), &root.timeline.current().schema);
+    let (versions, schema) = (VersionTypes::of(root), &root.timeline.current().schema);
     let visibility = two_modules_down(&scanned.roots[&schema.root].visibility);
     let releases = root.timeline.releases();
     let types = releases.iter().map(|each| version_module(&versions, &each.schema, &visibility));
@@ -54,7 +54,7 @@ fn two_modules_down(visibility: &str) -> TokenStream {
 }
 
 fn version_module(
-    versions: &Versions<'_>,
+    versions: &VersionTypes<'_>,
     schema: &Schema,
     visibility: &TokenStream,
 ) -> TokenStream {
@@ -154,7 +154,7 @@ fn generated_shape(name: &str, def: &TypeDef) -> u64 {
     def.held_types().map(digest::of_model).fold(digest::generated(name, def), mix_digests)
 }
 
-/// How far the furthest type lies from the root, and one more for what that names in turn.
+/// Counts how far the furthest type lies from the root, and one more for what that names in turn.
 fn levels(schema: &Schema) -> usize {
     let (mut seen, mut level, mut count) = (BTreeSet::new(), vec![schema.root.as_str()], 0);
     while !level.is_empty() {

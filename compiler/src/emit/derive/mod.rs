@@ -9,7 +9,7 @@
 //! ```
 
 mod body;
-pub(super) mod field;
+mod field;
 mod generated;
 mod history;
 mod root;
@@ -30,7 +30,7 @@ use crate::front::rust::{Reader, standalone};
 /// Looks up an environment variable of the running rustc.
 type Environment<'a> = &'a dyn Fn(&str) -> Option<String>;
 
-/// The whole derive. It is public for `savewright-macros` alone.
+/// Prints the whole derive. It is public for `savewright-macros` alone.
 #[doc(hidden)]
 pub fn expand_derive(input: TokenStream, environment: Environment<'_>) -> TokenStream {
     let input = match syn::parse2(input) {

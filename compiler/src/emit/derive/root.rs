@@ -10,7 +10,7 @@ use crate::emit::{names, split};
 use crate::front::rust::digest;
 use crate::front::rust::item::{Field, Item};
 
-/// The module that stands beside the root, and the items among its impls.
+/// Prints the module that stands beside the root, and the items among its impls.
 pub(super) fn items(
     item: &Item,
     outer: &mut Outer<'_>,

@@ -57,7 +57,7 @@ impl Stored {
         }
     }
 
-    /// For a newtype of `inner`, where `fields` builds it from `frozen`.
+    /// Makes the impl of a newtype of `inner`, where `fields` builds it from `frozen`.
     pub fn newtype(inner: TokenStream, form: &TokenStream, fields: &TokenStream) -> Self {
         let items = quote! {
             const DEFAULT_KIND: sw::derive::DefaultKind = <#inner as sw::derive::Stored>::DEFAULT_KIND.inside(#form);
@@ -66,7 +66,7 @@ impl Stored {
         Self { fields: vec![inner], items, thaw: quote!(Ok(Self { #fields })), ..Self::default() }
     }
 
-    /// For flags, where `list` has their names and IDs.
+    /// Makes the impl of flags, where `list` has their names and IDs.
     pub fn flags(list: &TokenStream) -> Self {
         let items = quote!(const DEFAULT_KIND: sw::derive::DefaultKind = sw::derive::DefaultKind::Flags(#list););
         let thaw = quote! {
@@ -109,7 +109,7 @@ pub(super) struct Thawing<'a> {
     pub fields: TokenStream,
 }
 
-/// Impls for a type that has errors, so that each use of it does not add one more.
+/// Prints impls for a type that has errors, so that each use of it does not add one more.
 pub(super) fn stand_in(input: &syn::DeriveInput) -> Option<TokenStream> {
     let (name, imports) = (&input.ident, imports());
     input.generics.params.is_empty().then(|| {

@@ -5,10 +5,10 @@ use quote::quote;
 use savewright_model::Type;
 use savewright_model::program::Clamp;
 
-use super::Printer;
+use super::StepPrinter;
 use crate::emit::constant;
 
-impl Printer<'_> {
+impl StepPrinter<'_> {
     /// Prints an expression that gives `value` within its bounds.
     pub fn clamped(
         &self,

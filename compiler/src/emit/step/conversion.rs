@@ -4,9 +4,9 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use savewright_model::program::{Conversion, Op};
 
-use super::{Printer, uncovered};
+use super::{StepPrinter, uncovered};
 
-impl Printer<'_> {
+impl StepPrinter<'_> {
     /// `value` is a variable or a place, and is moved from.
     pub fn convert(&self, conversion: &Conversion<'_>, value: TokenStream) -> TokenStream {
         let Conversion { old, new, effects, op } = conversion;

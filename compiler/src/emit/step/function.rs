@@ -3,14 +3,14 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use savewright_model::TypeDef;
-use savewright_model::program::{Arm, Becomes, Body, FlagRule, Function, HookId};
+use savewright_model::program::{Arm, Becomes, FlagRule, Function, FunctionBody, HookId};
 
 use super::conversion::within;
 use super::record::{Owner, pattern};
-use super::{Printer, function_name, uncovered};
+use super::{StepPrinter, function_name, uncovered};
 use crate::emit::names;
 
-impl Printer<'_> {
+impl StepPrinter<'_> {
     pub fn functions(&self) -> TokenStream {
         self.program
             .functions
@@ -42,22 +42,22 @@ impl Printer<'_> {
     fn body(&self, name: &str, function: &Function<'_>) -> TokenStream {
         let (old_type, new_type) = (self.old.named(name), self.new.named(function.new_name));
         match &function.body {
-            Body::Convert(hook, None) => self.call(*hook, quote!(old,)),
-            Body::Convert(hook, Some(clamp)) => {
+            FunctionBody::Convert(hook, None) => self.call(*hook, quote!(old,)),
+            FunctionBody::Convert(hook, Some(clamp)) => {
                 let new = self.call(*hook, quote!(old,));
                 let inner = self.clamped(clamp, quote!(#new.0));
                 quote!(#new_type(#inner))
             }
-            Body::Struct(record) => {
+            FunctionBody::Struct(record) => {
                 let owner = Owner { old: name, new: function.new_name, variant: None };
                 let (pattern, new) = (pattern(record.old), self.record(owner, record, new_type));
                 quote!({ let #old_type #pattern = old; #new })
             }
-            Body::Enum(arms, adjust) => {
+            FunctionBody::Enum(arms, adjust) => {
                 let arms = arms.iter().map(|arm| self.arm(name, function, arm));
                 self.adjusted(function, *adjust, quote!(match old { #(#arms,)* }))
             }
-            Body::Flags { kept, removed, adjust } => {
+            FunctionBody::Flags { kept, removed, adjust } => {
                 let rules = removed.iter().map(|(id, rule)| self.flag(*id, *rule));
                 let new = quote!({
                     let from_bits = |bits| #new_type::from_bits(bits).unwrap_or_default();
@@ -67,7 +67,7 @@ impl Printer<'_> {
                 });
                 self.adjusted(function, *adjust, new)
             }
-            Body::Newtype(inner) => {
+            FunctionBody::Newtype(inner) => {
                 match (self.convert(inner, quote!(old.0)), inner.effects.may_vanish) {
                     (inner, true) => quote!(#inner.map(#new_type)),
                     (inner, false) => quote!(#new_type(#inner)),

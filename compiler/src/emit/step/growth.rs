@@ -7,10 +7,12 @@ use std::collections::BTreeMap;
 
 use proc_macro2::{Ident, Literal as Token, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use savewright_model::program::{Becomes, Body, Conversion, Function, Op, Origin, Record};
+use savewright_model::program::{
+    Becomes, Conversion, FieldSource, Function, FunctionBody, Op, RecordOps,
+};
 use savewright_model::{Action, Literal, Member, Type, TypeDef, Types};
 
-use super::Printer;
+use super::StepPrinter;
 use super::record::{Owner, old_variable, reach};
 use crate::emit::names;
 
@@ -24,7 +26,7 @@ fn function_name(old_name: &str) -> Ident {
 /// A field, by the name of its type and its member there.
 type FieldAt<'a> = (&'a str, Member);
 
-impl Printer<'_> {
+impl StepPrinter<'_> {
     /// Prints the statements that start a step, and the functions that they call.
     pub fn weighing(&self) -> (TokenStream, TokenStream) {
         let root = function_name(&self.program.old.root);
@@ -50,14 +52,14 @@ impl Printer<'_> {
 
     /// Whether a value can take more room while its type stays, or a new struct can appear.
     fn has_unweighed_effects(&self) -> bool {
-        let is_rewired = |record: &Record<'_>| {
-            record.fields.iter().any(|(new, origin)| {
-                matches!(origin, Origin::Old(old, _) if old.attributes.wire != new.attributes.wire)
+        let is_rewired = |record: &RecordOps<'_>| {
+            record.fields.iter().any(|(new, source)| {
+                matches!(source, FieldSource::Old(old, _) if old.attributes.wire != new.attributes.wire)
             })
         };
         let is_stored_anew = |(name, function): (&&str, &Function<'_>)| match &function.body {
-            Body::Struct(record) => is_rewired(record),
-            Body::Enum(arms, _) => arms.iter().any(|arm| match &arm.becomes {
+            FunctionBody::Struct(record) => is_rewired(record),
+            FunctionBody::Enum(arms, _) => arms.iter().any(|arm| match &arm.becomes {
                 Becomes::Kept { record, .. } => is_rewired(record),
                 becomes => matches!(becomes, Becomes::Reread),
             }),
@@ -81,12 +83,12 @@ impl Printer<'_> {
         let old_type = self.old.named(name);
         let owner = |variant| Owner { old: name, new: function.new_name, variant };
         match &function.body {
-            Body::Convert(..) => quote!(),
-            Body::Struct(record) => {
+            FunctionBody::Convert(..) => quote!(),
+            FunctionBody::Struct(record) => {
                 let (pattern, body) = self.weigh_record(owner(None), record, defaults);
                 quote!(let #old_type #pattern = old; #body)
             }
-            Body::Enum(arms, _) => {
+            FunctionBody::Enum(arms, _) => {
                 let arms = arms.iter().filter_map(|arm| match (arm.old, &arm.becomes) {
                     (Some(old), Becomes::Kept { record, .. }) if !record.fields.is_empty() => {
                         let ident = names::ident(&old.name);
@@ -99,8 +101,8 @@ impl Printer<'_> {
                 let own = add(Weight::of_records(2));
                 quote!(#own match old { #(#arms)* _ => {} })
             }
-            Body::Flags { .. } => add(Weight::of_records(1)),
-            Body::Newtype(inner) => self.weigh(inner, quote!(old.0)),
+            FunctionBody::Flags { .. } => add(Weight::of_records(1)),
+            FunctionBody::Newtype(inner) => self.weigh(inner, quote!(old.0)),
         }
     }
 
@@ -108,17 +110,17 @@ impl Printer<'_> {
     fn weigh_record(
         &self,
         owner: Owner<'_>,
-        record: &Record<'_>,
+        record: &RecordOps<'_>,
         defaults: &mut Defaults<'_>,
     ) -> (TokenStream, TokenStream) {
         let (mut own, mut body, mut bound) = (Weight::of_records(1), quote!(), BTreeMap::new());
-        for (new, origin) in &record.fields {
-            own = own.plus(match origin {
-                Origin::Default => defaults.of(&new.ty, new.default.as_ref()),
-                Origin::Fill(literal) => defaults.of(&new.ty, Some(literal)),
-                Origin::Old(old, _) => Weight::of_records((old != new).into()),
+        for (new, source) in &record.fields {
+            own = own.plus(match source {
+                FieldSource::Default => defaults.of(&new.ty, new.default.as_ref()),
+                FieldSource::Fill(literal) => defaults.of(&new.ty, Some(literal)),
+                FieldSource::Old(old, _) => Weight::of_records((old != new).into()),
             });
-            let Origin::Old(old, conversion) = origin else { continue };
+            let FieldSource::Old(old, conversion) = source else { continue };
             let (value, member) = (old_variable(old).into_token_stream(), owner.member(new));
             let weigh =
                 self.weigh_field(conversion, value, (owner.old, member), (owner.new, member));

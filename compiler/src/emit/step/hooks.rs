@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use savewright_model::Type;
-use savewright_model::program::{Hook, HookId, Signature};
+use savewright_model::program::{Hook, HookId, HookSignature};
 
-use super::Printer;
+use super::StepPrinter;
 use crate::emit::{allow_lints, names};
 
 /// Spells a type of one version.
@@ -45,11 +45,11 @@ pub fn signature(name: &Ident, hook: &Hook<'_>, old: Spell<'_>, new: Spell<'_>) 
         quote!(#name: #ty,)
     };
     let (inputs, output) = match &hook.signature {
-        Signature::Convert { old: from, new: to } => (parameter("old", from), new(to)),
-        Signature::Variant(fields) => {
+        HookSignature::Convert { old: from, new: to } => (parameter("old", from), new(to)),
+        HookSignature::Variant(fields) => {
             (fields.iter().map(|(name, ty)| parameter(name, ty)).collect(), quote!(Option<#own>))
         }
-        Signature::Adjust(removed) => {
+        HookSignature::Adjust(removed) => {
             let removed = removed.iter().map(|field| parameter(&field.name, &field.ty));
             (quote!(#(#removed)* new: &mut #own,), quote!(()))
         }
@@ -57,7 +57,7 @@ pub fn signature(name: &Ident, hook: &Hook<'_>, old: Spell<'_>, new: Spell<'_>) 
     quote!(fn #name(&mut self, #inputs context: &mut Context) -> Result<#output, MigrationError>)
 }
 
-impl Printer<'_> {
+impl StepPrinter<'_> {
     /// Prints a call of a hook with these arguments, each of which has its comma.
     pub fn call(&self, hook: HookId, arguments: TokenStream) -> TokenStream {
         let name = &self.methods[hook];

@@ -19,17 +19,17 @@ use savewright_model::{Release, Schema, Step};
 
 use super::constant::{self, number};
 use super::namespace::Namespace;
-use super::versions::Versions;
+use super::versions::VersionTypes;
 use super::{allow_lints, codec, names};
 
 /// Prints the module of the step between two versions, or of several steps that have no rules. The
 /// team's file sees this module as `super`.
-pub fn module(versions: &Versions<'_>, old: &Release, new: &Release) -> TokenStream {
+pub fn module(versions: &VersionTypes<'_>, old: &Release, new: &Release) -> TokenStream {
     let (from, to) = (old.schema.version, new.schema.version);
     let (old_module, new_module) = (names::version(from), names::version(to));
     let program =
         Program::lower(&old.schema, &new.schema, &new.step, &versions.brought_between(from, to));
-    let printer = Printer::new(
+    let printer = StepPrinter::new(
         &program,
         Namespace::frozen(&old.schema.types).at(&old_module),
         Namespace::frozen(&new.schema.types).at(&new_module),
@@ -82,12 +82,12 @@ pub fn to_today<'a>(
     let (module, no_rules) = (names::version(schema.version), Step::default());
     let program = Program::lower(schema, schema, &no_rules, different);
     let frozen = Namespace::frozen(&schema.types).at(quote!(super::#module));
-    let printer = Printer::new(&program, frozen, today.clone());
+    let printer = StepPrinter::new(&program, frozen, today.clone());
     (printer.carry(&schema.root, quote!(old)), printer.functions())
 }
 
 /// A program, and how Rust spells its types and its hooks.
-struct Printer<'a> {
+struct StepPrinter<'a> {
     program: &'a Program<'a>,
     old: Namespace<'a>,
     new: Namespace<'a>,
@@ -95,7 +95,7 @@ struct Printer<'a> {
     methods: Vec<Ident>,
 }
 
-impl<'a> Printer<'a> {
+impl<'a> StepPrinter<'a> {
     fn new(program: &'a Program<'a>, old: Namespace<'a>, new: Namespace<'a>) -> Self {
         Self { program, old, new, methods: hooks::method_names(&program.hooks) }
     }

@@ -2,10 +2,10 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use savewright_model::program::{Move, Origin, Record, Signature};
+use savewright_model::program::{FieldSource, HookSignature, MoveOp, RecordOps};
 use savewright_model::{Field, Member, Place, Type};
 
-use super::Printer;
+use super::StepPrinter;
 use crate::emit::names;
 
 /// The struct or the variant that has the fields, with its type's name in each version.
@@ -36,7 +36,7 @@ pub fn pattern(fields: &[Field]) -> TokenStream {
     quote!({ #(#members: #variables),* })
 }
 
-impl Printer<'_> {
+impl StepPrinter<'_> {
     /// Prints these old fields as a hook's arguments, each with its comma.
     pub fn arguments<'f>(
         &self,
@@ -60,12 +60,12 @@ impl Printer<'_> {
     pub fn record(
         &self,
         owner: Owner<'_>,
-        record: &Record<'_>,
+        record: &RecordOps<'_>,
         constructor: TokenStream,
     ) -> TokenStream {
         let fields = || record.fields.iter().map(|(field, _)| *field);
         let members = fields().map(names::member);
-        let values = record.fields.iter().map(|(field, origin)| self.field(owner, field, origin));
+        let values = record.fields.iter().map(|(field, source)| self.field(owner, field, source));
         let new = if record.moves.is_empty() {
             quote!(#constructor { #(#members: #values),* })
         } else {
@@ -82,18 +82,18 @@ impl Printer<'_> {
             })
         };
         let hook = record.adjust.map(|hook| (hook, &self.program.hooks[hook].signature));
-        let Some((hook, Signature::Adjust(removed))) = hook else { return new };
+        let Some((hook, HookSignature::Adjust(removed))) = hook else { return new };
         let removed = self.arguments(owner, removed.iter().copied());
         let call = self.call(hook, quote!(#removed &mut new,));
         quote!({ let mut new = #new; #call; new })
     }
 
-    fn field(&self, owner: Owner<'_>, new: &Field, origin: &Origin<'_>) -> TokenStream {
+    fn field(&self, owner: Owner<'_>, new: &Field, source: &FieldSource<'_>) -> TokenStream {
         let member = owner.member(new);
-        let value = match origin {
-            Origin::Default => return self.new.field_default(owner.new, owner.variant, new),
-            Origin::Fill(literal) => self.new.literal(&new.ty, literal),
-            Origin::Old(old, conversion) => {
+        let value = match source {
+            FieldSource::Default => return self.new.field_default(owner.new, owner.variant, new),
+            FieldSource::Fill(literal) => self.new.literal(&new.ty, literal),
+            FieldSource::Old(old, conversion) => {
                 let was_boxed = || self.old.is_boxed(owner.old, member, &old.ty);
                 if conversion.keeps()
                     && was_boxed() == self.new.is_boxed(owner.new, member, &new.ty)
@@ -111,7 +111,7 @@ impl Printer<'_> {
     fn moved(
         &self,
         index: usize,
-        Move { from, to, conversion }: &Move<'_>,
+        MoveOp { from, to, conversion }: &MoveOp<'_>,
     ) -> (TokenStream, TokenStream) {
         let ((source, old), (target, new)) = (reach(from, old_variable), reach(to, new_variable));
         // The struct around it may yet be carried as a whole.

@@ -161,6 +161,6 @@ pub(super) fn field_at<'a>(
     place: &Place,
 ) -> Option<(&'a Field, &'a ast::Field)> {
     let field = members::field(&draft.schema.types, place)?;
-    let mut written = draft.written_fields(&members::owner(place)).iter();
+    let mut written = draft.written_fields(&place.owner()).iter();
     Some((field, written.find(|each| has_id(&each.id, field.id.into()))?))
 }

@@ -12,7 +12,7 @@ use crate::print::Printer;
 pub(super) fn of(draft: &Draft<'_>, absence: &Absence, fault: &WrongDefault) -> Diagnostic {
     let (Absence::Added(absent, _) | Absence::Serde(absent)) = absence;
     let types = &draft.schema.types;
-    let (path, absent_path) = (members::path(types, &fault.field), members::path(types, absent));
+    let (path, absent_path) = (types.path(&fault.field), types.path(absent));
     let who = match absence {
         Absence::Added(..) => "old saves".to_owned(),
         Absence::Serde(_) => format!("a file that lacks `{absent_path}`"),

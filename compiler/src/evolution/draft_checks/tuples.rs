@@ -72,7 +72,7 @@ fn positions_hold(versions: Versions<'_>, old: &Place, released: &[Field], count
 }
 
 fn error(draft: &Draft<'_>, old: &Place, new: &Place, released: &[Field]) -> Diagnostic {
-    let (path, written) = (members::path(&draft.schema.types, new), draft.written_fields(new));
+    let (path, written) = (draft.schema.types.path(new), draft.written_fields(new));
     let (before, after) = (released.len(), written.len());
     let message = match before == after {
         true => format!("the fields of `{path}` were released with IDs, and have none"),

@@ -6,7 +6,7 @@ use savewright_model::{Member, Place};
 
 use super::{ChangeKind, Planner, Siblings, UndeclaredChange};
 use crate::diff::RetiredId;
-use crate::diff::members::{self, Entry};
+use crate::diff::members::Entry;
 
 impl<'a> Planner<'a> {
     /// Finds members with the same name and another ID, whose values would go astray. Returns the
@@ -43,7 +43,7 @@ impl<'a> Planner<'a> {
             left if left.is_empty() => ChangeKind::Removed { is_in_key: self.is_in_key(&old) },
             left => ChangeKind::PartlyMoved(left),
         };
-        self.report(kind, (old, members::owner(&new)));
+        self.report(kind, (old, new.owner()));
     }
 
     /// Reports the same ID with another name, since only a person knows whether it is the same

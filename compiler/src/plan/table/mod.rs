@@ -91,7 +91,7 @@ impl<'a> Planner<'a> {
         let new = members::all_members(def);
         let both = Siblings { old_type: name, new_type: name, old: Vec::new(), new };
         for entry in &both.new {
-            let owner = members::owner(&Place::new(name, entry.member));
+            let owner = Place::new(name, entry.member).owner();
             if !self.undeclared.iter().any(|each| each.new == owner && each.is_reuse()) {
                 self.retired_id_reused(&both, *entry);
             }

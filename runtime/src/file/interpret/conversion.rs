@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use savewright_model::program::{Conversion, Op};
 
 use super::data::{fields, unwrapped};
-use super::write::Target;
-use super::{Data, Interpreter, uncovered};
+use super::write::Destination;
+use super::{AnyValue, Interpreter, uncovered};
 use crate::payload::migrate::carry::{self, Result};
 use crate::payload::path::Segment;
 use crate::payload::transcoder::RawValue;
@@ -18,7 +18,7 @@ impl Interpreter<'_> {
         &mut self,
         conversion: &Conversion<'_>,
         old: RawValue<'_>,
-        to: Target<'_>,
+        to: Destination<'_>,
     ) -> Result<bool> {
         if let Some(spec) = to.wrapped() {
             return self.delimited(to, |this| {
@@ -44,7 +44,7 @@ impl Interpreter<'_> {
         &mut self,
         conversion: &Conversion<'_>,
         old: RawValue<'_>,
-        to: Target<'_>,
+        to: Destination<'_>,
     ) -> Result<()> {
         let start = self.out.len();
         let new = match &conversion.op {
@@ -55,7 +55,7 @@ impl Interpreter<'_> {
                 }
                 let types = &self.program.new.types;
                 carry::or_default(None, &mut self.context, || {
-                    Data::of_literal(types, conversion.new, *default)
+                    AnyValue::of_literal(types, conversion.new, *default)
                 })
             }
             Op::Clamp(inner, bounds) => {
@@ -69,12 +69,13 @@ impl Interpreter<'_> {
         self.put(&new, to)
     }
 
-    /// Converts a value part by part. A value that is kept comes here too, since its `@wire` may change.
+    /// Converts a value part by part. A value that is kept comes here too, since its `@wire` may
+    /// change.
     fn parts(
         &mut self,
         conversion: &Conversion<'_>,
         old: RawValue<'_>,
-        to: Target<'_>,
+        to: Destination<'_>,
     ) -> Result<()> {
         let part = |index| conversion.parts().get(index).unwrap_or(conversion);
         let is_hooked = conversion.effects.is_hooked;
@@ -118,7 +119,7 @@ impl Interpreter<'_> {
         &mut self,
         conversion: &Conversion<'_>,
         old: RawValue<'_>,
-        to: Target<'_>,
+        to: Destination<'_>,
     ) -> Result<bool> {
         let new = self.convert(conversion, old, to)?.then_some(());
         Ok(carry::or_removed(new, &mut self.context).is_some())
@@ -128,7 +129,7 @@ impl Interpreter<'_> {
         &mut self,
         conversion: &Conversion<'_>,
         items: &mut dyn Iterator<Item = RawValue<'_>>,
-        item: Target<'_>,
+        item: Destination<'_>,
     ) -> Result<()> {
         self.elements(item, |this, to| {
             for (index, old) in items.enumerate() {
@@ -143,7 +144,7 @@ impl Interpreter<'_> {
         &mut self,
         conversion: &Conversion<'_>,
         parts: &mut dyn Iterator<Item = RawValue<'_>>,
-        message: Target<'_>,
+        message: Destination<'_>,
     ) -> Result<()> {
         self.delimited(message, |this| {
             for (index, (old, spec)) in parts.zip(message.specs()).enumerate() {
@@ -158,7 +159,7 @@ impl Interpreter<'_> {
         &mut self,
         [keys, items]: [&Conversion<'_>; 2],
         entries: &mut dyn Iterator<Item = (RawValue<'_>, RawValue<'_>)>,
-        entry: Target<'_>,
+        entry: Destination<'_>,
     ) -> Result<()> {
         let (program, mut taken) = (self.program, BTreeSet::new());
         let [key_spec, item_spec] = entry.specs() else { return Err(uncovered()) };
@@ -192,7 +193,7 @@ impl Interpreter<'_> {
         &self,
         parts: impl Iterator<Item = T>,
         key: fn(&T) -> RawValue<'v>,
-    ) -> Result<Vec<(Data, T)>> {
+    ) -> Result<Vec<(AnyValue, T)>> {
         let mut parts =
             parts.map(|part| Ok((self.read(key(&part))?, part))).collect::<Result<Vec<_>>>()?;
         parts.sort_by(|a, b| a.0.cmp(&b.0));

@@ -15,7 +15,7 @@ use crate::payload::transcoder::{Fields, RawValue};
 ///
 /// Values of one type are ordered as those of the generated Rust type are.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Data {
+pub enum AnyValue {
     /// A `bool`.
     Bool(bool),
     /// An integer, or the bits of a set of flags.
@@ -31,22 +31,22 @@ pub enum Data {
     /// The seconds and nanoseconds of a `timestamp` or a `duration`.
     Time(i64, u32),
     /// An option.
-    Option(Option<Box<Data>>),
+    Option(Option<Box<AnyValue>>),
     /// A list or an array.
-    List(Vec<Data>),
+    List(Vec<AnyValue>),
     /// A set.
-    Set(BTreeSet<Data>),
+    Set(BTreeSet<AnyValue>),
     /// A map.
-    Map(BTreeMap<Data, Data>),
+    Map(BTreeMap<AnyValue, AnyValue>),
     /// Every field of a struct or a tuple, with its ID.
-    Record(Vec<(u32, Data)>),
+    Record(Vec<(u32, AnyValue)>),
     /// A variant's ID, and every one of its fields with its ID.
-    Variant(i32, Vec<(u32, Data)>),
+    Variant(i32, Vec<(u32, AnyValue)>),
     /// An `@other` variant.
     Unknown(Unknown),
 }
 
-impl Data {
+impl AnyValue {
     /// Finds the field with this ID, if this is a record or a variant that has it.
     pub fn field_mut(&mut self, id: u32) -> Option<&mut Self> {
         let (Self::Record(fields) | Self::Variant(_, fields)) = self else { return None };

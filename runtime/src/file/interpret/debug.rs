@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use savewright_model::{Field, Type, TypeDef, Types, is_tuple};
 
-use super::Data;
+use super::AnyValue;
 use crate::payload::values::debug_flags;
 use crate::{Timestamp, Uuid};
 
-impl Data {
+impl AnyValue {
     /// Formats a value of `ty`, whose names refer to `types`, like the generated Rust value.
     pub fn debug<'a>(&'a self, types: &'a Types, ty: &'a Type) -> impl Debug {
         Typed { types, ty, data: self }
@@ -19,7 +19,7 @@ impl Data {
 struct Typed<'a> {
     types: &'a Types,
     ty: &'a Type,
-    data: &'a Data,
+    data: &'a AnyValue,
 }
 
 impl<'a> Typed<'a> {
@@ -28,7 +28,7 @@ impl<'a> Typed<'a> {
         f: &mut Formatter<'_>,
         name: &str,
         fields: &'a [Field],
-        values: &'a [(u32, Data)],
+        values: &'a [(u32, AnyValue)],
     ) -> Result {
         let parts = values.iter().filter_map(|(id, data)| {
             let field = fields.iter().find(|field| field.id == *id)?;
@@ -55,50 +55,50 @@ impl Debug for Typed<'_> {
         }
         match (self.ty, self.data) {
             (Type::Named(name), data) => match (self.types.get(name), data) {
-                (Some(TypeDef::Struct(fields)), Data::Record(values)) => {
+                (Some(TypeDef::Struct(fields)), AnyValue::Record(values)) => {
                     self.record(f, name, fields, values)
                 }
-                (Some(TypeDef::Enum(def)), Data::Variant(id, values)) => def
+                (Some(TypeDef::Enum(def)), AnyValue::Variant(id, values)) => def
                     .variant(*id)
                     .map_or(Ok(()), |own| self.record(f, &own.name, &own.fields, values)),
-                (Some(TypeDef::Enum(def)), Data::Unknown(unknown)) => {
+                (Some(TypeDef::Enum(def)), AnyValue::Unknown(unknown)) => {
                     f.debug_tuple(def.other.as_deref().unwrap_or_default()).field(unknown).finish()
                 }
-                (Some(TypeDef::Flags(flags)), Data::Int(bits)) => {
+                (Some(TypeDef::Flags(flags)), AnyValue::Int(bits)) => {
                     let flags: Vec<_> = flags.iter().map(|flag| (flag.id, &*flag.name)).collect();
                     debug_flags(*bits as u64, &flags, f)
                 }
                 _ => data.fmt(f),
             },
-            (_, Data::Bool(value)) => value.fmt(f),
-            (_, Data::Int(value)) => value.fmt(f),
-            (_, Data::F32(bits)) => f32::from_bits(*bits).fmt(f),
-            (_, Data::F64(bits)) => f64::from_bits(*bits).fmt(f),
-            (_, Data::Text(text)) => text.fmt(f),
-            (Type::Uuid, Data::Bytes(bytes)) => {
+            (_, AnyValue::Bool(value)) => value.fmt(f),
+            (_, AnyValue::Int(value)) => value.fmt(f),
+            (_, AnyValue::F32(bits)) => f32::from_bits(*bits).fmt(f),
+            (_, AnyValue::F64(bits)) => f64::from_bits(*bits).fmt(f),
+            (_, AnyValue::Text(text)) => text.fmt(f),
+            (Type::Uuid, AnyValue::Bytes(bytes)) => {
                 Uuid::from_bytes(bytes[..].try_into().unwrap_or_default()).fmt(f)
             }
-            (_, Data::Bytes(bytes)) => bytes.fmt(f),
-            (Type::Duration, Data::Time(seconds, nanos)) => {
+            (_, AnyValue::Bytes(bytes)) => bytes.fmt(f),
+            (Type::Duration, AnyValue::Time(seconds, nanos)) => {
                 Duration::new(*seconds as u64, *nanos).fmt(f)
             }
-            (_, Data::Time(seconds, nanos)) => {
+            (_, AnyValue::Time(seconds, nanos)) => {
                 Timestamp::new(*seconds, *nanos).unwrap_or_default().fmt(f)
             }
-            (Type::Option(ty), Data::Option(data)) => {
+            (Type::Option(ty), AnyValue::Option(data)) => {
                 data.as_ref().map(|data| part(ty, data)).fmt(f)
             }
-            (Type::List(ty) | Type::Array(ty, _), Data::List(items)) => {
+            (Type::List(ty) | Type::Array(ty, _), AnyValue::List(items)) => {
                 f.debug_list().entries(items.iter().map(|data| part(ty, data))).finish()
             }
-            (Type::Set(ty), Data::Set(items)) => {
+            (Type::Set(ty), AnyValue::Set(items)) => {
                 f.debug_set().entries(items.iter().map(|data| part(ty, data))).finish()
             }
-            (Type::Map(keys, items), Data::Map(entries)) => f
+            (Type::Map(keys, items), AnyValue::Map(entries)) => f
                 .debug_map()
                 .entries(entries.iter().map(|(key, item)| (part(keys, key), part(items, item))))
                 .finish(),
-            (Type::Tuple(types), Data::Record(values)) => {
+            (Type::Tuple(types), AnyValue::Record(values)) => {
                 let parts = types.iter().zip(values).map(|(ty, (_, data))| part(ty, data));
                 parts.fold(&mut f.debug_tuple(""), |out, part| out.field(&part)).finish()
             }

@@ -1,13 +1,13 @@
 //! Runs the function of a named type.
 
 use savewright_model::program::{
-    Arm, Becomes, Body, FlagRule, HookId, Move, Origin, Record, Signature,
+    Arm, Becomes, FieldSource, FlagRule, FunctionBody, HookId, HookSignature, MoveOp, RecordOps,
 };
 use savewright_model::{Type, Types};
 
 use super::data::fields;
-use super::write::{Target, wrong_type};
-use super::{Data, Interpreter, uncovered};
+use super::write::{Destination, wrong_type};
+use super::{AnyValue, Interpreter, uncovered};
 use crate::payload::migrate::carry::{self, Result};
 use crate::payload::path::Segment;
 use crate::payload::transcoder::RawValue;
@@ -21,26 +21,26 @@ impl Interpreter<'_> {
         &mut self,
         name: &str,
         old: RawValue<'_>,
-        to: Target<'_>,
+        to: Destination<'_>,
     ) -> Result<bool> {
         let (start, function) = (self.out.len(), &self.program.functions[name]);
         match &function.body {
-            Body::Newtype(inner) => return self.convert(inner, old, to),
-            Body::Struct(record) => {
+            FunctionBody::Newtype(inner) => return self.convert(inner, old, to),
+            FunctionBody::Struct(record) => {
                 self.delimited(to, |this| this.record(record, old, to))?;
                 self.adjust(record.adjust, old, start, to)?;
             }
-            Body::Enum(arms, adjust) => {
+            FunctionBody::Enum(arms, adjust) => {
                 if !self.arm(arms, function.new_name, old, to)? {
                     return Ok(false);
                 }
                 self.adjust(*adjust, old, start, to)?;
             }
-            Body::Flags { kept, removed, adjust } => {
+            FunctionBody::Flags { kept, removed, adjust } => {
                 self.flags(*kept, removed, old, to)?;
                 self.adjust(*adjust, old, start, to)?;
             }
-            Body::Convert(hook, bounds) => {
+            FunctionBody::Convert(hook, bounds) => {
                 let mut new = self.call(*hook, vec![self.read(old)?])?;
                 bounds.iter().for_each(|bounds| new.clamp_to(bounds));
                 self.put(&new, to)?;
@@ -49,7 +49,7 @@ impl Interpreter<'_> {
         Ok(true)
     }
 
-    pub(super) fn call(&mut self, hook: HookId, arguments: Vec<Data>) -> Result<Data> {
+    pub(super) fn call(&mut self, hook: HookId, arguments: Vec<AnyValue>) -> Result<AnyValue> {
         (self.hooks)(self, &self.program.hooks[hook], arguments)
     }
 
@@ -59,10 +59,10 @@ impl Interpreter<'_> {
         hook: Option<HookId>,
         old: RawValue<'_>,
         start: usize,
-        to: Target<'_>,
+        to: Destination<'_>,
     ) -> Result<()> {
         let hook = hook.map(|hook| (hook, &self.program.hooks[hook].signature));
-        let Some((hook, Signature::Adjust(removed))) = hook else { return Ok(()) };
+        let Some((hook, HookSignature::Adjust(removed))) = hook else { return Ok(()) };
         let removed = removed.iter().map(|removed| self.read(field(old, removed.id)?));
         let mut arguments = removed.collect::<Result<Vec<_>>>()?;
         arguments.push(self.take_back(start, to)?);
@@ -73,22 +73,22 @@ impl Interpreter<'_> {
     /// Writes the fields of a struct or of a variant.
     fn record(
         &mut self,
-        record: &Record<'_>,
+        record: &RecordOps<'_>,
         old: RawValue<'_>,
-        message: Target<'_>,
+        message: Destination<'_>,
     ) -> Result<()> {
         let (start, types, mut rest) = (self.out.len(), &self.program.new.types, fields(old));
-        for ((new, origin), spec) in record.fields.iter().zip(message.specs()) {
-            self.field(message, spec, |this, to| match origin {
-                Origin::Old(_, conversion) => {
+        for ((new, source), spec) in record.fields.iter().zip(message.specs()) {
+            self.field(message, spec, |this, to| match source {
+                FieldSource::Old(_, conversion) => {
                     let old = rest.find(|old| old.id == new.id).ok_or_else(uncovered)?;
                     this.convert(conversion, old.value, to).map(drop)
                 }
-                Origin::Default => {
-                    this.put(&Data::of_literal(types, &new.ty, new.default.as_ref()), to)
+                FieldSource::Default => {
+                    this.put(&AnyValue::of_literal(types, &new.ty, new.default.as_ref()), to)
                 }
-                Origin::Fill(literal) => {
-                    this.put(&Data::of_literal(types, &new.ty, Some(literal)), to)
+                FieldSource::Fill(literal) => {
+                    this.put(&AnyValue::of_literal(types, &new.ty, Some(literal)), to)
                 }
             })?;
         }
@@ -98,10 +98,10 @@ impl Interpreter<'_> {
     /// Moves a value into the record whose fields were written from `start` on.
     fn move_value(
         &mut self,
-        rule: &Move<'_>,
+        rule: &MoveOp<'_>,
         old: RawValue<'_>,
         start: usize,
-        message: Target<'_>,
+        message: Destination<'_>,
     ) -> Result<()> {
         let old = rule.from.iter().try_fold(old, |outer, (_, inner)| field(outer, inner.id))?;
         let home = rule.to.iter().try_fold(message, |outer, (_, inner)| {
@@ -135,7 +135,7 @@ impl Interpreter<'_> {
         arms: &[Arm<'_>],
         new_name: &str,
         old: RawValue<'_>,
-        to: Target<'_>,
+        to: Destination<'_>,
     ) -> Result<bool> {
         let (variants, id, bytes) = old.variant().ok_or_else(uncovered)?;
         // The arms are in ID order, and the one for `@other` is the last.
@@ -157,19 +157,19 @@ impl Interpreter<'_> {
                     write(self)
                 };
             }
-            Becomes::Other => Data::Unknown(Unknown::new(id, bytes)),
+            Becomes::Other => AnyValue::Unknown(Unknown::new(id, bytes)),
             Becomes::Reread => self.reread(new_name, id, bytes)?,
-            Becomes::Replaced(id) => Data::Variant(*id, Vec::new()),
+            Becomes::Replaced(id) => AnyValue::Variant(*id, Vec::new()),
             Becomes::Hook(hook) => {
                 let arguments = match variants.get(id) {
                     Some(_) => {
                         fields(body).map(|field| self.read(field.value)).collect::<Result<_>>()?
                     }
-                    None => vec![Data::Int(id.into()), Data::Bytes(bytes.to_vec())],
+                    None => vec![AnyValue::Int(id.into()), AnyValue::Bytes(bytes.to_vec())],
                 };
                 match self.call(*hook, arguments)? {
-                    Data::Option(Some(new)) => *new,
-                    Data::Option(None) => return Ok(false),
+                    AnyValue::Option(Some(new)) => *new,
+                    AnyValue::Option(None) => return Ok(false),
                     _ => return Err(wrong_type()),
                 }
             }
@@ -179,10 +179,10 @@ impl Interpreter<'_> {
     }
 
     /// Reads an unknown variant as the new version's enum would.
-    fn reread(&mut self, name: &str, id: i32, data: &[u8]) -> Result<Data> {
+    fn reread(&mut self, name: &str, id: i32, data: &[u8]) -> Result<AnyValue> {
         let transcoder = self.transcoder(self.program.new, name);
         let read = |this: &mut Self, data| -> Result<_> {
-            let unknown = Data::Unknown(Unknown::new(id, data));
+            let unknown = AnyValue::Unknown(Unknown::new(id, data));
             let payload = this.payload(&transcoder, |this, root| this.put(&unknown, root))?;
             Ok(transcoder.canonical(&payload, &Limits::default(), None))
         };
@@ -194,7 +194,7 @@ impl Interpreter<'_> {
         match payload {
             Ok(payload) => self.read(transcoder.value(&payload)),
             Err(_) => {
-                Ok(Data::of_literal(&self.program.new.types, &Type::Named(name.into()), None))
+                Ok(AnyValue::of_literal(&self.program.new.types, &Type::Named(name.into()), None))
             }
         }
     }
@@ -204,20 +204,20 @@ impl Interpreter<'_> {
         kept: u64,
         removed: &[(u32, FlagRule)],
         old: RawValue<'_>,
-        to: Target<'_>,
+        to: Destination<'_>,
     ) -> Result<()> {
-        let Data::Int(old) = self.read(old)? else { return Err(uncovered()) };
+        let AnyValue::Int(old) = self.read(old)? else { return Err(uncovered()) };
         let mut new = old & i128::from(kept);
         for (_, rule) in removed.iter().filter(|(id, _)| old >> id & 1 == 1) {
             new = match *rule {
                 FlagRule::Replace(id) => new | 1 << id,
-                FlagRule::Hook(hook) => match self.call(hook, vec![Data::Int(new)])? {
-                    Data::Int(adjusted) => adjusted,
+                FlagRule::Hook(hook) => match self.call(hook, vec![AnyValue::Int(new)])? {
+                    AnyValue::Int(adjusted) => adjusted,
                     _ => return Err(wrong_type()),
                 },
             };
         }
-        self.put(&Data::Int(new), to)
+        self.put(&AnyValue::Int(new), to)
     }
 }
 
@@ -226,11 +226,15 @@ fn field(record: RawValue<'_>, id: u32) -> Result<RawValue<'_>> {
 }
 
 /// Finds a move's new home, starting from the value of the first field on the way.
-fn home_in<'d>(first: &'d mut Data, rule: &Move<'_>, types: &Types) -> Option<&'d mut Data> {
+fn home_in<'d>(
+    first: &'d mut AnyValue,
+    rule: &MoveOp<'_>,
+    types: &Types,
+) -> Option<&'d mut AnyValue> {
     rule.to.iter().zip(&rule.to[1..]).try_fold(first, |outer, ((_, holder), (_, inner))| {
         match (outer, &holder.ty) {
-            (Data::Option(record), Type::Option(ty)) => record
-                .get_or_insert_with(|| Box::new(Data::of_literal(types, ty, None)))
+            (AnyValue::Option(record), Type::Option(ty)) => record
+                .get_or_insert_with(|| Box::new(AnyValue::of_literal(types, ty, None)))
                 .field_mut(inner.id),
             (record, _) => record.field_mut(inner.id),
         }

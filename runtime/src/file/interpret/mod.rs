@@ -16,7 +16,7 @@ mod write;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-pub use data::Data;
+pub use data::AnyValue;
 use savewright_model::program::{Conversion, Hook, Op, Program};
 use savewright_model::{Action, Schema, Step, Timeline, Type, first_manual_change};
 
@@ -27,10 +27,10 @@ use crate::{Context, Error, ErrorKind, Limits, Migrated, MigrationError};
 
 /// The hooks of a step, as one callback.
 ///
-/// It gets the arguments that the hook's [signature](savewright_model::program::Signature) lists. A
-/// hook that adjusts a value gets that value last, and returns it. A variant's hook returns a
-/// [`Data::Option`].
-pub type Hooks<'a> = &'a dyn Fn(&mut Interpreter<'_>, &Hook<'_>, Vec<Data>) -> Result<Data>;
+/// It gets the arguments that the hook's [signature](savewright_model::program::HookSignature)
+/// lists. A hook that adjusts a value gets that value last, and returns it. A variant's hook
+/// returns a [`AnyValue::Option`].
+pub type Hooks<'a> = &'a dyn Fn(&mut Interpreter<'_>, &Hook<'_>, Vec<AnyValue>) -> Result<AnyValue>;
 
 /// One step at work on one payload. A hook gets it to reach its context, and to carry old values.
 pub struct Interpreter<'a> {
@@ -125,8 +125,8 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Migrates a value of the type with this old name, like a generated hook's `self.carry`. If the
-    /// value may vanish, the result is a [`Data::Option`].
-    pub fn carry(&mut self, name: &str, old: Data) -> Result<Data> {
+    /// value may vanish, the result is a [`AnyValue::Option`].
+    pub fn carry(&mut self, name: &str, old: AnyValue) -> Result<AnyValue> {
         let Some(function) = self.program.functions.get(name) else { return Ok(old) };
         let from = self.transcoder(self.program.old, name);
         let to = self.transcoder(self.program.new, function.new_name);
@@ -140,7 +140,7 @@ impl<'a> Interpreter<'a> {
             return self.read(to.value(&new));
         }
         let new = (!new.is_empty()).then(|| self.read(to.value(&new))).transpose()?;
-        Ok(Data::Option(new.map(Box::new)))
+        Ok(AnyValue::Option(new.map(Box::new)))
     }
 
     /// Converts a value of the type with this old name to a payload of `to`. That payload is empty

@@ -1,6 +1,6 @@
 //! Appends values to the new payload, and takes them back for an edit.
 
-use super::{Data, Interpreter};
+use super::{AnyValue, Interpreter};
 use crate::MigrationError;
 use crate::payload::migrate::carry::Result;
 use crate::payload::transcoder::defaults::put_time;
@@ -18,13 +18,13 @@ const PACKED: u32 = u32::MAX;
 
 /// Where a value is to be written: its new type, and the ID of its field.
 #[derive(Clone, Copy)]
-pub(super) struct Target<'t> {
+pub(super) struct Destination<'t> {
     table: &'t Table,
     node: NodeId,
     id: u32,
 }
 
-impl<'t> Target<'t> {
+impl<'t> Destination<'t> {
     pub fn kind(self) -> &'t NodeKind {
         &self.table[self.node].kind
     }
@@ -58,10 +58,10 @@ impl Interpreter<'_> {
     pub(super) fn payload(
         &mut self,
         Transcoder { table, .. }: &Transcoder,
-        write: impl FnOnce(&mut Self, Target<'_>) -> Result<()>,
+        write: impl FnOnce(&mut Self, Destination<'_>) -> Result<()>,
     ) -> Result<Vec<u8>> {
         let outer = std::mem::take(&mut self.out);
-        let result = write(self, Target { table, node: table.root, id: 1 });
+        let result = write(self, Destination { table, node: table.root, id: 1 });
         let mut record = std::mem::replace(&mut self.out, outer);
         record.drain(..record.len() - first_value(&record).len());
         result.map(|()| record)
@@ -70,7 +70,7 @@ impl Interpreter<'_> {
     /// Puts a tag and a length in front of what `write` writes.
     pub(super) fn delimited<T>(
         &mut self,
-        to: Target<'_>,
+        to: Destination<'_>,
         write: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         put_tag(&mut self.out, to.id, WireType::Len);
@@ -83,7 +83,7 @@ impl Interpreter<'_> {
         Ok(result)
     }
 
-    pub(super) fn put_bytes(&mut self, bytes: &[u8], to: Target<'_>) -> Result<()> {
+    pub(super) fn put_bytes(&mut self, bytes: &[u8], to: Destination<'_>) -> Result<()> {
         self.delimited(to, |this| {
             this.out.extend_from_slice(bytes);
             Ok(())
@@ -93,9 +93,9 @@ impl Interpreter<'_> {
     /// Writes one field of `message`, and leaves it out if the canonical form does.
     pub(super) fn field<T>(
         &mut self,
-        message: Target<'_>,
+        message: Destination<'_>,
         spec: &FieldSpec,
-        write: impl FnOnce(&mut Self, Target<'_>) -> Result<T>,
+        write: impl FnOnce(&mut Self, Destination<'_>) -> Result<T>,
     ) -> Result<T> {
         let (start, to) = (self.out.len(), message.field(spec));
         let result = write(self, to)?;
@@ -113,12 +113,12 @@ impl Interpreter<'_> {
     /// Lets `write` write the elements of a sequence, which are packed if they are numbers.
     pub(super) fn elements(
         &mut self,
-        item: Target<'_>,
-        write: impl FnOnce(&mut Self, Target<'_>) -> Result<()>,
+        item: Destination<'_>,
+        write: impl FnOnce(&mut Self, Destination<'_>) -> Result<()>,
     ) -> Result<()> {
         match item.kind() {
             NodeKind::Number(_) => {
-                self.delimited(item, |this| write(this, Target { id: PACKED, ..item }))
+                self.delimited(item, |this| write(this, Destination { id: PACKED, ..item }))
             }
             _ => write(self, item),
         }
@@ -128,14 +128,14 @@ impl Interpreter<'_> {
     /// enum itself for an ID that it does not know.
     pub(super) fn variant(
         &mut self,
-        to: Target<'_>,
+        to: Destination<'_>,
         id: i32,
-        write: impl FnOnce(&mut Self, Target<'_>) -> Result<()>,
+        write: impl FnOnce(&mut Self, Destination<'_>) -> Result<()>,
     ) -> Result<()> {
         match to.kind() {
             NodeKind::Enum(variants) => {
                 let node = variants.get(id).map_or(to.node, |variant| variant.body);
-                let body = Target { node, id: record_id(id), ..to };
+                let body = Destination { node, id: record_id(id), ..to };
                 self.delimited(to, |this| this.delimited(body, |this| write(this, body)))
             }
             NodeKind::Number(number @ Number { meaning: Meaning::Enum(_), .. }) => {
@@ -146,15 +146,15 @@ impl Interpreter<'_> {
         }
     }
 
-    pub(super) fn put(&mut self, data: &Data, to: Target<'_>) -> Result<()> {
+    pub(super) fn put(&mut self, data: &AnyValue, to: Destination<'_>) -> Result<()> {
         if let Some(spec) = to.wrapped() {
             return self.delimited(to, |this| this.field(to, spec, |this, to| this.put(data, to)));
         }
         match (data, to.kind()) {
-            (Data::Variant(id, fields), _) => {
+            (AnyValue::Variant(id, fields), _) => {
                 self.variant(to, *id, |this, body| this.put_fields(fields, body))
             }
-            (Data::Unknown(unknown), _) => self.variant(to, unknown.id(), |this, _| {
+            (AnyValue::Unknown(unknown), _) => self.variant(to, unknown.id(), |this, _| {
                 this.out.extend_from_slice(unknown.data());
                 Ok(())
             }),
@@ -162,25 +162,25 @@ impl Interpreter<'_> {
                 self.put_number(number, raw_number(data, number).ok_or_else(wrong_type)?, to);
                 Ok(())
             }
-            (Data::Text(text), NodeKind::Text { .. }) => self.put_bytes(text.as_bytes(), to),
-            (Data::Bytes(bytes), NodeKind::Bytes { .. } | NodeKind::Uuid) => {
+            (AnyValue::Text(text), NodeKind::Text { .. }) => self.put_bytes(text.as_bytes(), to),
+            (AnyValue::Bytes(bytes), NodeKind::Bytes { .. } | NodeKind::Uuid) => {
                 self.put_bytes(bytes, to)
             }
-            (Data::Time(seconds, nanos), NodeKind::Timestamp | NodeKind::Duration) => self
+            (AnyValue::Time(seconds, nanos), NodeKind::Timestamp | NodeKind::Duration) => self
                 .delimited(to, |this| {
                     put_time(&mut this.out, *seconds, *nanos);
                     Ok(())
                 }),
-            (Data::Option(data), NodeKind::Option(item)) => {
+            (AnyValue::Option(data), NodeKind::Option(item)) => {
                 data.as_ref().map_or(Ok(()), |data| self.put(data, to.part(*item)))
             }
-            (Data::List(items), NodeKind::Sequence(list)) => {
+            (AnyValue::List(items), NodeKind::Sequence(list)) => {
                 self.put_items(items.iter(), to.part(list.item))
             }
-            (Data::Set(items), NodeKind::Sequence(set)) => {
+            (AnyValue::Set(items), NodeKind::Sequence(set)) => {
                 self.put_items(items.iter(), to.part(set.item))
             }
-            (Data::Map(entries), NodeKind::Map(map)) => {
+            (AnyValue::Map(entries), NodeKind::Map(map)) => {
                 entries.iter().try_for_each(|(key, item)| {
                     let entry = to.part(map.entry);
                     self.delimited(entry, |this| {
@@ -188,14 +188,14 @@ impl Interpreter<'_> {
                     })
                 })
             }
-            (Data::Record(fields), NodeKind::Message(_)) => {
+            (AnyValue::Record(fields), NodeKind::Message(_)) => {
                 self.delimited(to, |this| this.put_fields(fields, to))
             }
             _ => Err(wrong_type()),
         }
     }
 
-    fn put_number(&mut self, number: &Number, raw: u64, to: Target<'_>) {
+    fn put_number(&mut self, number: &Number, raw: u64, to: Destination<'_>) {
         if to.id != PACKED {
             put_tag(&mut self.out, to.id, number.wire);
         }
@@ -204,13 +204,13 @@ impl Interpreter<'_> {
 
     fn put_items<'d>(
         &mut self,
-        mut items: impl Iterator<Item = &'d Data>,
-        item: Target<'_>,
+        mut items: impl Iterator<Item = &'d AnyValue>,
+        item: Destination<'_>,
     ) -> Result<()> {
         self.elements(item, |this, to| items.try_for_each(|data| this.put(data, to)))
     }
 
-    fn put_fields(&mut self, fields: &[(u32, Data)], message: Target<'_>) -> Result<()> {
+    fn put_fields(&mut self, fields: &[(u32, AnyValue)], message: Destination<'_>) -> Result<()> {
         self.put_parts(message, |id| {
             fields.iter().find(|field| field.0 == id).map(|field| &field.1)
         })
@@ -218,8 +218,8 @@ impl Interpreter<'_> {
 
     fn put_parts<'d>(
         &mut self,
-        message: Target<'_>,
-        part: impl Fn(u32) -> Option<&'d Data>,
+        message: Destination<'_>,
+        part: impl Fn(u32) -> Option<&'d AnyValue>,
     ) -> Result<()> {
         message.specs().iter().try_for_each(|spec| {
             let data = part(spec.id).ok_or_else(wrong_type)?;
@@ -227,9 +227,9 @@ impl Interpreter<'_> {
         })
     }
 
-    pub(super) fn read(&self, value: RawValue<'_>) -> Result<Data> {
+    pub(super) fn read(&self, value: RawValue<'_>) -> Result<AnyValue> {
         let limits = &self.context.limits;
-        Data::read(value, &mut { limits.memory })
+        AnyValue::read(value, &mut { limits.memory })
             .ok_or_else(|| MigrationError::of_result(&too_much_memory(limits)))
     }
 
@@ -237,15 +237,15 @@ impl Interpreter<'_> {
     pub(super) fn written(
         &self,
         start: usize,
-        Target { table, node, id }: Target<'_>,
-    ) -> Result<Data> {
+        Destination { table, node, id }: Destination<'_>,
+    ) -> Result<AnyValue> {
         let bytes = &self.out[start..];
         let record = RawValue::of_records(table, node, bytes);
         self.read(if id == PACKED { RawValue { bytes, ..record } } else { record })
     }
 
     /// Decodes the value that was written from `start` on, and removes it from the payload.
-    pub(super) fn take_back(&mut self, start: usize, to: Target<'_>) -> Result<Data> {
+    pub(super) fn take_back(&mut self, start: usize, to: Destination<'_>) -> Result<AnyValue> {
         let data = self.written(start, to);
         self.out.truncate(start);
         data
@@ -253,18 +253,18 @@ impl Interpreter<'_> {
 }
 
 /// Gives the number on the wire, if the type can hold the value. Its `@range` is checked later.
-fn raw_number(data: &Data, number: &Number) -> Option<u64> {
+fn raw_number(data: &AnyValue, number: &Number) -> Option<u64> {
     match (data, &number.meaning) {
-        (Data::Bool(value), Meaning::Bool) => Some((*value).into()),
-        (Data::Int(value), Meaning::Int { int, .. }) => {
+        (AnyValue::Bool(value), Meaning::Bool) => Some((*value).into()),
+        (AnyValue::Int(value), Meaning::Int { int, .. }) => {
             (int.lowest()..=int.highest()).contains(value).then(|| number.raw_of_int(*value))
         }
-        (Data::Int(bits), Meaning::Flags { .. }) => (*bits).try_into().ok(),
-        (Data::F32(bits), Meaning::F32) => Some((*bits).into()),
-        (Data::F32(bits), Meaning::F64 | Meaning::Quantized { .. }) => {
+        (AnyValue::Int(bits), Meaning::Flags { .. }) => (*bits).try_into().ok(),
+        (AnyValue::F32(bits), Meaning::F32) => Some((*bits).into()),
+        (AnyValue::F32(bits), Meaning::F64 | Meaning::Quantized { .. }) => {
             Some(number.raw_of_float(f32::from_bits(*bits).into()))
         }
-        (Data::F64(bits), Meaning::F64 | Meaning::Quantized { .. }) => {
+        (AnyValue::F64(bits), Meaning::F64 | Meaning::Quantized { .. }) => {
             Some(number.raw_of_float(f64::from_bits(*bits)))
         }
         _ => None,
