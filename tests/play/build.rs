@@ -1,5 +1,8 @@
-//! Compiles the one fixture that the model plays.
+//! Compiles the two fixtures that the models play.
 
 fn main() {
-    savewright_compiler::Builder::new().dir("../fixtures/realm_v3").build();
+    for name in ["realm_v3", "profile"] {
+        let builder = savewright_compiler::Builder::new().dir(format!("../fixtures/{name}"));
+        builder.out_file(format!("{name}.rs")).build();
+    }
 }

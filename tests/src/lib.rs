@@ -2,11 +2,15 @@
 
 pub mod faults;
 mod heavy;
+mod metered;
 pub mod reseal;
 mod scratch;
+mod server;
 
 pub use heavy::heavy_game;
+pub use metered::{Meter, Metered};
 pub use scratch::{Ran, Scratch, repository};
+pub use server::Server;
 
 macro_rules! fixtures {
     ($($(#[$doc:meta])* $name:ident)*) => {$(

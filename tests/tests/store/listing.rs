@@ -1,9 +1,8 @@
-use std::io;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::Ordering;
 
-use savewright::storage::{Lock, ReadFile, Storage, WriteFile};
 use savewright::{Compression, Options, SlotState, THUMBNAIL, to_bytes};
+use savewright_tests::{Meter, Metered};
 
 use super::*;
 
@@ -47,51 +46,14 @@ fn listing_gives_each_slots_summary_thumbnail_and_state() {
     assert_eq!(infos[1].thumbnail.as_deref(), Some(&b"png"[..]));
 }
 
-/// Counts the bytes that are read.
-struct Metered<T>(T, Arc<AtomicUsize>);
-
-impl Storage for Metered<MemoryStorage> {
-    fn list(&self) -> io::Result<Vec<String>> {
-        self.0.list()
-    }
-    fn open(&self, name: &str) -> io::Result<Box<dyn ReadFile>> {
-        Ok(Box::new(Metered(self.0.open(name)?, self.1.clone())))
-    }
-    fn create(&self, name: &str) -> io::Result<Box<dyn WriteFile>> {
-        self.0.create(name)
-    }
-    fn rename(&self, from: &str, to: &str) -> io::Result<()> {
-        self.0.rename(from, to)
-    }
-    fn remove(&self, name: &str) -> io::Result<()> {
-        self.0.remove(name)
-    }
-    fn sync_names(&self) -> io::Result<()> {
-        self.0.sync_names()
-    }
-    fn lock(&self) -> io::Result<Lock<'_>> {
-        self.0.lock()
-    }
-}
-
-impl ReadFile for Metered<Box<dyn ReadFile>> {
-    fn size(&self) -> u64 {
-        self.0.size()
-    }
-    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        self.1.fetch_add(buffer.len(), Ordering::Relaxed);
-        self.0.read_at(offset, buffer)
-    }
-}
-
 #[test]
 fn listing_a_ten_megabyte_save_reads_under_three_kilobytes() {
-    let read = Arc::new(AtomicUsize::new(0));
-    let store = Store::new(Metered(MemoryStorage::new(), read.clone()));
+    let meter = Arc::new(Meter::default());
+    let store = Store::new(Metered(MemoryStorage::new(), meter.clone()));
     let store = store.with_options(Options::new().compression(Compression::None));
     slot(&store).save(&Game { blob: vec![1; 10_000_000], ..game(1) }).unwrap();
-    read.store(0, Ordering::Relaxed);
+    meter.bytes.store(0, Ordering::Relaxed);
     let infos = store.list::<Game>().unwrap();
     assert!(infos[0].size > 10_000_000 && infos[0].summary == Some(game(1).summary));
-    assert!((1..3000).contains(&read.load(Ordering::Relaxed)), "{read:?}");
+    assert!((1..3000).contains(&meter.bytes.load(Ordering::Relaxed)), "{meter:?}");
 }

@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
+use fastrand::Rng;
 use savewright::sync::{Merge, Relation, compare};
 use savewright::{Limits, Options, Path, Save, Stamp, THUMBNAIL, Timestamp, from_bytes};
 use savewright_tests::pets_v3;
 use savewright_tests::profile::{Level, Mode, More, Pet, Powers, Profile};
-
-use super::Dice;
 
 fn first(json: &str) -> Vec<u8> {
     savewright::to_bytes(&Profile::from_json(json).unwrap()).unwrap()
@@ -105,8 +104,8 @@ fn what_no_rule_settles_is_named() {
     }
 }
 
-fn play_at_random(dice: &mut Dice, profile: &mut Profile) {
-    let mut draw = |bound| dice.below(bound) as u32;
+fn play_at_random(rng: &mut Rng, profile: &mut Profile) {
+    let mut draw = |bound| rng.usize(..bound) as u32;
     profile.summary.playtime += Duration::from_millis(draw(5000).into());
     profile.marks.insert(draw(9));
     profile.coins += u64::from(draw(100));
@@ -136,9 +135,9 @@ fn play_at_random(dice: &mut Dice, profile: &mut Profile) {
 #[test]
 fn order_grouping_and_repetition_change_nothing() {
     for seed in 0..40 {
-        let mut dice = Dice(seed << 20);
-        let base = after(&first("{}"), |own| play_at_random(&mut dice, own));
-        let [a, b, c, d] = [(); 4].map(|()| after(&base, |own| play_at_random(&mut dice, own)));
+        let mut rng = Rng::with_seed(seed);
+        let base = after(&first("{}"), |own| play_at_random(&mut rng, own));
+        let [a, b, c, d] = [(); 4].map(|()| after(&base, |own| play_at_random(&mut rng, own)));
         let merge = |x: &[u8], y: &[u8]| try_merge(x, y, &[&base, &a, &b, &c, &d]).unwrap();
         let [ab, ac, bc, cd] = [(&a, &b), (&a, &c), (&b, &c), (&c, &d)].map(|(x, y)| merge(x, y));
         let (abc, bcd) = (merge(&ab, &c), merge(&b, &cd));

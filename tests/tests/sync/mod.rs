@@ -4,65 +4,17 @@ mod merge;
 mod platform;
 mod remotes;
 mod rings;
-mod simulation;
 mod slots;
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::io;
 
 use savewright::sync::{Conflict, Object, Put, Remote, Synced, Tag};
 use savewright::{Error, KeptKind, Root, Slot, Store};
+use savewright_tests::Server;
 use savewright_tests::profile::Profile;
 
 const NAME: &str = "main";
 const FILE: &str = "main.sav";
-
-#[derive(Default)]
-struct Server(RefCell<BTreeMap<String, Vec<u8>>>);
-
-impl Server {
-    fn file(&self) -> Vec<u8> {
-        self.0.borrow()[FILE].clone()
-    }
-
-    fn set_file(&self, bytes: &[u8]) {
-        self.0.borrow_mut().insert(FILE.into(), bytes.into());
-    }
-}
-
-impl Remote for Server {
-    fn list(&self) -> io::Result<Vec<(String, Tag)>> {
-        Ok(self.0.borrow().iter().map(|(name, bytes)| (name.clone(), Tag::of(bytes))).collect())
-    }
-
-    fn get(&self, name: &str, _: usize) -> io::Result<Option<Object>> {
-        Ok(self
-            .0
-            .borrow()
-            .get(name)
-            .map(|bytes| Object { tag: Tag::of(bytes), bytes: bytes.clone() }))
-    }
-
-    fn put(&self, name: &str, bytes: &[u8], expected: Option<&Tag>) -> io::Result<Put> {
-        if self.tag(name)?.as_ref() != expected {
-            return Ok(Put::Refused);
-        }
-        self.0.borrow_mut().insert(name.into(), bytes.into());
-        Ok(Put::Stored(Tag::of(bytes)))
-    }
-}
-
-/// A generator whose draws depend on its seed alone.
-struct Dice(u64);
-
-impl Dice {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_add(1);
-        let mixed = (0..3).fold(self.0, |x, _| (x ^ x >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-        (mixed >> 33) as usize % bound
-    }
-}
 
 fn slot(store: &Store) -> Slot<Profile> {
     store.slot(NAME).unwrap()
@@ -73,15 +25,12 @@ fn load(store: &Store) -> Profile {
 }
 
 /// Loads the slot or starts a game, changes it, and saves.
-fn try_play(store: &Store, change: impl FnOnce(&mut Profile)) -> Result<(), Error> {
-    let mut slot = store.slot::<Profile>(NAME)?;
-    let mut profile = if slot.exists()? { slot.load()?.value } else { Profile::default() };
-    change(&mut profile);
-    slot.save(&profile).map(drop)
-}
-
 fn play(store: &Store, change: impl FnOnce(&mut Profile)) {
-    try_play(store, change).unwrap();
+    let mut slot = slot(store);
+    let mut profile =
+        if slot.exists().unwrap() { slot.load().unwrap().value } else { Profile::default() };
+    change(&mut profile);
+    slot.save(&profile).unwrap();
 }
 
 /// The outcome's name, or the error's kind.

@@ -2,10 +2,11 @@
 
 use std::cell::Cell;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::Ordering;
 
-use savewright::storage::{Lock, MemoryStorage, ReadFile, Storage, WriteFile};
+use savewright::storage::MemoryStorage;
 use savewright::{Format, Options, to_bytes};
+use savewright_tests::{Meter, Metered};
 
 use super::slots::{in_step, in_step_on};
 use super::*;
@@ -45,8 +46,8 @@ fn device_with_a_sound_save_mends_the_remote_and_keeps_its_bytes() {
     for spoil in spoilers {
         let disk = MemoryStorage::new();
         let (a, b, server) = in_step_on([Store::new(disk.clone()), Store::in_memory()]);
-        let damaged = spoil(server.file());
-        server.set_file(&damaged);
+        let damaged = spoil(server.file(FILE));
+        server.set_file(FILE, &damaged);
         assert_eq!([sync(&a, &server), sync(&b, &server)], ["Uploaded", "UpToDate"]);
         assert_eq!(disk.get("main.1.aside"), Some(damaged));
         assert_eq!(sync(&Store::in_memory(), &server), "Downloaded");
@@ -58,7 +59,7 @@ fn device_that_is_behind_tells_the_others_of_damage_that_no_tag_shows() {
     let (a, b, server) = in_step();
     play(&a, |own| own.chapter = 2);
     assert_eq!(sync(&a, &server), "Uploaded");
-    let (sound, is_rotten) = (server.file(), Cell::new(true));
+    let (sound, is_rotten) = (server.file(FILE), Cell::new(true));
     let spoil = |tag: &Tag, bytes: &mut Vec<u8>| {
         if is_rotten.get() && *tag == Tag::of(&sound) {
             bytes.pop();
@@ -66,7 +67,7 @@ fn device_that_is_behind_tells_the_others_of_damage_that_no_tag_shows() {
     };
     let remote = Quirky { server: &server, name: |name| name.into(), spoil: &spoil };
     assert_eq!([sync(&a, &remote), sync(&b, &remote)], ["UpToDate", "Corrupt"]);
-    assert_eq!((server.file(), load(&b).chapter), (sound.clone(), 0));
+    assert_eq!((server.file(FILE), load(&b).chapter), (sound.clone(), 0));
     assert_eq!([sync(&a, &remote), sync(&a, &remote)], ["Uploaded", "UpToDate"]);
     is_rotten.set(false);
     assert_eq!((sync(&b, &remote), load(&b).chapter), ("Downloaded".into(), 2));
@@ -133,46 +134,18 @@ fn json_save_that_is_edited_by_hand_is_a_new_revision() {
     assert_eq!([sync(&b, &server), sync(&a, &server)], ["Uploaded", "Conflict"]);
 }
 
-/// Counts each name that it lists, and each file that it opens.
-struct Counted(MemoryStorage, Arc<AtomicUsize>);
-
-impl Storage for Counted {
-    fn list(&self) -> io::Result<Vec<String>> {
-        self.0.list().inspect(|names| _ = self.1.fetch_add(names.len(), Ordering::Relaxed))
-    }
-    fn open(&self, name: &str) -> io::Result<Box<dyn ReadFile>> {
-        self.1.fetch_add(1, Ordering::Relaxed);
-        self.0.open(name)
-    }
-    fn create(&self, name: &str) -> io::Result<Box<dyn WriteFile>> {
-        self.0.create(name)
-    }
-    fn rename(&self, from: &str, to: &str) -> io::Result<()> {
-        self.0.rename(from, to)
-    }
-    fn remove(&self, name: &str) -> io::Result<()> {
-        self.0.remove(name)
-    }
-    fn sync_names(&self) -> io::Result<()> {
-        self.0.sync_names()
-    }
-    fn lock(&self) -> io::Result<Lock<'_>> {
-        self.0.lock()
-    }
-}
-
 #[test]
 fn first_sync_does_work_in_proportion_to_the_slots() {
     let work = |slots: usize| {
-        let (disk, count, server) = (MemoryStorage::new(), Arc::default(), Server::default());
+        let (disk, server) = (MemoryStorage::new(), Server::default());
+        let meter = Arc::new(Meter::default());
         let file = to_bytes(&Profile::default()).unwrap();
         (0..slots).for_each(|number| disk.insert(format!("save {number}.sav"), &file[..]));
         for disk in [disk, MemoryStorage::new()] {
-            let all =
-                Store::new(Counted(disk, Arc::clone(&count))).sync::<Profile>(&server).unwrap();
+            let all = Store::new(Metered(disk, meter.clone())).sync::<Profile>(&server).unwrap();
             assert!(all.len() == slots && all.iter().all(|each| each.result.is_ok()));
         }
-        count.load(Ordering::Relaxed)
+        meter.names.load(Ordering::Relaxed)
     };
     assert!(work(100) <= work(10) * 11);
 }

@@ -73,13 +73,13 @@ fn a_remote_file_that_is_too_new_changes_neither_side() {
     let (a, _, server) = in_step();
     play(&a, |own| own.coins = 11);
     let too_new = br#"{"savewright": {"root": "Profile", "version": 2}, "data": {}}"#;
-    server.set_file(too_new);
+    server.set_file(FILE, too_new);
     assert_eq!(
-        (sync(&a, &server), server.file(), load(&a).coins),
+        (sync(&a, &server), server.file(FILE), load(&a).coins),
         ("TooNew".into(), too_new.into(), 11)
     );
     a.delete(NAME).unwrap();
-    assert_eq!((sync(&a, &server), server.file()), ("TooNew".into(), too_new.into()));
+    assert_eq!((sync(&a, &server), server.file(FILE)), ("TooNew".into(), too_new.into()));
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn the_remote_repairs_a_damaged_local_file() {
     let (a, _, server) = in_step_on([Store::new(storage.clone()), Store::in_memory()]);
     play(&a, |own| own.coins = 11);
     sync(&a, &server);
-    storage.insert(FILE, &server.file()[..200]);
+    storage.insert(FILE, &server.file(FILE)[..200]);
     assert_eq!((sync(&a, &server), load(&a).coins), ("Downloaded".into(), 11));
     assert!(slot(&a).kept().unwrap().iter().any(|kept| kept.kind() == KeptKind::SetAside));
 }
@@ -127,7 +127,7 @@ fn the_remote_repairs_a_damaged_local_file() {
 fn what_was_salvaged_does_not_replace_the_sound_copy() {
     let storage = MemoryStorage::new();
     let (a, _, server) = in_step_on([Store::new(storage.clone()), Store::in_memory()]);
-    let mut bytes = server.file();
+    let mut bytes = server.file(FILE);
     *bytes.iter_mut().nth_back(8).unwrap() ^= 1;
     storage.insert(FILE, bytes);
     let mut damaged = slot(&a);
@@ -240,7 +240,7 @@ fn a_delta_syncs_as_one_whole_file() {
     play(&a, |own| own.marks = (0..20_000).map(|mark| mark * 7919).collect());
     assert_eq!([sync(&a, &server), sync(&b, &server)], ["Uploaded", "Downloaded"]);
     play(&a, |own| own.coins += 1);
-    assert!(storage.get(FILE).unwrap().len() * 10 < server.file().len(), "it is no delta");
+    assert!(storage.get(FILE).unwrap().len() * 10 < server.file(FILE).len(), "it is no delta");
     assert_eq!(sync(&a, &server), "Uploaded");
     play(&a, |own| own.coins += 2);
     play(&b, |own| own.coins += 4);
@@ -261,7 +261,10 @@ fn a_new_game_does_not_subtract_what_the_old_one_earned() {
 /// Two stores and a server that all hold a save with 10 coins and no revision ID.
 fn in_step_with_no_ids() -> (Store, Store, Server) {
     let server = Server::default();
-    server.set_file(br#"{"savewright": {"root": "Profile", "version": 1}, "data": {"coins": 10}}"#);
+    server.set_file(
+        FILE,
+        br#"{"savewright": {"root": "Profile", "version": 1}, "data": {"coins": 10}}"#,
+    );
     let [a, b] = [Store::in_memory(), Store::in_memory()];
     assert_eq!([sync(&a, &server), sync(&b, &server)], ["Downloaded"; 2]);
     (a, b, server)

@@ -1,144 +1,45 @@
-//! Seeded histories of what players do, on two devices, one of which runs the game twice.
-//!
-//! Each save has a day of its own. A model knows what each must hold and which it was played on
-//! from, and after each step [`rules`] holds the folders against it.
+//! Seeded histories of play and of sync, each held against a model.
 
-mod actions;
-mod rules;
+mod play;
+mod sync;
+
+// These two belong to the end-to-end tests, whose many fixtures would be slow to optimise.
+#[expect(dead_code, reason = "only its crashes are used")]
+#[path = "../../../src/faults/disk.rs"]
+mod disk;
+#[expect(dead_code, reason = "only some of its methods are used")]
+#[path = "../../../src/server.rs"]
 mod server;
 
 mod realm {
-    savewright::include_schema!();
+    include!(concat!(env!("OUT_DIR"), "/realm_v3.rs"));
 }
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use crate::realm::Realm;
-use fastrand::Rng;
-use savewright::storage::MemoryStorage;
-use savewright::{Attachments, Autosave, Slot, Store, Timestamp, Uuid};
-
-use crate::server::Server;
-
-const STEPS: usize = 24;
-
-/// All that a save holds.
-#[derive(Clone, Debug, Default, PartialEq)]
-struct Contents {
-    realm: Realm,
-    attachments: Attachments,
-    /// The IDs of the repeated records that were mended away.
-    repeats: BTreeSet<u64>,
+mod profile {
+    include!(concat!(env!("OUT_DIR"), "/profile.rs"));
 }
 
-/// A save that was acknowledged.
-struct Known {
-    contents: Contents,
-    /// The day that it was played on from.
-    parent: Option<u32>,
-    playthrough: Uuid,
-    /// How many saves of its playthrough lead up to it.
-    depth: usize,
-}
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+use std::{panic, thread};
 
-enum Handle {
-    Slot(Box<Slot<Realm>>),
-    Autosave(Autosave<Realm>),
-}
-
-struct Game {
-    handle: Handle,
-    contents: Contents,
-    /// The regions that an on-demand game has in memory.
-    loaded: BTreeSet<i64>,
-    last: Option<u32>,
-}
-
-struct Process {
-    device: usize,
-    store: Store,
-    game: Option<Game>,
-    /// An autosave that was not told when the player loaded another save.
-    forgotten: Option<Autosave<Realm>>,
-    has_loaded: bool,
-}
-
-struct World {
-    rng: Rng,
-    /// Makes a store one of whole files, of deltas or on demand.
-    mode: fn(Store) -> Store,
-    backups: usize,
-    ring_size: usize,
-    disks: [MemoryStorage; 2],
-    server: Server,
-    /// By day.
-    saves: Vec<Known>,
-    /// The day in each file that has been loaded, by a hash of its bytes.
-    days: BTreeMap<u64, Option<u32>>,
-    log: Vec<&'static str>,
-}
-
-impl World {
-    fn launch(&mut self, device: usize) -> Process {
-        let time = Timestamp::new(self.rng.i64(0..1 << 31), 0).unwrap();
-        let store = Store::new(self.disks[device].clone()).with_backups(self.backups);
-        let store = (self.mode)(store.with_clock(move || time));
-        Process { device, store, game: None, forgotten: None, has_loaded: false }
-    }
-}
-
-/// Returns what happened.
-fn history(seed: u64) -> Vec<&'static str> {
-    let mut rng = Rng::with_seed(seed);
-    let modes: [fn(Store) -> Store; 3] = [|store| store, Store::with_deltas, Store::on_demand];
-    let (mode, backups, ring_size) = (modes[rng.usize(..3)], rng.usize(..3), rng.usize(1..=3));
-    let (disks, server, saves, days, log) = Default::default();
-    let mut world = World { rng, mode, backups, ring_size, disks, server, saves, days, log };
-    let mut processes = [0, 0, 1].map(|device| world.launch(device));
-    let mut held = [rules::Held::new(), rules::Held::new()];
-    for _ in 0..STEPS {
-        let process = &mut processes[[0, 0, 0, 1, 2, 2][world.rng.usize(..6)]];
-        let deleted = world.act(process);
-        let now = world.held(process.device);
-        world.check_displacement(&held[process.device], &now, deleted.as_deref());
-        held[process.device] = now;
-    }
-    world.log
-}
-
-fn run(histories: u64) {
-    let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    let share = |first: usize| {
-        let mut seen = BTreeMap::<_, usize>::new();
-        for seed in (first as u64..histories).step_by(threads) {
-            let log = std::panic::catch_unwind(|| history(seed));
-            let log = log.unwrap_or_else(|_| panic!("the seed {seed} fails"));
-            log.into_iter().for_each(|event| *seen.entry(event).or_default() += 1);
-        }
-        seen
+/// Runs the history of each seed below `count`, on all cores, and counts the events that they return.
+fn run_histories<E: Ord + Debug + Send>(
+    count: u64,
+    history: fn(u64) -> Vec<E>,
+) -> BTreeMap<E, usize> {
+    let threads = thread::available_parallelism().map_or(1, usize::from);
+    let run = |seed| {
+        panic::catch_unwind(|| history(seed)).unwrap_or_else(|_| panic!("the seed {seed} fails"))
     };
-    let mut seen = BTreeMap::<_, usize>::new();
-    std::thread::scope(|scope| {
-        for thread in Vec::from_iter((0..threads).map(|first| scope.spawn(move || share(first)))) {
-            let counts = thread.join().unwrap().into_iter();
-            counts.for_each(|(event, count)| *seen.entry(event).or_default() += count);
+    let share = |first| Vec::from_iter((first as u64..count).step_by(threads).flat_map(run));
+    let mut seen = BTreeMap::new();
+    thread::scope(|scope| {
+        let shares = Vec::from_iter((0..threads).map(|first| scope.spawn(move || share(first))));
+        for event in shares.into_iter().flat_map(|share| share.join().unwrap()) {
+            *seen.entry(event).or_default() += 1;
         }
     });
-    println!("{histories} histories: {seen:?}");
-    let events = "new game, load, continue, bring back, save, save as, autosave, bad value, \
-                  careless save, refused, stale, delete, copy by hand, sync, choice, remote damage";
-    for event in events.split(", ") {
-        assert!(seen.contains_key(event), "no history had the event {event:?}");
-    }
-}
-
-#[test]
-fn ordinary_play_loses_no_save() {
-    run(100);
-}
-
-#[test]
-#[ignore = "slow; .ci/jobs/play runs it"]
-fn ten_thousand_histories_of_play_lose_no_save() {
-    run(10_000);
+    println!("{count} histories: {seen:?}");
+    seen
 }

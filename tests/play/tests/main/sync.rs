@@ -4,23 +4,26 @@
 //! shows whose progress was lost, and whose was counted twice.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::io;
 
+use fastrand::Rng;
 use savewright::storage::MemoryStorage;
 use savewright::sync::{Object, Put, Remote, Side, Synced, Tag};
 use savewright::{Error, ErrorKind, KeptKind, Store, Timestamp};
-use savewright_tests::faults::{Disk, Fault, Plan, image_of, storage_of};
-use savewright_tests::profile::Profile;
 
-use super::{Dice, NAME, Server, kept, slot, try_play};
+use crate::disk::{Disk, Fault, Plan, image_of, storage_of};
+use crate::profile::Profile;
+use crate::run_histories;
+use crate::server::Server;
 
+const NAME: &str = "main";
 const STEPS: u32 = 24;
 
 /// Goes down, loses replies, and delivers uploads long after their senders gave up.
 struct Network {
     server: Server,
-    dice: RefCell<Dice>,
+    rng: RefCell<Rng>,
     delayed: RefCell<Vec<Upload>>,
     is_reliable: bool,
 }
@@ -29,7 +32,7 @@ type Upload = (String, Vec<u8>, Option<Tag>);
 
 impl Network {
     fn one_in(&self, odds: usize) -> bool {
-        !self.is_reliable && self.dice.borrow_mut().below(odds) == 0
+        !self.is_reliable && self.rng.borrow_mut().usize(..odds) == 0
     }
 
     fn connect(&self) -> io::Result<()> {
@@ -70,14 +73,14 @@ impl Remote for Network {
 }
 
 struct World {
-    dice: Dice,
+    rng: Rng,
     network: Network,
     devices: [MemoryStorage; 3],
     /// The marks of saves that returned `Ok`.
     saved: BTreeSet<u32>,
     /// Those that a player deleted, or chose against.
     given_up: BTreeSet<u32>,
-    seen: BTreeMap<String, usize>,
+    events: Vec<String>,
 }
 
 /// The marks whose digit the sum has.
@@ -91,14 +94,14 @@ fn counted(profile: &Profile) -> BTreeSet<u32> {
 
 impl World {
     fn new(seed: u64) -> Self {
-        let (server, dice) = (Server::default(), RefCell::new(Dice(!seed << 20)));
+        let (server, rng) = (Server::default(), RefCell::new(Rng::with_seed(!seed)));
         Self {
-            dice: Dice(seed << 20),
-            network: Network { server, dice, delayed: RefCell::default(), is_reliable: false },
+            rng: Rng::with_seed(seed),
+            network: Network { server, rng, delayed: RefCell::default(), is_reliable: false },
             devices: Default::default(),
             saved: BTreeSet::new(),
             given_up: BTreeSet::new(),
-            seen: BTreeMap::new(),
+            events: Vec::new(),
         }
     }
 
@@ -107,14 +110,14 @@ impl World {
     }
 
     fn held(&self, device: usize) -> Option<Profile> {
-        match slot(&self.store(device)).load() {
+        match self.store(device).slot(NAME).unwrap().load() {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             loaded => Some(loaded.unwrap().value),
         }
     }
 
     fn note(&mut self, event: impl Into<String>) {
-        *self.seen.entry(event.into()).or_default() += 1;
+        self.events.push(event.into());
     }
 
     /// Acts with a clock that is decades off, and now and then cuts the power in the middle.
@@ -123,18 +126,18 @@ impl World {
         device: usize,
         act: impl FnOnce(&mut Self, &Store) -> Result<(), Error>,
     ) -> bool {
-        let time = Timestamp::new(self.dice.below(1 << 31) as i64, 0).unwrap();
-        let result = if self.network.is_reliable || self.dice.below(8) > 0 {
+        let time = Timestamp::new(self.rng.usize(..1 << 31) as i64, 0).unwrap();
+        let result = if self.network.is_reliable || self.rng.usize(..8) > 0 {
             act(self, &self.store(device).with_clock(move || time))
         } else {
-            let (fault, has_links) = (Fault::Crash(self.dice.below(70)), self.dice.below(2) == 0);
+            let (fault, has_links) = (Fault::Crash(self.rng.usize(..70)), self.rng.usize(..2) == 0);
             let disk = Disk::new(
                 &image_of(&self.devices[device]),
                 Plan { fault, has_links, dropped_sync: None },
             );
             let result = act(self, &Store::new(disk.clone()).with_clock(move || time));
             let images = Vec::from_iter(disk.possible_images());
-            self.devices[device] = storage_of(&images[self.dice.below(images.len())]);
+            self.devices[device] = storage_of(&images[self.rng.usize(..images.len())]);
             result
         };
         match result.as_ref().map_err(Error::kind) {
@@ -147,13 +150,16 @@ impl World {
     }
 
     fn save(&mut self, device: usize, mark: u32) {
-        let chapter = (self.dice.below(4) == 0).then(|| self.dice.below(3) as u32);
-        let change = |profile: &mut Profile| {
+        let chapter = (self.rng.usize(..4) == 0).then(|| self.rng.usize(..3) as u32);
+        let play = |_: &mut Self, store: &Store| {
+            let mut slot = store.slot::<Profile>(NAME)?;
+            let mut profile = if slot.exists()? { slot.load()?.value } else { Profile::default() };
             profile.marks.insert(mark);
             profile.coins += 1 << (2 * mark);
             profile.chapter = chapter.unwrap_or(profile.chapter);
+            slot.save(&profile).map(drop)
         };
-        if self.act(device, |_, store| try_play(store, change)) {
+        if self.act(device, play) {
             self.saved.insert(mark);
         }
     }
@@ -183,7 +189,7 @@ impl World {
                 return Ok(());
             }
             let mut sides = [Side::Local, Side::Remote];
-            sides.rotate_left(world.dice.below(2));
+            sides.rotate_left(world.rng.usize(..2));
             let [won, lost] = sides.map(|side| conflict.load(side).unwrap().value);
             world.given_up.extend(&counted(&lost) - &counted(&won));
             world.note(if won.chapter == lost.chapter { "choice over a sum" } else { "choice" });
@@ -191,15 +197,18 @@ impl World {
             conflict.choose(sides[0])
         });
         if let Some(loser) = loser.filter(|_| is_done) {
-            assert_eq!(kept(&self.store(device), KeptKind::Conflict)[0], loser);
+            let mut slot = self.store(device).slot::<Profile>(NAME).unwrap();
+            let kept = slot.kept().unwrap();
+            let newest = kept.iter().find(|kept| kept.kind() == KeptKind::Conflict).unwrap();
+            assert_eq!(slot.load_kept(newest).unwrap().value, loser);
         }
         is_quiet
     }
 
-    fn run(mut self) -> BTreeMap<String, usize> {
+    fn run(mut self) -> Vec<String> {
         for step in 0..STEPS {
-            let device = self.dice.below(3);
-            match self.dice.below(30) {
+            let device = self.rng.usize(..3);
+            match self.rng.usize(..30) {
                 0 => self.delete(device),
                 1..13 => self.save(device, step),
                 _ => drop(self.sync(device)),
@@ -213,26 +222,12 @@ impl World {
         assert!(a == b && b == c, "the devices differ: {a:?}, {b:?}, {c:?}");
         let lost = &(&self.saved - &self.given_up) - &counted(&a.unwrap_or_default());
         assert!(lost.is_empty(), "the saves {lost:?} vanished");
-        self.seen
+        self.events
     }
 }
 
 fn run(histories: u64) {
-    let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    let share = |first: usize| {
-        let run = |seed| std::panic::catch_unwind(|| World::new(seed).run()).map_err(|_| seed);
-        (first as u64..histories).step_by(threads).map(run).collect::<Result<Vec<_>, _>>()
-    };
-    let mut seen = BTreeMap::<_, usize>::new();
-    std::thread::scope(|scope| {
-        for thread in Vec::from_iter((0..threads).map(|first| scope.spawn(move || share(first)))) {
-            let all = thread.join().unwrap().unwrap_or_else(|seed| panic!("the seed {seed} fails"));
-            all.into_iter()
-                .flatten()
-                .for_each(|(event, count)| *seen.entry(event).or_default() += count);
-        }
-    });
-    println!("{histories} histories: {seen:?}");
+    let seen = run_histories(histories, |seed| World::new(seed).run());
     for event in [
         "Uploaded",
         "Downloaded",
@@ -255,7 +250,7 @@ fn devices_converge_and_lose_nothing() {
 }
 
 #[test]
-#[ignore = "slow; .ci/jobs/cloud runs it"]
+#[ignore = "slow; .ci/jobs/play runs it"]
 fn ten_thousand_histories_converge_and_lose_nothing() {
     run(10_000);
 }
