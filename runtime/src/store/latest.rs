@@ -1,12 +1,13 @@
 //! Loads the latest save of several slots: those of a ring, or all of a store.
 
+use super::errors::{is_no_file, quoted};
 use super::ring::Ring;
-use super::session::tick;
+use super::session::AccessKind;
 use super::slot::fell_back;
-use super::{Playthrough, Slot, SlotState, Store, is_no_file, quoted};
-use crate::file::kept::{Kept, KeptKind};
 use crate::payload::migrate::timeline_of;
-use crate::{Error, ErrorKind, Header, Loaded, Root};
+use crate::{
+    Error, ErrorKind, Header, Kept, KeptKind, Loaded, Playthrough, Root, Slot, SlotState, Store,
+};
 
 /// A handle, with what it has read.
 type Read<T> = (Slot<T>, Loaded<T>, Playthrough);
@@ -41,15 +42,14 @@ impl Store {
         Ok((slot, loaded))
     }
 
-    /// The name of the slot with a ring's newest autosave, by its header.
+    /// Returns the name of the slot with a ring's newest autosave, by its header.
     pub(crate) fn newest_in<T: Root>(&self, ring: &Ring) -> Result<Option<String>, Error> {
-        let root = timeline_of::<T>().identity();
-        let newest = ring.members(self, root)?.into_iter().next();
-        Ok(newest.filter(|member| member.rank(root).is_some()).map(|member| member.name))
+        let newest = ring.members(self, timeline_of::<T>().identity())?.into_iter().next();
+        Ok(newest.filter(|member| member.rank.is_some()).map(|member| member.name))
     }
 
     /// Loads a ring's newest autosave that is not damaged.
-    pub(crate) fn load_ring<T: Root>(
+    pub(super) fn load_ring<T: Root>(
         &self,
         ring: &Ring,
     ) -> Result<(Loaded<T>, Playthrough), Error> {
@@ -64,11 +64,12 @@ impl Store {
         })?;
         slot.ring = Some(ring.clone());
         loaded.warnings.extend(slot.warning_if_replaced(&loaded.header)?);
-        slot.note(&playthrough, tick(), |note| note.is_autosave = true);
+        slot.record(AccessKind::RingLoad, &playthrough, |_| {});
         Ok((loaded, playthrough.reported()))
     }
 
-    /// `slots` has the header of each one's current file, and a higher `rank` is later.
+    /// Reads the latest of these slots that loads. Each comes with the header of its current file,
+    /// and a higher `rank` is later.
     fn read_latest<T: Root, Rank: Ord>(
         &self,
         mut slots: Vec<(Option<Header>, String)>,

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use super::name::Stem;
-use super::{Store, is_passed_over, missing};
+use super::errors::{is_passed_over, missing};
+use super::folder::Prefix;
 use crate::file::format::{LayerId, Source, missing_layer};
-use crate::{Error, ErrorKind, Header, Kept, KeptKind, Preview, Root, Timestamp};
+use crate::{Error, ErrorKind, Header, Kept, KeptKind, Preview, Root, Store, Timestamp};
 
 /// One line of a load menu.
 #[non_exhaustive]
@@ -42,15 +42,15 @@ pub enum SlotState {
 
 /// A slot with a current file, or with one that may stand in for it.
 struct Listed {
-    stem: Stem,
+    prefix: Prefix,
     name: String,
-    /// The latter, newest first.
+    /// The files that may stand in, newest first.
     earlier: Vec<Kept>,
 }
 
 impl Store {
-    /// Every slot but those of other roots, latest first, even if the clock has gone back. Of each
-    /// it reads only the header, the table, the summary and the thumbnail.
+    /// Lists every slot but those of other roots, latest first, even if the clock has gone back. Of
+    /// each it reads only the header, the table, the summary and the thumbnail.
     pub fn list<T: Root>(&self) -> Result<Vec<SlotInfo<T>>, Error> {
         let (slots, layers) = self.listed()?;
         let mut infos: Vec<_> =
@@ -59,7 +59,7 @@ impl Store {
         Ok(infos)
     }
 
-    /// The saves that made way for a new game, or for a game that went on from an earlier save,
+    /// Lists the saves that made way for a new game, or for a game that went on from an earlier save,
     /// latest first. [`Slot::load_kept`](crate::Slot::load_kept) and
     /// [`Autosave::load_kept`](crate::Autosave::load_kept) bring one back.
     pub fn list_superseded<T: Root>(&self) -> Result<Vec<(Kept, SlotInfo<T>)>, Error> {
@@ -67,7 +67,7 @@ impl Store {
         for slot in
             slots.iter().filter(|slot| slot.earlier.iter().any(|old| old.kind != KeptKind::Backup))
         {
-            let current = self.header_in(&slot.stem.current_file())?;
+            let current = self.header_in(&slot.prefix.current_file())?;
             let mut newer = BTreeSet::from_iter(current.map(|header| header.playthrough));
             newer.insert(crate::Uuid::NIL);
             for kept in slot.earlier.iter().filter(|kept| kept.kind != KeptKind::Backup) {
@@ -85,29 +85,29 @@ impl Store {
         Ok(all)
     }
 
-    /// The slots, and all layers in the folder.
+    /// Lists the slots, and all the layers in the folder.
     fn listed(&self) -> Result<(Vec<Listed>, BTreeSet<LayerId>), Error> {
         let (files, mut slots) = (self.folder.list()?, BTreeMap::<_, Vec<Kept>>::new());
         for file in &files {
-            let Some((stem, name)) = Stem::of_file(file) else { continue };
+            let Some((prefix, name)) = Prefix::of_file(file) else { continue };
             let earlier = Kept::parse(file).filter(|kept| kept.kind.is_fallback());
-            if earlier.is_some() || *file == stem.current_file() {
-                slots.entry((stem, name)).or_default().extend(earlier);
+            if earlier.is_some() || *file == prefix.current_file() {
+                slots.entry((prefix, name)).or_default().extend(earlier);
             }
         }
-        let slots = slots.into_iter().map(|((stem, name), mut earlier)| {
+        let slots = slots.into_iter().map(|((prefix, name), mut earlier)| {
             earlier.sort_by_key(|kept| Reverse(kept.number));
-            Listed { name: self.full_name(&stem).unwrap_or(name), stem, earlier }
+            Listed { name: self.full_name(&prefix).unwrap_or(name), prefix, earlier }
         });
         Ok((slots.collect(), files.iter().filter_map(|file| LayerId::of_file(file)).collect()))
     }
 
     fn describe<T: Root>(&self, slot: &Listed, layers: &BTreeSet<LayerId>) -> Option<SlotInfo<T>> {
-        let info = self.describe_file::<T>(&slot.name, &slot.stem.current_file(), layers)?;
+        let info = self.describe_file::<T>(&slot.name, &slot.prefix.current_file(), layers)?;
         let SlotState::Unreadable(error) = info.state else { return Some(info) };
         let error = self.blame::<T>(error, &slot.name, || Ok(slot.earlier.clone()));
         // Other programs call their files `.sav` too.
-        if error.kind() == ErrorKind::NotASave && self.folder.name_by_hand(&slot.stem).is_some() {
+        if error.kind() == ErrorKind::NotASave && self.folder.name_by_hand(&slot.prefix).is_some() {
             return None;
         }
         let earlier = slot.earlier.iter().take_while(|_| error.kind() == ErrorKind::Corrupt);
@@ -122,7 +122,7 @@ impl Store {
         })
     }
 
-    /// `None` if it is a save of another root.
+    /// Describes one file of a slot, unless it is a save of another root.
     fn describe_file<T: Root>(
         &self,
         slot: &str,
@@ -149,22 +149,22 @@ impl Store {
         Some(SlotInfo { name: slot.into(), state, saved_at, size, header, summary, thumbnail })
     }
 
-    /// The name of the slot that keeps a file.
-    pub(crate) fn slot_of(&self, kept: &Kept) -> String {
-        let named = |(stem, name)| self.full_name(&stem).unwrap_or(name);
-        Stem::of_file(&kept.file).map(named).unwrap_or_default()
+    /// Returns the name of the slot that keeps a file.
+    pub(super) fn slot_of(&self, kept: &Kept) -> String {
+        let named = |(prefix, name)| self.full_name(&prefix).unwrap_or(name);
+        Prefix::of_file(&kept.file).map(named).unwrap_or_default()
     }
 
-    /// A slot's name, where its stem is too short to tell it.
-    pub(crate) fn full_name(&self, stem: &Stem) -> Option<String> {
-        stem.name_file()?;
-        self.folder.name_by_hand(stem).or_else(|| self.recorded_name(stem))
+    /// Looks up a slot's name, where the prefix of its files is too short to hold it.
+    pub(crate) fn full_name(&self, prefix: &Prefix) -> Option<String> {
+        prefix.name_file()?;
+        self.folder.name_by_hand(prefix).or_else(|| self.recorded_name(prefix))
     }
 
-    fn recorded_name(&self, stem: &Stem) -> Option<String> {
-        let file = self.folder.open(&stem.name_file()?).ok()??;
+    fn recorded_name(&self, prefix: &Prefix) -> Option<String> {
+        let file = self.folder.open(&prefix.name_file()?).ok()??;
         let bytes = file.part(0, file.size().min(self.options.limits.file_size as u64)).ok()?;
-        String::from_utf8(bytes.into_owned()).ok().filter(|name| Stem::of(name) == *stem)
+        String::from_utf8(bytes.into_owned()).ok().filter(|name| Prefix::of(name) == *prefix)
     }
 }
 

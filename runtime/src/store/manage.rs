@@ -3,18 +3,16 @@
 //! A slot with earlier files and no current one loads the newest of those. So its current file is
 //! the first to arrive and the last to go.
 
-use super::edit::Edit;
-use super::name::Stem;
-use super::{Store, not_found, quoted};
-use crate::file::kept::{Kept, KeptKind};
-use crate::{Error, ErrorKind, Root};
+use super::errors::{not_found, quoted};
+use super::folder::{FolderEdit, Prefix};
+use crate::{Error, ErrorKind, Kept, KeptKind, Root, Store};
 
 impl Store {
     /// Puts a file that loads, byte for byte, into a slot that does not exist: one that
     /// [`Slot::export`](crate::Slot::export) gave, say.
     pub fn import<T: Root>(&self, name: &str, file: &[u8]) -> Result<(), Error> {
         let header = self.options.from_bytes::<T>(file)?.header;
-        let edit = Edit::begin(&self.folder)?;
+        let edit = FolderEdit::begin(&self.folder)?;
         let target = self.free(&edit, name)?;
         edit.record_name(&target, name)?;
         self.session.raise_order(header.order());
@@ -22,11 +20,11 @@ impl Store {
         edit.write(&target.current_file(), file)
     }
 
-    /// Copies a slot's newest sound save to a slot that does not exist, as one whole file.
+    /// Copies a slot's newest intact save to a slot that does not exist, as one whole file.
     pub fn copy(&self, from: &str, to: &str) -> Result<(), Error> {
-        let edit = Edit::begin(&self.folder)?;
+        let edit = FolderEdit::begin(&self.folder)?;
         let (source, target) = (existing(&edit, from)?, self.free(&edit, to)?);
-        let file = self.folder.open_listed(&self.newest_sound(&edit, &source)?)?;
+        let file = self.folder.open_listed(&self.newest_intact(&edit, &source)?)?;
         let staged =
             edit.stage_with(&target.current_file(), |sink| self.write_whole(&file, sink))?;
         edit.record_name(&target, to)?;
@@ -37,7 +35,7 @@ impl Store {
     /// Gives a slot, with all that it keeps, a name that no slot has. A crash or a failure can leave
     /// the save under both names, but never under neither.
     pub fn rename(&self, from: &str, to: &str) -> Result<(), Error> {
-        let mut edit = Edit::begin(&self.folder)?;
+        let mut edit = FolderEdit::begin(&self.folder)?;
         let source = existing(&edit, from)?;
         if from == to {
             return Ok(());
@@ -48,7 +46,7 @@ impl Store {
             self.session.add_moved(to, self.header_in(&source.current_file())?);
             edit.link(&source.current_file(), &target.current_file())?;
         }
-        self.note_deletion(&edit, from)?;
+        self.record_deletion(&edit, from)?;
         kept.iter().rev().try_for_each(|kept| edit.refile(&kept.file, &target, kept.kind))?;
         finish_removal(&edit, &source, !kept.is_empty())?;
         self.session.rename(from, to);
@@ -59,27 +57,27 @@ impl Store {
     /// Deletes a slot with its backups, originals and superseded saves, whatever it holds. Files
     /// that were set aside stay. A ring's superseded saves stay until its last slot is deleted.
     pub fn delete(&self, name: &str) -> Result<(), Error> {
-        let mut edit = Edit::begin(&self.folder)?;
-        let stem = existing(&edit, name)?;
-        self.note_deletion(&edit, name)?;
+        let mut edit = FolderEdit::begin(&self.folder)?;
+        let prefix = existing(&edit, name)?;
+        self.record_deletion(&edit, name)?;
         let members = self.ring_of(name)?.map(|ring| ring.members(self, "")).transpose()?;
         let heir = members.iter().flatten().find(|own| own.name != name && own.header.is_some());
         self.remove_slot(
             &mut edit,
-            &stem,
-            heir.map(|heir| (Stem::of(&heir.name), KeptKind::Superseded)),
+            &prefix,
+            heir.map(|heir| (Prefix::of(&heir.name), KeptKind::Superseded)),
         )
     }
 
-    /// With an `heir`, its superseded saves are kept by that slot, as files of that kind.
+    /// Removes a slot's files. With an `heir`, that slot keeps its superseded saves, as files of
+    /// that kind.
     pub(crate) fn remove_slot(
         &self,
-        edit: &mut Edit<'_>,
-        stem: &Stem,
-        heir: Option<(Stem, KeptKind)>,
+        edit: &mut FolderEdit<'_>,
+        prefix: &Prefix,
+        heir: Option<(Prefix, KeptKind)>,
     ) -> Result<(), Error> {
-        let earlier =
-            Vec::from_iter(edit.kept(stem).into_iter().filter(|old| old.kind.is_fallback()));
+        let earlier = edit.fallbacks(prefix);
         for old in earlier.iter().rev() {
             match heir.as_ref().filter(|_| old.kind == KeptKind::Superseded) {
                 Some((heir, kind)) if !edit.has(&Kept::new(heir, old.number, *kind).file) => {
@@ -89,26 +87,25 @@ impl Store {
                 None => edit.remove(&old.file),
             }?;
         }
-        finish_removal(edit, stem, !earlier.is_empty())?;
-        self.sweep(edit, std::slice::from_ref(stem));
+        finish_removal(edit, prefix, !earlier.is_empty())?;
+        self.sweep(edit, std::slice::from_ref(prefix));
         Ok(())
     }
 
-    fn free(&self, edit: &Edit<'_>, name: &str) -> Result<Stem, Error> {
-        let stem = Stem::of(name);
-        if exists(edit, &stem) || self.folder.is_like_one_by_hand(&stem.current_file()) {
+    fn free(&self, edit: &FolderEdit<'_>, name: &str) -> Result<Prefix, Error> {
+        let prefix = Prefix::of(name);
+        if !edit.saves(&prefix).is_empty()
+            || self.folder.is_like_one_by_hand(&prefix.current_file())
+        {
             let message = format!("the slot {} exists; delete it first", quoted(name));
             return Err(Error::new(ErrorKind::AlreadyExists, message));
         }
-        Ok(stem)
+        Ok(prefix)
     }
 
-    /// If none is sound, the newest.
-    fn newest_sound(&self, edit: &Edit<'_>, stem: &Stem) -> Result<String, Error> {
-        let mut files = earlier_files(edit, stem);
-        if edit.has(&stem.current_file()) {
-            files.insert(0, stem.current_file());
-        }
+    /// Names the slot's newest file that is intact, or if none is, its newest.
+    fn newest_intact(&self, edit: &FolderEdit<'_>, prefix: &Prefix) -> Result<String, Error> {
+        let files = edit.saves(prefix);
         for file in &files {
             match self.options.check(&self.folder.open_listed(file)?) {
                 Err(error) if error.kind() == ErrorKind::Io => return Err(error),
@@ -120,30 +117,27 @@ impl Store {
     }
 }
 
-fn finish_removal(edit: &Edit<'_>, stem: &Stem, had_earlier_files: bool) -> Result<(), Error> {
+fn finish_removal(
+    edit: &FolderEdit<'_>,
+    prefix: &Prefix,
+    had_earlier_files: bool,
+) -> Result<(), Error> {
     if had_earlier_files {
         edit.sync_names()?;
     }
-    if edit.has(&stem.current_file()) {
-        edit.remove(&stem.current_file())?;
+    if edit.has(&prefix.current_file()) {
+        edit.remove(&prefix.current_file())?;
         edit.sync_names()?;
     }
-    if let Some(file) = stem.name_file() {
+    if let Some(file) = prefix.name_file() {
         // Left behind, it does no harm.
         let _ = edit.remove(&file);
     }
     Ok(())
 }
 
-fn earlier_files(edit: &Edit<'_>, stem: &Stem) -> Vec<String> {
-    let kept = edit.kept(stem).into_iter();
-    kept.filter(|kept| kept.kind.is_fallback()).map(|kept| kept.file).collect()
-}
-
-fn exists(edit: &Edit<'_>, stem: &Stem) -> bool {
-    edit.has(&stem.current_file()) || !earlier_files(edit, stem).is_empty()
-}
-
-fn existing(edit: &Edit<'_>, name: &str) -> Result<Stem, Error> {
-    Some(Stem::of(name)).filter(|stem| exists(edit, stem)).ok_or_else(|| not_found(name))
+fn existing(edit: &FolderEdit<'_>, name: &str) -> Result<Prefix, Error> {
+    Some(Prefix::of(name))
+        .filter(|prefix| !edit.saves(prefix).is_empty())
+        .ok_or_else(|| not_found(name))
 }

@@ -1,44 +1,43 @@
-//! Slots that survive crashes, full disks and other builds.
+//! The third layer: slots that survive crashes, full disks and other builds.
+//!
+//! Each folder imports only those above it in this table.
+//!
+//! | folder | job |
+//! | --- | --- |
+//! | `storage` | does all I/O, behind one trait |
+//! | `folder` | names a slot's files, and changes them in an order that survives a crash |
+//! | `session` | remembers what this process has loaded and saved |
+//! | `slot` | loads and saves one slot |
+//! | `autosave` | saves in the background |
 
 pub(crate) mod autosave;
-pub(crate) mod by_hand;
-pub(crate) mod clues;
-pub(crate) mod compose;
-pub(crate) mod delta;
-pub(crate) mod edit;
+#[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
+mod browser;
+mod data_dir;
+mod deletion;
+pub(crate) mod errors;
 pub(crate) mod folder;
-pub(crate) mod kept;
-pub(crate) mod latest;
-pub(crate) mod list;
-pub(crate) mod manage;
-pub(crate) mod name;
-pub(crate) mod on_demand;
-pub(crate) mod open_file;
-pub(crate) mod payload;
-pub(crate) mod platform;
-pub(crate) mod playthrough;
-pub(crate) mod read;
+mod latest;
+mod list;
+mod manage;
+pub(crate) mod revision;
 pub(crate) mod ring;
-pub(crate) mod rotate;
-pub(crate) mod save;
 pub(crate) mod session;
-pub(crate) mod slot;
-pub(crate) mod stamp;
+mod slot;
 pub mod storage;
 
+use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
-use std::{fmt, io};
-
-pub use crate::sync::slot::{Conflict, Side, SlotSync, Synced};
-pub use list::{SlotInfo, SlotState};
-pub use playthrough::Playthrough;
-pub use slot::Slot;
 
 #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
-use crate::web;
+pub(crate) use browser::BrowserStorage;
+pub use list::{SlotInfo, SlotState};
+pub use session::Playthrough;
+pub use slot::Slot;
+
 use crate::{Error, ErrorKind, Options, Root, Timestamp};
-use folder::Folder;
+use folder::{Folder, Prefix};
 use session::Session;
 use storage::{DiskStorage, MemoryStorage, Storage};
 
@@ -59,20 +58,20 @@ pub struct Store {
     pub(crate) session: Arc<Session>,
     pub(crate) options: Options,
     pub(crate) backups: usize,
-    pub(crate) has_deltas: bool,
+    has_deltas: bool,
     pub(crate) is_on_demand: bool,
-    pub(crate) is_strict: bool,
-    pub(crate) has_platform_sync: bool,
+    is_strict: bool,
+    has_platform_sync: bool,
     /// Whether every account of a platform, under this user of the system, has this folder.
-    pub(crate) is_shared_by_accounts: bool,
-    pub(crate) clock: Option<Arc<dyn Fn() -> Timestamp + Send + Sync>>,
+    is_shared_by_accounts: bool,
+    clock: Option<Arc<dyn Fn() -> Timestamp + Send + Sync>>,
     /// Its files, if they are in a browser's database.
     #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
-    pub(crate) draft: Option<web::Draft>,
+    pub(crate) browser: Option<BrowserStorage>,
 }
 
 impl Store {
-    /// The store in this folder, which is made at the first save.
+    /// Opens the store in this folder, which is made at the first save.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self, Error> {
         let dir = dir.as_ref();
         let storage = DiskStorage::new(dir).map_err(|cause| {
@@ -83,39 +82,40 @@ impl Store {
         Ok(Self { session: Session::of(&dir), ..Self::of(Folder::new(storage, Some(dir))) })
     }
 
-    /// The store in `studio/title/saves`, under the platform's folder for a user's data:
+    /// Opens the store in `studio/title/saves`, under the platform's folder for a user's data:
     /// `%APPDATA%`, `~/Library/Application Support` or `$XDG_DATA_HOME`. In a browser, with the
     /// feature `web`, it is the database `studio/title`, which `web::Store::of` opens.
     pub fn for_game(studio: &str, title: &str) -> Result<Self, Error> {
         #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
-        if platform::game_dir(studio, title).is_err() {
-            return Ok(web::Draft::store(&format!("{studio}/{title}")));
+        if data_dir::game_dir(studio, title).is_err() {
+            return Ok(Self::in_browser(&format!("{studio}/{title}")));
         }
-        Ok(Self { is_shared_by_accounts: true, ..Self::open(platform::game_dir(studio, title)?)? })
+        Ok(Self { is_shared_by_accounts: true, ..Self::open(data_dir::game_dir(studio, title)?)? })
     }
 
-    /// The store of one player, in a folder of its own inside this one, with the same settings. The
-    /// ID may be any text or number that names an account, such as a Steam ID.
+    /// Opens the store of one player, in a folder of its own inside this one, with the same
+    /// settings. The ID may be any text or number that names an account, such as a Steam ID.
     pub fn for_player(self, id: impl fmt::Display) -> Result<Self, Error> {
         #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
-        if let Some(shared) = &self.draft {
-            let Self { folder, session, draft, .. } =
-                web::Draft::store(&format!("{}/players/{id}", shared.name()));
-            return Ok(Self { folder, session, draft, ..self });
+        if let Some(shared) = &self.browser {
+            let Self { folder, session, browser, .. } =
+                Self::in_browser(&format!("{}/players/{id}", shared.name()));
+            return Ok(Self { folder, session, browser, ..self });
         }
         let message = "only a store on a folder has players; give each player a `Storage`";
         let dir = self.dir().ok_or_else(|| Error::new(ErrorKind::Invalid, message))?;
         let Self { folder, session, .. } =
-            Self::open(dir.join("players").join(name::Stem::of(&id.to_string()).as_str()))?;
+            Self::open(dir.join("players").join(Prefix::of(&id.to_string()).as_str()))?;
         Ok(Self { folder, session, is_shared_by_accounts: false, ..self })
     }
 
-    /// An empty store that writes nothing to disk.
+    /// Makes an empty store that writes nothing to disk.
     pub fn in_memory() -> Self {
         Self::new(MemoryStorage::new())
     }
 
-    /// A store on any storage. Make it once, and clone it: clones share what has been loaded and saved.
+    /// Makes a store on any storage. Make it once, and clone it: clones share what has been loaded
+    /// and saved.
     pub fn new(storage: impl Storage) -> Self {
         Self::of(Folder::new(storage, None))
     }
@@ -133,11 +133,11 @@ impl Store {
             is_shared_by_accounts: false,
             clock: None,
             #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
-            draft: None,
+            browser: None,
         }
     }
 
-    /// The options of every slot that is opened from now on, and of listings.
+    /// Sets the options of every slot that is opened from now on, and of listings.
     #[must_use]
     pub fn with_options(self, options: Options) -> Self {
         Self { options, ..self }
@@ -150,14 +150,14 @@ impl Store {
         Self { clock: Some(Arc::new(clock)), ..self }
     }
 
-    /// How many earlier saves each slot keeps. 2 by default.
+    /// Sets how many earlier saves each slot keeps. The default is 2.
     #[must_use]
     pub fn with_backups(self, backups: usize) -> Self {
         Self { backups, ..self }
     }
 
-    /// Saves write only the entries and records that changed, as a delta on the slot's last save,
-    /// where that is much less. Any store loads such a slot.
+    /// Makes saves write only the entries and records that changed, as a delta on the slot's last
+    /// save, where that is much less. Any store loads such a slot.
     #[must_use]
     pub fn with_deltas(self) -> Self {
         Self { has_deltas: true, ..self }
@@ -171,34 +171,34 @@ impl Store {
         Self { has_deltas: true, is_on_demand: true, ..self }
     }
 
-    /// For a game's tests: a value that breaks the schema fails its save with
-    /// [`Invalid`](ErrorKind::Invalid), and is not [mended](crate::Mend).
+    /// Makes a value that breaks the schema fail its save with
+    /// [`Invalid`](ErrorKind::Invalid), and not be [mended](crate::Mend). Use it in a game's tests.
     #[must_use]
     pub fn strict(self) -> Self {
         Self { is_strict: true, ..self }
     }
 
-    /// For files that are older than the least generation by design.
+    /// Returns a copy that ignores `min_generation`, for files that are older by design.
     pub(crate) fn any_generation(&self) -> Self {
         self.clone().with_options(self.options.clone().min_generation(0))
     }
 
-    /// Whether this is a store that [`on_demand`](Self::on_demand) gave.
+    /// Says whether this is a store that [`on_demand`](Self::on_demand) gave.
     pub fn is_on_demand(&self) -> bool {
         self.is_on_demand
     }
 
-    /// What [`with_options`](Self::with_options) set.
+    /// Returns what [`with_options`](Self::with_options) set.
     pub fn options(&self) -> &Options {
         &self.options
     }
 
-    /// The folder, if the store was opened on one.
+    /// Returns the folder, if the store was opened on one.
     pub fn dir(&self) -> Option<&Path> {
         self.folder.dir()
     }
 
-    /// A handle on the slot with this name, which may be any text, and may not exist yet.
+    /// Opens a handle on the slot with this name, which may be any text, and may not exist yet.
     pub fn slot<T: Root>(&self, name: impl AsRef<str>) -> Result<Slot<T>, Error> {
         self.check_accounts()?;
         let mut slot = Slot::unopened(self.clone(), name.as_ref());
@@ -216,42 +216,4 @@ impl fmt::Debug for Store {
             .field("is_on_demand", &self.is_on_demand)
             .finish()
     }
-}
-
-/// A slot's name as messages print it.
-pub(crate) fn quoted(name: &str) -> String {
-    format!("{:?}", name.chars().take(80).collect::<String>())
-}
-
-pub(crate) fn not_found(name: &str) -> Error {
-    Error::new(ErrorKind::NotFound, format!("there is no save in the slot {}", quoted(name)))
-}
-
-/// Whether a load goes on to an older backup after this error of a newer one. It stops at a file
-/// that an update would load or that a key refuses, and when the storage fails.
-pub(crate) fn is_passed_over(error: &Error) -> bool {
-    !matches!(error.kind(), ErrorKind::TooNew | ErrorKind::Tampered | ErrorKind::Io)
-}
-
-/// Only the storage's own failure is worth another try.
-pub(crate) fn unless_unreadable<R>(result: Result<R, Error>) -> Result<Option<R>, Error> {
-    match result {
-        Err(error) if error.kind() == ErrorKind::Io => Err(error),
-        result => Ok(result.ok()),
-    }
-}
-
-/// Whether the name that failed to open is a folder's, or that of anything else but a file.
-pub(crate) fn is_no_file(error: &Error) -> bool {
-    io_kind(error) == Some(io::ErrorKind::IsADirectory)
-}
-
-/// What the storage answered, if that is the error's cause.
-pub(crate) fn io_kind(error: &Error) -> Option<io::ErrorKind> {
-    Some(std::error::Error::source(error)?.downcast_ref::<io::Error>()?.kind())
-}
-
-/// For a slot that has earlier files and no current one.
-pub(crate) fn missing() -> Error {
-    crate::file::format::corrupt("its file is missing")
 }

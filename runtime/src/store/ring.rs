@@ -7,12 +7,11 @@ use std::collections::BTreeSet;
 
 use twox_hash::XxHash64;
 
-use super::Store;
-use super::name::Stem;
-use crate::{Error, Header, Timestamp};
+use super::folder::Prefix;
+use crate::{Error, Header, Store, Timestamp};
 
-/// Its saves need no mark, since those of format version 1 have none.
-pub(crate) const DEFAULT_NAME: &str = "Autosave";
+/// The saves of the ring with this name need no mark, since those of format version 1 have none.
+pub(super) const DEFAULT_NAME: &str = "Autosave";
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Ring {
@@ -20,34 +19,28 @@ pub(crate) struct Ring {
 }
 
 /// A slot of a ring.
-pub(crate) struct Member {
+pub(crate) struct RingSlot {
     pub(crate) number: usize,
     pub(crate) name: String,
     /// `None` if it has no current file, or none with a header.
     pub(crate) header: Option<Header>,
-}
-
-impl Member {
-    /// Higher is newer. A save of another root has no rank.
-    pub(crate) fn rank(&self, root: &str) -> Option<(u64, Timestamp)> {
-        let header = self.header.as_ref().filter(|header| header.root == root)?;
-        Some((header.generation, header.saved_at))
-    }
+    /// Higher is newer. It is `None` unless the slot holds a save of the root that was asked for.
+    pub(crate) rank: Option<(u64, Timestamp)>,
 }
 
 impl Ring {
-    /// The ring that a slot of this name would be in, if there were one.
+    /// Returns the ring that a slot of this name would be in, if there were one.
     pub(crate) fn named_like(slot: &str) -> Option<Self> {
         let ring = Self { name: slot.rsplit_once(' ')?.0.into() };
         ring.number_of(slot).map(|_| ring)
     }
 
-    /// Whether it is a ring, and not just slots with numbers, as far as a save in it shows.
+    /// Says whether it is a ring, and not just slots with numbers, as far as a save in it shows.
     pub(crate) fn is_shown_by(&self, header: Option<&Header>) -> bool {
         self.name == DEFAULT_NAME || header.is_some_and(|header| header.ring_mark() == self.mark())
     }
 
-    /// What the headers of its saves hold. It is never 0.
+    /// Returns the number that stands for the ring in the headers of its saves. It is never 0.
     pub(crate) fn mark(&self) -> u64 {
         XxHash64::oneshot(0, self.name.as_bytes()) >> 37 | 1
     }
@@ -61,33 +54,34 @@ impl Ring {
         (number > 0 && self.slot_name(number) == slot).then_some(number)
     }
 
-    /// Those that have files, past the ring's size too. Those with a save of `root` come first,
-    /// newest first.
-    pub(crate) fn members(&self, store: &Store, root: &str) -> Result<Vec<Member>, Error> {
-        let stems =
-            BTreeSet::from_iter(store.folder.list()?.iter().filter_map(|file| Stem::of_file(file)));
+    /// Lists the ring's slots that have files, past the ring's size too. Those with a save of
+    /// `root` come first, newest first.
+    pub(crate) fn members(&self, store: &Store, root: &str) -> Result<Vec<RingSlot>, Error> {
+        let prefixes = BTreeSet::from_iter(
+            store.folder.list()?.iter().filter_map(|file| Prefix::of_file(file)),
+        );
         let mut members = Vec::new();
-        for (stem, name) in stems {
-            let name = store.full_name(&stem).unwrap_or(name);
+        for (prefix, name) in prefixes {
+            let name = store.full_name(&prefix).unwrap_or(name);
             if let Some(number) = self.number_of(&name) {
-                members.push(Member {
-                    number,
-                    name,
-                    header: store.header_in(&stem.current_file())?,
-                });
+                let header = store.header_in(&prefix.current_file())?;
+                let ours = header.as_ref().filter(|header| header.root == root);
+                let rank = ours.map(|header| (header.generation, header.saved_at));
+                members.push(RingSlot { number, name, header, rank });
             }
         }
-        members.sort_by_key(|member| (Reverse(member.rank(root)), member.number));
+        members.sort_by_key(|member| (Reverse(member.rank), member.number));
         Ok(members)
     }
 }
 
 impl Store {
-    /// The ring that a slot is in, going by its own save and by that of the ring's first slot.
-    pub(crate) fn ring_of(&self, slot: &str) -> Result<Option<Ring>, Error> {
+    /// Returns the ring that a slot is in, going by its own save and by that of the ring's first
+    /// slot.
+    pub(super) fn ring_of(&self, slot: &str) -> Result<Option<Ring>, Error> {
         let Some(ring) = Ring::named_like(slot) else { return Ok(None) };
         for name in [slot, &ring.slot_name(1)] {
-            if ring.is_shown_by(self.header_in(&Stem::of(name).current_file())?.as_ref()) {
+            if ring.is_shown_by(self.header_in(&Prefix::of(name).current_file())?.as_ref()) {
                 return Ok(Some(ring));
             }
         }

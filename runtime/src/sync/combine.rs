@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use super::merge::{self, Base};
-use super::version::{hash, header_of, superseding};
 use super::{Relation, compare};
 use crate::file::compatibility::{SchemaMatch, too_new};
 use crate::file::format::{Body, Extra, Opened};
@@ -13,6 +12,7 @@ use crate::file::load::{KnownVersions, Unpacked, transcoder};
 use crate::file::mend;
 use crate::payload::convert;
 use crate::payload::migrate::timeline_of;
+use crate::store::revision::{hash, header_of, superseding};
 use crate::{
     Attachments, Error, ErrorKind, Format, Header, Loaded, Mend, Options, Path, Root, Stamp,
     THUMBNAIL,
@@ -30,7 +30,7 @@ pub enum Merge {
 
 /// A save at the current version.
 #[derive(Clone)]
-struct State {
+struct DecodedSave {
     header: Header,
     payload: Vec<u8>,
     attachments: Attachments,
@@ -64,9 +64,10 @@ impl Options {
         });
         let mut ancestors: Vec<_> = usable.collect();
         ancestors.sort_by_key(|(header, _)| (header.generation, header.revision));
-        let [a, b] = [options.state::<T>(&headers[0], a)?, options.state::<T>(&headers[1], b)?];
+        let [a, b] =
+            [options.decode_side::<T>(&headers[0], a)?, options.decode_side::<T>(&headers[1], b)?];
         let merged =
-            options.merge_states::<T>(&a, &b, &ancestors).and_then(|merged| match merged {
+            options.merge_decoded::<T>(&a, &b, &ancestors).and_then(|merged| match merged {
                 Ok((stamp, body)) => Ok(Merge::Saved(options.assemble::<T>(body, stamp, None)?.0)),
                 Err(places) => Ok(Merge::Conflict(places)),
             });
@@ -79,13 +80,13 @@ impl Options {
         }
     }
 
-    /// The save `winner` under a new revision that descends from `loser` too, so that every device
-    /// that has either takes it.
+    /// Returns the save `winner` under a new revision that descends from `loser` too, so that every
+    /// device that has either takes it.
     pub fn choose<T: Root>(&self, winner: &[u8], loser: &[u8]) -> Result<Vec<u8>, Error> {
         self.supersede::<T>(winner, &header_of::<T>(loser, self)?)
     }
 
-    pub(crate) fn supersede<T: Root>(
+    pub(super) fn supersede<T: Root>(
         &self,
         winner: &[u8],
         loser: &Header,
@@ -96,8 +97,8 @@ impl Options {
         self.restamp::<T>(winner, stamp)
     }
 
-    /// The same save under another stamp.
-    pub(crate) fn restamp<T: Root>(&self, save: &[u8], mut stamp: Stamp) -> Result<Vec<u8>, Error> {
+    /// Returns the same save under another stamp.
+    pub(super) fn restamp<T: Root>(&self, save: &[u8], mut stamp: Stamp) -> Result<Vec<u8>, Error> {
         stamp.generation = stamp.generation.max(self.min_generation);
         let (options, timeline) = (self.clone().min_generation(0), timeline_of::<T>());
         let (old, schema, body) = match options.open(&save)? {
@@ -121,17 +122,17 @@ impl Options {
         options.format(format).write_as(&schema, &header, &body)
     }
 
-    fn state<T: Root>(&self, header: &Header, bytes: &[u8]) -> Result<State, Error> {
+    fn decode_side<T: Root>(&self, header: &Header, bytes: &[u8]) -> Result<DecodedSave, Error> {
         let Loaded { value, attachments, mends, .. } = self.from_bytes::<T>(bytes)?;
         let mut payload = Vec::new();
         convert::encode(&value, &mut payload, &self.limits, None)?;
-        Ok(State { header: header.clone(), payload, attachments, mends })
+        Ok(DecodedSave { header: header.clone(), payload, attachments, mends })
     }
 
-    fn merge_states<T: Root>(
+    fn merge_decoded<T: Root>(
         &self,
-        a: &State,
-        b: &State,
+        a: &DecodedSave,
+        b: &DecodedSave,
         ancestors: &[Ancestor<'_>],
     ) -> Result<Result<(Stamp, Body<'static>), Vec<Path>>, Error> {
         let [x, y] = [&a.header, &b.header];
@@ -161,35 +162,35 @@ impl Options {
         Ok(Ok((stamp, Body { payload, attachments, extras: Vec::from_iter(mends) })))
     }
 
-    /// A save that holds exactly the edits that the two share. Where they share edits from several
-    /// branches, it is the merge of those.
+    /// Returns a save that holds exactly the edits that the two share. Where they share edits from
+    /// several branches, it is the merge of those.
     fn base<T: Root>(
         &self,
-        a: &State,
-        b: &State,
+        a: &DecodedSave,
+        b: &DecodedSave,
         ancestors: &[Ancestor<'_>],
-    ) -> Result<Option<State>, Error> {
+    ) -> Result<Option<DecodedSave>, Error> {
         let sides = [&a.header, &b.header];
         if let Some(side) = [a, b].into_iter().find(|side| side.header.is_base_of(sides)) {
             return Ok(Some(side.clone()));
         }
         if let Some((header, bytes)) = ancestors.iter().find(|each| each.0.is_base_of(sides)) {
-            return self.state::<T>(header, bytes).map(Some);
+            return self.decode_side::<T>(header, bytes).map(Some);
         }
         let is_shared = |each: &&Ancestor<'_>| sides.iter().all(|side| side.includes(&each.0));
         let shared: Vec<_> = ancestors.iter().filter(is_shared).cloned().collect();
-        let mut sum: Option<State> = None;
+        let mut sum: Option<DecodedSave> = None;
         for (header, bytes) in shared.iter().rev() {
             sum = Some(match sum {
-                None => self.state::<T>(header, bytes)?,
+                None => self.decode_side::<T>(header, bytes)?,
                 Some(sum) if sum.header.includes(header) => sum,
                 Some(sum) => {
-                    let next = self.state::<T>(header, bytes)?;
-                    let Ok((stamp, body)) = self.merge_states::<T>(&sum, &next, &shared)? else {
+                    let next = self.decode_side::<T>(header, bytes)?;
+                    let Ok((stamp, body)) = self.merge_decoded::<T>(&sum, &next, &shared)? else {
                         return Ok(None);
                     };
                     let header = Header::new(timeline_of::<T>(), stamp);
-                    State { header, payload: body.payload, ..sum }
+                    DecodedSave { header, payload: body.payload, ..sum }
                 }
             });
         }
@@ -197,8 +198,8 @@ impl Options {
     }
 }
 
-/// Whether merging this root needs a base.
-pub(crate) fn has_sums<T: Root>() -> bool {
+/// Says whether merging this root needs a base.
+pub(super) fn has_sums<T: Root>() -> bool {
     merge::has_sums(transcoder::<T>(timeline_of::<T>().current()))
 }
 
@@ -212,7 +213,8 @@ fn changes_add_up(a: &Header, b: &Header) -> bool {
     }
 }
 
-/// Nothing in it is random, so two devices that merge the same pair make the same save.
+/// Makes the stamp of a merge. Nothing in it is random, so two devices that merge the same pair
+/// make the same save.
 fn merged_stamp([earlier, later]: [&Header; 2], version: u32, payload: &[u8]) -> Stamp {
     let parents = [earlier, later].map(|parent| parent.revision.as_bytes());
     let revision = hash(&[parents[0], parents[1], &version.to_le_bytes(), payload]);

@@ -1,7 +1,7 @@
 //! What a sync should do, from two ancestries alone.
 
-use super::version::Version;
 use crate::Header;
+use crate::store::revision::Revision;
 
 /// How two saves stand to each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,31 +26,31 @@ pub fn compare(local: &Header, remote: &Header) -> Relation {
     }
 }
 
-/// The next step, with what it works on.
-pub(crate) enum Step<'a> {
-    Agree(Option<&'a Version>),
-    Upload(&'a Version),
-    Download(&'a Version),
-    /// The local version and the remote one, which are both saves or both tombstones.
-    Join(&'a Version, &'a Version),
+/// What a sync does next, with the revisions that it works on.
+pub(super) enum Action<'a> {
+    Agree(Option<&'a Revision>),
+    Upload(&'a Revision),
+    Download(&'a Revision),
+    /// The local revision and the remote one, which are both saves or both tombstones.
+    Join(&'a Revision, &'a Revision),
 }
 
-pub(crate) fn decide<'a>(local: Option<&'a Version>, remote: Option<&'a Version>) -> Step<'a> {
+pub(super) fn decide<'a>(local: Option<&'a Revision>, remote: Option<&'a Revision>) -> Action<'a> {
     let (local, remote) = match (local, remote) {
-        (None, None) => return Step::Agree(None),
-        (Some(local), None) => return Step::Upload(local),
-        (None, Some(remote)) => return Step::Download(remote),
+        (None, None) => return Action::Agree(None),
+        (Some(local), None) => return Action::Upload(local),
+        (None, Some(remote)) => return Action::Download(remote),
         (Some(local), Some(remote)) => (local, remote),
     };
     match compare(&local.header, &remote.header) {
-        Relation::Equal => Step::Agree(Some(remote)),
-        Relation::LocalAhead => Step::Upload(local),
-        Relation::RemoteAhead => Step::Download(remote),
+        Relation::Equal => Action::Agree(Some(remote)),
+        Relation::LocalAhead => Action::Upload(local),
+        Relation::RemoteAhead => Action::Download(remote),
         // A deletion loses against a save that it knew nothing of.
         Relation::Diverged => match (local.is_tombstone(), remote.is_tombstone()) {
-            (false, true) => Step::Upload(local),
-            (true, false) => Step::Download(remote),
-            _ => Step::Join(local, remote),
+            (false, true) => Action::Upload(local),
+            (true, false) => Action::Download(remote),
+            _ => Action::Join(local, remote),
         },
     }
 }

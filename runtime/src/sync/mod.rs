@@ -4,15 +4,22 @@
 //! [`Remote`]. They rest on [`compare`], [`Options::merge`](crate::Options::merge) and
 //! [`Options::choose`](crate::Options::choose), which do no I/O.
 
-pub(crate) mod combine;
-pub(crate) mod decide;
+mod all_slots;
+mod combine;
+mod conflict;
+mod decide;
+mod download;
+mod exchange;
+mod install;
+mod local;
 mod merge;
+mod reconcile;
+mod record;
 mod remote;
-pub(crate) mod slot;
-pub(crate) mod version;
 
+pub use all_slots::SlotSync;
 pub use combine::Merge;
+pub use conflict::{Conflict, Side};
 pub use decide::{Relation, compare};
+pub use exchange::Synced;
 pub use remote::{Object, Put, Remote, Tag};
-
-pub use crate::store::{Conflict, Side, SlotSync, Synced};

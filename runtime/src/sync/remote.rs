@@ -2,24 +2,26 @@
 
 use std::io;
 
+use crate::store::revision::hash;
+
 /// A flat folder of files that a player's devices share. Implement it to sync through a platform's
 /// API. Its calls may block, and each must end within a time-out of its own.
 ///
 /// Names are at most 160 bytes of printable ASCII with no `/`, and never differ only by case.
 /// A remote may fold their case, as Steam does.
 pub trait Remote {
-    /// The name and the tag of every file, in any order.
+    /// Returns the name and the tag of every file, in any order.
     fn list(&self) -> io::Result<Vec<(String, Tag)>>;
 
-    /// A whole file, or `None` if there is none. Of a file that is longer than `limit` bytes, any
-    /// start that is longer than `limit` will do.
+    /// Returns a whole file, or `None` if there is none. Of a file that is longer than `limit`
+    /// bytes, any start that is longer than `limit` will do.
     fn get(&self, name: &str, limit: usize) -> io::Result<Option<Object>>;
 
     /// Writes a whole file in one step, but only if its tag is still `expected`; with `None`, only
     /// if there is no such file. After an error the file may have been written or not.
     fn put(&self, name: &str, bytes: &[u8], expected: Option<&Tag>) -> io::Result<Put>;
 
-    /// One file's tag. Provide it where there is a cheaper way than listing.
+    /// Returns one file's tag. Provide it where there is a cheaper way than listing.
     fn tag(&self, name: &str) -> io::Result<Option<Tag>> {
         let mut files = self.list()?.into_iter();
         Ok(files.find(|(listed, _)| listed.eq_ignore_ascii_case(name)).map(|(_, tag)| tag))
@@ -34,9 +36,9 @@ pub trait Remote {
 pub struct Tag(pub String);
 
 impl Tag {
-    /// A hash of the bytes, for a remote that has no tags of its own.
+    /// Returns a hash of the bytes, for a remote that has no tags of its own.
     pub fn of(bytes: &[u8]) -> Self {
-        Self(super::version::hash(&[bytes]).to_string())
+        Self(hash(&[bytes]).to_string())
     }
 }
 

@@ -1,22 +1,19 @@
 //! The autosave's queue and ring, driven by the browser's event loop in place of a thread.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::rc::{Rc, Weak};
 use std::task::{Poll, Waker};
 use std::time::Duration;
-use std::{fmt, future, mem};
+use std::{fmt, future};
 
 use super::page::{OnHide, Timer};
-use super::{Slot, Store, bindings};
+use super::{Slot, Store};
 use crate::payload::host;
-use crate::store::autosave::course::Course;
-use crate::store::autosave::job::{Job, fold};
-use crate::store::autosave::queue::Queue;
-use crate::store::autosave::writer::{Writer, may_pass};
+use crate::store::autosave::{Job, RunningGame, Worker, common_methods, fold};
 use crate::{AutosaveOptions, AutosaveOutcome, Error, Kept, Loaded, Playthrough, Root, Saved};
 
 /// The game's own listener may run after ours, and hand over a last snapshot.
-const HIDING_MILLISECONDS: f64 = 1000.0;
+const HIDING_TIME: Duration = Duration::from_secs(1);
 
 /// An [`Autosave`](crate::Autosave) that needs no thread. It starts to write what is waiting when
 /// the page is hidden or left, and when it is dropped.
@@ -25,13 +22,11 @@ pub struct Autosave<T: Root + Send> {
     _on_hide: OnHide,
 }
 
-struct Shared<T> {
+struct Shared<T: Root + Send> {
     store: Store,
-    options: AutosaveOptions,
-    queue: RefCell<Queue<T>>,
-    writer: RefCell<Writer>,
+    worker: Worker<T>,
     timer: Cell<Option<Timer>>,
-    hidden_at: Cell<f64>,
+    hidden_at: Cell<Option<Duration>>,
     /// The flush that is waiting.
     waker: Cell<Option<Waker>>,
 }
@@ -39,18 +34,15 @@ struct Shared<T> {
 impl Store {
     /// Starts an autosave in this store.
     pub fn autosave<T: Root + Send>(&self, options: AutosaveOptions) -> Autosave<T> {
-        let course = Course::new::<T>(&self.inner, &options);
         let shared = Rc::new(Shared {
             store: self.clone(),
-            writer: RefCell::new(Writer::new(&course, &options)),
-            queue: RefCell::new(Queue::new(options.clone(), course)),
-            options,
+            worker: Worker::new(&self.inner, options),
             timer: Cell::new(None),
-            hidden_at: Cell::new(f64::NEG_INFINITY),
+            hidden_at: Cell::new(None),
             waker: Cell::new(None),
         });
         let on_hide = OnHide::new(shared.callback(|shared| {
-            shared.hidden_at.set(bindings::steady_milliseconds());
+            shared.hidden_at.set(host::steady_time());
             shared.hurry();
         }));
         Autosave { shared, _on_hide: on_hide }
@@ -62,45 +54,19 @@ impl<T: Root + Send> Slot<T> {
     pub fn autosave(self, options: AutosaveOptions) -> Autosave<T> {
         let store = Store { inner: self.inner.store.clone(), ..self.store };
         let autosave = store.autosave(options);
-        autosave.shared.queue.borrow_mut().course.take_over(self.inner);
+        autosave.shared.worker.queue().game.take_over(self.inner);
         autosave
     }
 }
 
 impl<T: Root + Send> Autosave<T> {
-    /// Asks the next [`tick`](Self::tick) at which it is safe to take a snapshot.
-    pub fn request(&mut self) {
-        self.shared.queue.borrow_mut().is_requested = true;
-    }
-
-    /// Whether a request is waiting for its snapshot.
-    pub fn wants_snapshot(&self) -> bool {
-        self.shared.queue.borrow().wants_snapshot()
-    }
-
-    /// As [`Autosave::tick`](crate::Autosave::tick).
-    pub fn tick(&mut self, is_safe: bool, snapshot: impl FnOnce() -> T) {
-        if is_safe && self.wants_snapshot() {
-            self.save(snapshot());
-        } else if self.shared.queue.borrow().is_due() {
-            self.shared.advance();
-        }
-    }
-
-    /// As [`Autosave::save`](crate::Autosave::save).
-    pub fn save(&mut self, snapshot: T) {
-        self.save_with(|| snapshot);
-    }
+    common_methods!(shared.worker);
 
     /// Like [`save`](Self::save), but builds the value only when it is written.
     pub fn save_with(&mut self, build: impl FnOnce() -> T + Send + 'static) {
-        self.shared.queue.borrow_mut().push(Box::new(build));
-        if self.shared.queue.borrow().is_crowded() {
-            let jobs = self.shared.queue.borrow_mut().take();
-            let jobs = fold(jobs, &self.shared.store.inner);
-            self.shared.queue.borrow_mut().put_back(jobs);
-        }
-        if bindings::steady_milliseconds() - self.shared.hidden_at.get() < HIDING_MILLISECONDS {
+        self.shared.worker.push(Box::new(build));
+        let hidden = self.shared.hidden_at.get().zip(host::steady_time());
+        if hidden.is_some_and(|(then, now)| now < then + HIDING_TIME) {
             self.shared.hurry();
         } else {
             self.shared.advance();
@@ -111,7 +77,7 @@ impl<T: Root + Send> Autosave<T> {
     pub async fn flush(&mut self, deadline: Duration) -> Result<(), Error> {
         self.shared.hurry();
         let is_late = Rc::new(Cell::new(false));
-        let (late, wake) = (is_late.clone(), self.shared.callback(|shared| shared.wake()));
+        let (late, wake) = (is_late.clone(), self.shared.callback(|shared| shared.wake_flush()));
         let _timer = Timer::new(deadline, move || {
             late.set(true);
             wake();
@@ -121,92 +87,59 @@ impl<T: Root + Send> Autosave<T> {
             if self.is_busy() && !is_late.get() { Poll::Pending } else { Poll::Ready(()) }
         })
         .await;
-        self.shared.queue.borrow().verdict()
-    }
-
-    /// Takes the outcomes of the writes that have ended since the last call, oldest first.
-    #[must_use]
-    pub fn outcomes(&mut self) -> Vec<AutosaveOutcome> {
-        mem::take(&mut self.shared.queue.borrow_mut().outcomes)
-    }
-
-    /// Whether a snapshot is waiting or being written.
-    pub fn is_busy(&self) -> bool {
-        self.shared.queue.borrow().is_busy()
+        self.shared.worker.queue().verdict()
     }
 
     /// As [`Autosave::newest`](crate::Autosave::newest).
     pub async fn newest(&self) -> Result<Option<String>, Error> {
-        let ring = self.shared.queue.borrow().course.ring.clone();
+        let ring = self.shared.worker.queue().game.ring.clone();
         self.shared.store.transact(|store| store.newest_in::<T>(&ring)).await
     }
 
     /// As [`Autosave::load`](crate::Autosave::load).
     pub async fn load(&mut self) -> Result<Loaded<T>, Error> {
-        self.after_flush(Course::load).await
+        self.after_flush(RunningGame::load).await
     }
 
     /// As [`Autosave::load_latest`](crate::Autosave::load_latest).
     pub async fn load_latest(&mut self) -> Result<Loaded<T>, Error> {
-        self.after_flush(Course::load_latest).await
+        self.after_flush(RunningGame::load_latest).await
     }
 
     /// As [`Autosave::load_slot`](crate::Autosave::load_slot).
     pub async fn load_slot(&mut self, name: impl AsRef<str>) -> Result<Loaded<T>, Error> {
-        self.after_flush(|course| course.load_slot(name.as_ref())).await
+        self.after_flush(|game| game.load_slot(name.as_ref())).await
     }
 
     /// As [`Autosave::load_kept`](crate::Autosave::load_kept).
     pub async fn load_kept(&mut self, kept: &Kept) -> Result<Loaded<T>, Error> {
-        self.after_flush(|course| course.load_kept(kept)).await
+        self.after_flush(|game| game.load_kept(kept)).await
     }
 
     /// As [`Autosave::save_as`](crate::Autosave::save_as).
     pub async fn save_as(&mut self, name: impl AsRef<str>, value: &T) -> Result<Saved, Error> {
-        let mut saved = self.after_flush(|course| course.save_as(name.as_ref(), value)).await?;
+        let mut saved = self.after_flush(|game| game.save_as(name.as_ref(), value)).await?;
         self.shared.store.refusal.tell(&mut saved.warnings);
         Ok(saved)
     }
 
-    /// As [`Autosave::new_game`](crate::Autosave::new_game).
-    pub fn new_game(&mut self) {
-        self.follow(Playthrough::new());
-    }
-
-    /// As [`Autosave::follow`](crate::Autosave::follow).
-    pub fn follow(&mut self, playthrough: Playthrough) {
-        self.shared.queue.borrow_mut().course.follow(playthrough);
-    }
-
-    /// What a slot should [follow](super::Slot::follow) to go on from the autosaves.
-    pub fn playthrough(&self) -> Option<Playthrough> {
-        self.shared.queue.borrow().course.playthrough()
-    }
-
-    /// Adds or replaces an attachment, from the next snapshot on.
-    pub fn attach(&mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) {
-        let (name, bytes) = (name.into(), Some(bytes.into()));
-        self.shared.queue.borrow_mut().course.changes.attachments.insert(name, bytes);
-    }
-
-    /// Removes an attachment, from the next snapshot on.
-    pub fn detach(&mut self, name: impl Into<String>) {
-        self.shared.queue.borrow_mut().course.changes.attachments.insert(name.into(), None);
+    fn wake(&self) {
+        self.shared.advance();
     }
 
     async fn after_flush<R>(
         &mut self,
-        mut call: impl FnMut(&mut Course) -> Result<R, Error>,
+        mut call: impl FnMut(&mut RunningGame) -> Result<R, Error>,
     ) -> Result<R, Error> {
-        let flushed = self.flush(self.shared.options.drop_deadline).await;
-        let course = self.shared.queue.borrow().course.clone();
-        course.check_flushed::<T>(flushed, true)?;
+        let flushed = self.flush(self.shared.worker.options.drop_deadline).await;
+        let game = self.shared.worker.queue().game.clone();
+        game.check_flushed::<T>(flushed, true)?;
         let on_a_copy = || {
-            let mut copy = course.clone();
+            let mut copy = game.clone();
             call(&mut copy).map(|result| (copy, result))
         };
         let (copy, result) = self.shared.store.mirror.transact(on_a_copy).await?;
-        self.shared.queue.borrow_mut().course.merge(copy);
+        self.shared.worker.queue().game.merge(copy);
         Ok(result)
     }
 }
@@ -217,18 +150,18 @@ impl<T: Root + Send> Shared<T> {
         move || Weak::upgrade(&weak).iter().for_each(call)
     }
 
-    fn wake(&self) {
+    fn wake_flush(&self) {
         self.waker.take().into_iter().for_each(Waker::wake);
     }
 
     fn hurry(self: &Rc<Self>) {
-        self.queue.borrow_mut().hurry();
+        self.worker.queue().hurry();
         self.advance();
     }
 
     /// Starts the write that is due, or a timer for the next.
     fn advance(self: &Rc<Self>) {
-        let mut queue = self.queue.borrow_mut();
+        let mut queue = self.worker.queue();
         let delay = queue.delay().filter(|delay| !delay.is_zero());
         self.timer.set(delay.map(|delay| Timer::new(delay, self.callback(Self::advance))));
         if let Some(jobs) = queue.start() {
@@ -238,34 +171,23 @@ impl<T: Root + Send> Shared<T> {
     }
 
     async fn write(self: Rc<Self>, jobs: Vec<Job<T>>) {
-        let (mut jobs, mut failure) = (fold(jobs, &self.store.inner), None);
+        let mut jobs = fold(jobs, &self.store.inner);
         while let Some(job) = jobs.first_mut() {
-            let tick = self.writer.borrow_mut().accept(job);
+            self.worker.writer().accept(job);
             let on_a_copy = || {
-                let mut copy = self.writer.borrow().clone();
+                let mut copy = self.worker.writer().clone();
                 copy.write(job).map(|outcome| (copy, outcome))
             };
-            let result = self.store.mirror.transact(on_a_copy).await.map(|(copy, outcome)| {
-                self.writer.replace(copy);
+            let result = self.store.mirror.transact(on_a_copy).await.map(|(copy, mut outcome)| {
+                *self.worker.writer() = copy;
+                if let AutosaveOutcome::Saved(saved) = &mut outcome {
+                    self.store.refusal.tell(&mut saved.warnings);
+                }
                 outcome
             });
-            self.queue.borrow_mut().course.note_write(tick, self.writer.borrow().pending.clone());
-            failure = result.as_ref().err().map(Error::duplicate);
-            let mut outcome = result.unwrap_or_else(AutosaveOutcome::Failed);
-            if let AutosaveOutcome::Saved(saved) = &mut outcome {
-                self.store.refusal.tell(&mut saved.warnings);
-            }
-            match &self.options.listener {
-                Some(listener) => listener(outcome),
-                None => self.queue.borrow_mut().outcomes.push(outcome),
-            }
-            if failure.as_ref().is_some_and(may_pass) {
-                break;
-            }
-            jobs.remove(0);
+            self.worker.finish_first(&mut jobs, result);
         }
-        self.queue.borrow_mut().finish(failure, jobs);
-        self.wake();
+        self.wake_flush();
         self.advance();
     }
 }
@@ -277,20 +199,16 @@ impl<T: Root + Send> Drop for Autosave<T> {
 }
 
 /// Runs once the handle is gone and the last write has ended.
-impl<T> Drop for Shared<T> {
+impl<T: Root + Send> Drop for Shared<T> {
     fn drop(&mut self) {
-        for outcome in &self.queue.get_mut().outcomes {
-            if let AutosaveOutcome::Failed(error) = outcome {
-                host::log(&format!("an autosave failed: {error}"));
-            }
-        }
+        self.worker.report_unread(None);
     }
 }
 
 impl<T: Root + Send> fmt::Debug for Autosave<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Autosave")
-            .field("options", &self.shared.options)
+            .field("options", &self.shared.worker.options)
             .field("is_busy", &self.is_busy())
             .finish_non_exhaustive()
     }

@@ -7,64 +7,62 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(catch, js_namespace = indexedDB, js_name = open)]
-    pub(crate) fn open_database(name: &str, version: u32) -> Result<Request, JsValue>;
+    pub(super) fn open_database(name: &str, version: u32) -> Result<Request, JsValue>;
     #[wasm_bindgen(js_name = setTimeout)]
-    pub(crate) fn set_timeout(callback: &Function, milliseconds: f64) -> JsValue;
+    pub(super) fn set_timeout(callback: &Function, milliseconds: f64) -> JsValue;
     #[wasm_bindgen(js_name = clearTimeout)]
-    pub(crate) fn clear_timeout(timer: &JsValue);
-    #[wasm_bindgen(js_namespace = performance, js_name = now)]
-    pub(crate) fn steady_milliseconds() -> f64;
+    pub(super) fn clear_timeout(timer: &JsValue);
 
     #[derive(Clone)]
-    pub(crate) type Target;
+    pub(super) type Target;
     #[wasm_bindgen(method, js_name = addEventListener)]
-    pub(crate) fn listen(this: &Target, event: &str, listener: &Function);
+    pub(super) fn listen(this: &Target, event: &str, listener: &Function);
     #[wasm_bindgen(method, js_name = removeEventListener)]
-    pub(crate) fn unlisten(this: &Target, event: &str, listener: &Function);
+    pub(super) fn unlisten(this: &Target, event: &str, listener: &Function);
 
     #[wasm_bindgen(extends = Target)]
     #[derive(Clone)]
-    pub(crate) type Request;
+    pub(super) type Request;
     #[wasm_bindgen(method, getter)]
-    pub(crate) fn result(this: &Request) -> JsValue;
+    pub(super) fn result(this: &Request) -> JsValue;
 
     #[wasm_bindgen(extends = Target)]
-    pub(crate) type Connection;
+    pub(super) type Connection;
     #[wasm_bindgen(method, js_name = createObjectStore)]
-    pub(crate) fn create_table(this: &Connection, name: &str) -> Table;
+    pub(super) fn create_table(this: &Connection, name: &str) -> Table;
     #[wasm_bindgen(catch, method)]
-    pub(crate) fn transaction(
+    pub(super) fn transaction(
         this: &Connection,
         tables: &Array,
         mode: &str,
         options: &Object,
     ) -> Result<Transaction, JsValue>;
     #[wasm_bindgen(method)]
-    pub(crate) fn close(this: &Connection);
+    pub(super) fn close(this: &Connection);
 
     #[wasm_bindgen(extends = Target)]
-    pub(crate) type Transaction;
+    pub(super) type Transaction;
     #[wasm_bindgen(catch, method, js_name = objectStore)]
-    pub(crate) fn table(this: &Transaction, name: &str) -> Result<Table, JsValue>;
+    pub(super) fn table(this: &Transaction, name: &str) -> Result<Table, JsValue>;
     #[wasm_bindgen(catch, method)]
-    pub(crate) fn commit(this: &Transaction) -> Result<(), JsValue>;
+    pub(super) fn commit(this: &Transaction) -> Result<(), JsValue>;
     #[wasm_bindgen(catch, method)]
-    pub(crate) fn abort(this: &Transaction) -> Result<(), JsValue>;
+    pub(super) fn abort(this: &Transaction) -> Result<(), JsValue>;
 
-    pub(crate) type Table;
+    pub(super) type Table;
     #[wasm_bindgen(method, js_name = createIndex)]
-    pub(crate) fn create_index(this: &Table, name: &str, key_path: &str, options: &Object);
+    pub(super) fn create_index(this: &Table, name: &str, key_path: &str, options: &Object);
     #[wasm_bindgen(catch, method)]
-    pub(crate) fn get(this: &Table, key: &str) -> Result<Request, JsValue>;
+    pub(super) fn get(this: &Table, key: &str) -> Result<Request, JsValue>;
     #[wasm_bindgen(catch, method, js_name = getAll)]
-    pub(crate) fn get_all(this: &Table) -> Result<Request, JsValue>;
+    pub(super) fn get_all(this: &Table) -> Result<Request, JsValue>;
     #[wasm_bindgen(catch, method)]
-    pub(crate) fn add(this: &Table, value: &JsValue, key: &str) -> Result<(), JsValue>;
+    pub(super) fn add(this: &Table, value: &JsValue, key: &str) -> Result<(), JsValue>;
     #[wasm_bindgen(catch, method)]
-    pub(crate) fn delete(this: &Table, key: &str) -> Result<(), JsValue>;
+    pub(super) fn delete(this: &Table, key: &str) -> Result<(), JsValue>;
 }
 
-pub(crate) fn object(properties: &[(&str, JsValue)]) -> Object {
+pub(super) fn object(properties: &[(&str, JsValue)]) -> Object {
     let object = Object::new();
     for (name, value) in properties {
         let _ = js_sys::Reflect::set(&object, &(*name).into(), value);
@@ -72,12 +70,12 @@ pub(crate) fn object(properties: &[(&str, JsValue)]) -> Object {
     object
 }
 
-/// `undefined` if there is none.
-pub(crate) fn property(of: &JsValue, name: &str) -> JsValue {
+/// Reads a property, or gives `undefined` if there is none.
+pub(super) fn property(of: &JsValue, name: &str) -> JsValue {
     js_sys::Reflect::get(of, &name.into()).unwrap_or(JsValue::UNDEFINED)
 }
 
-/// Empty if there is none.
-pub(crate) fn text(of: &JsValue, name: &str) -> String {
+/// Reads a property as text, which is empty if there is none.
+pub(super) fn text(of: &JsValue, name: &str) -> String {
     property(of, name).as_string().unwrap_or_default()
 }

@@ -14,7 +14,7 @@ use wasm_bindgen_futures::JsFuture;
 
 use super::bindings::{self, Connection, Request, Target, Transaction, object, property, text};
 use crate::storage::Files;
-use crate::store::{io_kind, quoted};
+use crate::store::errors::{io_kind, quoted};
 use crate::{Error, ErrorKind, Uuid};
 
 const LAYOUT_VERSION: u32 = 1;
@@ -23,16 +23,16 @@ const BLOBS: &str = "blobs";
 
 /// All files, as one commit left them.
 #[derive(Default)]
-pub(crate) struct State {
+pub(super) struct Commit {
     /// Empty before the first commit.
-    pub(crate) revision: String,
-    pub(crate) files: Files,
+    revision: String,
+    pub(super) files: Files,
     /// The key of each file's blob.
     keys: BTreeMap<String, String>,
 }
 
-impl State {
-    pub(crate) fn has_exactly(&self, files: &Files) -> bool {
+impl Commit {
+    pub(super) fn has_exactly(&self, files: &Files) -> bool {
         let mut pairs = self.files.iter().zip(files);
         self.files.len() == files.len() && pairs.all(|(a, b)| a.0 == b.0 && Arc::ptr_eq(a.1, b.1))
     }
@@ -41,7 +41,7 @@ impl State {
         self.keys.values().zip(self.files.values())
     }
 
-    /// A file that was only renamed or linked keeps its blob.
+    /// Makes the commit that follows. A file that was only renamed or linked keeps its blob.
     fn next(&self, files: Files) -> Self {
         let new_key = || Uuid::random().to_string();
         let mut known: BTreeMap<_, _> =
@@ -52,13 +52,13 @@ impl State {
     }
 }
 
-pub(crate) struct Database {
+pub(super) struct Database {
     connection: Connection,
     name: String,
 }
 
 impl Database {
-    pub(crate) async fn open(name: &str) -> Result<Self, Error> {
+    pub(super) async fn open(name: &str) -> Result<Self, Error> {
         let opened = async {
             let request = bindings::open_database(&format!("savewright/{name}"), LAYOUT_VERSION)?;
             let upgrading = request.clone();
@@ -74,13 +74,17 @@ impl Database {
         Ok(Self { connection, name: name.into() })
     }
 
-    /// The newest state, unless that is `known`. Blobs that `known` has are not read again.
-    pub(crate) async fn read(&self, known: &State) -> Result<Option<State>, Error> {
+    /// Returns the newest state, unless that is `known`. Blobs that `known` has are not read again.
+    pub(super) async fn read(&self, known: &Commit) -> Result<Option<Commit>, Error> {
         self.try_read(known).await.map_err(|cause| failure("read", &self.name, &cause))
     }
 
     /// Returns once the files are on disk, or with `None` if `base` is no longer the newest state.
-    pub(crate) async fn commit(&self, base: &State, files: Files) -> Result<Option<State>, Error> {
+    pub(super) async fn commit(
+        &self,
+        base: &Commit,
+        files: Files,
+    ) -> Result<Option<Commit>, Error> {
         let next = base.next(files);
         match self.try_commit(base, &next).await {
             Ok(()) => Ok(Some(next)),
@@ -89,7 +93,7 @@ impl Database {
         }
     }
 
-    async fn try_read(&self, known: &State) -> Result<Option<State>, JsValue> {
+    async fn try_read(&self, known: &Commit) -> Result<Option<Commit>, JsValue> {
         let mut blobs: BTreeMap<_, _> =
             known.blobs().map(|(key, bytes)| (key.clone(), bytes.clone())).collect();
         let mut head = self.head().await?;
@@ -109,7 +113,7 @@ impl Database {
             }
             let mut bytes_of = |key: &String| blobs.entry(key.clone()).or_default().clone();
             let files = keys.iter().map(|(name, key)| (name.clone(), bytes_of(key))).collect();
-            return Ok(Some(State { revision, files, keys }));
+            return Ok(Some(Commit { revision, files, keys }));
         }
         Ok(None)
     }
@@ -119,7 +123,7 @@ impl Database {
         Ok(Array::from(&answer(request).await?).get(0))
     }
 
-    /// Those that are there.
+    /// Reads those of these blobs that are there.
     async fn blobs(&self, keys: Vec<&String>) -> Result<Vec<(String, Arc<Vec<u8>>)>, JsValue> {
         // A transaction for each, since a request that fails aborts the others of its own.
         let answers =
@@ -137,7 +141,7 @@ impl Database {
         Ok(blobs)
     }
 
-    async fn try_commit(&self, base: &State, next: &State) -> Result<(), JsValue> {
+    async fn try_commit(&self, base: &Commit, next: &Commit) -> Result<(), JsValue> {
         let transaction = self.begin("readwrite")?;
         if let Err(cause) = write(&transaction, base, next) {
             // Left alone, it would commit the requests that it has.
@@ -168,7 +172,7 @@ fn lay_out(connection: &Connection) {
     connection.create_table(BLOBS);
 }
 
-fn write(transaction: &Transaction, base: &State, next: &State) -> Result<(), JsValue> {
+fn write(transaction: &Transaction, base: &Commit, next: &Commit) -> Result<(), JsValue> {
     let (head, blobs) = (transaction.table(HEAD)?, transaction.table(BLOBS)?);
     let files: String = next.keys.iter().map(|(name, key)| format!("{key} {name}\n")).collect();
     let revision = next.revision.as_str();
@@ -187,8 +191,8 @@ fn can_commit_early() -> bool {
     !text(&property(&js_sys::global(), "navigator"), "userAgent").contains("Gecko/")
 }
 
-/// A large value has a file of its own, which a disk cleaner may have removed. Chromium 130 and 131
-/// use the second name.
+/// Says whether the browser has lost a blob. A large value has a file of its own, which a disk
+/// cleaner may have removed. Chromium 130 and 131 use the second name.
 fn is_lost(cause: &JsValue) -> bool {
     matches!(&*text(cause, "name"), "NotReadableError" | "NotFoundError")
 }
@@ -215,8 +219,8 @@ fn answer(request: Request) -> impl Future<Output = Result<JsValue, JsValue>> {
     async move { ended.await.map(|()| request.result()) }
 }
 
-/// Whether a new connection may succeed where this one failed.
-pub(crate) fn is_closed(error: &Error) -> bool {
+/// Says whether a new connection may succeed where this one failed.
+pub(super) fn is_closed(error: &Error) -> bool {
     io_kind(error) == Some(io::ErrorKind::NotConnected)
 }
 

@@ -16,7 +16,6 @@ use std::fmt;
 use std::rc::Rc;
 
 pub use autosave::Autosave;
-pub(crate) use mirror::Draft;
 pub use page::OnHide;
 pub use slot::Slot;
 
@@ -33,22 +32,22 @@ pub struct Store {
 }
 
 impl Store {
-    /// The store of this name, which all pages of the origin share. It reads all its files into
+    /// Opens the store of this name, which all pages of the origin share. It reads all its files into
     /// memory, and asks the browser for [persistent](Self::is_persistent) storage.
     pub async fn open(name: &str) -> Result<Self, Error> {
-        Self::of(&Draft::store(name)).await
+        Self::of(&crate::Store::in_browser(name)).await
     }
 
     /// Opens a store from [`for_game`](crate::Store::for_game), with its settings. From then on that
     /// store can list and load too. Any other store is used as it is.
     pub async fn of(store: &crate::Store) -> Result<Self, Error> {
         let mirror = Rc::new(Mirror::open(store).await?);
-        let refusal = if store.draft.is_some() { Refusal::ask() } else { Refusal::default() };
+        let refusal = if store.browser.is_some() { Refusal::ask() } else { Refusal::default() };
         Ok(Self { inner: store.clone(), mirror, refusal })
     }
 
-    /// Whether the browser has promised not to delete the site's data by itself. If it has refused,
-    /// the next save also [warns](crate::WarningKind::NotPersistent).
+    /// Says whether the browser has promised not to delete the site's data by itself. If it has
+    /// refused, the next save also [warns](crate::WarningKind::NotPersistent).
     pub async fn is_persistent(&self) -> bool {
         persistence::is_persistent().await
     }
@@ -59,19 +58,19 @@ impl Store {
         Self { inner: self.inner.strict(), ..self }
     }
 
-    /// The options of every slot that is opened from now on, and of listings.
+    /// Sets the options of every slot that is opened from now on, and of listings.
     #[must_use]
     pub fn with_options(self, options: Options) -> Self {
         Self { inner: self.inner.with_options(options), ..self }
     }
 
-    /// How many earlier saves each slot keeps. 2 by default.
+    /// Sets how many earlier saves each slot keeps. The default is 2.
     #[must_use]
     pub fn with_backups(self, backups: usize) -> Self {
         Self { inner: self.inner.with_backups(backups), ..self }
     }
 
-    /// A handle on the slot with this name, which may be any text, and may not exist yet.
+    /// Opens a handle on the slot with this name, which may be any text, and may not exist yet.
     pub async fn slot<T: Root>(&self, name: impl AsRef<str>) -> Result<Slot<T>, Error> {
         let inner = self.transact(|store| store.slot(name.as_ref())).await?;
         Ok(Slot { store: self.clone(), inner })

@@ -7,13 +7,13 @@ use wasm_bindgen::prelude::*;
 use super::bindings::{Target, clear_timeout, property, set_timeout};
 
 /// Calls back once, unless it is dropped first.
-pub(crate) struct Timer {
+pub(super) struct Timer {
     id: JsValue,
     _callback: Closure<dyn Fn()>,
 }
 
 impl Timer {
-    pub(crate) fn new(delay: Duration, callback: impl Fn() + 'static) -> Self {
+    pub(super) fn new(delay: Duration, callback: impl Fn() + 'static) -> Self {
         // A longer delay would overflow, and fire at once.
         let milliseconds = (delay.as_secs_f64() * 1000.0).ceil().min(i32::MAX.into());
         let callback = Closure::<dyn Fn()>::new(callback);

@@ -12,11 +12,12 @@ use crate::{Path, Warning, WarningKind, Warnings};
 
 /// Whether there is a refusal that the game has not been told of.
 #[derive(Clone, Default)]
-pub(crate) struct Refusal(Rc<Cell<bool>>);
+pub(super) struct Refusal(Rc<Cell<bool>>);
 
 impl Refusal {
-    /// It does not wait, since Firefox asks the player. A worker can only look.
-    pub(crate) fn ask() -> Self {
+    /// Asks for persistent storage. It does not wait, since Firefox asks the player. A worker can
+    /// only look.
+    pub(super) fn ask() -> Self {
         let refusal = Self::default();
         let shared = refusal.clone();
         wasm_bindgen_futures::spawn_local(async move {
@@ -26,7 +27,7 @@ impl Refusal {
     }
 
     /// Warns once.
-    pub(crate) fn tell(&self, warnings: &mut Warnings) {
+    pub(super) fn tell(&self, warnings: &mut Warnings) {
         let message = "the browser has not granted persistent storage, and may delete the saves; \
                        offer the player a file to keep";
         let (kind, path) = (WarningKind::NotPersistent, Path::default());
@@ -34,11 +35,11 @@ impl Refusal {
     }
 }
 
-pub(crate) async fn is_persistent() -> bool {
+pub(super) async fn is_persistent() -> bool {
     call("persisted").await
 }
 
-/// A method of `navigator.storage`, which a page that is not served securely lacks.
+/// Calls a method of `navigator.storage`, which a page that is not served securely lacks.
 async fn call(method: &str) -> bool {
     let storage = property(&property(&js_sys::global(), "navigator"), "storage");
     let called =

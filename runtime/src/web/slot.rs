@@ -7,12 +7,12 @@ use crate::{Error, Kept, Loaded, Playthrough, Root, Saved};
 
 /// A handle on one slot of a browser's [`Store`](super::Store).
 pub struct Slot<T> {
-    pub(crate) store: Store,
-    pub(crate) inner: crate::Slot<T>,
+    pub(super) store: Store,
+    pub(super) inner: crate::Slot<T>,
 }
 
 impl<T: Root> Slot<T> {
-    /// Its name.
+    /// Returns the slot's name.
     pub fn name(&self) -> &str {
         self.inner.name()
     }

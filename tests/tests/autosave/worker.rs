@@ -2,6 +2,7 @@ use std::sync::mpsc;
 use std::thread;
 
 use savewright::storage::Storage;
+use savewright_tests::faults::{Disk, Fault, Image, Plan};
 
 use super::*;
 
@@ -32,6 +33,22 @@ fn worker_writes_by_itself_once_the_interval_has_passed() {
         autosave.save(game(gold));
         assert_eq!(in_short(&outcomes.recv_timeout(PATIENCE).unwrap()), format!("Autosave {gold}"));
     }
+}
+
+#[test]
+fn snapshot_after_a_refused_one_is_written_without_a_flush() {
+    let plan = Plan { fault: Fault::Fail(0), has_links: true, dropped_sync: None };
+    let (store, (sender, outcomes)) = (Store::new(Disk::new(&Image::new(), plan)), mpsc::channel());
+    let options = threaded().min_interval(Duration::from_millis(200));
+    let mut autosave = store.autosave(options.on_outcome(move |it| sender.send(it).unwrap()));
+    autosave.save(game(1));
+    assert_eq!(in_short(&outcomes.recv_timeout(PATIENCE).unwrap()), "Io");
+    while autosave.is_busy() {
+        thread::yield_now();
+    }
+    autosave.save(game(2));
+    assert_eq!(in_short(&outcomes.recv_timeout(PATIENCE).unwrap()), "Autosave 1");
+    assert_eq!(newest_gold(&store), Ok(2));
 }
 
 #[test]

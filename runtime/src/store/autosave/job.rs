@@ -4,21 +4,20 @@ use std::any::Any;
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::course::Basis;
 use crate::file::format;
-use crate::store::payload::Payload;
-use crate::store::playthrough::Changes;
+use crate::store::session::Changes;
+use crate::store::slot::{Origin, Payload};
 use crate::{Error, ErrorKind, Root, Store};
 
 pub(crate) type Snapshot<T> = Box<dyn FnOnce() -> T + Send>;
 
 pub(crate) struct Job<T> {
     pub(crate) content: Content<T>,
-    /// Set where it does not go on from the job before it.
-    pub(crate) basis: Option<Basis>,
+    /// Its origin, if it does not go on from the job before it.
+    pub(crate) origin: Option<Origin>,
     pub(crate) changes: Changes,
     /// When it was handed over.
-    pub(crate) tick: u64,
+    pub(crate) seq: u64,
 }
 
 pub(crate) enum Content<T> {
@@ -46,10 +45,10 @@ impl<T: Root> Job<T> {
         }
     }
 
-    /// Whether nothing is lost if this job is written, and the one before it is not.
+    /// Says whether nothing is lost if this job is written, and the one before it is not.
     fn covers(&mut self, earlier: &mut Self, store: &Store) -> bool {
-        let load = |job: &Self| job.changes.other_load.as_ref().map(|(load, _)| load.tick);
-        if self.basis.is_some() || load(self) != load(earlier) {
+        let load = |job: &Self| job.changes.other_load.as_ref().map(|(load, _)| load.seq);
+        if self.origin.is_some() || load(self) != load(earlier) {
             return false;
         }
         let removals = self.changes.removals.clone();
@@ -73,7 +72,7 @@ pub(crate) fn fold<T: Root>(jobs: Vec<Job<T>>, store: &Store) -> Vec<Job<T>> {
         let is_covered = needed.last_mut().is_some_and(|later| later.covers(&mut job, store));
         if let Some(later) = needed.last_mut().filter(|_| is_covered) {
             job.changes.add(mem::take(&mut later.changes));
-            (later.basis, later.changes) = (job.basis, job.changes);
+            (later.origin, later.changes) = (job.origin, job.changes);
             let _ = guarded(|| drop(job.content));
         } else {
             let _ = job.payload(store);
@@ -84,9 +83,9 @@ pub(crate) fn fold<T: Root>(jobs: Vec<Job<T>>, store: &Store) -> Vec<Job<T>> {
     needed
 }
 
-/// A write changes the writer only once it has succeeded, and the store survives a stop at any
-/// point, so an autosave can go on after a panic.
-pub(crate) fn guarded<R>(work: impl FnOnce() -> R) -> Result<R, Error> {
+/// Turns a panic into an error. A write changes the writer only once it has succeeded, and the
+/// store survives a stop at any point, so an autosave can go on after a panic.
+pub(super) fn guarded<R>(work: impl FnOnce() -> R) -> Result<R, Error> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         Error::new(ErrorKind::Panicked, format!("the autosave panicked: {}", text_of(&*panic)))
     })

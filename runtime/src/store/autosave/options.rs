@@ -13,11 +13,11 @@ use crate::payload::host;
 pub struct AutosaveOptions {
     pub(crate) name: String,
     pub(crate) slots: usize,
-    pub(crate) min_interval: Duration,
-    pub(crate) period: Option<Duration>,
+    pub(super) min_interval: Duration,
+    pub(super) period: Option<Duration>,
     pub(crate) drop_deadline: Duration,
-    pub(crate) use_thread: bool,
-    pub(crate) ignores_other_loads: bool,
+    pub(super) use_thread: bool,
+    pub(super) ignores_other_loads: bool,
     pub(crate) listener: Option<Arc<dyn Fn(AutosaveOutcome) + Send + Sync>>,
     clock: Option<Arc<dyn Fn() -> Duration + Send + Sync>>,
 }
@@ -39,22 +39,22 @@ impl Default for AutosaveOptions {
 }
 
 impl AutosaveOptions {
-    /// The slots `Autosave 1` to `Autosave 3`, written at most every 10 seconds.
+    /// Makes options for the slots `Autosave 1` to `Autosave 3`, written at most every 10 seconds.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The slots are named by this text, a space and a number from 1.
+    /// Names the slots with this text, a space and a number from 1.
     pub fn name(self, name: impl Into<String>) -> Self {
         Self { name: name.into(), ..self }
     }
 
-    /// How many slots take turns. 0 counts as 1.
+    /// Sets how many slots take turns. 0 counts as 1.
     pub fn slots(self, slots: usize) -> Self {
         Self { slots: slots.max(1), ..self }
     }
 
-    /// The least time from the start of one write to the start of the next. A flush ignores it.
+    /// Sets the least time from the start of one write to the start of the next. A flush ignores it.
     pub fn min_interval(self, min_interval: Duration) -> Self {
         Self { min_interval, ..self }
     }
@@ -64,8 +64,8 @@ impl AutosaveOptions {
         Self { period: Some(period), ..self }
     }
 
-    /// How long dropping the autosave, or loading through it, waits for the last write. 30 seconds
-    /// by default.
+    /// Sets how long dropping the autosave, or loading through it, waits for the last write. 30
+    /// seconds by default.
     pub fn drop_deadline(self, drop_deadline: Duration) -> Self {
         Self { drop_deadline, ..self }
     }
@@ -76,7 +76,7 @@ impl AutosaveOptions {
         Self { use_thread, ..self }
     }
 
-    /// For a game that loads saves only to look at them, for a ghost or a New Game Plus. Without it,
+    /// Says that the game loads saves only to look at them, for a ghost or a New Game Plus. Otherwise
     /// a load through another handle is a sign that the next snapshot may be of another game.
     pub fn ignore_other_loads(self) -> Self {
         Self { ignores_other_loads: true, ..self }
@@ -93,7 +93,7 @@ impl AutosaveOptions {
         Self { clock: Some(Arc::new(clock)), ..self }
     }
 
-    /// `None` on a platform that has no clock.
+    /// Reads the clock, or gives `None` on a platform that has none.
     pub(crate) fn now(&self) -> Option<Duration> {
         self.clock.as_ref().map_or_else(host::steady_time, |clock| Some(clock()))
     }

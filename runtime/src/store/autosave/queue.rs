@@ -3,7 +3,7 @@
 use std::mem;
 use std::time::Duration;
 
-use super::course::Course;
+use super::game::RunningGame;
 use super::job::{Content, Job, Snapshot};
 use super::{AutosaveOptions, AutosaveOutcome};
 use crate::{Error, ErrorKind, Root};
@@ -14,9 +14,11 @@ const MAX_SNAPSHOTS: usize = 8;
 pub(crate) struct Queue<T> {
     options: AutosaveOptions,
     pub(crate) is_requested: bool,
-    pub(crate) course: Course,
+    /// Whether the handle has been dropped.
+    pub(crate) is_closed: bool,
+    pub(crate) game: RunningGame,
     pub(crate) outcomes: Vec<AutosaveOutcome>,
-    /// Oldest first.
+    /// The jobs that wait, oldest first.
     waiting: Vec<Job<T>>,
     is_hurried: bool,
     /// The storage has refused what waits. The next snapshot or flush tries again.
@@ -30,10 +32,11 @@ pub(crate) struct Queue<T> {
 }
 
 impl<T: Root> Queue<T> {
-    pub(crate) fn new(options: AutosaveOptions, course: Course) -> Self {
+    pub(crate) fn new(options: AutosaveOptions, game: RunningGame) -> Self {
         Self {
             is_requested: false,
-            course,
+            is_closed: false,
+            game,
             outcomes: Vec::new(),
             waiting: Vec::new(),
             is_hurried: false,
@@ -51,10 +54,14 @@ impl<T: Root> Queue<T> {
         self.is_requested || self.options.period.is_some_and(is_over)
     }
 
-    pub(crate) fn push(&mut self, snapshot: Snapshot<T>) {
+    /// Adds a snapshot, and returns whether the worker must be woken. It need not be while another
+    /// snapshot waits, since the worker then looks at the queue by itself.
+    pub(crate) fn push(&mut self, snapshot: Snapshot<T>) -> bool {
+        let was_idle = !self.is_busy();
         (self.is_requested, self.is_stalled) = (false, false);
         self.last_snapshot = self.options.now();
-        self.waiting.push(self.course.job(snapshot));
+        self.waiting.push(self.game.job(snapshot));
+        was_idle || self.is_due() || self.snapshots() >= MAX_SNAPSHOTS / 2
     }
 
     /// Makes all that waits due now, and gives what the storage refused another try.
@@ -63,7 +70,8 @@ impl<T: Root> Queue<T> {
         self.is_hurried = self.is_busy();
     }
 
-    /// How long until the next write may start. `None` if there is none, or other work comes first.
+    /// Returns how long it is until the next write may start. `None` if there is none, or other
+    /// work comes first.
     pub(crate) fn delay(&self) -> Option<Duration> {
         let past = self.since(self.last_write).filter(|_| !self.is_hurried);
         let delay = self.options.min_interval.saturating_sub(past.unwrap_or(Duration::MAX));
@@ -74,12 +82,12 @@ impl<T: Root> Queue<T> {
         self.delay() == Some(Duration::ZERO)
     }
 
-    /// Whether a snapshot waits that may make another needless.
-    pub(crate) fn can_fold(&self) -> bool {
+    /// Says whether a snapshot waits that may make another needless.
+    pub(super) fn can_fold(&self) -> bool {
         self.waiting.len() > 1 && self.snapshots() > 0
     }
 
-    pub(crate) fn is_crowded(&self) -> bool {
+    pub(super) fn is_crowded(&self) -> bool {
         self.snapshots() >= MAX_SNAPSHOTS
     }
 
@@ -89,14 +97,14 @@ impl<T: Root> Queue<T> {
         mem::take(&mut self.waiting)
     }
 
-    pub(crate) fn put_back(&mut self, jobs: Vec<Job<T>>) {
+    pub(super) fn put_back(&mut self, jobs: Vec<Job<T>>) {
         self.batches_out -= 1;
         self.waiting.extend(jobs);
-        self.waiting.sort_by_key(|job| job.tick);
+        self.waiting.sort_by_key(|job| job.seq);
         self.is_hurried &= self.is_busy();
     }
 
-    /// The jobs that are due. [`finish`](Self::finish) must follow.
+    /// Lends out the jobs that are due. [`finish`](Self::finish) must follow.
     pub(crate) fn start(&mut self) -> Option<Vec<Job<T>>> {
         self.is_due().then(|| {
             (self.is_hurried, self.last_write) = (false, self.options.now());
@@ -104,7 +112,7 @@ impl<T: Root> Queue<T> {
         })
     }
 
-    /// `unsaved` is the jobs that the storage refused, and those behind them.
+    /// Ends a write. `unsaved` is the jobs that the storage refused, and those behind them.
     pub(crate) fn finish(&mut self, failure: Option<Error>, unsaved: Vec<Job<T>>) {
         self.is_stalled = !unsaved.is_empty() && self.waiting.is_empty() && self.batches_out == 1;
         self.failure = failure;
@@ -115,7 +123,7 @@ impl<T: Root> Queue<T> {
         self.batches_out > 0 || !self.waiting.is_empty() && !self.is_stalled
     }
 
-    /// Whether the newest snapshot is on disk.
+    /// Gives `Ok` if the newest snapshot is on disk, and otherwise the reason why not.
     pub(crate) fn verdict(&self) -> Result<(), Error> {
         if self.is_busy() {
             let message = "the autosave was not written by the deadline, and is still under way";

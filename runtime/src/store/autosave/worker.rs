@@ -1,45 +1,42 @@
 //! Takes jobs from the queue to the writer, on a thread of its own or on the game's.
 
+use std::mem;
 use std::sync::{Condvar, Mutex, MutexGuard, OnceLock};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
-use super::course::Course;
+use super::game::RunningGame;
 use super::job::{Job, Snapshot, fold, guarded};
 use super::queue::Queue;
-use super::writer::{Writer, may_pass};
+use super::writer::RingWriter;
 use super::{AutosaveOptions, AutosaveOutcome};
 use crate::payload::host;
 use crate::store::session::Flush;
-use crate::{Error, Root, Store};
+use crate::{Error, ErrorKind, Root, Store};
+
+/// While a snapshot waits, the thread looks for later ones this often. To wake it for each would
+/// cost the game a system call, and at times its core: a woken thread may run in its waker's place.
+const POLL_PERIOD: Duration = Duration::from_millis(50);
 
 pub(crate) struct Worker<T> {
     pub(crate) options: AutosaveOptions,
-    pub(crate) store: Store,
-    /// Never held during I/O, or while a snapshot is made or dropped.
-    state: Mutex<State<T>>,
-    writer: Mutex<Writer>,
+    pub(super) store: Store,
+    /// Its lock is never held during I/O, or while a snapshot is made or dropped.
+    queue: Mutex<Queue<T>>,
+    writer: Mutex<RingWriter>,
     has_work: Condvar,
     has_written: Condvar,
     /// The thread that writes, if it has one of its own.
-    pub(crate) thread: OnceLock<ThreadId>,
+    pub(super) thread: OnceLock<ThreadId>,
 }
 
-pub(crate) struct State<T> {
-    pub(crate) queue: Queue<T>,
-    pub(crate) is_closed: bool,
-}
-
+/// A browser's autosave uses these too, and drives them from its event loop.
 impl<T: Root + Send> Worker<T> {
     pub(crate) fn new(store: &Store, options: AutosaveOptions) -> Self {
-        let course = Course::new::<T>(store, &options);
         Self {
             store: store.clone(),
-            writer: Mutex::new(Writer::new(&course, &options)),
-            state: Mutex::new(State {
-                queue: Queue::new(options.clone(), course),
-                is_closed: false,
-            }),
+            queue: Mutex::new(Queue::new(options.clone(), RunningGame::new(store, &options))),
+            writer: Mutex::new(RingWriter::new(store, &options)),
             options,
             has_work: Condvar::new(),
             has_written: Condvar::new(),
@@ -47,105 +44,147 @@ impl<T: Root + Send> Worker<T> {
         }
     }
 
-    pub(crate) fn state(&self) -> MutexGuard<'_, State<T>> {
-        host::lock(&self.state)
+    pub(crate) fn queue(&self) -> MutexGuard<'_, Queue<T>> {
+        host::lock(&self.queue)
+    }
+
+    pub(crate) fn writer(&self) -> MutexGuard<'_, RingWriter> {
+        host::lock(&self.writer)
+    }
+
+    /// Queues a snapshot, and returns whether the thread must be woken.
+    pub(crate) fn push(&self, snapshot: Snapshot<T>) -> bool {
+        let mut queue = self.queue();
+        let must_wake = queue.push(snapshot);
+        // This bounds the memory held while the thread is stuck in a write, or where there is none.
+        if queue.is_crowded() {
+            self.fold(queue);
+        }
+        must_wake
+    }
+
+    /// Reports how the first job ended, and takes it out of `jobs`. If the storage refused it, all
+    /// the jobs go back to the queue for another try.
+    pub(crate) fn finish_first(
+        &self,
+        jobs: &mut Vec<Job<T>>,
+        result: Result<AutosaveOutcome, Error>,
+    ) {
+        let next = self.writer().next.clone();
+        let needless = self.queue().game.after_write(jobs[0].seq, next);
+        drop(needless);
+        let failure = result.as_ref().err().map(Error::duplicate);
+        let outcome = result.unwrap_or_else(AutosaveOutcome::Failed);
+        // Before the job counts as finished, so that the outcome is there when a flush returns.
+        match &self.options.listener {
+            Some(listener) => drop(guarded(|| listener(outcome))),
+            None => self.queue().outcomes.push(outcome),
+        }
+        let may_pass =
+            matches!(failure.as_ref().map(Error::kind), Some(ErrorKind::Io | ErrorKind::TimedOut));
+        if !may_pass {
+            jobs.remove(0);
+        }
+        if may_pass || jobs.is_empty() {
+            self.queue().finish(failure, mem::take(jobs));
+            self.has_written.notify_all();
+        }
+    }
+
+    /// Reports the failures that a dropped handle has not read, and that its last write was `late`.
+    pub(crate) fn report_unread(&self, late: Option<Error>) {
+        let unread = mem::take(&mut self.queue().outcomes);
+        for outcome in unread.into_iter().chain(late.map(AutosaveOutcome::Failed)) {
+            match (&self.options.listener, outcome) {
+                (Some(listener), outcome) => listener(outcome),
+                // Nobody is left to ask, and a lost save must not pass in silence.
+                (None, AutosaveOutcome::Failed(error)) => {
+                    host::log(&format!("an autosave failed: {error}"))
+                }
+                (None, _) => {}
+            }
+        }
+    }
+
+    fn fold(&self, mut queue: MutexGuard<'_, Queue<T>>) {
+        let jobs = queue.take();
+        drop(queue);
+        let jobs = fold(jobs, &self.store);
+        self.queue().put_back(jobs);
+    }
+}
+
+/// These may block.
+impl<T: Root + Send> Worker<T> {
+    pub(super) fn hand_over(&self, snapshot: Snapshot<T>) {
+        // The other autosave reports its own failure.
+        let _ = self.flush_others();
+        if self.push(snapshot) {
+            self.wake();
+        }
     }
 
     /// Waits for other autosaves of its game, if that is on demand.
-    pub(crate) fn flush_others(&self) -> Result<(), Error> {
-        let own = self.state().queue.course.playthrough();
-        let flush = |own| self.store.session.flush_autosaves::<T>(&own, (&raw const *self).cast());
-        own.map_or(Ok(()), flush)
+    pub(super) fn flush_others(&self) -> Result<(), Error> {
+        let game =
+            self.queue().game.playthrough().filter(|own| own.is_partial()).map(|own| own.game);
+        let flush = |game| self.store.session.flush_autosaves::<T>(game, (&raw const *self).cast());
+        game.map_or(Ok(()), flush)
     }
 
-    pub(crate) fn flush(&self, deadline: Duration) -> Result<(), Error> {
-        self.state().queue.hurry();
+    pub(super) fn flush(&self, deadline: Duration) -> Result<(), Error> {
+        self.queue().hurry();
         self.wake();
         // A listener runs on the thread itself.
         if self.thread.get().is_some_and(|own| *own != thread::current().id()) {
-            let is_busy = |state: &mut State<T>| state.queue.is_busy();
-            drop(self.has_written.wait_timeout_while(self.state(), deadline, is_busy));
+            drop(self.has_written.wait_timeout_while(self.queue(), deadline, |own| own.is_busy()));
         }
-        self.state().queue.verdict()
+        self.queue().verdict()
     }
 
-    pub(crate) fn wake(&self) {
+    /// Wakes the thread, or where there is none, does what is due.
+    pub(super) fn wake(&self) {
         match self.thread.get() {
             Some(_) => self.has_work.notify_one(),
             None => self.work(),
         }
     }
 
-    pub(crate) fn push(&self, snapshot: Snapshot<T>) {
-        // The other autosave reports its own failure.
-        let _ = self.flush_others();
-        let mut state = self.state();
-        state.queue.push(snapshot);
-        // This bounds the memory held while the thread is stuck in a write, or where there is none.
-        if state.queue.is_crowded() {
-            self.fold(state);
-        }
-    }
-
-    /// The thread's whole life.
-    pub(crate) fn serve(&self) {
+    /// Runs the thread, until the handle is dropped and nothing waits.
+    pub(super) fn serve(&self) {
         loop {
             self.work();
-            let state = self.state();
-            match state.queue.delay() {
+            let queue = self.queue();
+            match queue.delay() {
                 // Freeing a large snapshot takes longer than handing one over, so it is done here.
-                Some(delay) if !delay.is_zero() && state.queue.can_fold() => self.fold(state),
-                Some(delay) => drop(self.has_work.wait_timeout(state, delay)),
-                None if state.is_closed => return,
-                None => drop(self.has_work.wait(state)),
+                Some(delay) if !delay.is_zero() && queue.can_fold() => self.fold(queue),
+                Some(delay) => drop(self.has_work.wait_timeout(queue, delay.min(POLL_PERIOD))),
+                None if queue.is_closed => return,
+                None => drop(self.has_work.wait(queue)),
             }
         }
     }
 
-    /// Does all that is due.
+    /// Writes all that is due.
     fn work(&self) {
         loop {
-            let Some(jobs) = self.state().queue.start() else { return };
-            self.write(fold(jobs, &self.store));
-        }
-    }
-
-    fn fold(&self, mut state: MutexGuard<'_, State<T>>) {
-        let jobs = state.queue.take();
-        drop(state);
-        let jobs = fold(jobs, &self.store);
-        self.state().queue.put_back(jobs);
-    }
-
-    fn write(&self, mut jobs: Vec<Job<T>>) {
-        let (mut writer, mut failure) = (host::lock(&self.writer), None);
-        while let Some(job) = jobs.first_mut() {
-            let tick = writer.accept(job);
-            let result = guarded(|| writer.write(job)).flatten();
-            self.state().queue.course.note_write(tick, writer.pending.clone());
-            failure = result.as_ref().err().map(Error::duplicate);
-            let outcome = result.unwrap_or_else(AutosaveOutcome::Failed);
-            // Before the job counts as finished, so that the outcome is there when a flush returns.
-            match &self.options.listener {
-                Some(listener) => drop(guarded(|| listener(outcome))),
-                None => self.state().queue.outcomes.push(outcome),
+            let Some(jobs) = self.queue().start() else { return };
+            let mut jobs = fold(jobs, &self.store);
+            while let Some(job) = jobs.first_mut() {
+                self.writer().accept(job);
+                let result = guarded(|| self.writer().write(job)).flatten();
+                self.finish_first(&mut jobs, result);
             }
-            if failure.as_ref().is_some_and(may_pass) {
-                break;
-            }
-            jobs.remove(0);
         }
-        self.state().queue.finish(failure, jobs);
-        self.has_written.notify_all();
     }
 }
 
 impl<T: Root + Send> Flush for Worker<T> {
     fn flush_game(&self, game: u64) -> Result<(), Error> {
-        if self.state().queue.course.game() != game {
+        if self.queue().game.id() != game {
             return Ok(());
         }
         let flushed = self.flush(self.options.drop_deadline);
-        self.state().queue.course.check_flushed::<T>(flushed, true)
+        self.queue().game.check_flushed::<T>(flushed, true)
     }
 }

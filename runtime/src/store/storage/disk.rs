@@ -27,7 +27,7 @@ pub struct DiskStorage {
 }
 
 impl DiskStorage {
-    /// Fails if `dir` exists and is no folder.
+    /// Makes a storage in `dir`. It fails if `dir` exists and is no folder.
     pub fn new(dir: impl AsRef<Path>) -> io::Result<Self> {
         // The game may change its current folder later.
         let dir = std::path::absolute(dir)?;
@@ -38,7 +38,7 @@ impl DiskStorage {
         }
     }
 
-    /// The folder, as an absolute path.
+    /// Returns the folder, as an absolute path.
     pub fn dir(&self) -> &Path {
         &self.dir
     }
@@ -67,7 +67,7 @@ impl Storage for DiskStorage {
             return Err(io::Error::new(ErrorKind::IsADirectory, "it is not a regular file"));
         }
         let file = outlast_scanner(|| File::open(&path))?;
-        Ok(Box::new(OpenFile { size: file.metadata()?.len(), file: Mutex::new(file) }))
+        Ok(Box::new(DiskFile { size: file.metadata()?.len(), file: Mutex::new(file) }))
     }
 
     fn create(&self, name: &str) -> io::Result<Box<dyn WriteFile>> {
@@ -165,12 +165,12 @@ impl Drop for Locked {
     }
 }
 
-struct OpenFile {
+struct DiskFile {
     file: Mutex<File>,
     size: u64,
 }
 
-impl ReadFile for OpenFile {
+impl ReadFile for DiskFile {
     fn size(&self) -> u64 {
         self.size
     }

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, Write};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::{Lock, ReadFile, Storage, WriteFile};
+use crate::payload::host;
 
 pub(crate) type Files = BTreeMap<String, Arc<Vec<u8>>>;
 
@@ -21,12 +22,12 @@ struct Shared {
 }
 
 impl MemoryStorage {
-    /// With no files.
+    /// Makes a storage with no files.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// A file's bytes.
+    /// Returns a file's bytes.
     pub fn get(&self, name: &str) -> Option<Vec<u8>> {
         self.files().get(name).map(|bytes| bytes.to_vec())
     }
@@ -42,7 +43,7 @@ impl MemoryStorage {
     }
 
     fn files(&self) -> MutexGuard<'_, Files> {
-        self.0.files.lock().unwrap_or_else(PoisonError::into_inner)
+        host::lock(&self.0.files)
     }
 }
 
@@ -52,7 +53,7 @@ impl Storage for MemoryStorage {
     }
 
     fn open(&self, name: &str) -> io::Result<Box<dyn ReadFile>> {
-        Ok(Box::new(Snapshot(self.files().get(name).ok_or(io::ErrorKind::NotFound)?.clone())))
+        Ok(Box::new(MemoryFile(self.files().get(name).ok_or(io::ErrorKind::NotFound)?.clone())))
     }
 
     fn create(&self, name: &str) -> io::Result<Box<dyn WriteFile>> {
@@ -83,7 +84,7 @@ impl Storage for MemoryStorage {
     }
 
     fn lock(&self) -> io::Result<Lock<'_>> {
-        Ok(Lock::new(self.0.lock.lock().unwrap_or_else(PoisonError::into_inner)))
+        Ok(Lock::new(host::lock(&self.0.lock)))
     }
 }
 
@@ -93,9 +94,9 @@ impl fmt::Debug for MemoryStorage {
     }
 }
 
-pub(crate) struct Snapshot(pub(crate) Arc<Vec<u8>>);
+pub(crate) struct MemoryFile(pub(crate) Arc<Vec<u8>>);
 
-impl ReadFile for Snapshot {
+impl ReadFile for MemoryFile {
     fn size(&self) -> u64 {
         self.0.len() as u64
     }

@@ -8,8 +8,8 @@ use std::io::{self, Write};
 pub use disk::DiskStorage;
 #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
 pub(crate) use memory::Files;
+pub(crate) use memory::MemoryFile;
 pub use memory::MemoryStorage;
-pub(crate) use memory::Snapshot;
 
 /// A flat folder of files. Implement it to put a [`Store`](crate::Store) on a console's or a
 /// browser's storage.
@@ -19,7 +19,7 @@ pub(crate) use memory::Snapshot;
 /// is all or nothing. Where a sync or the lock is [unsupported](io::ErrorKind::Unsupported), it goes
 /// on without.
 pub trait Storage: Send + Sync + 'static {
-    /// The names of all files, in any order.
+    /// Returns the names of all files, in any order.
     fn list(&self) -> io::Result<Vec<String>>;
 
     /// Opens a file. What is opened stays the same when the name is later replaced or removed.
@@ -38,7 +38,8 @@ pub trait Storage: Send + Sync + 'static {
         Err(io::ErrorKind::Unsupported.into())
     }
 
-    /// Whether a name stands for a file elsewhere, which a [`rename`](Self::rename) onto it replaces.
+    /// Says whether a name stands for a file elsewhere, which a [`rename`](Self::rename) onto it
+    /// replaces.
     fn is_link(&self, _name: &str) -> bool {
         false
     }
@@ -54,8 +55,9 @@ pub trait Storage: Send + Sync + 'static {
     fn lock(&self) -> io::Result<Lock<'_>>;
 }
 
-/// Whether a file system says that it cannot do this at all, as SMB and NFS may of a sync or a lock.
-pub(crate) fn is_unsupported(error: &io::Error) -> bool {
+/// Says whether a file system says that it cannot do this at all, as SMB and NFS may of a sync or a
+/// lock.
+pub(super) fn is_unsupported(error: &io::Error) -> bool {
     // ENOTSUP and ENOLCK, for which std has no kind on all of these.
     let codes: &[i32] = if cfg!(any(target_os = "linux", target_os = "android")) {
         &[95, 37]
@@ -70,7 +72,7 @@ pub(crate) fn is_unsupported(error: &io::Error) -> bool {
 
 /// An open file of a [`Storage`].
 pub trait ReadFile: Send + Sync {
-    /// Its length in bytes.
+    /// Returns its length in bytes.
     fn size(&self) -> u64;
 
     /// Fills `buffer` with the bytes from `offset` on.

@@ -26,7 +26,7 @@ pub(super) enum Base<'a> {
     Unknown,
 }
 
-/// The merged payload, or the places that no rule settles.
+/// Returns the merged payload, or the places that no rule settles.
 pub(super) fn payloads(
     transcoder: &Transcoder,
     sides: [&[u8]; 2],
@@ -173,7 +173,7 @@ impl Merger {
         }
     }
 
-    /// A zero is written out too, or it would take the field's default.
+    /// Copies a value. A zero is written out too, or it would take the field's default.
     fn copy(&mut self, id: u32, value: RawValue<'_>) {
         match &value.node.kind {
             kind if kind.is_repeated() => self.out.extend(value.bytes),

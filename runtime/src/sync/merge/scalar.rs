@@ -68,7 +68,7 @@ fn rank(a: RawValue<'_>, b: RawValue<'_>) -> Option<Ordering> {
     }
 }
 
-/// The base with both sides' changes. `None` if the type cannot hold it.
+/// Returns the base with both sides' changes. `None` if the type cannot hold it.
 fn sum(number: &Number, Sides { a, b, base }: Sides<'_>) -> Option<u64> {
     let [a, b, base] = [a, b, base].map(|side| side.map(|side| number.read(side.bytes)));
     if let Meaning::Int { int, .. } = number.meaning {

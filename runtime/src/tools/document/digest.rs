@@ -3,7 +3,7 @@
 use super::Document;
 use crate::file::format::lone_header;
 use crate::payload::json::Reader;
-use crate::sync::version::hash;
+use crate::store::revision::hash;
 use crate::{Error, Uuid};
 
 /// Stands beside the header and the data, where a load ignores it.

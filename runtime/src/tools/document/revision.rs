@@ -4,7 +4,7 @@ use savewright_model::Timeline;
 
 use super::{Document, SaveFile};
 use crate::file::header::ancestry::RunKind;
-use crate::sync::version::{named_by, superseding};
+use crate::store::revision::{named_by, superseding};
 use crate::{Error, Header, Options, Stamp, Uuid};
 
 /// The save of the same root that a document is about to replace.

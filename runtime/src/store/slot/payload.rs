@@ -1,0 +1,101 @@
+//! A value on its way into a store: encoded, and mended where it had to be.
+
+use std::collections::{BTreeSet, HashSet};
+use std::hash::Hasher;
+
+use twox_hash::XxHash64;
+
+use crate::file::format::{Name, Sections};
+use crate::file::load::transcoder;
+use crate::file::mend;
+use crate::file::split::{KeyIndex, SplitSave};
+use crate::file::write::shared_writer;
+use crate::payload::convert;
+use crate::payload::migrate::timeline_of;
+use crate::{Compression, Error, Mend, Root, Store, Warning};
+
+/// A key that stands in for a repeated one may itself be in an entry that is not loaded.
+const MAX_ROUNDS: usize = 64;
+
+#[derive(Clone, Default)]
+pub(crate) struct Payload {
+    pub(crate) bytes: Vec<u8>,
+    /// The warnings about refs to nothing.
+    pub(crate) warnings: Vec<Warning>,
+    pub(crate) mends: Vec<Mend>,
+}
+
+impl Store {
+    pub(crate) fn encode<T: Root>(&self, value: &T) -> Result<Payload, Error> {
+        let (mut payload, limits) = (Payload::default(), &self.options.limits);
+        // Only in a whole save can a ref be seen to lead nowhere.
+        let dangling = (!self.leaves_parts::<T>()).then_some(&mut payload.warnings);
+        let mends = (!self.is_strict).then_some(&mut payload.mends);
+        mend::encode_or_mend(value, &mut payload.bytes, limits, dangling, mends)?;
+        // What stands in for a value that could not be converted may not convert back.
+        if payload.mends.iter().any(|mend| mend.path.is_empty()) {
+            convert::decode::<T>(&payload.bytes, limits, None)?;
+        }
+        Ok(payload)
+    }
+
+    /// Says whether the game's value may lack parts of its save.
+    pub(crate) fn leaves_parts<T: Root>(&self) -> bool {
+        let sections = timeline_of::<T>().current().schema.sections();
+        self.is_on_demand && sections.iter().any(|field| field.attributes.split)
+    }
+}
+
+impl Payload {
+    /// Returns the names of the `@split` entries that it holds.
+    pub(crate) fn parts<T: Root>(&self) -> Result<BTreeSet<Name>, Error> {
+        let writer = shared_writer(&timeline_of::<T>().current().schema, Compression::default())?;
+        let names = writer.sections.cut(&self.bytes)?.into_iter().map(|(name, _)| name);
+        Ok(names.filter(Name::is_part).collect())
+    }
+
+    /// Returns a hash that is equal for equal values.
+    pub(crate) fn hash(&self) -> u64 {
+        let mut hasher = XxHash64::with_seed(0);
+        hasher.write(&self.bytes);
+        self.mends.iter().for_each(|mend| hasher.write(mend.original.as_bytes()));
+        hasher.finish()
+    }
+
+    /// Makes it valid beside the parts of `split` that are `kept`. Those came first, so they stay.
+    pub(super) fn mend_beside<T: Root>(
+        &mut self,
+        store: &Store,
+        (split, kept): (&SplitSave, &[&Name]),
+        keys: &KeyIndex,
+        sections: &Sections,
+    ) -> Result<(), Error> {
+        let (root, limits) = (transcoder::<T>(timeline_of::<T>().current()), &store.options.limits);
+        let (mut taken, mut mended) = (HashSet::new(), None::<(Vec<u8>, Vec<Mend>)>);
+        for round in 0.. {
+            let bytes = mended.as_ref().map_or(&self.bytes, |mended| &mended.0);
+            let Some(clashes) = keys.clashes::<T>(bytes, split, kept, sections, limits)? else {
+                break;
+            };
+            if store.is_strict || round == MAX_ROUNDS {
+                return Err(clashes.into());
+            }
+            taken.extend(clashes.keys);
+            let (bytes, mends) = root.mend(&self.bytes, taken.clone());
+            mended = Some((root.canonical(&bytes, limits, None)?, mends));
+        }
+        if let Some((bytes, mends)) = mended {
+            self.bytes = bytes;
+            self.mends.extend(mends);
+        }
+        loop {
+            let mut own = sections.cut(&self.bytes)?;
+            let names = own.iter().map(|(name, _)| name).chain(kept.iter().copied());
+            let Some(overflow) = sections.overflow(names) else { return Ok(()) };
+            let known: BTreeSet<_> = split.stack.names().collect();
+            let mend = overflow.mend(&mut own, |name| !known.contains(name));
+            self.mends.push(mend.filter(|_| !store.is_strict).ok_or_else(|| overflow.error())?);
+            self.bytes = own.into_iter().map(|(_, bytes)| bytes).collect::<Vec<_>>().concat();
+        }
+    }
+}
