@@ -130,7 +130,7 @@ impl World {
         let result = if self.network.is_reliable || self.rng.usize(..8) > 0 {
             act(self, &self.store(device).with_clock(move || time))
         } else {
-            let (fault, has_links) = (Fault::Crash(self.rng.usize(..70)), self.rng.usize(..2) == 0);
+            let (fault, has_links) = (Fault::Crash(self.rng.usize(..50)), self.rng.usize(..2) == 0);
             let disk = Disk::new(
                 &image_of(&self.devices[device]),
                 Plan { fault, has_links, dropped_sync: None },
@@ -209,7 +209,14 @@ impl World {
         for step in 0..STEPS {
             let device = self.rng.usize(..3);
             match self.rng.usize(..30) {
-                0 => self.delete(device),
+                0 if self.rng.bool() => self.delete(device),
+                // A deletion loses to any save that it does not know, so few reach another device.
+                0 => {
+                    let other = (device + 1) % 3;
+                    [device, other].into_iter().for_each(|device| _ = self.sync(device));
+                    self.delete(device);
+                    [device, other].into_iter().for_each(|device| _ = self.sync(device));
+                }
                 1..13 => self.save(device, step),
                 _ => drop(self.sync(device)),
             }
