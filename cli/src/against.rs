@@ -10,6 +10,8 @@ use savewright_compiler::evolution::{AMENDED, ReleasedHooks};
 use savewright_compiler::history::{self, History};
 use savewright_compiler::project::{HISTORY_EXTENSION, Project, SCHEMAS};
 
+use savewright_model::StepId;
+
 use crate::error::Result;
 use crate::git::{Commit, Git};
 use crate::workspace::Context;
@@ -149,24 +151,24 @@ impl Comparison<'_> {
     ) -> Vec<Diagnostic> {
         let (reference, name) = (self.reference, earlier.identity());
         let Some(now) = today.iter().find(|now| now.identity() == name) else { return Vec::new() };
-        let steps = (0..).zip(&now.versions()[..now.shared_with(earlier)]);
-        let each = steps.filter(|(_, version)| version.release.step.has_hooks()).filter_map(|(from, _)| {
-            let paths = ReleasedHooks::paths(now, from);
+        let steps = now.steps().zip(now.versions()[..now.shared_with(earlier)].iter().skip(1));
+        let each = steps.filter(|(_, entry)| entry.release.step.has_hooks()).filter_map(|(step, _)| {
+            let paths = ReleasedHooks::paths(now, step);
             let file = *paths.iter().find_map(|path| project.step_files.get(path))?;
             let own = ReleasedHooks::read(project.sources[file].text());
-            let theirs = self.hooks_at(self.commit, path, earlier, from)?;
+            let theirs = self.hooks_at(self.commit, path, earlier, step)?;
             if own.has_code_of(&theirs) {
                 return None;
             }
-            let to = from + 1;
+            let to = step.to;
             let message = format!(
-                "the hooks of the released step {from} -> {to} of `{name}` are not those of {reference}"
+                "the hooks of the released step {step} of `{name}` are not those of {reference}"
             );
             let mut finding = Diagnostic::error(Code::HistoryEdited, Span::new(file, 0..0), message)
                 .note(format!("a save from before version {to} would load with other values in each build"))
                 .in_type(name)
                 .in_version(to);
-            let at_fork = self.fork.as_ref().and_then(|fork| self.hooks_at(fork, path, earlier, from));
+            let at_fork = self.fork.as_ref().and_then(|fork| self.hooks_at(fork, path, earlier, step));
             let is_behind = theirs.amends(&own) && at_fork.is_some_and(|fork| own.has_code_of(&fork));
             if is_behind || own.amends(&theirs) {
                 finding.severity = Severity::Warning;
@@ -190,11 +192,11 @@ impl Comparison<'_> {
         commit: &Commit,
         path: &Path,
         history: &History,
-        from: u32,
+        step: StepId,
     ) -> Option<ReleasedHooks> {
         let dir = path.ancestors().find(|folder| folder.ends_with(SCHEMAS))?.parent()?;
         let read = |file: &PathBuf| self.git.read(commit, &dir.join(file)).ok();
-        let bytes = ReleasedHooks::paths(history, from).iter().find_map(read)?;
+        let bytes = ReleasedHooks::paths(history, step).iter().find_map(read)?;
         Some(ReleasedHooks::read(Source::new("", bytes).text()))
     }
 

@@ -8,7 +8,7 @@ use savewright::Options;
 use savewright_compiler::checked::Root;
 use savewright_compiler::edit::Write;
 use savewright_compiler::{history, project};
-use savewright_model::{Release, Timeline};
+use savewright_model::{Release, Timeline, Version};
 
 use crate::error::{Error, Result};
 use crate::{files, output};
@@ -37,7 +37,7 @@ pub fn complete(dir: &Path, root: &Root) -> Result {
 }
 
 /// The files that `release` wrote for that version.
-fn written(dir: &Path, stem: &str, version: u32) -> Vec<PathBuf> {
+fn written(dir: &Path, stem: &str, version: Version) -> Vec<PathBuf> {
     let entries = fs::read_dir(dir.join(GOLDEN_DIR)).into_iter().flatten().flatten();
     let is_own = |entry: &fs::DirEntry| {
         let golden = project::golden_of(&Path::new(GOLDEN_DIR).join(entry.file_name()));

@@ -178,7 +178,8 @@ impl<'a> Saves<'a> {
             self.projects().map_err(|why| Error::Failed(format!("{hint}: {}", why.message())))?;
         let timelines = projects.iter().flat_map(|each| &each.roots).map(|root| &root.timeline);
         let named = timelines.clone().filter(|timeline| timeline.identity() == header.root);
-        let fingerprint = |timeline: &Timeline| Some(timeline.get(header.version)?.fingerprint.0);
+        let fingerprint =
+            |timeline: &Timeline| Some(timeline.get(header.schema_version())?.fingerprint.0);
         let exact = named.clone().find(|timeline| fingerprint(timeline) == header.fingerprint);
         match (exact, &named.collect::<Vec<_>>()[..]) {
             (Some(timeline), _) | (None, &[timeline]) => Ok(timeline.clone()),

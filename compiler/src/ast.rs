@@ -5,6 +5,8 @@
 
 use std::fmt;
 
+use savewright_model::{StepId, Version};
+
 use crate::diagnostic::{Span, Syntax};
 
 /// A value and where it was written.
@@ -337,4 +339,12 @@ pub fn integer(number: &str) -> Option<i128> {
     };
     let is_integer = !digits.is_empty() && digits.chars().all(|digit| digit.is_digit(radix));
     is_integer.then(|| sign * i128::from_str_radix(digits, radix).unwrap_or(i128::MAX))
+}
+
+impl Migration {
+    /// Says whether this is the block of that step.
+    pub(crate) fn is_for(&self, StepId { from, to }: StepId) -> bool {
+        [&self.from, &self.to].map(|end| u32::try_from(end.value).map(Version::from))
+            == [Ok(from), Ok(to)]
+    }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use savewright_model::{Place, Timeline, Types};
+use savewright_model::{Place, StepId, Timeline, Types};
 
 use crate::notes::Note;
 
@@ -25,7 +25,6 @@ pub struct Root {
     pub timeline: Timeline,
     /// Whether the last version is a draft.
     pub is_draft: bool,
-    /// The absolute path of each step's Rust file, by the version that it starts from. Only steps
-    /// with hooks have one.
-    pub hook_files: BTreeMap<u32, PathBuf>,
+    /// The absolute path of each step's Rust file, for the steps that have hooks.
+    pub hook_files: BTreeMap<StepId, PathBuf>,
 }

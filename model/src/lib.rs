@@ -21,6 +21,7 @@ mod suggest;
 mod text;
 mod timeline;
 mod ty;
+mod version;
 mod well_formed;
 
 pub use attributes::{Attributes, Merge, Quantize, Range, Wire};
@@ -41,6 +42,7 @@ pub use suggest::{nearest, slips};
 pub use text::{Decoded, Encoding, decode_text};
 pub use timeline::{Release, Timeline};
 pub use ty::{Int, MAX_ARRAY_LEN, MAX_TUPLE_LEN, MAX_TYPE_DEPTH, Type};
+pub use version::{StepId, Version};
 
 /// The folder of golden saves, from a project's folder.
 pub const GOLDEN_DIR: &str = "schemas/golden";

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::{Attributes, Literal, Type};
+use crate::{Attributes, Literal, StepId, Type, Version};
 
 /// The highest field ID that protobuf allows.
 pub const MAX_FIELD_ID: u32 = (1 << 29) - 1;
@@ -29,7 +29,7 @@ pub struct Schema {
     /// The name of the root struct in this version.
     pub root: String,
     /// From 1.
-    pub version: u32,
+    pub version: Version,
     /// The root and every type that it reaches.
     pub types: Types,
 }
@@ -303,5 +303,12 @@ impl Types {
 impl<S: AsRef<str>> FromIterator<(S, TypeDef)> for Types {
     fn from_iter<I: IntoIterator<Item = (S, TypeDef)>>(defs: I) -> Self {
         Self(defs.into_iter().map(|(name, def)| (name.as_ref().into(), Arc::new(def))).collect())
+    }
+}
+
+impl StepId {
+    /// Names the step between two schemas.
+    pub const fn between(old: &Schema, new: &Schema) -> Self {
+        Self { from: old.version, to: new.version }
     }
 }

@@ -6,6 +6,7 @@ use savewright_compiler::{diff, driver};
 use crate::error::{Error, Result};
 use crate::output;
 use crate::workspace::Context;
+use savewright_model::{Release, Version};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -13,8 +14,8 @@ pub struct Args {
     #[arg(value_name = "SAVE")]
     roots: Vec<String>,
     /// List only the versions after this one
-    #[arg(long, value_name = "VERSION", default_value_t = 0, hide_default_value = true)]
-    since: u32,
+    #[arg(long, value_name = "VERSION", default_value_t = Version::NONE, hide_default_value = true)]
+    since: Version,
 }
 
 pub fn run(args: &Args, context: &Context) -> Result {
@@ -35,35 +36,32 @@ pub fn run(args: &Args, context: &Context) -> Result {
     }
     roots.retain(|(name, _)| args.roots.is_empty() || args.roots.contains(name));
     let sections = roots.iter().flat_map(|(_, root)| {
-        let versions = args.since.saturating_add(1)..=root.timeline.current().schema.version;
-        versions.rev().map(|version| section(root, version))
+        root.timeline.after(args.since).iter().rev().map(|release| section(root, release))
     });
     output::data(sections.collect::<Vec<_>>().join("\n"))?;
     if is_clean { Ok(()) } else { Err(Error::Findings) }
 }
 
 /// One version, as Markdown.
-fn section(root: &Root, version: u32) -> String {
-    let (index, releases) = (version as usize - 1, root.timeline.releases());
-    let release = &releases[index];
-    let draft = if root.is_draft && index + 1 == releases.len() { " (draft)" } else { "" };
+fn section(root: &Root, release: &Release) -> String {
+    let version = release.schema.version;
+    let draft =
+        if root.is_draft && root.timeline.after(version).is_empty() { " (draft)" } else { "" };
     let title = format!("## {} version {version}{draft}", release.schema.root);
-    let Some(previous) = index.checked_sub(1) else {
+    let Some(previous) = root.timeline.before(version) else {
         return format!("{title}\n\nThe first version.\n");
     };
-    let mut lines = diff::describe(&releases[previous].schema, &release.schema, &release.step);
+    let mut lines = diff::describe(&previous.schema, &release.schema, &release.step);
     if lines.is_empty() {
         lines.push("No change.".into());
     }
     let list: String = lines.iter().map(|line| format!("- {line}\n")).collect();
-    format!("{title}\n\n{list}\n{}\n", readers(root, version).join("\n"))
+    format!("{title}\n\n{list}\n{}\n", readers(previous, release).join("\n"))
 }
 
 /// Which builds can load the saves of a version after the first, and what would let older ones.
-pub(super) fn readers(root: &Root, version: u32) -> Vec<String> {
-    let (index, releases) = (version as usize - 1, root.timeline.releases());
-    let (old, new) = (&releases[index - 1], &releases[index]);
-    if new.oldest_reader < version {
+pub(super) fn readers(old: &Release, new: &Release) -> Vec<String> {
+    if new.oldest_reader < new.schema.version {
         return vec![format!("Builds from version {} on can load these saves.", new.oldest_reader)];
     }
     let mut lines = vec!["Older builds cannot load these saves.".to_owned()];

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use savewright::__tools::{Transcoder, json_text};
 use savewright_compiler::diagnostic::nearest;
-use savewright_model::{Type, Types};
+use savewright_model::{Type, Types, Version};
 
 use crate::error::{Error, Result};
 use crate::output;
@@ -18,7 +18,7 @@ pub struct Args {
     ty: String,
     /// Take the type from this version, and not from today's schema
     #[arg(long, value_name = "VERSION")]
-    at: Option<u32>,
+    at: Option<Version>,
     /// The file to read, or - for stdin
     file: PathBuf,
     #[command(flatten)]

@@ -47,8 +47,8 @@ pub fn run(args: &Args, context: &Context) -> Result {
                 schema.version, schema.root
             ));
             // Only a missing `@key` is news: any other change plainly shuts older builds out.
-            if schema.version > 1
-                && let lines @ [_, _, ..] = &log::readers(root, schema.version)[..]
+            if let Some(previous) = root.timeline.before(schema.version)
+                && let lines @ [_, _, ..] = &log::readers(previous, root.timeline.current())[..]
             {
                 lines.iter().for_each(output::status);
             }

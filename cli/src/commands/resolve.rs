@@ -18,6 +18,7 @@ use crate::error::{Error, Result};
 use crate::git::{Commit, Git};
 use crate::workspace::Context;
 use crate::{against, files, output};
+use savewright_model::{Release, StepId, Version};
 
 /// Where git keeps the sides of a merge, a rebase or a cherry-pick, and of a merge just committed.
 const SIDES: [&str; 6] = ["HEAD", "MERGE_HEAD", PICKED[0], PICKED[1], "HEAD^1", "HEAD^2"];
@@ -93,27 +94,38 @@ impl Side {
         Some(Self { commit: commit.clone(), history, files })
     }
 
-    fn last(&self) -> u32 {
+    fn last(&self) -> Version {
         self.history.last().release.schema.version
     }
 
     fn diverges_from(&self, other: &Self) -> bool {
-        (self.history.shared_with(&other.history) as u32) < self.last().min(other.last())
+        self.last_shared_with(other) < self.last().min(other.last())
+    }
+
+    /// Returns the last version that both agree on.
+    fn last_shared_with(&self, other: &Self) -> Version {
+        let shared = &self.history.versions()[..self.history.shared_with(&other.history)];
+        shared.last().map_or(Version::NONE, |entry| entry.release.schema.version)
+    }
+
+    /// Lists the versions after this one.
+    fn after(&self, version: Version) -> impl Iterator<Item = &Release> {
+        let releases = self.history.versions().iter().map(|entry| &entry.release);
+        releases.filter(move |release| release.schema.version > version)
     }
 
     fn is_only_root(&self) -> bool {
         self.files.iter().filter(|path| is_own_history(path)).count() == 1
     }
 
-    /// The file of the step that starts from that version, if the step has hooks. From the last
-    /// version, it is a draft's.
-    fn step_file(&self, from: u32) -> Option<PathBuf> {
-        let may_be_shared = match self.history.versions().get(from as usize) {
+    /// Finds the file of a step that has hooks. After the last version, it is a draft's.
+    fn step_file(&self, step: StepId) -> Option<PathBuf> {
+        let may_be_shared = match self.history.get(step.to) {
             Some(version) if !version.release.step.has_hooks() => return None,
             Some(_) => true,
             None => self.is_only_root(),
         };
-        let mut paths = ReleasedHooks::paths(&self.history, from).into_iter();
+        let mut paths = ReleasedHooks::paths(&self.history, step).into_iter();
         let is_shared = |path: &Path| path.parent() == Some(MIGRATIONS.as_ref());
         paths.find(|path| self.files.contains(path) && (may_be_shared || !is_shared(path)))
     }
@@ -133,27 +145,28 @@ struct Clash<'a> {
 
 impl Clash<'_> {
     /// The last version that both sides agree on.
-    fn shared(&self) -> u32 {
-        self.kept.history.shared_with(&self.other.history) as u32
+    fn shared(&self) -> Version {
+        self.kept.last_shared_with(&self.other)
     }
 
     /// The version after which the other side's changes are new here. A rebase stops at each
     /// release, and the earlier ones are in the draft by then.
-    fn carried(&self) -> u32 {
+    fn carried(&self) -> Version {
         let is_other = |name: &&str| self.git.find(name).is_some_and(|c| c == self.other.commit);
         let parent = PICKED
             .into_iter()
             .find(is_other)
             .and_then(|name| Side::read(self.git, &self.git.find(&format!("{name}^"))?, self.path));
-        let before = parent.map_or(0, |parent| parent.history.shared_with(&self.other.history));
-        self.shared().max(before as u32)
+        let before = parent.map_or(Version::NONE, |parent| parent.last_shared_with(&self.other));
+        self.shared().max(before)
     }
 
     fn is_resolved(&self, project: &Project) -> bool {
         let outcome = driver::check(project, &driver::Options::default());
         let is_past_kept = outcome.lineages.iter().any(|lineage| {
             let shared = lineage.history.as_ref().map(|own| own.shared_with(&self.kept.history));
-            shared == Some(self.kept.last() as usize) && lineage.declared.version > self.kept.last()
+            shared == Some(self.kept.history.versions().len())
+                && lineage.declared.version > self.kept.last()
         });
         // The higher number may also be one that the other side released.
         let is_others = |path: &PathBuf| {
@@ -168,7 +181,7 @@ impl Clash<'_> {
     }
 
     fn resolve(&self, project: &mut Project, kept_name: &str) -> Result {
-        let (name, next) = (self.kept.history.identity(), self.kept.last() + 1);
+        let (name, next) = (self.kept.history.identity(), self.kept.last().next());
         let history = self.kept_file(self.path)?;
         project.put(self.path, &history.bytes);
         // The other side's are about to go.
@@ -196,7 +209,7 @@ impl Clash<'_> {
         let mut lines = vec![
             format!(
                 "Kept version {} of `{name}` from {kept_name}, with its hooks and golden saves",
-                next - 1
+                self.kept.last()
             ),
             format!("The other branch's changes and rules are now a draft of version {next}"),
         ];
@@ -220,9 +233,8 @@ impl Clash<'_> {
 
     /// The other side's rules, less those that the kept side has applied already.
     fn reopened_rules(&self) -> Vec<String> {
-        let rules = |side: &Side, after: u32| -> Vec<String> {
-            let own = &side.history.versions()[after as usize..];
-            own.iter().flat_map(|version| version.release.rules.clone()).collect()
+        let rules = |side: &Side, version| -> Vec<String> {
+            side.after(version).flat_map(|release| release.rules.clone()).collect()
         };
         let applied = rules(&self.kept, self.shared());
         let (mut rules, mut seen) = (rules(&self.other, self.carried()), BTreeSet::new());
@@ -234,9 +246,9 @@ impl Clash<'_> {
         rules
     }
 
-    /// Where a draft of the other side starts, unless the new draft starts there too.
-    fn misplaced_draft(&self) -> Option<u32> {
-        Some(self.other.last()).filter(|from| *from != self.kept.last())
+    /// Names the step of the other side's draft, unless the new draft has the same one.
+    fn misplaced_draft(&self) -> Option<StepId> {
+        (self.other.last() != self.kept.last()).then(|| StepId::after(self.other.last()))
     }
 
     /// The step files, golden saves and snapshots of the versions on which the sides disagree.
@@ -244,8 +256,9 @@ impl Clash<'_> {
         let stem = history::file_stem(self.kept.history.identity());
         let mut contested = BTreeSet::new();
         for side in [&self.kept, &self.other] {
-            for version in self.shared() + 1..=side.last() {
-                contested.extend(side.step_file(version - 1));
+            let steps = side.history.steps().filter(|step| step.to > self.shared());
+            contested.extend(steps.filter_map(|step| side.step_file(step)));
+            for version in side.after(self.shared()).map(|release| release.schema.version) {
                 let (golden, snapshot) =
                     (format!("{stem}-v{version}-"), format!(".v{version}.snap"));
                 let is_contested = |path: &&PathBuf| {
@@ -258,7 +271,7 @@ impl Clash<'_> {
                 contested.extend(side.files.iter().filter(is_contested).cloned());
             }
         }
-        contested.extend(self.misplaced_draft().and_then(|from| self.other.step_file(from)));
+        contested.extend(self.misplaced_draft().and_then(|step| self.other.step_file(step)));
         contested
     }
 
@@ -269,10 +282,11 @@ impl Clash<'_> {
         removed: &[PathBuf],
         lines: &mut Vec<String>,
     ) -> Result<Option<Write>> {
-        let mut moved = None;
-        for from in (self.carried()..self.other.last()).chain(self.misplaced_draft()) {
-            let Some(old) = self.other.step_file(from) else { continue };
-            let path = old.with_file_name(evolution::step_file_name(self.kept.last()));
+        let (mut moved, draft) = (None, StepId::after(self.kept.last()));
+        let steps = self.other.history.steps().filter(|step| step.to > self.carried());
+        for step in steps.chain(self.misplaced_draft()) {
+            let Some(old) = self.other.step_file(step) else { continue };
+            let path = old.with_file_name(evolution::step_file_name(draft));
             let is_free = !project.step_files.contains_key(&path) || removed.contains(&path);
             let (old_name, new_name) = (old.display(), path.display());
             if moved.is_some() || !is_free {
@@ -283,15 +297,15 @@ impl Clash<'_> {
             }
             lines.push(format!("Moved the other branch's {old_name} to {new_name}"));
             let source = Source::new(&old, self.git.read(&self.other.commit, &old)?);
-            moved = Some(Write { bytes: renumbered(&source, from, self.kept.last()), path });
+            moved = Some(Write { bytes: renumbered(&source, step, draft), path });
         }
         Ok(moved)
     }
 }
 
 /// Gives a step file the names of another step: `V4ToV5` becomes `V5ToV6`, and `v4` becomes `v5`.
-fn renumbered(source: &Source, from: u32, to: u32) -> Vec<u8> {
-    let names = |n: u32| [format!("V{n}ToV{}", n + 1), format!("v{n}"), format!("v{}", n + 1)];
+fn renumbered(source: &Source, from: StepId, to: StepId) -> Vec<u8> {
+    let names = |step: StepId| [step.hooks_type(), step.from.module(), step.to.module()];
     let (text, new_names) = (source.text(), names(to));
     let is_word = |c: char| c == '_' || c.is_alphanumeric();
     let mut edits = Vec::new();

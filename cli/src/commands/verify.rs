@@ -58,9 +58,9 @@ fn verify(path: &Path, saves: &Saves<'_>) -> Result<Vec<String>> {
         let timeline = saves.timeline_or(&header, "cannot judge it as the game would");
         let timeline = timeline.map_err(Error::in_file(path))?;
         let warnings = file.check_loads(&timeline, &options).map_err(Error::at(path))?;
-        let (own, current) = (timeline.get(header.version), timeline.current());
+        let (own, current) = (timeline.get(header.schema_version()), timeline.current());
         checked.push("fit with the game's history");
-        if header.version < current.schema.version {
+        if header.schema_version() < current.schema.version {
             let version = current.schema.version;
             unchecked.push(format!("migration to version {version} (only the game can run it)"));
         }

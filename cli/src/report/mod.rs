@@ -130,7 +130,7 @@ fn json_object(each: &Diagnostic, sources: &Sources) -> Value {
         "message": each.message,
         "type": each.type_name,
         "id": each.id,
-        "version": each.version,
+        "version": each.version.map(|version| version.major),
         "related": related.collect::<Vec<_>>(),
         "notes": each.notes,
         "help": Vec::from_iter(each.helps.iter().map(|help| &help.text)),

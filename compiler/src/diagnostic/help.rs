@@ -3,6 +3,8 @@
 
 use std::fmt;
 
+use savewright_model::Version;
+
 use super::{Edit, Span};
 
 /// One way out of a diagnostic. A help that has edits is a *fix*, which a tool can apply.
@@ -55,7 +57,7 @@ pub(crate) enum Suggestion {
     /// Only the histories know which are free, so this becomes one of the two above later.
     TakeFreeId { at: Span, shown: Option<String> },
     /// Replace the number of a root's version.
-    SetVersion { number: Span, root: String, version: u32 },
+    SetVersion { number: Span, root: String, version: Version },
     /// Add rules to a step.
     AddRules(StepSite, Vec<String>),
     /// Give a field a default.

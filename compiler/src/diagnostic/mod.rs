@@ -1,5 +1,7 @@
 //! Errors and warnings as plain data, with their fixes and the sources that they point into.
 
+use savewright_model::Version;
+
 mod code;
 mod edit;
 mod help;
@@ -59,7 +61,7 @@ pub struct Diagnostic {
     /// The ID of the member that it is about.
     pub id: Option<i64>,
     /// The version that it is about.
-    pub version: Option<u32>,
+    pub version: Option<Version>,
 }
 
 impl Diagnostic {
@@ -150,7 +152,7 @@ impl Diagnostic {
     }
 
     /// Names the version that it is about.
-    pub fn in_version(mut self, version: u32) -> Self {
+    pub fn in_version(mut self, version: Version) -> Self {
         self.version = Some(version);
         self
     }

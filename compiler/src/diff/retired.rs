@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use savewright_model::{Member, Place};
+use savewright_model::{Member, Place, Version};
 
 use super::members::{self, all_members};
 use super::{Difference, Named, Versions};
@@ -16,7 +16,7 @@ pub(crate) struct Retired(BTreeMap<String, BTreeMap<Member, RetiredId>>);
 #[derive(Clone, Debug)]
 pub(crate) struct RetiredId {
     /// The last version that had it.
-    pub(crate) version: u32,
+    pub(crate) version: Version,
     /// Where it was in that version.
     pub(crate) place: Place,
     /// How that version spelled the place.

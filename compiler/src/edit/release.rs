@@ -28,16 +28,16 @@ pub fn unfinished_hooks(
     is_chosen: impl Fn(&str) -> bool,
 ) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
-    for StepFile { lineage, from, path } in hook_files::all(project, &outcome.lineages) {
+    for StepFile { lineage, step, path } in hook_files::all(project, &outcome.lineages) {
         let lineage = &outcome.lineages[lineage];
-        let is_due = from == lineage.released() && is_chosen(&lineage.declared.name);
+        let is_due = step.from == lineage.released() && is_chosen(&lineage.declared.name);
         let Some(&file) = project.step_files.get(&path).filter(|_| is_due) else { continue };
         for range in step_source::placeholders(project.sources[file].text()) {
-            let message = format!("a hook of the step {from} -> {} is still a stub", from + 1);
+            let message = format!("a hook of the step {step} is still a stub");
             let error = Diagnostic::error(Code::HookMissing, Span::new(file, range), message)
-                .note(format!("no save from before version {} would load", from + 1))
+                .note(format!("no save from before version {} would load", step.to))
                 .help("write the hook and test it, and then release");
-            errors.push(error.in_type(&lineage.declared.name).in_version(from + 1));
+            errors.push(error.in_type(&lineage.declared.name).in_version(step.to));
         }
     }
     errors
@@ -64,7 +64,7 @@ fn appended(project: &Project, lineage: &Lineage, root: &Root) -> Vec<Write> {
     let sources = &project.sources;
     let comments = Vec::from_iter(lineage.blocks.iter().flat_map(|block| comments(sources, block)));
     let previous = lineage.history.as_ref().map(|history| &history.last().release.schema);
-    let entry = history::entry(previous, root.timeline.current(), &lineage.rules, &comments);
+    let entry = history::entry(previous, root.timeline.current(), &comments);
     match &lineage.history {
         Some(history) => apply(project, vec![Edit::append(sources, history.file, &entry)]),
         None => {

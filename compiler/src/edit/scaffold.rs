@@ -39,8 +39,8 @@ pub fn scaffold(mut project: Project, neighbours: &[Project]) -> Scaffolded {
         for lineage in outcome.lineages.iter().filter(|_| outcome.validated.broken.is_empty()) {
             let name = &lineage.declared.name;
             if lineage.must_be_raised {
-                changes.push(lineage.set_version(lineage.released() + 1));
-                summary.push(format!("Raised `{name}` to version {}", lineage.released() + 1));
+                changes.push(lineage.set_version(lineage.released().next()));
+                summary.push(format!("Raised `{name}` to version {}", lineage.released().next()));
             }
             let mut groups = safe_rules(&outcome, lineage).into_iter().map(|mut rules| {
                 rules.retain(|rule| tried.insert((name.clone(), rule.clone())));
@@ -134,7 +134,7 @@ pub fn reopen(project: &Project, identity: &str, rules: &[String]) -> Option<Vec
     let written: BTreeSet<_> = written.map(|rule| &project.sources[rule.span]).collect();
     let rules: Vec<_> =
         rules.iter().filter(|rule| !written.contains(rule.as_str())).cloned().collect();
-    let mut changes = vec![lineage.set_version(lineage.released() + 1)];
+    let mut changes = vec![lineage.set_version(lineage.released().next())];
     changes.extend((!rules.is_empty()).then(|| Suggestion::AddRules(lineage.next_step(), rules)));
     Some(carry_out(project, &outcome, &changes))
 }

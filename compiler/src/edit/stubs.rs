@@ -1,5 +1,7 @@
 //! Writes the stubs that step files lack, and leaves all their code as it is.
 
+use savewright_model::{StepId, Version};
+
 use super::{Write, apply};
 use crate::checked::Root;
 use crate::diagnostic::{Edit, FileId, Sources, show_path};
@@ -15,12 +17,12 @@ pub(super) fn missing(
     log: &mut Vec<String>,
 ) -> Vec<Write> {
     let mut writes = Vec::new();
-    for StepFile { lineage, from, path } in hook_files::all(project, lineages) {
+    for StepFile { lineage, step, path } in hook_files::all(project, lineages) {
         let Some(root) = &lineages[lineage].root else { continue };
-        let (mut hooks, name) = (stub::hooks(root, from), show_path(&path));
+        let (mut hooks, name) = (stub::hooks(root, step), show_path(&path));
         let file = project.step_files.get(&path).copied();
         match file.filter(|file| !project.sources[*file].text().trim().is_empty()) {
-            None => writes.push(Write { path, bytes: stub::file(root, from).into() }),
+            None => writes.push(Write { path, bytes: stub::file(root, step).into() }),
             Some(file) => {
                 let own = &project.sources[file];
                 let found =
@@ -28,7 +30,7 @@ pub(super) fn missing(
                 let Some(found) = found else { continue };
                 hooks.retain(|hook| !found.methods.contains_key(&hook.name));
                 if !hooks.is_empty() {
-                    let edits = additions(&project.sources, file, &found, &hooks, (root, from));
+                    let edits = additions(&project.sources, file, &found, &hooks, (root, step));
                     writes.extend(apply(project, edits));
                 }
             }
@@ -44,18 +46,18 @@ fn additions(
     file: FileId,
     found: &StepSource,
     hooks: &[HookStub],
-    (root, from): (&Root, u32),
+    (root, step): (&Root, StepId),
 ) -> Vec<Edit> {
     let Some(brace) = found.impl_end else {
         // Inner doc comments may stand only at the top of a file.
-        let whole = stub::file(root, from);
+        let whole = stub::file(root, step);
         let lines = whole.split_inclusive('\n').filter(|line| !line.starts_with("//!"));
         return vec![Edit::append(sources, file, &lines.collect::<String>())];
     };
     let text = sources[file].text();
     let insert = |at, text| Edit::insert(file, at, text);
     let stubs: String = hooks.iter().flat_map(|hook| ["\n", &hook.stub]).collect();
-    let versions = [from, from + 1].map(|version| format!("v{version}"));
+    let versions = [step.from, step.to].map(Version::module);
     let is_used = |name: &&String| stubs.contains(&format!("{name}::"));
     let lacking = versions.iter().filter(is_used).filter(|name| !found.imported.contains(name));
     let uses: String = lacking.map(|name| format!("\nuse super::{name};")).collect();

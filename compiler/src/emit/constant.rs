@@ -4,7 +4,8 @@
 use proc_macro2::{Literal as Token, TokenStream};
 use quote::{ToTokens, quote};
 use savewright_model::{
-    Attributes, Field, Int, Literal, Member, Quantize, Range, Timeline, Type, TypeDef, Wire,
+    Attributes, Field, Int, Literal, Member, Quantize, Range, Timeline, Type, TypeDef, Version,
+    Wire,
 };
 
 use super::names;
@@ -180,4 +181,9 @@ impl Namespace<'_> {
 pub fn has_long_array(ty: &Type) -> bool {
     matches!(ty, Type::Array(_, len) if *len > LONGEST_STD_ARRAY)
         || ty.children().any(has_long_array)
+}
+
+pub fn version(Version { major, minor }: Version) -> TokenStream {
+    let (major, minor) = (number(major), number(minor));
+    quote!(sw::Version::new(#major, #minor))
 }

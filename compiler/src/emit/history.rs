@@ -87,9 +87,9 @@ fn root_impls(versions: &VersionTypes<'_>, today: &Today<'_>, route: &Route) -> 
     };
     let current = Namespace::today(today.checked).at(path_to_today());
     let (root, newest, version) =
-        (current.named(&schema.root), frozen(schema), number(schema.version));
+        (current.named(&schema.root), frozen(schema), number(schema.version.major));
     let released = timeline.releases().iter().map(|release| {
-        let (ty, version) = (frozen(&release.schema), number(release.schema.version));
+        let (ty, version) = (frozen(&release.schema), number(release.schema.version.major));
         quote! {
             impl ::savewright::Released for #ty {
                 type Current = #root;
@@ -98,7 +98,7 @@ fn root_impls(versions: &VersionTypes<'_>, today: &Today<'_>, route: &Route) -> 
         }
     });
     let Route { steps, load, .. } = route;
-    let (last_hooks, has_refs) = (split::last_hooks(versions.root), schema.has_refs());
+    let has_refs = schema.has_refs();
     let splits = split::constants(&current, schema);
     let (summary_type, summary) = summary(&current, schema);
     let (from_newest, functions) = step::to_today(schema, &current, &today.with_rust_attributes);
@@ -110,7 +110,6 @@ fn root_impls(versions: &VersionTypes<'_>, today: &Today<'_>, route: &Route) -> 
 
             impl ::savewright::Root for #root {
                 const VERSION: u32 = #version;
-                const LAST_HOOKS: u32 = #last_hooks;
                 const HAS_REFS: bool = #has_refs;
                 type Summary = #summary_type;
                 type Newest = #newest;

@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use savewright_model::{Enum, Field, TypeDef};
+use savewright_model::{Enum, Field, TypeDef, Version};
 
 use super::codec::{self, Bulk, Case, CodecField};
 use super::constant::{self, number};
@@ -15,10 +15,10 @@ pub fn module(
     namespace: &Namespace<'_>,
     names: &[&str],
     history: &TokenStream,
-    version: u32,
+    version: Version,
 ) -> TokenStream {
     let (namespace, imports, version) =
-        (namespace.at(quote!(super)), codec::imports(), number(version));
+        (namespace.at(quote!(super)), codec::imports(), constant::version(version));
     let impls = names.iter().map(|name| {
         let Parts { default, methods, more } = parts(&namespace, name);
         let ty = namespace.named(name);

@@ -29,7 +29,7 @@ mod versions;
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use savewright_model::{Fingerprint, Release, Schema, Timeline};
+use savewright_model::{Fingerprint, Release, Schema, Timeline, Version};
 
 use self::namespace::Namespace;
 use self::versions::{Today, VersionTypes};
@@ -64,8 +64,9 @@ fn today_module(checked: &Checked, today: &Today<'_>) -> TokenStream {
     let namespace = Namespace::today(checked);
     let names: Vec<_> = checked.types.iter().map(|(name, _)| name).collect();
     let definitions = names.iter().map(|name| definition::of(&namespace, name, today.traits(name)));
-    let impls = impls::module(&namespace, &names, &quote!(super::__SCHEMA), 1);
-    let schema = Schema { root: String::new(), version: 1, types: checked.types.clone() };
+    let impls = impls::module(&namespace, &names, &quote!(super::__SCHEMA), Version::FIRST);
+    let schema =
+        Schema { root: String::new(), version: Version::FIRST, types: checked.types.clone() };
     let release = Release::first(schema, Fingerprint(0));
     let embedded = constant::history(&Timeline::new(vec![release]).expect("it is version 1"));
     let allow = allow_lints();

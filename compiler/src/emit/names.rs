@@ -3,7 +3,7 @@
 use heck::ToSnakeCase;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident};
-use savewright_model::Field;
+use savewright_model::{Field, Version};
 
 use crate::validate::rust_spelling;
 
@@ -70,8 +70,8 @@ pub fn snake(name: &str) -> String {
     if snake.starts_with(char::is_alphabetic) { snake } else { format!("_{snake}") }
 }
 
-pub fn version(number: u32) -> Ident {
-    format_ident!("v{number}")
+pub fn version(version: Version) -> Ident {
+    ident(&version.module())
 }
 
 /// Names a root's module in `history`, where the versions of a lone root stand too.
@@ -79,13 +79,4 @@ pub fn root_module(identity: &str) -> Ident {
     let name = snake(identity);
     let is_version = name.strip_prefix('v').is_some_and(|rest| rest.parse::<u32>().is_ok());
     if is_version { format_ident!("{name}_") } else { ident(&name) }
-}
-
-pub fn step_module(from: u32, to: u32) -> Ident {
-    format_ident!("v{from}_to_v{to}")
-}
-
-/// Names the type that a step's file declares.
-pub fn hooks_type(from: u32, to: u32) -> Ident {
-    format_ident!("V{from}ToV{to}")
 }

@@ -2,12 +2,11 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use savewright_model::Release;
 use savewright_model::program::Stretch;
+use savewright_model::{Release, StepId};
 
-use super::constant::number;
 use super::versions::VersionTypes;
-use super::{names, step};
+use super::{constant, names, step};
 
 /// The code that a root's history has for its steps.
 pub struct Route {
@@ -49,12 +48,13 @@ impl Route {
 
 fn read(Release { schema, .. }: &Release) -> TokenStream {
     let (module, root) = (names::version(schema.version), names::type_name(&schema.root));
-    let version = number(schema.version);
+    let version = constant::version(schema.version);
     quote!(run.read::<super::#module::#root>(#version);)
 }
 
 fn call(receiver: TokenStream, from: &Release, to: &Release) -> TokenStream {
-    let module = names::step_module(from.schema.version, to.schema.version);
-    let from = number(from.schema.version);
-    quote!(#receiver.step(#from, super::#module::step::run);)
+    let step = StepId::between(&from.schema, &to.schema);
+    let (module, [from, to]) =
+        (names::ident(&step.module()), [step.from, step.to].map(constant::version));
+    quote!(#receiver.step(sw::StepId { from: #from, to: #to }, super::#module::step::run);)
 }

@@ -7,7 +7,6 @@ use savewright_model::{Member, Schema, Type};
 use super::constant::number;
 use super::names;
 use super::namespace::Namespace;
-use crate::checked::Root;
 
 pub fn constants(namespace: &Namespace<'_>, schema: &Schema) -> TokenStream {
     let root = namespace.named(&schema.root);
@@ -38,10 +37,4 @@ pub fn constant(section: &str, id: u32, map: TokenStream, value: TokenStream) ->
         #[doc = #docs]
         pub const #name: ::savewright::Split<Self, #map> = ::savewright::Split::new(#id, |root| #value);
     }
-}
-
-/// Returns the last version whose step has hooks, or 0. A later save can be migrated an entry at a
-/// time.
-pub fn last_hooks(root: &Root) -> u32 {
-    root.hook_files.keys().max().copied().unwrap_or(0)
 }

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use savewright_model::program::{self, HookSignature};
-use savewright_model::{Release, Schema, Type};
+use savewright_model::{Release, Schema, StepId, Type, Version};
 
 use super::namespace::Namespace;
 use super::step::hooks;
@@ -21,9 +21,12 @@ pub struct HookStub {
     pub stub: String,
 }
 
-/// Lists the hooks of the step that starts at version `from`.
-pub fn hooks(root: &Root, from: u32) -> Vec<HookStub> {
-    let (Release { schema: old, .. }, Release { schema: new, step, .. }) = ends(root, from);
+/// Lists the hooks of a step.
+pub fn hooks(root: &Root, step: StepId) -> Vec<HookStub> {
+    let ends = root.timeline.get(step.from).zip(root.timeline.get(step.to));
+    let Some((Release { schema: old, .. }, Release { schema: new, step, .. })) = ends else {
+        return Vec::new();
+    };
     let hook = |(name, hook): (syn::Ident, &program::Hook<'_>)| {
         let signature =
             hooks::signature(&name, hook, &|ty| short_type(old, ty), &|ty| short_type(new, ty));
@@ -48,20 +51,19 @@ pub fn hooks(root: &Root, from: u32) -> Vec<HookStub> {
     hooks::methods(&step.hooks(&old.types, &new.types)).into_iter().map(hook).collect()
 }
 
-/// Writes a whole new file for the step that starts at version `from`.
-pub fn file(root: &Root, from: u32) -> String {
-    let to = ends(root, from).1.schema.version;
-    let name = names::hooks_type(from, to);
-    let stubs: Vec<_> = hooks(root, from).into_iter().map(|hook| hook.stub).collect();
+/// Writes a whole new file for a step.
+pub fn file(root: &Root, step: StepId) -> String {
+    let (StepId { from, to }, name) = (step, step.hooks_type());
+    let stubs: Vec<_> = hooks(root, step).into_iter().map(|hook| hook.stub).collect();
     let stubs = stubs.join("\n");
-    let versions = [from, to].map(|version| format!("v{version}"));
+    let versions @ [old, new] = &[from, to].map(Version::module);
     let used = versions.iter().filter(|module| stubs.contains(&format!("{module}::")));
     let imports = used.fold("Migration".to_owned(), |list, module| format!("{list}, {module}"));
     let imports = if imports.contains(',') { format!("{{{imports}}}") } else { imports };
     format!(
         "//! The step from version {from} to version {to}.\n\
          //!\n\
-         //! Name only the types of `super::v{from}` and `super::v{to}` here, and it compiles for ever.\n\
+         //! Name only the types of `super::{old}` and `super::{new}` here, and it compiles for ever.\n\
          \n\
          use savewright::{{Context, MigrationError}};\n\
          \n\
@@ -73,10 +75,6 @@ pub fn file(root: &Root, from: u32) -> String {
          \n\
          impl Migration for {name} {{\n{stubs}}}\n"
     )
-}
-
-fn ends(root: &Root, from: u32) -> (&Release, &Release) {
-    root.timeline.steps_from(from).next().expect("a step starts at this version")
 }
 
 /// Spells a type of this version as a person would write it.

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 
-use savewright_model::{Member, Types};
+use savewright_model::{Member, Types, Version};
 
 use super::Options;
 use super::traits::{self, KEY, Traits};
@@ -18,11 +18,11 @@ use crate::notes::Derive;
 pub struct VersionTypes<'a> {
     pub root: &'a Root,
     /// The types that each version brings.
-    brought: BTreeMap<u32, BTreeSet<&'a str>>,
+    brought: BTreeMap<Version, BTreeSet<&'a str>>,
     /// For each type that today's version has, the version that brought it.
-    live: BTreeMap<&'a str, u32>,
+    live: BTreeMap<&'a str, Version>,
     /// The types that some version uses as a key, with the version that brought them.
-    keys: BTreeSet<(&'a str, u32)>,
+    keys: BTreeSet<(&'a str, Version)>,
 }
 
 impl<'a> VersionTypes<'a> {
@@ -46,22 +46,22 @@ impl<'a> VersionTypes<'a> {
         Self { root, brought, live, keys }
     }
 
-    pub fn brought_by(&self, version: u32) -> &BTreeSet<&'a str> {
+    pub fn brought_by(&self, version: Version) -> &BTreeSet<&'a str> {
         &self.brought[&version]
     }
 
     /// Names the types that the versions after `from` bring, up to and including `to`.
-    pub fn brought_between(&self, from: u32, to: u32) -> BTreeSet<&'a str> {
+    pub fn brought_between(&self, from: Version, to: Version) -> BTreeSet<&'a str> {
         let later = self.brought.range((Bound::Excluded(from), Bound::Included(to)));
         later.flat_map(|(_, names)| names).copied().collect()
     }
 
     /// Whether the type that `version` brought is still unchanged.
-    pub fn is_live(&self, name: &str, version: u32) -> bool {
+    pub fn is_live(&self, name: &str, version: Version) -> bool {
         self.live.get(name) == Some(&version)
     }
 
-    pub fn traits(&self, types: &Types, name: &str, version: u32) -> Traits {
+    pub fn traits(&self, types: &Types, name: &str, version: Version) -> Traits {
         let mut traits = traits::unasked(types, name);
         if self.keys.contains(&(name, version)) {
             traits.extend(KEY);

@@ -44,7 +44,8 @@ fn named(name: &str, lineages: &[Lineage]) -> Option<usize> {
 }
 
 fn only_one_at_step(block: &Migration, lineages: &[Lineage]) -> Option<usize> {
-    let is_at_step = |at: &usize| i128::from(lineages[*at].declared.version) == block.to.value;
+    let is_at_step =
+        |at: &usize| i128::from(lineages[*at].declared.version.major) == block.to.value;
     let mut candidates = (0..lineages.len()).filter(is_at_step);
     candidates.next().filter(|_| candidates.next().is_none())
 }

@@ -1,6 +1,6 @@
 //! Checks today's version of one root against its last release.
 
-use savewright_model::{Member, Place, Schema, Step, Timeline};
+use savewright_model::{Member, Place, Schema, Step, StepId, Timeline, Version};
 
 use super::draft_checks::{self, Draft};
 use super::{Lineage, Today, change_messages};
@@ -20,7 +20,7 @@ pub(super) fn check(
     diagnostics: &mut Vec<Diagnostic>,
 ) {
     let (released, RootDeclaration { name, version, .. }) = (lineage.released(), &lineage.declared);
-    if *version != released + 1 && *version != released {
+    if *version != released.next() && *version != released {
         return diagnostics.push(version_gap(lineage));
     }
     let types = validated.types.reachable_from(name);
@@ -58,7 +58,6 @@ pub(super) fn check(
     }
     if is_sound && diagnostics.iter().filter(|each| each.is_error()).count() == errors_before {
         lineage.root = root(lineage.history.as_ref(), is_draft.then_some(schema), &plan);
-        lineage.rules = plan.rules;
     }
 }
 
@@ -92,7 +91,6 @@ fn first_change(history: &History, new: &Schema, validated: &Validated) -> Optio
 /// Keeps a block that is for the next step, and returns an error for any other.
 fn admit_block(lineage: &mut Lineage, block: &Migration, schema: &Schema) -> Option<Diagnostic> {
     let (released, version) = (lineage.released(), lineage.declared.version);
-    let is_step = |to: u32| [block.from.value, block.to.value] == [i128::from(to) - 1, to.into()];
     let error = |message| {
         let error = Diagnostic::error(Code::MigrationInvalid, block.head, message);
         error.in_type(&schema.root).in_version(version)
@@ -103,7 +101,7 @@ fn admit_block(lineage: &mut Lineage, block: &Migration, schema: &Schema) -> Opt
         let help = remove("remove this block: a first draft changes freely");
         return Some(error(message).help(help));
     };
-    if is_step(released + 1) {
+    if block.is_for(StepId::after(released)) {
         lineage.blocks.push(block.clone());
         if version > released || std::mem::replace(&mut lineage.must_be_raised, true) {
             return None;
@@ -111,13 +109,13 @@ fn admit_block(lineage: &mut Lineage, block: &Migration, schema: &Schema) -> Opt
         let message = format!("this block leads to version {}, which is not declared", block.to);
         return Some(error(message).help(raise(lineage)));
     }
-    if version == released && is_step(released) && repeats_last_step(history, block) {
+    if version == released && repeats_last_step(history, block) {
         lineage.spent_blocks.push(block.clone());
         let message = format!("version {released} is released, and its rules are in the history");
         let warning = Diagnostic::warning(Code::MigrationInvalid, block.head, message);
         return Some(warning.help(remove("remove this block, or let `savewright release` do it")));
     }
-    let is_released = (2..=released).any(is_step);
+    let is_released = history.steps().any(|step| block.is_for(step));
     let step = format!("{} -> {}", block.from, block.to);
     let message = match is_released {
         true => format!("the step {step} is released, and cannot change"),
@@ -131,6 +129,9 @@ fn admit_block(lineage: &mut Lineage, block: &Migration, schema: &Schema) -> Opt
 /// a merge.
 fn repeats_last_step(history: &History, block: &Migration) -> bool {
     let [.., old, new] = history.versions() else { return false };
+    if !block.is_for(StepId::between(&old.release.schema, &new.release.schema)) {
+        return false;
+    }
     let plan = plan::plan(plan::Input {
         old: &old.release.schema,
         new: &new.release.schema,
@@ -142,13 +143,13 @@ fn repeats_last_step(history: &History, block: &Migration) -> bool {
 }
 
 /// Makes the fix that writes this version. `rest` ends its sentence.
-fn write_version(lineage: &Lineage, lead: &str, version: u32, rest: &str) -> Help {
+fn write_version(lineage: &Lineage, lead: &str, version: Version, rest: &str) -> Help {
     let help = lineage.declared.syntax.fix(lead, lineage.set_version(version));
     Help { text: help.text + rest, ..help }
 }
 
 fn raise(lineage: &Lineage) -> Help {
-    write_version(lineage, "write", lineage.released() + 1, ", or run `savewright scaffold`")
+    write_version(lineage, "write", lineage.released().next(), ", or run `savewright scaffold`")
 }
 
 fn not_raised(lineage: &Lineage, changed: &Place, validated: &Validated) -> Diagnostic {
@@ -178,12 +179,15 @@ fn version_gap(lineage: &Lineage) -> Diagnostic {
         return error(format!("`{name}` is at version {version}, but has no history"))
             .note("no save of an earlier version would load")
             .help(format!("restore {path} from version control"))
-            .help(write_version(lineage, "if nothing was ever released, write", 1, "").lossy());
+            .help(
+                write_version(lineage, "if nothing was ever released, write", Version::FIRST, "")
+                    .lossy(),
+            );
     };
     let error =
         error(format!("`{name}` is at version {version}, but its last release is {released}"))
             .related(history.last().head, "the last release");
-    let next = released + 1;
+    let next = released.next();
     if *version < released {
         let note = format!("players' saves of version {released} would be too new for the game");
         let or_else = format!(", or {released} if nothing changed");

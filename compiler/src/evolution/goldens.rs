@@ -10,7 +10,7 @@ use savewright_model::GOLDEN_DIR;
 /// Reports a version that has golden saves and is not in the history. Only `release` writes those,
 /// so it was released.
 pub(super) fn lost_release(project: &Project, lineage: &Lineage) -> Option<Diagnostic> {
-    let (name, lost) = (&lineage.declared.name, lineage.released() + 1);
+    let (name, lost) = (&lineage.declared.name, lineage.released().next());
     let identity = lineage.history.as_ref().map_or(&**name, History::identity);
     let stem = history::file_stem(identity);
     // A wider gap has its own error.

@@ -16,6 +16,8 @@ pub(crate) use histories::Histories;
 pub use hook_files::step_file_name;
 pub use released_hooks::{AMENDED, ReleasedHooks};
 
+use savewright_model::{StepId, Version};
+
 use crate::ast::{Items, Migration};
 use crate::checked::Root;
 use crate::diagnostic::{Diagnostic, Help, StepSite, Suggestion};
@@ -39,8 +41,6 @@ pub struct Lineage {
     pub(crate) spent_blocks: Vec<Migration>,
     /// Whether the project has other roots, so that a block must name this one.
     is_one_of_several: bool,
-    /// The draft's rules, in canonical spelling.
-    pub(crate) rules: Vec<String>,
     /// Whether the draft's accepted rules need Rust, whatever else is wrong with it.
     pub(crate) draft_has_hooks: bool,
     /// Whether the meaning changed under the last released number.
@@ -48,13 +48,13 @@ pub struct Lineage {
 }
 
 impl Lineage {
-    /// Returns the number of the last released version, or 0.
-    pub fn released(&self) -> u32 {
-        self.history.as_ref().map_or(0, |history| history.last().release.schema.version)
+    /// Returns the last released version, or [`Version::NONE`].
+    pub fn released(&self) -> Version {
+        self.history.as_ref().map_or(Version::NONE, |history| history.last().release.schema.version)
     }
 
     /// Suggests this number for the root's version.
-    pub(crate) fn set_version(&self, version: u32) -> Suggestion {
+    pub(crate) fn set_version(&self, version: Version) -> Suggestion {
         let RootDeclaration { name, version_span, .. } = &self.declared;
         Suggestion::SetVersion { number: *version_span, root: name.clone(), version }
     }
@@ -64,7 +64,7 @@ impl Lineage {
         let block = self.blocks.last();
         StepSite {
             version: self.declared.version_span,
-            step: format!("{} -> {}", self.released(), self.released() + 1),
+            step: StepId::after(self.released()).to_string(),
             root: self.is_one_of_several.then(|| self.declared.name.clone()),
             block: block.map(|block| (block.span, block.rules.last().map(|rule| rule.span))),
         }

@@ -1,5 +1,7 @@
 //! Says which history belongs to which `save`. The contents decide, not the file's name.
 
+use savewright_model::Version;
+
 use super::{Histories, Lineage, Today};
 use crate::ast::Items;
 use crate::diagnostic::{Code, Diagnostic};
@@ -30,7 +32,7 @@ pub(super) fn pair(
     });
     pair_where(&|root, history| {
         let is_only = validated.roots.len() == 1 && project.histories.len() == 1;
-        !is_declared(history) && (root.version > 1 || is_only) && !is_any_unreadable
+        !is_declared(history) && (root.version > Version::FIRST || is_only) && !is_any_unreadable
     });
     let orphans = free.iter().filter(|each| !is_declared(each));
     diagnostics.extend(orphans.map(|each| gone(project, each)));
@@ -44,7 +46,6 @@ pub(super) fn pair(
         blocks: Vec::new(),
         spent_blocks: Vec::new(),
         is_one_of_several: validated.roots.len() > 1,
-        rules: Vec::new(),
         draft_has_hooks: false,
         must_be_raised: false,
     });
@@ -75,7 +76,7 @@ fn gone(project: &Project, history: &History) -> Diagnostic {
     let (name, version) = (last_name(history), history.last().release.schema.version);
     let file = project.sources[history.file].name();
     let rename =
-        format!("migration NewName {version} -> {} {{ rename {name} -> NewName }}", version + 1);
+        format!("migration NewName {version} -> {} {{ rename {name} -> NewName }}", version.next());
     Diagnostic::error(Code::TypeChanged, history.last().head, format!("the save `{name}` is gone"))
         .label("last released here")
         .note(format!("no `{name}` file that players have would load"))

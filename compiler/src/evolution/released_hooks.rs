@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
+use savewright_model::StepId;
+
 use super::hook_files::{in_folder, step_file_name};
 use crate::front::rust::imports::{Import, flatten};
 use crate::history::History;
@@ -22,12 +24,12 @@ pub struct ReleasedHooks {
 }
 
 impl ReleasedHooks {
-    /// Lists where the file of the step that starts at `from` may lie, from the project's folder.
+    /// Lists where the file of a step may lie, from the project's folder.
     /// The first that exists counts.
-    pub fn paths(history: &History, from: u32) -> Vec<PathBuf> {
+    pub fn paths(history: &History, step: StepId) -> Vec<PathBuf> {
         let names = history.versions().iter().rev().map(|each| &each.release.schema.root);
-        let own = names.map(|name| in_folder(name, from));
-        own.chain([Path::new(MIGRATIONS).join(step_file_name(from))]).collect()
+        let own = names.map(|name| in_folder(name, step));
+        own.chain([Path::new(MIGRATIONS).join(step_file_name(step))]).collect()
     }
 
     /// Reads a step's file. Text that is not Rust counts as it is.

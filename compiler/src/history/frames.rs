@@ -1,6 +1,6 @@
 //! Cuts a history into its versions, each from a `version` line to a `fingerprint` line.
 
-use savewright_model::Fingerprint;
+use savewright_model::{Fingerprint, Version};
 
 use crate::diagnostic::{Code, Diagnostic, FileId, Sources, Span, Verdict};
 
@@ -12,7 +12,7 @@ const RESOLVE: &str = "if two branches each released a version, run `savewright 
 
 /// The text of one version.
 pub(super) struct Frame {
-    pub(super) version: u32,
+    pub(super) version: Version,
     /// The `version` line.
     pub(super) head: Span,
     /// What lies between the previous frame and the head. Only comments belong there.
@@ -45,7 +45,7 @@ pub(super) fn split(sources: &Sources, file: FileId) -> Verdict<(Vec<Frame>, Spa
     let rest =
         |frames: &[Frame], end| Span::new(file, frames.last().map_or(0, |last| last.foot.end)..end);
     for (line, span) in lines(sources, file) {
-        let version = frames.len() as u32 + 1;
+        let version = next_version(&frames);
         if let Some(number) = argument(line, "version").and_then(|word| word.parse().ok()) {
             check_number(&frames, open, number, span)?;
             open = Some(span);
@@ -65,8 +65,8 @@ pub(super) fn split(sources: &Sources, file: FileId) -> Verdict<(Vec<Frame>, Spa
     }
 }
 
-fn check_number(frames: &[Frame], open: Option<Span>, number: u32, span: Span) -> Verdict {
-    let expected = frames.len() as u32 + 1;
+fn check_number(frames: &[Frame], open: Option<Span>, number: Version, span: Span) -> Verdict {
+    let expected = next_version(frames);
     if let Some(head) = open {
         return Err(cut_short(frames, head));
     }
@@ -84,8 +84,12 @@ fn check_number(frames: &[Frame], open: Option<Span>, number: u32, span: Span) -
     Ok(())
 }
 
+fn next_version(frames: &[Frame]) -> Version {
+    frames.last().map_or(Version::FIRST, |last| last.version.next())
+}
+
 fn cut_short(frames: &[Frame], head: Span) -> Box<Diagnostic> {
-    let version = frames.len() as u32 + 1;
+    let version = next_version(frames);
     let error = edited(head, format!("version {version} is cut short"));
     error.label("no `fingerprint` line ends it").in_version(version).into()
 }

@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 
 use heck::ToSnakeCase;
 pub use read::read;
-use savewright_model::{Descriptors, Fingerprint, Member, Place, Release, Schema, Timeline};
+use savewright_model::{
+    Descriptors, Fingerprint, Member, Place, Release, Schema, StepId, Timeline, Version,
+};
 pub(crate) use write::{entry, header};
 
 use crate::checked::Root;
@@ -25,14 +27,14 @@ pub struct History {
     /// The file that it was read from.
     pub file: FileId,
     /// There is always at least one.
-    versions: Vec<Version>,
+    versions: Vec<Entry>,
     /// What the last version hands on to a draft.
     pub(crate) past: Past,
 }
 
 /// One released version.
 #[derive(Clone, Debug)]
-pub struct Version {
+pub struct Entry {
     /// Its meaning, its fingerprint and the step that leads to it.
     pub release: Release,
     /// Its `version` line.
@@ -43,12 +45,24 @@ pub struct Version {
 
 impl History {
     /// Lists every version, from 1 on.
-    pub fn versions(&self) -> &[Version] {
+    pub fn versions(&self) -> &[Entry] {
         &self.versions
     }
 
+    /// Finds the version with this name.
+    pub fn get(&self, version: Version) -> Option<&Entry> {
+        self.versions.iter().find(|entry| entry.release.schema.version == version)
+    }
+
+    /// Names each released step, oldest first.
+    pub fn steps(&self) -> impl Iterator<Item = StepId> {
+        let step =
+            |ends: &[Entry]| StepId::between(&ends[0].release.schema, &ends[1].release.schema);
+        self.versions.windows(2).map(step)
+    }
+
     /// Returns the newest version.
-    pub fn last(&self) -> &Version {
+    pub fn last(&self) -> &Entry {
         &self.versions[self.versions.len() - 1]
     }
 
@@ -71,8 +85,9 @@ impl History {
     }
 
     /// Points an error at the declaration of a place in a version, which may stand under an earlier one.
-    pub(crate) fn cite(&self, error: Diagnostic, version: u32, place: &Place) -> Diagnostic {
-        let mut earlier = self.versions.iter().take(version as usize).rev();
+    pub(crate) fn cite(&self, error: Diagnostic, version: Version, place: &Place) -> Diagnostic {
+        let mut earlier =
+            self.versions.iter().rev().skip_while(|each| each.release.schema.version > version);
         let spans = earlier.find_map(|each| each.spans.get(place));
         let span = spans.map_or(self.last().head, |spans| shown(place, spans));
         error.related(span, format!("released in version {version}")).in_version(version)

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use savewright_model::{Schema, Types};
+use savewright_model::{Schema, StepId, Types};
 
 use super::frames::{self, Frame, edited};
-use super::{History, Past, Version};
+use super::{Entry, History, Past};
 use crate::ast::Items;
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span, Verdict};
 use crate::front;
@@ -45,7 +45,7 @@ fn read_version(
     sources: &Sources,
     frame: &Frame,
     History { versions, past, .. }: &mut History,
-) -> Verdict<Version> {
+) -> Verdict<Entry> {
     let previous = versions.last().map(|last| &last.release);
     let earlier = previous.map(|last| &last.schema);
     let mut errors = Vec::new();
@@ -62,8 +62,7 @@ fn read_version(
         _ => return Err(changed(frame, frame.head, "it needs one `save` with this number")),
     };
     let is_stray = |block: &&crate::ast::Migration| {
-        earlier.is_none()
-            || [block.from.value.saturating_add(1), block.to.value] != [frame.version.into(); 2]
+        earlier.is_none_or(|old| !block.is_for(StepId { from: old.version, to: frame.version }))
     };
     if let Some(stray) = items.migrations.iter().find(is_stray) {
         return Err(changed(frame, stray.head, "this block is for another step"));
@@ -84,7 +83,7 @@ fn read_version(
         let error = changed(frame, frame.head, "its types or its rules are not what was released");
         return Err(error.related(frame.foot, "this no longer matches").into());
     }
-    Ok(Version { release, head: frame.head, spans })
+    Ok(Entry { release, head: frame.head, spans })
 }
 
 fn changed(frame: &Frame, span: Span, label: impl Into<String>) -> Box<Diagnostic> {

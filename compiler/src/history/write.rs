@@ -1,6 +1,6 @@
 //! The text that `release` appends.
 
-use savewright_model::{Release, Schema, Types};
+use savewright_model::{Release, Schema, StepId, Types};
 
 use crate::print::{self, Printer};
 
@@ -13,12 +13,7 @@ pub(crate) fn header(root: &str) -> String {
 }
 
 /// Writes one version, with a blank line before it. `comments` stood in its migration block.
-pub(crate) fn entry(
-    previous: Option<&Schema>,
-    release: &Release,
-    rules: &[String],
-    comments: &[String],
-) -> String {
+pub(crate) fn entry(previous: Option<&Schema>, release: &Release, comments: &[String]) -> String {
     let (schema, nothing) = (&release.schema, Types::default());
     let printer = Printer::new(&schema.types);
     let earlier = previous.map_or(&nothing, |previous| &previous.types);
@@ -30,11 +25,10 @@ pub(crate) fn entry(
     }
     let changed = schema.types.changed_since(earlier).filter(|(name, _)| *name != schema.root);
     parts.extend(changed.map(|(name, def)| printer.declaration(name, def)));
-    if !rules.is_empty() || !comments.is_empty() {
+    if let Some(old) = previous.filter(|_| !release.rules.is_empty() || !comments.is_empty()) {
         let comments = comments.iter().map(|line| format!("// {line}"));
-        let lines = comments.chain(rules.iter().cloned()).collect();
-        let (to, block) = (schema.version, print::block(lines));
-        parts.push(format!("migration {} -> {to} {block}\n", to - 1));
+        let block = print::block(comments.chain(release.rules.iter().cloned()).collect());
+        parts.push(format!("migration {} {block}\n", StepId::between(old, schema)));
     }
     parts.push(format!("fingerprint {}\n", release.fingerprint));
     format!("\n{}", parts.join("\n"))

@@ -8,7 +8,7 @@ use std::{fmt, fs, io};
 
 pub use self::rust::Rust;
 use crate::diagnostic::{FileId, Source, Sources};
-use savewright_model::GOLDEN_DIR;
+use savewright_model::{GOLDEN_DIR, Version};
 
 /// The folder of schemas and histories, from the project's folder.
 pub const SCHEMAS: &str = "schemas";
@@ -36,7 +36,7 @@ pub struct Project {
     /// Every Rust file under `src/migrations/`.
     pub step_files: BTreeMap<PathBuf, FileId>,
     /// The versions that have golden saves, each with the file stem of its root.
-    pub goldens: BTreeSet<(String, u32)>,
+    pub goldens: BTreeSet<(String, Version)>,
     /// The sources of derived types.
     pub rust: Rust,
 }
@@ -139,7 +139,7 @@ pub fn exists(dir: &Path) -> Result<bool, Error> {
 }
 
 /// Returns the file stem and the version in a path such as `schemas/golden/game-v4-1.sav`.
-pub fn golden_of(path: &Path) -> Option<(String, u32)> {
+pub fn golden_of(path: &Path) -> Option<(String, Version)> {
     let name =
         path.file_name().filter(|_| path.parent() == Some(Path::new(GOLDEN_DIR)))?.to_str()?;
     let (rest, number) = name.strip_suffix(".sav")?.rsplit_once('-')?;

@@ -54,7 +54,7 @@ fn version_counts_from_one(checker: &mut Checker<'_>, owner: &Declaration) {
     match u32::try_from(number.value) {
         Ok(version @ 1..) => checker.result.roots.push(RootDeclaration {
             name: owner.name.value.clone(),
-            version,
+            version: version.into(),
             version_span: number.span,
             syntax: owner.syntax,
         }),

@@ -18,7 +18,7 @@ mod shapes;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use savewright_model::{Attributes, Literal, Place, Type, Types};
+use savewright_model::{Attributes, Literal, Place, Type, Types, Version};
 
 pub(crate) use self::bounds::untyped;
 pub(crate) use self::broken_members::BrokenMembers;
@@ -62,7 +62,7 @@ pub struct Spans {
 pub struct RootDeclaration {
     pub name: String,
     /// Its version, which counts from 1.
-    pub version: u32,
+    pub version: Version,
     /// Where that number is written.
     pub version_span: Span,
     /// The words of the front end that read it.

@@ -2,6 +2,8 @@
 
 use savewright_compiler::edit;
 
+use savewright_model::StepId;
+
 use super::{SCHEMA, Team};
 
 const STEP: &str = "src/migrations/v1_to_v2.rs";
@@ -123,8 +125,11 @@ fn a_released_step_file_stays_where_it_is_when_a_second_root_arrives() {
     team.edit(&format!("{second}save UserPrefs version 1 {{}}")).scaffold();
     assert!(team.text(SCHEMA).contains("migration UserPrefs 1 -> 2 {"));
     let roots = team.release().check().checked.unwrap().roots;
-    assert!(roots[0].hook_files[&1].ends_with(STEP));
-    assert!(roots[1].hook_files[&1].ends_with("src/migrations/user_prefs/v1_to_v2.rs"));
+    assert!(roots[0].hook_files[&StepId::after(1.into())].ends_with(STEP));
+    assert!(
+        roots[1].hook_files[&StepId::after(1.into())]
+            .ends_with("src/migrations/user_prefs/v1_to_v2.rs")
+    );
 }
 
 #[test]

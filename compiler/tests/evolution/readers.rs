@@ -40,7 +40,7 @@ fn oldest_readers(edits: &[(&str, &str)]) -> Vec<u32> {
         schema = schema.replace(from, to).replace(&format!("version {version}"), &raised);
         team.edit(&schema).release();
     }
-    team.root().timeline.releases().iter().map(|release| release.oldest_reader).collect()
+    team.root().timeline.releases().iter().map(|release| release.oldest_reader.major).collect()
 }
 
 #[test]

@@ -5,8 +5,10 @@ use std::collections::VecDeque;
 use bevy_app::{App, Update};
 use bevy_ecs::prelude::*;
 use bevy_state::prelude::*;
-use savewright_bevy::{InLevel, LoadFailed, SaveFailed, SaveId, SaveIndex, SaveLevel};
-use savewright_bevy::{SaveRequest, SaveStatus, SaveStore, WorldWarning};
+use savewright_bevy::{
+    InLevel, LoadFailed, SaveFailed, SaveId, SaveIndex, SaveLevel, SaveRequest, SaveStatus,
+    SaveStore, WorldWarning,
+};
 
 use crate::menu::{SLOT, Screen};
 use crate::save::{Game, Kind};

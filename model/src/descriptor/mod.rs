@@ -45,7 +45,7 @@ impl Schema {
         let mut out = Output::default();
         out.number(FORMAT);
         out.text(&self.root);
-        out.number(self.version);
+        out.number(self.version.major);
         out
     }
 
@@ -61,7 +61,7 @@ impl Schema {
             return Err(DescriptorError(format!("its format is {format}, not {FORMAT}")));
         }
         let root = input.text()?;
-        let version = input.number()?;
+        let version = crate::Version::new(input.number()?, 0);
         let declarations = input.list(Input::declaration)?;
         input.finish()?;
         if !declarations.is_sorted_by(|a, b| a.0 < b.0) {

@@ -101,6 +101,6 @@ fn a_fingerprint_covers_meaning_rules_and_the_past_but_not_the_order_of_rules() 
     assert_eq!(Fingerprint::of(&schema, &[rules[1].clone(), rules[0].clone()], None), fingerprint);
     assert_ne!(Fingerprint::of(&schema, &rules[..1], None), fingerprint);
     assert_ne!(Fingerprint::of(&schema, &rules, Some(fingerprint)), fingerprint);
-    assert_ne!(Fingerprint::of(&Schema { version: 2, ..schema }, &rules, None), fingerprint);
+    assert_ne!(Fingerprint::of(&Schema { version: 2.into(), ..schema }, &rules, None), fingerprint);
     assert_eq!(fingerprint.to_string().parse(), Ok(fingerprint));
 }

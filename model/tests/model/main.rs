@@ -42,5 +42,5 @@ fn units(variants: &[(i32, &str)]) -> Enum {
 /// Version 1 of the root `R`, which has these fields.
 fn schema(fields: Vec<Field>, others: Vec<(&str, TypeDef)>) -> Schema {
     let types = others.into_iter().chain([("R", TypeDef::Struct(fields))]).collect();
-    Schema { root: "R".into(), version: 1, types }
+    Schema { root: "R".into(), version: 1.into(), types }
 }

@@ -1,6 +1,8 @@
 //! The schema of derived types, put together at run time, so that they need no build script.
 
-use savewright_model::{Attributes, Field, Fingerprint, Int, Release, Schema, Timeline, Type};
+use savewright_model::{
+    Attributes, Field, Fingerprint, Int, Release, Schema, Timeline, Type, Version,
+};
 
 use super::{DefaultValue, Stored};
 use crate::payload::codec::{Registry, Value};
@@ -45,7 +47,7 @@ pub fn describe_field<T: Stored>(
 /// If it holds two types with one name, which only a build script can tell earlier.
 pub fn first_version<T: Value>() -> Timeline {
     let (types, root) = Registry::of::<T>().unwrap_or_else(|error| panic!("{}", error.message()));
-    let schema = Schema { root: root.to_string(), version: 1, types };
+    let schema = Schema { root: root.to_string(), version: Version::FIRST, types };
     let fingerprint = Fingerprint::of(&schema, &[], None);
     Timeline::new(vec![Release::first(schema, fingerprint)]).expect("it is version 1")
 }

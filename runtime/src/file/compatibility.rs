@@ -33,12 +33,14 @@ pub(crate) fn release_for<'t>(
         return Err(Error::new(ErrorKind::Tampered, message));
     }
     let current = timeline.current();
-    match timeline.get(header.version) {
+    match timeline.get(header.schema_version()) {
         Some(release) if header.fingerprint.is_none_or(|own| own == release.fingerprint.0) => {
             Ok((release, SchemaMatch::Same))
         }
         Some(release) => Ok((release, SchemaMatch::OtherDraft)),
-        None if header.oldest_reader <= current.schema.version => Ok((current, SchemaMatch::Newer)),
+        None if header.oldest_reader <= current.schema.version.major => {
+            Ok((current, SchemaMatch::Newer))
+        }
         None => Err(too_new(header, current)),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use savewright_model::{Release, Schema, Timeline};
+use savewright_model::{Release, Schema, Timeline, Version};
 
 use super::compatibility::{SchemaMatch, release_for};
 use super::format::json::Envelope;
@@ -58,7 +58,7 @@ pub fn from_bytes<T: Root>(bytes: &[u8]) -> Result<Loaded<T>, Error> {
 pub(crate) struct Unpacked {
     pub(crate) header: Header,
     pub(crate) body: Body<'static>,
-    pub(crate) version: u32,
+    pub(crate) version: Version,
     pub(crate) schema_match: SchemaMatch,
 }
 
@@ -120,7 +120,7 @@ impl Options {
         let (limits, context) = (&self.limits, &self.context);
         let payload = std::mem::take(&mut body.payload).into();
         let (value, size) = older::load_root(payload, version, limits, context, &mut warnings)?;
-        if version < T::VERSION || schema_match == SchemaMatch::OtherDraft {
+        if version < T::VERSION_ID || schema_match == SchemaMatch::OtherDraft {
             self.check_room(&value, size, &body)?;
         }
         Ok(Loaded::new(value, header, warnings, body))
@@ -152,7 +152,8 @@ impl Options {
         if let Opened::Binary(reader) = self.open(source)? {
             let header = reader.header();
             let (_, schema_match) = release_for(header, migrate::timeline_of::<T>(), self)?;
-            let has_no_hooks = header.version == T::VERSION || header.version > T::LAST_HOOKS;
+            let has_no_hooks =
+                !migrate::timeline_of::<T>().has_hooks_after(header.schema_version());
             if schema_match == SchemaMatch::Same && has_no_hooks || proven == Some(header) {
                 return reader.check().map(|()| header.clone());
             }

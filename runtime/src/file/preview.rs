@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use savewright_model::{Field, Release, Schema, TypeDef};
+use savewright_model::{Field, Release, Schema, TypeDef, Version};
 
 use super::compatibility::{SchemaMatch, release_for};
 use super::format::json::Envelope;
@@ -71,7 +71,11 @@ impl Options {
             }
         };
         let Some(id) = id else { return Ok(Preview { header, summary: None, thumbnail }) };
-        let value = match self.load_section::<T>(&records, id, header.version.min(T::VERSION)) {
+        let value = match self.load_section::<T>(
+            &records,
+            id,
+            header.schema_version().min(T::VERSION_ID),
+        ) {
             Some(value) => Some(value),
             None => match self.load_from::<T>(source, None) {
                 // The load itself may be given a context that the listing lacks.
@@ -100,7 +104,7 @@ impl Options {
 
     /// Returns a value in which this one section is as a load would give it. `None` if that takes the
     /// other sections too.
-    fn load_section<T: Root>(&self, records: &[u8], id: u32, version: u32) -> Option<T> {
+    fn load_section<T: Root>(&self, records: &[u8], id: u32, version: Version) -> Option<T> {
         let own = Records::new(records).flatten().filter(|record| record.id == id);
         let own = own.map(|record| record.raw).collect::<Vec<_>>().concat();
         let (timeline, Self { limits, context, .. }) = (timeline_of::<T>(), self);

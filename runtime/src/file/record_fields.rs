@@ -107,7 +107,7 @@ fn since(releases: &[Release], record: &Type, path: &[Field]) -> u32 {
         };
         if path.iter().try_fold(&record, step).is_none() {
             let is_added = !is_moved && fields_of(&earlier.schema, &record).is_some();
-            return if is_added { later.schema.version } else { 1 };
+            return if is_added { later.schema.version.major } else { 1 };
         }
     }
     1

@@ -52,7 +52,7 @@ impl Revision {
     }
 
     fn tombstone_stamped(like: &Header, stamp: Stamp) -> Result<Self, Error> {
-        let header = Header::stamped(like.root.clone(), like.version, stamp);
+        let header = Header::stamped(like.root.clone(), like.schema_version(), stamp);
         Self::read_tombstone([TOMBSTONE_MARK, &format::lone_header(&header)?].concat())
     }
 

@@ -115,7 +115,7 @@ impl Options {
             }
         };
         let Header { root, version, minor_version, oldest_reader, fingerprint, .. } = old;
-        let header = Header::stamped(root, version, stamp);
+        let header = Header::stamped(root, version.into(), stamp);
         let header = Header { minor_version, oldest_reader, fingerprint, ..header };
         // As JSON, a later version's save would lose the descriptor that this build reads it by.
         let format = if version > T::VERSION { Format::Binary } else { options.format };

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use savewright_model::GOLDEN_DIR;
+use savewright_model::{GOLDEN_DIR, StepId, Version};
 
 use super::panics;
 use crate::file::{load, older};
@@ -56,7 +56,9 @@ pub fn check<T: Root>(crate_dir: &str, options: &Options, compare: &dyn Fn(&str,
     }
 
     // The newest version may be a draft, which has none yet.
-    let lacking = (1..T::VERSION.max(2)).filter(|version| !versions.contains(version));
+    let all = migrate::timeline_of::<T>().releases().iter().map(|release| release.schema.version);
+    let released = all.filter(|version| *version != T::VERSION_ID || *version == Version::FIRST);
+    let lacking = released.filter(|version| !versions.contains(version));
     failures.extend(lacking.map(|version| {
         format!("version {version} has no golden save; `savewright release` writes those that are missing")
     }));
@@ -74,13 +76,15 @@ pub fn check<T: Root>(crate_dir: &str, options: &Options, compare: &dyn Fn(&str,
 fn load_in_stages<T: Root>(
     path: &Path,
     options: &Options,
-    stages: &mut Vec<(u32, String)>,
+    stages: &mut Vec<(Version, String)>,
 ) -> Result<(), Error> {
     let bytes = fs::read(path).map_err(|error| Error::new(ErrorKind::Io, error.to_string()))?;
     let unpacked = options.unpack(&&bytes[..], load::KnownVersions::of::<T>(), None)?;
     let (payload, from) = (&unpacked.body.payload, unpacked.version);
     let Options { limits, context, .. } = options;
-    for release in migrate::timeline_of::<T>().releases().iter().skip(from as usize - 1) {
+    for release in
+        migrate::timeline_of::<T>().releases().iter().skip_while(|it| it.schema.version < from)
+    {
         let (to, mut warnings) = (release.schema.version, Vec::new());
         let result = load_root_until::<T>(payload, from, to, limits, context, &mut warnings)?;
         let warnings = warnings.iter().filter(|warning| warning.kind == WarningKind::Migration);
@@ -94,25 +98,25 @@ fn load_in_stages<T: Root>(
 /// `to`.
 fn load_root_until<T: Root>(
     payload: &[u8],
-    from: u32,
-    to: u32,
+    from: Version,
+    to: Version,
     limits: &Limits,
     data: &GameData,
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<u8>, Error> {
     struct Until<'a> {
         run: Run<'a>,
-        to: u32,
+        to: Version,
         warnings: &'a mut Vec<Warning>,
         result: Option<Result<Vec<u8>, Error>>,
     }
 
     impl Chain for Until<'_> {
-        fn step<Old: Value, New: Value>(&mut self, from: u32, step: Step<Old, New>) {
+        fn step<Old: Value, New: Value>(&mut self, id: StepId, step: Step<Old, New>) {
             let Self { run, to, warnings, result: result @ None } = self else { return };
-            run.read::<Old>(from);
-            run.step(from, step);
-            if from + 1 == *to {
+            run.read::<Old>(id.from);
+            run.step(id, step);
+            if id.to == *to {
                 let (mut out, new) = (Vec::new(), run.take(warnings));
                 let encode = |new: New| convert::encode(&new, &mut out, &run.context.limits, None);
                 *result = Some(new.and_then(encode).map(|()| out));

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use savewright_model::Release;
+use savewright_model::{Release, Version};
 
 use super::panics;
 use super::shrink::shrink;
@@ -27,7 +27,7 @@ pub struct RandomSaves {
 #[non_exhaustive]
 pub struct Counterexample {
     /// The version that it was saved with.
-    pub version: u32,
+    pub version: Version,
     /// The error or the panic.
     pub cause: String,
     /// It as a JSON save, fit for `schemas/golden/`.
@@ -140,7 +140,7 @@ impl RandomSaves {
         })
     }
 
-    fn load<T: Root>(&self, bytes: &[u8], version: u32) -> Result<(), Failure> {
+    fn load<T: Root>(&self, bytes: &[u8], version: Version) -> Result<(), Failure> {
         let Options { limits, context, .. } = &self.options;
         let load_and_save = || {
             let (value, _) =

@@ -169,7 +169,7 @@ fn scaffold_numbers_a_new_field_in_a_tuple_that_has_ids() {
     assert!(game.read("schemas/game.history").contains("Bow(1 u8, 3 bool, 2 u8)"));
     // JSON goes by position, so an older build would misread it.
     let roots = package::check(dir).1.checked.unwrap().roots;
-    assert_eq!(roots[0].timeline.current().oldest_reader, 2);
+    assert_eq!(roots[0].timeline.current().oldest_reader.major, 2);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use savewright_model::{Release, Schema};
 use savewright_tests::grown::{Farm, history};
 
 fn release(version: u32) -> &'static Release {
-    timeline_of::<Farm>().get(version).unwrap()
+    timeline_of::<Farm>().get(version.into()).unwrap()
 }
 
 fn file(release: &Release, payload: Vec<u8>) -> Vec<u8> {
@@ -20,7 +20,7 @@ fn load(release: &Release, payload: Vec<u8>) -> Result<Loaded<Farm>, Error> {
 
 /// A file that claims to be of version `claimed`, and holds data of version `Written`.
 fn mislabelled<Written: Released>(claimed: u32, json: &str) -> Vec<u8> {
-    let schema = Schema { version: claimed, ..release(Written::RELEASE).schema.clone() };
+    let schema = Schema { version: claimed.into(), ..release(Written::RELEASE).schema.clone() };
     let payload = Written::from_json(json).unwrap().encode().unwrap();
     file(&Release { schema, ..release(claimed).clone() }, payload)
 }

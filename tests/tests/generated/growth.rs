@@ -8,7 +8,7 @@ use savewright_tests::{crossed, grown};
 
 fn file<T: Root>(version: u32, payload: Vec<u8>) -> Vec<u8> {
     let timeline = timeline_of::<T>();
-    let document = Document::golden(timeline, timeline.get(version).unwrap(), payload);
+    let document = Document::golden(timeline, timeline.get(version.into()).unwrap(), payload);
     document.into_bytes(&Options::new()).unwrap()
 }
 
@@ -26,11 +26,12 @@ fn load<Old: Released<Current = Pond>>(old: &Old, options: &Options) -> Result<(
 /// Loads samples of these versions under the highest limit that their result could not be saved with.
 fn assert_loads_only_what_saves<T: Root>(versions: &[u32], set: fn(&mut Limits, usize)) {
     let mut refused = 0;
-    for release in versions.iter().map(|version| timeline_of::<T>().get(*version).unwrap()) {
+    for release in versions.iter().map(|version| timeline_of::<T>().get((*version).into()).unwrap())
+    {
         let sampler = Sampler::new(&release.schema);
         for seed in 0..6 {
             let payload = sampler.sample(&mut Choices::seeded(seed)).unwrap();
-            let bytes = file::<T>(release.schema.version, payload);
+            let bytes = file::<T>(release.schema.version.major, payload);
             let Ok(loaded) = within(|limits| limits.memory = 1 << 20).from_bytes::<T>(&bytes)
             else {
                 continue;

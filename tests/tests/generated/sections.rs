@@ -7,7 +7,9 @@ use savewright_tests::tavern::{Inn, history};
 
 fn file(version: u32, payload: Vec<u8>, options: &Options) -> Vec<u8> {
     let timeline = timeline_of::<Inn>();
-    Document::golden(timeline, timeline.get(version).unwrap(), payload).into_bytes(options).unwrap()
+    Document::golden(timeline, timeline.get(version.into()).unwrap(), payload)
+        .into_bytes(options)
+        .unwrap()
 }
 
 fn from_json<Old: Released>(json: &str) -> Vec<u8> {
@@ -27,7 +29,7 @@ fn any_old_save_is_listed_and_fetched_as_it_loads() {
         let sampler = Sampler::new(&release.schema);
         for (seed, format) in (0..40).zip([Format::Binary, Format::Json].into_iter().cycle()) {
             let payload = sampler.sample(&mut Choices::seeded(seed)).unwrap();
-            let bytes = file(release.schema.version, payload, &Options::new().format(format));
+            let bytes = file(release.schema.version.major, payload, &Options::new().format(format));
             let (inn, store) = (from_bytes::<Inn>(&bytes).unwrap().value, store_of(bytes));
             assert_eq!(store.list::<Inn>().unwrap()[0].summary.as_ref(), Some(&inn.card));
 

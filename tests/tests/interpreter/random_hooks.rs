@@ -11,7 +11,7 @@ use savewright::MigrationError;
 use savewright_compiler::checked::Root;
 use savewright_compiler::emit::stub;
 use savewright_model::program::{Hook, HookSignature, Program};
-use savewright_model::{Field, Schema, Type, TypeDef};
+use savewright_model::{Field, Schema, StepId, Type, TypeDef};
 
 /// How many results a hook has to pick from. A variant's hook or one that adjusts does nothing with
 /// the others of `CHOICES`.
@@ -67,7 +67,7 @@ fn results(program: &Program<'_>, hook: &Hook<'_>) -> Vec<(String, AnyValue)> {
 pub fn step_file(root: &Root) -> String {
     let (old, new) = root.timeline.steps().last().unwrap();
     let program = Program::lower(&old.schema, &new.schema, &new.step, &[].into());
-    let mut file = stub::file(root, old.schema.version);
+    let mut file = stub::file(root, StepId::between(&old.schema, &new.schema));
     for hook in &program.hooks {
         let parameters = parameters(&program, hook);
         let shown: String = parameters.iter().map(|(name, ..)| format!(" {{{name}:?}}")).collect();
@@ -109,7 +109,10 @@ pub fn call(
 ) -> Result<AnyValue, MigrationError> {
     let program = step.program();
     let (version, count) = calls.get();
-    calls.set((program.new.version, if version == program.new.version { count + 1 } else { 1 }));
+    calls.set((
+        program.new.version.major,
+        if version == program.new.version.major { count + 1 } else { 1 },
+    ));
     let parameters = parameters(program, hook);
     assert_eq!(parameters.len(), arguments.len());
     let shown = parameters

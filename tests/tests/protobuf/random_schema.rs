@@ -35,7 +35,7 @@ pub fn random_schema(seed: u64) -> Schema {
     let root = format!("Game{seed}");
     let sections = maker.fields(None, 5, 9);
     maker.types.insert(&root, TypeDef::Struct(sections));
-    Schema { types: maker.types.reachable_from(&root), root, version: 1 }
+    Schema { types: maker.types.reachable_from(&root), root, version: 1.into() }
 }
 
 struct Maker {

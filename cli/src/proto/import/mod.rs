@@ -18,7 +18,7 @@ use savewright_compiler::diagnostic::{Diagnostic, nearest};
 use savewright_compiler::print::Printer;
 use savewright_compiler::project::{self, Project};
 use savewright_compiler::{front, history, validate};
-use savewright_model::{Schema, Timeline, TypeDef};
+use savewright_model::{Schema, Timeline, TypeDef, Version};
 use target::Target;
 use translator::{Reserved, Translation, flat_name};
 
@@ -92,7 +92,10 @@ fn released(project: &Project) -> Result<Vec<Timeline>> {
 fn next_schema(root: &str, translation: &Translation, past: &[Timeline]) -> Schema {
     let types = translation.types.reachable_from(root);
     let last = past.iter().map(|each| &each.current().schema).find(|last| last.root == root);
-    let version = last.map_or(1, |last| last.version + u32::from(last.types != types));
+    let version = match last {
+        Some(last) if last.types == types => last.version,
+        _ => last.map_or(Version::FIRST, |last| last.version.next()),
+    };
     Schema { root: root.into(), version, types }
 }
 

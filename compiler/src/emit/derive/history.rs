@@ -11,7 +11,7 @@ use crate::emit::constant::{self, number};
 use crate::emit::namespace::Namespace;
 use crate::emit::route::Route;
 use crate::emit::versions::VersionTypes;
-use crate::emit::{allow_lints, codec, definition, impls, names, pretty, split};
+use crate::emit::{allow_lints, codec, definition, impls, names, pretty};
 use crate::front::rust::digest;
 use crate::front::rust::scan::Scanned;
 
@@ -101,7 +101,7 @@ fn root_module(
     let schema = &root.timeline.current().schema;
     let released = root.timeline.releases().iter().map(|release| {
         let (ty, version) =
-            (frozen(&release.schema).named(&release.schema.root), release.schema.version);
+            (frozen(&release.schema).named(&release.schema.root), release.schema.version.major);
         quote! {
             impl ::savewright::Released for #ty {
                 type Current = super::__Current;
@@ -118,7 +118,6 @@ fn root_module(
             scanned.shapes.get(name).copied().unwrap_or_else(|| generated_shape(name, def))
         })
         .collect();
-    let (shapes, last_hooks) = (shapes.iter(), number(split::last_hooks(root)));
     let depth = (0..levels(schema))
         .fold(quote!(sw::derive::Last<Scan>), |below, _| quote!(sw::derive::Below<#below>));
     let (newest, has_refs) = (namespace.named(&schema.root), schema.has_refs());
@@ -130,7 +129,6 @@ fn root_module(
             #imports
 
             #visibility type Newest = #newest;
-            pub const LAST_HOOKS: u32 = #last_hooks;
             pub const HAS_REFS: bool = #has_refs;
             pub type Depth = #depth;
             pub struct Scan;

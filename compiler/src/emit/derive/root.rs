@@ -72,7 +72,6 @@ fn scanned(item: &Item, variable: &str) -> (TokenStream, TokenStream, TokenStrea
         }
     };
     let past = quote! {
-        const LAST_HOOKS: u32 = #name::__root::LAST_HOOKS;
         const HAS_REFS: bool = #name::__root::HAS_REFS;
         type Newest = #name::__root::Newest;
 
@@ -97,7 +96,6 @@ fn scanned(item: &Item, variable: &str) -> (TokenStream, TokenStream, TokenStrea
 /// Version 1 has no past, and can describe itself.
 fn unscanned() -> TokenStream {
     quote! {
-        const LAST_HOOKS: u32 = 0;
         type Newest = Self;
 
         fn history() -> &'static sw::History {

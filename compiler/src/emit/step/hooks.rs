@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use savewright_model::Type;
 use savewright_model::program::{Hook, HookId, HookSignature};
+use savewright_model::{StepId, Type};
 
 use super::StepPrinter;
 use crate::emit::{allow_lints, names};
@@ -86,7 +86,7 @@ impl StepPrinter<'_> {
 
     /// Gives the team's type the method `carry`, for old values that a hook receives.
     pub fn hook_items(&self) -> TokenStream {
-        let hooks = names::hooks_type(self.program.old.version, self.program.new.version);
+        let hooks = names::ident(&StepId::between(self.program.old, self.program.new).hooks_type());
         let impls = self.program.functions.iter().map(|(name, function)| {
             let (old, result) = (self.old.named(name), self.result_type(function));
             let code = self.carry(name, quote!(self));

@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use savewright_model::program::{Check, Program};
-use savewright_model::{Release, Schema, Step};
+use savewright_model::{Release, Schema, Step, StepId};
 
 use super::constant::{self, number};
 use super::namespace::Namespace;
@@ -25,7 +25,7 @@ use super::{allow_lints, codec, names};
 /// Prints the module of the step between two versions, or of several steps that have no rules. The
 /// team's file sees this module as `super`.
 pub fn module(versions: &VersionTypes<'_>, old: &Release, new: &Release) -> TokenStream {
-    let (from, to) = (old.schema.version, new.schema.version);
+    let id @ StepId { from, to } = StepId::between(&old.schema, &new.schema);
     let (old_module, new_module) = (names::version(from), names::version(to));
     let program =
         Program::lower(&old.schema, &new.schema, &new.step, &versions.brought_between(from, to));
@@ -37,12 +37,12 @@ pub fn module(versions: &VersionTypes<'_>, old: &Release, new: &Release) -> Toke
     let (old_root, new_root) =
         (printer.old.named(&old.schema.root), printer.new.named(&new.schema.root));
     let (result, (weigh, scales)) = (printer.checked_result(), printer.weighing());
-    let (team_items, hook_items) = match versions.root.hook_files.get(&from) {
+    let (team_items, hook_items) = match versions.root.hook_files.get(&id) {
         Some(file) => (printer.migration_trait(&file.to_string_lossy()), printer.hook_items()),
         None => (quote!(), quote! { type Hooks = (); }),
     };
     let (name, allow, imports, functions) =
-        (names::step_module(from, to), allow_lints(), codec::imports(), printer.functions());
+        (names::ident(&id.module()), allow_lints(), codec::imports(), printer.functions());
     quote! {
         mod #name {
             #[allow(unused_imports)]

@@ -11,11 +11,11 @@ pub(super) fn schema() -> Schema {
     summary.attributes.summary = true;
     let fields = vec![Field::new(1, "rows", Type::List(Box::new(Type::Bytes))), summary];
     let types = Types::from_iter([("Game", TypeDef::Struct(fields))]);
-    Schema { root: "Game".into(), version: 3, types }
+    Schema { root: "Game".into(), version: 3.into(), types }
 }
 
 fn header() -> Header {
-    Header { fingerprint: Some(7), ..Header::stamped("Game".into(), 3, Stamp::first()) }
+    Header { fingerprint: Some(7), ..Header::stamped("Game".into(), 3.into(), Stamp::first()) }
 }
 
 fn noise(len: usize) -> Vec<u8> {

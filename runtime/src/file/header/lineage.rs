@@ -222,7 +222,7 @@ mod tests {
 
     #[test]
     fn descent_is_never_claimed_wrongly_and_recent_descent_is_known() {
-        let header = |stamp| Header::stamped("Game".into(), 1, stamp);
+        let header = |stamp| Header::stamped("Game".into(), 1.into(), stamp);
         let mut saves = vec![(header(Stamp::first()), BTreeSet::from([0]))];
         for index in 1..400_usize {
             let draw = XxHash64::oneshot(0, &index.to_le_bytes()) as usize;

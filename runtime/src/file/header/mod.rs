@@ -4,7 +4,7 @@ pub(crate) mod ancestry;
 pub(crate) mod lineage;
 pub(crate) mod tips;
 
-use savewright_model::{Release, Timeline};
+use savewright_model::{Release, Timeline, Version};
 
 use crate::{Timestamp, Uuid};
 use ancestry::{Ancestry, RunKind};
@@ -41,11 +41,17 @@ pub struct Header {
 }
 
 impl Header {
+    /// Returns the name of the version that the file was written with.
+    #[doc(hidden)]
+    pub fn schema_version(&self) -> Version {
+        self.version.into()
+    }
+
     /// Makes the header of a save of the newest version.
     pub(crate) fn new(timeline: &Timeline, stamp: Stamp) -> Self {
         let current = timeline.current();
         Self {
-            oldest_reader: current.oldest_reader,
+            oldest_reader: current.oldest_reader.major,
             fingerprint: Some(current.fingerprint.0),
             ..Self::stamped(timeline.identity().into(), current.schema.version, stamp)
         }
@@ -54,7 +60,7 @@ impl Header {
     /// Says that the file has this release's schema.
     pub(crate) fn claim(&mut self, release: &Release) {
         (self.fingerprint, self.oldest_reader) =
-            (Some(release.fingerprint.0), release.oldest_reader);
+            (Some(release.fingerprint.0), release.oldest_reader.major);
     }
 
     /// Makes the header of what was salvaged of this save. What follows that does not pass for
@@ -69,11 +75,12 @@ impl Header {
     }
 
     /// Makes a header that claims nothing about its schema but the version.
-    pub(crate) fn stamped(root: String, version: u32, stamp: Stamp) -> Self {
+    pub(crate) fn stamped(root: String, version: Version, stamp: Stamp) -> Self {
+        let Version { major: version, minor: minor_version } = version;
         Self {
             root,
             version,
-            minor_version: 0,
+            minor_version,
             oldest_reader: version,
             created_with: stamp.created_with.unwrap_or(version),
             fingerprint: None,

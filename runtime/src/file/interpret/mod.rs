@@ -18,7 +18,9 @@ use std::rc::Rc;
 
 pub use data::AnyValue;
 use savewright_model::program::{Conversion, Hook, Op, Program};
-use savewright_model::{Action, Schema, Step, Timeline, Type, first_manual_change};
+use savewright_model::{
+    Action, Schema, Step, StepId, Timeline, Type, Version, first_manual_change,
+};
 
 use crate::payload::migrate::carry::Result;
 use crate::payload::migrate::{GameData, no_version};
@@ -39,7 +41,7 @@ pub struct Interpreter<'a> {
     context: Context,
     out: Vec<u8>,
     /// The transcoders of single types, by version and name.
-    transcoders: BTreeMap<(u32, String), Rc<Transcoder>>,
+    transcoders: BTreeMap<(Version, String), Rc<Transcoder>>,
 }
 
 /// Takes a payload through the steps from version `from` to the newest, as a game's load would, and
@@ -49,7 +51,7 @@ pub struct Interpreter<'a> {
 /// when it is saved, and the limits apply to the payload and not to the game's own types.
 pub fn interpret(
     timeline: &Timeline,
-    from: u32,
+    from: Version,
     payload: &[u8],
     limits: &Limits,
     hooks: Hooks<'_>,
@@ -65,8 +67,9 @@ pub fn interpret(
             next.canonical(&new, limits, None).map_err(|error| MigrationError::of_result(&error))
         };
         let result = step.run(&old.schema.root, transcoder.value(&payload), &next).and_then(check);
-        payload = result
-            .map_err(|error| error.at(&step.context.path).in_step_from(old.schema.version))?;
+        payload = result.map_err(|error| {
+            error.at(&step.context.path).in_step(StepId::between(&old.schema, &new.schema))
+        })?;
         warnings.append(&mut step.context.warnings);
         transcoder = next;
     }

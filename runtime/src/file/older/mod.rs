@@ -4,6 +4,8 @@ mod additions;
 
 use std::borrow::Cow;
 
+use savewright_model::Version;
+
 use crate::payload::codec::Audit;
 use crate::payload::convert::{self, LazyTranscoder, check_size, repair, unreadable};
 use crate::payload::host;
@@ -15,12 +17,12 @@ use additions::Additions;
 /// the value's payload is at most, but for the bytes that longer lengths take.
 pub(crate) fn load_root<T: Root>(
     payload: Cow<'_, [u8]>,
-    version: u32,
+    version: Version,
     limits: &Limits,
     data: &GameData,
     warnings: &mut Vec<Warning>,
 ) -> Result<(T, u64), Error> {
-    if version == T::VERSION {
+    if version == T::VERSION_ID {
         return Ok((convert::decode(&payload, limits, Some(warnings))?, payload.len() as u64));
     }
     let mut run = start::<T>(payload, version, limits, data);
@@ -31,12 +33,12 @@ pub(crate) fn load_root<T: Root>(
 /// Works like [`load_root`] for only some of a save, so its refs are not judged.
 pub(crate) fn load_part<T: Root>(
     payload: &[u8],
-    version: u32,
+    version: Version,
     limits: &Limits,
     data: &GameData,
     warnings: &mut Vec<Warning>,
 ) -> Result<T, Error> {
-    if version == T::VERSION {
+    if version == T::VERSION_ID {
         return convert::decode(payload, limits, None);
     }
     let mut run = start::<T>(payload.into(), version, limits, data);
@@ -48,7 +50,7 @@ pub(crate) fn load_part<T: Root>(
 /// which makes room for the new value.
 pub(crate) fn start<'a, T: Root>(
     payload: Cow<'a, [u8]>,
-    from: u32,
+    from: Version,
     limits: &'a Limits,
     data: &GameData,
 ) -> Run<'a> {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use savewright_model::{Field, Schema, Type};
+use savewright_model::{Field, Schema, Type, Version};
 
 use crate::file::compatibility::{SchemaMatch, release_for};
 use crate::file::format;
@@ -40,8 +40,10 @@ impl SplitSave {
             .filter(|name| name.is_payload())
             .all(|name| name.is_part() == is_split(name.id));
         let is_entangled = || timeline_of::<T>().entangled_sections(then.version).any(is_split);
-        let can_migrate = then.version == T::VERSION
-            || then.version > T::LAST_HOOKS && !is_entangled() && names_stay(then, now);
+        let can_migrate = then.version == T::VERSION_ID
+            || !timeline_of::<T>().has_hooks_after(then.version)
+                && !is_entangled()
+                && names_stay(then, now);
         let world = Self { stack, options: options.clone(), defaults: OnceLock::new() };
         Ok((schema_match == SchemaMatch::Same && has_parts && can_migrate).then_some(world))
     }
@@ -71,11 +73,11 @@ impl SplitSave {
     }
 
     pub(crate) fn is_current<T: Root>(&self) -> bool {
-        self.version() == T::VERSION
+        self.version() == T::VERSION_ID
     }
 
-    fn version(&self) -> u32 {
-        self.stack.top().header().version
+    fn version(&self) -> Version {
+        self.stack.top().header().schema_version()
     }
 
     /// Returns the save with its split sections empty. Its refs may lead there, so they are not

@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use savewright_model::{Timeline, Type, TypeDef, Types};
+use savewright_model::{Timeline, Type, TypeDef, Types, Version};
 
 use super::Value;
 use crate::{Error, ErrorKind};
@@ -62,7 +62,7 @@ impl Registry {
     }
 
     /// Adds a generated type: the one with this name in that version.
-    pub fn import(&mut self, history: &History, version: u32, name: &str) -> Type {
+    pub fn import(&mut self, history: &History, version: Version, name: &str) -> Type {
         if let Some(release) = history.timeline().get(version) {
             for (name, def) in release.schema.types.reachable_from(name).iter() {
                 self.insert(name, def.clone());

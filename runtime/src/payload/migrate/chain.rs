@@ -2,6 +2,8 @@
 
 use std::any::TypeId;
 
+use savewright_model::StepId;
+
 use super::run::{Run, Step};
 use super::{Context, GameData};
 use crate::payload::codec::{Audit, Form, Value};
@@ -10,13 +12,13 @@ use crate::{Error, Limits, Released, Root, Warning};
 
 /// Receives every step of a root. It is generic so that a game compiles only what it uses.
 pub trait Chain {
-    /// Receives the step that starts at version `from`.
-    fn step<Old: Value, New: Value>(&mut self, from: u32, step: Step<Old, New>);
+    /// Receives one step.
+    fn step<Old: Value, New: Value>(&mut self, id: StepId, step: Step<Old, New>);
 }
 
 impl Chain for Run<'_> {
-    fn step<Old: Value, New: Value>(&mut self, from: u32, step: Step<Old, New>) {
-        Run::step(self, from, step);
+    fn step<Old: Value, New: Value>(&mut self, id: StepId, step: Step<Old, New>) {
+        Run::step(self, id, step);
     }
 }
 
@@ -47,7 +49,7 @@ pub(crate) fn migrate_with<Old: Released>(
     convert::encode(&old, &mut Vec::new(), limits, None)?;
     let mut context = Context::new(limits, data);
     super::Growth::lose_count(&mut context);
-    let mut run = Run::of_value(Box::new(old), Old::RELEASE, context);
+    let mut run = Run::of_value(Box::new(old), Old::RELEASE_ID, context);
     Old::Current::steps(&mut run);
     let mut warnings = Vec::new();
     let (value, _) = finish(run, true, &mut warnings)?;
@@ -68,7 +70,7 @@ pub(crate) fn finish<T: Root>(
         // The game's own types have sizes of their own.
         || TypeId::of::<T>() != TypeId::of::<T::Newest>()
         || extent.may_be_deeper
-            && super::transcoder_of::<T>(T::VERSION).is_none_or(|own| own.depth() > limits.depth);
+            && super::transcoder_of::<T>(T::VERSION_ID).is_none_or(|own| own.depth() > limits.depth);
     let is_flawless = || {
         let mut audit = Audit::new(limits);
         value.audit(&mut audit);

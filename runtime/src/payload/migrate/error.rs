@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use savewright_model::StepId;
+
 use crate::{Error, ErrorKind, Path};
 
 type Source = Box<dyn std::error::Error + Send + Sync>;
@@ -52,9 +54,9 @@ impl MigrationError {
         self
     }
 
-    /// Turns it into the error of a load, whose step from this version failed.
-    pub(crate) fn in_step_from(self, version: u32) -> Error {
-        self.into_error(&format!("the step from version {version} to {}", version + 1))
+    /// Turns it into the error of a load in which this step failed.
+    pub(crate) fn in_step(self, StepId { from, to }: StepId) -> Error {
+        self.into_error(&format!("the step from version {from} to {to}"))
     }
 
     /// Turns it into an error which says that this work failed.

@@ -1,6 +1,6 @@
 //! The type of a whole save, and its earlier versions.
 
-use savewright_model::Timeline;
+use savewright_model::{Timeline, Version};
 
 use super::{Chain, Run};
 use crate::payload::cache;
@@ -24,9 +24,9 @@ pub trait Root: Save {
     #[doc(hidden)]
     fn into_summary(self) -> Self::Summary;
 
-    /// The last version whose step has hooks, or 0.
+    /// The name of that version.
     #[doc(hidden)]
-    const LAST_HOOKS: u32 = u32::MAX;
+    const VERSION_ID: Version = Version::new(Self::VERSION, 0);
 
     /// False only if this version has no `ref<T>`.
     #[doc(hidden)]
@@ -58,6 +58,10 @@ pub trait Released: Save {
 
     /// The number of the version.
     const RELEASE: u32;
+
+    /// The name of the version.
+    #[doc(hidden)]
+    const RELEASE_ID: Version = Version::new(Self::RELEASE, 0);
 }
 
 /// Returns every version of a root.
@@ -66,6 +70,6 @@ pub fn timeline_of<T: Root>() -> &'static Timeline {
 }
 
 /// Returns the transcoder of one version of a root, if the root has that version.
-pub(crate) fn transcoder_of<T: Root>(version: u32) -> Option<&'static Transcoder> {
+pub(crate) fn transcoder_of<T: Root>(version: Version) -> Option<&'static Transcoder> {
     timeline_of::<T>().get(version).map(cache::transcoder_of)
 }

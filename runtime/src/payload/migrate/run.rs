@@ -5,6 +5,8 @@
 
 use std::any::Any;
 
+use savewright_model::{StepId, Version};
+
 use super::{Context, Extent, MigrationError};
 use crate::payload::codec::{Audit, Value};
 use crate::payload::convert;
@@ -25,7 +27,7 @@ pub(crate) type Reader = fn(&[u8], &mut Audit) -> Option<AnyRoot>;
 /// A payload that waits for a reader and its version. It gives the value, whether every ref has a
 /// target, and how large the value is.
 pub(crate) type Unread<'a> =
-    Box<dyn FnOnce(Reader, u32) -> Result<(AnyRoot, bool, Extent), Error> + 'a>;
+    Box<dyn FnOnce(Reader, Version) -> Result<(AnyRoot, bool, Extent), Error> + 'a>;
 
 enum State<'a> {
     Unread(Unread<'a>),
@@ -36,32 +38,32 @@ enum State<'a> {
 /// A save that generated code reads and then takes through its steps. It keeps the first error.
 pub struct Run<'a> {
     /// The save's own version.
-    from: u32,
+    from: Version,
     /// `None` once it is taken.
     state: Option<State<'a>>,
     pub(crate) context: Context,
 }
 
 impl<'a> Run<'a> {
-    pub(crate) fn of_payload(payload: Unread<'a>, from: u32, context: Context) -> Self {
+    pub(crate) fn of_payload(payload: Unread<'a>, from: Version, context: Context) -> Self {
         Self { from, state: Some(State::Unread(payload)), context }
     }
 
-    pub(super) fn of_value(value: AnyRoot, from: u32, context: Context) -> Self {
+    pub(super) fn of_value(value: AnyRoot, from: Version, context: Context) -> Self {
         Self { from, state: Some(State::Read(value)), context }
     }
 
     /// Reads a save that is unread and no newer than `version`, whose root is `T`. Every step from
     /// the save's own version to that one must only add.
-    pub fn read<T: Value>(&mut self, version: u32) {
+    pub fn read<T: Value>(&mut self, version: Version) {
         self.read_any(version, |payload, audit| {
             Some(Box::new(convert::read::<T>(payload, audit)?))
         });
     }
 
-    /// Takes a save that has reached version `from` further.
-    pub fn step<Old: Value, New: Value>(&mut self, from: u32, step: Step<Old, New>) {
-        self.step_any(from, &|old, context| {
+    /// Takes a save that has reached the start of this step to its end.
+    pub fn step<Old: Value, New: Value>(&mut self, id: StepId, step: Step<Old, New>) {
+        self.step_any(id, &|old, context| {
             let Ok(old) = old.downcast() else { return None };
             Some(match step(*old, context) {
                 Ok(new) => Ok(Box::new(new)),
@@ -81,7 +83,7 @@ impl<'a> Run<'a> {
         value.map(|value| *value).ok_or_else(|| no_version(self.from))
     }
 
-    fn read_any(&mut self, version: u32, reader: Reader) {
+    fn read_any(&mut self, version: Version, reader: Reader) {
         let is_due =
             |state: &mut State<'_>| self.from <= version && matches!(state, State::Unread(_));
         let Some(State::Unread(read)) = self.state.take_if(is_due) else { return };
@@ -92,16 +94,17 @@ impl<'a> Run<'a> {
             }));
     }
 
-    fn step_any(&mut self, from: u32, step: AnyStep<'_>) {
-        let is_due = |state: &mut State<'_>| from >= self.from && matches!(state, State::Read(_));
+    fn step_any(&mut self, id: StepId, step: AnyStep<'_>) {
+        let is_due =
+            |state: &mut State<'_>| id.from >= self.from && matches!(state, State::Read(_));
         let Some(State::Read(old)) = self.state.take_if(is_due) else { return };
         self.state = step(old, &mut self.context).map(|result| match result {
             Ok(new) => State::Read(new),
-            Err(error) => State::Failed(error.at(&self.context.path).in_step_from(from)),
+            Err(error) => State::Failed(error.at(&self.context.path).in_step(id)),
         });
     }
 }
 
-pub(crate) fn no_version(version: u32) -> Error {
+pub(crate) fn no_version(version: Version) -> Error {
     Error::new(ErrorKind::SchemaMismatch, format!("this build has no version {version}"))
 }

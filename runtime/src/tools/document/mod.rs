@@ -65,7 +65,10 @@ impl SaveFile {
             return None;
         }
         let fingerprint = Fingerprint(fingerprint?);
-        Some(Release { oldest_reader, ..Release::first(reader.schema().ok()?, fingerprint) })
+        Some(Release {
+            oldest_reader: oldest_reader.into(),
+            ..Release::first(reader.schema().ok()?, fingerprint)
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use savewright_model::Fingerprint;
+use savewright_model::{Fingerprint, Version};
 
 use super::{DATA_KEY, HEADER_KEY, mends, mentions_header, not_a_save};
 use crate::file::format::entry::EntryKind;
@@ -131,7 +131,7 @@ fn seek_header<'a>(
 }
 
 fn read_header(reader: &mut Reader<'_>, body: &mut Body<'_>) -> Result<Header, Error> {
-    let mut header = Header::stamped(String::new(), 0, Stamp::BLANK);
+    let mut header = Header::stamped(String::new(), Version::NONE, Stamp::BLANK);
     let (mut oldest_reader, mut created_with, mut mends) = (None, None, None);
     each_member(reader, |reader, key| {
         match &*key {

@@ -6,7 +6,7 @@ use super::*;
 use crate::Stamp;
 
 fn header(stamp: Stamp) -> Header {
-    Header::stamped("Game".into(), 1, stamp)
+    Header::stamped("Game".into(), 1.into(), stamp)
 }
 
 /// The next save, as a new process would make it.

@@ -27,7 +27,7 @@ pub(crate) fn schema(source: &str) -> Schema {
 }
 
 fn root_of(types: Types) -> Schema {
-    Schema { root: "R".into(), version: 1, types }
+    Schema { root: "R".into(), version: 1.into(), types }
 }
 
 /// A transcoder with the default limits.

@@ -3,7 +3,7 @@ use super::*;
 use crate::Playthrough;
 
 fn header(stamp: Stamp) -> Header {
-    Header::stamped("Game".into(), 1, stamp)
+    Header::stamped("Game".into(), 1.into(), stamp)
 }
 
 /// Makes the first save of a game, as a manual save would stamp it.
