@@ -49,8 +49,11 @@
 //! | `web` | the module `web`: a store on IndexedDB, for `wasm32-unknown-unknown` |
 //! | `zstd` | `Compression::Zstd`, which needs a C compiler |
 
-// A layer has helpers that only the layers above it call.
-#![cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]
+// A layer has items that only the layers above it call, or export.
+#![cfg_attr(
+    not(feature = "tools"),
+    allow(dead_code, unused_imports, clippy::wrong_self_convention)
+)]
 
 #[doc(hidden)]
 pub mod __private;
@@ -65,7 +68,7 @@ mod store;
 pub mod sync;
 #[cfg(feature = "testing")]
 pub mod testing;
-#[cfg(feature = "tools")]
+#[cfg(any(test, feature = "tools"))]
 mod tools;
 #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
 pub mod web;
