@@ -65,7 +65,7 @@ impl Bulk {
 pub struct Case<'a> {
     pub id: i32,
     pub name: Ident,
-    pub codec_fields: Vec<CodecField<'a>>,
+    pub fields: Vec<CodecField<'a>>,
     /// `member: value,` for each field that is not stored.
     pub skipped: TokenStream,
 }
@@ -127,8 +127,8 @@ impl CodecField<'_> {
 
 impl Case<'_> {
     fn pattern(&self) -> TokenStream {
-        let (name, members) = (&self.name, self.codec_fields.iter().map(|field| &field.member));
-        let bindings = self.codec_fields.iter().map(CodecField::binding);
+        let (name, members) = (&self.name, self.fields.iter().map(|field| &field.member));
+        let bindings = self.fields.iter().map(CodecField::binding);
         quote!(Self::#name { #(#members: #bindings,)* .. })
     }
 }
@@ -147,8 +147,8 @@ fn reader_inlining(is_tiny: bool) -> TokenStream {
     }
 }
 
-fn is_tiny(codec_fields: &[CodecField<'_>]) -> bool {
-    codec_fields.len() <= 4 && codec_fields.iter().all(|field| field.bulk == Bulk::Number)
+fn is_tiny(fields: &[CodecField<'_>]) -> bool {
+    fields.len() <= 4 && fields.iter().all(|field| field.bulk == Bulk::Number)
 }
 
 fn body_methods(write: TokenStream, read: TokenStream, is_tiny: bool) -> TokenStream {
@@ -162,65 +162,57 @@ fn body_methods(write: TokenStream, read: TokenStream, is_tiny: bool) -> TokenSt
     }
 }
 
-/// Prints the methods for a struct. `codec_fields` are in ID order.
-pub fn struct_methods(codec_fields: &[CodecField<'_>], skipped: &TokenStream) -> TokenStream {
-    let write = codec_fields.iter().map(|field| field.write(&field.of_self()));
-    let read = codec_fields.iter().map(CodecField::read);
+/// Prints the methods for a struct. `fields` are in ID order.
+pub fn struct_methods(fields: &[CodecField<'_>], skipped: &TokenStream) -> TokenStream {
+    let write = fields.iter().map(|field| field.write(&field.of_self()));
+    let read = fields.iter().map(CodecField::read);
     let body = body_methods(
         quote!(#(#write)*),
         quote!(Some(Self { #(#read,)* #skipped })),
-        is_tiny(codec_fields),
+        is_tiny(fields),
     );
-    let (size, audit) = (
-        flat_item(codec_fields).unwrap_or_else(|| guess_method(codec_fields)),
-        struct_audit(codec_fields),
-    );
+    let (size, audit) =
+        (flat_item(fields).unwrap_or_else(|| guess_method(fields)), struct_audit(fields));
     quote!(const IS_STRUCT: bool = true; #body #size #audit)
 }
 
 /// Prints the methods for a struct of a past version. A game hardly ever writes one, so it does not
 /// guess its length.
-pub fn frozen_struct_methods(codec_fields: &[CodecField<'_>]) -> TokenStream {
-    let rows = codec_fields.iter().map(|CodecField { id, member, form, default, .. }| {
+pub fn frozen_struct_methods(fields: &[CodecField<'_>]) -> TokenStream {
+    let rows = fields.iter().map(|CodecField { id, member, form, default, .. }| {
         let (id, default) = (number(*id), default.iter());
         quote!(#id #member: #form #(=> #default)*;)
     });
-    let (inline, flat, audit) = (
-        reader_inlining(is_tiny(codec_fields)),
-        flat_item(codec_fields),
-        struct_audit(codec_fields),
-    );
+    let (inline, flat, audit) =
+        (reader_inlining(is_tiny(fields)), flat_item(fields), struct_audit(fields));
     quote!(const IS_STRUCT: bool = true; sw::frozen_methods! { #inline #(#rows)* } #flat #audit)
 }
 
-fn struct_audit(codec_fields: &[CodecField<'_>]) -> Option<TokenStream> {
+fn struct_audit(fields: &[CodecField<'_>]) -> Option<TokenStream> {
     let mut oneofs = BTreeMap::<_, Vec<_>>::new();
     for (group, field) in
-        codec_fields.iter().filter_map(|field| Some((field.attributes.oneof.as_ref()?, field)))
+        fields.iter().filter_map(|field| Some((field.attributes.oneof.as_ref()?, field)))
     {
         oneofs.entry(group).or_default().push(&field.member);
     }
     let oneofs = oneofs
         .values()
         .map(|members| quote!(audit.expect(#(usize::from(self.#members.is_some()))+* < 2);));
-    audit_method(
-        codec_fields.iter().map(|field| field.audit(&field.of_self())).chain(oneofs).collect(),
-    )
+    audit_method(fields.iter().map(|field| field.audit(&field.of_self())).chain(oneofs).collect())
 }
 
 /// The runtime gives a flat struct one byte for its length, and a field takes up to 15.
 const MAX_FLAT_FIELDS: usize = 127 / 15;
 
-fn flat_item(codec_fields: &[CodecField<'_>]) -> Option<TokenStream> {
+fn flat_item(fields: &[CodecField<'_>]) -> Option<TokenStream> {
     // Only rustc knows whether a derived field's `u32` is the number.
-    let proofs = codec_fields.iter().filter_map(|field| field.derived.map(DerivedField::is_number));
-    (codec_fields.len() <= MAX_FLAT_FIELDS
-        && codec_fields.iter().all(|field| field.bulk == Bulk::Number))
-    .then(|| quote!(const IS_FLAT: bool = #(#proofs &&)* true;))
+    let proofs = fields.iter().filter_map(|field| field.derived.map(DerivedField::is_number));
+    (fields.len() <= MAX_FLAT_FIELDS && fields.iter().all(|field| field.bulk == Bulk::Number))
+        .then(|| quote!(const IS_FLAT: bool = #(#proofs &&)* true;))
 }
 
-fn guess_method(codec_fields: &[CodecField<'_>]) -> TokenStream {
-    let of = |bulk| codec_fields.iter().filter(move |field| field.bulk == bulk);
+fn guess_method(fields: &[CodecField<'_>]) -> TokenStream {
+    let of = |bulk| fields.iter().filter(move |field| field.bulk == bulk);
     let (numbers, others) =
         (number(of(Bulk::Number).count() as u64), of(Bulk::Other).map(CodecField::len_guess));
     quote! {
@@ -253,7 +245,7 @@ pub fn enum_methods(
     if as_int {
         let items = int_enum_items(cases, other);
         (quote!(sw::varint_methods!();), quote!(impl sw::Varint for #ty { #items }))
-    } else if other.is_none() && cases.iter().all(|case| case.codec_fields.is_empty()) {
+    } else if other.is_none() && cases.iter().all(|case| case.fields.is_empty()) {
         let items = unit_enum_items(cases);
         (quote!(sw::unit_methods!();), quote!(impl sw::Unit for #ty { #items }))
     } else {
@@ -281,14 +273,14 @@ fn message_enum_methods(cases: &[Case<'_>], other: Option<&Ident>) -> TokenStrea
     let patterns: Vec<_> = cases.iter().map(Case::pattern).collect();
     let each = |code: fn(&CodecField<'_>, &TokenStream) -> TokenStream| -> Vec<TokenStream> {
         let of = |case: &Case<'_>| {
-            case.codec_fields.iter().map(|field| code(field, &field.binding())).collect()
+            case.fields.iter().map(|field| code(field, &field.binding())).collect()
         };
         cases.iter().map(of).collect()
     };
     let (writes, checks) =
         (each(|field, value| field.write(value)), each(|field, value| field.audit(value)));
-    let reads = cases.iter().map(|Case { name, codec_fields, skipped, .. }| {
-        let reads = codec_fields.iter().map(CodecField::read);
+    let reads = cases.iter().map(|Case { name, fields, skipped, .. }| {
+        let reads = fields.iter().map(CodecField::read);
         quote!(Self::#name { #(#reads,)* #skipped })
     });
     let (write_other, read_other) = match other {

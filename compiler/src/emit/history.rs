@@ -8,7 +8,7 @@ use super::constant::{self, number};
 use super::namespace::Namespace;
 use super::route::Route;
 use super::versions::{Today, VersionTypes};
-use super::{allow_lints, codec, definition, impls, names, split, step};
+use super::{allow_lints, codec, frozen, names, split, step};
 
 pub fn module(roots: &[VersionTypes<'_>], today: &Today<'_>) -> TokenStream {
     let modules = roots.iter().map(|versions| root_module(versions, today));
@@ -35,8 +35,16 @@ fn root_module(versions: &VersionTypes<'_>, today: &Today<'_>) -> TokenStream {
     let timeline = &versions.root.timeline;
     let name = names::root_module(timeline.identity());
     let docs = format!(" The versions of `{}`.", timeline.current().schema.root);
-    let types =
-        timeline.releases().iter().map(|each| version_module(versions, &each.schema, today));
+    let types = timeline.releases().iter().map(|each| {
+        let (version, path) = (each.schema.version, path_to_today());
+        let is_today = |name: &&str| {
+            versions.is_live(name, version) && !today.with_rust_attributes.contains(name)
+        };
+        let (shared, own): (Vec<_>, Vec<_>) =
+            versions.brought_by(version).iter().copied().partition(is_today);
+        let shared = shared.into_iter().map(names::type_name);
+        frozen::module(versions, &each.schema, &own, quote!(pub use #path::{#(#shared),*};), None)
+    });
     let route = Route::of(versions);
     let (root, embedded) = (root_impls(versions, today, &route), constant::history(timeline));
     let steps = route.modules;
@@ -51,52 +59,16 @@ fn root_module(versions: &VersionTypes<'_>, today: &Today<'_>) -> TokenStream {
     }
 }
 
-fn version_module(versions: &VersionTypes<'_>, schema: &Schema, today: &Today<'_>) -> TokenStream {
-    let (version, namespace) = (schema.version, Namespace::frozen(&schema.types));
-    let is_today =
-        |name: &&str| versions.is_live(name, version) && !today.with_rust_attributes.contains(name);
-    let (shared, own): (Vec<_>, Vec<_>) =
-        versions.brought_by(version).iter().copied().partition(is_today);
-    let earlier = versions.root.timeline.before(version).into_iter();
-    let earlier = earlier.map(|release| names::version(release.schema.version));
-    let (shared, path) = (shared.into_iter().map(names::type_name), path_to_today());
-    let definitions = own.iter().map(|name| {
-        definition::of(&namespace, name, &versions.traits(&schema.types, name, version))
-    });
-    let impls = impls::module(&namespace, &own, &quote!(super::super::HISTORY), version);
-    let (name, allow, docs) =
-        (names::version(version), allow_lints(), format!(" Version {version}."));
-    quote! {
-        #[doc = #docs]
-        #allow
-        pub mod #name {
-            #(pub use super::#earlier::*;)*
-            pub use #path::{#(#shared),*};
-            #(#definitions)*
-            #impls
-        }
-    }
-}
-
 fn root_impls(versions: &VersionTypes<'_>, today: &Today<'_>, route: &Route) -> TokenStream {
     let timeline = &versions.root.timeline;
     let schema = &timeline.current().schema;
-    let frozen = |schema: &Schema| {
-        let module = names::version(schema.version);
-        Namespace::frozen(&schema.types).at(quote!(super::#module)).named(&schema.root)
-    };
     let current = Namespace::today(today.checked).at(path_to_today());
-    let (root, newest, version) =
-        (current.named(&schema.root), frozen(schema), number(schema.version.major));
-    let released = timeline.releases().iter().map(|release| {
-        let (ty, version) = (frozen(&release.schema), number(release.schema.version.major));
-        quote! {
-            impl ::savewright::Released for #ty {
-                type Current = #root;
-                const RELEASE: u32 = #version;
-            }
-        }
-    });
+    let (root, newest, version) = (
+        current.named(&schema.root),
+        frozen::namespace(schema).named(&schema.root),
+        number(schema.version.major),
+    );
+    let released = frozen::released_impls(timeline, &root);
     let Route { steps, load, .. } = route;
     let has_refs = schema.has_refs();
     let splits = split::constants(&current, schema);
@@ -123,7 +95,7 @@ fn root_impls(versions: &VersionTypes<'_>, today: &Today<'_>, route: &Route) -> 
             }
 
             #splits
-            #(#released)*
+            #released
             #functions
         }
     }

@@ -79,25 +79,15 @@ fn parts(namespace: &Namespace<'_>, name: &str) -> Parts {
             }
         }
         TypeDef::Newtype(newtype) => {
-            let (attributes, form) =
-                (&newtype.attributes, constant::form(&newtype.ty, &newtype.attributes));
-            let codec_field = CodecField {
-                id: 1,
-                member: quote!(0),
-                form,
-                default: None,
-                attributes,
-                bulk: Bulk::Other,
-                derived: None,
+            let field = Field {
+                attributes: newtype.attributes.clone(),
+                ..Field::new(1, "1", newtype.ty.clone())
             };
+            let codec_field = &codec_fields(namespace, name, None, std::slice::from_ref(&field))[0];
             let default = namespace.default(&newtype.ty, &None);
             Parts {
                 default: quote!(Self(#default)),
-                methods: codec::newtype_methods(
-                    &codec_field,
-                    &namespace.ty(&newtype.ty),
-                    &quote!(),
-                ),
+                methods: codec::newtype_methods(codec_field, &namespace.ty(&newtype.ty), &quote!()),
                 more: quote!(),
             }
         }
@@ -108,7 +98,7 @@ fn enum_parts(namespace: &Namespace<'_>, name: &str, def: &Enum) -> Parts {
     let cases = def.variants.iter().map(|variant| Case {
         id: variant.id,
         name: names::ident(&variant.name),
-        codec_fields: codec_fields(namespace, name, Some(variant.id), &variant.fields),
+        fields: codec_fields(namespace, name, Some(variant.id), &variant.fields),
         skipped: quote!(),
     });
     let (cases, other): (Vec<_>, _) = (cases.collect(), def.other.as_deref().map(names::ident));

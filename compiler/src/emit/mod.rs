@@ -16,6 +16,7 @@ mod codec;
 mod constant;
 mod definition;
 pub(crate) mod derive;
+mod frozen;
 mod history;
 mod impls;
 mod names;

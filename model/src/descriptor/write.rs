@@ -27,8 +27,10 @@ impl Output {
         self.0.push(rest as u8);
     }
 
-    fn code(&mut self, code: u8) {
+    /// Writes the number that says what follows.
+    fn code(&mut self, code: u8) -> &mut Self {
         self.number(code);
+        self
     }
 
     pub(crate) fn signed(&mut self, number: impl Into<i128>) {
@@ -67,13 +69,9 @@ impl Output {
     pub(crate) fn declaration(&mut self, (name, def): (&str, &TypeDef)) {
         self.text(name);
         match def {
-            TypeDef::Struct(fields) => {
-                self.code(0);
-                self.list(fields.iter(), Self::field);
-            }
+            TypeDef::Struct(fields) => self.code(0).list(fields.iter(), Self::field),
             TypeDef::Enum(def) => {
-                self.code(1);
-                self.number(def.as_int);
+                self.code(1).number(def.as_int);
                 self.text(def.other.as_deref().unwrap_or_default());
                 self.list(def.variants.iter(), |out, variant| {
                     out.signed(variant.id);
@@ -82,15 +80,13 @@ impl Output {
                 });
             }
             TypeDef::Flags(flags) => {
-                self.code(2);
-                self.list(flags.iter(), |out, flag| {
+                self.code(2).list(flags.iter(), |out, flag| {
                     out.number(flag.id);
                     out.text(&flag.name);
                 });
             }
             TypeDef::Newtype(newtype) => {
-                self.code(3);
-                self.ty(&newtype.ty);
+                self.code(3).ty(&newtype.ty);
                 self.properties(&newtype.attributes, None);
             }
         }
@@ -136,28 +132,23 @@ impl Output {
         let Attributes { range, max_len, quantize, wire, key, summary, split, merge, ref oneof } =
             *attributes;
         if let Some(default) = default {
-            self.code(1);
-            self.literal(default);
+            self.code(1).literal(default);
         }
         match range {
             Some(Range::Int { min, max }) => {
-                self.code(2);
-                self.signed(min);
+                self.code(2).signed(min);
                 self.signed(max);
             }
             Some(Range::Float { min, max, inclusive }) => {
-                self.code(3);
-                self.float_ends(min, max, inclusive);
+                self.code(3).float_ends(min, max, inclusive)
             }
             None => {}
         }
         if let Some(max_len) = max_len {
-            self.code(4);
-            self.number(max_len);
+            self.code(4).number(max_len);
         }
         if let Some(quantize) = quantize {
-            self.code(5);
-            self.float_ends(quantize.min, quantize.max, quantize.inclusive);
+            self.code(5).float_ends(quantize.min, quantize.max, quantize.inclusive);
             self.number(quantize.bits);
         }
         let marks = [wire == Wire::Int, wire == Wire::Fixed, key, summary, split];
@@ -165,55 +156,28 @@ impl Output {
             self.code(code);
         }
         if let Some(merge) = merge {
-            self.code(11);
-            self.code(merge as u8);
+            self.code(11).number(merge as u8);
         }
         if let Some(group) = oneof {
-            self.code(12);
-            self.text(group);
+            self.code(12).text(group);
         }
         self.code(0);
     }
 
     pub(crate) fn literal(&mut self, literal: &Literal) {
         match literal {
-            Literal::Bool(value) => {
-                self.code(0);
-                self.number(*value);
-            }
-            Literal::Int(value) => {
-                self.code(1);
-                self.signed(*value);
-            }
-            Literal::Float(value) => {
-                self.code(2);
-                self.float(*value);
-            }
-            Literal::String(text) => {
-                self.code(3);
-                self.text(text);
-            }
-            Literal::Bytes(bytes) => {
-                self.code(4);
-                self.bytes(bytes);
-            }
+            Literal::Bool(value) => self.code(0).number(*value),
+            Literal::Int(value) => self.code(1).signed(*value),
+            Literal::Float(value) => self.code(2).float(*value),
+            Literal::String(text) => self.code(3).text(text),
+            Literal::Bytes(bytes) => self.code(4).bytes(bytes),
             Literal::Time { seconds, nanos } => {
-                self.code(5);
-                self.signed(*seconds);
+                self.code(5).signed(*seconds);
                 self.number(*nanos);
             }
-            Literal::Variant(id) => {
-                self.code(6);
-                self.signed(*id);
-            }
-            Literal::Flags(bits) => {
-                self.code(7);
-                self.number(*bits);
-            }
-            Literal::Array(items) => {
-                self.code(8);
-                self.list(items.iter(), Self::literal);
-            }
+            Literal::Variant(id) => self.code(6).signed(*id),
+            Literal::Flags(bits) => self.code(7).number(*bits),
+            Literal::Array(items) => self.code(8).list(items.iter(), Self::literal),
         }
     }
 }

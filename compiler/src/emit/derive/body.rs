@@ -153,7 +153,7 @@ fn enumeration(item: &Item, variants: &[Variant], outer: &mut Outer<'_>) -> Part
         let (id, name, ident) = (*id, variant.written.name.value.as_str(), &variant.ident);
         let (codec_fields, skipped) = (record.codec_fields(), record.skipped.clone());
         let (is_unit, fields) = (codec_fields.is_empty(), record.describe());
-        cases.push(Case { id, name: ident.clone(), codec_fields, skipped });
+        cases.push(Case { id, name: ident.clone(), fields: codec_fields, skipped });
         thawings.push(Thawing { id, name, ident: ident.clone(), is_unit, fields: record.thaw() });
         described
             .push(quote!(sw::derive::Variant { id: #id, name: #name.into(), fields: #fields }));

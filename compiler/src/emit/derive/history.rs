@@ -8,10 +8,9 @@ use savewright_model::{Field, Schema, TypeDef, mix_digests};
 
 use crate::checked::Root;
 use crate::emit::constant::{self, number};
-use crate::emit::namespace::Namespace;
 use crate::emit::route::Route;
 use crate::emit::versions::VersionTypes;
-use crate::emit::{allow_lints, codec, definition, impls, names, pretty};
+use crate::emit::{allow_lints, codec, frozen, names, pretty};
 use crate::front::rust::digest;
 use crate::front::rust::scan::Scanned;
 
@@ -20,7 +19,10 @@ pub(crate) fn root_file(root: &Root, scanned: &Scanned) -> String {
     let (versions, schema) = (VersionTypes::of(root), &root.timeline.current().schema);
     let visibility = two_modules_down(&scanned.roots[&schema.root].visibility);
     let releases = root.timeline.releases();
-    let types = releases.iter().map(|each| version_module(&versions, &each.schema, &visibility));
+    let types = releases.iter().map(|each| {
+        let own = Vec::from_iter(versions.brought_by(each.schema.version).iter().copied());
+        frozen::module(&versions, &each.schema, &own, quote!(), Some(&visibility))
+    });
     let route = Route::of(&versions);
     let (items, embedded) =
         (root_module(root, scanned, &visibility, &route), constant::history(&root.timeline));
@@ -53,45 +55,6 @@ fn two_modules_down(visibility: &str) -> TokenStream {
     }
 }
 
-fn version_module(
-    versions: &VersionTypes<'_>,
-    schema: &Schema,
-    visibility: &TokenStream,
-) -> TokenStream {
-    let (version, namespace) = (schema.version, Namespace::frozen(&schema.types));
-    let own: Vec<_> = versions.brought_by(version).iter().copied().collect();
-    let definitions = own.iter().map(|name| {
-        let code = definition::of(&namespace, name, &versions.traits(&schema.types, name, version));
-        match syn::parse2::<syn::ItemStruct>(code.clone()) {
-            Ok(root) if *name == schema.root => {
-                let root = syn::ItemStruct { vis: syn::parse_quote!(#visibility), ..root };
-                quote!(#root)
-            }
-            _ => code,
-        }
-    });
-    let impls = impls::module(&namespace, &own, &quote!(super::super::HISTORY), version);
-    let earlier = versions.root.timeline.before(version).into_iter();
-    let earlier = earlier.map(|release| names::version(release.schema.version));
-    let (name, allow, docs) =
-        (names::version(version), allow_lints(), format!(" Version {version}."));
-    quote! {
-        #[doc = #docs]
-        #allow
-        #[allow(private_interfaces)]
-        pub mod #name {
-            #(pub use super::#earlier::*;)*
-            #(#definitions)*
-            #impls
-        }
-    }
-}
-
-fn frozen(schema: &Schema) -> Namespace<'_> {
-    let module = names::version(schema.version);
-    Namespace::frozen(&schema.types).at(quote!(super::#module))
-}
-
 fn root_module(
     root: &Root,
     scanned: &Scanned,
@@ -99,17 +62,8 @@ fn root_module(
     route: &Route,
 ) -> TokenStream {
     let schema = &root.timeline.current().schema;
-    let released = root.timeline.releases().iter().map(|release| {
-        let (ty, version) =
-            (frozen(&release.schema).named(&release.schema.root), release.schema.version.major);
-        quote! {
-            impl ::savewright::Released for #ty {
-                type Current = super::__Current;
-                const RELEASE: u32 = #version;
-            }
-        }
-    });
-    let namespace = frozen(schema);
+    let released = frozen::released_impls(&root.timeline, &quote!(super::__Current));
+    let namespace = frozen::namespace(schema);
     let lenders = schema.types.iter().map(|(name, def)| frozen_impl(&namespace.named(name), def));
     let shapes: BTreeSet<_> = schema
         .types
@@ -142,7 +96,7 @@ fn root_module(
             #[inline]
             pub fn load(run: &mut sw::Run<'_>) { #load }
 
-            #(#released)*
+            #released
             #(#lenders)*
         }
     }

@@ -20,7 +20,7 @@ use savewright_model::{Release, Schema, Step, StepId};
 use super::constant::{self, number};
 use super::namespace::Namespace;
 use super::versions::VersionTypes;
-use super::{allow_lints, codec, names};
+use super::{allow_lints, codec, frozen, names};
 
 /// Prints the module of the step between two versions, or of several steps that have no rules. The
 /// team's file sees this module as `super`.
@@ -79,10 +79,9 @@ pub fn to_today<'a>(
     today: &Namespace<'a>,
     different: &BTreeSet<&str>,
 ) -> (TokenStream, TokenStream) {
-    let (module, no_rules) = (names::version(schema.version), Step::default());
+    let no_rules = Step::default();
     let program = Program::lower(schema, schema, &no_rules, different);
-    let frozen = Namespace::frozen(&schema.types).at(quote!(super::#module));
-    let printer = StepPrinter::new(&program, frozen, today.clone());
+    let printer = StepPrinter::new(&program, frozen::namespace(schema), today.clone());
     (printer.carry(&schema.root, quote!(old)), printer.functions())
 }
 
