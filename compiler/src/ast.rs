@@ -4,6 +4,7 @@
 //! have any name. So each front end gets the same errors from the checks.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use savewright_model::{StepId, Version};
 
@@ -19,6 +20,13 @@ pub struct Spanned<T> {
 impl<T: fmt::Display> fmt::Display for Spanned<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.value.fmt(f)
+    }
+}
+
+/// Leaves the place out, so that the same text has the same hash wherever it stands.
+impl<T: Hash> Hash for Spanned<T> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.value.hash(hasher);
     }
 }
 
@@ -71,98 +79,84 @@ pub struct Declaration {
 #[derive(Clone, Debug)]
 pub enum Body {
     /// A `struct` or a `save`.
-    Struct(Vec<Field>),
-    Enum(Vec<Variant>),
+    Struct(Vec<MemberDecl>),
+    Enum(Vec<MemberDecl>),
     /// A `flags`. A valid flag has neither fields nor attributes.
-    Flags(Vec<Variant>),
+    Flags(Vec<MemberDecl>),
     Newtype(TypeExpr),
-}
-
-/// A field, a variant or a flag, with the parts that all three have.
-#[derive(Clone, Copy)]
-pub(crate) struct MemberRef<'a> {
-    pub id: Option<&'a Number>,
-    pub name: &'a Name,
-    pub attributes: &'a [Attribute],
-    /// The fields of a variant.
-    pub fields: &'a [Field],
-    pub span: Span,
-}
-
-impl<'a> From<&'a Field> for MemberRef<'a> {
-    fn from(Field { id, name, attributes, span, .. }: &'a Field) -> Self {
-        Self { id: id.as_ref(), name, attributes, fields: &[], span: *span }
-    }
-}
-
-impl<'a> From<&'a Variant> for MemberRef<'a> {
-    fn from(Variant { id, name, attributes, fields, span, .. }: &'a Variant) -> Self {
-        Self { id: id.as_ref(), name, attributes, fields, span: *span }
-    }
-}
-
-impl MemberRef<'_> {
-    pub fn children(self) -> Vec<Self> {
-        self.fields.iter().map(Self::from).collect()
-    }
-
-    /// Gives the span of its ID, or its own if it has none.
-    pub fn id_span(&self) -> Span {
-        self.id.map_or(self.span, |id| id.span)
-    }
-
-    /// Says whether it has no ID and needs one, as all but the `@other` variant do.
-    pub fn lacks_id(&self) -> bool {
-        self.id.is_none() && self.attributes.iter().all(|each| each.name.value != "other")
-    }
 }
 
 impl Body {
     /// Lists the fields, the variants or the flags.
-    pub(crate) fn members(&self) -> Vec<MemberRef<'_>> {
+    pub(crate) fn members(&self) -> &[MemberDecl] {
         match self {
-            Self::Struct(fields) => fields.iter().map(MemberRef::from).collect(),
-            Self::Enum(all) | Self::Flags(all) => all.iter().map(MemberRef::from).collect(),
-            Self::Newtype(_) => Vec::new(),
+            Self::Struct(all) | Self::Enum(all) | Self::Flags(all) => all,
+            Self::Newtype(_) => &[],
         }
     }
 
     /// Lists the members, each variant followed by its fields.
-    pub(crate) fn all_members(&self) -> Vec<MemberRef<'_>> {
-        self.members().into_iter().flat_map(|own| [vec![own], own.children()].concat()).collect()
+    pub(crate) fn all_members(&self) -> impl Iterator<Item = &MemberDecl> {
+        self.members().iter().flat_map(|own| std::iter::once(own).chain(&own.fields))
     }
 
-    /// Lists the type of each field, or the type that a newtype wraps.
+    /// Lists the type of each member, or the type that a newtype wraps.
     pub(crate) fn held_types(&self) -> Vec<&TypeExpr> {
         match self {
-            Self::Struct(fields) => fields.iter().map(|field| &field.ty).collect(),
-            Self::Enum(all) | Self::Flags(all) => {
-                all.iter().flat_map(|variant| &variant.fields).map(|field| &field.ty).collect()
-            }
             Self::Newtype(ty) => vec![ty],
+            _ => self.all_members().map(|member| &member.ty).collect(),
         }
     }
 }
 
-/// A field of a struct or of a variant. In a tuple, its name is its position.
+/// A field, a variant or a flag.
 #[derive(Clone, Debug)]
-pub struct Field {
+pub struct MemberDecl {
     /// The lines of its `///` comment.
     pub docs: Vec<String>,
+    /// The `@other` variant has no ID.
     pub id: Option<Number>,
     /// Whether the ID is the field's position, in a tuple where no field has an ID written.
     pub is_positional: bool,
+    /// In a tuple, a field's name is its position.
     pub name: Name,
+    /// The type of a field. Any other member has the empty tuple, at the place of its name.
     pub ty: TypeExpr,
-    /// What follows `=`.
+    /// What follows a field's `=`.
     pub default: Option<Value>,
+    /// The fields of a variant.
+    pub fields: Vec<MemberDecl>,
     pub attributes: Vec<Attribute>,
     /// From its first token to its last, without a separator.
     pub span: Span,
 }
 
+impl MemberDecl {
+    /// Makes a member that holds nothing.
+    pub(crate) fn new(id: Option<Number>, name: Name, span: Span) -> Self {
+        let ty = Spanned { value: TypeKind::Tuple(Vec::new()), span: name.span };
+        let (docs, is_positional, default, fields, attributes) = Default::default();
+        Self { docs, id, is_positional, name, ty, default, fields, attributes, span }
+    }
+
+    /// Gives the span of its ID, or its own if it has none.
+    pub(crate) fn id_span(&self) -> Span {
+        self.id.as_ref().map_or(self.span, |id| id.span)
+    }
+
+    /// Says whether it has the attribute of this name.
+    pub(crate) fn has(&self, attribute: &str) -> bool {
+        self.attributes.iter().any(|each| each.name.value == attribute)
+    }
+
+    /// Says whether it has no ID and needs one, as all but the `@other` variant do.
+    pub(crate) fn lacks_id(&self) -> bool {
+        self.id.is_none() && !self.has("other")
+    }
+}
+
 /// Gives a tuple's fields their positions as IDs, unless one of them has an ID written.
-pub(crate) fn number_by_position(fields: Vec<&mut Field>) {
+pub(crate) fn number_by_position(fields: Vec<&mut MemberDecl>) {
     if fields.iter().any(|field| field.id.is_some()) {
         return;
     }
@@ -170,20 +164,6 @@ pub(crate) fn number_by_position(fields: Vec<&mut Field>) {
         field.id = Some(Spanned { value, span: field.name.span });
         field.is_positional = true;
     }
-}
-
-/// A variant or a flag.
-#[derive(Clone, Debug)]
-pub struct Variant {
-    /// The lines of its `///` comment.
-    pub docs: Vec<String>,
-    /// The `@other` variant has no ID.
-    pub id: Option<Number>,
-    pub name: Name,
-    pub fields: Vec<Field>,
-    pub attributes: Vec<Attribute>,
-    /// From its first token to its last, without a separator.
-    pub span: Span,
 }
 
 pub type TypeExpr = Spanned<TypeKind>;
@@ -201,6 +181,17 @@ pub enum TypeKind {
     Array(Box<TypeExpr>, Number),
     /// `(A, B)`
     Tuple(Vec<TypeExpr>),
+}
+
+impl TypeExpr {
+    /// Lists the expressions directly inside this one.
+    pub(crate) fn children(&self) -> &[Self] {
+        match &self.value {
+            TypeKind::Named(_) => &[],
+            TypeKind::Option(item) | TypeKind::Array(item, _) => std::slice::from_ref(item),
+            TypeKind::Generic(_, items) | TypeKind::Tuple(items) => items,
+        }
+    }
 }
 
 /// `@name` or `@name(arguments)`.
@@ -225,7 +216,7 @@ impl fmt::Display for Attribute {
 pub type Value = Spanned<ValueKind>;
 
 /// The shapes of a value. What it means depends on the type that it is for.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub enum ValueKind {
     /// A number as written, with its sign and without `_`: `-3`, `0xff`, `1.5e3`, `-inf`.
     Number(String),

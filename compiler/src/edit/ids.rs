@@ -1,7 +1,7 @@
 //! Gives each member of a derived type that has no ID one that was never used, or `skip` where serde
 //! skips it.
 
-use crate::ast::{Declaration, MemberRef};
+use crate::ast::{Declaration, MemberDecl};
 use crate::diagnostic::Suggestion;
 use crate::driver::{self, Options, Outcome};
 use crate::evolution::free_ids::UsedIds;
@@ -17,7 +17,7 @@ pub(super) fn missing(
 ) -> Vec<Suggestion> {
     let derived =
         items.declarations.iter().filter(|each| scanned.shapes.contains_key(&each.name.value));
-    let lacks_ids = |each: &&Declaration| each.body.all_members().iter().any(MemberRef::lacks_id);
+    let lacks_ids = |each: &&Declaration| each.body.all_members().any(MemberDecl::lacks_id);
     let lacking: Vec<_> = derived.chain(&scanned.unreached).filter(lacks_ids).collect();
     // A history that cannot be read may have retired any ID.
     let Some(own) = lacking.first().and_then(|_| histories(project)) else { return Vec::new() };
@@ -40,7 +40,7 @@ pub(super) fn missing(
             };
             used.add(&name.value, items, &Vec::from_iter(histories));
         }
-        let is_skipped = |member: &MemberRef<'_>| scanned.skipped_by_serde.contains(&member.span);
+        let is_skipped = |member: &MemberDecl| scanned.skipped_by_serde.contains(&member.span);
         let ids = used.assign(declaration, scanned, &|each| each.lacks_id() && !is_skipped(each));
         let ids: Vec<_> =
             ids.iter().filter_map(|(member, id)| Some((member.span, (*id)?))).collect();
@@ -48,8 +48,7 @@ pub(super) fn missing(
             summary.push(format!("Gave `{name}` {count} ID{}", if count == 1 { "" } else { "s" }));
         }
         suggestions.extend(ids.into_iter().map(|(member, id)| Suggestion::AddId { member, id }));
-        for field in declaration.body.all_members().iter().filter(|m| m.lacks_id() && is_skipped(m))
-        {
+        for field in declaration.body.all_members().filter(|m| m.lacks_id() && is_skipped(m)) {
             summary.push(format!("Skipped `{name}.{}`, as serde does", field.name));
             suggestions
                 .push(Suggestion::AddAttribute { member: field.span, attribute: "skip".into() });

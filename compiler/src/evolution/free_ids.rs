@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use savewright_model::Member;
 
 use super::Today;
-use crate::ast::{Body, Declaration, Items, MemberRef, Rule};
+use crate::ast::{Body, Declaration, Items, MemberDecl, Rule};
 use crate::diagnostic::{Diagnostic, Help, Span, Suggestion};
 use crate::diff::members::{self, all_members};
 use crate::front::rust::scan::Scanned;
@@ -21,8 +21,8 @@ pub(super) fn complete_helps(today: Today<'_>, histories: &[&History], all: &mut
         }
     }
     for declaration in &today.items.declarations {
-        let asks = |member: &MemberRef<'_>| asking.contains_key(&member.id_span());
-        if asking.is_empty() || !declaration.body.all_members().iter().any(asks) {
+        let asks = |member: &MemberDecl| asking.contains_key(&member.id_span());
+        if asking.is_empty() || !declaration.body.all_members().any(asks) {
             continue;
         }
         let mut used = UsedIds::default();
@@ -44,7 +44,7 @@ fn completed(
     let (member, id) = assigned;
     let Some(id) = id else { return "this type has used up its IDs: declare another one".into() };
     let example = format!("{lead}, such as {id}");
-    match (member.id.map(|id| id.span), shown) {
+    match (member.id.as_ref().map(|id| id.span), shown) {
         (None, _) => Help::fix(example, Suggestion::AddId { member: member.span, id }),
         // A position or a bit implies the ID, so there is no number to replace.
         (Some(number), _) if number == member.name.span => example.into(),
@@ -65,7 +65,7 @@ pub(crate) struct UsedIds {
 }
 
 /// A member and the ID that it gets, which is `None` if its type has none left.
-type Assigned<'a> = (MemberRef<'a>, Option<i128>);
+type Assigned<'a> = (&'a MemberDecl, Option<i128>);
 
 impl UsedIds {
     /// Adds what the histories of one project know of the type.
@@ -95,9 +95,9 @@ impl UsedIds {
         &self,
         declaration: &'a Declaration,
         scanned: &Scanned,
-        needs_id: &dyn Fn(&MemberRef<'_>) -> bool,
+        needs_id: &dyn Fn(&MemberDecl) -> bool,
     ) -> Vec<Assigned<'a>> {
-        let (kind, mut members) = (MemberKind::of(declaration), declaration.body.members());
+        let mut members = Vec::from_iter(declaration.body.members());
         // The lowest ID is what a save that lacks the field gets, so it goes to Rust's own default.
         members.sort_by_key(|member| !scanned.defaults.variants.contains(&member.span));
         let sibling = match declaration.body {
@@ -105,12 +105,13 @@ impl UsedIds {
             Body::Flags(_) => Member::Flag(0),
             _ => Member::Field(0),
         };
-        let mut all = self.among(&members, kind, sibling, needs_id);
+        let mut all = self.among(&members, MemberKind::of(declaration), sibling, needs_id);
         for variant in members.iter().filter(|member| !member.fields.is_empty()) {
             let assigned = all.iter().find(|(member, _)| member.span == variant.span);
-            let id = assigned.map_or(variant.id.map(|id| id.value), |(_, id)| *id);
+            let id = assigned.map_or(variant.id.as_ref().map(|id| id.value), |(_, id)| *id);
             let sibling = Member::VariantField(id.unwrap_or_default() as i32, 0);
-            all.extend(self.among(&variant.children(), MemberKind::Field, sibling, needs_id));
+            let fields = Vec::from_iter(&variant.fields);
+            all.extend(self.among(&fields, MemberKind::Field, sibling, needs_id));
         }
         all
     }
@@ -119,19 +120,19 @@ impl UsedIds {
     /// name gets its ID back. Any other gets the ID after the highest, or else the lowest free one.
     fn among<'a>(
         &self,
-        all: &[MemberRef<'a>],
+        all: &[&'a MemberDecl],
         kind: MemberKind,
         sibling: Member,
-        needs_id: &dyn Fn(&MemberRef<'_>) -> bool,
+        needs_id: &dyn Fn(&MemberDecl) -> bool,
     ) -> Vec<Assigned<'a>> {
         let id_of = |member: &Member| {
             members::id(*member).filter(|_| members::are_siblings(*member, sibling)).map(i128::from)
         };
-        let written = all.iter().filter_map(|member| Some(member.id?.value));
+        let written = all.iter().filter_map(|member| Some(member.id.as_ref()?.value));
         let mut written: BTreeSet<_> = written.filter(|id| kind.allows(*id)).collect();
         let mut taken: BTreeSet<_> = self.taken.iter().filter_map(id_of).collect();
         taken.extend(&written);
-        let choose = |member: MemberRef<'a>| {
+        let choose = |member: &'a MemberDecl| {
             let released = self.released.iter().filter(|(_, name)| *name == member.name.value);
             let own = released.filter_map(|(old, _)| id_of(old)).find(|id| written.insert(*id));
             let next = taken.last().map_or(0, |last| (last + 1).max(0));

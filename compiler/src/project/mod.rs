@@ -79,8 +79,7 @@ impl Project {
         let mut project = Self { dir: dir.clone(), ..Self::default() };
         for path in files_under(&dir, SCHEMAS)? {
             if is_source(&path) {
-                let bytes = read_source(&dir.join(&path))?;
-                project.add(path, bytes);
+                project.add(&path, read_source(&dir.join(&path))?);
             } else {
                 project.goldens.extend(golden_of(&path));
             }
@@ -89,42 +88,34 @@ impl Project {
         if project.schemas.is_empty() && project.histories.is_empty() && !project.rust.has_derives {
             return Err(Error::NoSchemas(dir));
         }
-        for path in files_under(&dir, MIGRATIONS)? {
-            if has_extension(&path, "rs") {
-                let bytes = read_source(&dir.join(&path))?;
-                project.add_step_file(path, bytes);
-            }
+        for path in files_under(&dir, MIGRATIONS)?.iter().filter(|path| has_extension(path, "rs")) {
+            project.add(path, read_source(&dir.join(path))?);
         }
         Ok(project)
     }
 
-    /// Adds a schema or a history, told apart by the path's extension.
+    /// Adds a schema, a history or a step file, told apart by the path's extension.
     pub fn add(&mut self, path: impl Into<PathBuf>, bytes: impl AsRef<[u8]>) -> FileId {
         let path = path.into();
-        let is_history = has_extension(&path, HISTORY_EXTENSION);
-        let file = self.sources.add(Source::new(path, bytes));
-        if is_history { &mut self.histories } else { &mut self.schemas }.push(file);
+        let file = self.sources.add(Source::new(&path, bytes));
+        if has_extension(&path, "rs") {
+            self.step_files.insert(path, file);
+        } else if has_extension(&path, HISTORY_EXTENSION) {
+            self.histories.push(file);
+        } else {
+            self.schemas.push(file);
+        }
         file
     }
 
     /// Gives a file new contents, in memory. Adds it if it is new.
     pub fn put(&mut self, path: &Path, bytes: &[u8]) {
-        let files = self.schemas.iter().chain(&self.histories).chain(self.step_files.values());
-        match files
-            .chain(self.rust.files.values())
-            .copied()
-            .find(|file| self.sources[*file].path() == path)
-        {
+        let rust = self.step_files.values().chain(self.rust.files.values());
+        let mut files = self.schemas.iter().chain(&self.histories).chain(rust).copied();
+        match files.find(|file| self.sources[*file].path() == path) {
             Some(file) => self.sources.replace(file, bytes),
-            None if has_extension(path, "rs") => self.add_step_file(path, bytes),
             None => _ = self.add(path, bytes),
         }
-    }
-
-    /// Adds a Rust file under `src/migrations/`.
-    fn add_step_file(&mut self, path: impl Into<PathBuf>, bytes: impl AsRef<[u8]>) {
-        let path = path.into();
-        self.step_files.insert(path.clone(), self.sources.add(Source::new(path, bytes)));
     }
 }
 

@@ -39,16 +39,16 @@ impl Rust {
             files.get(path).map(|file| (*file, sources[*file].text().to_owned()))
         };
         let Some(manifest) = Manifest::read(&dir, read) else { return Ok(Self::default()) };
-        let targets = targets(&manifest)?;
+        let targets = targets(&dir, &manifest)?;
         let crates = targets.iter().map(|target| target.name.clone()).collect();
-        if !manifest.wants_derive() && !mentions_derive(&dir, &targets)? {
+        if !manifest.wants_derive && !mentions_derive(&dir, &targets)? {
             return Ok(Self { crates, ..Self::default() });
         }
         let Scanned { items, unreached, diagnostics, .. } =
             scan(&dir, &targets, &Items::default(), read);
         let has_derives =
             !items.declarations.is_empty() || !unreached.is_empty() || !diagnostics.is_empty();
-        let has_build_script = manifest.build_script().is_some_and(|path| path.is_file());
+        let has_build_script = manifest.build_script.is_some_and(|path| path.is_file());
         failure.map_or(Ok(Self { crates, targets, files, has_derives, has_build_script }), Err)
     }
 }
@@ -77,16 +77,16 @@ impl Project {
     }
 }
 
-fn targets(manifest: &Manifest) -> Result<Vec<Target>, Error> {
-    let found = files_under(&manifest.dir, "src/bin")?.into_iter().filter_map(|path| {
+fn targets(dir: &Path, manifest: &Manifest) -> Result<Vec<Target>, Error> {
+    let found = files_under(dir, "src/bin")?.into_iter().filter_map(|path| {
         let name = match path.components().count() {
             3 if has_extension(&path, "rs") => path.file_stem()?,
             4 if path.ends_with("main.rs") => path.parent()?.file_name()?,
             _ => return None,
         };
-        Some(Target::new(name.to_str()?, &manifest.dir.join(&path)))
+        Some(Target::new(name.to_str()?, &dir.join(&path)))
     });
-    let all = [manifest.library()].into_iter().chain(manifest.binaries()).chain(found);
+    let all = [&manifest.library].into_iter().chain(&manifest.binaries).cloned().chain(found);
     Ok(all.filter(|target| target.path.is_file()).collect())
 }
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::Checker;
-use crate::ast::{Attribute, Declaration, Field, Variant};
+use super::DeclarationChecker;
+use crate::ast::{Attribute, MemberDecl};
 use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 
 /// What an attribute is written on.
@@ -69,36 +69,6 @@ pub(super) fn only_word(attribute: &Attribute) -> Option<&str> {
     if let [only] = &attribute.arguments[..] { only.word() } else { None }
 }
 
-/// Refuses unknown, misplaced and repeated attributes. One that did nothing would promise what the
-/// save does not keep.
-pub(super) fn check_placement(
-    checker: &mut Checker<'_>,
-    owner: &Declaration,
-    attributes: &[Attribute],
-    site: Placement,
-) {
-    let mut seen = BTreeMap::new();
-    for attribute in attributes {
-        let (name, span) = (attribute.name.value.as_str(), attribute.span);
-        let known = KNOWN.iter().find(|(known, ..)| *known == name);
-        let fault = match (known, seen.insert(name, span)) {
-            (None, _) => unknown(attribute),
-            (Some((.., (places, words))), _) if !places.contains(&site) => {
-                invalid(span, format!("`{attribute}` cannot stand here"))
-                    .help(format!("it belongs on {words}"))
-            }
-            (Some(_), Some(first)) if name != "derive" => {
-                invalid(span, format!("`{attribute}` is given twice"))
-                    .related(first, "first here")
-                    .help(Help::fix("remove one of the two", Suggestion::Remove(span)))
-            }
-            (Some((_, [""], _)), _) if !attribute.arguments.is_empty() => malformed(attribute),
-            _ => continue,
-        };
-        checker.report(owner, fault);
-    }
-}
-
 fn unknown(attribute: &Attribute) -> Diagnostic {
     let names = KNOWN.map(|(name, ..)| name);
     invalid(attribute.name.span, format!("there is no attribute `{attribute}`"))
@@ -106,59 +76,75 @@ fn unknown(attribute: &Attribute) -> Diagnostic {
         .or_help(format!("the attributes are `@{}`", names.join("`, `@")))
 }
 
-/// Refuses a second `@key` or `@summary`: a ref holds one key, and a list of slots reads one
-/// section.
-pub(super) fn marks_one_field(checker: &mut Checker<'_>, owner: &Declaration, fields: &[Field]) {
-    let names: &[_] = if owner.version.is_some() { &["key", "summary"] } else { &["key"] };
-    for name in names {
-        let mut marks = fields.iter().filter_map(|field| find(&field.attributes, name));
-        let Some(first) = marks.next() else { continue };
-        for later in marks {
-            let fault =
-                invalid(later.span, format!("`{}` has more than one `{later}`", owner.name))
-                    .related(first.span, "the first")
-                    .help("gather the parts in one struct, and mark the field that holds it");
-            checker.report(owner, fault);
+impl DeclarationChecker<'_, '_> {
+    /// Refuses unknown, misplaced and repeated attributes. One that did nothing would promise what
+    /// the save does not keep.
+    pub(super) fn check_placement(&mut self, attributes: &[Attribute], site: Placement) {
+        let mut seen = BTreeMap::new();
+        for attribute in attributes {
+            let (name, span) = (attribute.name.value.as_str(), attribute.span);
+            let known = KNOWN.iter().find(|(known, ..)| *known == name);
+            self.report(match (known, seen.insert(name, span)) {
+                (None, _) => unknown(attribute),
+                (Some((.., (places, words))), _) if !places.contains(&site) => {
+                    invalid(span, format!("`{attribute}` cannot stand here"))
+                        .help(format!("it belongs on {words}"))
+                }
+                (Some(_), Some(first)) if name != "derive" => {
+                    invalid(span, format!("`{attribute}` is given twice"))
+                        .related(first, "first here")
+                        .help(Help::fix("remove one of the two", Suggestion::Remove(span)))
+                }
+                (Some((_, [""], _)), _) if !attribute.arguments.is_empty() => malformed(attribute),
+                _ => continue,
+            });
         }
     }
-}
 
-/// Checks an enum's `@wire(int)`. A protobuf enum is a bare number,
-/// with no room for fields.
-pub(super) fn check_int_enum(checker: &mut Checker<'_>, owner: &Declaration, all: &[Variant]) {
-    let Some(wire) = find(&owner.attributes, "wire") else { return };
-    if only_word(wire) != Some("int") {
-        checker.report(owner, invalid(wire.span, format!("an enum can only be `{wire}(int)`")));
-    } else if let Some(variant) = all.iter().find(|variant| !variant.fields.is_empty()) {
-        let fault = invalid(wire.span, format!("`{wire}(int)` needs an enum of unit variants"))
-            .related(variant.name.span, "this one has fields");
-        checker.report(owner, fault);
+    /// Refuses a second field with this attribute.
+    pub(super) fn marks_one_field(&mut self, name: &str, fields: &[MemberDecl]) {
+        let mut marks = fields.iter().filter_map(|field| find(&field.attributes, name));
+        let Some(first) = marks.next() else { return };
+        for later in marks {
+            let help = "gather the parts in one struct, and mark the field that holds it";
+            self.report(self.more_than_one(later, later.span, first.span).help(help));
+        }
     }
-}
 
-/// Returns where the one valid `@other` variant is written. It stands for all IDs that are not
-/// declared.
-pub(super) fn other_variant(
-    checker: &mut Checker<'_>,
-    owner: &Declaration,
-    variants: &[Variant],
-) -> Option<Span> {
-    let mut found = None;
-    for variant in variants {
-        let Some(other) = find(&variant.attributes, "other") else { continue };
-        let bare = format!("{} {other}", variant.name);
-        let fault = if variant.id.is_some() || !variant.fields.is_empty() {
-            invalid(variant.span, "the `@other` variant has no ID and no fields")
-                .note("it stands for every ID that is not declared")
-                .help(Help::fix(format!("write `{bare}`"), Suggestion::Replace(variant.span, bare)))
-        } else if let Some(first) = found {
-            invalid(variant.span, format!("`{}` has more than one `{other}`", owner.name))
-                .related(first, "the first")
-        } else {
-            found = Some(variant.span);
-            continue;
-        };
-        checker.report(owner, fault);
+    fn more_than_one(&self, attribute: &Attribute, at: Span, first: Span) -> Diagnostic {
+        invalid(at, format!("`{}` has more than one `{attribute}`", self.owner.name))
+            .related(first, "the first")
     }
-    found
+
+    /// Checks an enum's `@wire(int)`. A protobuf enum is a bare number, with no room for fields.
+    pub(super) fn check_int_enum(&mut self, variants: &[MemberDecl]) {
+        let Some(wire) = find(&self.owner.attributes, "wire") else { return };
+        if only_word(wire) != Some("int") {
+            self.report(invalid(wire.span, format!("an enum can only be `{wire}(int)`")));
+        } else if let Some(variant) = variants.iter().find(|variant| !variant.fields.is_empty()) {
+            let fault = invalid(wire.span, format!("`{wire}(int)` needs an enum of unit variants"));
+            self.report(fault.related(variant.name.span, "this one has fields"));
+        }
+    }
+
+    /// Returns where the one valid `@other` variant is written. It stands for all IDs that are not
+    /// declared.
+    pub(super) fn other_variant(&mut self, variants: &[MemberDecl]) -> Option<Span> {
+        let mut found = None;
+        for MemberDecl { id, name, fields, attributes, span, .. } in variants {
+            let Some(other) = find(attributes, "other") else { continue };
+            if id.is_some() || !fields.is_empty() {
+                let bare = format!("{name} {other}");
+                let fault = invalid(*span, "the `@other` variant has no ID and no fields")
+                    .note("it stands for every ID that is not declared")
+                    .help(Help::fix(format!("write `{bare}`"), Suggestion::Replace(*span, bare)));
+                self.report(fault);
+            } else if let Some(first) = found {
+                self.report(self.more_than_one(other, *span, first));
+            } else {
+                found = Some(*span);
+            }
+        }
+        found
+    }
 }

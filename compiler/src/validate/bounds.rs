@@ -13,11 +13,8 @@ pub(super) fn read(
     field: &FieldLike<'_>,
     faults: &mut Vec<Diagnostic>,
 ) -> Attributes {
-    fn one<T>(faults: &mut Vec<Diagnostic>, verdict: Option<Verdict<T>>) -> Option<T> {
-        verdict?.map_err(|fault| faults.push(*fault)).ok()
-    }
-    let (ty, named) = (&field.ty, |name| find(field.attributes, name));
-    let on_field = |name| named(name).filter(|_| field.is_field());
+    let (ty, named) = (&field.ty, |name| find(field.attributes(), name));
+    let on_field = |name| named(name).filter(|_| field.field.is_some());
     let on_section = |name| on_field(name).filter(|_| field.owner.version.is_some());
     Attributes {
         range: one(faults, named("range").map(|each| range(types, ty, each))),
@@ -30,6 +27,11 @@ pub(super) fn read(
         merge: one(faults, on_field("merge").map(|each| merge(types, ty, each))),
         oneof: one(faults, on_field("oneof").map(|each| oneof(field, each))),
     }
+}
+
+/// Returns the value of an attribute that is given and has no error.
+fn one<T>(faults: &mut Vec<Diagnostic>, verdict: Option<Verdict<T>>) -> Option<T> {
+    verdict?.map_err(|fault| faults.push(*fault)).ok()
 }
 
 fn needs(attribute: &Attribute, what: &str, ty: &Type) -> Diagnostic {
@@ -57,11 +59,11 @@ fn range(types: &Types, ty: &Type, attribute: &Attribute) -> Verdict<Range> {
             max: end.map_or(Ok(f64::INFINITY), |end| float_end(target, end))?,
             inclusive: *inclusive || end.is_none(),
         },
-        Type::String | Type::Bytes => {
+        _ => {
+            let has_len = matches!(target, Type::String | Type::Bytes);
             let help = format!("to bound its length, write `{}max_len(…)`", attribute.at);
-            return Err(needs(attribute, "numbers", target).help(help).into());
+            return Err(needs(attribute, "numbers", target).helps(has_len.then_some(help)).into());
         }
-        _ => return Err(needs(attribute, "numbers", target).into()),
     };
     let is_empty = match (range, target) {
         (Range::Int { min, max }, _) => min > max,
@@ -76,12 +78,9 @@ fn range(types: &Types, ty: &Type, attribute: &Attribute) -> Verdict<Range> {
 }
 
 fn int_end(int: Int, end: &Value, excluded: i128) -> Verdict<i128> {
-    let (name, lowest, highest) = (int.name(), int.lowest(), int.highest());
     let value = end.integer().map(|end| end.value.saturating_sub(excluded));
-    value.filter(|value| (lowest..=highest).contains(value)).ok_or_else(|| {
-        let note = format!("`{name}` holds the whole numbers from {lowest} to {highest}");
-        invalid(end.span, format!("this end of the range does not fit `{name}`")).note(note).into()
-    })
+    let message = format!("this end of the range does not fit `{}`", int.name());
+    literal::within(int, value).map_err(|note| invalid(end.span, message).note(note).into())
 }
 
 fn float_end(ty: &Type, end: &Value) -> Verdict<f64> {
@@ -124,10 +123,9 @@ fn quantize(types: &Types, ty: &Type, attribute: &Attribute) -> Verdict<Quantize
     };
     let leaf = ty.leaf();
     if !matches!(leaf, Type::F32 | Type::F64) {
-        let fault = needs(attribute, "floats", leaf);
         let wraps_float = matches!(types.range_target(ty), Type::F32 | Type::F64);
         let help = format!("write it on the newtype `{leaf}`");
-        return Err(if wraps_float { fault.help(help) } else { fault }.into());
+        return Err(needs(attribute, "floats", leaf).helps(wraps_float.then_some(help)).into());
     }
     let Some(bits @ 1..=32) = bits.integer().map(|bits| bits.value) else {
         return Err(invalid(bits.span, format!("`{attribute}` stores from 1 to 32 bits")).into());
@@ -149,14 +147,12 @@ fn wire(ty: &Type, attribute: &Attribute) -> Verdict<Wire> {
     };
     let mut has_integer = false;
     ty.walk(&mut |ty| has_integer |= matches!(ty, Type::Int(_)));
-    match ty.leaf() {
-        _ if has_integer => Ok(wire),
-        Type::Named(name) => {
-            let help = format!("it does not reach into `{name}`: write it where that is declared");
-            Err(needs(attribute, "integers", ty).help(help).into())
-        }
-        _ => Err(needs(attribute, "integers", ty).into()),
+    if has_integer {
+        return Ok(wire);
     }
+    let (leaf, fault) = (ty.leaf(), needs(attribute, "integers", ty));
+    let help = format!("it does not reach into `{leaf}`: write it where that is declared");
+    Err(fault.helps(matches!(leaf, Type::Named(_)).then_some(help)).into())
 }
 
 /// Refuses an optional key, since a `ref<T>?` must be able to tell "no target" from every key.
@@ -168,7 +164,7 @@ fn key(types: &Types, ty: &Type, attribute: &Attribute) -> Verdict<()> {
 }
 
 fn split(types: &Types, field: &FieldLike<'_>, attribute: &Attribute) -> Verdict<()> {
-    if find(field.attributes, "summary").is_some() {
+    if find(field.attributes(), "summary").is_some() {
         let message = format!("the `{}summary` is read whole, so it cannot be split", attribute.at);
         return Err(invalid(attribute.span, message).into());
     }
@@ -221,27 +217,21 @@ pub(crate) fn untyped(
     attributes: &[Attribute],
     faults: &mut Vec<Diagnostic>,
 ) -> (Attributes, Option<Range>) {
-    let (types, mut read, mut int_range) = (&Types::default(), Attributes::default(), None);
-    for each in attributes {
-        let of_int = |int| range(types, &Type::Int(int), each).ok();
-        let verdict = match each.name.value.as_str() {
-            "range" => {
-                int_range = of_int(Int::I64).or_else(|| of_int(Int::U64));
-                let of_floats =
-                    range(types, &Type::F64, each).map(|range| read.range = Some(range));
-                if int_range.is_some() { Ok(()) } else { of_floats }
-            }
-            "max_len" => max_len(types, &Type::String, each).map(|len| read.max_len = Some(len)),
-            "quantize" => {
-                quantize(types, &Type::F64, each).map(|steps| read.quantize = Some(steps))
-            }
-            "wire" => wire(&Type::Int(Int::I64), each).map(|wire| read.wire = wire),
-            "merge" => merge_rule(each).map(|rule| read.merge = Some(rule)),
-            _ => Ok(()),
-        };
-        faults.extend(verdict.err().map(|fault| *fault));
-    }
-    let has = |name| find(attributes, name).is_some();
-    let (key, summary, split) = (has("key"), has("summary"), has("split"));
-    (Attributes { key, summary, split, ..read }, int_range)
+    let (types, named) = (&Types::default(), |name| find(attributes, name));
+    let range_for = |ty| named("range").map(|each| range(types, &ty, each));
+    let ints = [Int::I64, Int::U64].into_iter().find_map(|int| range_for(Type::Int(int))?.ok());
+    let floats = range_for(Type::F64).filter(|floats| floats.is_ok() || ints.is_none());
+    let integer = &Type::Int(Int::I64);
+    let read = Attributes {
+        range: one(faults, floats),
+        max_len: one(faults, named("max_len").map(|each| max_len(types, &Type::String, each))),
+        quantize: one(faults, named("quantize").map(|each| quantize(types, &Type::F64, each))),
+        wire: one(faults, named("wire").map(|each| wire(integer, each))).unwrap_or_default(),
+        key: named("key").is_some(),
+        summary: named("summary").is_some(),
+        split: named("split").is_some(),
+        merge: one(faults, named("merge").map(merge_rule)),
+        oneof: None,
+    };
+    (read, ints)
 }

@@ -7,38 +7,32 @@ use savewright_model::{
 };
 
 use super::{Checker, FieldLike, Verdict, bounds, literal};
-use crate::ast::{Value, ValueKind};
+use crate::ast::{MemberDecl, Value, ValueKind};
 use crate::diagnostic::{Code, Diagnostic, Suggestion};
 
 pub(super) fn check(checker: &mut Checker<'_>) {
-    let mut fields = std::mem::take(&mut checker.fields);
-    fields.retain(|field| is_understood(checker, field));
     // A default must satisfy the attributes of the newtypes inside it, so those come first.
-    let mut sound = Vec::new();
-    for field in &fields {
-        let mut faults = Vec::new();
-        let attributes = bounds::read(&checker.result.types, field, &mut faults);
-        store(&mut checker.result.types, field, &attributes, None);
-        sound.push((field, attributes));
-        faults.into_iter().for_each(|fault| checker.report(field.owner, fault));
-    }
-    for (field, attributes) in sound.into_iter().filter(|(field, _)| field.is_field()) {
-        match default(&checker.result.types, field, &attributes) {
-            Ok(None) => {}
-            Ok(default) => store(&mut checker.result.types, field, &attributes, default),
-            Err(fault) => checker.report(field.owner, *fault),
+    let mut known = Vec::new();
+    for own in std::mem::take(&mut checker.fields) {
+        if checker.is_known(&own.ty) {
+            let mut faults = Vec::new();
+            let attributes = bounds::read(&checker.result.types, &own, &mut faults);
+            store(&mut checker.result.types, &own, &attributes, None);
+            faults.into_iter().for_each(|fault| checker.report(own.owner, fault));
+            known.push((own, attributes));
+        } else if own.has_default() || !own.attributes().is_empty() {
+            // These cannot be read without the type, so the owner is incomplete.
+            checker.mark_broken(&own.owner.name.value, own.ty_span);
         }
     }
-}
-
-/// Says whether the field's type is known. If not, its default and attributes cannot be read, so its
-/// owner is incomplete.
-fn is_understood(checker: &mut Checker<'_>, field: &FieldLike<'_>) -> bool {
-    let is_known = checker.is_known(&field.ty);
-    if !is_known && (field.default.is_some() || !field.attributes.is_empty()) {
-        checker.mark_broken(field.owner, field.written.span);
+    for (own, attributes) in &known {
+        let Some(written) = own.field else { continue };
+        match default(&checker.result.types, own, written, attributes) {
+            Ok(None) => {}
+            Ok(default) => store(&mut checker.result.types, own, attributes, default),
+            Err(fault) => checker.report(own.owner, *fault),
+        }
     }
-    is_known
 }
 
 /// Puts the attributes and the default of a field or a newtype into the model.
@@ -75,26 +69,24 @@ fn field_mut(def: &mut TypeDef, member: Member) -> Option<&mut Field> {
 fn default(
     types: &Types,
     field: &FieldLike<'_>,
+    written: &MemberDecl,
     attributes: &Attributes,
 ) -> Verdict<Option<Literal>> {
     let syntax = field.owner.syntax;
-    if let Some(value) = field.default {
+    if let Some(value) = &written.default {
         let literal = checked_literal(types, &field.ty, attributes, value, syntax.at)?;
         return Ok(Some(literal).filter(|literal| !types.is_own_default(&field.ty, literal)));
     }
-    let Some(broken) = Constraints::default().and(attributes).broken_by(types, &field.ty, None)
-    else {
-        return Ok(None);
-    };
-    let Violation { attribute, inside } = broken;
-    let message = format!("`{}` starts at 0, which breaks `{}{attribute}`", field.name, syntax.at);
+    let broken = Constraints::default().and(attributes).broken_by(types, &field.ty, None);
+    let Some(Violation { attribute, inside }) = broken else { return Ok(None) };
+    let message =
+        format!("`{}` starts at 0, which breaks `{}{attribute}`", written.name, syntax.at);
     let write = |value| {
-        let (ty, shown) = (field.written.span, field.ty.to_string());
-        let field = field.span.unwrap_or(ty);
+        let (field, ty, shown) = (written.span, field.ty_span, field.ty.to_string());
         syntax.fix(syntax.default_advice, Suggestion::SetDefault { field, ty, value, shown })
     };
     // A newtype may have a bound of its own, which the number need not meet.
-    let number = Value { value: ValueKind::Number(inside.clone()), span: field.name.span };
+    let number = Value { value: ValueKind::Number(inside.clone()), span: written.name.span };
     let help = match types.resolve(&field.ty) {
         _ if matches!(field.ty, Type::Ref(_)) => field.make_optional("make it optional:"),
         Type::Array(..) => write(format!("[{inside}, …]")).text.into(),
@@ -102,7 +94,7 @@ fn default(
         _ if super::literal(types, &field.ty, attributes, &number).is_ok() => write(inside),
         _ => write("…".into()).text.into(),
     };
-    let fault = Diagnostic::error(Code::InvalidDefault, field.name.span, message);
+    let fault = Diagnostic::error(Code::InvalidDefault, written.name.span, message);
     Err(fault.note(UNSAVEABLE).help(help).into())
 }
 
@@ -117,10 +109,8 @@ pub(super) fn checked_literal(
     at: &str,
 ) -> Verdict<Literal> {
     let literal = literal::read(types, ty, value)?;
-    let Some(broken) = Constraints::default().and(attributes).broken_by(types, ty, Some(&literal))
-    else {
-        return Ok(literal);
-    };
+    let broken = Constraints::default().and(attributes).broken_by(types, ty, Some(&literal));
+    let Some(broken) = broken else { return Ok(literal) };
     let message = format!("this value breaks `{at}{}`", broken.attribute);
     Err(Diagnostic::error(Code::InvalidDefault, value.span, message).note(UNSAVEABLE).into())
 }
@@ -155,11 +145,9 @@ impl Constraints {
             return self.clone().and(attributes).broken_by(types, inner, literal);
         }
         match (ty, literal) {
-            (Type::Int(_), Some(Literal::Int(value))) => {
-                self.range(|range| range.holds_int(*value))
-            }
+            (_, Some(Literal::Int(value))) => self.range(|range| range.holds_int(*value)),
             (Type::Int(_), _) => self.range(|range| range.holds_int(0)),
-            (Type::F32 | Type::F64, Some(Literal::Float(value))) => self.float(ty, *value),
+            (_, Some(Literal::Float(value))) => self.float(ty, *value),
             (Type::F32 | Type::F64, _) => self.float(ty, 0.0),
             (_, Some(Literal::String(text))) => self.len(text.len()),
             (Type::Bytes, Some(Literal::Bytes(bytes))) => self.len(bytes.len()),

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use savewright_model::{Type, TypeDef, Types};
+use savewright_model::{Type, TypeDef};
 
-use super::Checker;
 use super::attributes::{invalid, malformed};
-use super::graph::{self, TypesHolding};
+use super::{Checker, DeclarationChecker, graph};
 use crate::ast::{Declaration, Value};
 use crate::notes::Derive;
 
@@ -22,14 +21,14 @@ fn written(owner: &Declaration) -> impl Iterator<Item = (&Value, &str)> {
     attributes.flat_map(|each| &each.arguments).map(|each| (each, each.word().unwrap_or_default()))
 }
 
-pub(super) fn read(checker: &mut Checker<'_>, owner: &Declaration) -> Vec<Derive> {
-    for attribute in &owner.attributes {
+pub(super) fn read(checker: &mut DeclarationChecker<'_, '_>) -> Vec<Derive> {
+    for attribute in &checker.owner.attributes {
         if attribute.name.value == "derive" && attribute.arguments.is_empty() {
-            checker.report(owner, malformed(attribute));
+            checker.report(malformed(attribute));
         }
     }
     let mut derives = BTreeSet::new();
-    for (argument, word) in written(owner).filter(|(_, word)| !ALWAYS.contains(word)) {
+    for (argument, word) in written(checker.owner).filter(|(_, word)| !ALWAYS.contains(word)) {
         if let Some(derive) = DERIVES.iter().find(|derive| format!("{derive:?}") == word) {
             derives.insert(*derive);
         } else {
@@ -37,7 +36,7 @@ pub(super) fn read(checker: &mut Checker<'_>, owner: &Declaration) -> Vec<Derive
             let fault = invalid(argument.span, "this trait cannot be derived here")
                 .note(format!("`@derive` takes `{names}`"))
                 .help("implement any other trait in Rust, beside `include_schema!()`");
-            checker.report(owner, fault);
+            checker.report(fault);
         }
     }
     derives.into_iter().collect()
@@ -47,13 +46,13 @@ pub(super) fn check(checker: &mut Checker<'_>) {
     if checker.result.notes.values().all(|note| note.derives.is_empty()) {
         return;
     }
-    let floats = TypesHolding::of_floats(&checker.result.types);
-    let heap = heap_holders(checker, &checker.result.types);
+    let floats = graph::float_holders(&checker.result.types);
+    let heap = heap_holders(checker);
     for owner in checker.declared.clone().into_values() {
         let name = &owner.name.value;
         let reason = |word| match word {
-            "Eq" | "Ord" | "Hash" if floats.has(name) => Some("holds a float"),
-            "Copy" if heap.has(name) => {
+            "Eq" | "Ord" | "Hash" if floats.contains(name) => Some("holds a float"),
+            "Copy" if heap.contains(name) => {
                 Some("holds text, bytes, a collection, an open enum, a `@box` or itself")
             }
             _ => None,
@@ -66,15 +65,17 @@ pub(super) fn check(checker: &mut Checker<'_>) {
     }
 }
 
-fn heap_holders(checker: &Checker<'_>, types: &Types) -> TypesHolding {
-    let boxed = checker.result.notes.iter().filter(|(_, note)| note.boxed);
-    let boxed: BTreeSet<_> = boxed.map(|(place, _)| place.type_name.as_str()).collect();
-    let finite: BTreeSet<_> = graph::bottom_up(&graph::holding(types)).into_iter().collect();
+fn heap_holders(checker: &Checker<'_>) -> BTreeSet<String> {
+    let (types, notes) = (&checker.result.types, &checker.result.notes);
+    let holding = graph::holding(types);
+    let finite = BTreeSet::from_iter(graph::bottom_up(holding.clone()));
     let is_heap = |ty: &Type| {
         matches!(ty, Type::String | Type::Bytes | Type::List(_) | Type::Set(_) | Type::Map(..))
     };
-    TypesHolding::new(types, is_heap, |name| {
-        let is_open = matches!(types.get(name), Some(TypeDef::Enum(def)) if def.other.is_some());
-        is_open || boxed.contains(name) || !finite.contains(name)
-    })
+    let direct = types.iter().filter(|(name, def)| {
+        let is_open = matches!(def, TypeDef::Enum(def) if def.other.is_some());
+        is_open || !finite.contains(name) || graph::stored(types, def.held_types()).any(is_heap)
+    });
+    let boxed = notes.iter().filter(|(_, note)| note.boxed).map(|(at, _)| at.type_name.as_str());
+    graph::leading_to(&holding, direct.map(|(name, _)| name).chain(boxed))
 }

@@ -2,8 +2,8 @@
 
 use savewright_model::{MAX_ARRAY_LEN, MAX_TUPLE_LEN, MAX_TYPE_DEPTH, Type};
 
-use super::Checker;
-use crate::ast::{Declaration, Name, Number, TypeExpr, TypeKind};
+use super::DeclarationChecker;
+use crate::ast::{Name, Number, TypeExpr, TypeKind};
 use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 
 const BUILT_IN: &str = "bool u8 u16 u32 u64 i8 i16 i32 i64 f32 f64 string bytes uuid timestamp \
@@ -13,40 +13,31 @@ const GENERIC: [(&str, &str); 4] =
 /// Each suggestion compares with every name, so a file full of unknown ones gets only a few.
 const MOST_SUGGESTIONS: usize = 100;
 
-/// Resolves a type expression, or returns `None` once an error explains why it has no type.
-pub(super) fn resolve(
-    checker: &mut Checker<'_>,
-    owner: &Declaration,
-    written: &TypeExpr,
-) -> Option<Type> {
-    let mut types = TypeChecker { checker, owner };
-    if depth(written) > MAX_TYPE_DEPTH {
-        let message = format!("this type nests more than {MAX_TYPE_DEPTH} levels deep");
-        let help = "give an inner part a name of its own, with `struct`";
-        return types.fail(Diagnostic::error(Code::Limit, written.span, message).help(help));
-    }
-    types.expression(written)
+fn generic_form(name: &str) -> Option<&'static str> {
+    GENERIC.iter().find(|(known, _)| *known == name).map(|(_, form)| *form)
 }
 
 fn depth(written: &TypeExpr) -> usize {
     1 + match &written.value {
         // `vec3` is an array.
         TypeKind::Named(name) => matches!(Type::builtin(name), Some(Type::Array(..))).into(),
-        TypeKind::Option(item) | TypeKind::Array(item, _) => depth(item),
-        TypeKind::Generic(_, items) | TypeKind::Tuple(items) => {
-            items.iter().map(depth).max().unwrap_or_default()
-        }
+        _ => written.children().iter().map(depth).max().unwrap_or_default(),
     }
 }
 
-struct TypeChecker<'r, 'a> {
-    checker: &'r mut Checker<'a>,
-    owner: &'r Declaration,
-}
+impl DeclarationChecker<'_, '_> {
+    /// Resolves a type expression, or returns `None` once an error explains why it has no type.
+    pub(super) fn resolve(&mut self, written: &TypeExpr) -> Option<Type> {
+        if depth(written) > MAX_TYPE_DEPTH {
+            let message = format!("this type nests more than {MAX_TYPE_DEPTH} levels deep");
+            let help = "give an inner part a name of its own, with `struct`";
+            return self.fail(Diagnostic::error(Code::Limit, written.span, message).help(help));
+        }
+        self.expression(written)
+    }
 
-impl TypeChecker<'_, '_> {
     fn fail<T>(&mut self, diagnostic: Diagnostic) -> Option<T> {
-        self.checker.report(self.owner, diagnostic);
+        self.report(diagnostic);
         None
     }
 
@@ -97,9 +88,7 @@ impl TypeChecker<'_, '_> {
     }
 
     fn generic(&mut self, name: &Name, arguments: &[TypeExpr]) -> Option<Type> {
-        let Some((_, form)) = GENERIC.iter().find(|(known, _)| *known == name.value) else {
-            return self.not_generic(name);
-        };
+        let Some(form) = generic_form(&name.value) else { return self.not_generic(name) };
         match (name.value.as_str(), self.all(arguments)?.as_slice()) {
             ("list", [item]) => Some(Type::List(item.clone().into())),
             ("set", [item]) => Some(Type::Set(item.clone().into())),
@@ -137,13 +126,13 @@ impl TypeChecker<'_, '_> {
         if self.is_declared(name) {
             return Some(Type::Named(name.to_owned()));
         }
-        if let Some((_, form)) = GENERIC.iter().find(|(known, _)| *known == name) {
+        if let Some(form) = generic_form(name) {
             let message = format!("`{name}` needs to say what it holds");
             return self.invalid(span, &message, &format!("write `{form}`"));
         }
-        self.checker.result.broken.insert(name.to_owned());
-        self.checker.mark_broken(self.owner, span);
-        if self.checker.items.has_unreadable_text || self.checker.opaque.contains(name) {
+        self.checker.mark_broken(name, span);
+        self.checker.mark_broken(&self.owner.name.value, span);
+        if self.checker.has_unreadable_text || self.checker.opaque.contains(name) {
             return None;
         }
         let count = if self.checker.diagnostics.len() < MOST_SUGGESTIONS { usize::MAX } else { 0 };
@@ -176,7 +165,7 @@ fn unknown<'a>(name: &str, span: Span, known: impl IntoIterator<Item = &'a str>)
             return error.did_you_mean(name, known).or_help(declare);
         }
     };
-    let form = GENERIC.iter().find(|(generic, _)| *generic == ours).map_or(ours, |(_, form)| form);
+    let form = generic_form(ours).unwrap_or(ours);
     let fix = Help::fix(format!("write `{form}`"), Suggestion::Replace(span, ours.into()));
     let fits = known.into_iter().any(|each| each == ours);
     error.help(if fits { fix } else { fix.text.into() })

@@ -8,22 +8,26 @@ use savewright_model::{Type, TypeDef, Types};
 /// For each name, the names that it leads to.
 pub(super) type Graph<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
 
-/// Lists the names that lead to no cycle, each after all that it leads to.
-pub(super) fn bottom_up<'a>(graph: &Graph<'a>) -> Vec<&'a str> {
-    let users = reversed(graph);
-    let count =
-        |targets: &BTreeSet<&str>| targets.iter().filter(|t| graph.contains_key(*t)).count();
-    let mut waiting: BTreeMap<_, _> = graph.iter().map(|(name, to)| (*name, count(to))).collect();
-    let mut order: Vec<_> = graph.keys().copied().filter(|name| waiting[name] == 0).collect();
+/// Lists the names that lead to no cycle, each after all that it leads to. A name that is given
+/// several times is listed for each of its sets that leads to none.
+pub(super) fn bottom_up<'a>(
+    graph: impl IntoIterator<Item = (&'a str, BTreeSet<&'a str>)>,
+) -> Vec<&'a str> {
+    let mut entries = Vec::from_iter(graph);
+    let names: BTreeSet<_> = entries.iter().map(|(name, _)| *name).collect();
+    let (mut waiters, mut order) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+    for (index, (name, targets)) in entries.iter_mut().enumerate() {
+        targets.retain(|target| names.contains(target));
+        targets.iter().for_each(|target| waiters.entry(*target).or_default().push(index));
+        order.extend(targets.is_empty().then_some(*name));
+    }
     let mut done = 0;
-    while let Some(name) = order.get(done).copied() {
+    while let Some(target) = order.get(done).copied() {
         done += 1;
-        for user in users.get(name).into_iter().flatten() {
-            let left = waiting.entry(user).or_default();
-            *left -= 1;
-            if *left == 0 {
-                order.push(user);
-            }
+        for index in waiters.remove(target).unwrap_or_default() {
+            let (name, targets) = &mut entries[index];
+            targets.remove(target);
+            order.extend(targets.is_empty().then_some(*name));
         }
     }
     order
@@ -31,7 +35,7 @@ pub(super) fn bottom_up<'a>(graph: &Graph<'a>) -> Vec<&'a str> {
 
 /// Lists cycles that share no name. Every name that is not [`bottom_up`] leads to one of them.
 pub(super) fn cycles<'a>(graph: &Graph<'a>) -> Vec<Vec<&'a str>> {
-    let finite: BTreeSet<_> = bottom_up(graph).into_iter().collect();
+    let finite: BTreeSet<_> = bottom_up(graph.clone()).into_iter().collect();
     let is_endless = |name: &&str| graph.contains_key(name) && !finite.contains(name);
     let mut visited = BTreeSet::new();
     let mut cycles = Vec::new();
@@ -53,7 +57,10 @@ pub(super) fn leading_to<'a>(
     graph: &Graph<'a>,
     seeds: impl IntoIterator<Item = &'a str>,
 ) -> BTreeSet<String> {
-    let users = reversed(graph);
+    let mut users = Graph::new();
+    for (user, targets) in graph {
+        targets.iter().for_each(|target| _ = users.entry(target).or_default().insert(user));
+    }
     let mut waiting: Vec<_> = seeds.into_iter().collect();
     let mut reached = BTreeSet::new();
     while let Some(name) = waiting.pop() {
@@ -64,80 +71,38 @@ pub(super) fn leading_to<'a>(
     reached
 }
 
-fn reversed<'a>(graph: &Graph<'a>) -> Graph<'a> {
-    let mut users = Graph::new();
-    for (user, targets) in graph {
-        for target in targets {
-            users.entry(target).or_default().insert(user);
-        }
-    }
-    users
-}
-
-/// Maps each type to those that it stores. A ref stores a key, not its target.
-pub(super) fn holding(types: &Types) -> Graph<'_> {
-    let held = |def| {
-        let mut names = BTreeSet::new();
-        for ty in TypeDef::held_types(def) {
-            each_stored(types, ty, &mut |ty| {
-                if let Type::Named(name) = ty {
-                    names.insert(name.as_str());
-                }
-            });
-        }
-        names
-    };
+/// Maps each type to those that it stores.
+pub(super) fn holding<'a>(types: &'a Types) -> Graph<'a> {
+    let name = |ty: &'a Type| if let Type::Named(name) = ty { Some(name.as_str()) } else { None };
+    let held = |def: &'a TypeDef| stored(types, def.held_types()).filter_map(name).collect();
     types.iter().map(|(name, def)| (name, held(def))).collect()
 }
 
-/// Does the same as [`Type::walk`], and also goes through the key that each ref stores.
-fn each_stored<'a>(types: &'a Types, ty: &'a Type, visit: &mut impl FnMut(&'a Type)) {
-    let (mut waiting, mut targets) = (vec![ty], BTreeSet::new());
-    while let Some(ty) = waiting.pop() {
-        visit(ty);
+/// Lists these type expressions and all inside them, without following names. A ref stores its
+/// target's key, and not the target.
+pub(super) fn stored<'a>(
+    types: &'a Types,
+    outer: impl IntoIterator<Item = &'a Type>,
+) -> impl Iterator<Item = &'a Type> {
+    let (mut waiting, mut targets) = (Vec::from_iter(outer), BTreeSet::new());
+    std::iter::from_fn(move || {
+        let ty = waiting.pop()?;
         waiting.extend(ty.children());
         if let Type::Ref(target) = ty
             && targets.insert(target)
         {
             waiting.extend(types.key_of(target).map(|key| &key.ty));
         }
-    }
+        Some(ty)
+    })
 }
 
-/// The types that store, at any depth, a certain kind of thing.
-pub(super) struct TypesHolding {
-    is_wanted: fn(&Type) -> bool,
-    names: BTreeSet<String>,
+/// Names the types that store a float, at any depth.
+pub(super) fn float_holders(types: &Types) -> BTreeSet<String> {
+    let direct = types.iter().filter(|(_, def)| stored(types, def.held_types()).any(is_float));
+    leading_to(&holding(types), direct.map(|(name, _)| name))
 }
 
-impl TypesHolding {
-    pub(super) fn of_floats(types: &Types) -> Self {
-        Self::new(types, |ty| matches!(ty, Type::F32 | Type::F64), |_| false)
-    }
-
-    /// Finds the types that store one that `is_wanted`. `is_seed` names those that count whatever
-    /// they hold.
-    pub(super) fn new(
-        types: &Types,
-        is_wanted: fn(&Type) -> bool,
-        is_seed: impl Fn(&str) -> bool,
-    ) -> Self {
-        let direct = Self { is_wanted, names: BTreeSet::new() };
-        let seeds = types.iter().filter(|(name, def)| {
-            is_seed(name) || def.held_types().any(|ty| direct.is_in(types, ty))
-        });
-        Self { is_wanted, names: leading_to(&holding(types), seeds.map(|(name, _)| name)) }
-    }
-
-    pub(super) fn has(&self, name: &str) -> bool {
-        self.names.contains(name)
-    }
-
-    pub(super) fn is_in(&self, types: &Types, ty: &Type) -> bool {
-        let mut found = false;
-        each_stored(types, ty, &mut |ty| {
-            found |= (self.is_wanted)(ty) || matches!(ty, Type::Named(name) if self.has(name));
-        });
-        found
-    }
+pub(super) fn is_float(ty: &Type) -> bool {
+    matches!(ty, Type::F32 | Type::F64)
 }

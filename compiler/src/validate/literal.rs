@@ -30,7 +30,11 @@ pub(super) fn read(types: &Types, declared: &Type, value: &Value) -> Verdict<Lit
         }
         (Type::Bool, _) => Err(mismatch("`true` or `false`")),
         (Type::Int(int), _) => {
-            integer(*int, value.integer().ok_or_else(|| mismatch("a whole number"))?.value, value)
+            let number = value.integer().ok_or_else(|| mismatch("a whole number"))?;
+            within(*int, Some(number.value)).map(Literal::Int).map_err(|note| {
+                let fault = invalid(value, format!("this number does not fit `{ty}`")).note(note);
+                fault.help("choose a number inside, or a wider type").into()
+            })
         }
         (Type::F32 | Type::F64, _) => {
             let number = float(value).ok_or_else(|| mismatch("a number"))?;
@@ -81,15 +85,11 @@ pub(super) fn read(types: &Types, declared: &Type, value: &Value) -> Verdict<Lit
     }
 }
 
-fn integer(int: Int, number: i128, value: &Value) -> Verdict<Literal> {
+/// Returns the number if the type holds it, and else a note on what the type does hold.
+pub(super) fn within(int: Int, number: Option<i128>) -> Result<i128, String> {
     let (name, lowest, highest) = (int.name(), int.lowest(), int.highest());
-    if (lowest..=highest).contains(&number) {
-        return Ok(Literal::Int(number));
-    }
-    let fault = invalid(value, format!("this number does not fit `{name}`"))
-        .note(format!("`{name}` holds the whole numbers from {lowest} to {highest}"))
-        .help("choose a number inside, or a wider type");
-    Err(fault.into())
+    let note = || format!("`{name}` holds the whole numbers from {lowest} to {highest}");
+    number.filter(|number| (lowest..=highest).contains(number)).ok_or_else(note)
 }
 
 /// Reads any written number, `inf` and `nan` too.

@@ -3,35 +3,36 @@
 
 use std::collections::BTreeMap;
 
-use savewright_model::{Enum, Field, Flag, Member, Newtype, Place, Type, TypeDef, Variant};
+use savewright_model::{Enum, Field, Flag, Member, Newtype, Place, Type, TypeDef, Types, Variant};
 
-use super::attributes::{self, Placement};
+use super::attributes::Placement;
 use super::members::{MemberKind, Members, name_is_taken, rust_spelling};
-use super::{Checker, FieldLike, RootDeclaration, Spans, derives, expression};
-use crate::ast::{self, Body, Declaration, MemberRef};
+use super::{Checker, DeclarationChecker, FieldLike, RootDeclaration, Spans, derives};
+use crate::ast::{Body, Declaration, Items, MemberDecl};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::notes::Note;
 
-pub(super) fn declarations(checker: &mut Checker<'_>) {
-    for owner in names_are_unique(checker) {
-        let name = &owner.name.value;
-        let def = definition(checker, owner);
-        if checker.result.broken.contains(name) {
-            checker.opaque.insert(name.clone());
-        }
-        // A stand-in keeps the name resolving; nothing is concluded from an opaque type.
-        let stand_in = TypeDef::Newtype(Newtype { ty: Type::Bool, attributes: Default::default() });
-        checker.result.types.insert(name, def.unwrap_or(stand_in));
-        version_counts_from_one(checker, owner);
+/// Starts the checks with these declarations, which add to or replace `earlier`.
+pub(super) fn declarations<'a>(earlier: &Types, items: &'a Items) -> Checker<'a> {
+    let mut checker =
+        Checker { has_unreadable_text: items.has_unreadable_text, ..Checker::default() };
+    checker.result.types = earlier.clone();
+    for name in &items.unreadable_types {
+        checker.mark_broken(&name.value, name.span);
+        checker.opaque.insert(name.value.clone());
     }
+    for owner in names_are_unique(&mut checker, items) {
+        DeclarationChecker { checker: &mut checker, owner }.declare();
+    }
+    checker
 }
 
 /// Refuses a type whose name is taken, and returns the others. All files share one namespace with
 /// the built-in types.
-fn names_are_unique<'a>(checker: &mut Checker<'a>) -> Vec<&'a Declaration> {
+fn names_are_unique<'a>(checker: &mut Checker<'a>, items: &'a Items) -> Vec<&'a Declaration> {
     let mut taken = BTreeMap::new();
     let mut unique = Vec::new();
-    for owner in &checker.items.declarations {
+    for owner in &items.declarations {
         let name = &owner.name;
         if Type::builtin(&name.value).is_some() {
             let message = format!("`{name}` is the name of a built-in type");
@@ -49,174 +50,159 @@ fn names_are_unique<'a>(checker: &mut Checker<'a>) -> Vec<&'a Declaration> {
     unique
 }
 
-fn version_counts_from_one(checker: &mut Checker<'_>, owner: &Declaration) {
-    let Some(number) = &owner.version else { return };
-    match u32::try_from(number.value) {
-        Ok(version @ 1..) => checker.result.roots.push(RootDeclaration {
-            name: owner.name.value.clone(),
-            version: version.into(),
-            version_span: number.span,
-            syntax: owner.syntax,
-        }),
-        _ => {
-            let diagnostic = Diagnostic::error(Code::VersionGap, number.span, "this is no version")
-                .help("the first version is 1, and each release adds one");
-            checker.report(owner, diagnostic);
+impl<'a> DeclarationChecker<'_, 'a> {
+    fn declare(&mut self) {
+        let name = &self.owner.name.value;
+        // A stand-in keeps the name resolving; nothing is concluded from an opaque type.
+        let def = self.definition().unwrap_or_else(|| newtype(Type::Bool));
+        self.checker.result.types.insert(name, def);
+        if self.checker.faults.contains_key(name) {
+            self.checker.opaque.insert(name.clone());
         }
+        self.version_counts_from_one();
     }
-}
 
-fn definition<'a>(checker: &mut Checker<'a>, owner: &'a Declaration) -> Option<TypeDef> {
-    let site = match owner.body {
-        Body::Enum(_) => Placement::Enum,
-        Body::Newtype(_) => Placement::Newtype,
-        Body::Struct(_) | Body::Flags(_) => Placement::Type,
-    };
-    attributes::check_placement(checker, owner, &owner.attributes, site);
-    let derives = derives::read(checker, owner);
-    let place = Place::new(&owner.name.value, Member::Whole);
-    let (name, syntax) = (owner.name.span, owner.syntax);
-    let ty = if let Body::Newtype(written) = &owner.body { written.span } else { name };
-    let spans = Spans { whole: owner.span, name, id: name, ty, syntax };
-    record(checker, &place, spans, Note { docs: owner.docs.clone(), boxed: false, derives });
-    Some(match &owner.body {
-        Body::Struct(written) => {
-            let site =
-                if owner.version.is_some() { Placement::Section } else { Placement::StructField };
-            attributes::marks_one_field(checker, owner, written);
-            TypeDef::Struct(fields(checker, owner, written, site, |id| Some(Member::Field(id))))
-        }
-        Body::Enum(written) => TypeDef::Enum(enumeration(checker, owner, written)),
-        Body::Flags(written) => TypeDef::Flags(flags(checker, owner, written)),
-        Body::Newtype(written) => {
-            let ty = expression::resolve(checker, owner, written)?;
-            checker.fields.push(FieldLike {
-                owner,
-                place: Some(place),
-                name: &owner.name,
-                ty: ty.clone(),
-                written,
-                default: None,
-                attributes: &owner.attributes,
-                span: None,
-            });
-            TypeDef::Newtype(Newtype { ty, attributes: Default::default() })
-        }
-    })
-}
-
-fn fields<'a>(
-    checker: &mut Checker<'a>,
-    owner: &'a Declaration,
-    written: &'a [ast::Field],
-    site: Placement,
-    member: impl Fn(u32) -> Option<Member>,
-) -> Vec<Field> {
-    let mut members = Members::new(owner, MemberKind::Field);
-    let mut fields = Vec::new();
-    for each in written {
-        let id = members.admit(checker, each.into()).map(|id| id as u32);
-        attributes::check_placement(checker, owner, &each.attributes, site);
-        let Some(ty) = expression::resolve(checker, owner, &each.ty) else { continue };
-        let place = id.and_then(&member).map(|member| Place::new(&owner.name.value, member));
-        if let (Some(id), Some(place)) = (id, &place) {
-            let has = |name| attributes::find(&each.attributes, name).is_some();
-            let mut field = Field::new(id, &each.name.value, ty.clone());
-            field.attributes.key = has("key") && site != Placement::VariantField;
-            fields.push(field);
-            let spans = Spans { ty: each.ty.span, ..spans(owner, each.into()) };
-            let note = Note { docs: each.docs.clone(), boxed: has("box"), derives: Vec::new() };
-            record(checker, place, spans, note);
-        }
-        checker.fields.push(FieldLike {
-            owner,
-            place,
-            name: &each.name,
-            ty,
-            written: &each.ty,
-            default: each.default.as_ref(),
-            attributes: &each.attributes,
-            span: Some(each.span),
-        });
+    fn version_counts_from_one(&mut self) {
+        let Declaration { name, version: Some(number), syntax, .. } = self.owner else { return };
+        let Ok(version @ 1..) = u32::try_from(number.value) else {
+            let error = Diagnostic::error(Code::VersionGap, number.span, "this is no version");
+            return self.report(error.help("the first version is 1, and each release adds one"));
+        };
+        let (name, version, version_span) = (name.value.clone(), version.into(), number.span);
+        self.checker.result.roots.push(RootDeclaration { name, version, version_span, syntax });
     }
-    fields.sort_by_key(|field| field.id);
-    fields
-}
 
-fn enumeration<'a>(
-    checker: &mut Checker<'a>,
-    owner: &'a Declaration,
-    written: &'a [ast::Variant],
-) -> Enum {
-    attributes::check_int_enum(checker, owner, written);
-    let kind = MemberKind::of(owner);
-    let (mut members, as_int) = (Members::new(owner, kind), kind == MemberKind::IntVariant);
-    let mut def = Enum { variants: Vec::new(), other: None, as_int };
-    let other = attributes::other_variant(checker, owner, written);
-    let is_other = |each: &ast::Variant| attributes::find(&each.attributes, "other").is_some();
-    for each in written {
-        attributes::check_placement(checker, owner, &each.attributes, Placement::Variant);
-        if is_other(each) {
-            if members.admit_name(checker, &each.name) && other == Some(each.span) {
-                def.other = Some(each.name.value.clone());
-                record_variant(checker, owner, Member::Other, each);
+    fn definition(&mut self) -> Option<TypeDef> {
+        let owner = self.owner;
+        let (name, syntax) = (owner.name.span, owner.syntax);
+        let (site, ty) = match &owner.body {
+            Body::Enum(_) => (Placement::Enum, name),
+            Body::Newtype(written) => (Placement::Newtype, written.span),
+            Body::Struct(_) | Body::Flags(_) => (Placement::Type, name),
+        };
+        self.check_placement(&owner.attributes, site);
+        let note = Note { docs: owner.docs.clone(), boxed: false, derives: derives::read(self) };
+        let spans = Spans { whole: owner.span, name, id: name, ty, syntax };
+        let place = Some(self.record(Member::Whole, spans, note));
+        Some(match &owner.body {
+            Body::Struct(written) => {
+                // A ref holds one key, and a list of slots reads one section.
+                self.marks_one_field("key", written);
+                let mut site = Placement::StructField;
+                if owner.version.is_some() {
+                    self.marks_one_field("summary", written);
+                    site = Placement::Section;
+                }
+                TypeDef::Struct(self.fields(written, site, |id| Some(Member::Field(id))))
             }
-            continue;
-        }
-        let id = members.admit(checker, each.into()).map(|id| id as i32);
-        let member = |field| Some(Member::VariantField(id?, field));
-        let fields = fields(checker, owner, &each.fields, Placement::VariantField, member);
-        if let Some(id) = id {
-            def.variants.push(Variant { id, name: each.name.value.clone(), fields });
-            record_variant(checker, owner, Member::Variant(id), each);
-        }
+            Body::Enum(written) => TypeDef::Enum(self.enumeration(written)),
+            Body::Flags(written) => TypeDef::Flags(self.flags(written)),
+            Body::Newtype(written) => {
+                let (ty, ty_span) = (self.resolve(written)?, written.span);
+                let own = FieldLike { owner, field: None, place, ty: ty.clone(), ty_span };
+                self.checker.fields.push(own);
+                newtype(ty)
+            }
+        })
     }
-    // An enum with no variant has no value, and so no default.
-    if written.iter().all(|each| is_other(each) && each.id.is_none()) {
-        let message = format!("enum `{}` has no variant with an ID", owner.name);
-        let diagnostic = Diagnostic::error(Code::InvalidType, owner.name.span, message);
-        let help = format!("add one, such as `{}`", owner.syntax.first_variant);
-        checker.report(owner, diagnostic.help(help));
+
+    fn fields(
+        &mut self,
+        written: &'a [MemberDecl],
+        site: Placement,
+        member: impl Fn(u32) -> Option<Member>,
+    ) -> Vec<Field> {
+        let (mut members, mut fields) = (Members::new(MemberKind::Field), Vec::new());
+        for each in written {
+            let id = members.admit(self, each).map(|id| id as u32);
+            self.check_placement(&each.attributes, site);
+            let Some(ty) = self.resolve(&each.ty) else { continue };
+            let place = id.and_then(&member).map(|member| self.record_member(member, each));
+            if let (Some(id), Some(_)) = (id, &place) {
+                let mut field = Field::new(id, &each.name.value, ty.clone());
+                field.attributes.key = each.has("key") && site != Placement::VariantField;
+                fields.push(field);
+            }
+            let (owner, ty_span) = (self.owner, each.ty.span);
+            self.checker.fields.push(FieldLike { owner, field: Some(each), place, ty, ty_span });
+        }
+        fields.sort_by_key(|field| field.id);
+        fields
     }
-    def.variants.sort_by_key(|variant| variant.id);
-    def
+
+    fn enumeration(&mut self, written: &'a [MemberDecl]) -> Enum {
+        self.check_int_enum(written);
+        let kind = MemberKind::of(self.owner);
+        let (mut members, as_int) = (Members::new(kind), kind == MemberKind::IntVariant);
+        let mut def = Enum { variants: Vec::new(), other: None, as_int };
+        let other = self.other_variant(written);
+        for each in written {
+            self.check_placement(&each.attributes, Placement::Variant);
+            if each.has("other") {
+                if members.admit_name(self, &each.name) && other == Some(each.span) {
+                    def.other = Some(each.name.value.clone());
+                    self.record_member(Member::Other, each);
+                }
+                continue;
+            }
+            let id = members.admit(self, each).map(|id| id as i32);
+            let member = |field| Some(Member::VariantField(id?, field));
+            let fields = self.fields(&each.fields, Placement::VariantField, member);
+            if let Some(id) = id {
+                def.variants.push(Variant { id, name: each.name.value.clone(), fields });
+                self.record_member(Member::Variant(id), each);
+            }
+        }
+        // An enum with no variant has no value, and so no default.
+        if written.iter().all(|each| each.has("other") && each.id.is_none()) {
+            let Declaration { name, syntax, .. } = self.owner;
+            let message = format!("enum `{name}` has no variant with an ID");
+            let help = format!("add one, such as `{}`", syntax.first_variant);
+            self.report(Diagnostic::error(Code::InvalidType, name.span, message).help(help));
+        }
+        def.variants.sort_by_key(|variant| variant.id);
+        def
+    }
+
+    fn flags(&mut self, written: &'a [MemberDecl]) -> Vec<Flag> {
+        let (mut members, mut flags) = (Members::new(MemberKind::Flag), Vec::new());
+        for each in written {
+            self.check_placement(&each.attributes, Placement::Flag);
+            if let Some(field) = each.fields.first() {
+                let error =
+                    Diagnostic::error(Code::InvalidType, field.span, "a flag holds no data");
+                self.report(error.help("for choices with data, use a list of an `enum`"));
+            }
+            if each.id.is_none() && !each.attributes.is_empty() {
+                continue;
+            }
+            if let Some(id) = members.admit(self, each) {
+                flags.push(Flag { id: id as u32, name: each.name.value.clone() });
+                self.record_member(Member::Flag(id as u32), each);
+            }
+        }
+        flags.sort_by_key(|flag| flag.id);
+        flags
+    }
+
+    fn record_member(&mut self, member: Member, own: &MemberDecl) -> Place {
+        let (whole, name, ty, syntax) = (own.span, own.name.span, own.ty.span, self.owner.syntax);
+        let id = own.id.as_ref().map_or(name, |id| id.span);
+        let boxed = own.has("box") && matches!(member, Member::Field(_) | Member::VariantField(..));
+        let note = Note { docs: own.docs.clone(), boxed, derives: Vec::new() };
+        self.record(member, Spans { whole, name, id, ty, syntax }, note)
+    }
+
+    fn record(&mut self, member: Member, spans: Spans, note: Note) -> Place {
+        let place = Place::new(&self.owner.name.value, member);
+        self.checker.result.spans.insert(place.clone(), spans);
+        if note != Note::default() {
+            self.checker.result.notes.insert(place.clone(), note);
+        }
+        place
+    }
 }
 
-fn flags(checker: &mut Checker<'_>, owner: &Declaration, written: &[ast::Variant]) -> Vec<Flag> {
-    let mut members = Members::new(owner, MemberKind::Flag);
-    let mut flags = Vec::new();
-    for each in written {
-        attributes::check_placement(checker, owner, &each.attributes, Placement::Flag);
-        if let Some(field) = each.fields.first() {
-            let error = Diagnostic::error(Code::InvalidType, field.span, "a flag holds no data");
-            checker.report(owner, error.help("for choices with data, use a list of an `enum`"));
-        }
-        if each.id.is_none() && !each.attributes.is_empty() {
-            continue;
-        }
-        if let Some(id) = members.admit(checker, each.into()) {
-            flags.push(Flag { id: id as u32, name: each.name.value.clone() });
-            record_variant(checker, owner, Member::Flag(id as u32), each);
-        }
-    }
-    flags.sort_by_key(|flag| flag.id);
-    flags
-}
-
-fn spans(owner: &Declaration, member: MemberRef<'_>) -> Spans {
-    let (whole, name, syntax) = (member.span, member.name.span, owner.syntax);
-    Spans { whole, name, id: member.id.map_or(name, |id| id.span), ty: name, syntax }
-}
-
-fn record_variant(checker: &mut Checker<'_>, owner: &Declaration, at: Member, own: &ast::Variant) {
-    let spans = spans(owner, own.into());
-    let note = Note { docs: own.docs.clone(), ..Note::default() };
-    record(checker, &Place::new(&owner.name.value, at), spans, note);
-}
-
-fn record(checker: &mut Checker<'_>, place: &Place, spans: Spans, note: Note) {
-    checker.result.spans.insert(place.clone(), spans);
-    if note != Note::default() {
-        checker.result.notes.insert(place.clone(), note);
-    }
+fn newtype(ty: Type) -> TypeDef {
+    TypeDef::Newtype(Newtype { ty, attributes: Default::default() })
 }

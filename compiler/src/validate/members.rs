@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use savewright_model::{MAX_FIELD_ID, MAX_FLAG_ID, RESERVED_FIELD_IDS, is_valid_field_id};
 
-use super::{Checker, attributes};
-use crate::ast::{Body, Declaration, MemberRef, Name, Number};
-use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
+use super::{DeclarationChecker, attributes};
+use crate::ast::{Body, Declaration, MemberDecl, Name};
+use crate::diagnostic::{Code, Diagnostic, Help, Suggestion};
 
 /// What an ID stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,13 +59,10 @@ impl MemberKind {
 
     fn rule(self) -> String {
         let tags = |shift: u32| {
+            let (noun, lowest, highest) = (self.noun(), 1 - shift, MAX_FIELD_ID - shift);
+            let (from, to) = (RESERVED_FIELD_IDS.start() - shift, RESERVED_FIELD_IDS.end() - shift);
             format!(
-                "{} IDs run from {} to {}, without {} to {}, which protobuf reserves",
-                self.noun(),
-                1 - shift,
-                MAX_FIELD_ID - shift,
-                RESERVED_FIELD_IDS.start() - shift,
-                RESERVED_FIELD_IDS.end() - shift
+                "{noun} IDs run from {lowest} to {highest}, without {from} to {to}, which protobuf reserves"
             )
         };
         match self {
@@ -79,79 +76,72 @@ impl MemberKind {
 
 /// The IDs and names that the members of one struct, variant, enum or flags have taken.
 pub(super) struct Members<'a> {
-    owner: &'a Declaration,
     kind: MemberKind,
-    ids: BTreeMap<i128, (Span, &'a str)>,
+    ids: BTreeMap<i128, &'a MemberDecl>,
     names: BTreeMap<String, &'a Name>,
 }
 
 impl<'a> Members<'a> {
-    pub(super) fn new(owner: &'a Declaration, kind: MemberKind) -> Self {
-        Self { owner, kind, ids: BTreeMap::new(), names: BTreeMap::new() }
+    pub(super) fn new(kind: MemberKind) -> Self {
+        Self { kind, ids: BTreeMap::new(), names: BTreeMap::new() }
     }
 
     /// Checks a member's ID and name, and returns the ID if both are good.
-    pub(super) fn admit(&mut self, checker: &mut Checker<'_>, own: MemberRef<'a>) -> Option<i64> {
-        let MemberRef { id, name, span, .. } = own;
-        let fault = match id {
-            None => Some(self.id_is_missing(name)),
-            Some(id) => self.id_is_invalid(id).or_else(|| self.id_is_taken(id, name)),
-        };
+    pub(super) fn admit(
+        &mut self,
+        to: &mut DeclarationChecker<'_, '_>,
+        own: &'a MemberDecl,
+    ) -> Option<i64> {
+        let (name, noun) = (&own.name, self.kind.noun());
+        let first = own.id.as_ref().and_then(|id| self.ids.get(&id.value)).copied();
         // A line that was pasted twice is one mistake.
-        let is_copy = id
-            .and_then(|id| self.ids.get(&id.value))
-            .is_some_and(|(_, first)| fault.is_some() && *first == name.value);
-        let is_named = is_copy || self.admit_name(checker, name);
-        let id = id.and_then(|id| i64::try_from(id.value).ok());
-        let Some(mut fault) = fault else { return id.filter(|_| is_named) };
-        fault.id = id;
+        let is_copy = first.is_some_and(|first| first.name.value == name.value);
+        let is_named = is_copy || self.admit_name(to, name);
+        let mut fault = match (&own.id, first) {
+            (None, _) => {
+                Diagnostic::error(Code::IdInvalid, name.span, format!("{noun} `{name}` has no ID"))
+                    .note("a save stores IDs, so that names and order are free to change")
+            }
+            (Some(id), Some(first)) => {
+                let message = format!("two {noun}s of `{}` have the ID {id}", to.owner.name);
+                Diagnostic::error(Code::IdDuplicate, id.span, message)
+                    .label("used again here")
+                    .related(first.id_span(), format!("`{}` has it already", first.name))
+                    .note("a save stores only the ID, so it could not tell the two apart")
+            }
+            // The payload is protobuf, whose tags have limits.
+            (Some(id), None) if !self.kind.allows(id.value) => {
+                let message = format!("this number cannot be the ID of a {noun}");
+                Diagnostic::error(Code::IdInvalid, id.span, message).note(self.kind.rule())
+            }
+            (Some(id), None) => {
+                self.ids.insert(id.value, own);
+                return is_named.then_some(id.value as i64);
+            }
+        };
+        fault.id = own.id.as_ref().and_then(|id| id.value.try_into().ok());
         let help = if is_copy {
-            Help::fix("remove one of the two", Suggestion::RemoveMember(span))
+            Help::fix("remove one of the two", Suggestion::RemoveMember(own.span))
         } else {
             let take = Suggestion::TakeFreeId { at: own.id_span(), shown: None };
             Help::fix(format!("give `{name}` a free ID"), take)
         };
-        let advice = self.owner.syntax.id_advice.filter(|_| own.id.is_none());
-        checker.report(self.owner, fault.help(help).helps(advice));
+        to.report(fault.help(help).helps(to.owner.syntax.id_advice.filter(|_| own.id.is_none())));
         None
     }
 
     /// Checks that the name is new, since JSON and Rust both tell members apart by name.
-    pub(super) fn admit_name(&mut self, checker: &mut Checker<'_>, name: &'a Name) -> bool {
+    pub(super) fn admit_name(
+        &mut self,
+        to: &mut DeclarationChecker<'_, '_>,
+        name: &'a Name,
+    ) -> bool {
         let Some(first) = self.names.get(&rust_spelling(&name.value)) else {
             self.names.insert(rust_spelling(&name.value), name);
             return true;
         };
-        checker.report(self.owner, name_is_taken(self.owner, self.kind.noun(), first, name));
+        to.report(name_is_taken(to.owner, self.kind.noun(), first, name));
         false
-    }
-
-    fn id_is_missing(&self, name: &Name) -> Diagnostic {
-        let message = format!("{} `{name}` has no ID", self.kind.noun());
-        Diagnostic::error(Code::IdInvalid, name.span, message)
-            .note("a save stores IDs, so that names and order are free to change")
-    }
-
-    /// Refuses an ID that the payload cannot hold. It is protobuf, whose tags have limits.
-    fn id_is_invalid(&self, id: &Number) -> Option<Diagnostic> {
-        (!self.kind.allows(id.value)).then(|| {
-            let message = format!("this number cannot be the ID of a {}", self.kind.noun());
-            Diagnostic::error(Code::IdInvalid, id.span, message).note(self.kind.rule())
-        })
-    }
-
-    fn id_is_taken(&mut self, id: &Number, name: &'a Name) -> Option<Diagnostic> {
-        let Some((span, first)) = self.ids.get(&id.value) else {
-            self.ids.insert(id.value, (id.span, &name.value));
-            return None;
-        };
-        let message =
-            format!("two {}s of `{}` have the ID {id}", self.kind.noun(), self.owner.name);
-        let diagnostic = Diagnostic::error(Code::IdDuplicate, id.span, message)
-            .label("used again here")
-            .related(*span, format!("`{first}` has it already"))
-            .note("a save stores only the ID, so it could not tell the two apart");
-        Some(diagnostic)
     }
 }
 

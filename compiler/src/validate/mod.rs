@@ -24,7 +24,7 @@ pub(crate) use self::bounds::untyped;
 pub(crate) use self::broken_members::BrokenMembers;
 pub(crate) use self::literal::duration;
 pub(crate) use self::members::{MemberKind, rust_spelling};
-use crate::ast::{self, Items, Value};
+use crate::ast::{Attribute, Declaration, Items, MemberDecl, Value};
 use crate::diagnostic::{Diagnostic, Help, Span, Suggestion, Syntax, Verdict};
 use crate::notes::Note;
 
@@ -78,16 +78,19 @@ impl Validated {
 
 /// Checks the declarations of a project.
 pub fn validate(items: &Items, diagnostics: &mut Vec<Diagnostic>) -> Validated {
-    let mut checker = Checker::new(&Types::default(), items, diagnostics);
-    lower::declarations(&mut checker);
+    let mut checker = lower::declarations(&Types::default(), items);
     recursion::wrappers_end(&mut checker);
     recursion::defaults_are_finite(&mut checker);
     shapes::check(&mut checker);
     constraints::check(&mut checker);
     derives::check(&mut checker);
-    checker.result.broken_members = broken_members::find(&checker);
+    for (name, faults) in &checker.faults {
+        let owner = checker.declared.get(name.as_str());
+        let members = owner.and_then(|owner| BrokenMembers::find(owner, faults));
+        checker.result.broken_members.extend(members.map(|members| (name.clone(), members)));
+    }
     checker.result.roots.sort_by(|a, b| a.name.cmp(&b.name));
-    checker.result
+    checker.finish(diagnostics)
 }
 
 /// Reads the declarations of one released version, which add to or replace `earlier`.
@@ -99,17 +102,13 @@ pub(crate) fn read_released(
     items: &Items,
     found: &mut Vec<Diagnostic>,
 ) -> Validated {
-    let mut checker = Checker::new(earlier, items, found);
-    lower::declarations(&mut checker);
+    let mut checker = lower::declarations(earlier, items);
     // Reading a default goes through newtypes and keys, which an edit could have made endless.
-    let is_wrapper = |field: &FieldLike<'_>| {
-        !field.is_field() || attributes::find(field.attributes, "key").is_some()
-    };
-    if checker.fields.iter().any(is_wrapper) {
+    if checker.fields.iter().any(|each| each.field.is_none_or(|field| field.has("key"))) {
         recursion::wrappers_end(&mut checker);
     }
     constraints::check(&mut checker);
-    checker.result
+    checker.finish(found)
 }
 
 /// Reads a value of `ty` that satisfies `bounds` and those of the newtypes inside `ty`.
@@ -118,72 +117,68 @@ pub fn literal(types: &Types, ty: &Type, bounds: &Attributes, value: &Value) -> 
 }
 
 /// What the checks share.
+#[derive(Default)]
 struct Checker<'a> {
-    items: &'a Items,
+    /// Whether a syntax error may hide any declaration.
+    has_unreadable_text: bool,
     /// The first declaration of each name.
-    declared: BTreeMap<&'a str, &'a ast::Declaration>,
+    declared: BTreeMap<&'a str, &'a Declaration>,
     /// Every field and newtype whose type resolves.
     fields: Vec<FieldLike<'a>>,
     /// The types whose members cannot be relied on: unknown, incomplete, or wrapping themselves.
     opaque: BTreeSet<String>,
-    /// Where each broken declaration is wrong, or could not be read.
+    /// The places at which each broken name is wrong, or could not be read.
     faults: BTreeMap<String, Vec<Span>>,
     result: Validated,
-    diagnostics: &'a mut Vec<Diagnostic>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// The checks that look at one declaration.
+struct DeclarationChecker<'c, 'a> {
+    checker: &'c mut Checker<'a>,
+    owner: &'a Declaration,
+}
+
+impl DeclarationChecker<'_, '_> {
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.checker.report(self.owner, diagnostic);
+    }
 }
 
 /// A field or a newtype: something that holds a value.
-#[derive(Clone)]
 struct FieldLike<'a> {
-    owner: &'a ast::Declaration,
+    owner: &'a Declaration,
+    /// The field, or `None` for a newtype.
+    field: Option<&'a MemberDecl>,
     /// Its place, or `None` for a field whose ID or name is invalid, which is checked but not kept.
     place: Option<Place>,
-    name: &'a ast::Name,
     ty: Type,
-    written: &'a ast::TypeExpr,
-    default: Option<&'a ast::Value>,
-    attributes: &'a [ast::Attribute],
-    /// The span of the whole field, or `None` for a newtype.
-    span: Option<Span>,
+    ty_span: Span,
 }
 
-impl FieldLike<'_> {
-    fn is_field(&self) -> bool {
-        self.span.is_some()
+impl<'a> FieldLike<'a> {
+    fn attributes(&self) -> &'a [Attribute] {
+        self.field.map_or(&self.owner.attributes, |field| &field.attributes)
+    }
+
+    fn has_default(&self) -> bool {
+        self.field.is_some_and(|field| field.default.is_some())
     }
 
     fn make_optional(&self, lead: &str) -> Help {
-        let (ty, shown) = (self.written.span, self.ty.to_string());
+        let (ty, shown) = (self.ty_span, self.ty.to_string());
         self.owner.syntax.fix(lead, Suggestion::MakeOptional { ty, shown })
     }
 }
 
-impl<'a> Checker<'a> {
-    fn new(earlier: &Types, items: &'a Items, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
-        let unreadable: BTreeSet<_> =
-            items.unreadable_types.iter().map(|name| name.value.clone()).collect();
-        let result =
-            Validated { types: earlier.clone(), broken: unreadable.clone(), ..Default::default() };
-        let (declared, faults) = (BTreeMap::new(), BTreeMap::new());
-        Self {
-            items,
-            declared,
-            fields: Vec::new(),
-            opaque: unreadable,
-            faults,
-            result,
-            diagnostics,
-        }
-    }
-
-    fn report(&mut self, owner: &ast::Declaration, diagnostic: Diagnostic) {
-        self.mark_broken(owner, diagnostic.span);
+impl Checker<'_> {
+    fn report(&mut self, owner: &Declaration, diagnostic: Diagnostic) {
+        self.mark_broken(&owner.name.value, diagnostic.span);
         self.diagnostics.push(diagnostic.in_type(&owner.name.value));
     }
 
-    fn mark_broken(&mut self, owner: &ast::Declaration, at: Span) {
-        self.result.broken.insert(owner.name.value.clone());
-        self.faults.entry(owner.name.value.clone()).or_default().push(at);
+    fn mark_broken(&mut self, name: &str, at: Span) {
+        self.faults.entry(name.to_owned()).or_default().push(at);
     }
 
     /// Says whether all that `ty` names, and all that those wrap, can be relied on.
@@ -191,5 +186,10 @@ impl<'a> Checker<'a> {
         let mut is_known = true;
         ty.each_name(&mut |name| is_known &= !self.opaque.contains(name));
         is_known
+    }
+
+    fn finish(self, diagnostics: &mut Vec<Diagnostic>) -> Validated {
+        diagnostics.extend(self.diagnostics);
+        Validated { broken: self.faults.into_keys().collect(), ..self.result }
     }
 }

@@ -67,7 +67,7 @@ pub(super) fn wrappers_end(checker: &mut Checker<'_>) {
         unknowable.extend(cycle);
     }
     let mut depths = BTreeMap::new();
-    for name in graph::bottom_up(&graph) {
+    for name in graph::bottom_up(graph.clone()) {
         let depth = wrapped(types, name).map_or(0, |ty| unwrapped_depth(ty, &depths, &graph[name]));
         let is_too_deep = depth > MAX_TYPE_DEPTH;
         if is_too_deep && !graph[name].iter().any(|inner| unknowable.contains(inner)) {
@@ -97,7 +97,7 @@ fn unwrapped_depth(ty: &Type, depths: &BTreeMap<&str, usize>, wrappers: &BTreeSe
 pub(super) fn defaults_are_finite(checker: &mut Checker<'_>) {
     let types = &checker.result.types.clone();
     // A written default is a plain literal, which holds no other type's default.
-    let written = checker.fields.iter().filter(|field| field.default.is_some());
+    let written = checker.fields.iter().filter(|field| field.has_default());
     let written: BTreeSet<_> = written.filter_map(|field| field.place.clone()).collect();
     let mut parts: BTreeMap<&str, Vec<&Type>> = BTreeMap::new();
     for (name, def) in types.iter() {
@@ -106,11 +106,8 @@ pub(super) fn defaults_are_finite(checker: &mut Checker<'_>) {
             parts.insert(name, default_parts(name, def, &written));
         }
     }
-    let mut graph = Graph::new();
-    for (name, parts) in &parts {
-        let names = graph.entry(name).or_default();
-        parts.iter().for_each(|ty| inline_names(types, &checker.opaque, ty, names));
-    }
+    let names = |parts: &Vec<_>| inline_names(types, &checker.opaque, parts.iter().copied());
+    let graph: Graph<'_> = parts.iter().map(|(name, parts)| (*name, names(parts))).collect();
     let cycles = graph::cycles(&graph);
     let finite =
         if cycles.is_empty() { BTreeSet::new() } else { with_finite_value(types, &checker.opaque) };
@@ -124,7 +121,7 @@ pub(super) fn defaults_are_finite(checker: &mut Checker<'_>) {
         }
     }
     let mut sizes = BTreeMap::new();
-    for name in graph::bottom_up(&graph) {
+    for name in graph::bottom_up(graph.clone()) {
         // What holds a type that is too large has no mistake of its own.
         if graph[name].iter().any(|part| graph.contains_key(part) && !sizes.contains_key(part)) {
             checker.opaque.insert(name.to_owned());
@@ -146,48 +143,27 @@ pub(super) fn defaults_are_finite(checker: &mut Checker<'_>) {
 
 /// Lists the types of which some value ends, even if the default does not.
 fn with_finite_value<'a>(types: &'a Types, opaque: &BTreeSet<String>) -> BTreeSet<&'a str> {
-    // Each way to build a value, with the types that it still waits for.
-    let mut ways: Vec<(&str, BTreeSet<&str>)> = Vec::new();
+    // Each way to build a value, with the types that it needs.
+    let mut ways = Vec::new();
     for (name, def) in types.iter() {
-        let mut add = |parts: &mut dyn Iterator<Item = &'a Type>| {
-            let mut needed = BTreeSet::new();
-            parts.for_each(|ty| inline_names(types, opaque, ty, &mut needed));
-            needed.retain(|part| types.get(part).is_some());
-            ways.push((name, needed));
-        };
         match def {
             TypeDef::Enum(def) if def.other.is_none() && !def.variants.is_empty() => {
-                def.variants.iter().for_each(|each| add(&mut each.fields.iter().map(|f| &f.ty)));
+                let variants = def.variants.iter().map(|each| each.fields.iter().map(|f| &f.ty));
+                ways.extend(variants.map(|parts| (name, inline_names(types, opaque, parts))));
             }
-            TypeDef::Enum(_) => add(&mut std::iter::empty()),
-            _ => add(&mut def.held_types()),
+            TypeDef::Enum(_) => ways.push((name, BTreeSet::new())),
+            _ => ways.push((name, inline_names(types, opaque, def.held_types()))),
         }
     }
-    let mut waiters = BTreeMap::<_, Vec<_>>::new();
-    for (index, (_, needed)) in ways.iter().enumerate() {
-        needed.iter().for_each(|part| waiters.entry(*part).or_default().push(index));
-    }
-    let mut ready: Vec<_> = ways.iter().filter(|way| way.1.is_empty()).map(|way| way.0).collect();
-    let mut finite = BTreeSet::new();
-    while let Some(name) = ready.pop() {
-        finite.insert(name);
-        for index in waiters.remove(name).unwrap_or_default() {
-            let (user, needed) = &mut ways[index];
-            needed.remove(name);
-            ready.extend(needed.is_empty().then_some(*user));
-        }
-    }
-    finite
+    BTreeSet::from_iter(graph::bottom_up(ways))
 }
 
 /// Lists the types whose defaults make up the default of this one.
 fn default_parts<'a>(name: &str, def: &'a TypeDef, written: &BTreeSet<Place>) -> Vec<&'a Type> {
     let unwritten = |fields: &'a [Field], member: &dyn Fn(u32) -> Member| {
         let is_written = |field: &Field| {
-            let is_named = matches!(field.ty.leaf(), Type::Named(_));
-            is_named
-                && (field.default.is_some()
-                    || written.contains(&Place::new(name, member(field.id))))
+            matches!(field.ty.leaf(), Type::Named(_))
+                && written.contains(&Place::new(name, member(field.id)))
         };
         fields.iter().filter(|field| !is_written(field)).map(|field| &field.ty).collect()
     };
@@ -201,24 +177,24 @@ fn default_parts<'a>(name: &str, def: &'a TypeDef, written: &BTreeSet<Place>) ->
     }
 }
 
+/// Names the types of which every value of these parts holds one.
 fn inline_names<'a>(
     types: &'a Types,
     opaque: &BTreeSet<String>,
-    ty: &'a Type,
-    names: &mut BTreeSet<&'a str>,
-) {
-    match ty {
-        Type::Named(name) => names.extend([name.as_str()]),
-        Type::Array(..) | Type::Tuple(_) => {
-            ty.children().for_each(|child| inline_names(types, opaque, child, names));
-        }
-        Type::Ref(name) if !opaque.contains(name) => {
-            if let Some(key) = types.key_of(name) {
-                inline_names(types, opaque, &key.ty, names);
+    parts: impl Iterator<Item = &'a Type>,
+) -> BTreeSet<&'a str> {
+    let (mut waiting, mut names) = (Vec::from_iter(parts), BTreeSet::new());
+    while let Some(ty) = waiting.pop() {
+        match ty {
+            Type::Named(name) => names.extend([name.as_str()]),
+            Type::Array(..) | Type::Tuple(_) => waiting.extend(ty.children()),
+            Type::Ref(name) if !opaque.contains(name) => {
+                waiting.extend(types.key_of(name).map(|key| &key.ty));
             }
+            _ => {}
         }
-        _ => {}
     }
+    names
 }
 
 #[derive(Clone, Copy, Default)]

@@ -76,6 +76,35 @@ fn path_dependencies_are_followed_through_the_workspace_and_through_renames() {
 }
 
 #[test]
+fn named_binaries_platform_dependencies_and_a_named_workspace_are_followed() {
+    let game = r#"
+        package = { name = "game", workspace = "../all", build = false }
+        dependencies.savewright.workspace = true
+        target.'cfg(unix)'.dependencies.items.workspace = true
+        [[bin]]
+        name = "play"
+        path = "play.rs"
+    "#;
+    let workspace = r#"
+        [workspace.dependencies]
+        savewright = { version = "0.1", features = ["derive"] }
+        items.path = "../items"
+    "#;
+    // No search for `#[save(` finds this spelling, so only the inherited feature starts the scan.
+    let play = root("things::Item").replace("#[save(", "#[save (").replace("root, ", "root,");
+    let package = package::with(&[
+        ("all/Cargo.toml", workspace),
+        ("game/Cargo.toml", game),
+        ("game/build.rs", ""),
+        ("game/play.rs", &play),
+        ("items/Cargo.toml", "package.name = \"items\"\nlib.name = \"things\""),
+        ("items/src/lib.rs", "#[derive(Save)] pub struct Item(u8);"),
+    ]);
+    assert_eq!(found(&package.path("game")).0, ["Game", "Item"]);
+    assert!(package::check(&package.path("game")).0.derives_without_build_script());
+}
+
+#[test]
 fn only_declarations_count_and_only_those_that_the_root_reaches() {
     let noise = r###"
         /* /* #[derive(Save)] struct Pet; */ } */

@@ -139,7 +139,7 @@ fn newtype(record: &Record) -> Parts {
 }
 
 fn enumeration(item: &Item, variants: &[Variant], outer: &mut Outer<'_>) -> Parts {
-    let other = variants.iter().find(|variant| variant.is_other);
+    let other = variants.iter().find(|variant| variant.written.has("other"));
     let known = variants.iter().filter_map(|variant| {
         let id = variant.written.id.as_ref()?.value as i32;
         Some((id, variant, Record::new(&variant.fields, outer)))

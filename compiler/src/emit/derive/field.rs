@@ -252,7 +252,7 @@ impl DerivedField for Access {
 /// With no build script, nothing else looks behind the names in a field's type. `ranges` says
 /// whether its `range` can bound integers, and floats.
 fn suitability(
-    field: &ast::Field,
+    field: &ast::MemberDecl,
     ty: &Ident,
     (for_ints, for_floats): (bool, bool),
     outer: &Outer<'_>,

@@ -8,7 +8,7 @@ use super::Environment;
 use super::field::Outer;
 use crate::emit::{names, split};
 use crate::front::rust::digest;
-use crate::front::rust::item::{Field, Item};
+use crate::front::rust::item::Item;
 
 /// Prints the module that stands beside the root, and the items among its impls.
 pub(super) fn items(
@@ -24,7 +24,7 @@ pub(super) fn items(
         Some(_) => scanned(item, &variable),
         None => (refusal(item, version, environment), unscanned(), quote!()),
     };
-    let summary = item.fields().into_iter().find(|field| has(field, "summary"));
+    let summary = item.fields().find(|field| field.written.has("summary"));
     let summary_type =
         summary.map_or(quote!(()), |field| outer.alias(&field.ty).into_token_stream());
     let summary = summary.map(|field| &field.member).into_iter();
@@ -45,8 +45,7 @@ pub(super) fn items(
 }
 
 fn split_constants(item: &Item, outer: &mut Outer<'_>) -> TokenStream {
-    let fields = item.fields().into_iter();
-    let split = fields.filter(|field| has(field, "split"));
+    let split = item.fields().filter(|field| field.written.has("split"));
     let constants = split.filter_map(|field| {
         let (member, map) = (&field.member, outer.alias(&field.ty));
         let (name, id) = (&field.written.name.value, field.written.id.as_ref()?.value as u32);
@@ -54,10 +53,6 @@ fn split_constants(item: &Item, outer: &mut Outer<'_>) -> TokenStream {
         Some(quote!(#[allow(dead_code, private_interfaces)] impl __This { #constant }))
     });
     constants.collect()
-}
-
-fn has(field: &Field, attribute: &str) -> bool {
-    field.written.attributes.iter().any(|each| each.name.value == attribute)
 }
 
 fn scanned(item: &Item, variable: &str) -> (TokenStream, TokenStream, TokenStream) {

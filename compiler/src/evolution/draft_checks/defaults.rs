@@ -61,7 +61,7 @@ pub(super) fn check(draft: &Draft<'_>, plan: &Plan) -> Vec<Diagnostic> {
         let mut walk = Walk::new(draft);
         match field_at(draft, &place) {
             // Where serde's cannot be worked out, a written default is the answer that was asked for.
-            Some((field, ast::Field { default: Some(default), .. })) => {
+            Some((field, ast::MemberDecl { default: Some(default), .. })) => {
                 if walk.agrees(&field.ty, default, initial) == Some(false) {
                     walk.fault(&place, Cause::Contradicted(initial.span), None);
                 }
@@ -105,7 +105,7 @@ fn serde_defaults<'a>(draft: &Draft<'a>) -> Vec<(Place, &'a Initial)> {
 pub(super) fn code_of<'a>(draft: &Draft<'a>, place: &Place) -> Option<&'a FieldCode> {
     let span = match (place.member, &draft.declared.get(place.type_name.as_str())?.body) {
         (Member::Flag(id), Body::Flags(flags)) => {
-            flags.iter().find(|each| has_id(&each.id, id.into()))?.span
+            flags.iter().find(|each| has_id(&each.id, id.into()))?.ty.span
         }
         _ => field_at(draft, place)?.1.ty.span,
     };
@@ -159,7 +159,7 @@ fn moves_into<'a>(versions: Versions<'a>, field: &Place) -> Vec<&'a [Place]> {
 pub(super) fn field_at<'a>(
     draft: &Draft<'a>,
     place: &Place,
-) -> Option<(&'a Field, &'a ast::Field)> {
+) -> Option<(&'a Field, &'a ast::MemberDecl)> {
     let field = members::field(&draft.schema.types, place)?;
     let mut written = draft.written_fields(&place.owner()).iter();
     Some((field, written.find(|each| has_id(&each.id, field.id.into()))?))

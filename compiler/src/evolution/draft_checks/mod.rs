@@ -71,7 +71,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Returns the fields of a struct or of a variant, as they are written.
-    fn written_fields(&self, owner: &Place) -> &'a [ast::Field] {
+    fn written_fields(&self, owner: &Place) -> &'a [ast::MemberDecl] {
         match (self.declared.get(owner.type_name.as_str()).map(|each| &each.body), owner.member) {
             (Some(Body::Struct(fields)), Member::Whole) => fields,
             (Some(Body::Enum(variants)), Member::Variant(id)) => {

@@ -143,7 +143,7 @@ impl<'d, 'a> Walk<'d, 'a> {
         }
         for (place, own) in parts {
             match (field_at(self.draft, &place), own) {
-                (Some((field, ast::Field { default: Some(default), .. })), Some(own)) => {
+                (Some((field, ast::MemberDecl { default: Some(default), .. })), Some(own)) => {
                     if self.agrees(&field.ty, default, &own) != Some(true) {
                         self.fault(at, Cause::Rust(own.span), None);
                     }

@@ -47,8 +47,7 @@ impl Reader<'_> {
     }
 
     fn range(&mut self, pair: Pair<'_>) -> Value {
-        let span = self.span(&pair);
-        let parts = Parts::of(pair);
+        let (span, parts) = (self.span(&pair), Parts::of(pair));
         let mut ends = parts.all(Rule::value).map(|end| Box::new(self.value(end)));
         let start = if parts.first().as_rule() == Rule::value { ends.next() } else { None };
         let inclusive = parts.nth(Rule::dots, 0).as_str() == "..=";
@@ -56,8 +55,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn value(&mut self, pair: Pair<'_>) -> Value {
-        let span = self.span(&pair);
-        let parts = Parts::of(pair);
+        let (span, parts) = (self.span(&pair), Parts::of(pair));
         let first = parts.first();
         let value = match first.as_rule() {
             Rule::number => ValueKind::Number(first.as_str().replace(['_', '+'], "")),

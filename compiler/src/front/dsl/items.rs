@@ -1,9 +1,7 @@
 //! Builds declarations and migration blocks from pest's pairs.
 
 use super::{Pair, Reader, Rule, tokens};
-use crate::ast::{
-    self, Attribute, Body, Declaration, Field, Items, Migration, Path, RuleKind, Spanned, Variant,
-};
+use crate::ast::{self, Body, Declaration, Items, MemberDecl, Migration, Path, RuleKind};
 use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 
 /// The children of a pair.
@@ -53,16 +51,15 @@ impl Reader<'_> {
     }
 
     fn declaration(&mut self, pair: Pair<'_>) -> Declaration {
-        let span = self.span(&pair);
-        let parts = Parts::of(pair);
+        let (span, parts) = (self.span(&pair), Parts::of(pair));
         let body = if parts.find(Rule::kw_enum).is_some() {
-            Body::Enum(self.variants(&parts))
+            Body::Enum(self.members(&parts))
         } else if parts.find(Rule::kw_flags).is_some() {
-            Body::Flags(self.variants(&parts))
+            Body::Flags(self.members(&parts))
         } else if let Some(ty) = parts.find(Rule::ty) {
             Body::Newtype(self.ty(ty))
         } else {
-            Body::Struct(self.fields(&parts))
+            Body::Struct(self.members(&parts))
         };
         let name = self.name(&parts.nth(Rule::name, 0));
         let mut declaration = Declaration {
@@ -88,25 +85,21 @@ impl Reader<'_> {
         let mut end = ty.span.end;
         for (index, attribute) in declaration.attributes.iter().enumerate() {
             let Some(gap) = self.text.get(end..attribute.span.start) else { continue };
-            let is_on_own_line = gap.contains('\n');
-            let is_derive = attribute.name.value == "derive";
-            let is_outdented =
-                || self.indent(attribute.span.start) <= self.indent(declaration.name.span.start);
-            if is_on_own_line && is_derive && is_outdented() {
-                declaration.attributes.truncate(index);
-                declaration.span.end = end;
-                return;
-            }
-            if is_on_own_line && next == "enum" && self.is_wire_int(attribute) && is_outdented() {
-                self.diagnostics.push(ambiguous_wire(attribute.span, &declaration.name.value));
+            let is_wire_int = attribute.name.value == "wire"
+                && attribute.arguments.iter().any(|each| each.word() == Some("int"));
+            if gap.contains('\n')
+                && self.indent(attribute.span.start) <= self.indent(declaration.name.span.start)
+            {
+                if attribute.name.value == "derive" {
+                    declaration.attributes.truncate(index);
+                    declaration.span.end = end;
+                    return;
+                } else if next == "enum" && is_wire_int {
+                    self.diagnostics.push(ambiguous_wire(attribute.span, &declaration.name.value));
+                }
             }
             end = attribute.span.end;
         }
-    }
-
-    fn is_wire_int(&self, attribute: &Attribute) -> bool {
-        let is_int = |argument: &ast::Value| &self.text[argument.span.range()] == "int";
-        attribute.name.value == "wire" && attribute.arguments.iter().any(is_int)
     }
 
     /// Counts the blanks at the start of the line that holds `offset`.
@@ -115,68 +108,43 @@ impl Reader<'_> {
         line.len() - line.trim_start().len()
     }
 
-    /// Calls `build` with each part of that rule, and the doc comment before it.
-    fn members<T>(
-        &mut self,
-        parts: &Parts<'_>,
-        rule: Rule,
-        mut build: impl FnMut(&mut Self, Pair<'_>, Vec<String>) -> T,
-    ) -> Vec<T> {
-        let is_separator =
-            |part: &&Pair<'_>| matches!(part.as_rule(), Rule::separator | Rule::comma);
-        let others = || parts.0.iter().filter(|part| !is_separator(part));
-        let pairs = others().zip(others().skip(1)).filter(|(_, part)| part.as_rule() == rule);
-        let members = pairs.map(|(before, part)| {
-            let gap = self.span(before).end..self.start + part.as_span().start();
-            let docs = tokens::docs(&self.text[gap]);
-            build(self, part.clone(), docs)
-        });
-        members.collect()
-    }
-
-    fn fields(&mut self, parts: &Parts<'_>) -> Vec<Field> {
-        let rule = if parts.find(Rule::field).is_some() { Rule::field } else { Rule::tuple_field };
-        let mut position = 0;
-        let mut fields = self.members(parts, rule, |reader, pair, docs| {
-            position += 1;
-            reader.field(pair, docs, position)
-        });
-        ast::number_by_position(fields.iter_mut().collect());
-        fields
-    }
-
-    fn field(&mut self, pair: Pair<'_>, docs: Vec<String>, position: i128) -> Field {
-        let span = self.span(&pair);
-        let parts = Parts::of(pair);
-        let ty = self.ty(parts.nth(Rule::ty, 0));
-        let id = parts.find(Rule::id).map(|id| self.number(&id));
-        let name = match parts.find(Rule::name) {
-            Some(name) => self.name(&name),
-            None => Spanned { value: position.to_string(), span: ty.span },
-        };
-        let default = parts.find(Rule::value).map(|value| self.value(value));
-        let attributes = self.attributes(&parts);
-        Field { docs, id, is_positional: false, name, ty, default, attributes, span }
-    }
-
-    fn variants(&mut self, parts: &Parts<'_>) -> Vec<Variant> {
-        self.members(parts, Rule::variant, |reader, pair, docs| {
-            let span = reader.span(&pair);
-            let parts = Parts::of(pair);
-            Variant {
-                docs,
-                id: parts.find(Rule::id).map(|id| reader.number(&id)),
-                name: reader.name(&parts.nth(Rule::name, 0)),
-                fields: reader.fields(&parts),
-                attributes: reader.attributes(&parts),
-                span,
+    /// Builds the fields or the variants among the parts, each with the doc comment before it.
+    fn members(&mut self, parts: &Parts<'_>) -> Vec<MemberDecl> {
+        let others =
+            parts.0.iter().filter(|part| !matches!(part.as_rule(), Rule::separator | Rule::comma));
+        let mut members = Vec::new();
+        for (before, part) in others.clone().zip(others.skip(1)) {
+            if matches!(part.as_rule(), Rule::field | Rule::tuple_field | Rule::variant) {
+                let gap = self.span(before).end..self.start + part.as_span().start();
+                let docs = tokens::docs(&self.text[gap]);
+                members.push(MemberDecl { docs, ..self.member(part.clone(), members.len() + 1) });
             }
-        })
+        }
+        if parts.find(Rule::tuple_field).is_some() {
+            ast::number_by_position(members.iter_mut().collect());
+        }
+        members
+    }
+
+    fn member(&mut self, pair: Pair<'_>, position: usize) -> MemberDecl {
+        let (span, parts) = (self.span(&pair), Parts::of(pair));
+        let id = parts.find(Rule::id).map(|id| self.number(&id));
+        let ty = parts.find(Rule::ty).map(|ty| self.ty(ty));
+        let name = match (parts.find(Rule::name), &ty) {
+            (None, Some(ty)) => ast::Name { value: position.to_string(), span: ty.span },
+            _ => self.name(&parts.nth(Rule::name, 0)),
+        };
+        let mut member = MemberDecl::new(id, name, span);
+        match ty {
+            Some(ty) => member.ty = ty,
+            None => member.fields = self.members(&parts),
+        }
+        member.default = parts.find(Rule::value).map(|value| self.value(value));
+        MemberDecl { attributes: self.attributes(&parts), ..member }
     }
 
     fn migration(&mut self, pair: Pair<'_>) -> Migration {
-        let span = self.span(&pair);
-        let parts = Parts::of(pair);
+        let (span, parts) = (self.span(&pair), Parts::of(pair));
         let to = self.number(&parts.nth(Rule::version, 1));
         Migration {
             root: parts.find(Rule::name).map(|name| self.name(&name)),
@@ -189,8 +157,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn rule(&mut self, pair: Pair<'_>) -> ast::Rule {
-        let span = self.span(&pair);
-        let parts = Parts::of(pair);
+        let (span, parts) = (self.span(&pair), Parts::of(pair));
         let target = || self.path(parts.nth(Rule::path, 1));
         let kind = match parts.first().as_str() {
             "rename" => RuleKind::Rename(target()),

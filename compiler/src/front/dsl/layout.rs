@@ -3,7 +3,8 @@
 
 use pest::Parser as _;
 
-use super::{Grammar, Pair, Rule, tokens};
+use super::tokens::{self, ITEM_KEYWORDS};
+use super::{Grammar, Pair, Rule};
 use crate::ast::{Body, Items};
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
 use crate::print::INDENT;
@@ -98,13 +99,7 @@ impl<'a> Page<'a> {
                     self.pending = Some(Break::Line(blank));
                 }
                 Rule::close_brace => self.pending = Some(Break::Outdent),
-                Rule::kw_save
-                | Rule::kw_struct
-                | Rule::kw_enum
-                | Rule::kw_flags
-                | Rule::kw_newtype
-                    if before == Some(Rule::attribute) =>
-                {
+                _ if before == Some(Rule::attribute) && ITEM_KEYWORDS.contains(&part.as_str()) => {
                     self.pending = Some(Break::Line(Blank::Never));
                 }
                 _ => {}

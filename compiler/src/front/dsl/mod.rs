@@ -31,24 +31,20 @@ const MAX_SYNTAX_ERRORS: usize = 50;
 pub fn parse(sources: &Sources, range: Span, diagnostics: &mut Vec<Diagnostic>) -> Items {
     let mut reader = Reader::new(sources, range, diagnostics);
     let mut items = Items::default();
-    let mut errors = 0;
-    items.has_unreadable_text = !reader.is_parsable();
-    let mut is_done = items.has_unreadable_text;
-    while !is_done {
+    let mut errors_left = if reader.is_parsable() { MAX_SYNTAX_ERRORS } else { 0 };
+    while errors_left > 0 {
         match Grammar::parse(Rule::next_item, reader.rest()) {
             Ok(mut pairs) => match pairs.next().filter(|pair| pair.as_rule() != Rule::EOI) {
                 Some(pair) => reader.start = reader.item(pair, &mut items),
-                None => is_done = true,
+                None => return items,
             },
             Err(error) => {
                 reader.skip_broken_item(&error, &mut items);
-                errors += 1;
-                is_done = errors == MAX_SYNTAX_ERRORS;
-                items.has_unreadable_text |= is_done;
+                errors_left -= 1;
             }
         }
     }
-    items
+    Items { has_unreadable_text: true, ..items }
 }
 
 /// Reads migration rules with no block around them.
@@ -144,25 +140,5 @@ impl<'a> Reader<'a> {
         };
         self.diagnostics.push(fault);
         false
-    }
-
-    /// Reports the error, notes what it hides, and moves on to the next declaration.
-    fn skip_broken_item(&mut self, error: &pest::error::Error<Rule>, items: &mut Items) {
-        let mut diagnostic = self.explain(error);
-        let broken = tokens::broken_item(self.rest());
-        match broken.head {
-            Some(("migration", _)) => items.has_unreadable_versions = true,
-            Some((keyword, Some(name))) => {
-                items.has_unreadable_versions |= keyword == "save";
-                diagnostic = diagnostic.in_type(name.text);
-                let span = self.span_at(name.range());
-                items.unreadable_types.push(Spanned { value: name.text.to_owned(), span });
-            }
-            _ => items.has_unreadable_text = true,
-        }
-        items.has_unreadable_text |= broken.may_hide_more;
-        self.diagnostics.push(diagnostic);
-        self.start += broken.len;
-        self.gap_start = self.start;
     }
 }

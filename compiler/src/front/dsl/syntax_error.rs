@@ -1,13 +1,17 @@
-//! Turns pest's errors into words.
+//! Turns pest's errors into words, and finds where parsing can go on.
 
+use pest::Parser as _;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::tokens::{self, ITEM_KEYWORDS, Token};
-use super::{Reader, Rule};
+use super::{Grammar, Reader, Rule};
+use crate::ast::{Items, Name};
 use crate::diagnostic::{Code, Diagnostic};
 
 const RULE_KEYWORDS: [&str; 8] =
     ["rename", "drop", "move", "custom", "convert", "replace", "clamp", "fill"];
+/// The punctuation of the language, as a message quotes it.
+const MARKS: &str = "`{` `}` `(` `)` `[` `]` `<` `>` `:` `,` `;` `=` `?` `->` `.` `..`";
 const AN_ITEM: &str = "a declaration";
 const A_FIELD: &str = "a field";
 const A_VARIANT: &str = "a variant";
@@ -16,6 +20,45 @@ const A_RULE: &str = "a rule";
 const QUOTED_CHARS: usize = 40;
 
 impl Reader<'_> {
+    /// Reports the error, notes what it hides, and moves on to the next item.
+    pub(super) fn skip_broken_item(&mut self, error: &Error<Rule>, items: &mut Items) {
+        let (mut diagnostic, mut rest) = (self.explain(error), tokens::tokens(self.rest()));
+        let starts_with_attribute = rest.clone().next().is_some_and(|token| token.text == "@");
+        // The broken item's keyword and name, and how far it is to the next item.
+        let (mut head, mut len) = (None, self.rest().len());
+        let (mut depth, mut has_ended, mut is_first) = (0, false, true);
+        while let Some(token) = rest.next() {
+            let may_be_own = head.is_none() && (is_first || starts_with_attribute);
+            if may_be_own && ITEM_KEYWORDS.contains(&token.text) {
+                head = Some((token.text, rest.clone().next().filter(|name| name.is_word())));
+            } else if tokens::starts_item(token, rest.clone())
+                || (has_ended && tokens::starts_other(token, rest.clone()))
+            {
+                len = token.start;
+                break;
+            } else if token.is_open_comment() || (has_ended && token.is_word()) {
+                // What is skipped seems to hold more than one item.
+                items.has_unreadable_text = true;
+            }
+            depth += i32::from(token.text == "{") - i32::from(token.text == "}");
+            has_ended |= token.text == "}" && depth == 0;
+            is_first = false;
+        }
+        match head {
+            Some(("migration", _)) => items.has_unreadable_versions = true,
+            Some((keyword, Some(name))) => {
+                items.has_unreadable_versions |= keyword == "save";
+                diagnostic = diagnostic.in_type(name.text);
+                let span = self.span_at(name.range());
+                items.unreadable_types.push(Name { value: name.text.to_owned(), span });
+            }
+            _ => items.has_unreadable_text = true,
+        }
+        self.diagnostics.push(diagnostic);
+        self.start += len;
+        self.gap_start = self.start;
+    }
+
     pub(super) fn explain(&self, error: &Error<Rule>) -> Diagnostic {
         let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
         let rules = match &error.variant {
@@ -140,23 +183,10 @@ fn describe(rule: Rule) -> &'static str {
         Rule::length => "a length",
         Rule::attribute | Rule::at => "an attribute",
         Rule::kw_version => "`version`",
-        Rule::open_brace => "`{`",
-        Rule::close_brace => "`}`",
-        Rule::open_paren => "`(`",
-        Rule::close_paren => "`)`",
-        Rule::open_bracket => "`[`",
-        Rule::close_bracket => "`]`",
-        Rule::open_angle => "`<`",
-        Rule::close_angle => "`>`",
-        Rule::colon => "`:`",
-        Rule::semicolon => "`;`",
-        Rule::comma | Rule::separator => "`,`",
-        Rule::equals => "`=`",
-        Rule::question => "`?`",
-        Rule::arrow => "`->`",
-        Rule::dot => "`.`",
-        Rule::dots => "`..`",
-        _ => AN_ITEM,
+        _ => {
+            let is_its_mark = |mark: &&str| Grammar::parse(rule, mark.trim_matches('`')).is_ok();
+            MARKS.split(' ').find(is_its_mark).unwrap_or(AN_ITEM)
+        }
     }
 }
 

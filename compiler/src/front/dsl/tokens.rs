@@ -116,44 +116,11 @@ pub(super) fn first_too_deep(text: &str) -> Option<usize> {
     too_deep.map(|token| token.start)
 }
 
-/// What can be told about an item that does not parse.
-pub(super) struct BrokenItem<'a> {
-    /// Its keyword and its name.
-    pub(super) head: Option<(&'a str, Option<Token<'a>>)>,
-    /// How far it is to the next item.
-    pub(super) len: usize,
-    /// Whether that stretch seems to hold more than one item.
-    pub(super) may_hide_more: bool,
-}
-
-/// Looks at the item that `text` starts with.
-pub(super) fn broken_item(text: &str) -> BrokenItem<'_> {
-    let mut rest = tokens(text);
-    let mut item = BrokenItem { head: None, len: text.len(), may_hide_more: false };
-    let (mut depth, mut has_ended) = (0, false);
-    let mut is_first = true;
-    let starts_with_attribute = tokens(text).next().is_some_and(|token| token.text == "@");
-    while let Some(token) = rest.next() {
-        let may_be_own = item.head.is_none() && (is_first || starts_with_attribute);
-        if may_be_own && ITEM_KEYWORDS.contains(&token.text) {
-            item.head = Some((token.text, rest.clone().next().filter(|name| name.is_word())));
-        } else if starts_item(token, rest.clone())
-            || (has_ended && starts_other(token, rest.clone()))
-        {
-            item.len = token.start;
-            break;
-        } else {
-            item.may_hide_more |= token.is_open_comment() || (has_ended && token.is_word());
-        }
-        depth += i32::from(token.text == "{") - i32::from(token.text == "}");
-        has_ended |= token.text == "}" && depth == 0;
-        is_first = false;
-    }
-    item
-}
-
 /// Says whether these tokens, after an item's last brace, start something with a mistake of its own.
-fn starts_other<'a>(first: Token<'a>, mut rest: impl Iterator<Item = Token<'a>>) -> bool {
+pub(super) fn starts_other<'a>(
+    first: Token<'a>,
+    mut rest: impl Iterator<Item = Token<'a>>,
+) -> bool {
     let has_name = first.is_word() && rest.next().is_some_and(Token::is_word);
     first.is_open_comment() || (has_name && rest.next().is_some_and(|third| third.text == "{"))
 }

@@ -7,8 +7,8 @@ use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{Expr, Lit, Token};
 
-use super::Reader;
 use super::conditional::unconditional;
+use super::{Locate, Reader, span_of};
 use crate::ast::{Attribute, Name, Number, Spanned, Value, ValueKind};
 use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 use crate::front::is_name;
@@ -82,17 +82,6 @@ impl Arguments {
         Self(all)
     }
 
-    fn take(&mut self, key: &str, reader: &mut Reader<'_>) -> Option<(Written, Span)> {
-        let mut found = self.0.extract_if(.., |(each, _)| each.key == key);
-        let first = found.next()?;
-        for (_, span) in found {
-            let message = format!("`{key}` is given twice");
-            let diagnostic = Diagnostic::error(Code::InvalidAttribute, span, message);
-            reader.diagnostics.push(diagnostic.related(first.1, "first here"));
-        }
-        Some(first)
-    }
-
     /// Takes `key`, which must have one value that `read` understands.
     fn one<T>(
         &mut self,
@@ -100,7 +89,12 @@ impl Arguments {
         reader: &mut Reader<'_>,
         read: impl FnOnce(Written, &Reader<'_>) -> Option<T>,
     ) -> Option<T> {
-        let (written, span) = self.take(key, reader)?;
+        let mut found = self.0.extract_if(.., |(each, _)| each.key == key);
+        let (written, span) = found.next()?;
+        for (_, again) in found {
+            let fault = invalid(again, format!("`{key}` is given twice"));
+            reader.diagnostics.push(fault.related(span, "first here"));
+        }
         let value = if written.values.len() < 2 { read(written, reader) } else { None };
         if value.is_none() {
             let message = format!("`{key}` has the wrong arguments");
@@ -122,7 +116,7 @@ impl Arguments {
 
     pub fn number(&mut self, key: &str, reader: &mut Reader<'_>) -> Option<Number> {
         self.one((key, &format!("{key} = 1")), reader, |each, reader| {
-            value(each.values.first()?, reader).ok()?.integer()
+            value(each.values.first()?, reader.locate).ok()?.integer()
         })
     }
 
@@ -156,18 +150,17 @@ impl Arguments {
         let mut attributes = Vec::new();
         for (written, span) in self.0 {
             let name = reader.spanned(written.key.to_string(), &written.key);
-            let invalid = |message| Diagnostic::error(Code::InvalidAttribute, name.span, message);
             if SHARED.contains(&name.value.as_str()) {
                 match written.values.iter().map(|each| argument(each, reader)).collect() {
                     Ok(arguments) => attributes.push(Attribute { name, arguments, span, at: "" }),
                     Err(at) => not_a_literal(Code::InvalidAttribute, at, reader),
                 }
             } else if let Some((_, site)) = OWN.iter().find(|(key, _)| *key == name.value) {
-                let fault = invalid(format!("`{name}` cannot stand here"));
+                let fault = invalid(name.span, format!("`{name}` cannot stand here"));
                 reader.diagnostics.push(fault.help(format!("it belongs on {site}")));
             } else {
                 let known: Vec<_> = OWN.iter().map(|(key, _)| *key).chain(SHARED).collect();
-                let fault = invalid(format!("there is no attribute `{name}`"))
+                let fault = invalid(name.span, format!("there is no attribute `{name}`"))
                     .did_you_mean(&name.value, known.iter().copied())
                     .or_help(format!("the attributes are `{}`", known.join("`, `")));
                 reader.diagnostics.push(fault);
@@ -186,6 +179,10 @@ impl Arguments {
     }
 }
 
+fn invalid(span: Span, message: String) -> Diagnostic {
+    Diagnostic::error(Code::InvalidAttribute, span, message)
+}
+
 pub(super) fn not_a_literal(code: Code, span: Span, reader: &mut Reader<'_>) {
     let fault = Diagnostic::error(code, span, "this is not a literal")
         .note("the history records the value, so it cannot depend on code")
@@ -195,19 +192,18 @@ pub(super) fn not_a_literal(code: Code, span: Span, reader: &mut Reader<'_>) {
 
 /// Reads an attribute's argument. `merge = "max"` is as good as `merge = max`.
 fn argument(expr: &Expr, reader: &Reader<'_>) -> Result<Value, Span> {
-    let Spanned { value, span } = value(expr, reader)?;
-    let value = match value {
-        ValueKind::Text(text) => ValueKind::Word(String::from_utf8_lossy(&text).into()),
-        other => other,
-    };
-    Ok(Spanned { value, span })
+    let mut argument = value(expr, reader.locate)?;
+    if let ValueKind::Text(text) = &argument.value {
+        argument.value = ValueKind::Word(String::from_utf8_lossy(text).into());
+    }
+    Ok(argument)
 }
 
 /// Reads a literal, or returns the span of the part that is none.
-pub(super) fn value(expr: &Expr, reader: &Reader<'_>) -> Result<Value, Span> {
-    let span = reader.span(expr);
-    let kind = |expr: &Expr| value(expr, reader).map(|value| value.value);
-    let end = |end: &Option<Box<Expr>>| end.as_ref().map(|end| value(end, reader).map(Box::new));
+pub(super) fn value(expr: &Expr, locate: Locate<'_>) -> Result<Value, Span> {
+    let span = span_of(locate, expr);
+    let kind = |expr: &Expr| value(expr, locate).map(|value| value.value);
+    let end = |end: &Option<Box<Expr>>| end.as_ref().map(|end| value(end, locate).map(Box::new));
     let value = match expr {
         Expr::Group(inner) => kind(&inner.expr)?,
         Expr::Paren(inner) => kind(&inner.expr)?,
@@ -227,10 +223,10 @@ pub(super) fn value(expr: &Expr, reader: &Reader<'_>) -> Result<Value, Span> {
             ValueKind::Word(path.path.segments.last().ok_or(span)?.ident.unraw().to_string())
         }
         Expr::Array(array) => {
-            let items = array.elems.iter().map(|each| value(each, reader));
+            let items = array.elems.iter().map(|each| value(each, locate));
             ValueKind::List(items.collect::<Result<_, _>>()?)
         }
-        Expr::Repeat(array) => match (value(&array.expr, reader)?, kind(&array.len)?) {
+        Expr::Repeat(array) => match (value(&array.expr, locate)?, kind(&array.len)?) {
             (Spanned { value: ValueKind::List(_), span }, _) => return Err(span),
             (item, ValueKind::Number(len)) => {
                 let len =
@@ -244,7 +240,7 @@ pub(super) fn value(expr: &Expr, reader: &Reader<'_>) -> Result<Value, Span> {
                 ValueKind::List(flags) => flags,
                 _ => vec![side],
             };
-            ValueKind::List([flags(value(left, reader)?), flags(value(right, reader)?)].concat())
+            ValueKind::List([flags(value(left, locate)?), flags(value(right, locate)?)].concat())
         }
         Expr::Range(range) => ValueKind::Range {
             start: end(&range.start).transpose()?,

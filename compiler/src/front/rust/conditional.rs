@@ -32,13 +32,14 @@ pub(super) fn unconditional(attributes: &[Attribute]) -> Vec<Meta> {
 
 /// Returns the condition under which the type derives `Save`, if it does not always.
 pub(super) fn of_derive(attributes: &[Attribute]) -> Option<TokenStream> {
-    let is_save = |token| matches!(token, TokenTree::Ident(word) if word == "Save");
-    let derives_save = |meta: &Meta| match meta {
-        Meta::List(list) if list.path.is_ident("derive") => {
-            list.tokens.clone().into_iter().any(is_save)
-        }
-        _ => false,
-    };
+    let derives_save = |meta: &Meta| lists_word(meta, "derive", "Save");
     let mut all = attributes.iter().filter_map(split);
     all.find(|(_, inner)| inner.iter().any(derives_save)).map(|(condition, _)| condition)
+}
+
+/// Says whether this is the attribute `name(…)`, with the word between its parentheses.
+pub(super) fn lists_word(meta: &Meta, name: &str, word: &str) -> bool {
+    let is_word = |token| matches!(token, TokenTree::Ident(own) if own == word);
+    let Meta::List(list) = meta else { return false };
+    list.path.is_ident(name) && list.tokens.clone().into_iter().any(is_word)
 }

@@ -3,32 +3,33 @@
 //! A type's shape is what it [declares](own), mixed with the type expression of each field. The
 //! scan hashes the expressions that it resolved, and rustc those that it did.
 
-use std::fmt::Write as _;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use quote::ToTokens;
 use savewright_model::{Int, Type, TypeDef, mix_digests, shape_digest};
 
-use super::item::{Body, Field, Fields, Item};
-use crate::ast::{Attribute, Number, TypeExpr, TypeKind, Value, ValueKind};
+use super::item::{Body, Item};
+use crate::ast::{Attribute, MemberDecl, Number, TypeExpr, TypeKind};
 
 /// Hashes all that the item says, except its fields' types and the flags that `bitflags!` lists.
+///
+/// std's hasher may change between versions of Rust. That does no harm: one rustc builds both the
+/// macro and the build script, and no file that outlives the build holds a digest.
 pub(crate) fn own(item: &Item) -> u64 {
-    let mut text = String::new();
-    member(&mut text, &item.version, &item.name.value, &item.attributes);
-    match &item.body {
-        Body::Struct(own) => fields(&mut text, "struct", own),
-        Body::Newtype(own) => fields(&mut text, "newtype", own),
-        Body::Bools(own) => fields(&mut text, "flags", own),
-        Body::Bitflags(_) => text.push_str("bitflags"),
-        Body::Enum(variants) => {
-            for each in variants {
-                let written = &each.written;
-                member(&mut text, &written.id, &written.name.value, &written.attributes);
-                fields(&mut text, "variant", &each.fields);
-            }
-        }
+    fn attributes(all: &[Attribute]) -> impl Hash {
+        Vec::from_iter(all.iter().map(|each| (&each.name, &each.arguments)))
     }
-    shape_digest(&text, &[])
+    fn member(own: &MemberDecl) -> impl Hash {
+        (&own.id, &own.name, &own.default, attributes(&own.attributes))
+    }
+    let hasher = &mut DefaultHasher::new();
+    std::mem::discriminant(&item.body).hash(hasher);
+    (&item.name, &item.version, attributes(&item.attributes)).hash(hasher);
+    for (variant, fields) in item.records() {
+        let fields = fields.stored.iter().map(|each| (member(&each.written), each.lists.is_some()));
+        (variant.map(|each| member(&each.written)), Vec::from_iter(fields)).hash(hasher);
+    }
+    hasher.finish()
 }
 
 /// Returns the environment variable in which `build()` names a root's generated file.
@@ -67,38 +68,6 @@ pub(super) fn of_type(ty: &TypeExpr) -> u64 {
         TypeKind::Array(item, len) => shape_digest("[]", &[of_type(item), len.value as u64]),
         TypeKind::Tuple(items) => shape_digest("()", &all(items)),
     }
-}
-
-fn fields(text: &mut String, keyword: &str, fields: &Fields) {
-    let _ = write!(text, "{keyword} {{");
-    for Field { written, lists, .. } in &fields.stored {
-        member(text, &written.id, &written.name.value, &written.attributes);
-        let _ = write!(text, "{} =", lists.is_some());
-        written.default.iter().for_each(|default| value(text, default));
-    }
-    text.push('}');
-}
-
-fn member(text: &mut String, id: &Option<Number>, name: &str, attributes: &[Attribute]) {
-    let _ = write!(text, ";{:?} {name} ", id.as_ref().map(|id| id.value));
-    for attribute in attributes {
-        let _ = write!(text, "@{} ", attribute.name);
-        attribute.arguments.iter().for_each(|each| value(text, each));
-    }
-}
-
-fn value(text: &mut String, written: &Value) {
-    text.push('(');
-    match &written.value {
-        ValueKind::List(items) => items.iter().for_each(|each| value(text, each)),
-        ValueKind::Range { start, end, inclusive } => {
-            start.iter().for_each(|start| value(text, start));
-            text.push_str(if *inclusive { "..=" } else { ".." });
-            end.iter().for_each(|end| value(text, end));
-        }
-        plain => text.push_str(&format!("{plain:?}")),
-    }
-    text.push(')');
 }
 
 /// Does the same as [`of_type`] for a type of a schema file, where `bytes` and `list<u8>` are one

@@ -9,7 +9,7 @@ use super::arguments::Arguments;
 pub(crate) use super::members::{Field, Fields, Variant};
 use super::serde::Serde;
 use super::{Reader, conditional, fixes};
-use crate::ast::{self, Attribute, Declaration, Name, Number, Spanned, TypeExpr};
+use crate::ast::{self, Attribute, Declaration, MemberDecl, Name, Number, Spanned, TypeExpr};
 use crate::diagnostic::{Code, Help, Span, Suggestion};
 
 /// A struct or an enum with `#[derive(Save)]`.
@@ -37,7 +37,7 @@ pub(crate) enum Body {
     /// Flags, with a `bool` for each.
     Bools(Fields),
     /// Flags, which `bitflags!` lists. Only the scan can fill them in.
-    Bitflags(Vec<ast::Variant>),
+    Bitflags(Vec<MemberDecl>),
 }
 
 impl Item {
@@ -70,13 +70,19 @@ impl Item {
         Self { ident, visibility, name, version, attributes, body, blocks, condition }
     }
 
-    /// Lists the fields whose types the schema sees, in source order.
-    pub fn fields(&self) -> Vec<&Field> {
+    /// Lists the fields of the struct, or those of each variant with that variant.
+    pub fn records(&self) -> Vec<(Option<&Variant>, &Fields)> {
         match &self.body {
-            Body::Struct(fields) | Body::Newtype(fields) => fields.stored.iter().collect(),
-            Body::Enum(variants) => variants.iter().flat_map(|each| &each.fields.stored).collect(),
-            Body::Bools(_) | Body::Bitflags(_) => Vec::new(),
+            Body::Struct(own) | Body::Newtype(own) | Body::Bools(own) => vec![(None, own)],
+            Body::Enum(all) => all.iter().map(|each| (Some(each), &each.fields)).collect(),
+            Body::Bitflags(_) => Vec::new(),
         }
+    }
+
+    /// Lists the fields whose types the schema sees, in source order.
+    pub fn fields(&self) -> impl Iterator<Item = &Field> {
+        let typed = self.records().into_iter().filter(|_| !matches!(self.body, Body::Bools(_)));
+        typed.flat_map(|(_, fields)| &fields.stored)
     }
 
     /// Makes the declaration that the schema language would have. `ty` is called for each of
@@ -90,23 +96,20 @@ impl Item {
                 ast::Body::Newtype(ty(&fields.stored[0]))
             }
             Body::Enum(variants) => {
-                let variant = |each: &Variant| ast::Variant {
+                let variant = |each: &Variant| MemberDecl {
                     fields: each.fields.with_types(ty),
                     ..each.written.clone()
                 };
                 ast::Body::Enum(variants.iter().map(variant).collect())
             }
-            Body::Bools(fields) => ast::Body::Flags(fields.stored.iter().map(flag).collect()),
+            Body::Bools(fields) => {
+                ast::Body::Flags(fields.stored.iter().map(|each| each.written.clone()).collect())
+            }
             Body::Bitflags(flags) => ast::Body::Flags(flags.clone()),
         };
         let (name, version, syntax) = (self.name.clone(), self.version.clone(), &fixes::SYNTAX);
         Declaration { docs: Vec::new(), span: name.span, name, version, attributes, body, syntax }
     }
-}
-
-fn flag(field: &Field) -> ast::Variant {
-    let ast::Field { docs, id, name, attributes, span, .. } = field.written.clone();
-    ast::Variant { docs, id, name, fields: Vec::new(), attributes, span }
 }
 
 fn is_tuple(fields: &syn::Fields) -> bool {
@@ -232,23 +235,18 @@ fn block(
         let (from, _, to): (LitInt, Token![->], LitInt) =
             (input.parse()?, input.parse()?, input.parse()?);
         let rules;
-        let braces = syn::braced!(rules in input);
+        let braces = syn::braced!(rules in input).span;
         rules.parse::<TokenStream>()?;
-        let number =
-            |number: &LitInt| reader.spanned(number.base10_parse().unwrap_or(i128::MAX), number);
+        let [from, to] =
+            [from, to].map(|own| reader.spanned(own.base10_parse().unwrap_or(i128::MAX), own));
+        let head = span.to(to.span);
         let root = root.map(|root| reader.spanned(root.unraw().to_string(), root));
-        Ok((root, number(&from), number(&to), braces.span))
+        let root = root.or(Some(Spanned { value: owner.value.clone(), span: head }));
+        let (open, close) = ((reader.locate)(braces.open()), (reader.locate)(braces.close()));
+        let block = ast::Migration { root, from, to, rules: Vec::new(), head, span };
+        Ok((block, Span { start: open.end, end: close.start, ..open }))
     };
     let parsed = meta.require_list().and_then(|list| list.parse_args_with(parser));
-    let (root, from, to, braces) = parsed
-        .map_err(|error| {
-            let help = "write it like `#[migration(3 -> 4 { drop Player.mana })]`";
-            reader.refuse(Code::Syntax, span, error.to_string(), help);
-        })
-        .ok()?;
-    let (open, close) = ((reader.locate)(braces.open()), (reader.locate)(braces.close()));
-    let head = span.to(to.span);
-    let root = Some(root.unwrap_or_else(|| Spanned { value: owner.value.clone(), span: head }));
-    let block = ast::Migration { root, from, to, rules: Vec::new(), head, span };
-    Some((block, Span { start: open.end, end: close.start, ..open }))
+    let help = "write it like `#[migration(3 -> 4 { drop Player.mana })]`";
+    parsed.map_err(|error| reader.refuse(Code::Syntax, span, error.to_string(), help)).ok()
 }

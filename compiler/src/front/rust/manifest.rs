@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use toml_edit::{DocumentMut, Item};
+use toml::de::{DeTable, DeValue};
 
 /// Gives the text of the file at an absolute path, if there is one.
 pub(crate) type Read<'a> =
@@ -13,10 +13,16 @@ const OWN: [&str; 3] = ["savewright", "savewright-bevy", "savewright-cloud"];
 
 /// The Cargo.toml of a package.
 pub(crate) struct Manifest {
-    pub dir: PathBuf,
-    document: DocumentMut,
-    /// The folder of its workspace, and the dependencies that its members share.
-    shared: Option<(PathBuf, Item)>,
+    /// Its library, whose file may not exist.
+    pub library: Target,
+    /// The binaries that it names, and src/main.rs, which may not exist.
+    pub binaries: Vec<Target>,
+    /// The path of its build script, which may not exist.
+    pub build_script: Option<PathBuf>,
+    /// Whether it asks for `savewright`'s feature `derive`, always or under one of its own.
+    pub wants_derive: bool,
+    /// The folder of each path dependency, and the name that this package gives it, if any.
+    pub path_dependencies: Vec<(Option<String>, PathBuf)>,
 }
 
 /// A library or a binary.
@@ -38,96 +44,82 @@ impl Manifest {
     /// Reads the package in `dir`, if there is one. A broken manifest is for Cargo to report.
     pub fn read(dir: &Path, read: Read<'_>) -> Option<Self> {
         let dir = normalized(dir);
-        let mut parse = |dir: &Path| read(&dir.join("Cargo.toml"))?.1.parse::<DocumentMut>().ok();
-        let document = parse(&dir).filter(|document| document.contains_key("package"))?;
-        let mut this = Self { dir, document, shared: None };
-        if this.dependencies().any(|(_, entry)| entry.get("workspace").is_some()) {
-            let named = this.package("workspace").map(|path| normalized(&this.dir.join(path)));
-            this.shared = named.as_ref().unwrap_or(&this.dir).ancestors().find_map(|dir| {
-                let shared = parse(dir)?.get("workspace")?.get("dependencies").cloned();
-                Some((dir.to_owned(), shared.unwrap_or_default()))
-            });
+        let (_, source) = read(&dir.join("Cargo.toml"))?;
+        let document = &parse(&source).filter(|document| document.get("package").is_some())?;
+        let target = |name: &str, path: &str| Target::new(name, &dir.join(path));
+        let package = text(document, "package.name").unwrap_or_default();
+        let library = text(document, "lib.name").unwrap_or(package);
+        let binaries = items(document, "bin").filter_map(|own| {
+            Some(target(text(own, "name")?, text(own, "path").unwrap_or("src/main.rs")))
+        });
+        let builds = get(document, "package.build").and_then(DeValue::as_bool) != Some(false);
+        let script = text(document, "package.build").unwrap_or("build.rs");
+        let mut passed_on = entries(document, "features").flat_map(|(_, own)| items(own, ""));
+        let mut this = Self {
+            library: target(library, text(document, "lib.path").unwrap_or("src/lib.rs")),
+            binaries: binaries.chain([target(package, "src/main.rs")]).collect(),
+            build_script: builds.then(|| dir.join(script)),
+            wants_derive: passed_on.any(|feature| {
+                matches!(feature.as_str(), Some("savewright/derive" | "savewright?/derive"))
+            }),
+            path_dependencies: Vec::new(),
+        };
+
+        let platforms = entries(document, "target").map(|(_, own)| own).chain([document]);
+        let mut inherited = Vec::new();
+        for (key, entry) in platforms.flat_map(|own| entries(own, "dependencies")) {
+            this.add_dependency(key, entry, &dir);
+            inherited.extend(entry.get("workspace").map(|_| key));
+        }
+        // An inherited entry has its path, and may have features, in the workspace's manifest.
+        let start = normalized(&dir.join(text(document, "package.workspace").unwrap_or_default()));
+        for dir in start.ancestors().filter(|_| !inherited.is_empty()) {
+            let Some((_, source)) = read(&dir.join("Cargo.toml")) else { continue };
+            if let Some(root) = parse(&source).filter(|root| root.get("workspace").is_some()) {
+                let shared = entries(&root, "workspace.dependencies");
+                for (key, entry) in shared.filter(|(key, _)| inherited.contains(key)) {
+                    this.add_dependency(key, entry, dir);
+                }
+                break;
+            }
         }
         Some(this)
     }
 
-    fn package(&self, key: &str) -> Option<&str> {
-        self.document.get("package")?.get(key)?.as_str()
-    }
-
-    fn dependencies(&self) -> impl Iterator<Item = (&str, &Item)> {
-        let platforms = self.document.get("target").and_then(Item::as_table_like);
-        let platforms = platforms.into_iter().flat_map(|table| table.iter().map(|each| each.1));
-        let tables = platforms.chain([self.document.as_item()]);
-        tables
-            .filter_map(|table| table.get("dependencies")?.as_table_like())
-            .flat_map(|all| all.iter())
-    }
-
-    /// Lists a dependency's entry and the one that it inherits, each with the folder of its
-    /// manifest.
-    fn entries<'a>(
-        &'a self,
-        key: &str,
-        own: &'a Item,
-    ) -> impl Iterator<Item = (&'a Path, &'a Item)> + use<'a> {
-        let shared = self.shared.as_ref().filter(|_| own.get("workspace").is_some());
-        let shared = shared.and_then(|(dir, entries)| Some((dir.as_path(), entries.get(key)?)));
-        [(self.dir.as_path(), own)].into_iter().chain(shared)
-    }
-
-    /// Says whether it asks for `savewright`'s feature `derive`, always or under one of its own.
-    pub fn wants_derive(&self) -> bool {
-        let own = self.dependencies().filter(|(key, _)| *key == "savewright");
-        let entries = own.flat_map(|(key, entry)| self.entries(key, entry));
-        let mut features =
-            entries.filter_map(|(_, entry)| entry.get("features")?.as_array()).flatten();
-        let own = self.document.get("features").and_then(Item::as_table_like).into_iter();
-        let mut passed_on =
-            own.flat_map(|all| all.iter()).filter_map(|each| each.1.as_array()).flatten();
-        features.any(|feature| feature.as_str() == Some("derive"))
-            || passed_on.any(|feature| {
-                matches!(feature.as_str(), Some("savewright/derive" | "savewright?/derive"))
-            })
-    }
-
-    /// Lists the folder of each path dependency, and the name that this package gives it, if any.
-    pub fn path_dependencies(&self) -> Vec<(Option<String>, PathBuf)> {
-        let others = self.dependencies().filter(|(key, _)| !OWN.contains(key));
-        let one = |(key, entry): (&str, &Item)| {
-            let (dir, entry) = self.entries(key, entry).last()?;
+    /// Takes note of a dependency's entry in the manifest in `dir`.
+    fn add_dependency(&mut self, key: &str, entry: &DeValue<'_>, dir: &Path) {
+        if key == "savewright" {
+            self.wants_derive |= items(entry, "features").any(|own| own.as_str() == Some("derive"));
+        } else if let Some(path) = text(entry, "path").filter(|_| !OWN.contains(&key)) {
             let name = entry.get("package").map(|_| key.replace('-', "_"));
-            Some((name, normalized(&dir.join(entry.get("path")?.as_str()?))))
-        };
-        others.filter_map(one).collect()
+            self.path_dependencies.push((name, normalized(&dir.join(path))));
+        }
     }
+}
 
-    /// Returns the path of its build script, which may not exist.
-    pub fn build_script(&self) -> Option<PathBuf> {
-        let setting = self.document.get("package")?.get("build");
-        let is_off = setting.and_then(Item::as_bool) == Some(false);
-        (!is_off).then(|| self.dir.join(self.package("build").unwrap_or("build.rs")))
-    }
+fn parse(source: &str) -> Option<DeValue<'_>> {
+    Some(DeValue::Table(DeTable::parse(source).ok()?.into_inner()))
+}
 
-    /// Returns its library, whose file may not exist.
-    pub fn library(&self) -> Target {
-        let setting = |key| self.document.get("lib")?.get(key)?.as_str();
-        let name = setting("name").or(self.package("name")).unwrap_or_default();
-        Target::new(name, &self.dir.join(setting("path").unwrap_or("src/lib.rs")))
-    }
+/// Follows keys that are joined by dots. With no keys, it gives the value itself.
+fn get<'a>(value: &'a DeValue<'a>, keys: &str) -> Option<&'a DeValue<'a>> {
+    keys.split_terminator('.').try_fold(value, |value, key| Some(value.get(key)?.get_ref()))
+}
 
-    /// Lists the binaries that it names, and src/main.rs, which may not exist.
-    pub fn binaries(&self) -> Vec<Target> {
-        let tables =
-            self.document.get("bin").and_then(Item::as_array_of_tables).into_iter().flatten();
-        let main = self.package("name").unwrap_or_default();
-        let named = tables.filter_map(|table| {
-            let name = table.get("name")?.as_str()?;
-            let path = table.get("path").and_then(Item::as_str);
-            Some(Target::new(name, &self.dir.join(path.unwrap_or("src/main.rs"))))
-        });
-        named.chain([Target::new(main, &self.dir.join("src/main.rs"))]).collect()
-    }
+fn text<'a>(value: &'a DeValue<'a>, keys: &str) -> Option<&'a str> {
+    get(value, keys)?.as_str()
+}
+
+fn items<'a>(value: &'a DeValue<'a>, keys: &str) -> impl Iterator<Item = &'a DeValue<'a>> {
+    get(value, keys).and_then(DeValue::as_array).into_iter().flatten().map(|own| own.get_ref())
+}
+
+fn entries<'a>(
+    value: &'a DeValue<'a>,
+    keys: &str,
+) -> impl Iterator<Item = (&'a str, &'a DeValue<'a>)> {
+    let all = get(value, keys).and_then(DeValue::as_table).into_iter().flatten();
+    all.map(|(key, own)| (&**key.get_ref(), own.get_ref()))
 }
 
 /// Returns the path without `.` and `..`, which is how Cargo compares them.

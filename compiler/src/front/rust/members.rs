@@ -1,11 +1,12 @@
 //! The fields and variants of a derived type.
 
-use proc_macro2::{Ident, TokenTree};
+use proc_macro2::Ident;
 
 use super::Reader;
 use super::arguments::{self, Arguments};
+use super::conditional::lists_word;
 use super::serde::Serde;
-use crate::ast::{self, Spanned, TypeExpr, TypeKind};
+use crate::ast::{self, MemberDecl, Spanned, TypeExpr};
 use crate::diagnostic::{Code, Diagnostic, Span};
 
 /// The fields of a struct or of a variant, in source order.
@@ -31,8 +32,8 @@ pub(crate) struct Field {
     /// The attribute of a macro that writes the struct's `Default`.
     pub macro_default: Option<Span>,
     pub serde: Serde,
-    /// The field in the syntax tree, which still lacks its type.
-    pub written: ast::Field,
+    /// The field in the syntax tree, without its type, which only the scan or the macro can lower.
+    pub written: MemberDecl,
 }
 
 /// A field under `skip`.
@@ -48,11 +49,10 @@ pub(crate) struct Skipped {
 pub(crate) struct Variant {
     pub ident: Ident,
     pub fields: Fields,
-    pub is_other: bool,
     /// Whether it has Rust's `#[default]`.
     pub is_default: bool,
     /// The variant in the syntax tree, which still lacks its fields.
-    pub written: ast::Variant,
+    pub written: MemberDecl,
 }
 
 impl Field {
@@ -89,8 +89,8 @@ impl Fields {
         this
     }
 
-    pub(super) fn with_types(&self, ty: &mut dyn FnMut(&Field) -> TypeExpr) -> Vec<ast::Field> {
-        self.stored.iter().map(|each| ast::Field { ty: ty(each), ..each.written.clone() }).collect()
+    pub(super) fn with_types(&self, ty: &mut dyn FnMut(&Field) -> TypeExpr) -> Vec<MemberDecl> {
+        self.stored.iter().map(|each| MemberDecl { ty: ty(each), ..each.written.clone() }).collect()
     }
 }
 
@@ -114,7 +114,7 @@ fn stored(
     };
     let has_bare_default = arguments.bare_default();
     let default = arguments.default(reader).and_then(|expr| {
-        let value = arguments::value(&expr, reader);
+        let value = arguments::value(&expr, reader.locate);
         value.map_err(|at| arguments::not_a_literal(Code::InvalidDefault, at, reader)).ok()
     });
     let (stored_as, lists) = (arguments.stored_as(reader), arguments.flag("list", reader));
@@ -125,10 +125,7 @@ fn stored(
         let help = "wrap the value in a newtype, write `as` on that, and make it the key";
         reader.refuse(Code::InvalidAttribute, key.span, "a `key` cannot have `as`", help);
     }
-    // The type is lowered later, once the scan or the macro can say what its names mean.
-    let (docs, unknown) = (Vec::new(), Spanned { value: TypeKind::Tuple(Vec::new()), span });
-    let written =
-        ast::Field { docs, id, is_positional: false, name, ty: unknown, default, attributes, span };
+    let written = MemberDecl { default, attributes, ..MemberDecl::new(id, name, span) };
     let macro_default = field.attrs.iter().find(sets_default).map(|each| reader.span(each));
     let (ty, serde) = (ty.clone(), Serde::read(&field.attrs, reader));
     Field { member, ty, stored_as, lists, has_bare_default, macro_default, serde, written }
@@ -136,16 +133,9 @@ fn stored(
 
 /// Recognises the attributes of smart-default, better_default, derivative and educe that set a
 /// default.
-fn sets_default(attribute: &&syn::Attribute) -> bool {
-    let is_default = |token| matches!(token, TokenTree::Ident(word) if word == "Default");
-    match &attribute.meta {
-        syn::Meta::List(list)
-            if list.path.is_ident("derivative") || list.path.is_ident("educe") =>
-        {
-            list.tokens.clone().into_iter().any(is_default)
-        }
-        other => other.path().is_ident("default"),
-    }
+fn sets_default(syn::Attribute { meta, .. }: &&syn::Attribute) -> bool {
+    meta.path().is_ident("default")
+        || ["derivative", "educe"].iter().any(|name| lists_word(meta, name, "Default"))
 }
 
 impl Variant {
@@ -168,10 +158,9 @@ impl Variant {
             (id, Fields::read(fields, Serde::default(), reader))
         };
         let attributes = arguments.finish(reader);
-        let written =
-            ast::Variant { docs: Vec::new(), id, name, fields: Vec::new(), attributes, span };
+        let written = MemberDecl { attributes, ..MemberDecl::new(id, name, span) };
         let is_default = variant.attrs.iter().any(|each| each.path().is_ident("default"));
-        Self { ident: ident.clone(), fields, is_other, is_default, written }
+        Self { ident: ident.clone(), fields, is_default, written }
     }
 }
 

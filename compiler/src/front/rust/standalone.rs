@@ -12,7 +12,7 @@ pub(crate) fn check(item: &Item, reader: &mut Reader<'_>) -> Declaration {
     let is_readable = reader.diagnostics.is_empty();
     let mut scope = Standalone { item, reader };
     let declaration = item.declaration(&mut |field| {
-        let mut ty = types::lower(field.stored_type(), &mut scope);
+        let mut ty = scope.lower(field.stored_type());
         types::walk(&mut ty, &mut |ty| refuse_option_of_unknown_option(ty, &mut scope));
         types::with_lists(ty, field.lists, &mut scope)
     });
@@ -54,7 +54,7 @@ struct Standalone<'a, 'r> {
 }
 
 impl Scope for Standalone<'_, '_> {
-    fn span(&self, tokens: &dyn quote::ToTokens) -> Span {
+    fn span(&self, tokens: impl quote::ToTokens) -> Span {
         self.reader.span(tokens)
     }
 
@@ -71,8 +71,6 @@ impl Scope for Standalone<'_, '_> {
     }
 
     fn length(&mut self, expr: &syn::Expr) -> Option<Number> {
-        arguments::value(expr, self.reader).ok()?.integer()
+        arguments::value(expr, self.reader.locate).ok()?.integer()
     }
-
-    fn computed(&mut self, _: Span) {}
 }

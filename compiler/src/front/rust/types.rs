@@ -9,50 +9,38 @@ use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 pub(super) const UNKNOWN: &str = "…";
 
 /// What names mean where a type is written.
-pub(super) trait Scope {
-    fn span(&self, tokens: &dyn quote::ToTokens) -> Span;
+pub(super) trait Scope: Sized {
+    fn span(&self, tokens: impl quote::ToTokens) -> Span;
     fn report(&mut self, diagnostic: Diagnostic);
     fn refuse(&mut self, code: Code, span: Span, message: &str, help: &str) {
         self.report(Diagnostic::error(code, span, message).help(help));
     }
+    /// Returns what a path stands for.
     fn path(&mut self, path: &syn::Path, span: Span) -> TypeKind;
     /// Returns the length of an array.
     fn length(&mut self, expr: &syn::Expr) -> Option<Number>;
     /// Is told of a macro or an associated type, which only rustc can resolve.
-    fn computed(&mut self, span: Span);
-    /// Is told that the array at this span is a quaternion.
-    fn rotation(&mut self, _: Span) {}
-    /// Goes one level into a type, unless that is too deep.
-    fn enter(&mut self, _: Span) -> bool {
-        true
+    fn computed(&mut self, _: Span) {}
+    /// Lowers a type. Each level of a type comes through here.
+    fn lower(&mut self, ty: &Type) -> TypeExpr {
+        lower_level(ty, self)
     }
-    /// Comes back from a level that was entered.
-    fn leave(&mut self) {}
 }
 
 pub(super) fn unknown() -> TypeKind {
     TypeKind::Named(UNKNOWN.into())
 }
 
-pub(super) fn lower(ty: &Type, scope: &mut dyn Scope) -> TypeExpr {
+pub(super) fn lower_level(ty: &Type, scope: &mut impl Scope) -> TypeExpr {
     let span = scope.span(ty);
-    if !scope.enter(span) {
-        return Spanned { value: unknown(), span };
-    }
-    let lowered = lower_level(ty, span, scope);
-    scope.leave();
-    lowered
-}
-
-fn lower_level(ty: &Type, span: Span, scope: &mut dyn Scope) -> TypeExpr {
     let value = match ty {
-        Type::Group(inner) => return lower(&inner.elem, scope),
-        Type::Paren(inner) => return lower(&inner.elem, scope),
+        Type::Group(inner) => return scope.lower(&inner.elem),
+        Type::Paren(inner) => return scope.lower(&inner.elem),
         Type::Path(path) if path.qself.is_none() => scope.path(&path.path, span),
         Type::Tuple(tuple) => {
-            TypeKind::Tuple(tuple.elems.iter().map(|each| lower(each, scope)).collect())
+            TypeKind::Tuple(tuple.elems.iter().map(|each| scope.lower(each)).collect())
         }
-        Type::Array(array) => match (lower(&array.elem, scope), scope.length(&array.len)) {
+        Type::Array(array) => match (scope.lower(&array.elem), scope.length(&array.len)) {
             (item, Some(len)) => TypeKind::Array(Box::new(item), len),
             (_, None) => unknown(),
         },
@@ -86,10 +74,10 @@ pub(super) fn standard(
     name: &str,
     arguments: &[&Type],
     span: Span,
-    scope: &mut dyn Scope,
+    scope: &mut impl Scope,
 ) -> Option<TypeKind> {
     let mut generic = |name: &str, arguments: &[&Type]| {
-        let arguments = arguments.iter().map(|each| lower(each, scope)).collect();
+        let arguments = arguments.iter().map(|each| scope.lower(each)).collect();
         TypeKind::Generic(Spanned { value: name.into(), span }, arguments)
     };
     Some(match (name, arguments) {
@@ -110,18 +98,15 @@ pub(super) fn standard(
             generic("map", &[key, value])
         }
         ("Ref", [_]) => generic("ref", arguments),
-        ("Option", [item]) => TypeKind::Option(Box::new(lower(item, scope))),
-        ("Box", [item]) => lower(item, scope).value,
+        ("Option", [item]) => TypeKind::Option(Box::new(scope.lower(item))),
+        ("Box", [item]) => scope.lower(item).value,
         (_, []) => {
             let (why, help) = unstorable(name)?;
+            let wrap = help.contains("save(as").then(|| format!(
+                "`as` converts a whole field, so inside an option or a collection wrap `{name}` in a newtype and write it there"
+            ));
             let fault = Diagnostic::error(Code::InvalidType, span, format!("`{name}` {why}"));
-            let mut fault = fault.help(help);
-            if help.contains("save(as") {
-                fault = fault.help(format!(
-                    "`as` converts a whole field, so inside an option or a collection wrap `{name}` in a newtype and write it there"
-                ));
-            }
-            scope.report(fault);
+            scope.report(fault.help(help).helps(wrap));
             unknown()
         }
         _ => return None,
@@ -146,7 +131,7 @@ pub(super) fn foreign(
     name: &str,
     arguments: &[&Type],
     span: Span,
-    scope: &mut dyn Scope,
+    scope: &mut impl Scope,
 ) -> Option<TypeKind> {
     let array = |item: &str, value: i128| {
         let item = Spanned { value: TypeKind::Named(item.into()), span };
@@ -157,10 +142,8 @@ pub(super) fn foreign(
         "Timestamp" | "SystemTime" => TypeKind::Named("timestamp".into()),
         "Duration" => TypeKind::Named("duration".into()),
         "Vec3A" => array("f32", 3),
-        "Quat" | "DQuat" => {
-            scope.rotation(span);
-            array(if name == "Quat" { "f32" } else { "f64" }, 4)
-        }
+        "Quat" => array("f32", 4),
+        "DQuat" => array("f64", 4),
         // Aliases of std's types with another hasher.
         "FxHashMap" | "FnvHashMap" => standard("HashMap", arguments, span, scope)?,
         "FxHashSet" | "FnvHashSet" => standard("HashSet", arguments, span, scope)?,
@@ -189,7 +172,11 @@ pub(crate) fn walk(ty: &mut TypeExpr, visit: &mut dyn FnMut(&mut TypeExpr)) {
 }
 
 /// Applies a field's `list`, which makes each `bytes` in its type a `list<u8>`.
-pub(super) fn with_lists(mut ty: TypeExpr, lists: Option<Span>, scope: &mut dyn Scope) -> TypeExpr {
+pub(super) fn with_lists(
+    mut ty: TypeExpr,
+    lists: Option<Span>,
+    scope: &mut impl Scope,
+) -> TypeExpr {
     let Some(attribute) = lists else { return ty };
     let mut may_apply = false;
     walk(&mut ty, &mut |ty| {

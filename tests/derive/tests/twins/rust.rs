@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use savewright_compiler::ast::{
-    Attribute, Body, Declaration, Field, Items, Name, Number, TypeExpr, TypeKind, Value, ValueKind,
-    Variant,
+    Attribute, Body, Declaration, Items, MemberDecl, Name, Number, TypeExpr, TypeKind, Value,
+    ValueKind,
 };
 use savewright_compiler::diagnostic::{Source, Sources};
 use savewright_compiler::front;
@@ -47,7 +47,7 @@ fn declaration(each: &Declaration, has_floats: bool, blocks: &str) -> String {
         }
         Body::Flags(all) => {
             own.push("flags".into());
-            let flag = |flag: &Variant| member(&flag.id, &flag.name, Vec::new()) + ": bool,\n";
+            let flag = |flag: &MemberDecl| member(&flag.id, &flag.name, Vec::new()) + ": bool,\n";
             format!("struct {name} {{\n{}}}", all.iter().map(flag).collect::<String>())
         }
     };
@@ -58,7 +58,7 @@ fn declaration(each: &Declaration, has_floats: bool, blocks: &str) -> String {
     )
 }
 
-fn variant(each: &Variant) -> String {
+fn variant(each: &MemberDecl) -> String {
     let data = match each.id {
         Some(_) => fields(&each.fields, false),
         None => "(::savewright::Unknown)".into(),
@@ -66,13 +66,13 @@ fn variant(each: &Variant) -> String {
     format!("{}{data},\n", member(&each.id, &each.name, attributes(&each.attributes)))
 }
 
-fn is_tuple(fields: &[Field]) -> bool {
+fn is_tuple(fields: &[MemberDecl]) -> bool {
     fields.first().is_some_and(|field| field.name.value == "1")
 }
 
 /// In reverse where they have names, since order must not matter.
-fn fields(all: &[Field], may_hash: bool) -> String {
-    let field = |each: &Field| {
+fn fields(all: &[MemberDecl], may_hash: bool) -> String {
+    let field = |each: &MemberDecl| {
         let mut own = attributes(&each.attributes);
         own.extend(each.default.iter().map(|default| format!("default = {}", value(default))));
         let mut ty = rust_type(&each.ty, true);
@@ -191,7 +191,7 @@ fn holders_of_floats(items: &Items) -> BTreeSet<&str> {
     }
     let mut names = BTreeSet::from(["f32", "f64", "vec2", "vec3", "vec4", "quat"]);
     for each in items.declarations.iter().cycle().take(items.declarations.len().pow(2)) {
-        let any = |fields: &[Field]| fields.iter().any(|field| holds(&field.ty, &names));
+        let any = |fields: &[MemberDecl]| fields.iter().any(|field| holds(&field.ty, &names));
         let has_floats = match &each.body {
             Body::Struct(fields) => any(fields),
             Body::Enum(variants) | Body::Flags(variants) => {

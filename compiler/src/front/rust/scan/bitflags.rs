@@ -10,40 +10,21 @@ use syn::{DeriveInput, Expr, Token};
 use super::modules::{Modules, Site};
 use super::resolve::{self, arithmetic};
 use super::{Scan, locator, tokens};
-use crate::ast::Variant;
+use crate::ast::MemberDecl;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::front::rust::Reader;
 use crate::front::rust::members::refuse_cfg;
 
-/// The struct that the macro makes of `struct Name: u8 { … }`, or else an ordinary item.
-pub(super) struct ItemOrFlags(pub DeriveInput);
-
-impl Parse for ItemOrFlags {
-    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
-        let ahead = input.fork();
-        let (attrs, vis) = (syn::Attribute::parse_outer(&ahead)?, ahead.parse()?);
-        if !ahead.peek(Token![struct]) || !ahead.peek3(Token![:]) {
-            return input.parse().map(Self);
+/// Parses a derived type. `struct Name: u8 { … }` gives the struct that the macro makes of it. Its
+/// constants are parsed later and one by one, so that a long combination cannot hide the type.
+pub(super) fn parse_item(modules: &Modules<'_>, span: Span) -> Result<DeriveInput, String> {
+    match modules.items(span).first() {
+        Some(item) if [item.word(0), item.word(2)] == ["struct", ":"] => {
+            let head = &modules.text(span.file)[span.start..item.tokens[2].start];
+            tokens::parse(&format!("{head}(<Flags as Public>::Internal);"))
         }
-        let (_, ident): (Token![struct], Ident) = (ahead.parse()?, ahead.parse()?);
-        input.parse::<proc_macro2::TokenStream>()?;
-        let shape: DeriveInput = syn::parse_quote!(
-            struct Flags(<Flags as Public>::Internal);
-        );
-        Ok(Self(DeriveInput { attrs, vis, ident, ..shape }))
+        _ => modules.parse(span),
     }
-}
-
-/// Returns the text of an item, less the constants of a `bitflags!` type. Those are parsed one by
-/// one, so that a long combination cannot hide the type.
-pub(super) fn without_flags(modules: &Modules<'_>, Site { module, span }: Site) -> Span {
-    if !modules.all[module].is_in_bitflags(span) {
-        return span;
-    }
-    let text = modules.text(span.file);
-    let items = tokens::items(&text, span.range());
-    let body = items.first().and_then(|item| item.tokens.last());
-    body.filter(|body| body.is_group('{')).map_or(span, |body| Span { end: body.start, ..span })
 }
 
 struct Constant {
@@ -69,19 +50,13 @@ pub(super) fn flags(
     site: Site,
     name: &Ident,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Option<Vec<Variant>> {
-    let modules = &scan.names.modules;
-    let (file, body) = modules.all[site.module].bitflags.iter().find_map(|block| {
-        let text = modules.text(block.file);
-        let item =
-            tokens::items(&text, block.range()).into_iter().find(|item| name == item.word(1))?;
-        Some((block.file, item.tokens.last().filter(|body| body.is_group('{'))?.inside()))
-    })?;
-    let text = modules.text(file);
-    let constants = tokens::items(&text, body).into_iter().filter_map(|item| {
-        let span = Span::new(file, item.range);
-        Some((modules.parse::<Constant>(span).ok()?, span))
-    });
+) -> Option<Vec<MemberDecl>> {
+    let modules = &scan.modules;
+    let mut items =
+        modules.all[site.module].bitflags.iter().flat_map(|block| modules.items(*block));
+    let body = items.find(|item| name == item.word(1))?.body()?;
+    let constants = modules.items(body).into_iter();
+    let constants = constants.filter_map(|item| Some((modules.parse(item.span).ok()?, item.span)));
     let constants: Vec<_> = constants.collect();
     let values = values(&constants, &mut |name, span| resolve::constant(scan, site, name, span));
     let (mut flags, mut seen) = (Vec::new(), 0);
@@ -100,10 +75,8 @@ pub(super) fn flags(
             seen |= bit;
             refuse_cfg(attributes, "flag", reader);
             let id = Some(reader.spanned(bit.trailing_zeros().into(), name));
-            let name = reader.spanned(name.unraw().to_string(), name);
-            let span = name.span;
-            let (docs, fields, attributes) = Default::default();
-            flags.push(Variant { docs, id, name, fields, attributes, span });
+            let (name, span) = (reader.spanned(name.unraw().to_string(), name), reader.span(name));
+            flags.push(MemberDecl::new(id, name, span));
         }
     }
     Some(flags)

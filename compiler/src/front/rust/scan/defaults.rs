@@ -8,15 +8,14 @@ use super::modules::Site;
 use super::{Scan, lints, locator};
 use crate::ast::{self, Spanned, TypeExpr, TypeKind, Value, ValueKind};
 use crate::diagnostic::Span;
-use crate::front::rust::item::{Body, Field, Fields, Item, Variant, last_name};
+use crate::front::rust::item::{Body, Field, Item, Variant, last_name};
 use crate::front::rust::serde::Serde;
 use crate::front::rust::span_of;
 
 /// The defaults that the game's Rust gives. The history has none of them, so only a draft is checked.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RustDefaults {
-    /// What Rust says about each stored field, by the span of its type, and about each flag, by its
-    /// own.
+    /// What Rust says about each stored field and each flag, by the span of its type.
     pub fields: BTreeMap<Span, FieldCode>,
     /// The `Default` of enums and flags, by their names in the schema.
     pub types: BTreeMap<String, Initial>,
@@ -61,33 +60,29 @@ impl FieldCode {
 
 /// Reads the code around the types that the roots reach.
 pub(super) fn read(scan: &mut Scan<'_>, reached: &[(Site, Item)]) {
-    let impls = evaluator::default_impls(&mut scan.names);
+    let impls = evaluator::default_impls(&mut scan.modules);
     for (site, item) in reached {
-        let evaluator = &mut Evaluator::new(&mut scan.names, *site);
+        let evaluator = &mut Evaluator::new(&mut scan.modules, *site);
         let default = impls.get(&site.span).and_then(|impls| evaluator.default(impls));
         let found = &mut scan.result.defaults;
-        let mut add = |fields: &Fields, variant: Option<&Variant>| {
+        for (variant, fields) in item.records() {
             let for_serde = serde_default(&fields.serde, evaluator);
             for field in &fields.stored {
                 let part = Part::of(variant.map(|own| &own.ident), &field.member);
                 let default = default.as_ref().filter(|_| variant.is_none());
                 let span = match item.body {
-                    Body::Bools(_) => field.written.span,
+                    Body::Bools(_) => field.written.ty.span,
                     _ => span_of(&locator(site.span), field.stored_type()),
                 };
                 let code = field_code(field, part, default, for_serde.as_ref(), evaluator);
                 found.fields.insert(span, code);
             }
-        };
-        match &item.body {
-            Body::Struct(fields) | Body::Newtype(fields) | Body::Bools(fields) => add(fields, None),
-            Body::Enum(variants) => variants.iter().for_each(|each| add(&each.fields, Some(each))),
-            Body::Bitflags(flags) => {
-                let all = Vec::from_iter(flags.iter().map(|flag| flag.name.value.clone()));
-                for flag in flags {
-                    let part = Part::Bit { name: flag.name.value.clone(), all: all.clone() };
-                    found.fields.insert(flag.span, FieldCode::new(part, default.as_ref()));
-                }
+        }
+        if let Body::Bitflags(flags) = &item.body {
+            let all = Vec::from_iter(flags.iter().map(|flag| flag.name.value.clone()));
+            for flag in flags {
+                let part = Part::Bit { name: flag.name.value.clone(), all: all.clone() };
+                found.fields.insert(flag.ty.span, FieldCode::new(part, default.as_ref()));
             }
         }
         let own = of_type(item, default.clone());
@@ -103,10 +98,10 @@ pub(super) fn read(scan: &mut Scan<'_>, reached: &[(Site, Item)]) {
 fn hand_down(declarations: &[ast::Declaration], rust: &mut RustDefaults) {
     let declared: BTreeMap<_, _> =
         declarations.iter().map(|each| (&each.name.value, &each.body)).collect();
-    let mut waiting: Vec<(Option<&TypeExpr>, Initial)> = Vec::new();
+    let mut waiting: Vec<(&TypeExpr, Initial)> = Vec::new();
     for (name, body) in &declared {
-        for (span, ty) in members(body) {
-            let Some(code) = rust.fields.get_mut(&span) else { continue };
+        for ty in body.held_types() {
+            let Some(code) = rust.fields.get_mut(&ty.span) else { continue };
             if matches!(body, ast::Body::Enum(_)) {
                 code.in_holders.extend(rust.types.get(*name).and_then(|own| own.part(&code.part)));
             }
@@ -117,18 +112,18 @@ fn hand_down(declarations: &[ast::Declaration], rust: &mut RustDefaults) {
     let mut seen = BTreeSet::new();
     while let Some((ty, initial)) = waiting.pop() {
         let item = |index: usize| initial.part(&Part::Field(index.to_string()));
-        match ty.map(|ty| &ty.value) {
-            Some(TypeKind::Tuple(items)) => {
-                waiting.extend((0..).zip(items).filter_map(|(at, ty)| Some((Some(ty), item(at)?))));
+        match &ty.value {
+            TypeKind::Tuple(items) => {
+                waiting.extend((0..).zip(items).filter_map(|(at, ty)| Some((ty, item(at)?))));
             }
-            Some(TypeKind::Array(ty, _)) => {
-                waiting.extend(initial.items().into_iter().map(|each| (Some(&**ty), each.clone())));
+            TypeKind::Array(ty, _) => {
+                waiting.extend(initial.items().into_iter().map(|each| (&**ty, each.clone())));
             }
-            Some(TypeKind::Named(name)) => {
-                for (span, ty) in declared.get(name).map_or(Vec::new(), |body| members(body)) {
-                    let Some(code) = rust.fields.get_mut(&span) else { continue };
+            TypeKind::Named(name) => {
+                for ty in declared.get(name).map_or(Vec::new(), |body| body.held_types()) {
+                    let Some(code) = rust.fields.get_mut(&ty.span) else { continue };
                     let Some(own) = initial.part(&code.part) else { continue };
-                    if seen.insert((span, own.span)) {
+                    if seen.insert((ty.span, own.span)) {
                         code.in_holders.push(own.clone());
                         waiting.extend((!code.is_converted).then_some((ty, own)));
                     }
@@ -136,14 +131,6 @@ fn hand_down(declarations: &[ast::Declaration], rust: &mut RustDefaults) {
             }
             _ => {}
         }
-    }
-}
-
-/// Lists the place in [`RustDefaults::fields`] of each field or flag, with a field's type.
-fn members(body: &ast::Body) -> Vec<(Span, Option<&TypeExpr>)> {
-    match body {
-        ast::Body::Flags(flags) => flags.iter().map(|flag| (flag.span, None)).collect(),
-        _ => body.held_types().into_iter().map(|ty| (ty.span, Some(ty))).collect(),
     }
 }
 
@@ -180,8 +167,6 @@ fn serde_default(serde: &Serde, evaluator: &mut Evaluator<'_, '_>) -> Option<Ini
 
 /// Returns the `Default` of an enum or of flags, in the schema's names.
 fn of_type(item: &Item, default: Option<Initial>) -> Option<Initial> {
-    let literal =
-        |value, span| Initial { kind: InitialKind::Literal(Spanned { value, span }), span };
     match &item.body {
         Body::Struct(_) | Body::Newtype(_) => None,
         Body::Bitflags(_) => default,
@@ -193,7 +178,7 @@ fn of_type(item: &Item, default: Option<Initial>) -> Option<Initial> {
                 return default;
             };
             let span = default.map_or(variant.written.span, |default| default.span);
-            Some(literal(ValueKind::Word(variant.written.name.value.clone()), span))
+            Some(Initial::of_literal(ValueKind::Word(variant.written.name.value.clone()), span))
         }
         Body::Bools(fields) => {
             let (default, mut set) = (default?, Vec::new());
@@ -207,7 +192,7 @@ fn of_type(item: &Item, default: Option<Initial>) -> Option<Initial> {
                     _ => return Some(Initial { kind: InitialKind::Code, ..default }),
                 }
             }
-            Some(literal(ValueKind::List(set), default.span))
+            Some(Initial::of_literal(ValueKind::List(set), default.span))
         }
     }
 }

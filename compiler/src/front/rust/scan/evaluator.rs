@@ -9,35 +9,27 @@ use quote::ToTokens;
 use syn::{Expr, Stmt};
 
 use super::initial::{Initial, InitialKind, Record};
-use super::modules::{Impl, Meaning, Site};
-use super::names::{Names, segments};
+use super::modules::{Impl, Meaning, Modules, Site};
+use super::names::segments;
 use super::{locator, tokens};
 use crate::ast::{Spanned, ValueKind};
 use crate::diagnostic::Span;
-use crate::front::rust::{Reader, arguments, span_of};
+use crate::front::rust::{arguments, span_of};
 
 /// How many constants and calls one value may lead through.
 const MAX_HOPS: usize = 512;
 /// How many of them may lie inside each other. Each takes much of the scan's stack.
 const MAX_LEVELS: usize = 6;
 
-pub(super) const COLLECTIONS: [&str; 11] = [
-    "String",
-    "Vec",
-    "VecDeque",
-    "BTreeMap",
-    "BTreeSet",
-    "HashMap",
-    "HashSet",
-    "FxHashMap",
-    "FxHashSet",
-    "FnvHashMap",
-    "FnvHashSet",
-];
+/// Recognises the names of std's collections, and of their aliases with another hasher.
+pub(super) fn is_collection(name: &str) -> bool {
+    matches!(name, "String" | "Vec" | "VecDeque" | "BTreeMap" | "BTreeSet" | "HashMap" | "HashSet")
+        || matches!(name, "FxHashMap" | "FxHashSet" | "FnvHashMap" | "FnvHashSet")
+}
 
 /// Evaluates code for one derived type.
 pub(super) struct Evaluator<'e, 'a> {
-    names: &'e mut Names<'a>,
+    modules: &'e mut Modules<'a>,
     /// What `Self` stands for.
     owner: Site,
     hops: usize,
@@ -45,12 +37,11 @@ pub(super) struct Evaluator<'e, 'a> {
 }
 
 /// Lists the bodies of the `Default` impls of each derived type, by the type's place.
-pub(super) fn default_impls(names: &mut Names<'_>) -> BTreeMap<Span, Vec<Site>> {
-    let impls: Vec<_> =
-        names.modules.impls.iter().filter(|each| each.is_default).cloned().collect();
+pub(super) fn default_impls(modules: &mut Modules<'_>) -> BTreeMap<Span, Vec<Site>> {
+    let impls: Vec<_> = modules.impls.iter().filter(|each| each.is_default).cloned().collect();
     let mut by_type: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for Impl { body, path, .. } in impls {
-        for meaning in names.resolve_type(body.module, &path) {
+        for meaning in modules.resolve_type(body.module, &path) {
             if let Meaning::Derived(site) = meaning {
                 by_type.entry(site.span).or_default().push(body);
             }
@@ -60,8 +51,8 @@ pub(super) fn default_impls(names: &mut Names<'_>) -> BTreeMap<Span, Vec<Site>> 
 }
 
 impl<'e, 'a> Evaluator<'e, 'a> {
-    pub fn new(names: &'e mut Names<'a>, owner: Site) -> Self {
-        Self { names, owner, hops: 0, level: 0 }
+    pub fn new(modules: &'e mut Modules<'a>, owner: Site) -> Self {
+        Self { modules, owner, hops: 0, level: 0 }
     }
 
     /// Evaluates the type's `Default`. With one impl for each `cfg`, the value is not known.
@@ -79,6 +70,8 @@ impl<'e, 'a> Evaluator<'e, 'a> {
 
     fn expression(&mut self, site: Site, expr: &Expr) -> Initial {
         let locate = &locator(site.span);
+        let literal =
+            || arguments::value(expr, locate).map_or(InitialKind::Code, InitialKind::Literal);
         let kind = match expr {
             Expr::Paren(inner) => return self.expression(site, &inner.expr),
             Expr::Struct(written) => {
@@ -98,10 +91,10 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             Expr::Tuple(tuple) => InitialKind::Record(self.in_order(site, None, &tuple.elems)),
             Expr::Array(array) => {
                 let record = self.in_order(site, None, &array.elems);
-                let literal = |index: usize| record.fields[&index.to_string()].literal().cloned();
+                let item = |index: usize| record.fields[&index.to_string()].literal().cloned();
                 let list =
                     |items| Spanned { value: ValueKind::List(items), span: span_of(locate, expr) };
-                match (0..array.elems.len()).map(literal).collect() {
+                match (0..array.elems.len()).map(item).collect() {
                     Some(items) => InitialKind::Literal(list(items)),
                     None => InitialKind::Record(record),
                 }
@@ -109,7 +102,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             Expr::Repeat(array) => match self.expression(site, &array.expr) {
                 Initial { kind: InitialKind::OfType, .. } => InitialKind::OfType,
                 item if item.is_zero() => InitialKind::Zero,
-                _ => literal(site, expr),
+                _ => literal(),
             },
             Expr::Call(call) => self.call_expression(site, call),
             Expr::MethodCall(call) => {
@@ -123,7 +116,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             Expr::Macro(call) if call.mac.path.is_ident("vec") && call.mac.tokens.is_empty() => {
                 InitialKind::Zero
             }
-            _ => self.constant(site, expr).unwrap_or_else(|| literal(site, expr)),
+            _ => self.constant(site, expr).unwrap_or_else(literal),
         };
         Initial { kind, span: span_of(locate, expr) }
     }
@@ -145,7 +138,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         let path: Vec<_> = path.iter().map(String::as_str).collect();
         match (&path[..], call.args.first()) {
             (_, None) => self.called(site.module, &function.path),
-            ([.., ty, "with_capacity"], _) if COLLECTIONS.contains(ty) => InitialKind::Zero,
+            ([.., ty, "with_capacity"], _) if is_collection(ty) => InitialKind::Zero,
             ([.., "String", "from"] | [.., "Box", "new"], Some(inner)) => {
                 self.expression(site, inner).kind
             }
@@ -166,7 +159,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         match &path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             _ if !functions.is_empty() => InitialKind::Code,
             [.., "default"] => InitialKind::OfType,
-            [.., ty, "new"] if COLLECTIONS.contains(ty) => InitialKind::Zero,
+            [.., ty, "new"] if is_collection(ty) => InitialKind::Zero,
             [.., _, "empty"] => InitialKind::Literal(no_flags()),
             _ => InitialKind::Code,
         }
@@ -178,7 +171,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             return Vec::new();
         };
         if outer.is_empty() {
-            let own = &self.names.modules.all[module];
+            let own = &self.modules.all[module];
             if let Some(declared) = own.functions.get(name) {
                 return declared.iter().map(|&span| Site { module, span }).collect();
             }
@@ -202,37 +195,34 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     fn outer(&mut self, module: usize, path: &[String]) -> Vec<Meaning> {
         match path {
             [own] if own == "Self" => vec![Meaning::Derived(self.owner)],
-            _ => self.names.resolve_type(module, path),
+            _ => self.modules.resolve_type(module, path),
         }
     }
 
     /// Lists the type's own functions or constants of this name.
     fn associated(&mut self, name: &str) -> Vec<Site> {
-        let text = self.names.modules.text(self.owner.span.file);
-        let items = tokens::items(&text, self.owner.span.range());
+        let items = self.modules.items(self.owner.span);
         let ident = items.first().map_or("", |item| item.word(1));
         let is_near =
             |each: &&Impl| !each.is_default && each.path.last().is_some_and(|last| last == ident);
-        let mut impls: Vec<_> = self.names.modules.impls.iter().filter(is_near).cloned().collect();
+        let mut impls: Vec<_> = self.modules.impls.iter().filter(is_near).cloned().collect();
         let own = Meaning::Derived(self.owner);
-        impls.retain(|each| self.names.resolve(each.body.module, &each.path).contains(&own));
+        impls.retain(|each| self.modules.resolve(each.body.module, &each.path).contains(&own));
         impls.iter().flat_map(|each| self.members(each.body, name)).collect()
     }
 
     fn members(&self, body: Site, name: &str) -> Vec<Site> {
-        let text = self.names.modules.text(body.span.file);
-        let items = tokens::items(&text, body.span.range()).into_iter();
-        let named = items.filter(|item| {
+        let named = self.modules.items(body.span).into_iter().filter(|item| {
             item.function() == Some(name) || [item.word(0), item.word(1)] == ["const", name]
         });
-        named.map(|item| Site { span: Span::new(body.span.file, item.range), ..body }).collect()
+        named.map(|item| Site { span: item.span, ..body }).collect()
     }
 
     /// Evaluates the one function among these, if its body is one expression after any `let`.
     fn result(&mut self, functions: &[Site]) -> Option<Initial> {
         let [site] = *functions else { return None };
-        let function = self.names.modules.parse::<syn::ItemFn>(site.span).ok()?;
-        let text = self.names.modules.text(site.span.file);
+        let function = self.modules.parse::<syn::ItemFn>(site.span).ok()?;
+        let text = self.modules.text(site.span.file);
         let may_leave_early =
             tokens::flat(&text, site.span.range()).any(|token| token.text == "return");
         match &function.block.stmts[..] {
@@ -252,7 +242,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             return Some(self.expression(site, &syn::parse_quote!([0, 0, 0, 1])).kind);
         }
         let (name, outer) = path.split_last()?;
-        let own = self.names.resolve(site.module, &path);
+        let own = self.modules.resolve(site.module, &path);
         let site = match (&own[..], &self.outer(site.module, outer)[..]) {
             ([Meaning::Constant(site)], _) => *site,
             (_, [Meaning::Derived(own)]) if own.span == self.owner.span => {
@@ -268,7 +258,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             }
             _ => return None,
         };
-        let constant = self.names.modules.parse::<syn::ItemConst>(site.span).ok();
+        let constant = self.modules.parse::<syn::ItemConst>(site.span).ok();
         let value = constant.and_then(|constant| self.hop(site, &constant.expr));
         Some(value.map_or(InitialKind::Code, |value| value.kind))
     }
@@ -282,9 +272,4 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         self.level -= 1;
         Some(value)
     }
-}
-
-fn literal(site: Site, expr: &Expr) -> InitialKind {
-    let reader = Reader { locate: &locator(site.span), diagnostics: &mut Vec::new() };
-    arguments::value(expr, &reader).map_or(InitialKind::Code, InitialKind::Literal)
 }

@@ -65,6 +65,10 @@ impl Part {
 }
 
 impl Initial {
+    pub(super) fn of_literal(value: ValueKind, span: Span) -> Self {
+        Self { kind: InitialKind::Literal(Spanned { value, span }), span }
+    }
+
     /// Says whether it leaves the value to the `Default` of its type.
     pub fn is_of_type(&self) -> bool {
         matches!(self.kind, InitialKind::OfType)
@@ -88,31 +92,25 @@ impl Initial {
     /// Returns what this value gives one part, or `None` if it leaves that to the type's `Default`
     /// or is another variant.
     pub fn part(&self, part: &Part) -> Option<Self> {
-        let known = match (&self.kind, part) {
-            (InitialKind::OfType, _) | (InitialKind::Literal(_), Part::VariantField { .. }) => {
-                return None;
-            }
-            (InitialKind::Record(record), Part::VariantField { variant, .. })
-                if record.name.as_ref() != Some(variant) =>
+        let span = self.span;
+        let code = Self { kind: InitialKind::Code, span };
+        match (&self.kind, part) {
+            (InitialKind::OfType, _) | (InitialKind::Literal(_), Part::VariantField { .. }) => None,
+            (InitialKind::Record(own), Part::VariantField { variant, .. })
+                if own.name.as_ref() != Some(variant) =>
             {
-                return None;
+                None
             }
-            (
-                InitialKind::Record(record),
-                Part::Field(field) | Part::VariantField { field, .. },
-            ) => match record.fields.get(field) {
-                None if record.has_default_rest => return None,
-                known => known.cloned(),
-            },
-            (InitialKind::Literal(value), Part::Bit { name, all }) => has_bit(value, name, all)
-                .map(|is_set| {
-                    let value =
-                        Spanned { value: ValueKind::Word(is_set.to_string()), span: self.span };
-                    Self { kind: InitialKind::Literal(value), span: self.span }
-                }),
-            _ => None,
-        };
-        Some(known.unwrap_or(Self { kind: InitialKind::Code, span: self.span }))
+            (InitialKind::Record(own), Part::Field(field) | Part::VariantField { field, .. }) => {
+                own.fields.get(field).cloned().or((!own.has_default_rest).then_some(code))
+            }
+            (InitialKind::Literal(value), Part::Bit { name, all }) => {
+                let word =
+                    |is_set: bool| Self::of_literal(ValueKind::Word(is_set.to_string()), span);
+                Some(has_bit(value, name, all).map_or(code, word))
+            }
+            _ => Some(code),
+        }
     }
 
     /// Lists the items of an array. One that is not written out stands for each of them.

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use quote::ToTokens;
 
-use super::evaluator::COLLECTIONS;
+use super::evaluator::is_collection;
 use super::initial::{Initial, InitialKind, Part};
 use super::modules::{Meaning, Site};
 use super::names::segments;
 use super::{Scan, locator};
 use crate::ast::{self, Items, Name, TypeKind};
 use crate::diagnostic::{Code, Diagnostic, Help, Suggestion};
-use crate::front::rust::item::{Body, Field, Item};
+use crate::front::rust::item::{Field, Item};
 use crate::front::rust::members::Skipped;
 use crate::front::rust::{span_of, types};
 
@@ -27,9 +27,7 @@ pub(super) fn find(
         found.extend(hidden_enum(scan, site, field));
         found.extend(skipped_by_serde_only(field));
     }
-    if let (Body::Struct(fields) | Body::Newtype(fields) | Body::Bools(fields), Some(default)) =
-        (&item.body, default)
-    {
+    if let ([(None, fields)], Some(default)) = (&item.records()[..], default) {
         found.extend(fields.skipped.iter().filter_map(|field| reset(scan, site, field, default)));
     }
     found.into_iter().map(|each| each.in_type(&item.name.value)).collect()
@@ -51,7 +49,7 @@ fn hidden_enum(scan: &mut Scan<'_>, site: Site, field: &Field) -> Option<Diagnos
     Some(error)
 }
 
-/// Generic types of std that hold values of their arguments, beside the [`COLLECTIONS`].
+/// Generic types of std that hold values of their arguments, beside the collections.
 const WRAPPERS: [&str; 7] = ["Option", "Box", "Rc", "Arc", "Cell", "RefCell", "Mutex"];
 
 /// Returns the declaration of an enum in the game's Rust or in its schema files, which the type is
@@ -75,12 +73,10 @@ fn held_enum(scan: &mut Scan<'_>, site: Site, ty: &syn::Type) -> Option<Name> {
             }
             _ => continue,
         };
-        for meaning in scan.names.resolve(module, &segments(&path)) {
+        for meaning in scan.modules.resolve(module, &segments(&path)) {
             let holds_arguments = match &meaning {
                 Meaning::Foreign(name) if name == "PhantomData" => continue,
-                Meaning::Foreign(name) => {
-                    WRAPPERS.iter().chain(&COLLECTIONS).any(|each| name == each)
-                }
+                Meaning::Foreign(name) => WRAPPERS.contains(&&**name) || is_collection(name),
                 _ => matches!(meaning, Meaning::Alias(_)),
             };
             let arguments = types::arguments(&path).into_iter();
@@ -90,9 +86,9 @@ fn held_enum(scan: &mut Scan<'_>, site: Site, ty: &syn::Type) -> Option<Name> {
                 Meaning::Plain(site) | Meaning::Derived(site) | Meaning::Alias(site)
                     if seen.insert((site.span, is_held)) =>
                 {
-                    match scan.names.modules.parse(site.span) {
+                    match scan.modules.parse(site.span) {
                         Ok(syn::Item::Enum(own)) => {
-                            let span = scan.head(site.span);
+                            let span = scan.modules.head(site.span);
                             return Some(Name { value: own.ident.to_string(), span });
                         }
                         Ok(syn::Item::Type(own)) => waiting.push((site.module, *own.ty, is_held)),
@@ -131,8 +127,7 @@ fn schema_enum(schema: &Items, name: String, is_held: bool) -> Option<Name> {
                 match &ty.value {
                     TypeKind::Named(name) => waiting.push(name.clone()),
                     TypeKind::Generic(name, _) if name.value == "ref" => {}
-                    TypeKind::Generic(_, items) | TypeKind::Tuple(items) => inside.extend(items),
-                    TypeKind::Option(item) | TypeKind::Array(item, _) => inside.push(item),
+                    _ => inside.extend(ty.children()),
                 }
             }
         }
@@ -158,7 +153,7 @@ fn reset(scan: &Scan<'_>, site: Site, field: &Skipped, default: &Initial) -> Opt
     let initial = default.part(&Part::of(None, &field.member)).filter(|_| field.value.is_none())?;
     let add = |attribute| Suggestion::AddAttribute { member: field.span, attribute };
     let write = |value: &str| format!("write it on the field: `#[save(skip, default = {value})]`");
-    let text = scan.names.modules.text(initial.span.file);
+    let text = scan.modules.text(initial.span.file);
     let written = match (&initial.kind, text.get(initial.span.range())) {
         (InitialKind::OfType, _) => return None,
         _ if initial.is_zero() => return None,

@@ -17,8 +17,7 @@ use std::{panic, thread};
 use quote::ToTokens;
 
 use self::defaults::RustDefaults;
-use self::modules::{Meaning, Modules, Site};
-use self::names::Names;
+use self::modules::{Modules, Site};
 use super::item::{Body, Item};
 use super::manifest::{Read, Target};
 use super::types::{self, UNKNOWN};
@@ -61,7 +60,7 @@ pub(crate) struct DerivedRoot {
 }
 
 struct Scan<'a> {
-    pub names: Names<'a>,
+    modules: Modules<'a>,
     /// The contents of the package's schema files.
     schema: &'a Items,
     pub result: Scanned,
@@ -90,26 +89,17 @@ pub(crate) fn scan(dir: &Path, targets: &[Target], schema: &Items, read: Read<'_
 }
 
 fn scan_here(dir: &Path, targets: &[Target], schema: &Items, read: Read<'_>) -> Scanned {
-    let mut modules = Modules::new(read);
-    targets.iter().for_each(|target| _ = modules.load_crate(&target.path, dir));
-    let own = modules.derived.clone();
     let generated =
         schema.declarations.iter().map(|each| &each.name).chain(&schema.unreadable_types);
     let generated = generated.map(|name| (rust_spelling(&name.value), name.value.clone()));
-    let names = Names::new(modules, (dir.to_owned(), generated.collect()));
+    let mut modules = Modules::new(read, generated.collect());
+    targets.iter().for_each(|target| _ = modules.load_crate(&target.path, dir));
+    // Resolving names will load other packages too.
+    let (own, roots) = (modules.derived.clone(), modules.roots.clone());
     let (result, reached, waiting) = Default::default();
-    let mut scan = Scan { names, schema, result, reached, waiting };
+    let mut scan = Scan { modules, schema, result, reached, waiting };
 
-    for site in &own {
-        let text = scan.names.modules.text(site.span.file);
-        let words: Vec<_> =
-            tokens::flat(&text, site.span.range()).map(|token| token.text).collect();
-        let mut heads = words.split(|word| matches!(*word, "struct" | "enum" | "union"));
-        let head = heads.next().unwrap_or_default();
-        if head.contains(&"save") && head.contains(&"root") {
-            scan.reach(*site);
-        }
-    }
+    roots.into_iter().for_each(|site| _ = scan.reach(site));
     scan.result.items.has_unreadable_versions = !scan.result.diagnostics.is_empty();
     let mut lowered = Vec::new();
     while let Some((site, item)) = scan.waiting.pop() {
@@ -127,20 +117,15 @@ fn scan_here(dir: &Path, targets: &[Target], schema: &Items, read: Read<'_>) -> 
 
 impl Scan<'_> {
     fn read(&mut self, site: Site, diagnostics: &mut Vec<Diagnostic>) -> Option<Item> {
-        let modules = &self.names.modules;
-        let input = modules.parse::<bitflags::ItemOrFlags>(bitflags::without_flags(modules, site));
-        let input = input.map_err(|message| {
-            let fault = Diagnostic::error(Code::Syntax, self.head(site.span), message);
+        let input = bitflags::parse_item(&self.modules, site.span).map_err(|message| {
+            let fault = Diagnostic::error(Code::Syntax, self.modules.head(site.span), message);
             diagnostics.push(fault.label("in this declaration"));
         });
         let mut item =
-            Item::read(&input.ok()?.0, &mut Reader { locate: &locator(site.span), diagnostics });
+            Item::read(&input.ok()?, &mut Reader { locate: &locator(site.span), diagnostics });
         self.result.derived.insert(site.span, item.condition);
-        let stored = match &item.body {
-            Body::Bools(fields) => fields.stored.iter().collect(),
-            _ => item.fields(),
-        };
-        let skipped = stored.into_iter().filter(|field| field.serde.skip.is_some());
+        let stored = item.records().into_iter().flat_map(|(_, fields)| &fields.stored);
+        let skipped = stored.filter(|field| field.serde.skip.is_some());
         self.result.skipped_by_serde.extend(skipped.map(|field| field.written.span));
         match &mut item.body {
             Body::Enum(variants) => {
@@ -184,11 +169,9 @@ impl Scan<'_> {
     fn lower(&mut self, site: Site, item: &Item) {
         let (name, mut parts) = (&item.name.value, Vec::new());
         let declaration = item.declaration(&mut |field| {
-            resolve::with(self, site, name, |scope| {
-                let ty = types::lower(field.stored_type(), scope);
-                parts.push(digest::of_type(&ty));
-                types::with_lists(ty, field.lists, scope)
-            })
+            let (ty, digest) = resolve::field(self, site, name, field);
+            parts.push(digest);
+            ty
         });
         self.result.items.declarations.push(declaration);
         self.result.shapes.insert(name.clone(), digest::shape(item, parts));
@@ -198,8 +181,7 @@ impl Scan<'_> {
     }
 
     fn add_root(&mut self, site: Site, item: &Item) {
-        let modules = &self.names.modules.all;
-        if modules[site.module].package != modules[0].package {
+        if !self.modules.is_in_own_package(site.module) {
             let name = &item.ident;
             let message =
                 format!("`{name}` is a root of another package, so it cannot be a field here");
@@ -221,24 +203,6 @@ impl Scan<'_> {
             self.result.unreached.push(standalone::check(&item, reader));
         }
         self.result.diagnostics.append(&mut diagnostics);
-    }
-
-    /// Returns the keyword and the name of an item.
-    pub fn head(&self, item: Span) -> Span {
-        let text = self.names.modules.text(item.file);
-        let items = tokens::items(&text, item.range());
-        match items.first().map(|item| &item.tokens[..]) {
-            Some([keyword, name, ..]) => Span::new(item.file, keyword.start..name.end()),
-            _ => item,
-        }
-    }
-
-    /// Lists the Rust names of the derived types.
-    pub fn declared_names(&self) -> impl Iterator<Item = &str> {
-        let names = self.names.modules.all.iter().flat_map(|module| &module.names);
-        names
-            .filter(|(_, all)| all.iter().any(|each| matches!(each.0, Meaning::Derived(_))))
-            .map(|each| each.0.as_str())
     }
 }
 
@@ -264,14 +228,17 @@ impl Scanned {
             ty.value = types::unknown();
         };
         for declaration in &mut schema.declarations {
-            let held: Vec<_> = match &mut declaration.body {
-                ast::Body::Struct(fields) => fields.iter_mut().map(|each| &mut each.ty).collect(),
-                ast::Body::Enum(all) | ast::Body::Flags(all) => {
-                    all.iter_mut().flat_map(|own| &mut own.fields).map(|own| &mut own.ty).collect()
+            match &mut declaration.body {
+                ast::Body::Newtype(ty) => types::walk(ty, &mut refuse),
+                ast::Body::Struct(all) | ast::Body::Enum(all) | ast::Body::Flags(all) => {
+                    for member in all {
+                        types::walk(&mut member.ty, &mut refuse);
+                        for field in &mut member.fields {
+                            types::walk(&mut field.ty, &mut refuse);
+                        }
+                    }
                 }
-                ast::Body::Newtype(ty) => vec![ty],
-            };
-            held.into_iter().for_each(|ty| types::walk(ty, &mut refuse));
+            }
         }
         if !self.diagnostics.is_empty() {
             // An error has explained each type that is unknown.

@@ -1,7 +1,6 @@
 //! The modules of the scanned crates, and the names that each declares.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -69,19 +68,21 @@ pub(super) struct Module {
     pub bitflags: Vec<Span>,
 }
 
-impl Module {
-    pub fn is_in_bitflags(&self, item: Span) -> bool {
-        self.bitflags.iter().any(|block| block.contains(item))
-    }
-}
-
 /// The crates that were read so far.
 pub(super) struct Modules<'a> {
     read: Read<'a>,
     pub all: Vec<Module>,
     /// Every derived type, in source order.
     pub derived: Vec<Site>,
+    /// Those of them that say `root`.
+    pub roots: Vec<Site>,
     pub impls: Vec<Impl>,
+    /// The types of the scanned package's schema files, by their names in Rust.
+    pub generated: BTreeMap<String, String>,
+    /// The modules that each one imports with `*`, and whether it passes their names on.
+    pub globs: BTreeMap<usize, Vec<(usize, bool)>>,
+    /// The imports that are being followed.
+    pub following: BTreeSet<(usize, String)>,
     texts: BTreeMap<FileId, Rc<str>>,
     /// The first module of each crate, by the path of its file.
     crates: BTreeMap<PathBuf, usize>,
@@ -99,22 +100,50 @@ struct Folders {
 }
 
 impl<'a> Modules<'a> {
-    pub fn new(read: Read<'a>) -> Self {
-        let (all, derived, impls, texts, crates, libraries, open) = Default::default();
-        Self { read, all, derived, impls, texts, crates, libraries, open }
+    pub fn new(read: Read<'a>, generated: BTreeMap<String, String>) -> Self {
+        let (all, derived, roots, impls, globs, following) = Default::default();
+        let (texts, crates, libraries, open) = Default::default();
+        Self {
+            read,
+            all,
+            derived,
+            roots,
+            impls,
+            generated,
+            globs,
+            following,
+            texts,
+            crates,
+            libraries,
+            open,
+        }
     }
 
     pub fn text(&self, file: FileId) -> Rc<str> {
         self.texts[&file].clone()
     }
 
+    /// Cuts a part of a file into items.
+    pub fn items(&self, span: Span) -> Vec<RawItem<'_>> {
+        tokens::items(&self.texts[&span.file], span)
+    }
+
+    /// Returns the keyword and the name of an item.
+    pub fn head(&self, item: Span) -> Span {
+        match self.items(item).first().map(|item| &item.tokens[..]) {
+            Some([keyword, name, ..]) => Span::new(item.file, keyword.start..name.end()),
+            _ => item,
+        }
+    }
+
+    /// Says whether the module belongs to the package that is scanned, and not to a dependency.
+    pub fn is_in_own_package(&self, module: usize) -> bool {
+        self.all[module].package == self.all[0].package
+    }
+
     /// Parses an item.
     pub fn parse<T: syn::parse::Parse>(&self, span: Span) -> Result<T, String> {
-        let text = &self.texts[&span.file][span.range()];
-        if !tokens::is_shallow(text) {
-            return Err("this nests too deeply".into());
-        }
-        syn::parse_str(text).map_err(|error| error.to_string())
+        tokens::parse(&self.texts[&span.file][span.range()])
     }
 
     /// Reads the crate that starts at this file, and returns its first module.
@@ -135,9 +164,9 @@ impl<'a> Modules<'a> {
         let package = self.all[from].package.clone();
         if !self.libraries.contains_key(&package) {
             let own = Manifest::read(&package, self.read)?;
-            let all = own.path_dependencies().into_iter().chain([(None, package.clone())]);
+            let all = own.path_dependencies.into_iter().chain([(None, package.clone())]);
             let libraries = all.filter_map(|(name, dir)| {
-                let library = Manifest::read(&dir, self.read)?.library();
+                let library = Manifest::read(&dir, self.read)?.library;
                 Some((name.unwrap_or(library.name), (library.path, dir)))
             });
             let libraries = libraries.collect();
@@ -163,15 +192,11 @@ impl<'a> Modules<'a> {
 
     fn read_items(&mut self, module: usize, span: Span, folders: &Folders) {
         let text = self.text(span.file);
-        for item in tokens::items(&text, span.range()) {
-            let words =
-                |range: &Range<usize>| tokens::flat(&text, range.clone()).map(|each| each.text);
-            let attributes: Vec<Vec<_>> =
-                item.attributes.iter().map(|each| words(each).collect()).collect();
+        for item in tokens::items(&text, span) {
+            let (site, attributes) = (Site { module, span: item.span }, &item.attributes);
             if attributes.iter().any(|words| is_for_tests(words)) {
                 continue;
             }
-            let site = Site { module, span: Span::new(span.file, item.range.clone()) };
             if item.function().is_some() || item.word(0) == "const" {
                 self.impls.extend(impls_in_blocks(site, &text, &item));
             }
@@ -185,6 +210,8 @@ impl<'a> Modules<'a> {
                 "struct" | "enum" | "union" if attributes.iter().any(|each| derives_save(each)) => {
                     declare(Meaning::Derived(site));
                     self.derived.push(site);
+                    let says = |word| attributes.iter().any(|words| words.contains(&word));
+                    self.roots.extend((says("save") && says("root")).then_some(site));
                 }
                 "struct" | "enum" | "union" => declare(Meaning::Plain(site)),
                 "type" => declare(Meaning::Alias(site)),
@@ -195,7 +222,7 @@ impl<'a> Modules<'a> {
                     self.declare(module, item.word(4), Meaning::Import(path), item.is_public);
                 }
                 "impl" => self.impls.extend(read_impl(site, &item)),
-                "mod" => self.read_module(site, &item, &attributes, folders),
+                "mod" => self.read_module(site, &item, folders),
                 _ => self.read_macro(site, &item, folders),
             }
         }
@@ -217,18 +244,16 @@ impl<'a> Modules<'a> {
     }
 
     fn read_macro(&mut self, Site { module, span }: Site, item: &RawItem<'_>, folders: &Folders) {
-        let Some(bang) = item.tokens.iter().position(|token| token.text == "!") else { return };
-        let (Some(name), Some(body)) = (bang.checked_sub(1), item.tokens.get(bang + 1)) else {
-            return;
-        };
+        let call = item.tokens.windows(3).find(|call| call[1].text == "!");
+        let Some([name, _, body]) = call else { return };
         if !body.text.starts_with(['(', '[', '{']) {
             return;
         }
         let inside = Span::new(span.file, body.inside());
-        match item.word(name) {
+        match name.text {
             "include_schema" => self.all[module].includes_schema = true,
             "include" if body.text.contains("OUT_DIR") => self.all[module].includes_schema = true,
-            "bitflags" if !self.all[module].is_in_bitflags(span) => {
+            "bitflags" if !self.all[module].bitflags.iter().any(|block| block.contains(span)) => {
                 self.all[module].bitflags.push(inside);
                 self.read_items(module, inside, folders);
             }
@@ -236,21 +261,15 @@ impl<'a> Modules<'a> {
         }
     }
 
-    fn read_module(
-        &mut self,
-        site: Site,
-        item: &RawItem<'_>,
-        attributes: &[Vec<&str>],
-        folders: &Folders,
-    ) {
+    fn read_module(&mut self, site: Site, item: &RawItem<'_>, folders: &Folders) {
         let depth = std::iter::successors(Some(site.module), |at| self.all[*at].parent).count();
         if depth > MAX_NESTING || self.all.len() > MAX_MODULES {
             return;
         }
         let name = item.word(1).trim_start_matches("r#");
         let mut paths: Vec<_> =
-            attributes.iter().filter_map(|each| explicit_path(each)).map(Some).collect();
-        if !attributes.iter().any(|words| words.first() == Some(&"path")) {
+            item.attributes.iter().filter_map(|each| explicit_path(each)).map(Some).collect();
+        if !item.attributes.iter().any(|words| words.first() == Some(&"path")) {
             paths.push(None);
         }
         for path in paths {
@@ -260,10 +279,10 @@ impl<'a> Modules<'a> {
             self.declare(site.module, name, Meaning::Module(module), item.is_public);
             let path = path.map(|path| folders.explicit.join(path));
             let plain = folders.plain.join(name);
-            if let Some(body) = item.tokens.get(2).filter(|body| body.is_group('{')) {
+            if let Some(body) = item.body() {
                 let plain = path.unwrap_or(plain);
                 let folders = Folders { explicit: plain.clone(), plain };
-                return self.read_items(module, Span::new(site.span.file, body.inside()), &folders);
+                return self.read_items(module, body, &folders);
             } else if let Some(path) = path {
                 self.read_file(module, &path, path.parent().unwrap_or(&path));
             } else if !self.read_file(module, &plain.with_extension("rs"), &plain) {
@@ -282,7 +301,7 @@ fn impls_in_blocks(site: Site, text: &str, item: &RawItem<'_>) -> Vec<Impl> {
     };
     let (mut waiting, mut found, mut local) = (blocks(item), Vec::new(), Vec::new());
     while let Some(block) = waiting.pop() {
-        for item in tokens::items(text, block) {
+        for item in tokens::items(text, Span::new(site.span.file, block)) {
             match item.word(0) {
                 "impl" => found.extend(read_impl(site, &item)),
                 "struct" | "enum" | "type" => local.push(item.word(1).to_owned()),
@@ -295,7 +314,8 @@ fn impls_in_blocks(site: Site, text: &str, item: &RawItem<'_>) -> Vec<Impl> {
 }
 
 fn read_impl(site: Site, item: &RawItem<'_>) -> Option<Impl> {
-    let (body, head) = item.tokens[1..].split_last().filter(|(body, _)| body.is_group('{'))?;
+    let body = Site { span: item.body()?, ..site };
+    let head = &item.tokens[1..item.tokens.len() - 1];
     let words: Vec<_> = head.iter().map(|token| token.text).filter(|word| *word != ":").collect();
     let (is_default, path) = match words.iter().position(|word| *word == "for") {
         Some(at) if words[..at].ends_with(&["Default"]) => (true, &words[at + 1..]),
@@ -303,7 +323,6 @@ fn read_impl(site: Site, item: &RawItem<'_>) -> Option<Impl> {
         None => (false, &words[..]),
     };
     let path = path.iter().map(|word| word.trim_start_matches("r#").to_owned()).collect();
-    let body = Site { span: Span::new(site.span.file, body.inside()), ..site };
     Some(Impl { body, path, is_default })
 }
 

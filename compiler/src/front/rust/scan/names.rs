@@ -2,8 +2,8 @@
 //!
 //! It need not be as exact as rustc: where the two differ, the shapes do, and the build fails.
 
+use std::collections::BTreeSet;
 use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet};
 
 use syn::ext::IdentExt;
 
@@ -12,44 +12,27 @@ use super::modules::{Meaning, Modules};
 /// How many imports may lead to one another.
 const MAX_IMPORTS: usize = 128;
 
-pub(super) struct Names<'a> {
-    pub modules: Modules<'a>,
-    /// The folder of the package that has schema files, and their types by their names in Rust.
-    generated: (std::path::PathBuf, BTreeMap<String, String>),
-    /// The modules that each one imports with `*`, and whether it passes their names on.
-    globs: BTreeMap<usize, Vec<(usize, bool)>>,
-    /// The imports that are being followed.
-    following: BTreeSet<(usize, String)>,
-}
-
-impl<'a> Names<'a> {
-    pub fn new(
-        modules: Modules<'a>,
-        generated: (std::path::PathBuf, BTreeMap<String, String>),
-    ) -> Self {
-        Self { modules, generated, globs: BTreeMap::new(), following: BTreeSet::new() }
-    }
-
+impl Modules<'_> {
     /// Lists all that a path may mean in a module. The list is never empty, and never holds an
     /// import.
     pub fn resolve(&mut self, module: usize, path: &[String]) -> Vec<Meaning> {
         let mut found = Vec::new();
         for (index, name) in path.iter().enumerate() {
-            let own = &self.modules.all[module];
+            let outer = if index == 0 { vec![module] } else { modules_among(&found) };
             found = match (index, name.as_str()) {
                 (0, "") => Vec::new(),
-                (0, "crate") => vec![Meaning::Module(own.top)],
+                (0, "crate") => vec![Meaning::Module(self.all[module].top)],
                 (0, "self") => vec![Meaning::Module(module)],
-                (0, "super") => own.parent.map(Meaning::Module).into_iter().collect(),
-                (0, _) => self.look_up(module, name, module),
-                _ => {
-                    let each = |outer| self.child(outer, name, module);
-                    modules_among(&found).into_iter().flat_map(each).collect()
-                }
+                (_, "super") => outer
+                    .iter()
+                    .filter_map(|at| self.all[*at].parent)
+                    .map(Meaning::Module)
+                    .collect(),
+                _ => outer.iter().flat_map(|at| self.look_up(*at, name, module)).collect(),
             };
             let may_be_crate = index == usize::from(path[0].is_empty()) && !name.is_empty();
             if may_be_crate && found.iter().all(|each| matches!(each, Meaning::Foreign(_))) {
-                let library = self.modules.load_library(module, name);
+                let library = self.load_library(module, name);
                 found = library.map_or(found, |top| vec![Meaning::Module(top)]);
             }
         }
@@ -65,18 +48,11 @@ impl<'a> Names<'a> {
         let mut found = self.resolve(module, path);
         for _ in 0..MAX_IMPORTS {
             let [Meaning::Alias(site)] = found[..] else { break };
-            let Ok(alias) = self.modules.parse::<syn::ItemType>(site.span) else { break };
+            let Ok(alias) = self.parse::<syn::ItemType>(site.span) else { break };
             let syn::Type::Path(ty) = &*alias.ty else { break };
             found = self.resolve(site.module, &segments(&ty.path));
         }
         found
-    }
-
-    fn child(&mut self, outer: usize, name: &str, asker: usize) -> Vec<Meaning> {
-        match name {
-            "super" => self.modules.all[outer].parent.map(Meaning::Module).into_iter().collect(),
-            _ => self.look_up(outer, name, asker),
-        }
     }
 
     /// Looks up a name in a module. Its own names come before those of its globs.
@@ -84,7 +60,7 @@ impl<'a> Names<'a> {
         let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
         let mut waiting = vec![(module, asker)];
         while let Some((module, asker)) = waiting.pop() {
-            let mut around = std::iter::successors(Some(asker), |at| self.modules.all[*at].parent);
+            let mut around = std::iter::successors(Some(asker), |at| self.all[*at].parent);
             let sees_private = around.any(|outer| outer == module);
             if !seen.insert((module, sees_private)) {
                 continue;
@@ -104,11 +80,9 @@ impl<'a> Names<'a> {
     }
 
     fn declared(&mut self, module: usize, name: &str, sees_private: bool) -> Vec<Meaning> {
-        let own = &self.modules.all[module];
-        let (package, generated) = &self.generated;
-        if let Some(name) =
-            generated.get(name).filter(|_| own.includes_schema && own.package == *package)
-        {
+        let own = &self.all[module];
+        let is_included = own.includes_schema && self.is_in_own_package(module);
+        if let Some(name) = self.generated.get(name).filter(|_| is_included) {
             return vec![Meaning::Generated(name.clone())];
         }
         let all = own.names.get(name).cloned().unwrap_or_default();
@@ -131,7 +105,7 @@ impl<'a> Names<'a> {
     fn globs(&mut self, module: usize) -> Vec<(usize, bool)> {
         if let Entry::Vacant(unknown) = self.globs.entry(module) {
             unknown.insert(Vec::new());
-            for (path, is_public) in self.modules.all[module].globs.clone() {
+            for (path, is_public) in self.all[module].globs.clone() {
                 let sources = modules_among(&self.resolve(module, &path));
                 let known = self.globs.entry(module).or_default();
                 known.extend(sources.into_iter().map(|source| (source, is_public)));
@@ -141,7 +115,7 @@ impl<'a> Names<'a> {
     }
 }
 
-/// Lists a path as [`Names::resolve`] takes it.
+/// Lists a path as [`Modules::resolve`] takes it.
 pub(super) fn segments(path: &syn::Path) -> Vec<String> {
     let start = path.leading_colon.iter().map(|_| String::new());
     start.chain(path.segments.iter().map(|segment| segment.ident.unraw().to_string())).collect()

@@ -7,10 +7,11 @@ use syn::Expr;
 use super::modules::{Meaning, Site};
 use super::names::segments;
 use super::{Scan, locator};
-use crate::ast::{Number, Spanned, TypeKind};
+use crate::ast::{Number, Spanned, TypeExpr, TypeKind};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::front::rust::span_of;
+use crate::front::rust::item::Field;
 use crate::front::rust::types::{self, Scope};
+use crate::front::rust::{digest, span_of};
 
 /// How many names one field's type may come to, with its aliases and constants written out.
 const MAX_NAMES: usize = 256;
@@ -18,7 +19,7 @@ const MAX_NAMES: usize = 256;
 const MAX_LEVELS: usize = 48;
 
 /// Resolves the names in a type that one item has written.
-pub(super) struct Resolver<'r, 'a> {
+struct Resolver<'r, 'a> {
     scan: &'r mut Scan<'a>,
     site: Site,
     /// The types that `Self`, or an alias's parameters, stand for.
@@ -29,16 +30,14 @@ pub(super) struct Resolver<'r, 'a> {
     level: usize,
 }
 
-/// Lowers a type of the item at `site`, whose name in the schema is `owner`.
-pub(super) fn with<T>(
-    scan: &mut Scan<'_>,
-    site: Site,
-    owner: &str,
-    lower: impl FnOnce(&mut dyn Scope) -> T,
-) -> T {
+/// Returns the type of a field, and its digest. `owner` is the schema's name for the item at `site`.
+pub(super) fn field(scan: &mut Scan<'_>, site: Site, owner: &str, own: &Field) -> (TypeExpr, u64) {
     let parameters = [("Self".to_owned(), TypeKind::Named(owner.into()))].into();
     let names_left = &mut { MAX_NAMES };
-    lower(&mut Resolver { scan, site, parameters, shown: None, names_left, level: 0 })
+    let scope = &mut Resolver { scan, site, parameters, shown: None, names_left, level: 0 };
+    let ty = scope.lower(own.stored_type());
+    let digest = digest::of_type(&ty);
+    (types::with_lists(ty, own.lists, scope), digest)
 }
 
 /// Returns the value of plain arithmetic on numbers and constants, as the item at `site` would see
@@ -70,38 +69,38 @@ impl<'a> Resolver<'_, 'a> {
     }
 
     fn meanings(&mut self, path: &syn::Path) -> Vec<Meaning> {
-        self.scan.names.resolve(self.site.module, &segments(path))
+        self.scan.modules.resolve(self.site.module, &segments(path))
     }
 
     fn alias(&mut self, site: Site, arguments: &[&syn::Type], span: Span) -> TypeKind {
-        let Ok(alias) = self.scan.names.modules.parse::<syn::ItemType>(site.span) else {
+        let Ok(alias) = self.scan.modules.parse::<syn::ItemType>(site.span) else {
             self.computed(span);
             return types::unknown();
         };
-        let mut given = Vec::new();
-        for argument in arguments {
-            given.push(types::lower(argument, self).value);
-        }
+        let given: Vec<_> = arguments.iter().map(|each| self.lower(each)).collect();
         let (mut inner, mut given) = (self.inside(site, span), given.into_iter());
         for parameter in alias.generics.type_params() {
-            let default = |inner: &mut Resolver<'_, '_>| {
-                parameter.default.as_ref().map(|(_, ty)| types::lower(ty, inner).value)
-            };
-            if let Some(ty) = given.next().or_else(|| default(&mut inner)) {
-                inner.parameters.insert(parameter.ident.to_string(), ty);
+            let default = || parameter.default.as_ref().map(|(_, ty)| inner.lower(ty));
+            if let Some(ty) = given.next().or_else(default) {
+                inner.parameters.insert(parameter.ident.to_string(), ty.value);
             }
         }
-        let ty = types::lower(&alias.ty, &mut inner).value;
+        let ty = inner.lower(&alias.ty).value;
         if *self.names_left == 0 { types::unknown() } else { ty }
     }
 
     fn foreign(&mut self, name: &str, arguments: &[&syn::Type], span: Span) -> TypeKind {
+        if matches!(name, "Quat" | "DQuat") {
+            self.scan.result.defaults.rotations.insert(span);
+        }
         let known = types::standard(name, arguments, span, self)
             .or_else(|| types::foreign(name, arguments, span, self));
         known.unwrap_or_else(|| {
+            let all = self.scan.modules.all.iter().flat_map(|module| &module.names);
+            let derived = all.filter(|(_, own)| own.iter().any(|own| matches!(own.0, Meaning::Derived(_))));
             let message = format!("the scan finds no type `{name}` that derives `Save`");
             let fault = Diagnostic::error(Code::UnknownType, span, message)
-                .did_you_mean(name, self.scan.declared_names())
+                .did_you_mean(name, derived.map(|(name, _)| name.as_str()))
                 .note(
                     "it reads this package and its path dependencies as text, so it sees no type \
                      that a macro, a registry or another package's schema files declare",
@@ -116,7 +115,7 @@ impl<'a> Resolver<'_, 'a> {
         arithmetic(expr, &mut |leaf| {
             let Expr::Path(path) = leaf else { return None };
             let [Meaning::Constant(site)] = self.meanings(&path.path)[..] else { return None };
-            let constant = self.scan.names.modules.parse::<syn::ItemConst>(site.span).ok()?;
+            let constant = self.scan.modules.parse::<syn::ItemConst>(site.span).ok()?;
             self.inside(site, span).evaluate(&constant.expr, span)
         })
     }
@@ -148,7 +147,7 @@ pub(super) fn arithmetic(expr: &Expr, leaf: &mut dyn FnMut(&Expr) -> Option<i128
 }
 
 impl Scope for Resolver<'_, '_> {
-    fn span(&self, tokens: &dyn quote::ToTokens) -> Span {
+    fn span(&self, tokens: impl quote::ToTokens) -> Span {
         self.shown.unwrap_or_else(|| span_of(&locator(self.site.span), tokens))
     }
 
@@ -188,7 +187,7 @@ impl Scope for Resolver<'_, '_> {
             [Meaning::Plain(declaration)] => {
                 let message = format!("`{name}` does not derive `Save`");
                 let fault = Diagnostic::error(Code::UnknownType, span, message)
-                    .related(self.scan.head(declaration.span), "declared here")
+                    .related(self.scan.modules.head(declaration.span), "declared here")
                     .help("add `#[derive(Save)]` to it, or write `#[save(as = T)]` or `#[save(skip)]` on this field");
                 self.fail(fault)
             }
@@ -202,7 +201,7 @@ impl Scope for Resolver<'_, '_> {
                 for meaning in several {
                     if let Meaning::Derived(at) | Meaning::Alias(at) | Meaning::Plain(at) = meaning
                     {
-                        fault = fault.related(self.scan.head(at.span), "one of them");
+                        fault = fault.related(self.scan.modules.head(at.span), "one of them");
                     }
                 }
                 self.fail(fault)
@@ -220,21 +219,16 @@ impl Scope for Resolver<'_, '_> {
         Some(Spanned { value: value?, span })
     }
 
-    fn rotation(&mut self, span: Span) {
-        self.scan.result.defaults.rotations.insert(span);
-    }
-
-    fn enter(&mut self, span: Span) -> bool {
+    fn lower(&mut self, ty: &syn::Type) -> TypeExpr {
         if self.level == MAX_LEVELS {
+            let span = self.span(ty);
             self.spend(MAX_NAMES, span);
-            return false;
+            return Spanned { value: types::unknown(), span };
         }
         self.level += 1;
-        true
-    }
-
-    fn leave(&mut self) {
+        let lowered = types::lower_level(ty, self);
         self.level -= 1;
+        lowered
     }
 
     fn computed(&mut self, span: Span) {

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use crate::diagnostic::Span;
+
 /// A word, a literal, one punctuation mark, or a whole bracketed group.
 #[derive(Clone, Copy)]
 pub(super) struct Token<'a> {
@@ -31,9 +33,9 @@ impl Token<'_> {
 /// An item of a module.
 pub(super) struct RawItem<'a> {
     /// Its bytes, with its attributes.
-    pub range: Range<usize>,
-    /// What stands inside each `#[…]`.
-    pub attributes: Vec<Range<usize>>,
+    pub span: Span,
+    /// The tokens inside each `#[…]`.
+    pub attributes: Vec<Vec<&'a str>>,
     /// Whether it has any form of `pub`.
     pub is_public: bool,
     /// Its tokens, from its keyword on.
@@ -46,6 +48,12 @@ impl RawItem<'_> {
         self.tokens.get(index).map_or("", |token| token.text)
     }
 
+    /// Returns what stands between the braces that it ends with.
+    pub fn body(&self) -> Option<Span> {
+        let braces = self.tokens.last().filter(|last| last.is_group('{'))?;
+        Some(Span::new(self.span.file, braces.inside()))
+    }
+
     /// Returns its name, if it is a plain or a `const` function.
     pub fn function(&self) -> Option<&str> {
         let at = usize::from(self.word(0) == "const");
@@ -53,23 +61,25 @@ impl RawItem<'_> {
     }
 }
 
-pub(super) fn items(text: &str, range: Range<usize>) -> Vec<RawItem<'_>> {
-    let mut tokens = groups(text, range).peekable();
+pub(super) fn items(text: &str, span: Span) -> Vec<RawItem<'_>> {
+    let mut tokens = groups(text, span.range()).peekable();
     let mut items = Vec::new();
     while let Some(&Token { start, .. }) = tokens.peek() {
         let (mut attributes, mut is_inner) = (Vec::new(), false);
         while !is_inner && tokens.next_if(|token| token.text == "#").is_some() {
             is_inner = tokens.next_if(|token| token.text == "!").is_some();
-            attributes.extend(tokens.next_if(|token| token.is_group('[')).map(|all| all.inside()));
+            let inside = tokens.next_if(|token| token.is_group('[')).map(|all| all.inside());
+            attributes.extend(inside.map(|all| flat(text, all).map(|each| each.text).collect()));
         }
         if is_inner {
             continue;
         }
         let is_public = tokens.next_if(|token| token.text == "pub").is_some();
         tokens.next_if(|token| is_public && token.is_group('('));
-        let mut item = RawItem { range: start..start, attributes, is_public, tokens: Vec::new() };
+        let span = Span::new(span.file, start..start);
+        let mut item = RawItem { span, attributes, is_public, tokens: Vec::new() };
         for token in tokens.by_ref() {
-            item.range.end = token.end();
+            item.span.end = token.end();
             item.tokens.push(token);
             let needs_semicolon = matches!(item.word(0), "use" | "type" | "static")
                 || item.word(0) == "const" && item.word(2) == ":";
@@ -188,8 +198,16 @@ fn block_comment(rest: &[u8]) -> usize {
     len
 }
 
+/// Hands an item's text to syn.
+pub(super) fn parse<T: syn::parse::Parse>(text: &str) -> Result<T, String> {
+    if !is_shallow(text) {
+        return Err("this nests too deeply".into());
+    }
+    syn::parse_str(text).map_err(|error| error.to_string())
+}
+
 /// Says whether syn, which recurses, can take this text on the scan's stack.
-pub(super) fn is_shallow(text: &str) -> bool {
+fn is_shallow(text: &str) -> bool {
     /// A bracket costs two, and an operator one, so that a default can list 64 flags.
     const LIMIT: usize = 72;
     // Each open bracket, with the depth inside it.
