@@ -28,6 +28,21 @@ fn any_text_is_a_slot_of_its_own_inside_the_folder() {
 }
 
 #[test]
+fn tombstone_that_cannot_be_read_stops_only_a_save_that_would_follow_it() {
+    let dir = tempfile::tempdir().unwrap();
+    let store = Store::open(dir.path()).unwrap();
+    let mut slot = store.slot("full").unwrap();
+    slot.save(&game(1)).unwrap();
+    for tombstone in ["full.deleted", "empty.deleted"] {
+        fs::create_dir(dir.path().join(tombstone)).unwrap();
+    }
+
+    slot.save(&game(2)).unwrap();
+    assert_eq!(gold_in(&store, "full"), Ok(2));
+    assert_eq!(store.slot("empty").unwrap().save(&game(3)).unwrap_err().kind(), ErrorKind::Io);
+}
+
+#[test]
 fn opening_loading_and_listing_write_nothing() {
     let outer = tempfile::tempdir().unwrap();
     let store = Store::open(outer.path().join("saves")).unwrap();

@@ -129,7 +129,7 @@ impl<T: Root> Slot<T> {
             seen: self.seen.as_ref(),
             own: [self.attempted.clone(), self.store.session.moved_into(&self.name)],
             synced: self.synced_save(intact, newest, parent)?,
-            deleted: self.store.deleted_header(edit, &self.home())?,
+            deleted: self.store.deleted_header(edit, &self.home()).transpose(),
             loads,
             header,
             newest_in_ring,

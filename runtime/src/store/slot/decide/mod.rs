@@ -38,8 +38,8 @@ pub(super) struct Facts<'a> {
     pub(super) header: Option<Header>,
     pub(super) newest_in_ring: Option<Header>,
     pub(super) synced: Option<SyncedSave>,
-    /// The header of the slot's tombstone.
-    pub(super) deleted: Option<Header>,
+    /// The header of the slot's tombstone. A failure to read it stops only a save that needs it.
+    pub(super) deleted: Option<Result<Header, Error>>,
 }
 
 /// The save that other devices know as the slot's.
@@ -86,7 +86,7 @@ pub(super) fn decide(
         }
         (Some(Err(error)), _) => return Err(refusal(facts.slot, error)),
     };
-    let stamp = stamp(mode, parent, fate, &facts);
+    let stamp = stamp(mode, parent, fate, &mut facts)?;
     Ok((OldFile { fate, header: facts.header }, stamp))
 }
 
@@ -123,7 +123,12 @@ fn refusal(slot: &str, cause: Error) -> Error {
 
 /// Makes the stamp that goes on from the parent. On other devices it takes the place of the slot's
 /// save, unless that is set aside or the game has never seen it, or else of the slot's deletion.
-fn stamp(mode: SaveMode, parent: &Parent, fate: Fate, facts: &Facts<'_>) -> Stamp {
+fn stamp(
+    mode: SaveMode,
+    parent: &Parent,
+    fate: Fate,
+    facts: &mut Facts<'_>,
+) -> Result<Stamp, Error> {
     let last = parent.playthrough.header();
     let synced = facts.synced.as_ref().filter(|own| !(own.is_current && fate == Fate::SetAside));
     let synced = synced.filter(|own| parent.replaces.is_none() || parent.has_seen(&own.header));
@@ -132,8 +137,9 @@ fn stamp(mode: SaveMode, parent: &Parent, fate: Fate, facts: &Facts<'_>) -> Stam
         let kind = if goes_on { RunKind::Play } else { RunKind::Overwrite };
         Stamp::replacing(last, Some(&synced.identified), kind)
     } else {
-        let is_news = |deleted: &&Header| !last.is_some_and(|last| last.includes(deleted));
-        Stamp::replacing(last, facts.deleted.as_ref().filter(is_news).or(last), RunKind::Overwrite)
+        let is_news = |deleted: &Header| !last.is_some_and(|last| last.includes(deleted));
+        let deleted = facts.deleted.take().transpose()?.filter(is_news);
+        Stamp::replacing(last, deleted.as_ref().or(last), RunKind::Overwrite)
     };
     let newest = facts.newest_in_ring.as_ref().or(facts.header.as_ref()).map(Header::point);
     if let Some(earlier) = parent.counts_with.as_ref().filter(|own| newest == Some(own.point)) {
@@ -148,7 +154,7 @@ fn stamp(mode: SaveMode, parent: &Parent, fate: Fate, facts: &Facts<'_>) -> Stam
     let is_autosave = matches!(mode, SaveMode::Autosave { .. })
         || facts.header.as_ref().is_some_and(|old| !old.is_manual());
     stamp.lineage.set_ring(if is_autosave { facts.ring_mark } else { 0 });
-    stamp
+    Ok(stamp)
 }
 
 impl OldFile {

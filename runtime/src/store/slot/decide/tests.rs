@@ -92,7 +92,7 @@ fn replace_gives_up_on_other_devices_only_a_save_that_the_game_has_seen_whole() 
 #[test]
 fn save_in_a_deleted_slot_follows_the_deletion() {
     let deleted = new_save();
-    let facts = Facts { deleted: Some(deleted.clone()), ..Facts::default() };
+    let facts = Facts { deleted: Some(Ok(deleted.clone())), ..Facts::default() };
     let (old, new) = allowed(Save, &parent(None), facts);
     assert!(old.fate == Fate::Missing && new.includes(&deleted));
 }
