@@ -4,8 +4,10 @@
 //! head, so the browser aborts the commit if another tab came first. That needs no read before the
 //! write, which a page that is closing would not live to see answered.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use js_sys::{Array, Function, Promise, Uint8Array};
@@ -55,9 +57,13 @@ impl Commit {
 pub(super) struct Database {
     connection: Connection,
     name: String,
+    /// The newest state that this tab has seen. It belongs to the connection, since a browser closes
+    /// that when it clears the data.
+    newest: RefCell<Rc<Commit>>,
 }
 
 impl Database {
+    /// Connects, and reads all files.
     pub(super) async fn open(name: &str) -> Result<Self, Error> {
         let opened = async {
             let request = bindings::open_database(&format!("savewright/{name}"), LAYOUT_VERSION)?;
@@ -71,24 +77,35 @@ impl Database {
         // An open connection would block a tab that deletes the database.
         let close = Function::from(property(&connection, "close")).bind0(&connection);
         connection.listen("versionchange", close.unchecked_ref());
-        Ok(Self { connection, name: name.into() })
+        let database = Self { connection, name: name.into(), newest: RefCell::default() };
+        database.catch_up(&Commit::default()).await?;
+        Ok(database)
     }
 
-    /// Returns the newest state, unless that is `known`. Blobs that `known` has are not read again.
-    pub(super) async fn read(&self, known: &Commit) -> Result<Option<Commit>, Error> {
-        self.try_read(known).await.map_err(|cause| failure("read", &self.name, &cause))
+    pub(super) fn newest(&self) -> Rc<Commit> {
+        self.newest.borrow().clone()
     }
 
-    /// Returns once the files are on disk, or with `None` if `base` is no longer the newest state.
-    pub(super) async fn commit(
-        &self,
-        base: &Commit,
-        files: Files,
-    ) -> Result<Option<Commit>, Error> {
+    /// Reads the newest state, and returns whether it is another than `known`. Blobs that `known`
+    /// has are not read again.
+    pub(super) async fn catch_up(&self, known: &Commit) -> Result<bool, Error> {
+        let newer =
+            self.try_read(known).await.map_err(|cause| failure("read", &self.name, &cause))?;
+        Ok(newer.map(|newer| self.newest.replace(Rc::new(newer))).is_some())
+    }
+
+    /// Returns `true` once the files are on disk. If `base` is no longer the newest state, it
+    /// catches up instead.
+    pub(super) async fn commit(&self, base: &Commit, files: Files) -> Result<bool, Error> {
         let next = base.next(files);
         match self.try_commit(base, &next).await {
-            Ok(()) => Ok(Some(next)),
-            Err(cause) if text(&cause, "name") == "ConstraintError" => Ok(None),
+            Ok(()) => {
+                self.newest.replace(Rc::new(next));
+                Ok(true)
+            }
+            Err(cause) if text(&cause, "name") == "ConstraintError" => {
+                self.catch_up(base).await.map(|_| false)
+            }
             Err(cause) => Err(failure("write", &self.name, &cause)),
         }
     }
