@@ -121,6 +121,7 @@ impl<G: Game, R: Record> Worker<G, R> {
             }
             Job::Request(SaveRequest::NewGame) => {
                 self.follow(Playthrough::new());
+                // A new autosave, so that its intervals do not count from the old game's saves.
                 self.reconnect(|_| {}).await
             }
             Job::Request(SaveRequest::UseStore(store)) => {
