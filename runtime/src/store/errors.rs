@@ -14,6 +14,12 @@ pub(super) fn not_found(name: &str) -> Error {
     Error::new(ErrorKind::NotFound, format!("there is no save in the slot {}", quoted(name)))
 }
 
+/// Puts what went wrong before the message of its cause, and keeps the cause's kind.
+pub(crate) fn explained(what: &str, cause: Error) -> Error {
+    let (kind, message) = (cause.kind(), format!("{what}: {}", cause.message()));
+    cause.reworded(kind, message)
+}
+
 /// Says whether a load goes on to an older backup after this error of a newer one. It stops at a file
 /// that an update would load or that a key refuses, and when the storage fails.
 pub(crate) fn is_passed_over(error: &Error) -> bool {

@@ -44,8 +44,7 @@ impl Store {
 
     /// Returns the name of the slot with a ring's newest autosave, by its header.
     pub(crate) fn newest_in<T: Root>(&self, ring: &Ring) -> Result<Option<String>, Error> {
-        let newest = ring.members(self, timeline_of::<T>().identity())?.into_iter().next();
-        Ok(newest.filter(|member| member.rank.is_some()).map(|member| member.name))
+        Ok(ring.saves::<T>(self)?.into_iter().next().map(|newest| newest.name))
     }
 
     /// Loads a ring's newest autosave that is not damaged.

@@ -8,7 +8,8 @@ use std::collections::BTreeSet;
 use twox_hash::XxHash64;
 
 use super::folder::Prefix;
-use crate::{Error, Header, Store, Timestamp};
+use crate::payload::migrate::timeline_of;
+use crate::{Error, Header, Root, Store, Timestamp};
 
 /// The saves of the ring with this name need no mark, since those of format version 1 have none.
 pub(super) const DEFAULT_NAME: &str = "Autosave";
@@ -72,6 +73,12 @@ impl Ring {
         }
         members.sort_by_key(|member| (Reverse(member.rank), member.number));
         Ok(members)
+    }
+
+    /// Lists its slots that hold a save of this root, newest first.
+    pub(crate) fn saves<T: Root>(&self, store: &Store) -> Result<Vec<RingSlot>, Error> {
+        let members = self.members(store, timeline_of::<T>().identity())?;
+        Ok(members.into_iter().filter(|member| member.rank.is_some()).collect())
     }
 }
 

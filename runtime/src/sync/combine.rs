@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::merge::{self, Base};
-use super::{Relation, compare};
+use super::{Relation, compare, merge};
 use crate::file::compatibility::{SchemaMatch, too_new};
 use crate::file::format::{Body, Extra, Opened};
 use crate::file::header::ancestry::{Ancestry, RunKind};
@@ -138,13 +137,12 @@ impl Options {
         let [x, y] = [&a.header, &b.header];
         let can_add = has_sums::<T>() && changes_add_up(x, y);
         let found = if can_add { self.base::<T>(a, b, ancestors)? } else { None };
-        let base = match &found {
-            Some(base) => Base::Known(&base.payload),
-            None if can_add && x.is_unrelated_to(y) => Base::Defaults,
-            None => Base::Unknown,
-        };
+        // Saves that share no earlier one both started from the defaults.
+        let knows_base = found.is_some() || can_add && x.is_unrelated_to(y);
+        let base = found.as_ref().map(|base| &base.payload[..]);
         let ours = transcoder::<T>(timeline_of::<T>().current());
-        let payload = match merge::payloads(ours, [&a.payload, &b.payload], base, &self.limits)? {
+        let payloads = [&a.payload[..], &b.payload];
+        let payload = match merge::payloads(ours, payloads, base, knows_base, &self.limits)? {
             Ok(payload) => payload,
             Err(places) => return Ok(Err(places)),
         };

@@ -7,7 +7,7 @@ use std::{fmt, io};
 use super::decide::{Action, decide};
 use super::download::{NOTICE, RemoteSide};
 use super::{Conflict, Merge, Put, Remote, Tag};
-use crate::store::errors::quoted;
+use crate::store::errors::{explained, quoted};
 use crate::store::revision::Revision;
 use crate::{Error, ErrorKind, Root, Slot};
 
@@ -181,12 +181,9 @@ impl<T: Root> Slot<T> {
     }
 
     pub(super) fn left_alone(&self, cause: Error) -> Error {
-        let (kind, name) = (cause.kind(), quoted(&self.name));
-        let message = format!(
-            "the remote file of the slot {name} cannot be used, so both sides stay as they are: {}",
-            cause.message()
-        );
-        cause.reworded(kind, message)
+        let name = quoted(&self.name);
+        let what = format!("the remote file of the slot {name} cannot be used");
+        explained(&format!("{what}, so both sides stay as they are"), cause)
     }
 
     pub(super) fn unreachable(&self, verb: &str) -> impl FnOnce(io::Error) -> Error {

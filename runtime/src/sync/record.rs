@@ -64,7 +64,7 @@ impl<T: Root> Slot<T> {
         if let Some(theirs) = theirs {
             self.keep_common(&edit, theirs)?;
         }
-        let mut others = self.commons()?;
+        let mut others = self.headers_of(self.common_files()?)?;
         others
             .retain(|(_, own)| theirs.is_none_or(|theirs| theirs.header.revision != own.revision));
         others.sort_by_key(|(_, own)| Reverse(own.generation));
@@ -150,13 +150,9 @@ impl<T: Root> Slot<T> {
         Ok(files.filter(|file| home.owns(file) && file.ends_with(COMMON)).collect())
     }
 
-    fn commons(&self) -> Result<Vec<(String, Header)>, Error> {
-        self.headers_of(self.common_files()?.into_iter())
-    }
-
     fn headers_of(
         &self,
-        files: impl Iterator<Item = String>,
+        files: impl IntoIterator<Item = String>,
     ) -> Result<Vec<(String, Header)>, Error> {
         let mut headers = Vec::new();
         for name in files {

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::AutosaveOptions;
-use super::job::{Content, Job, Snapshot};
+use super::job::{Job, Snapshot};
 use super::next_save::NextSave;
 use crate::store::ring::Ring;
 use crate::store::session::{Access, AccessKind, Changes, next_seq};
@@ -77,7 +77,8 @@ impl RunningGame {
         self.look_at_other_handles::<T>();
         let origin = mem::take(&mut self.is_origin_new).then(|| self.next.origin.clone());
         let changes = mem::take(&mut self.changes);
-        Job { content: Content::Snapshot(snapshot), origin, changes, seq: next_seq() }
+        let encoded = Ok(Payload::default());
+        Job { snapshot: Some(snapshot), encoded, origin, changes, seq: next_seq() }
     }
 
     /// Goes on from the write of the snapshot that was handed over at `seq`, unless the game has

@@ -1,6 +1,5 @@
 //! A snapshot that waits to be written, and when a later one may take its place.
 
-use std::any::Any;
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -12,7 +11,10 @@ use crate::{Error, ErrorKind, Root, Store};
 pub(crate) type Snapshot<T> = Box<dyn FnOnce() -> T + Send>;
 
 pub(crate) struct Job<T> {
-    pub(crate) content: Content<T>,
+    /// It is `None` once it has been encoded.
+    pub(super) snapshot: Option<Snapshot<T>>,
+    /// What encoding the snapshot gave. Until then it is empty.
+    pub(super) encoded: Result<Payload, Error>,
     /// Its origin, if it does not go on from the job before it.
     pub(crate) origin: Option<Origin>,
     pub(crate) changes: Changes,
@@ -20,29 +22,17 @@ pub(crate) struct Job<T> {
     pub(crate) seq: u64,
 }
 
-pub(crate) enum Content<T> {
-    Snapshot(Snapshot<T>),
-    Encoded(Result<Payload, Error>),
-}
-
 impl<T: Root> Job<T> {
     /// Encodes the snapshot, unless that has been done.
     pub(crate) fn payload(&mut self, store: &Store) -> Result<&mut Payload, Error> {
-        if let Content::Snapshot(_) = self.content
-            && let Content::Snapshot(snapshot) =
-                mem::replace(&mut self.content, Content::Encoded(Ok(Payload::default())))
-        {
-            let encoded = guarded(|| store.encode(&snapshot())).flatten().and_then(|payload| {
+        if let Some(snapshot) = self.snapshot.take() {
+            self.encoded = guarded(|| store.encode(&snapshot())).flatten().and_then(|payload| {
                 let attachments = self.changes.attachments.values().flatten();
                 let lens = attachments.chain([&payload.bytes]).map(|bytes| bytes.len() as u64);
                 format::check_full_size(lens, &store.options.limits).map(|_| payload)
             });
-            self.content = Content::Encoded(encoded);
         }
-        match &mut self.content {
-            Content::Encoded(encoded) => encoded.as_mut().map_err(|error| error.duplicate()),
-            Content::Snapshot(_) => unreachable!("it has just been encoded"),
-        }
+        self.encoded.as_mut().map_err(|error| error.duplicate())
     }
 
     /// Says whether nothing is lost if this job is written, and the one before it is not.
@@ -73,7 +63,7 @@ pub(crate) fn fold<T: Root>(jobs: Vec<Job<T>>, store: &Store) -> Vec<Job<T>> {
         if let Some(later) = needed.last_mut().filter(|_| is_covered) {
             job.changes.add(mem::take(&mut later.changes));
             (later.origin, later.changes) = (job.origin, job.changes);
-            let _ = guarded(|| drop(job.content));
+            let _ = guarded(|| drop(job.snapshot));
         } else {
             let _ = job.payload(store);
             needed.push(job);
@@ -87,11 +77,8 @@ pub(crate) fn fold<T: Root>(jobs: Vec<Job<T>>, store: &Store) -> Vec<Job<T>> {
 /// store survives a stop at any point, so an autosave can go on after a panic.
 pub(super) fn guarded<R>(work: impl FnOnce() -> R) -> Result<R, Error> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-        Error::new(ErrorKind::Panicked, format!("the autosave panicked: {}", text_of(&*panic)))
+        let owned = || panic.downcast_ref::<String>().map(String::as_str);
+        let text = panic.downcast_ref::<&str>().copied().or_else(owned).unwrap_or("no message");
+        Error::new(ErrorKind::Panicked, format!("the autosave panicked: {text}"))
     })
-}
-
-fn text_of(panic: &(dyn Any + Send)) -> &str {
-    let owned = || panic.downcast_ref::<String>().map(String::as_str);
-    panic.downcast_ref::<&str>().copied().or_else(owned).unwrap_or("no message")
 }

@@ -83,7 +83,11 @@ impl<T: Root + Send> Autosave<T> {
     /// Like [`save`](Self::save), but the worker builds the value: from state that the game shares
     /// through an `Arc`, say. If a later snapshot takes its place, `build` may never run.
     pub fn save_with(&mut self, build: impl FnOnce() -> T + Send + 'static) {
-        self.worker.hand_over(Box::new(build));
+        // The other autosave reports its own failure.
+        let _ = self.worker.flush_others();
+        if self.worker.push(Box::new(build)) {
+            self.wake();
+        }
     }
 
     /// Writes what was handed over without waiting for the interval, and waits at most `deadline`.

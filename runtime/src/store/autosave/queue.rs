@@ -4,7 +4,7 @@ use std::mem;
 use std::time::Duration;
 
 use super::game::RunningGame;
-use super::job::{Content, Job, Snapshot};
+use super::job::{Job, Snapshot};
 use super::{AutosaveOptions, AutosaveOutcome};
 use crate::{Error, ErrorKind, Root};
 
@@ -133,7 +133,7 @@ impl<T: Root> Queue<T> {
     }
 
     fn snapshots(&self) -> usize {
-        self.waiting.iter().filter(|job| matches!(job.content, Content::Snapshot(_))).count()
+        self.waiting.iter().filter(|job| job.snapshot.is_some()).count()
     }
 
     fn since(&self, then: Option<Duration>) -> Option<Duration> {

@@ -116,14 +116,6 @@ impl<T: Root + Send> Worker<T> {
 
 /// These may block.
 impl<T: Root + Send> Worker<T> {
-    pub(super) fn hand_over(&self, snapshot: Snapshot<T>) {
-        // The other autosave reports its own failure.
-        let _ = self.flush_others();
-        if self.push(snapshot) {
-            self.wake();
-        }
-    }
-
     /// Waits for other autosaves of its game, if that is on demand.
     pub(super) fn flush_others(&self) -> Result<(), Error> {
         let game =

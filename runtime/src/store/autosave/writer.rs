@@ -86,7 +86,8 @@ impl RingWriter {
     /// every autosave. The file that has them stays, since no damaged file is removed. Returns
     /// whether there was any.
     fn leave_out_damage<T: Root>(&mut self, payload: &mut Payload, of: &Playthrough) -> bool {
-        let source = of.source.iter().filter(|source| source.is_partial && !self.store.is_strict);
+        let source =
+            of.source().into_iter().filter(|source| source.is_partial && !self.store.is_strict);
         let (held, before) = (payload.parts::<T>().unwrap_or_default(), payload.mends.len());
         for (name, error) in source.flat_map(|own| own.damaged_parts::<T>(&self.store.options)) {
             if !held.contains(&name) && self.next.changes.removals.insert(name) {
@@ -138,7 +139,7 @@ impl RingWriter {
         let (changes, always) = (&self.next.changes, &self.store.options.attachments);
         let is_attached = |name: &String, bytes: Option<&Vec<u8>>| {
             // A picture of a paused game may differ each time.
-            name == THUMBNAIL || playthrough.attachments.get(name) == bytes
+            name == THUMBNAIL || playthrough.attachments().get(name) == bytes
         };
         let is_last = member.header.as_ref().is_some_and(|header| {
             Some(header) == playthrough.header()

@@ -2,11 +2,11 @@
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
+use std::sync::{Arc, Weak};
 
 use twox_hash::XxHash64;
 
-use super::playthrough::WeakPlaythrough;
-use super::{Playthrough, next_seq};
+use super::{Carried, Playthrough, next_seq};
 use crate::file::format::Name;
 use crate::file::header::lineage::Point;
 use crate::{Header, Root, THUMBNAIL, Uuid};
@@ -43,7 +43,7 @@ pub(crate) struct Access {
     /// Whether it was made on demand.
     pub(crate) is_partial: bool,
     /// The playthrough outlasts the file, for as long as a handle goes on from this save.
-    pub(crate) held: WeakPlaythrough,
+    pub(crate) held: Weak<Carried>,
     pub(crate) playthrough: Uuid,
     pub(crate) point: Point,
     /// What the slot or the ring held then, which is another save after a fallback.
@@ -62,7 +62,7 @@ impl Access {
         last: &Header,
         of: &Playthrough,
     ) -> Self {
-        let split = of.source.as_ref().and_then(|source| source.partial_split());
+        let split = of.source().and_then(|source| source.partial_split());
         let names = split.iter().flat_map(|split| split.stack.names());
         Self {
             root: TypeId::of::<T>(),
@@ -73,9 +73,9 @@ impl Access {
             game: of.game,
             is_guess: false,
             has_unloaded_parts: false,
-            has_mends: !of.mends.is_empty(),
+            has_mends: !of.mends().is_empty(),
             is_partial: of.is_partial(),
-            held: of.downgrade(),
+            held: Arc::downgrade(&of.carried),
             playthrough: last.playthrough,
             point: last.point(),
             current: last.point(),
@@ -95,7 +95,7 @@ impl Access {
 }
 
 pub(crate) fn attachment_hashes(of: &Playthrough) -> BTreeMap<String, u64> {
-    let attachments = of.attachments.iter().filter(|(name, _)| *name != THUMBNAIL);
+    let attachments = of.attachments().iter().filter(|(name, _)| *name != THUMBNAIL);
     attachments.map(|(name, bytes)| (name.clone(), XxHash64::oneshot(0, bytes))).collect()
 }
 

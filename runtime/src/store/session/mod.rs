@@ -11,8 +11,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
 pub(crate) use access::{Access, AccessKind, attachment_hashes, part_hash};
-pub(crate) use playthrough::Changes;
 pub use playthrough::Playthrough;
+pub(crate) use playthrough::{Carried, Changes};
 pub(crate) use source::PartSource;
 
 use crate::file::header::lineage::order_after;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use super::{Access, Candidates, PartSource, next_seq};
 use crate::file::format::Name;
@@ -17,17 +17,38 @@ use crate::{Attachments, Header, Loaded, Mend};
 pub struct Playthrough {
     /// Names the running game in this process: the sequence number at which it was loaded or started.
     pub(crate) game: u64,
+    pub(crate) carried: Arc<Carried>,
+}
+
+/// What a playthrough has from one load or save.
+#[derive(Clone, Default)]
+pub(crate) struct Carried {
     pub(crate) last: Option<Header>,
     pub(crate) attachments: Arc<Attachments>,
-    pub(crate) mends: Arc<[Mend]>,
+    pub(crate) mends: Vec<Mend>,
     pub(crate) newer: Option<Arc<NewerData>>,
     pub(crate) source: Option<Arc<PartSource>>,
 }
 
+impl Carried {
+    pub(crate) fn of<T>(
+        loaded: &Loaded<T>,
+        newer: Option<NewerData>,
+        source: Option<PartSource>,
+    ) -> Self {
+        Self {
+            last: Some(loaded.header.clone()),
+            attachments: Arc::new(loaded.attachments.clone()),
+            mends: loaded.mends.clone(),
+            newer: newer.map(Arc::new),
+            source: source.map(Arc::new),
+        }
+    }
+}
+
 impl Default for Playthrough {
     fn default() -> Self {
-        let (attachments, mends) = (Arc::default(), Arc::default());
-        Self { game: next_seq(), last: None, attachments, mends, newer: None, source: None }
+        Self::of(Carried::default())
     }
 }
 
@@ -37,90 +58,46 @@ impl Playthrough {
         Self::default()
     }
 
-    pub(crate) fn of<T>(
-        loaded: &Loaded<T>,
-        newer: Option<NewerData>,
-        source: Option<PartSource>,
-    ) -> Self {
-        Self {
-            game: next_seq(),
-            last: Some(loaded.header.clone()),
-            attachments: Arc::new(loaded.attachments.clone()),
-            mends: loaded.mends.as_slice().into(),
-            newer: newer.map(Arc::new),
-            source: source.map(Arc::new),
-        }
+    pub(crate) fn of(carried: Carried) -> Self {
+        Self { game: next_seq(), carried: Arc::new(carried) }
     }
 
     /// Returns the header of the save that it last loaded or wrote.
     pub fn header(&self) -> Option<&Header> {
-        self.last.as_ref()
+        self.carried.last.as_ref()
     }
 
     /// Returns the attachments of that save.
     pub fn attachments(&self) -> &Attachments {
-        &self.attachments
+        &self.carried.attachments
     }
 
     /// Returns the originals of the values that its saves had to mend, oldest first.
     pub fn mends(&self) -> &[Mend] {
-        &self.mends
+        &self.carried.mends
+    }
+
+    pub(crate) fn source(&self) -> Option<&PartSource> {
+        self.carried.source.as_deref()
     }
 
     /// Says whether it was loaded or saved on demand, so that the game's value may lack parts.
     pub(crate) fn is_partial(&self) -> bool {
-        self.source.as_ref().is_some_and(|source| source.is_partial)
+        self.source().is_some_and(|source| source.is_partial)
     }
 
     /// Marks its mends as reported: once a load has warned of them, later loads need not.
-    pub(crate) fn reported(self) -> Self {
-        let mends = self.mends.iter().map(|mend| Mend { is_reported: true, ..mend.clone() });
-        Self { mends: mends.collect(), ..self }
-    }
-}
-
-/// A playthrough that keeps no file open, and no attachment in memory.
-#[derive(Clone)]
-pub(crate) struct WeakPlaythrough {
-    game: u64,
-    last: Option<Header>,
-    attachments: Weak<Attachments>,
-    mends: Weak<[Mend]>,
-    newer: Option<Weak<NewerData>>,
-    source: Weak<PartSource>,
-}
-
-impl Playthrough {
-    pub(crate) fn downgrade(&self) -> WeakPlaythrough {
-        WeakPlaythrough {
-            game: self.game,
-            last: self.last.clone(),
-            attachments: Arc::downgrade(&self.attachments),
-            mends: Arc::downgrade(&self.mends),
-            newer: self.newer.as_ref().map(Arc::downgrade),
-            source: self.source.as_ref().map_or_else(Weak::new, Arc::downgrade),
-        }
-    }
-}
-
-impl WeakPlaythrough {
-    pub(crate) fn upgrade(&self) -> Option<Playthrough> {
-        Some(Playthrough {
-            game: self.game,
-            last: self.last.clone(),
-            attachments: self.attachments.upgrade()?,
-            mends: self.mends.upgrade()?,
-            newer: self.newer.as_ref().map_or(Some(None), |newer| newer.upgrade().map(Some))?,
-            source: Some(self.source.upgrade()?),
-        })
+    pub(crate) fn reported(mut self) -> Self {
+        Arc::make_mut(&mut self.carried).mends.iter_mut().for_each(|mend| mend.is_reported = true);
+        self
     }
 }
 
 impl fmt::Debug for Playthrough {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Playthrough")
-            .field("header", &self.last)
-            .field("attachments", &self.attachments.keys())
+            .field("header", &self.header())
+            .field("attachments", &self.attachments().keys())
             .finish_non_exhaustive()
     }
 }

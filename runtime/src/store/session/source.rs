@@ -39,10 +39,6 @@ impl PartSource {
         }
     }
 
-    pub(crate) fn with_keys(self, keys: Arc<KeyIndex>) -> Self {
-        Self { keys: keys.handed_on(), ..self }
-    }
-
     pub(super) fn partial_split(&self) -> Option<&SplitSave> {
         self.split.get().filter(|_| self.is_partial).map(|split| &**split)
     }

@@ -55,23 +55,24 @@ impl<T: Root> Slot<T> {
         payload: &mut Payload,
         stamp: Stamp,
         current: Option<&Header>,
-        mut playthrough: Playthrough,
+        playthrough: Playthrough,
     ) -> Result<Composed<'e>, Error> {
         let (options, release) = (&self.store.options, timeline_of::<T>().current());
         let writer = shared_writer(&release.schema, options.compression)?;
         let (split, keys) = self.unloaded(&playthrough)?;
         let rest =
             split.as_deref().map(|split| self.rest(split, payload, &writer, &keys)).transpose()?;
-        self.changes.apply(&options.attachments, &mut playthrough.attachments);
-        playthrough.mends = mend::joined(&playthrough.mends, &payload.mends).into();
+        let mut carried = Arc::unwrap_or_clone(playthrough.carried);
+        self.changes.apply(&options.attachments, &mut carried.attachments);
+        carried.mends = mend::joined(&carried.mends, &payload.mends);
         let mut body = Body {
             payload: Vec::new(),
-            attachments: Cow::Borrowed(&*playthrough.attachments),
-            extras: Vec::from_iter(Extra::of_mends(&playthrough.mends)),
+            attachments: Cow::Borrowed(&*carried.attachments),
+            extras: Vec::from_iter(Extra::of_mends(&carried.mends)),
         };
 
         let mut in_memory = None;
-        let (staged, header, layers) = if playthrough.newer.is_none()
+        let (staged, header, layers) = if carried.newer.is_none()
             && options.format == Format::Binary
         {
             let header = options.header_for::<T>(stamp);
@@ -92,17 +93,18 @@ impl<T: Root> Slot<T> {
             if self.store.is_on_demand {
                 in_memory = Some(SplitSave::in_memory::<T>(body.payload.clone(), options)?);
             }
-            if let Some(newer) = &mut playthrough.newer {
+            if let Some(newer) = &mut carried.newer {
                 let ours = transcoder::<T>(release);
                 *newer = Arc::new(newer.restore(ours, &mut body.payload, &options.limits)?);
             }
-            let (bytes, header) =
-                options.assemble::<T>(body, stamp, playthrough.newer.as_deref())?;
+            let (bytes, header) = options.assemble::<T>(body, stamp, carried.newer.as_deref())?;
             (edit.stage(&self.prefix.current_file(), &bytes)?, header, Vec::new())
         };
-        playthrough.last = Some(header.clone());
-        let source = PartSource::new(&self.store, &self.name, &header, in_memory);
-        playthrough.source = Some(Arc::new(source.with_keys(keys)));
+        carried.last = Some(header.clone());
+        let mut source = PartSource::new(&self.store, &self.name, &header, in_memory);
+        source.keys = keys.handed_on();
+        carried.source = Some(Arc::new(source));
+        let playthrough = Playthrough { game: playthrough.game, carried: Arc::new(carried) };
         let has_unloaded_parts = rest.is_some_and(|rest| !rest.names.is_empty());
         Ok(Composed { staged, header, layers, playthrough, has_unloaded_parts })
     }
@@ -112,7 +114,7 @@ impl<T: Root> Slot<T> {
         &self,
         playthrough: &Playthrough,
     ) -> Result<(Option<Arc<SplitSave>>, Arc<KeyIndex>), Error> {
-        match &playthrough.source {
+        match playthrough.source() {
             Some(source) if self.store.is_on_demand => {
                 Ok((Some(source.split::<T>(&self.store.options)?), source.keys.clone()))
             }

@@ -11,11 +11,6 @@ impl<T: Root> Slot<T> {
         if self.ring.is_none() {
             self.ring = self.store.ring_of(&self.name)?;
         }
-        self.members()
-    }
-
-    /// Lists the slots of its ring, or none if it is not known to be in one.
-    pub(crate) fn members(&self) -> Result<Vec<RingSlot>, Error> {
         let root = timeline_of::<T>().identity();
         self.ring.as_ref().map_or(Ok(Vec::new()), |ring| ring.members(&self.store, root))
     }
@@ -51,6 +46,6 @@ impl<T: Root> Slot<T> {
 
     /// Returns the members of its ring that hold a save of this root, newest first.
     pub(crate) fn own_members(&self) -> Result<Vec<RingSlot>, Error> {
-        Ok(self.members()?.into_iter().filter(|member| member.rank.is_some()).collect())
+        self.ring.as_ref().map_or(Ok(Vec::new()), |ring| ring.saves::<T>(&self.store))
     }
 }

@@ -22,10 +22,10 @@ pub(super) use on_demand::part_name;
 pub(super) use origin::{Origin, Parent};
 pub(super) use payload::Payload;
 
-use super::errors::{is_passed_over, missing, not_found};
+use super::errors::{explained, is_passed_over, missing, not_found};
 use super::folder::{OpenFile, Prefix};
 use super::ring::Ring;
-use super::session::{Access, AccessKind, Changes, PartSource, next_seq};
+use super::session::{Access, AccessKind, Carried, Changes, PartSource, next_seq};
 use super::{Playthrough, Store};
 use crate::file::split::SplitSave;
 use crate::{
@@ -135,7 +135,7 @@ impl<T: Root> Slot<T> {
         }
         self.seen = self.store.header_of(&file)?;
         let last = Some(loaded.header.in_part());
-        self.take_loaded(Playthrough { last, ..Playthrough::of(&loaded, newer, source) });
+        self.take_loaded(Playthrough::of(Carried { last, ..Carried::of(&loaded, newer, source) }));
         Ok(loaded)
     }
 
@@ -207,7 +207,7 @@ impl<T: Root> Slot<T> {
         of: &Playthrough,
         adjust: impl FnOnce(&mut Access),
     ) {
-        let Some(last) = &of.last else { return };
+        let Some(last) = of.header() else { return };
         let mut access = Access::new::<T>(&self.name, kind, last, of);
         adjust(&mut access);
         self.store.session.raise_order(last.order());
@@ -244,13 +244,9 @@ impl<T: Root> Slot<T> {
                 Ok(read) => read,
                 Err(error) if is_passed_over(&error) => continue,
                 Err(error) => {
-                    let message = format!(
-                        "{cause}; the earlier file {} does not load either: {}",
-                        kept.file,
-                        error.message()
-                    );
-                    let kind = error.kind();
-                    return Err(error.reworded(kind, message));
+                    let what =
+                        format!("{cause}; the earlier file {} does not load either", kept.file);
+                    return Err(explained(&what, error));
                 }
             };
             fell_back(&mut loaded, kept, &cause.to_string(), cause);

@@ -68,7 +68,7 @@ impl<T: Root> Slot<T> {
             self.browsed = self.browse()?;
         }
         let playthrough = self.playthrough.as_ref().or(self.browsed.as_ref());
-        let source = playthrough.and_then(|playthrough| playthrough.source.as_ref());
+        let source = playthrough.and_then(Playthrough::source);
         source.map(|source| source.split::<T>(&self.store.options)).transpose()
     }
 
@@ -94,7 +94,7 @@ impl<T: Root> Slot<T> {
         if let Ok(Some(file)) = self.current() {
             let _ = self.mark_verified(&file);
         }
-        if let Some(source) = playthrough.source.as_ref().filter(|_| self.store.is_on_demand) {
+        if let Some(source) = playthrough.source().filter(|_| self.store.is_on_demand) {
             let _ = source.split::<T>(&self.store.options);
         }
     }

@@ -132,7 +132,7 @@ impl Playthrough {
         is_autosave: bool,
         is_own: impl Fn(&str) -> bool,
     ) -> bool {
-        let (Some(last), Some(source)) = (&self.last, &self.source) else { return false };
+        let (Some(last), Some(source)) = (self.header(), self.source()) else { return false };
         let ring = Ring::named_like(&other.slot).filter(|_| other.is_in_ring());
         let shares_a_slot = is_own(&source.name)
             || source.name == other.slot
@@ -152,12 +152,12 @@ impl Playthrough {
         store: &Store,
         other: Option<&Access>,
     ) -> Result<Self, Error> {
-        let (Some(other), Some(last)) = (other, &self.last) else { return Ok(self) };
+        let (Some(other), Some(last)) = (other, self.header()) else { return Ok(self) };
         if !self.is_partial() && !other.has_mends && other.attachments == attachment_hashes(&self) {
             return Ok(self);
         }
         let later = playthrough_of::<T>(other, store)?;
-        let follows = |later: &Self| later.last.as_ref().is_some_and(|own| own.descends_from(last));
+        let follows = |later: &Self| later.header().is_some_and(|own| own.descends_from(last));
         Ok(Self { game: self.game, ..later.filter(follows).unwrap_or_else(|| self.clone()) })
     }
 
@@ -192,8 +192,8 @@ fn at_stake<T: Root>(
 /// Gives the playthrough of an earlier load or save. If no handle holds it any more, it is read from
 /// the file, which another process or a sync may have replaced since.
 fn playthrough_of<T: Root>(access: &Access, store: &Store) -> Result<Option<Playthrough>, Error> {
-    if let Some(held) = access.held.upgrade() {
-        return Ok(Some(held));
+    if let Some(carried) = access.held.upgrade() {
+        return Ok(Some(Playthrough { game: access.game, carried }));
     }
     let lenient = store.any_generation();
     let lenient = if access.is_partial { lenient.on_demand() } else { lenient };

@@ -12,7 +12,7 @@ use crate::payload::migrate::timeline_of;
 use crate::store::errors::unless_unreadable;
 use crate::store::folder::{OpenFile, Prefix};
 use crate::store::ring::Ring;
-use crate::store::session::PartSource;
+use crate::store::session::{Carried, PartSource};
 use crate::{Error, ErrorKind, Header, Kept, Loaded, Playthrough, Root, Slot, Store};
 
 impl<T: Root> Slot<T> {
@@ -30,7 +30,7 @@ impl<T: Root> Slot<T> {
         };
         self.mark_verified(file)?;
         let source = PartSource::new(&self.store, &self.name, &loaded.header, split);
-        let playthrough = Playthrough::of(&loaded, newer, Some(source));
+        let playthrough = Playthrough::of(Carried::of(&loaded, newer, Some(source)));
         Ok((loaded, playthrough))
     }
 
@@ -88,13 +88,12 @@ impl Store {
                     return Ok(true);
                 }
             }
-            let mut is_in_ring = false;
-            if let Some(ring) = Ring::named_like(slot) {
-                let mut ours =
-                    ring.members(self, root)?.into_iter().filter(|own| own.rank.is_some());
-                is_in_ring = ours.any(|member| ring.is_shown_by(member.header.as_ref()));
+            if let Some(ring) = Ring::named_like(slot)
+                && ring.saves::<T>(self)?.iter().any(|own| ring.is_shown_by(own.header.as_ref()))
+            {
+                return Ok(true);
             }
-            Ok(is_in_ring || self.folder.open(&Prefix::of(slot).sync_record_file())?.is_some())
+            Ok(self.folder.open(&Prefix::of(slot).sync_record_file())?.is_some())
         };
         match (error.kind() == ErrorKind::NotASave).then(has_ours) {
             Some(Ok(true)) => corrupt("its file holds something else than a save"),

@@ -96,7 +96,7 @@ impl<T: Root> Slot<T> {
     ) -> Result<Saved, Error> {
         let folder = self.store.folder.clone();
         let mut edit = FolderEdit::begin(&folder)?;
-        let stamp = Stamp::replacing(from.last.as_ref(), from.last.as_ref(), RunKind::Play);
+        let stamp = Stamp::replacing(from.header(), from.header(), RunKind::Play);
         let composed = self.compose(&edit, payload, stamp, None, from)?;
         edit.keep_staged(&self.prefix, KeptKind::Conflict, composed.staged)?;
         self.follow(composed.playthrough);

@@ -17,29 +17,18 @@ use crate::{Error, ErrorKind, Limits, Path};
 /// More would tell a player nothing.
 const MAX_DIFFERENCES: usize = 64;
 
-/// What both sides started from.
-#[derive(Clone, Copy)]
-pub(super) enum Base<'a> {
-    Known(&'a [u8]),
-    /// They share no save.
-    Defaults,
-    Unknown,
-}
-
-/// Returns the merged payload, or the places that no rule settles.
+/// Returns the merged payload, or the places that no rule settles. A sum needs to know what both
+/// sides started from. If it `knows_base` and there is no `base`, that was the defaults.
 pub(super) fn payloads(
     transcoder: &Transcoder,
     sides: [&[u8]; 2],
-    base: Base<'_>,
+    base: Option<&[u8]>,
+    knows_base: bool,
     limits: &Limits,
 ) -> Result<Result<Vec<u8>, Vec<Path>>, Error> {
-    let mut merger = Merger {
-        has_sums: has_sums(transcoder),
-        knows_base: !matches!(base, Base::Unknown),
-        ..Merger::default()
-    };
+    let mut merger = Merger { has_sums: has_sums(transcoder), knows_base, ..Merger::default() };
     let [a, b] = sides.map(|side| Some(transcoder.value(side)));
-    let base = if let Base::Known(base) = base { Some(transcoder.value(base)) } else { None };
+    let base = base.map(|base| transcoder.value(base));
     merger.contents(Sides { a, b, base }, transcoder.value(sides[0]), None);
     if !merger.differences.is_empty() {
         return Ok(Err(merger.differences));
@@ -177,10 +166,7 @@ impl Merger {
     fn copy(&mut self, id: u32, value: RawValue<'_>) {
         match &value.node.kind {
             kind if kind.is_repeated() => self.out.extend(value.bytes),
-            NodeKind::Number(number) => {
-                put_tag(&mut self.out, id, number.wire);
-                number.put(&mut self.out, number.read(value.bytes));
-            }
+            NodeKind::Number(number) => self.number(id, number, number.read(value.bytes)),
             _ => {
                 put_tag(&mut self.out, id, WireType::Len);
                 put_bytes(&mut self.out, value.bytes);

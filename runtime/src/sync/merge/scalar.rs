@@ -34,7 +34,7 @@ impl Merger {
         }
     }
 
-    fn number(&mut self, id: u32, number: &Number, raw: u64) {
+    pub(super) fn number(&mut self, id: u32, number: &Number, raw: u64) {
         put_tag(&mut self.out, id, number.wire);
         number.put(&mut self.out, raw);
     }

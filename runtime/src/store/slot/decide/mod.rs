@@ -6,7 +6,7 @@ mod tests;
 
 use super::Parent;
 use crate::file::header::ancestry::RunKind;
-use crate::store::errors::quoted;
+use crate::store::errors::{explained, quoted};
 use crate::{Error, ErrorKind, Header, KeptKind, Stamp};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -113,12 +113,10 @@ fn check_fresh(facts: &Facts<'_>) -> Result<(), Error> {
 }
 
 fn refusal(slot: &str, cause: Error) -> Error {
-    let (kind, slot) = (cause.kind(), quoted(slot));
-    let message = format!(
-        "the slot {slot} holds a file that must not be lost (`replace` sets it aside): {}",
-        cause.message()
-    );
-    if kind == ErrorKind::Io { cause } else { cause.reworded(kind, message) }
+    let slot = quoted(slot);
+    let what =
+        format!("the slot {slot} holds a file that must not be lost (`replace` sets it aside)");
+    if cause.kind() == ErrorKind::Io { cause } else { explained(&what, cause) }
 }
 
 /// Makes the stamp that goes on from the parent. On other devices it takes the place of the slot's

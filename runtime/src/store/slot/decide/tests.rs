@@ -1,6 +1,7 @@
 use super::SaveMode::{Autosave, Replace, Save};
 use super::*;
 use crate::Playthrough;
+use crate::store::session::Carried;
 
 fn header(stamp: Stamp) -> Header {
     Header::stamped("Game".into(), 1.into(), stamp)
@@ -12,7 +13,7 @@ fn new_save() -> Header {
 }
 
 fn parent(last: Option<&Header>) -> Parent {
-    Playthrough { last: last.cloned(), ..Playthrough::new() }.into()
+    Playthrough::of(Carried { last: last.cloned(), ..Carried::default() }).into()
 }
 
 fn synced(save: &Header, is_current: bool) -> Option<SyncedSave> {
