@@ -8,7 +8,7 @@ mod values;
 
 use std::fmt::Write as _;
 
-use savewright::__tools::{Choices, Transcoder, adapt};
+use savewright::__tools::{Choices, Transcoder, interpret};
 use savewright::Limits;
 use savewright_tests::Scratch;
 use serde_json::Value as Json;
@@ -62,8 +62,11 @@ fn an_edit_that_needs_no_rule_changes_no_value() {
             let limits = &Limits::default();
             for (save, expected) in &case.saves {
                 let payload = old.from_json(&save.to_string(), limits).unwrap();
-                let adapted = adapt(&payload, &from.schema, &to.schema, &to.step, limits).unwrap();
-                let loaded = new.to_json(&adapted, limits).unwrap();
+                let migrated =
+                    interpret(&root.timeline, from.schema.version, &payload, limits, &|_, _, _| {
+                        unreachable!("no rule, no hook")
+                    });
+                let loaded = new.to_json(&migrated.unwrap().value, limits).unwrap();
                 assert_eq!(loaded.parse::<Json>().unwrap(), *expected, "{save}\n{}", case.story);
             }
             count += 1;
