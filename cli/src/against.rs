@@ -5,12 +5,11 @@
 
 use std::path::{Path, PathBuf};
 
-use savewright_compiler::diagnostic::{Code, Diagnostic, Severity, Source, Sources, Span};
+use savewright_compiler::diagnostic::{Code, Diagnostic, Source, Sources, Span};
 use savewright_compiler::evolution::{AMENDED, ReleasedHooks};
 use savewright_compiler::history::{self, History};
 use savewright_compiler::project::{HISTORY_EXTENSION, Project, SCHEMAS};
-
-use savewright_model::StepId;
+use savewright_model::{StepId, Version};
 
 use crate::error::Result;
 use crate::git::{Commit, Git};
@@ -27,7 +26,8 @@ pub fn check(
     let commit = git.commit(reference)?;
     let comparison =
         Comparison { reference, git: &git, fork: git.fork_point(&commit), commit: &commit };
-    let today: Vec<_> = projects.iter().map(readable_histories).collect();
+    let today: Vec<_> =
+        projects.iter().map(|each| Vec::from_iter(history::read_all(each).flatten())).collect();
     let mut findings = vec![Vec::new(); projects.len()];
     for ((project, histories), findings) in projects.iter().zip(&today).zip(&mut findings) {
         if !git.holds(&project.dir) {
@@ -47,25 +47,29 @@ pub fn check(
             // Its whole project is gone, or has moved.
             None => {
                 let first = parse_history(&path, &bytes);
-                let is_same =
-                    |now: &History| first.as_ref().is_some_and(|h| h.shared_with(now) > 0);
+                let is_same = |now: &History| {
+                    first.as_ref().is_some_and(|h| h.shared_with(now) != Version::NONE)
+                };
                 match today.iter().position(|histories| histories.iter().any(is_same)) {
                     None if path.starts_with("..") => continue,
                     heir => heir.unwrap_or(0),
                 }
             }
         };
-        let project = &mut projects[owner];
+        let (project, findings) = (&mut projects[owner], &mut findings[owner]);
         // An unreadable history has its error already, and may be the one in question.
         if today[owner].len() == project.histories.len() {
             let name = full.strip_prefix(&project.dir).unwrap_or(&path);
             let name = format!("{} (at {reference})", name.display());
             let file = project.sources.add(Source::new(name, &bytes));
-            let (today, findings) = (&today[owner], &mut findings[owner]);
             match history::read(&project.sources, file) {
                 Ok(earlier) => {
-                    findings.extend(comparison.compare(&path, &earlier, today));
-                    findings.extend(comparison.changed_hooks(&path, &earlier, today, project));
+                    let now = today[owner].iter().find(|now| now.identity() == earlier.identity());
+                    findings.extend(comparison.lost_version(&path, &earlier, now));
+                    let Some(now) = now else { continue };
+                    let changed =
+                        |step| comparison.changed_hooks(&path, &earlier, now, step, project);
+                    findings.extend(now.timeline.step_ids().filter_map(changed));
                 }
                 Err(error) => findings.push(comparison.unreadable(*error)),
             }
@@ -89,11 +93,6 @@ pub fn parse_history(path: &Path, bytes: &[u8]) -> Option<History> {
     history::read(&sources, file).ok()
 }
 
-fn readable_histories(project: &Project) -> Vec<History> {
-    let histories = project.histories.iter().map(|file| history::read(&project.sources, *file));
-    histories.flatten().collect()
-}
-
 struct Comparison<'a> {
     reference: &'a str,
     commit: &'a Commit,
@@ -102,36 +101,39 @@ struct Comparison<'a> {
 }
 
 impl Comparison<'_> {
-    fn compare(&self, path: &Path, earlier: &History, today: &[History]) -> Option<Diagnostic> {
+    /// Reports the first version of `earlier` that is missing here, or has another meaning.
+    fn lost_version(
+        &self,
+        path: &Path,
+        earlier: &History,
+        now: Option<&History>,
+    ) -> Option<Diagnostic> {
         let (reference, name) = (self.reference, earlier.identity());
-        let now = today.iter().find(|now| now.identity() == name);
-        let shared = now.map_or(0, |now| now.shared_with(earlier));
-        let lost = earlier.versions().get(shared)?;
-        let version = lost.release.schema.version;
-        let at_fork = self.versions_at_fork(path, earlier);
-        let is_new_there = at_fork.is_some_and(|count| count <= shared);
+        let shared = now.map_or(Version::NONE, |now| now.shared_with(earlier));
+        let (&version, &lost) = earlier.heads.iter().find(|(version, _)| **version > shared)?;
+        let at_fork = self.last_at_fork(path, earlier);
+        let is_new_there = at_fork.is_some_and(|last| last <= shared);
         let restore =
             format!("restore the history: `git checkout {reference} -- {}`", path.display());
 
-        let finding = if let Some(own) = now.and_then(|now| now.versions().get(shared)) {
+        let finding = if let Some(&own) = now.and_then(|now| now.heads.get(&version)) {
             let message =
                 format!("version {version} of `{name}` is not the one that {reference} released");
             let resolve = "if two branches each released it: merge, then run `savewright resolve \
                            --keep BRANCH` with the one that players have";
-            Diagnostic::error(Code::HistoryEdited, own.head, message)
-                .related(lost.head, "released with another meaning")
+            Diagnostic::error(Code::HistoryEdited, own, message)
+                .related(lost, "released with another meaning")
                 .note(format!("saves that {reference} wrote under this number may not load"))
                 .help(if is_new_there || at_fork.is_none() { resolve.into() } else { restore })
         } else {
-            let span = now.map_or(lost.head, |now| now.last().head);
+            let span = now.map_or(lost, History::last_head);
             let message = format!(
                 "{reference} has released version {version} of `{name}`, which is missing here"
             );
             let mut finding = Diagnostic::error(Code::HistoryEdited, span, message);
-            finding.related.extend(now.map(|_| (lost.head, "released here".into())));
+            finding.related.extend(now.map(|_| (lost, "released here".into())));
             if is_new_there {
-                finding.severity = Severity::Warning;
-                finding.help(format!("this branch is behind: merge {reference} before you release"))
+                self.behind(finding)
             } else {
                 finding
                     .note(format!("players' saves of version {version} would not load"))
@@ -141,49 +143,53 @@ impl Comparison<'_> {
         Some(finding.in_type(name).in_version(version))
     }
 
-    /// One finding for each step that both have released, with other Rust.
+    /// Reports a step that both have released, if its Rust differs.
     fn changed_hooks(
         &self,
         path: &Path,
         earlier: &History,
-        today: &[History],
+        now: &History,
+        step: StepId,
         project: &Project,
-    ) -> Vec<Diagnostic> {
-        let (reference, name) = (self.reference, earlier.identity());
-        let Some(now) = today.iter().find(|now| now.identity() == name) else { return Vec::new() };
-        let steps = now.steps().zip(now.versions()[..now.shared_with(earlier)].iter().skip(1));
-        let each = steps.filter(|(_, entry)| entry.release.step.has_hooks()).filter_map(|(step, _)| {
-            let paths = ReleasedHooks::paths(now, step);
-            let file = *paths.iter().find_map(|path| project.step_files.get(path))?;
-            let own = ReleasedHooks::read(project.sources[file].text());
-            let theirs = self.hooks_at(self.commit, path, earlier, step)?;
-            if own.has_code_of(&theirs) {
-                return None;
-            }
-            let to = step.to;
-            let message = format!(
-                "the hooks of the released step {step} of `{name}` are not those of {reference}"
+    ) -> Option<Diagnostic> {
+        let (reference, name, to) = (self.reference, earlier.identity(), step.to);
+        if !now.timeline.get(to)?.step.has_hooks() || to > now.shared_with(earlier) {
+            return None;
+        }
+        let file = *ReleasedHooks::paths(now, step)
+            .iter()
+            .find_map(|path| project.step_files.get(path))?;
+        let own = ReleasedHooks::read(project.sources[file].text());
+        let theirs = self.hooks_at(self.commit, path, earlier, step)?;
+        if own.has_code_of(&theirs) {
+            return None;
+        }
+        let message = format!(
+            "the hooks of the released step {step} of `{name}` are not those of {reference}"
+        );
+        let note =
+            format!("a save from before version {to} would load with other values in each build");
+        let finding = Diagnostic::error(Code::HistoryEdited, Span::new(file, 0..0), message);
+        let finding = finding.note(note).in_type(name).in_version(to);
+        let at_fork = self.fork.as_ref().and_then(|fork| self.hooks_at(fork, path, earlier, step));
+        Some(if theirs.amends(&own) && at_fork.is_some_and(|fork| own.has_code_of(&fork)) {
+            self.behind(finding)
+        } else if own.amends(&theirs) {
+            let help = format!(
+                "players who have saved since keep what the hooks of {reference} gave them"
             );
-            let mut finding = Diagnostic::error(Code::HistoryEdited, Span::new(file, 0..0), message)
-                .note(format!("a save from before version {to} would load with other values in each build"))
-                .in_type(name)
-                .in_version(to);
-            let at_fork = self.fork.as_ref().and_then(|fork| self.hooks_at(fork, path, earlier, step));
-            let is_behind = theirs.amends(&own) && at_fork.is_some_and(|fork| own.has_code_of(&fork));
-            if is_behind || own.amends(&theirs) {
-                finding.severity = Severity::Warning;
-                return Some(finding.help(match is_behind {
-                    true => format!("this branch is behind: merge {reference} before you release"),
-                    false => format!("players who have saved since keep what the hooks of {reference} gave them"),
-                }));
-            }
-            Some(
-                finding
-                    .help(format!("take the file from {reference}, and make the change in a new version"))
-                    .help(format!("if it mends a bug on purpose, say so in the file, on a line of its own: `{AMENDED} why`")),
-            )
-        });
-        each.collect()
+            finding.into_warning().help(help)
+        } else {
+            finding
+                .help(format!("take the file from {reference}, and make the change in a new version"))
+                .help(format!("if it mends a bug on purpose, say so in the file, on a line of its own: `{AMENDED} why`"))
+        })
+    }
+
+    /// Turns a finding into a warning, where a merge is all that it takes.
+    fn behind(&self, finding: Diagnostic) -> Diagnostic {
+        let help = format!("this branch is behind: merge {} before you release", self.reference);
+        finding.into_warning().help(help)
     }
 
     /// The file of a step in a commit, where `path` is that of its history.
@@ -200,23 +206,23 @@ impl Comparison<'_> {
         Some(ReleasedHooks::read(Source::new("", bytes).text()))
     }
 
-    /// How many of `earlier`'s versions the current branch started with, if that is known.
-    fn versions_at_fork(&self, path: &Path, earlier: &History) -> Option<usize> {
+    /// The last of `earlier`'s versions that the current branch started with, if that is known.
+    fn last_at_fork(&self, path: &Path, earlier: &History) -> Option<Version> {
         let fork = self.fork.as_ref()?;
-        let mut count = 0;
+        let mut last = Version::NONE;
         for old in self.git.all_files(fork).ok()?.iter().filter(|old| is_history(old)) {
             if old.file_name() == path.file_name() {
                 let history = parse_history(old, &self.git.read(fork, old).ok()?)?;
-                count = count.max(history.shared_with(earlier));
+                last = last.max(history.shared_with(earlier));
             }
         }
-        Some(count)
+        Some(last)
     }
 
     fn elsewhere(&self, history: &History) -> Diagnostic {
         let message =
             format!("cannot compare with {}, which is of another repository", self.reference);
-        Diagnostic::warning(Code::HistoryEdited, history.last().head, message)
+        Diagnostic::warning(Code::HistoryEdited, history.last_head(), message)
             .help("run `savewright lint --against` in this crate's own repository too")
     }
 

@@ -45,3 +45,9 @@ impl<E: std::error::Error> From<E> for Error {
         Self::Failed(error.to_string())
     }
 }
+
+/// Ends a message with the known name that `written` is a slip for, or else with nothing.
+pub fn did_you_mean<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let near = savewright_model::nearest(written, known);
+    near.map_or(String::new(), |near| format!("; did you mean `{near}`?"))
+}

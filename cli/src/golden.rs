@@ -8,30 +8,27 @@ use savewright::Options;
 use savewright_compiler::checked::Root;
 use savewright_compiler::edit::Write;
 use savewright_compiler::{history, project};
-use savewright_model::{Release, Timeline, Version};
+use savewright_model::{GOLDEN_DIR, Release, Timeline, Version};
 
 use crate::error::{Error, Result};
 use crate::{files, output};
-use savewright_model::GOLDEN_DIR;
 
 /// Writes the golden saves of each released version that has none of its own. Those that are there
 /// stay as they are, since they show what that version's build wrote.
 pub fn complete(dir: &Path, root: &Root) -> Result {
-    let releases = root.timeline.releases();
+    let (releases, stem) = (root.timeline.releases(), history::file_stem(root.timeline.identity()));
     for release in &releases[..releases.len() - usize::from(root.is_draft)] {
-        let stem = history::file_stem(root.timeline.identity());
-        let prefix = format!("{stem}-v{}-", release.schema.version);
-        let present = written(dir, &stem, release.schema.version);
-        if present.is_empty() || present.iter().any(|path| is_foreign(path, release)) {
-            if !present.is_empty() {
-                let (root, version) = (&release.schema.root, release.schema.version);
-                output::status(format_args!(
-                    "warning: replacing the golden saves of another version {version} of `{root}`; if players have that one, restore the history from version control"
-                ));
-            }
+        let (name, version) = (&release.schema.root, release.schema.version);
+        let present = written(dir, &stem, version);
+        if present.iter().any(|path| is_foreign(path, release)) {
+            output::status(format_args!(
+                "warning: replacing the golden saves of another version {version} of `{name}`; if players have that one, restore the history from version control"
+            ));
             present.iter().try_for_each(|path| fs::remove_file(path).map_err(Error::at(path)))?;
-            write(dir, &root.timeline, release, &prefix)?;
+        } else if !present.is_empty() {
+            continue;
         }
+        write(dir, &root.timeline, release, &format!("{stem}-v{version}-"))?;
     }
     Ok(())
 }

@@ -14,10 +14,15 @@ pub enum OutputFormat {
     Json,
 }
 
-/// Writes a command's product to stdout. A reader that has gone away is no error.
+/// Writes a command's product to stdout.
 pub fn data(bytes: impl AsRef<[u8]>) -> Result {
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush()) {
+    written(stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush()))
+}
+
+/// Judges a write to stdout. A reader that has gone away is no error.
+pub fn written(result: io::Result<()>) -> Result {
+    match result {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::Failed(format!("cannot write to stdout: {error}")))
         }

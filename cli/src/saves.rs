@@ -9,15 +9,18 @@ use savewright::__tools::{Document, SaveFile};
 use savewright::{ErrorKind, Format, Header, Limits, Options};
 use savewright_compiler::checked::Checked;
 use savewright_compiler::driver;
+use savewright_compiler::project::Project;
 use savewright_model::Timeline;
 
 use crate::error::{Error, Result};
 use crate::workspace::Context;
 use crate::{files, output};
 
-/// The flags of every command that reads a save.
+/// A command's own arguments, with the flags of every command that reads a save.
 #[derive(clap::Args)]
-pub struct SaveArgs {
+pub struct SaveArgs<A: clap::Args> {
+    #[command(flatten)]
+    own: A,
     /// The file whose bytes are the game's signing key
     #[arg(long, value_name = "FILE")]
     key_file: Option<PathBuf>,
@@ -36,17 +39,20 @@ pub struct Saves<'a> {
     key: Option<Vec<u8>>,
 }
 
-impl<'a> Saves<'a> {
-    pub fn new(args: &SaveArgs, context: &'a Context) -> Result<Self> {
+impl<A: clap::Args> SaveArgs<A> {
+    /// Runs a command with the key and the limits that these flags give.
+    pub fn run(&self, context: &Context, command: fn(&A, &Saves<'_>) -> Result) -> Result {
         let mut limits = Limits::default();
         for limit in [&mut limits.file_size, &mut limits.memory] {
-            *limit = limit.saturating_mul(args.limits.into());
+            *limit = limit.saturating_mul(self.limits.into());
         }
-        let key = args.key_file.as_deref().map(|path| fs::read(path).map_err(Error::at(path)));
-        let plain = Options::new().limits(limits);
-        Ok(Self { context, projects: OnceCell::new(), limits, plain, key: key.transpose()? })
+        let key = self.key_file.as_deref().map(|path| fs::read(path).map_err(Error::at(path)));
+        let (key, plain) = (key.transpose()?, Options::new().limits(limits));
+        command(&self.own, &Saves { context, projects: OnceCell::new(), limits, plain, key })
     }
+}
 
+impl Saves<'_> {
     /// The options for this form of file. Only a binary save has a signature.
     pub fn options(&self, format: Format) -> Options {
         let options = self.plain.clone().format(format);
@@ -181,37 +187,27 @@ impl<'a> Saves<'a> {
         let fingerprint =
             |timeline: &Timeline| Some(timeline.get(header.schema_version())?.fingerprint.0);
         let exact = named.clone().find(|timeline| fingerprint(timeline) == header.fingerprint);
-        match (exact, &named.collect::<Vec<_>>()[..]) {
-            (Some(timeline), _) | (None, &[timeline]) => Ok(timeline.clone()),
+        let root = &header.root;
+        Err(match (exact, &named.collect::<Vec<_>>()[..]) {
+            (Some(timeline), _) | (None, &[timeline]) => return Ok(timeline.clone()),
             (None, []) => {
                 let roots = timelines.map(Timeline::identity).collect::<Vec<_>>().join(", ");
-                let root = &header.root;
-                Err(Error::Failed(format!(
-                    "this is a save of {root:.80?}; the roots here are: {roots}"
-                )))
+                Error::Failed(format!("this is a save of {root:.80?}; the roots here are: {roots}"))
             }
-            (None, _) => Err(Error::WrongCall(format!(
-                "several crates have a root `{}`; name one with -C",
-                header.root
-            ))),
-        }
+            _ => Error::WrongCall(format!("several crates have a root `{root}`; name one with -C")),
+        })
     }
 
     /// Every project of the call, which must pass its checks.
     pub fn projects(&self) -> Result<&[Checked]> {
-        let check = || {
-            let projects = self.context.projects()?;
-            let checked = projects.iter().map(|project| {
-                driver::check(project, &driver::Options::default()).checked.ok_or_else(|| {
-                    let dir = project.dir.display();
-                    Error::Failed(format!(
-                        "the schemas in {dir} have errors, which `savewright lint` lists"
-                    ))
-                })
-            });
-            checked.collect()
+        let check = |project: &Project| {
+            let dir = project.dir.display();
+            let why = format!("the schemas in {dir} have errors, which `savewright lint` lists");
+            driver::check(project, &driver::Options::default()).checked.ok_or(Error::Failed(why))
         };
-        self.projects.get_or_init(check).as_deref().map_err(Error::clone)
+        let checked =
+            self.projects.get_or_init(|| self.context.projects()?.iter().map(check).collect());
+        checked.as_deref().map_err(Error::clone)
     }
 }
 

@@ -26,7 +26,7 @@ pub struct Outcome {
     /// What the sources mean, as far as they are valid.
     pub validated: Validated,
     /// Each root with its past, as far as that is known.
-    pub lineages: Vec<evolution::Lineage>,
+    pub statuses: Vec<evolution::RootStatus>,
     /// The result, if there is no error.
     pub checked: Option<Checked>,
     /// Which of the types are derived.
@@ -40,12 +40,12 @@ pub fn check(project: &Project, options: &Options) -> Outcome {
         Histories::read_beside(project, &mut diagnostics, |found| read_sources(project, found));
 
     // What a syntax error hides would look like a removed root or a missing rule.
-    let mut lineages = Vec::new();
+    let mut statuses = Vec::new();
     if !items.has_unreadable_text && !items.has_unreadable_versions {
         let today = Today { project, items: &items, scanned: &scanned, validated: &validated };
-        lineages = evolution::lineages(today, histories, &mut diagnostics);
+        statuses = evolution::check(today, histories, &mut diagnostics);
     }
-    let roots: Vec<_> = lineages.iter().filter_map(|lineage| lineage.root.clone()).collect();
+    let roots: Vec<_> = statuses.iter().filter_map(|status| status.root.clone()).collect();
     if options.released {
         diagnostics.extend(roots.iter().filter_map(|root| unreleased(root, &validated)));
     }
@@ -61,7 +61,7 @@ pub fn check(project: &Project, options: &Options) -> Outcome {
         notes: validated.notes.clone(),
         roots,
     });
-    Outcome { diagnostics, items, validated, lineages, checked, scanned }
+    Outcome { diagnostics, items, validated, statuses, checked, scanned }
 }
 
 /// Reads the schema files, then the derived roots and the types that they reach.

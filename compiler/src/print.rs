@@ -30,11 +30,11 @@ impl<'a> Printer<'a> {
         Self { notes: Some(notes), ..self }
     }
 
-    /// Prints a whole file: the root, then the schema's other types in the order of their names.
-    pub fn schema(&self, schema: &Schema) -> String {
-        let others = schema.types.iter().filter(|(name, _)| *name != schema.root);
+    /// Prints a whole file: the roots, then the other types in the order of their names.
+    pub fn file(&self, roots: &[Schema]) -> String {
+        let others = self.types.iter().filter(|(name, _)| roots.iter().all(|r| r.root != *name));
         let others = others.map(|(name, def)| self.declaration(name, def));
-        std::iter::once(self.root(schema)).chain(others).collect::<Vec<_>>().join("\n")
+        roots.iter().map(|root| self.root(root)).chain(others).collect::<Vec<_>>().join("\n")
     }
 
     /// Prints the schema's `save` declaration, with a line end after it.

@@ -1,7 +1,7 @@
 //! Every version of one root, as the compiler hands it to the runtime.
 
 use crate::descriptor::{Input, Output};
-use crate::{DescriptorError, Fingerprint, Schema, Step, Types, Version};
+use crate::{DescriptorError, Fingerprint, Schema, Step, StepId, Types, Version};
 
 /// One version of a root.
 #[derive(Clone, Debug, PartialEq)]
@@ -82,6 +82,11 @@ impl Timeline {
     /// Lists the two ends of every step, oldest first.
     pub fn steps(&self) -> impl Iterator<Item = (&Release, &Release)> {
         self.steps_from(self.releases[0].schema.version)
+    }
+
+    /// Names every step, oldest first.
+    pub fn step_ids(&self) -> impl Iterator<Item = StepId> {
+        self.steps().map(|(old, new)| StepId::between(&old.schema, &new.schema))
     }
 
     /// Lists the two ends of each step that a save of this version has ahead of it, oldest first.

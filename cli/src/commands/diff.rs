@@ -1,16 +1,15 @@
 //! `savewright diff`
 
 use std::collections::BTreeSet;
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use savewright::__tools::{Document, RawValue, json_string};
+use savewright::__tools::json_string;
 
 use crate::error::{Error, Result};
-use crate::inspect::Data;
-use crate::inspect::diff::{self, Change};
+use crate::inspect::{Data, diff};
 use crate::output::{self, OutputFormat};
-use crate::saves::{SaveArgs, Saves};
-use crate::workspace::Context;
+use crate::saves::Saves;
 
 /// How many characters of a value a line shows.
 const PREVIEW: usize = 100;
@@ -29,12 +28,9 @@ pub struct Args {
     /// Lines for people, or one JSON object a line
     #[arg(long, value_enum, default_value_t = OutputFormat::Human)]
     format: OutputFormat,
-    #[command(flatten)]
-    saves: SaveArgs,
 }
 
-pub fn run(args: &Args, context: &Context) -> Result {
-    let saves = Saves::new(&args.saves, context)?;
+pub fn run(args: &Args, saves: &Saves<'_>) -> Result {
     let (old, new) = (saves.read(&args.old)?, saves.read(&args.new)?);
     if old.header.root != new.header.root {
         let (old, new) = (json_string(&old.header.root), json_string(&new.header.root));
@@ -49,81 +45,49 @@ pub fn run(args: &Args, context: &Context) -> Result {
         ));
     }
 
-    let mut lines = Lines { args, text: String::new(), count: 0, written: Ok(()) };
+    let mut stdout = BufWriter::with_capacity(CHUNK, io::stdout().lock());
+    let (is_json, mut is_same, mut written) = (args.format == OutputFormat::Json, true, Ok(()));
+    let mut print = |label, place: &str, sides| {
+        is_same = false;
+        if written.is_ok() {
+            written = writeln!(stdout, "{}", line(is_json, label, place, sides));
+        }
+    };
     let same_schema = old.schema.types == new.schema.types;
-    diff::compare(before.root(), after.root(), same_schema, &mut |path, change| {
-        lines.value(&path, &change);
+    let longest = if args.full || is_json { usize::MAX } else { PREVIEW };
+    diff::compare(before.root(), after.root(), same_schema, &mut |path, sides| {
+        print("path", &path, sides.map(|side| side.map(|value| value.preview(longest))));
     });
-    lines.attachments(&old, &new);
-    lines.flush();
-    lines.written?;
-    if lines.count == 0 { Ok(()) } else { Err(Error::Findings) }
+    // An attachment shows its size in place of its value.
+    let (old, new, unit) =
+        (old.attachments(), new.attachments(), if is_json { "" } else { " bytes" });
+    let names: BTreeSet<_> = old.keys().chain(new.keys()).collect();
+    for name in names.into_iter().filter(|name| old.get(*name) != new.get(*name)) {
+        let place =
+            if is_json { name.clone() } else { format!("attachment {}", json_string(name)) };
+        let sizes = [old, new].map(|side| Some(format!("{}{unit}", side.get(name)?.len())));
+        print("attachment", &place, sizes);
+    }
+    output::written(written.and_then(|()| stdout.flush()))?;
+    if is_same { Ok(()) } else { Err(Error::Findings) }
 }
 
-struct Lines<'a> {
-    args: &'a Args,
-    text: String,
-    count: usize,
-    written: Result,
-}
-
-impl Lines<'_> {
-    fn value(&mut self, path: &str, change: &Change<'_>) {
-        let is_whole = self.args.full || self.args.format == OutputFormat::Json;
-        let show =
-            |value: RawValue<'_>| Some(value.preview(if is_whole { usize::MAX } else { PREVIEW }));
-        match *change {
-            Change::Added(new) => self.line("path", path, None, show(new)),
-            Change::Removed(old) => self.line("path", path, show(old), None),
-            Change::Changed(old, new) => self.line("path", path, show(old), show(new)),
-            Change::Reordered => self.line("path", path, None, None),
+/// Describes one difference. `label` is the key that `place` has in JSON.
+fn line(is_json: bool, label: &str, place: &str, [old, new]: [Option<String>; 2]) -> String {
+    let (change, line) = match (&old, &new) {
+        (None, Some(new)) => ("added", format!("+ {place}: {new}")),
+        (Some(old), None) => ("removed", format!("- {place}: {old}")),
+        (Some(old), Some(new)) if old == new => {
+            ("changed", format!("~ {place}: {old}, changed in a way that does not show here"))
         }
+        (Some(old), Some(new)) => ("changed", format!("~ {place}: {old} -> {new}")),
+        (None, None) => ("reordered", format!("~ {place}: the order changed")),
+    };
+    if !is_json {
+        return line;
     }
-
-    /// Adds a line for each attachment that differs, with its size in place of its value.
-    fn attachments(&mut self, old: &Document, new: &Document) {
-        let (old, new) = (old.attachments(), new.attachments());
-        let names: BTreeSet<_> = old.keys().chain(new.keys()).collect();
-        for name in names.into_iter().filter(|name| old.get(*name) != new.get(*name)) {
-            let is_json = self.args.format == OutputFormat::Json;
-            let size =
-                |bytes: &Vec<u8>| format!("{}{}", bytes.len(), if is_json { "" } else { " bytes" });
-            let place =
-                if is_json { name.clone() } else { format!("attachment {}", json_string(name)) };
-            self.line("attachment", &place, old.get(name).map(size), new.get(name).map(size));
-        }
-    }
-
-    fn line(&mut self, label: &str, place: &str, old: Option<String>, new: Option<String>) {
-        let (change, line) = match (&old, &new) {
-            (None, Some(new)) => ("added", format!("+ {place}: {new}")),
-            (Some(old), None) => ("removed", format!("- {place}: {old}")),
-            (Some(old), Some(new)) if old == new => {
-                ("changed", format!("~ {place}: {old}, changed in a way that does not show here"))
-            }
-            (Some(old), Some(new)) => ("changed", format!("~ {place}: {old} -> {new}")),
-            (None, None) => ("reordered", format!("~ {place}: the order changed")),
-        };
-        self.text += &match self.args.format {
-            OutputFormat::Human => line + "\n",
-            OutputFormat::Json => {
-                let sides = [("old", old), ("new", new)].into_iter();
-                let sides =
-                    sides.filter_map(|(side, value)| Some(format!(r#", "{side}": {}"#, value?)));
-                let (place, sides) = (json_string(place), sides.collect::<String>());
-                format!("{{\"change\": \"{change}\", \"{label}\": {place}{sides}}}\n")
-            }
-        };
-        self.count += 1;
-        if self.text.len() > CHUNK {
-            self.flush();
-        }
-    }
-
-    fn flush(&mut self) {
-        let text = std::mem::take(&mut self.text);
-        if self.written.is_ok() {
-            self.written = output::data(text);
-        }
-    }
+    let sides = [("old", old), ("new", new)].into_iter();
+    let sides = sides.filter_map(|(side, value)| Some(format!(r#", "{side}": {}"#, value?)));
+    let (place, sides) = (json_string(place), sides.collect::<String>());
+    format!(r#"{{"change": "{change}", "{label}": {place}{sides}}}"#)
 }

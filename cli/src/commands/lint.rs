@@ -34,14 +34,12 @@ pub fn run(args: &Args, context: &Context) -> Result {
         // Golden saves may show the same loss, but a commit also says where to restore it from.
         outcome.diagnostics.retain(|own| !lost.iter().any(|each| is_same_loss(own, each)));
         outcome.diagnostics.append(lost);
-        has_saves |= !outcome.lineages.is_empty();
+        has_saves |= !outcome.statuses.is_empty();
         report.add(project, &outcome.diagnostics)?;
         // The process is about to end, and freeing a long history takes a tenth of its time.
         std::mem::forget(outcome);
     }
-    if !report.finish()? {
-        return Err(Error::Findings);
-    }
+    report.finish()?;
     // In CI this is a wrong folder or a lost root, and a pass would vouch for what nobody checked.
     if args.released && !has_saves {
         return Err(Error::Failed(format!(

@@ -1,12 +1,11 @@
 //! `savewright log`
 
-use savewright_compiler::checked::Root;
 use savewright_compiler::{diff, driver};
+use savewright_model::{Release, Timeline, Version};
 
 use crate::error::{Error, Result};
 use crate::output;
 use crate::workspace::Context;
-use savewright_model::{Release, Version};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,36 +18,36 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result {
-    let (mut roots, mut is_clean) = (Vec::new(), true);
+    let (mut names, mut sections, mut is_clean) = (Vec::new(), Vec::new(), true);
     for project in context.projects()? {
         let outcome = driver::check(&project, &driver::Options::default());
-        // A draft with errors does not hide the releases before it.
-        roots.extend(outcome.lineages.iter().filter_map(|lineage| {
-            let root = lineage.root.clone().or_else(|| lineage.history.as_ref()?.to_root())?;
-            Some((lineage.declared.name.clone(), root))
-        }));
+        for status in &outcome.statuses {
+            // A draft with errors does not hide the releases before it.
+            let released = status.history.as_ref().map(|history| &history.timeline);
+            let whole = status.root.as_ref().map(|root| &root.timeline);
+            let Some(timeline) = whole.or(released) else { continue };
+            if args.roots.is_empty() || args.roots.contains(&status.declared.name) {
+                names.push(status.declared.name.clone());
+                let releases = timeline.after(args.since).iter().rev();
+                sections.extend(releases.map(|each| section(timeline, each, status.released())));
+            }
+        }
         output::diagnostics(&outcome.diagnostics, &project.sources);
         is_clean &= outcome.checked.is_some();
     }
-    let unknown = args.roots.iter().find(|name| roots.iter().all(|(own, _)| own != *name));
-    if let Some(name) = unknown.filter(|_| is_clean) {
+    if let Some(name) = args.roots.iter().find(|name| is_clean && !names.contains(name)) {
         return Err(Error::WrongCall(format!("there is no save `{name}`")));
     }
-    roots.retain(|(name, _)| args.roots.is_empty() || args.roots.contains(name));
-    let sections = roots.iter().flat_map(|(_, root)| {
-        root.timeline.after(args.since).iter().rev().map(|release| section(root, release))
-    });
-    output::data(sections.collect::<Vec<_>>().join("\n"))?;
+    output::data(sections.join("\n"))?;
     if is_clean { Ok(()) } else { Err(Error::Findings) }
 }
 
 /// One version, as Markdown.
-fn section(root: &Root, release: &Release) -> String {
+fn section(timeline: &Timeline, release: &Release, released: Version) -> String {
     let version = release.schema.version;
-    let draft =
-        if root.is_draft && root.timeline.after(version).is_empty() { " (draft)" } else { "" };
+    let draft = if version > released { " (draft)" } else { "" };
     let title = format!("## {} version {version}{draft}", release.schema.root);
-    let Some(previous) = root.timeline.before(version) else {
+    let Some(previous) = timeline.before(version) else {
         return format!("{title}\n\nThe first version.\n");
     };
     let mut lines = diff::describe(&previous.schema, &release.schema, &release.step);

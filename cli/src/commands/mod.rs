@@ -1,27 +1,25 @@
-//! One file for each command, with its `Args` and its `run`.
+//! The commands. Each file has the arguments and the code of one, or of a few that belong together.
 
-mod completions;
-mod convert;
 mod diff;
 mod explain;
-mod export;
 mod fmt;
-mod import;
 mod init;
 mod lint;
 mod log;
 mod payload;
+mod proto;
 mod release;
 mod resolve;
-mod salvage;
+mod rewrite;
 mod scaffold;
-mod show;
 mod size;
 mod verify;
 
-use clap::Subcommand;
+use clap::{CommandFactory, Subcommand};
 
 use crate::error::Result;
+use crate::output;
+use crate::saves::SaveArgs;
 use crate::workspace::Context;
 
 #[derive(Subcommand)]
@@ -43,27 +41,32 @@ pub enum Command {
     /// Print the reason for a check, with an example
     Explain(explain::Args),
     /// Print a save as a JSON save
-    Show(show::Args),
+    Show(SaveArgs<rewrite::ShowArgs>),
     /// Check the checksums and constraints of saves
-    Verify(verify::Args),
+    Verify(SaveArgs<verify::Args>),
     /// Print the differences between two saves, by path
-    Diff(diff::Args),
+    Diff(SaveArgs<diff::Args>),
     /// Break a save's size down by section and field
-    Size(size::Args),
+    Size(SaveArgs<size::Args>),
     /// Turn a JSON save into a binary one or back, at its own version
-    Convert(convert::Args),
+    Convert(SaveArgs<rewrite::ConvertArgs>),
     /// Write what can be read of a damaged save, and list what cannot
-    Salvage(salvage::Args),
+    Salvage(SaveArgs<rewrite::SalvageArgs>),
     /// Print a bare payload as JSON
-    Decode(payload::Args),
+    Decode(SaveArgs<payload::Args>),
     /// Write JSON to stdout as a bare payload
-    Encode(payload::Args),
+    Encode(SaveArgs<payload::Args>),
     /// Print the completion script for a shell
-    Completions(completions::Args),
+    Completions {
+        /// The shell that the script is for
+        shell: clap_complete::Shell,
+    },
     /// Write a schema from another schema language
-    Import(import::Args),
+    #[command(subcommand)]
+    Import(proto::Import),
     /// Print the current schema in another schema language
-    Export(export::Args),
+    #[command(subcommand)]
+    Export(proto::Export),
 }
 
 impl Command {
@@ -77,17 +80,23 @@ impl Command {
             Self::Log(args) => log::run(&args, context),
             Self::Fmt(args) => fmt::run(&args, context),
             Self::Explain(args) => explain::run(&args),
-            Self::Show(args) => show::run(&args, context),
-            Self::Verify(args) => verify::run(&args, context),
-            Self::Diff(args) => diff::run(&args, context),
-            Self::Size(args) => size::run(&args, context),
-            Self::Convert(args) => convert::run(&args, context),
-            Self::Salvage(args) => salvage::run(&args, context),
-            Self::Decode(args) => payload::decode(&args, context),
-            Self::Encode(args) => payload::encode(&args, context),
-            Self::Completions(args) => completions::run(&args),
-            Self::Import(args) => import::run(&args, context),
-            Self::Export(args) => export::run(&args, context),
+            Self::Show(args) => args.run(context, rewrite::show),
+            Self::Verify(args) => args.run(context, verify::run),
+            Self::Diff(args) => args.run(context, diff::run),
+            Self::Size(args) => args.run(context, size::run),
+            Self::Convert(args) => args.run(context, rewrite::convert),
+            Self::Salvage(args) => args.run(context, rewrite::salvage),
+            Self::Decode(args) => args.run(context, payload::decode),
+            Self::Encode(args) => args.run(context, payload::encode),
+            Self::Completions { shell } => completions(shell),
+            Self::Import(args) => proto::import(&args, context),
+            Self::Export(proto::Export::Proto) => proto::export(context),
         }
     }
+}
+
+fn completions(shell: clap_complete::Shell) -> Result {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut crate::Cli::command(), "savewright", &mut script);
+    output::data(script)
 }

@@ -3,13 +3,11 @@
 use std::path::PathBuf;
 
 use savewright::__tools::{Transcoder, json_text};
-use savewright_compiler::diagnostic::nearest;
 use savewright_model::{Type, Types, Version};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, did_you_mean};
 use crate::output;
-use crate::saves::{SaveArgs, Saves};
-use crate::workspace::Context;
+use crate::saves::Saves;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,29 +19,21 @@ pub struct Args {
     at: Option<Version>,
     /// The file to read, or - for stdin
     file: PathBuf,
-    #[command(flatten)]
-    saves: SaveArgs,
 }
 
-pub fn decode(args: &Args, context: &Context) -> Result {
-    let saves = Saves::new(&args.saves, context)?;
-    let (transcoder, bytes) = (transcoder(args, &saves)?, saves.bytes(&args.file)?);
+pub fn decode(args: &Args, saves: &Saves<'_>) -> Result {
+    let (transcoder, bytes) = (transcoder(args, saves)?, saves.bytes(&args.file)?);
     let payload = transcoder.from_protobuf(&bytes, &saves.limits);
-    let json =
-        payload.and_then(|payload| transcoder.to_json(&payload, &saves.limits)).map_err(|error| {
-            match saves.read_to_sign(&args.file, None) {
-                Ok(_) => {
-                    "this is a whole save, not a bare payload; `savewright show` prints it".into()
-                }
-                Err(_) => error.to_string(),
-            }
-        });
+    let json = payload.and_then(|payload| transcoder.to_json(&payload, &saves.limits));
+    if json.is_err() && saves.read_to_sign(&args.file, None).is_ok() {
+        let why = "this is a whole save, not a bare payload; `savewright show` prints it";
+        return Err(Error::at(&args.file)(why));
+    }
     output::data(json.map_err(Error::at(&args.file))? + "\n")
 }
 
-pub fn encode(args: &Args, context: &Context) -> Result {
-    let saves = Saves::new(&args.saves, context)?;
-    let (transcoder, bytes) = (transcoder(args, &saves)?, saves.bytes(&args.file)?);
+pub fn encode(args: &Args, saves: &Saves<'_>) -> Result {
+    let (transcoder, bytes) = (transcoder(args, saves)?, saves.bytes(&args.file)?);
     let payload = json_text(&bytes).and_then(|text| transcoder.from_json(&text, &saves.limits));
     let payload = payload.and_then(|payload| transcoder.to_protobuf(&payload, &saves.limits));
     output::binary(payload.map_err(Error::at(&args.file))?)
@@ -59,21 +49,15 @@ fn transcoder(args: &Args, saves: &Saves<'_>) -> Result<Transcoder> {
     let holders = all.iter().filter(|types| types.get(&args.ty).is_some());
     let mut meanings = holders.map(|types| types.reachable_from(&args.ty));
     let name = &args.ty;
-    match meanings.next() {
-        Some(types) if meanings.all(|other| other == types) => {
-            Ok(Transcoder::new(&types, &Type::Named(name.clone())))
-        }
-        Some(_) => {
-            Err(Error::WrongCall(format!("several types are named `{name}`; pick one with -C")))
-        }
-        None => {
-            let names = all.iter().flat_map(|types| types.iter()).map(|(name, _)| name);
-            let hint = nearest(name, names).map(|near| format!("; did you mean `{near}`?"));
-            let place = args.at.map_or("the schema".into(), |at| format!("version {at}"));
-            Err(Error::WrongCall(format!(
-                "{place} has no type `{name}`{}",
-                hint.unwrap_or_default()
-            )))
-        }
+    let Some(types) = meanings.next() else {
+        let hint = did_you_mean(name, all.iter().flat_map(|types| types.iter()).map(|each| each.0));
+        let place = args.at.map_or("the schema".into(), |at| format!("version {at}"));
+        return Err(Error::WrongCall(format!("{place} has no type `{name}`{hint}")));
+    };
+    if meanings.any(|other| other != types) {
+        return Err(Error::WrongCall(format!(
+            "several types are named `{name}`; pick one with -C"
+        )));
     }
+    Ok(Transcoder::new(&types, &Type::Named(name.clone())))
 }

@@ -1,6 +1,7 @@
 //! `savewright release`
 
 use savewright_compiler::{driver, edit};
+use savewright_model::Schema;
 
 use super::log;
 use crate::error::{Error, Result};
@@ -18,20 +19,16 @@ pub struct Args {
 pub fn run(args: &Args, context: &Context) -> Result {
     let mut report = Report::new(Format::default(), context);
     let is_chosen = |name: &str| args.roots.is_empty() || args.roots.iter().any(|own| own == name);
-    let (mut checked, mut is_ready) = (Vec::new(), true);
+    let mut checked = Vec::new();
     for project in context.projects()? {
         let outcome = driver::check(&project, &driver::Options::default());
         let stubs = edit::unfinished_hooks(&project, &outcome, is_chosen);
-        is_ready &= outcome.checked.is_some() && stubs.is_empty();
         report.add(&project, &[&outcome.diagnostics[..], &stubs].concat())?;
         checked.push((project, outcome));
     }
-    if !is_ready {
-        report.finish()?;
-        return Err(Error::Findings);
-    }
-    let lineages = || checked.iter().flat_map(|(_, outcome)| &outcome.lineages);
-    let is_declared = |name: &&String| lineages().any(|each| each.declared.name == **name);
+    report.stop_on_error()?;
+    let statuses = || checked.iter().flat_map(|(_, outcome)| &outcome.statuses);
+    let is_declared = |name: &&String| statuses().any(|each| each.declared.name == **name);
     if let Some(name) = args.roots.iter().find(|name| !is_declared(name)) {
         return Err(Error::WrongCall(format!("there is no save `{name}`")));
     }
@@ -41,13 +38,10 @@ pub fn run(args: &Args, context: &Context) -> Result {
         let released = edit::release(project, outcome, is_chosen);
         files::write_all(&project.dir, &released.writes)?;
         for root in &released.roots {
-            let schema = &root.timeline.current().schema;
-            output::status(format_args!(
-                "Released version {} of `{}`",
-                schema.version, schema.root
-            ));
+            let Schema { root: name, version, .. } = &root.timeline.current().schema;
+            output::status(format_args!("Released version {version} of `{name}`"));
             // Only a missing `@key` is news: any other change plainly shuts older builds out.
-            if let Some(previous) = root.timeline.before(schema.version)
+            if let Some(previous) = root.timeline.before(*version)
                 && let lines @ [_, _, ..] = &log::readers(previous, root.timeline.current())[..]
             {
                 lines.iter().for_each(output::status);

@@ -13,12 +13,12 @@ use savewright_compiler::edit::{self, Write};
 use savewright_compiler::evolution::{self, ReleasedHooks};
 use savewright_compiler::history::{self, History};
 use savewright_compiler::project::{self, MIGRATIONS, Project, SCHEMAS};
+use savewright_model::{StepId, Version};
 
 use crate::error::{Error, Result};
 use crate::git::{Commit, Git};
 use crate::workspace::Context;
 use crate::{against, files, output};
-use savewright_model::{Release, StepId, Version};
 
 /// Where git keeps the sides of a merge, a rebase or a cherry-pick, and of a merge just committed.
 const SIDES: [&str; 6] = ["HEAD", "MERGE_HEAD", PICKED[0], PICKED[1], "HEAD^1", "HEAD^2"];
@@ -95,23 +95,11 @@ impl Side {
     }
 
     fn last(&self) -> Version {
-        self.history.last().release.schema.version
+        self.history.last().version
     }
 
     fn diverges_from(&self, other: &Self) -> bool {
-        self.last_shared_with(other) < self.last().min(other.last())
-    }
-
-    /// Returns the last version that both agree on.
-    fn last_shared_with(&self, other: &Self) -> Version {
-        let shared = &self.history.versions()[..self.history.shared_with(&other.history)];
-        shared.last().map_or(Version::NONE, |entry| entry.release.schema.version)
-    }
-
-    /// Lists the versions after this one.
-    fn after(&self, version: Version) -> impl Iterator<Item = &Release> {
-        let releases = self.history.versions().iter().map(|entry| &entry.release);
-        releases.filter(move |release| release.schema.version > version)
+        self.history.shared_with(&other.history) < self.last().min(other.last())
     }
 
     fn is_only_root(&self) -> bool {
@@ -120,8 +108,8 @@ impl Side {
 
     /// Finds the file of a step that has hooks. After the last version, it is a draft's.
     fn step_file(&self, step: StepId) -> Option<PathBuf> {
-        let may_be_shared = match self.history.get(step.to) {
-            Some(version) if !version.release.step.has_hooks() => return None,
+        let may_be_shared = match self.history.timeline.get(step.to) {
+            Some(release) if !release.step.has_hooks() => return None,
             Some(_) => true,
             None => self.is_only_root(),
         };
@@ -146,42 +134,37 @@ struct Clash<'a> {
 impl Clash<'_> {
     /// The last version that both sides agree on.
     fn shared(&self) -> Version {
-        self.kept.last_shared_with(&self.other)
+        self.kept.history.shared_with(&self.other.history)
     }
 
     /// The version after which the other side's changes are new here. A rebase stops at each
     /// release, and the earlier ones are in the draft by then.
     fn carried(&self) -> Version {
         let is_other = |name: &&str| self.git.find(name).is_some_and(|c| c == self.other.commit);
-        let parent = PICKED
-            .into_iter()
-            .find(is_other)
-            .and_then(|name| Side::read(self.git, &self.git.find(&format!("{name}^"))?, self.path));
-        let before = parent.map_or(Version::NONE, |parent| parent.last_shared_with(&self.other));
-        self.shared().max(before)
+        let parent =
+            PICKED.into_iter().find(is_other).and_then(|name| self.git.find(&format!("{name}^")));
+        let parent = parent.and_then(|commit| Side::read(self.git, &commit, self.path));
+        let before = parent.map(|parent| parent.history.shared_with(&self.other.history));
+        self.shared().max(before.unwrap_or(Version::NONE))
     }
 
     fn is_resolved(&self, project: &Project) -> bool {
         let outcome = driver::check(project, &driver::Options::default());
-        let is_past_kept = outcome.lineages.iter().any(|lineage| {
-            let shared = lineage.history.as_ref().map(|own| own.shared_with(&self.kept.history));
-            shared == Some(self.kept.history.versions().len())
-                && lineage.declared.version > self.kept.last()
+        let is_past_kept = outcome.statuses.iter().any(|status| {
+            let shared = status.history.as_ref().map(|own| own.shared_with(&self.kept.history));
+            shared == Some(self.kept.last()) && status.declared.version > self.kept.last()
         });
         // The higher number may also be one that the other side released.
         let is_others = |path: &PathBuf| {
             let own = fs::read(project.dir.join(path));
             own.is_ok_and(|own| self.git.read(&self.other.commit, path).is_ok_and(|b| b == own))
         };
-        let goldens = self.contested_files().into_iter();
-        is_past_kept
-            && !goldens
-                .filter(|path| project::golden_of(path).is_some())
-                .any(|path| is_others(&path))
+        let is_golden = |path: &&PathBuf| project::golden_of(path).is_some();
+        is_past_kept && !self.contested_files().iter().filter(is_golden).any(is_others)
     }
 
     fn resolve(&self, project: &mut Project, kept_name: &str) -> Result {
-        let (name, next) = (self.kept.history.identity(), self.kept.last().next());
+        let (name, last) = (self.kept.history.identity(), self.kept.last());
         let history = self.kept_file(self.path)?;
         project.put(self.path, &history.bytes);
         // The other side's are about to go.
@@ -208,10 +191,12 @@ impl Clash<'_> {
         }
         let mut lines = vec![
             format!(
-                "Kept version {} of `{name}` from {kept_name}, with its hooks and golden saves",
-                self.kept.last()
+                "Kept version {last} of `{name}` from {kept_name}, with its hooks and golden saves"
             ),
-            format!("The other branch's changes and rules are now a draft of version {next}"),
+            format!(
+                "The other branch's changes and rules are now a draft of version {}",
+                last.next()
+            ),
         ];
         writes.extend(self.moved_hooks(project, &removed, &mut lines)?);
         // The history comes last, so that an interrupted run can be repeated.
@@ -234,7 +219,12 @@ impl Clash<'_> {
     /// The other side's rules, less those that the kept side has applied already.
     fn reopened_rules(&self) -> Vec<String> {
         let rules = |side: &Side, version| -> Vec<String> {
-            side.after(version).flat_map(|release| release.rules.clone()).collect()
+            side.history
+                .timeline
+                .after(version)
+                .iter()
+                .flat_map(|release| release.rules.clone())
+                .collect()
         };
         let applied = rules(&self.kept, self.shared());
         let (mut rules, mut seen) = (rules(&self.other, self.carried()), BTreeSet::new());
@@ -256,9 +246,9 @@ impl Clash<'_> {
         let stem = history::file_stem(self.kept.history.identity());
         let mut contested = BTreeSet::new();
         for side in [&self.kept, &self.other] {
-            let steps = side.history.steps().filter(|step| step.to > self.shared());
+            let steps = side.history.timeline.step_ids().filter(|step| step.to > self.shared());
             contested.extend(steps.filter_map(|step| side.step_file(step)));
-            for version in side.after(self.shared()).map(|release| release.schema.version) {
+            for version in side.history.heads.keys().filter(|each| **each > self.shared()) {
                 let (golden, snapshot) =
                     (format!("{stem}-v{version}-"), format!(".v{version}.snap"));
                 let is_contested = |path: &&PathBuf| {
@@ -283,7 +273,7 @@ impl Clash<'_> {
         lines: &mut Vec<String>,
     ) -> Result<Option<Write>> {
         let (mut moved, draft) = (None, StepId::after(self.kept.last()));
-        let steps = self.other.history.steps().filter(|step| step.to > self.carried());
+        let steps = self.other.history.timeline.step_ids().filter(|step| step.to > self.carried());
         for step in steps.chain(self.misplaced_draft()) {
             let Some(old) = self.other.step_file(step) else { continue };
             let path = old.with_file_name(evolution::step_file_name(draft));

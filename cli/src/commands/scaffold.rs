@@ -3,14 +3,14 @@
 use savewright_compiler::edit;
 use savewright_compiler::project::Project;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::report::{Format, Report};
 use crate::workspace::Context;
 use crate::{files, output};
 
 pub fn run(context: &Context) -> Result {
     let mut report = Report::new(Format::default(), context);
-    let (mut is_clean, mut has_written) = (true, false);
+    let mut has_written = false;
     let projects = context.projects()?;
     // Packages can share derived types, and only one with a root knows their retired IDs.
     let may_share = projects.iter().any(Project::has_derives);
@@ -22,13 +22,9 @@ pub fn run(context: &Context) -> Result {
         files::write_all(&project.dir, &writes)?;
         summary.iter().for_each(output::status);
         report.add(&project, &outcome.diagnostics)?;
-        is_clean &= outcome.checked.is_some();
         has_written |= !writes.is_empty();
     }
-    if !is_clean {
-        report.finish()?;
-        return Err(Error::Findings);
-    }
+    report.stop_on_error()?;
     if !has_written {
         output::status("Nothing to scaffold: every change is declared");
     }

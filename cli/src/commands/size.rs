@@ -9,8 +9,7 @@ use crate::error::Result;
 use crate::inspect::Data;
 use crate::inspect::size::Usage;
 use crate::output::{self, OutputFormat};
-use crate::saves::{SaveArgs, Saves};
-use crate::workspace::Context;
+use crate::saves::Saves;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,8 +21,6 @@ pub struct Args {
     /// A table for people, or one JSON object a row
     #[arg(long, value_enum, default_value_t = OutputFormat::Human)]
     format: OutputFormat,
-    #[command(flatten)]
-    saves: SaveArgs,
 }
 
 #[derive(Default)]
@@ -37,8 +34,7 @@ struct Row {
     largest: Option<(usize, String)>,
 }
 
-pub fn run(args: &Args, context: &Context) -> Result {
-    let saves = Saves::new(&args.saves, context)?;
+pub fn run(args: &Args, saves: &Saves<'_>) -> Result {
     let document = saves.read(&args.file)?;
     let data = Data::of(&document, &args.file, &saves.limits)?;
     let usage = Usage::of(data.root());

@@ -9,25 +9,21 @@ use savewright_compiler::diagnostic::printable;
 
 use crate::error::{Error, Result};
 use crate::output;
-use crate::saves::{SaveArgs, Saves};
-use crate::workspace::Context;
+use crate::saves::Saves;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Binary or JSON saves
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    #[command(flatten)]
-    saves: SaveArgs,
 }
 
-pub fn run(args: &Args, context: &Context) -> Result {
-    let saves = Saves::new(&args.saves, context)?;
+pub fn run(args: &Args, saves: &Saves<'_>) -> Result {
     // It draws on stderr, and only on a terminal.
     let progress = ProgressBar::new(args.files.len() as u64);
     let mut failed = 0;
     for path in &args.files {
-        let lines = verify(path, &saves).unwrap_or_else(|error| {
+        let lines = verify(path, saves).unwrap_or_else(|error| {
             failed += 1;
             vec![format!("error: {}", error.message())]
         });

@@ -14,20 +14,16 @@ use super::{Segment, path};
 /// After this long, the lists that are left are aligned roughly. That is right too, but wordier.
 const ALIGN_TIME: Duration = Duration::from_secs(2);
 
-pub enum Change<'a> {
-    Added(RawValue<'a>),
-    Removed(RawValue<'a>),
-    Changed(RawValue<'a>, RawValue<'a>),
-    /// The records that both lists have stand in another order.
-    Reordered,
-}
+/// Receives the path of a difference, and the old and the new value where they exist. With neither,
+/// the records that both lists have stand in another order.
+type Report<'a, 'r> = &'r mut dyn FnMut(String, [Option<RawValue<'a>>; 2]);
 
-/// Calls `report` with the path of each difference.
+/// Calls `report` for each difference.
 pub fn compare<'a>(
     old: RawValue<'a>,
     new: RawValue<'a>,
     same_schema: bool,
-    report: &mut dyn FnMut(String, Change<'a>),
+    report: Report<'a, '_>,
 ) {
     let deadline = Instant::now() + ALIGN_TIME;
     Comparison { steps: Vec::new(), same_schema, deadline, report }.values(old, new);
@@ -37,21 +33,20 @@ struct Comparison<'a, 'r> {
     steps: Vec<Segment<'a>>,
     same_schema: bool,
     deadline: Instant,
-    report: &'r mut dyn FnMut(String, Change<'a>),
+    report: Report<'a, 'r>,
 }
 
 impl<'a> Comparison<'a, '_> {
-    fn found(&mut self, change: Change<'a>) {
-        (self.report)(path(&self.steps), change);
+    fn found(&mut self, old: Option<RawValue<'a>>, new: Option<RawValue<'a>>) {
+        (self.report)(path(&self.steps), [old, new]);
     }
 
     fn part(&mut self, step: Segment<'a>, old: Option<RawValue<'a>>, new: Option<RawValue<'a>>) {
         self.steps.push(step);
         match (old, new) {
             (Some(old), Some(new)) => self.values(old, new),
-            (Some(old), None) => self.found(Change::Removed(old)),
-            (None, Some(new)) => self.found(Change::Added(new)),
             (None, None) => {}
+            _ => self.found(old, new),
         }
         self.steps.pop();
     }
@@ -82,7 +77,7 @@ impl<'a> Comparison<'a, '_> {
             }
             (Shape::List(old), Shape::List(new)) if are_keyed(&old) && are_keyed(&new) => {
                 if !self.by_key(records(old), records(new)) {
-                    self.found(Change::Reordered);
+                    self.found(None, None);
                 }
             }
             (Shape::Set(old), Shape::Set(new)) if are_keyed(&old) && are_keyed(&new) => {
@@ -90,7 +85,7 @@ impl<'a> Comparison<'a, '_> {
             }
             (Shape::List(old), Shape::List(new)) => self.lists(old, new),
             (Shape::Set(old), Shape::Set(new)) => self.sets(&old, &new),
-            _ => self.found(Change::Changed(old, new)),
+            _ => self.found(Some(old), Some(new)),
         }
     }
 
@@ -131,8 +126,8 @@ impl<'a> Comparison<'a, '_> {
             let other: HashSet<_> = other.clone().map(tokens).collect();
             one.clone().filter(move |element| !other.contains(&tokens(*element)))
         };
-        only_in(old, new).for_each(|element| self.found(Change::Removed(element)));
-        only_in(new, old).for_each(|element| self.found(Change::Added(element)));
+        only_in(old, new).for_each(|element| self.found(Some(element), None));
+        only_in(new, old).for_each(|element| self.found(None, Some(element)));
     }
 
     /// Compares two lists. A removed element has its old index, and any other its new one.

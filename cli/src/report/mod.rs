@@ -9,7 +9,7 @@ use savewright_compiler::diagnostic::{self, Diagnostic, Edit, Position, Sources,
 use savewright_compiler::project::Project;
 use serde_json::{Value, json};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::output;
 use crate::workspace::Context;
 
@@ -78,8 +78,13 @@ impl Report {
         Ok(())
     }
 
-    /// Prints what comes last, and says whether there was no error.
-    pub fn finish(self) -> Result<bool> {
+    /// Finishes and fails if there was an error. Otherwise it prints nothing.
+    pub fn stop_on_error(self) -> Result {
+        if self.errors == 0 { Ok(()) } else { self.finish() }
+    }
+
+    /// Prints what comes last, and fails if there was an error.
+    pub fn finish(self) -> Result {
         match (self.format, self.errors) {
             (Format::Sarif, _) => output::data(json_text(&sarif::log(self.sarif_results)) + "\n")?,
             (Format::Human, 0) => {
@@ -91,15 +96,13 @@ impl Report {
             )),
             (Format::Json | Format::Github, _) => {}
         }
-        Ok(self.errors == 0)
+        if self.errors == 0 { Ok(()) } else { Err(Error::Findings) }
     }
 
     fn path_to(&self, dir: &Path) -> PathBuf {
         let real = dir.canonicalize().unwrap_or_default();
-        dir.strip_prefix(&self.base)
-            .or_else(|_| real.strip_prefix(&self.base))
-            .unwrap_or(dir)
-            .into()
+        let inside = dir.strip_prefix(&self.base).or_else(|_| real.strip_prefix(&self.base));
+        inside.unwrap_or(dir).into()
     }
 }
 

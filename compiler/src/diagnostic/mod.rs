@@ -84,7 +84,12 @@ impl Diagnostic {
 
     /// Makes a diagnostic that lets the build go on.
     pub fn warning(code: Code, span: Span, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(code, span, message) }
+        Self::error(code, span, message).into_warning()
+    }
+
+    /// Makes it let the build go on.
+    pub fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
     }
 
     /// Sets the words beside the place.

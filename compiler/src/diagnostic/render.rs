@@ -1,8 +1,6 @@
 //! Diagnostics as text for people, in rustc's layout.
 
-use std::ops::Range;
-
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::{Diagnostic, Severity, Source, Sources, Span};
 
@@ -13,12 +11,8 @@ const LONGEST_SHOWN_LINE: usize = 10_000;
 /// one excerpt is laid out.
 const NEAR: usize = 1000;
 
-/// A marked range of one file.
-struct Mark<'a> {
-    kind: AnnotationKind,
-    range: Range<usize>,
-    label: &'a str,
-}
+/// A place to mark, and the words beside it.
+type Mark<'a> = (AnnotationKind, Span, &'a String);
 
 /// Renders a diagnostic as text, with no line end after it.
 pub fn render(diagnostic: &Diagnostic, sources: &Sources, color: bool) -> String {
@@ -36,10 +30,9 @@ pub fn render(diagnostic: &Diagnostic, sources: &Sources, color: bool) -> String
         let source = &sources[first.file];
         let is_near =
             |span: Span| span.file == first.file && span.start.abs_diff(first.start) <= NEAR;
-        let marks: Vec<_> = places
-            .extract_if(.., |(_, span, _)| is_near(*span))
-            .map(|(kind, span, label)| Mark { kind, range: first_line(source, span), label })
-            .collect();
+        let near = places.extract_if(.., |(_, span, _)| is_near(*span));
+        let marks =
+            Vec::from_iter(near.map(|(kind, at, text)| (kind, first_line(source, at), text)));
         group = with_excerpt(group, source, &marks);
     }
 
@@ -49,25 +42,24 @@ pub fn render(diagnostic: &Diagnostic, sources: &Sources, color: bool) -> String
     renderer.render(&[group.elements(notes).elements(helps)])
 }
 
-fn first_line(source: &Source, span: Span) -> Range<usize> {
-    span.start..span.end.min(source.lines_around(span.start..span.start).end)
+fn first_line(source: &Source, span: Span) -> Span {
+    Span { end: span.end.min(source.lines_around(span.start..span.start).end), ..span }
 }
 
 fn with_excerpt<'a>(group: Group<'a>, source: &Source, marks: &[Mark<'_>]) -> Group<'a> {
     let name = printable(&source.name()).replace('\n', " ");
-    let is_long =
-        |mark: &Mark<'_>| source.lines_around(mark.range.clone()).len() > LONGEST_SHOWN_LINE;
-    if marks.iter().any(is_long) {
-        let position = source.position(marks[0].range.start);
+    let spans = || marks.iter().map(|(_, span, _)| *span);
+    if spans().any(|span| source.lines_around(span.range()).len() > LONGEST_SHOWN_LINE) {
+        let position = source.position(marks[0].1.start);
         return group.element(Origin::path(name).line(position.line).char_column(position.column));
     }
-    let start = marks.iter().map(|mark| mark.range.start).min().unwrap_or_default();
-    let end = marks.iter().map(|mark| mark.range.end).max().unwrap_or_default();
+    let start = spans().map(|span| span.start).min().unwrap_or_default();
+    let end = spans().map(|span| span.end).max().unwrap_or_default();
     let lines = source.lines_around(start..end);
     let shown = |end: usize| printable(&source.text()[lines.start..end]);
-    let annotations = marks.iter().map(|mark| -> Annotation<'a> {
-        let range = shown(mark.range.start).len()..shown(mark.range.end).len();
-        mark.kind.span(range).label((!mark.label.is_empty()).then(|| printable(mark.label)))
+    let annotations = marks.iter().map(|(kind, span, label)| {
+        let range = shown(span.start).len()..shown(span.end).len();
+        kind.span(range).label((!label.is_empty()).then(|| printable(label)))
     });
     let snippet = Snippet::source(shown(lines.end)).line_start(source.position(start).line);
     group.element(snippet.path(name).annotations(annotations))

@@ -57,8 +57,8 @@ pub struct Source {
     text: String,
     encoding: Encoding,
     is_exact: bool,
-    /// How the file spells each `\n` of the text; empty if all are `\n`.
-    line_ends: Vec<&'static str>,
+    /// The text with the file's own line ends, unless all of them are `\n`.
+    saved: Option<String>,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -67,19 +67,12 @@ impl Source {
     pub fn new(path: impl Into<PathBuf>, bytes: impl AsRef<[u8]>) -> Self {
         let Decoded { text, encoding, first_error } = decode_text(bytes.as_ref());
         let (mut text, is_exact) = (text.into_owned(), first_error.is_none());
-        let mut line_ends = Vec::new();
+        let mut saved = None;
         if text.contains('\r') {
-            line_ends = line_ends_of(&text);
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
+            let plain = text.replace("\r\n", "\n").replace('\r', "\n");
+            saved = Some(std::mem::replace(&mut text, plain));
         }
-        Self {
-            path: path.into(),
-            text,
-            encoding,
-            is_exact,
-            line_ends,
-            line_starts: OnceLock::new(),
-        }
+        Self { path: path.into(), text, encoding, is_exact, saved, line_starts: OnceLock::new() }
     }
 
     /// Returns the path from the project's folder.
@@ -114,29 +107,26 @@ impl Source {
     pub fn edited(&self, edits: &[(Range<usize>, String)]) -> Vec<u8> {
         let mut edits: Vec<_> = edits.iter().collect();
         edits.sort_by_key(|(range, _)| (range.start, range.end));
+        let saved = self.saved.as_ref().unwrap_or(&self.text);
+        // Each `\r\n` before an offset of the text moves it on by one byte in the file.
+        let pairs = saved.match_indices("\r\n").enumerate();
+        let pairs = Vec::from_iter(pairs.map(|(earlier, (at, _))| at - earlier));
+        let in_saved = |offset| offset + pairs.partition_point(|at| *at < offset);
         let (mut out, mut done) = (String::new(), 0);
         for (range, replacement) in edits {
-            self.copy_as_saved(done..range.start, &mut out);
+            out.push_str(&saved[done..in_saved(range.start)]);
             out.push_str(&self.with_own_line_ends(replacement));
-            done = range.end;
+            done = in_saved(range.end);
         }
-        self.copy_as_saved(done..self.text.len(), &mut out);
-        self.encoding.encode(&out)
+        self.encoding.encode(&(out + &saved[done..]))
     }
 
-    /// Gives new text the line ends that the file has.
+    /// Gives new text the line end that the file's first line has.
     pub fn with_own_line_ends(&self, text: &str) -> String {
-        text.replace('\n', self.line_ends.first().unwrap_or(&"\n"))
-    }
-
-    fn copy_as_saved(&self, range: Range<usize>, out: &mut String) {
-        let mut ends = self.line_ends.iter().skip(self.position(range.start).line - 1);
-        for (index, line) in self.text[range].split('\n').enumerate() {
-            if index > 0 {
-                out.push_str(ends.next().unwrap_or(&"\n"));
-            }
-            out.push_str(line);
-        }
+        let saved = self.saved.as_deref().unwrap_or_default();
+        let rest = saved.trim_start_matches(|c| c != '\r' && c != '\n');
+        let end = ["\r\n", "\r"].into_iter().find(|end| rest.starts_with(end));
+        text.replace('\n', end.unwrap_or("\n"))
     }
 
     /// Returns the whole lines that a range touches, without the last line end.
@@ -158,16 +148,6 @@ impl Source {
 /// Spells a path as messages show it: with `/` on every platform.
 pub(crate) fn show_path(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
-}
-
-fn line_ends_of(text: &str) -> Vec<&'static str> {
-    let end_at = |(at, found)| match found {
-        "\r" if text[at..].starts_with("\r\n") => Some("\r\n"),
-        "\r" => Some("\r"),
-        _ if text[..at].ends_with('\r') => None,
-        _ => Some("\n"),
-    };
-    text.match_indices(['\r', '\n']).filter_map(end_at).collect()
 }
 
 /// Every text of one run. Index it with a [`FileId`] for a source, or a [`Span`] for its text.

@@ -3,8 +3,7 @@
 use savewright_model::{Action, Field, Member, Place, Schema, Step, Type, TypeDef};
 
 use super::members::{self, Entry, all_members};
-use super::readers::additions;
-use super::{Difference, Named, Versions};
+use super::{Difference, Named, Versions, additions};
 use crate::print::{self, Printer};
 
 /// Describes each change from `old` to `new`, and what it does to old saves, in a sentence of
@@ -13,12 +12,8 @@ pub fn describe(old: &Schema, new: &Schema, step: &Step) -> Vec<String> {
     let mut notes = ReleaseNotes { versions: Versions { old, new, step }, lines: Vec::new() };
     for difference in notes.versions.differences() {
         match difference {
-            Difference::Added((name, def)) => {
-                notes.lines.push(format!("Added {} `{name}`.", def.keyword()));
-            }
-            Difference::Removed((name, def)) => {
-                notes.lines.push(format!("Removed {} `{name}`.", def.keyword()));
-            }
+            Difference::Added(new) => notes.whole_type("Added", new),
+            Difference::Removed(old) => notes.whole_type("Removed", old),
             Difference::Changed(old, new) => notes.declaration(old, new),
         }
     }
@@ -50,6 +45,10 @@ struct ReleaseNotes<'a> {
 }
 
 impl ReleaseNotes<'_> {
+    fn whole_type(&mut self, verb: &str, (name, def): Named<'_>) {
+        self.lines.push(format!("{verb} {} `{name}`.", def.keyword()));
+    }
+
     fn declaration(&mut self, old: Named<'_>, new: Named<'_>) {
         if old.0 != new.0 {
             self.lines.push(format!("Renamed `{}` to `{}`.", old.0, new.0));
@@ -76,7 +75,7 @@ impl ReleaseNotes<'_> {
                 None => {}
             }
         }
-        additions(old, new).for_each(|entry| self.added(&Place::new(new.0, entry.member), entry));
+        additions(old, new).iter().for_each(|(place, entry)| self.added(place, *entry));
     }
 
     fn kept(&mut self, place: &Place, old: Entry<'_>, new: Entry<'_>) {

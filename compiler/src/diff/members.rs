@@ -15,7 +15,7 @@ pub(crate) struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
-    pub(crate) fn of_field(member: Member, field: &'a Field) -> Self {
+    fn of_field(member: Member, field: &'a Field) -> Self {
         Self { member, name: &field.name, field: Some(field), fields: &[] }
     }
 
@@ -60,6 +60,12 @@ pub(crate) fn sound<'a>(def: &'a TypeDef, broken_members: &BrokenMembers) -> Vec
 /// Lists the [`members`], each variant followed by its fields.
 pub(crate) fn all_members(def: &TypeDef) -> Vec<Entry<'_>> {
     members(def).into_iter().flat_map(|entry| [entry].into_iter().chain(entry.children())).collect()
+}
+
+/// Lists the members that a type's default value has: its own, or its default variant's fields.
+pub(crate) fn in_default(def: &TypeDef) -> Vec<Entry<'_>> {
+    let TypeDef::Enum(def) = def else { return members(def) };
+    def.default_variant().map_or(Vec::new(), |variant| Entry::of_variant(variant).children())
 }
 
 /// Looks up a member of the declaration.

@@ -9,10 +9,11 @@ mod retired;
 use std::cmp::Ordering;
 
 pub use describe::describe;
+use members::Entry;
+pub(crate) use readers::AnonymousTypes;
 pub use readers::missing_keys;
-pub(crate) use readers::{AnonymousTypes, additions};
 pub(crate) use retired::{Retired, RetiredId};
-use savewright_model::{Place, Schema, Step, Type, TypeDef};
+use savewright_model::{Member, Place, Schema, Step, Type, TypeDef};
 
 /// A declaration and its name.
 pub(crate) type Named<'a> = (&'a str, &'a TypeDef);
@@ -64,6 +65,14 @@ impl<'a> Versions<'a> {
         }
     }
 
+    /// Lists the types that both versions have, and that differ.
+    pub(crate) fn changed(self) -> impl Iterator<Item = (Named<'a>, Named<'a>)> {
+        self.differences().into_iter().filter_map(|difference| match difference {
+            Difference::Changed(old, new) => Some((old, new)),
+            _ => None,
+        })
+    }
+
     fn mentions_renamed(self, (name, def): Named<'_>) -> bool {
         let mut found = self.step.renamed_types.contains_key(name);
         def.each_name(&mut |name| found |= self.step.renamed_types.contains_key(name));
@@ -105,4 +114,14 @@ impl<'a> Versions<'a> {
     pub(crate) fn renamed(self, old: &Type) -> Type {
         old.renamed(&|name| self.step.new_name(name).to_owned())
     }
+}
+
+/// Lists the new members with their places, without the fields of new variants.
+pub(crate) fn additions<'a>(old: Named<'a>, new: Named<'a>) -> Vec<(Place, Entry<'a>)> {
+    let was_there = |member| members::find(old.1, member).is_some();
+    let added = members::all_members(new.1).into_iter().filter(|entry| match entry.member {
+        Member::VariantField(variant, _) if !was_there(Member::Variant(variant)) => false,
+        member => !was_there(member),
+    });
+    added.map(|entry| (Place::new(new.0, entry.member), entry)).collect()
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use savewright_model::{Field, Member, Place, Schema, Type, TypeDef, Types};
 
-use super::members::all_members;
+use super::members::{all_members, in_default};
 
 /// Lists the named types that values of these types can hold, at any depth. A ref holds none.
 pub(crate) fn held_by<'a>(
@@ -98,13 +98,9 @@ pub(crate) fn keyed_in_default<'a>(types: &'a Types, field: &'a Field) -> BTreeM
             Type::Named(name) if repeats.get(name.as_str()) != Some(&true) => {
                 let is_many = is_many || repeats.contains_key(name.as_str());
                 repeats.insert(name.as_str(), is_many);
-                let fields: &[Field] = match types.get(name) {
-                    Some(TypeDef::Struct(fields)) => fields,
-                    Some(TypeDef::Enum(def)) => def.default_variant().map_or(&[], |v| &v.fields),
-                    _ => &[],
-                };
+                let members = types.get(name).into_iter().flat_map(in_default);
                 let wrapped = types.wrapped(ty).map(|(inner, _)| inner);
-                let parts = fields.iter().filter_map(unwritten).chain(wrapped);
+                let parts = members.filter_map(|entry| unwritten(entry.field?)).chain(wrapped);
                 waiting.extend(parts.map(|part| (part, is_many)));
             }
             _ => {}

@@ -5,24 +5,11 @@ use std::collections::BTreeSet;
 use savewright_model::{Action, Anonymous, Field, Member, Place, Schema, Step, Type, TypeDef};
 
 use super::members::{self, Entry, all_members};
-use super::{Difference, Named, Versions, reach};
+use super::{Difference, Named, Versions, additions, reach};
 
 /// Remembers a version's anonymous types. Finding them walks every type, and most steps leave them
 /// as they are.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct AnonymousTypes(Option<BTreeSet<String>>);
-
-impl AnonymousTypes {
-    fn advance(&mut self, differences: &[Difference<'_>]) {
-        let holds_alike = |difference: &Difference<'_>| matches!(difference, Difference::Changed(old, new) if old.0 == new.0 && old.1.holds_like(new.1));
-        self.0.take_if(|_| !differences.iter().all(holds_alike));
-    }
-
-    fn contains(&mut self, schema: &Schema, name: &str) -> bool {
-        let find = || schema.anonymous_types().into_keys().map(str::to_owned).collect();
-        self.0.get_or_insert_with(find).contains(name)
-    }
-}
+pub(crate) type AnonymousTypes = Option<BTreeSet<String>>;
 
 /// Explains each type whose missing `@key` is all that keeps older builds from the new version's
 /// saves.
@@ -54,11 +41,16 @@ impl Versions<'_> {
         differences: &[Difference<'_>],
         anonymous: &mut AnonymousTypes,
     ) -> bool {
+        let find = || self.old.anonymous_types().into_keys().map(str::to_owned).collect();
         // An older build can move only the records that its own version has.
         let keeps = self.new_fields(differences).is_some_and(|fields| {
-            !fields.iter().any(|field| anonymous.contains(self.old, &field.type_name))
+            !fields.iter().any(|at| anonymous.get_or_insert_with(find).contains(&at.type_name))
         });
-        anonymous.advance(differences);
+        let holds_alike = |difference: &Difference<'_>| match difference {
+            Difference::Changed(old, new) => old.0 == new.0 && old.1.holds_like(new.1),
+            _ => false,
+        };
+        anonymous.take_if(|_| !differences.iter().all(holds_alike));
         keeps
     }
 
@@ -82,15 +74,12 @@ impl Versions<'_> {
         let mut fields = Vec::new();
         for difference in differences {
             let Difference::Changed(old, new) = *difference else { continue };
-            if !keeps_all(old.1, new.1) {
+            let added = additions(old, new);
+            let can_be_put_back = |(_, entry): &(_, _)| self.can_be_put_back(new.1, *entry);
+            if !keeps_all(old.1, new.1) || !added.iter().all(can_be_put_back) {
                 return None;
             }
-            for added in additions(old, new) {
-                if !self.can_be_put_back(new.1, added) {
-                    return None;
-                }
-                fields.extend(added.field.map(|_| Place::new(new.0, added.member)));
-            }
+            fields.extend(added.into_iter().filter_map(|(at, entry)| entry.field.and(Some(at))));
         }
         Some(fields)
     }
@@ -132,13 +121,4 @@ fn keeps_all(old: &TypeDef, new: &TypeDef) -> bool {
             let kept = members::find(new, old.member);
             kept.is_some_and(|new| (new.name, new.field) == (old.name, old.field))
         })
-}
-
-/// Lists the new members, without the fields of new variants.
-pub(crate) fn additions<'a>(old: Named<'a>, new: Named<'a>) -> impl Iterator<Item = Entry<'a>> {
-    let was_there = move |member| members::find(old.1, member).is_some();
-    all_members(new.1).into_iter().filter(move |entry| match entry.member {
-        Member::VariantField(variant, _) if !was_there(Member::Variant(variant)) => false,
-        member => !was_there(member),
-    })
 }

@@ -58,5 +58,5 @@ pub(super) fn missing(
 }
 
 fn histories(project: &Project) -> Option<Vec<History>> {
-    project.histories.iter().map(|file| history::read(&project.sources, *file).ok()).collect()
+    history::read_all(project).map(Result::ok).collect()
 }

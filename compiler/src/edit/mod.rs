@@ -5,7 +5,7 @@ mod release;
 mod scaffold;
 mod stubs;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use release::{Released, release, unfinished_hooks};
 pub use scaffold::{Scaffolded, reopen, scaffold};
@@ -31,4 +31,9 @@ pub fn apply(project: &Project, mut edits: Vec<Edit>) -> Vec<Write> {
         Write { path: source.path().to_owned(), bytes: source.edited(&edits) }
     };
     edits.chunk_by(|a, b| a.span.file == b.span.file).map(write).collect()
+}
+
+/// Gives the path of one of a root's `hook_files` from the project's folder.
+fn relative<'a>(project: &Project, path: &'a Path) -> &'a Path {
+    path.strip_prefix(&project.dir).unwrap_or(path)
 }

@@ -1,12 +1,13 @@
 //! Moves each draft, and its migration block, into the history.
 
-use super::{Write, apply};
+use savewright_model::StepId;
+
+use super::{Write, apply, relative};
 use crate::ast::Migration;
 use crate::checked::Root;
 use crate::diagnostic::{Code, Diagnostic, Edit, Sources, Span};
 use crate::driver::Outcome;
-use crate::evolution::hook_files::{self, StepFile};
-use crate::evolution::{Lineage, step_source};
+use crate::evolution::{RootStatus, step_source};
 use crate::project::Project;
 use crate::{front, history};
 
@@ -28,16 +29,18 @@ pub fn unfinished_hooks(
     is_chosen: impl Fn(&str) -> bool,
 ) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
-    for StepFile { lineage, step, path } in hook_files::all(project, &outcome.lineages) {
-        let lineage = &outcome.lineages[lineage];
-        let is_due = step.from == lineage.released() && is_chosen(&lineage.declared.name);
-        let Some(&file) = project.step_files.get(&path).filter(|_| is_due) else { continue };
+    for status in outcome.statuses.iter().filter(|each| is_chosen(&each.declared.name)) {
+        let step = StepId::after(status.released());
+        let Some(path) = status.root.as_ref().and_then(|root| root.hook_files.get(&step)) else {
+            continue;
+        };
+        let Some(&file) = project.step_files.get(relative(project, path)) else { continue };
         for range in step_source::placeholders(project.sources[file].text()) {
             let message = format!("a hook of the step {step} is still a stub");
             let error = Diagnostic::error(Code::HookMissing, Span::new(file, range), message)
                 .note(format!("no save from before version {} would load", step.to))
                 .help("write the hook and test it, and then release");
-            errors.push(error.in_type(&lineage.declared.name).in_version(step.to));
+            errors.push(error.in_type(&status.declared.name).in_version(step.to));
         }
     }
     errors
@@ -47,28 +50,28 @@ pub fn unfinished_hooks(
 pub fn release(project: &Project, outcome: &Outcome, is_chosen: impl Fn(&str) -> bool) -> Released {
     let mut released = Released::default();
     let mut moved = Vec::new();
-    let lineages = outcome.lineages.iter().filter(|_| outcome.checked.is_some());
-    for lineage in lineages.filter(|lineage| is_chosen(&lineage.declared.name)) {
-        moved.extend(&lineage.spent_blocks);
-        if let Some(root) = lineage.root.as_ref().filter(|root| root.is_draft) {
-            released.writes.extend(appended(project, lineage, root));
+    let statuses = outcome.statuses.iter().filter(|_| outcome.checked.is_some());
+    for status in statuses.filter(|status| is_chosen(&status.declared.name)) {
+        moved.extend(&status.spent_blocks);
+        if let Some(root) = status.root.as_ref().filter(|root| root.is_draft) {
+            released.writes.extend(appended(project, status, root));
             released.roots.push(Root { is_draft: false, ..root.clone() });
-            moved.extend(&lineage.blocks);
+            moved.extend(&status.blocks);
         }
     }
     released.writes.extend(apply(project, remove_blocks(&project.sources, &moved)));
     released
 }
 
-fn appended(project: &Project, lineage: &Lineage, root: &Root) -> Vec<Write> {
+fn appended(project: &Project, status: &RootStatus, root: &Root) -> Vec<Write> {
     let sources = &project.sources;
-    let comments = Vec::from_iter(lineage.blocks.iter().flat_map(|block| comments(sources, block)));
-    let previous = lineage.history.as_ref().map(|history| &history.last().release.schema);
+    let comments = Vec::from_iter(status.blocks.iter().flat_map(|block| comments(sources, block)));
+    let previous = status.history.as_ref().map(history::History::last);
     let entry = history::entry(previous, root.timeline.current(), &comments);
-    match &lineage.history {
+    match &status.history {
         Some(history) => apply(project, vec![Edit::append(sources, history.file, &entry)]),
         None => {
-            let name = &lineage.declared.name;
+            let name = &status.declared.name;
             let bytes = (history::header(name) + &entry).into_bytes();
             vec![Write { path: history::path(name), bytes }]
         }

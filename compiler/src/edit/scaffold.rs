@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Write, apply, ids, stubs};
 use crate::diagnostic::{Code, Diagnostic, Suggestion};
 use crate::driver::{self, Options, Outcome};
-use crate::evolution::Lineage;
+use crate::evolution::RootStatus;
 use crate::front;
 use crate::project::Project;
 
@@ -36,25 +36,26 @@ pub fn scaffold(mut project: Project, neighbours: &[Project]) -> Scaffolded {
             changes = ids::missing(&project, &outcome, neighbours, &mut summary);
         }
         // What a broken declaration hides could turn a rule into a wrong guess.
-        for lineage in outcome.lineages.iter().filter(|_| outcome.validated.broken.is_empty()) {
-            let name = &lineage.declared.name;
-            if lineage.must_be_raised {
-                changes.push(lineage.set_version(lineage.released().next()));
-                summary.push(format!("Raised `{name}` to version {}", lineage.released().next()));
+        for status in outcome.statuses.iter().filter(|_| outcome.validated.broken.is_empty()) {
+            let name = &status.declared.name;
+            if status.must_be_raised {
+                changes.push(status.set_version(status.released().next()));
+                summary.push(format!("Raised `{name}` to version {}", status.released().next()));
             }
-            let mut groups = safe_rules(&outcome, lineage).into_iter().map(|mut rules| {
+            let mut groups = safe_rules(&outcome, status).into_iter().map(|mut rules| {
                 rules.retain(|rule| tried.insert((name.clone(), rule.clone())));
-                without_conflicts(&project, &outcome, lineage, rules)
+                without_conflicts(&project, &outcome, status, rules)
             });
             if let Some(rules) = groups.find(|rules| !rules.is_empty()) {
-                let step = lineage.next_step();
+                let step = status.next_step();
                 summary.extend(rules.iter().map(|rule| format!("Added `{rule}` to `{step}`")));
                 changes.push(Suggestion::AddRules(step, rules));
             }
         }
         let mut round = carry_out(&project, &outcome, &changes);
         if round.is_empty() {
-            round = stubs::missing(&project, &outcome.lineages, &mut summary);
+            let roots = outcome.statuses.iter().flat_map(|each| &each.root);
+            round.extend(roots.flat_map(|root| stubs::missing(&project, root, &mut summary)));
             round.retain(|write| !writes.contains_key(&write.path));
         }
         if round.is_empty() {
@@ -74,7 +75,7 @@ pub fn scaffold(mut project: Project, neighbours: &[Project]) -> Scaffolded {
 
 /// Lists the rules that the fixes offer and that throw nothing away, in three groups. Renames come
 /// first and whole types next, since each can settle what follows it.
-fn safe_rules(outcome: &Outcome, lineage: &Lineage) -> [Vec<String>; 3] {
+fn safe_rules(outcome: &Outcome, status: &RootStatus) -> [Vec<String>; 3] {
     // A reused ID and a wrong default are mended in the declaration, more likely than by a rule.
     let needs_rule =
         |each: &&Diagnostic| !matches!(each.code, Code::IdReused | Code::InvalidDefault);
@@ -82,7 +83,7 @@ fn safe_rules(outcome: &Outcome, lineage: &Lineage) -> [Vec<String>; 3] {
     let mut rules = BTreeSet::new();
     for suggestion in helps.filter(|help| !help.loses_data).flat_map(|help| &help.suggestions) {
         if let Suggestion::AddRules(step, offered) = suggestion
-            && step.version == lineage.declared.version_span
+            && step.version == status.declared.version_span
         {
             rules.extend(offered);
         }
@@ -100,16 +101,16 @@ fn is_rename(rule: &str) -> bool {
 fn without_conflicts(
     project: &Project,
     outcome: &Outcome,
-    lineage: &Lineage,
+    status: &RootStatus,
     mut rules: Vec<String>,
 ) -> Vec<String> {
     // A rename contradicts nothing, though it may bring a wrong rule to light.
-    if lineage.blocks.is_empty() || rules.iter().all(|rule| is_rename(rule)) {
+    if status.blocks.is_empty() || rules.iter().all(|rule| is_rename(rule)) {
         return rules;
     }
     let refusals = |rules: &[String]| {
         let mut trial = project.clone();
-        let add = Suggestion::AddRules(lineage.next_step(), rules.to_vec());
+        let add = Suggestion::AddRules(status.next_step(), rules.to_vec());
         for write in carry_out(project, outcome, &[add]) {
             trial.put(&write.path, &write.bytes);
         }
@@ -127,15 +128,14 @@ fn without_conflicts(
 /// if an error hides the root.
 pub fn reopen(project: &Project, identity: &str, rules: &[String]) -> Option<Vec<Write>> {
     let outcome = driver::check(project, &Options::default());
-    let mut lineages = outcome.lineages.iter();
-    let lineage =
-        lineages.find(|each| each.history.as_ref().is_some_and(|h| h.identity() == identity))?;
-    let written = lineage.blocks.iter().flat_map(|block| &block.rules);
+    let mut released = outcome.statuses.iter().filter(|each| each.history.is_some());
+    let status = released.find(|each| each.identity() == identity)?;
+    let written = status.blocks.iter().flat_map(|block| &block.rules);
     let written: BTreeSet<_> = written.map(|rule| &project.sources[rule.span]).collect();
     let rules: Vec<_> =
         rules.iter().filter(|rule| !written.contains(rule.as_str())).cloned().collect();
-    let mut changes = vec![lineage.set_version(lineage.released().next())];
-    changes.extend((!rules.is_empty()).then(|| Suggestion::AddRules(lineage.next_step(), rules)));
+    let mut changes = vec![status.set_version(status.released().next())];
+    changes.extend((!rules.is_empty()).then(|| Suggestion::AddRules(status.next_step(), rules)));
     Some(carry_out(project, &outcome, &changes))
 }
 

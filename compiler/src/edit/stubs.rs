@@ -2,38 +2,29 @@
 
 use savewright_model::{StepId, Version};
 
-use super::{Write, apply};
+use super::{Write, apply, relative};
 use crate::checked::Root;
 use crate::diagnostic::{Edit, FileId, Sources, show_path};
 use crate::emit::stub::{self, HookStub};
-use crate::evolution::Lineage;
-use crate::evolution::hook_files::{self, StepFile};
 use crate::evolution::step_source::StepSource;
 use crate::project::Project;
 
-pub(super) fn missing(
-    project: &Project,
-    lineages: &[Lineage],
-    log: &mut Vec<String>,
-) -> Vec<Write> {
+pub(super) fn missing(project: &Project, root: &Root, log: &mut Vec<String>) -> Vec<Write> {
     let mut writes = Vec::new();
-    for StepFile { lineage, step, path } in hook_files::all(project, lineages) {
-        let Some(root) = &lineages[lineage].root else { continue };
+    for (&step, path) in &root.hook_files {
+        let path = relative(project, path).to_owned();
         let (mut hooks, name) = (stub::hooks(root, step), show_path(&path));
-        let file = project.step_files.get(&path).copied();
-        match file.filter(|file| !project.sources[*file].text().trim().is_empty()) {
-            None => writes.push(Write { path, bytes: stub::file(root, step).into() }),
-            Some(file) => {
-                let own = &project.sources[file];
-                let found =
-                    StepSource::read(own.text()).filter(|_| own.first_undecodable().is_none());
-                let Some(found) = found else { continue };
-                hooks.retain(|hook| !found.methods.contains_key(&hook.name));
-                if !hooks.is_empty() {
-                    let edits = additions(&project.sources, file, &found, &hooks, (root, step));
-                    writes.extend(apply(project, edits));
-                }
+        let own = project.step_files.get(&path).map(|file| (*file, &project.sources[*file]));
+        if let Some((file, own)) = own.filter(|(_, own)| !own.text().trim().is_empty()) {
+            let found = StepSource::read(own.text()).filter(|_| own.first_undecodable().is_none());
+            let Some(found) = found else { continue };
+            hooks.retain(|hook| !found.methods.contains_key(&hook.name));
+            if !hooks.is_empty() {
+                let edits = additions(&project.sources, file, &found, &hooks, (root, step));
+                writes.extend(apply(project, edits));
             }
+        } else {
+            writes.push(Write { path, bytes: stub::file(root, step).into() });
         }
         let line = |hook: &HookStub| format!("Wrote a stub to fill in: `{}` in {name}", hook.name);
         log.extend(hooks.iter().map(line));

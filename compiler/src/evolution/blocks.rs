@@ -1,34 +1,33 @@
 //! Says which root each migration block is for.
 
-use super::pairing::last_name;
-use super::{Lineage, Today};
+use super::{RootStatus, Today};
 use crate::ast::Migration;
 use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 
-/// Groups the blocks by root, in the order of `lineages`.
+/// Groups the blocks by root, in the order of `statuses`.
 pub(super) fn by_root<'a>(
     Today { items, validated, .. }: Today<'a>,
-    lineages: &[Lineage],
+    statuses: &[RootStatus],
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Vec<&'a Migration>> {
-    let mut blocks = vec![Vec::new(); lineages.len()];
+    let mut blocks = vec![Vec::new(); statuses.len()];
     let saves = items.declarations.iter().filter(|each| each.version.is_some());
-    // A root with no lineage has an error already, and may own any block.
-    let is_complete = saves.count() == lineages.len();
+    // A root with no status has an error already, and may own any block.
+    let is_complete = saves.count() == statuses.len();
     for block in &items.migrations {
         let owner = match &block.root {
-            Some(name) => named(&name.value, lineages),
+            Some(name) => named(&name.value, statuses),
             None if validated.roots.len() > 1 => {
-                let owner = only_one_at_step(block, lineages);
-                diagnostics.push(unnamed(block, owner.map(|at| &lineages[at])));
+                let owner = only_one_at_step(block, statuses);
+                diagnostics.push(unnamed(block, owner.map(|at| &statuses[at])));
                 owner
             }
-            None => (lineages.len() == 1).then_some(0),
+            None => (statuses.len() == 1).then_some(0),
         };
         match owner {
             Some(at) => blocks[at].push(block),
-            None if is_complete && (block.root.is_some() || lineages.is_empty()) => {
-                diagnostics.push(unknown(block, lineages));
+            None if is_complete && (block.root.is_some() || statuses.is_empty()) => {
+                diagnostics.push(unknown(block, statuses));
             }
             None => {}
         }
@@ -37,21 +36,21 @@ pub(super) fn by_root<'a>(
 }
 
 /// Finds the root with this name. One that is being renamed answers to both names.
-fn named(name: &str, lineages: &[Lineage]) -> Option<usize> {
-    let was_named = |each: &Lineage| each.history.as_ref().is_some_and(|h| last_name(h) == name);
-    let current = lineages.iter().position(|each| each.declared.name == name);
-    current.or_else(|| lineages.iter().position(was_named))
+fn named(name: &str, statuses: &[RootStatus]) -> Option<usize> {
+    let was_named = |each: &RootStatus| each.history.iter().any(|own| own.last().root == name);
+    let current = statuses.iter().position(|each| each.declared.name == name);
+    current.or_else(|| statuses.iter().position(was_named))
 }
 
-fn only_one_at_step(block: &Migration, lineages: &[Lineage]) -> Option<usize> {
+fn only_one_at_step(block: &Migration, statuses: &[RootStatus]) -> Option<usize> {
     let is_at_step =
-        |at: &usize| i128::from(lineages[*at].declared.version.major) == block.to.value;
-    let mut candidates = (0..lineages.len()).filter(is_at_step);
+        |at: &usize| i128::from(statuses[*at].declared.version.major) == block.to.value;
+    let mut candidates = (0..statuses.len()).filter(is_at_step);
     candidates.next().filter(|_| candidates.next().is_none())
 }
 
-fn unnamed(block: &Migration, likely: Option<&Lineage>) -> Diagnostic {
-    let name = likely.map_or("Name", |lineage| &lineage.declared.name);
+fn unnamed(block: &Migration, likely: Option<&RootStatus>) -> Diagnostic {
+    let name = likely.map_or("Name", |status| &status.declared.name);
     let message = "with several saves, a migration block must name its own";
     let before_number = Span { end: block.from.span.start, ..block.from.span };
     let text = format!("write `migration {name} {} -> {}`", block.from, block.to);
@@ -60,11 +59,11 @@ fn unnamed(block: &Migration, likely: Option<&Lineage>) -> Diagnostic {
     Diagnostic::error(Code::MigrationInvalid, block.head, message).help(help)
 }
 
-fn unknown(block: &Migration, lineages: &[Lineage]) -> Diagnostic {
+fn unknown(block: &Migration, statuses: &[RootStatus]) -> Diagnostic {
     let Some(name) = &block.root else {
         let message = "there is no `save` to migrate";
         return Diagnostic::error(Code::MigrationInvalid, block.head, message);
     };
     Diagnostic::error(Code::MigrationInvalid, name.span, format!("there is no save `{name}`"))
-        .did_you_mean(&name.value, lineages.iter().map(|each| each.declared.name.as_str()))
+        .did_you_mean(&name.value, statuses.iter().map(|each| each.declared.name.as_str()))
 }

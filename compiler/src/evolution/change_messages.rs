@@ -1,25 +1,27 @@
 //! Makes the error for an undeclared change: the place, the released declaration, what would happen
 //! to a player's save, and the ways out.
 
-use savewright_model::{Member, Place, Schema, TypeDef, Types};
+use savewright_model::{Member, Place, TypeDef, Types};
 
-use super::Lineage;
+use super::draft_checks::Draft;
 use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion, Syntax};
 use crate::diff::{RetiredId, members};
 use crate::history::{self, History};
-use crate::plan::{ChangeKind, UndeclaredChange};
+use crate::plan::{ChangeKind, UndeclaredChange, spell_target};
 use crate::print;
-use crate::validate::Validated;
+use crate::validate::Spans;
 
 const LOST: &str = "players would lose what their saves hold there";
 
 /// One change, with all that its error quotes.
 struct Report<'a> {
     change: &'a UndeclaredChange,
-    lineage: &'a Lineage,
+    draft: &'a Draft<'a>,
     history: &'a History,
-    validated: &'a Validated,
-    draft: &'a Schema,
+    /// The draft's types.
+    types: &'a Types,
+    /// Where the draft has what changed.
+    spans: Option<&'a Spans>,
     /// The syntax of the type that changed, which need not be its root's.
     syntax: &'static Syntax,
     /// The path of what was released.
@@ -30,19 +32,12 @@ struct Report<'a> {
     noun: &'static str,
 }
 
-pub(super) fn error(
-    change: &UndeclaredChange,
-    lineage: &Lineage,
-    history: &History,
-    draft: &Schema,
-    validated: &Validated,
-) -> Diagnostic {
-    let released = &history.last().release.schema;
-    let old = released.types.path(&change.old);
-    let new = draft.types.path(&change.new);
-    let syntax = validated.spans.get(&change.new).map_or(lineage.declared.syntax, |at| at.syntax);
+pub(super) fn error(change: &UndeclaredChange, draft: &Draft<'_>, history: &History) -> Diagnostic {
+    let (types, spans) = (&draft.schema.types, draft.validated.spans.get(&change.new));
+    let (old, new) = (history.last().types.path(&change.old), types.path(&change.new));
+    let syntax = spans.map_or(draft.status.declared.syntax, |at| at.syntax);
     let noun = members::noun(change.old.member);
-    let report = Report { change, lineage, history, validated, draft, syntax, old, new, noun };
+    let report = Report { change, draft, history, types, spans, syntax, old, new, noun };
     let mut error = match &change.kind {
         ChangeKind::NameChanged => report.name_changed(),
         ChangeKind::TypeRenamed => report.type_renamed(),
@@ -83,13 +78,14 @@ impl Report<'_> {
         let Self { new: path, change: UndeclaredChange { old, new, .. }, noun, .. } = self;
         let [before, after] = [old, new].map(|at| members::id(at.member).unwrap_or_default());
         let at_old_id = Place::new(&new.type_name, old.member);
-        let rival = members::entry(&self.draft.types, &at_old_id);
-        let harm = match rival.map(|_| self.draft.types.path(&at_old_id)) {
+        let rival = members::entry(self.types, &at_old_id);
+        let harm = match rival.map(|_| self.types.path(&at_old_id)) {
             Some(other) => format!("a saved `{path}` would load as `{other}`"),
             None => "players would lose this value".into(),
         };
         let set_id = |place: &Place, id: i64| {
-            let spans = self.validated.spans.get(place).filter(|spans| spans.id != spans.name)?;
+            let spans =
+                self.draft.validated.spans.get(place).filter(|spans| spans.id != spans.name)?;
             Some(Suggestion::SetId { number: spans.id, id: id.into(), shown: self.name().into() })
         };
         let help = match set_id(new, before) {
@@ -122,16 +118,16 @@ impl Report<'_> {
             return error
                 .note(LOST)
                 .helps(drop)
-                .help(self.lineage.rule_fix("to keep it in a new field", keep).text)
+                .help(self.draft.rule_fix("to keep it in a new field", keep).text)
                 .help(self.rule("to hand it to a Rust hook", "custom"));
         }
-        let choices = self.draft.types.get(&self.change.new.type_name).map(members::members);
+        let choices = self.types.get(&self.change.new.type_name).map(members::members);
         let unit = choices.into_iter().flatten().find(|each| each.fields.is_empty() && !is_in_key);
         let replace = unit.map(|unit| format!("replace {path} -> {}", unit.name));
         let purpose = format!("to make it another {noun}");
         error
             .note(format!("a save that holds `{name}` would no longer load"))
-            .helps(replace.map(|rule| self.lineage.rule_fix(&purpose, rule).lossy()))
+            .helps(replace.map(|rule| self.draft.rule_fix(&purpose, rule).lossy()))
             .helps(drop.filter(|_| *noun == "flag"))
             .help(self.rule("to decide in a Rust hook", "convert"))
     }
@@ -139,7 +135,7 @@ impl Report<'_> {
     fn partly_moved(&self, left: &[String]) -> Diagnostic {
         let (Self { old: path, new: owner, .. }, first) = (self, &left[0]);
         let message = format!("`{path}` was removed, and no `move` takes `{}`", left.join("`, `"));
-        let keep = self.lineage.rule_fix("to keep it too", format!("move {first} -> {owner}.…"));
+        let keep = self.draft.rule_fix("to keep it too", format!("move {first} -> {owner}.…"));
         self.start(Code::FieldRemoved, message)
             .note(LOST)
             .helps(first.starts_with(&format!("{path}.")).then_some(keep.text))
@@ -154,7 +150,7 @@ impl Report<'_> {
 
     fn openness_changed(&self) -> Diagnostic {
         let other = Place::new(&self.change.new.type_name, Member::Other);
-        let (verb, note) = match members::entry(&self.draft.types, &other) {
+        let (verb, note) = match members::entry(self.types, &other) {
             Some(_) => ("gained", "`@other` changes what a saved value of this enum can be"),
             None => ("lost", "a save that holds an unknown variant would no longer load"),
         };
@@ -173,7 +169,7 @@ impl Report<'_> {
     fn new_key(&self, inside: Option<&str>) -> Diagnostic {
         let (path, at) = (&self.new, self.syntax.at);
         let verb = inside.map_or("is".into(), |keyed| format!("holds a `{keyed}`, which has"));
-        let optional = inside.and(self.validated.spans.get(&self.change.new)).map(|spans| {
+        let optional = inside.and(self.spans).map(|spans| {
             let suggestion = Suggestion::MakeOptional { ty: spans.ty, shown: String::new() };
             Help::fix("or make the field optional", suggestion)
         });
@@ -194,7 +190,7 @@ impl Report<'_> {
     }
 
     fn id_reused(&self, last_use: &RetiredId, may_be_renamed: bool) -> Diagnostic {
-        let (RetiredId { version, place, path: old, .. }, types) = (last_use, &self.draft.types);
+        let (RetiredId { version, place, path: old, .. }, types) = (last_use, self.types);
         let (new, id) = (&self.new, members::id(place.member).unwrap_or_default());
         let take = |shown| self.free_id("take the next free ID".into(), Some(shown));
         let help = match members::field(types, &self.change.new) {
@@ -218,12 +214,12 @@ impl Report<'_> {
 
     fn start(&self, code: Code, message: String) -> Diagnostic {
         let error = Diagnostic::error(code, self.span(), message);
-        self.history.cite(error, self.lineage.released(), &self.change.old)
+        self.history.cite(error, self.draft.status.released(), &self.change.old)
     }
 
     fn span(&self) -> Span {
-        let spans = self.validated.spans.get(&self.change.new);
-        spans.map_or(self.lineage.declared.version_span, |at| history::shown(&self.change.new, at))
+        let shown = self.spans.map(|spans| history::shown(&self.change.new, spans));
+        shown.unwrap_or(self.draft.status.declared.version_span)
     }
 
     /// Gives the name of the member in the draft.
@@ -233,7 +229,7 @@ impl Report<'_> {
 
     /// Makes the fix that adds a rule with this keyword for what was released.
     fn rule(&self, purpose: &str, keyword: &str) -> Help {
-        self.lineage.rule_fix(purpose, format!("{keyword} {}", self.old))
+        self.draft.rule_fix(purpose, format!("{keyword} {}", self.old))
     }
 
     fn convert(&self) -> Help {
@@ -241,19 +237,19 @@ impl Report<'_> {
     }
 
     fn rename(&self) -> Help {
-        let rule = self.change.rename(&self.history.last().release.schema, self.draft);
-        self.lineage.rule_fix(&format!("if it is the same {}", self.noun), rule)
+        let rule = format!("rename {} -> {}", self.old, spell_target(&self.new));
+        self.draft.rule_fix(&format!("if it is the same {}", self.noun), rule)
     }
 
     fn free_id(&self, text: String, shown: Option<String>) -> Help {
-        let at = self.validated.spans.get(&self.change.new).map_or(self.span(), |spans| spans.id);
+        let at = self.spans.map_or(self.span(), |spans| spans.id);
         Help::fix(text, Suggestion::TakeFreeId { at, shown })
     }
 
     /// Says how the place was stored, and how it is now.
     fn forms(&self) -> String {
-        let before = form(&self.history.last().release.schema.types, &self.change.old);
-        format!("from `{before}` to `{}`", form(&self.draft.types, &self.change.new))
+        let before = form(&self.history.last().types, &self.change.old);
+        format!("from `{before}` to `{}`", form(self.types, &self.change.new))
     }
 }
 

@@ -74,7 +74,7 @@ impl UsedIds {
         let renamed = rules.filter_map(Rule::renamed_type).find(|(_, new)| new == name);
         let name = renamed.map_or(name, |(old, _)| old);
         for history in histories {
-            let types = &history.last().release.schema.types;
+            let types = &history.last().types;
             let members = |name| types.get(name).into_iter().flat_map(all_members);
             // A tuple's names are positions, which say nothing about what a field is.
             let named =

@@ -2,6 +2,8 @@
 
 use std::{panic, thread};
 
+use savewright_model::Version;
+
 use crate::diagnostic::{Code, Diagnostic};
 use crate::history::{self, History};
 use crate::project::Project;
@@ -46,14 +48,12 @@ impl Histories {
 
 fn read(project: &Project) -> (Vec<History>, Vec<Diagnostic>) {
     let (mut sound, mut errors) = (Vec::<History>::new(), Vec::new());
-    for file in &project.histories {
-        match history::read(&project.sources, *file) {
-            Ok(history) => {
-                match sound.iter().find(|first| first.identity() == history.identity()) {
-                    Some(first) => errors.push(copied(first, &history)),
-                    None => sound.push(history),
-                }
-            }
+    for history in history::read_all(project) {
+        match history {
+            Ok(new) => match sound.iter().find(|first| first.identity() == new.identity()) {
+                Some(first) => errors.push(copied(first, &new)),
+                None => sound.push(new),
+            },
             Err(error) => errors.push(*error),
         }
     }
@@ -62,8 +62,8 @@ fn read(project: &Project) -> (Vec<History>, Vec<Diagnostic>) {
 
 fn copied(first: &History, second: &History) -> Diagnostic {
     let message = format!("`{}` has two histories", first.identity());
-    Diagnostic::error(Code::HistoryEdited, second.versions()[0].head, message)
-        .related(first.versions()[0].head, "the other one")
+    Diagnostic::error(Code::HistoryEdited, second.heads[&Version::FIRST], message)
+        .related(first.heads[&Version::FIRST], "the other one")
         .help("keep the one that `savewright release` wrote, and move the copy out of schemas/")
         .in_type(first.identity())
 }

@@ -5,9 +5,8 @@ mod change_messages;
 mod draft;
 mod draft_checks;
 pub(crate) mod free_ids;
-mod goldens;
 mod histories;
-pub(crate) mod hook_files;
+mod hook_files;
 mod pairing;
 mod released_hooks;
 pub(crate) mod step_source;
@@ -20,7 +19,7 @@ use savewright_model::{StepId, Version};
 
 use crate::ast::{Items, Migration};
 use crate::checked::Root;
-use crate::diagnostic::{Diagnostic, Help, StepSite, Suggestion};
+use crate::diagnostic::{Diagnostic, StepSite, Suggestion};
 use crate::front::rust::scan::Scanned;
 use crate::history::History;
 use crate::project::Project;
@@ -28,7 +27,7 @@ use crate::validate::{RootDeclaration, Validated};
 
 /// A `save` of today's sources, with all that a run found out about its past.
 #[derive(Clone, Debug)]
-pub struct Lineage {
+pub struct RootStatus {
     /// The root's name and version, as today's sources declare them.
     pub declared: RootDeclaration,
     /// Its history, which it has from its first release on.
@@ -47,10 +46,15 @@ pub struct Lineage {
     pub(crate) must_be_raised: bool,
 }
 
-impl Lineage {
+impl RootStatus {
     /// Returns the last released version, or [`Version::NONE`].
     pub fn released(&self) -> Version {
-        self.history.as_ref().map_or(Version::NONE, |history| history.last().release.schema.version)
+        self.history.as_ref().map_or(Version::NONE, |history| history.last().version)
+    }
+
+    /// Returns the root's name at version 1.
+    pub(crate) fn identity(&self) -> &str {
+        self.history.as_ref().map_or(&self.declared.name, History::identity)
     }
 
     /// Suggests this number for the root's version.
@@ -69,12 +73,6 @@ impl Lineage {
             block: block.map(|block| (block.span, block.rules.last().map(|rule| rule.span))),
         }
     }
-
-    /// Makes the fix that adds a rule to that step.
-    fn rule_fix(&self, purpose: &str, rule: String) -> Help {
-        let suggestion = Suggestion::AddRules(self.next_step(), vec![rule]);
-        self.declared.syntax.fix(&format!("{purpose}:"), suggestion)
-    }
 }
 
 /// A project's sources as they are today, with what the earlier passes made of them.
@@ -87,25 +85,22 @@ pub(crate) struct Today<'a> {
 }
 
 /// Checks each root whose history is known, and lists them in the order of their names.
-pub(crate) fn lineages(
+pub(crate) fn check(
     today: Today<'_>,
     mut histories: Histories,
     found: &mut Vec<Diagnostic>,
-) -> Vec<Lineage> {
-    let mut lineages = pairing::pair(today, &mut histories, found);
-    let blocks = blocks::by_root(today, &lineages, found);
-    for (lineage, blocks) in lineages.iter_mut().zip(blocks) {
-        match goldens::lost_release(today.project, lineage) {
-            Some(error) => found.push(error),
-            None => draft::check(today, lineage, &blocks, found),
-        }
+) -> Vec<RootStatus> {
+    let mut statuses = pairing::pair(today, &mut histories, found);
+    let blocks = blocks::by_root(today, &statuses, found);
+    for (status, blocks) in statuses.iter_mut().zip(blocks) {
+        draft::check(today, status, &blocks, found);
     }
-    hook_files::find(today.project, &mut lineages, found);
+    hook_files::find(today.project, &mut statuses, found);
     // A history that cannot be read may have retired any ID.
     if !histories.is_any_unreadable {
-        let paired = lineages.iter().filter_map(|lineage| lineage.history.as_ref());
+        let paired = statuses.iter().filter_map(|status| status.history.as_ref());
         let all = Vec::from_iter(paired.chain(&histories.sound));
         free_ids::complete_helps(today, &all, found);
     }
-    lineages
+    statuses
 }

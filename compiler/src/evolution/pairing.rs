@@ -1,8 +1,8 @@
 //! Says which history belongs to which `save`. The contents decide, not the file's name.
 
-use savewright_model::Version;
+use savewright_model::{Schema, Version};
 
-use super::{Histories, Lineage, Today};
+use super::{Histories, RootStatus, Today};
 use crate::ast::Items;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::history::{self, History};
@@ -14,7 +14,7 @@ pub(super) fn pair(
     Today { project, items, validated, .. }: Today<'_>,
     histories: &mut Histories,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Vec<Lineage> {
+) -> Vec<RootStatus> {
     let (free, is_any_unreadable) = (&mut histories.sound, histories.is_any_unreadable);
     let mut pairs: Vec<_> = validated.roots.iter().map(|root| (root, None)).collect();
     let mut pair_where = |is_own: &dyn Fn(&RootDeclaration, &History) -> bool| {
@@ -22,12 +22,12 @@ pub(super) fn pair(
             *history = free.iter().position(|each| is_own(root, each)).map(|at| free.remove(at));
         }
     };
-    pair_where(&|root, history| is_renamed(items, last_name(history), &root.name));
-    pair_where(&|root, history| root.name == last_name(history));
+    pair_where(&|root, history| is_renamed(items, &history.last().root, &root.name));
+    pair_where(&|root, history| root.name == history.last().root);
     // What is left may be a root that was renamed without a rule, which its plan will say.
-    let is_declared = |history: &History| has_bad_version(items, validated, last_name(history));
+    let is_declared = |history: &History| has_bad_version(items, validated, &history.last().root);
     pair_where(&|root, history| {
-        let sections = history.last().release.schema.types.get(last_name(history));
+        let sections = history.last().types.get(&history.last().root);
         !is_declared(history) && validated.types.get(&root.name) == sections
     });
     pair_where(&|root, history| {
@@ -39,7 +39,7 @@ pub(super) fn pair(
 
     // A root with no history may well own the one that cannot be read.
     pairs.retain(|(_, history)| history.is_some() || !is_any_unreadable);
-    let lineages = pairs.into_iter().map(|(root, history)| Lineage {
+    let statuses = pairs.into_iter().map(|(root, history)| RootStatus {
         declared: root.clone(),
         history,
         root: None,
@@ -49,14 +49,10 @@ pub(super) fn pair(
         draft_has_hooks: false,
         must_be_raised: false,
     });
-    let lineages: Vec<_> = lineages.collect();
-    let first_drafts = lineages.iter().filter(|lineage| lineage.history.is_none());
-    diagnostics.extend(first_drafts.filter_map(|each| identity_taken(project, each, &lineages)));
-    lineages
-}
-
-pub(super) fn last_name(history: &History) -> &str {
-    &history.last().release.schema.root
+    let statuses: Vec<_> = statuses.collect();
+    let first_drafts = statuses.iter().filter(|status| status.history.is_none());
+    diagnostics.extend(first_drafts.filter_map(|each| identity_taken(project, each, &statuses)));
+    statuses
 }
 
 /// Says whether there is a `save` of that name, which validation left out of the roots.
@@ -73,33 +69,36 @@ fn is_renamed(items: &Items, old: &str, new: &str) -> bool {
 }
 
 fn gone(project: &Project, history: &History) -> Diagnostic {
-    let (name, version) = (last_name(history), history.last().release.schema.version);
+    let Schema { root: name, version, .. } = history.last();
     let file = project.sources[history.file].name();
     let rename =
         format!("migration NewName {version} -> {} {{ rename {name} -> NewName }}", version.next());
-    Diagnostic::error(Code::TypeChanged, history.last().head, format!("the save `{name}` is gone"))
+    Diagnostic::error(Code::TypeChanged, history.last_head(), format!("the save `{name}` is gone"))
         .label("last released here")
         .note(format!("no `{name}` file that players have would load"))
         .help(format!("if it has another name: `{rename}`"))
         .help(format!("if the game no longer reads these files, delete {file}"))
         .in_type(name)
-        .in_version(version)
+        .in_version(*version)
 }
 
 /// Refuses a new root whose name would share a history file with another. A root's first name marks
 /// its files, whatever it is called later.
-fn identity_taken(project: &Project, lineage: &Lineage, all: &[Lineage]) -> Option<Diagnostic> {
-    let name = &lineage.declared.name;
+fn identity_taken(
+    project: &Project,
+    status: &RootStatus,
+    all: &[RootStatus],
+) -> Option<Diagnostic> {
+    let name = &status.declared.name;
     let rival = all.iter().find(|other| {
-        let identity = other.history.as_ref().map_or(&*other.declared.name, History::identity);
         let comes_first = other.history.is_some() || other.declared.name < *name;
         let mut files = other.history.iter().map(|history| project.sources[history.file].path());
         files.any(|file| file.as_os_str().eq_ignore_ascii_case(history::path(name)))
-            || comes_first && history::file_stem(identity) == history::file_stem(name)
+            || comes_first && history::file_stem(other.identity()) == history::file_stem(name)
     })?;
     let (stem, other) = (history::file_stem(name), &rival.declared.name);
     let message = format!("the saves `{name}` and `{other}` would share {stem}.history");
-    let error = Diagnostic::error(Code::NameDuplicate, lineage.declared.version_span, message)
+    let error = Diagnostic::error(Code::NameDuplicate, status.declared.version_span, message)
         .note("a save keeps the name of its version 1 for its history and for players' files")
         .help(format!("give `{name}` another name"));
     Some(error.in_type(name))

@@ -27,7 +27,7 @@ impl ReleasedHooks {
     /// Lists where the file of a step may lie, from the project's folder.
     /// The first that exists counts.
     pub fn paths(history: &History, step: StepId) -> Vec<PathBuf> {
-        let names = history.versions().iter().rev().map(|each| &each.release.schema.root);
+        let names = history.timeline.releases().iter().rev().map(|each| &each.schema.root);
         let own = names.map(|name| in_folder(name, step));
         own.chain([Path::new(MIGRATIONS).join(step_file_name(step))]).collect()
     }

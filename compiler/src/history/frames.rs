@@ -32,7 +32,6 @@ pub(super) fn edited(span: Span, message: impl Into<String>) -> Box<Diagnostic> 
 
 /// Returns the frames, numbered from 1, and what follows the last one.
 pub(super) fn split(sources: &Sources, file: FileId) -> Verdict<(Vec<Frame>, Span)> {
-    let whole = sources.whole(file);
     if let Some((_, span)) = lines(sources, file).find(|(line, _)| is_merge_marker(line)) {
         let error = Diagnostic::error(Code::HistoryEdited, span, "the history has merge markers")
             .note(
@@ -41,35 +40,29 @@ pub(super) fn split(sources: &Sources, file: FileId) -> Verdict<(Vec<Frame>, Spa
         return Err(error.help(RESOLVE).into());
     }
     let mut frames: Vec<Frame> = Vec::new();
-    let mut open: Option<Span> = None;
+    let mut open = None;
     let rest =
         |frames: &[Frame], end| Span::new(file, frames.last().map_or(0, |last| last.foot.end)..end);
     for (line, span) in lines(sources, file) {
-        let version = next_version(&frames);
+        let version = frames.last().map_or(Version::FIRST, |last| last.version.next());
         if let Some(number) = argument(line, "version").and_then(|word| word.parse().ok()) {
-            check_number(&frames, open, number, span)?;
-            open = Some(span);
+            require_closed(open)?;
+            check_number(&frames, version, number, span)?;
+            open = Some((version, span));
         } else if let Some(fingerprint) = argument(line, "fingerprint").and_then(fingerprint) {
-            let head = open.take().ok_or_else(|| edited(span, "a fingerprint has no version"))?;
+            let Some((_, head)) = open.take() else {
+                return Err(edited(span, "a fingerprint has no version"));
+            };
             let (lead, body) = (rest(&frames, head.start), Span::new(file, head.end..span.start));
             frames.push(Frame { version, head, lead, body, fingerprint, foot: span });
         }
     }
-    match open {
-        Some(head) => Err(cut_short(&frames, head)),
-        None if frames.is_empty() => Err(edited(whole, "the history holds no version")),
-        None => {
-            let tail = rest(&frames, whole.end);
-            Ok((frames, tail))
-        }
-    }
+    require_closed(open)?;
+    let tail = rest(&frames, sources.whole(file).end);
+    Ok((frames, tail))
 }
 
-fn check_number(frames: &[Frame], open: Option<Span>, number: Version, span: Span) -> Verdict {
-    let expected = next_version(frames);
-    if let Some(head) = open {
-        return Err(cut_short(frames, head));
-    }
+fn check_number(frames: &[Frame], expected: Version, number: Version, span: Span) -> Verdict {
     if let Some(first) = frames.iter().find(|frame| frame.version == number) {
         let message = format!("version {number} was released twice");
         let error = Diagnostic::error(Code::HistoryEdited, span, message)
@@ -84,14 +77,11 @@ fn check_number(frames: &[Frame], open: Option<Span>, number: Version, span: Spa
     Ok(())
 }
 
-fn next_version(frames: &[Frame]) -> Version {
-    frames.last().map_or(Version::FIRST, |last| last.version.next())
-}
-
-fn cut_short(frames: &[Frame], head: Span) -> Box<Diagnostic> {
-    let version = next_version(frames);
+/// Refuses a version that has its `version` line, and no `fingerprint` line yet.
+fn require_closed(open: Option<(Version, Span)>) -> Verdict {
+    let Some((version, head)) = open else { return Ok(()) };
     let error = edited(head, format!("version {version} is cut short"));
-    error.label("no `fingerprint` line ends it").in_version(version).into()
+    Err(error.label("no `fingerprint` line ends it").in_version(version).into())
 }
 
 fn lines(sources: &Sources, file: FileId) -> impl Iterator<Item = (&str, Span)> {

@@ -8,13 +8,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use heck::ToSnakeCase;
-pub use read::read;
+pub use read::{read, read_all};
 use savewright_model::{
-    Descriptors, Fingerprint, Member, Place, Release, Schema, StepId, Timeline, Version,
+    Descriptors, Fingerprint, Member, Place, Release, Schema, Timeline, Version,
 };
 pub(crate) use write::{entry, header};
 
-use crate::checked::Root;
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::diff::{AnonymousTypes, Retired, Versions};
 use crate::plan::Plan;
@@ -26,70 +25,43 @@ use crate::validate::Spans;
 pub struct History {
     /// The file that it was read from.
     pub file: FileId,
-    /// There is always at least one.
-    versions: Vec<Entry>,
+    /// Its versions and their steps.
+    pub timeline: Timeline,
+    /// The `version` line of each version.
+    pub heads: BTreeMap<Version, Span>,
+    /// Where each version declares the types that it changed.
+    spans: BTreeMap<Version, BTreeMap<Place, Spans>>,
     /// What the last version hands on to a draft.
     pub(crate) past: Past,
 }
 
-/// One released version.
-#[derive(Clone, Debug)]
-pub struct Entry {
-    /// Its meaning, its fingerprint and the step that leads to it.
-    pub release: Release,
-    /// Its `version` line.
-    pub head: Span,
-    /// Where the types that it changed are written.
-    spans: BTreeMap<Place, Spans>,
-}
-
 impl History {
-    /// Lists every version, from 1 on.
-    pub fn versions(&self) -> &[Entry] {
-        &self.versions
-    }
-
-    /// Finds the version with this name.
-    pub fn get(&self, version: Version) -> Option<&Entry> {
-        self.versions.iter().find(|entry| entry.release.schema.version == version)
-    }
-
-    /// Names each released step, oldest first.
-    pub fn steps(&self) -> impl Iterator<Item = StepId> {
-        let step =
-            |ends: &[Entry]| StepId::between(&ends[0].release.schema, &ends[1].release.schema);
-        self.versions.windows(2).map(step)
-    }
-
     /// Returns the newest version.
-    pub fn last(&self) -> &Entry {
-        &self.versions[self.versions.len() - 1]
+    pub fn last(&self) -> &Schema {
+        &self.timeline.current().schema
+    }
+
+    /// Returns the `version` line of the newest version.
+    pub fn last_head(&self) -> Span {
+        self.heads[&self.last().version]
     }
 
     /// Returns the root's name at version 1.
     pub fn identity(&self) -> &str {
-        &self.versions[0].release.schema.root
+        self.timeline.identity()
     }
 
-    /// Returns how many versions, from 1 on, the two histories agree on.
-    pub fn shared_with(&self, other: &Self) -> usize {
-        let pairs = self.versions.iter().zip(&other.versions);
-        pairs.take_while(|(a, b)| a.release.fingerprint == b.release.fingerprint).count()
-    }
-
-    /// Returns the released versions and their steps, with no hook files.
-    pub fn to_root(&self) -> Option<Root> {
-        let releases = self.versions.iter().map(|each| each.release.clone()).collect();
-        let timeline = Timeline::new(releases)?;
-        Some(Root { timeline, is_draft: false, hook_files: BTreeMap::new() })
+    /// Returns the last version up to which the two histories agree, or [`Version::NONE`].
+    pub fn shared_with(&self, other: &Self) -> Version {
+        let pairs = self.timeline.releases().iter().zip(other.timeline.releases());
+        let shared = pairs.take_while(|(a, b)| a.fingerprint == b.fingerprint);
+        shared.last().map_or(Version::NONE, |(release, _)| release.schema.version)
     }
 
     /// Points an error at the declaration of a place in a version, which may stand under an earlier one.
     pub(crate) fn cite(&self, error: Diagnostic, version: Version, place: &Place) -> Diagnostic {
-        let mut earlier =
-            self.versions.iter().rev().skip_while(|each| each.release.schema.version > version);
-        let spans = earlier.find_map(|each| each.spans.get(place));
-        let span = spans.map_or(self.last().head, |spans| shown(place, spans));
+        let spans = self.spans.range(..=version).rev().find_map(|(_, spans)| spans.get(place));
+        let span = spans.map_or(self.last_head(), |spans| shown(place, spans));
         error.related(span, format!("released in version {version}")).in_version(version)
     }
 }
@@ -135,15 +107,9 @@ impl Past {
                 oldest_reader = previous.oldest_reader;
             }
         }
-        let (descriptor, seed) =
-            (self.descriptors.of(&schema), previous.map(|last| last.fingerprint));
-        let fingerprint = Fingerprint::of_descriptor(descriptor, &plan.rules, seed);
-        Release {
-            schema,
-            fingerprint,
-            oldest_reader,
-            step: plan.step.clone(),
-            rules: plan.rules.clone(),
-        }
+        let (step, rules) = (plan.step.clone(), plan.rules.clone());
+        let seed = previous.map(|last| last.fingerprint);
+        let fingerprint = Fingerprint::of_descriptor(self.descriptors.of(&schema), &rules, seed);
+        Release { schema, fingerprint, oldest_reader, step, rules }
     }
 }

@@ -1,16 +1,22 @@
 //! Reads a history, and proves that it is as `release` wrote it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use savewright_model::{Schema, StepId, Types};
+use savewright_model::{Place, Release, Schema, StepId, Timeline, Types};
 
 use super::frames::{self, Frame, edited};
-use super::{Entry, History, Past};
+use super::{History, Past};
 use crate::ast::Items;
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span, Verdict};
 use crate::front;
 use crate::plan::{self, Plan};
-use crate::validate::{self, Validated};
+use crate::project::Project;
+use crate::validate::{self, Spans, Validated};
+
+/// Reads each history of a project.
+pub fn read_all(project: &Project) -> impl Iterator<Item = Verdict<History>> {
+    project.histories.iter().map(|file| read(&project.sources, *file))
+}
 
 /// Reads every version, plans every step and checks every fingerprint. The error is the first
 /// `history-edited`, since nothing after it can be trusted.
@@ -19,15 +25,19 @@ pub fn read(sources: &Sources, file: FileId) -> Verdict<History> {
         return Err(edited(Span::new(file, at..at), "the history has bytes that are not text"));
     }
     let (frames, tail) = frames::split(sources, file)?;
-    let mut history = History { file, versions: Vec::new(), past: Past::default() };
-    for frame in frames {
+    let (mut releases, mut spans, mut past) = (Vec::new(), BTreeMap::new(), Past::default());
+    for frame in &frames {
         only_comments(sources, frame.lead)?;
-        let version = read_version(sources, &frame, &mut history)
+        let (release, own) = read_version(sources, frame, releases.last(), &mut past)
             .map_err(|error| error.in_version(frame.version))?;
-        history.versions.push(version);
+        releases.push(release);
+        spans.insert(frame.version, own);
     }
+    let timeline = Timeline::new(releases)
+        .ok_or_else(|| edited(sources.whole(file), "the history holds no version"))?;
     only_comments(sources, tail)?;
-    Ok(history)
+    let heads = frames.iter().map(|frame| (frame.version, frame.head)).collect();
+    Ok(History { file, timeline, heads, spans, past })
 }
 
 fn only_comments(sources: &Sources, span: Span) -> Verdict {
@@ -44,9 +54,9 @@ fn only_comments(sources: &Sources, span: Span) -> Verdict {
 fn read_version(
     sources: &Sources,
     frame: &Frame,
-    History { versions, past, .. }: &mut History,
-) -> Verdict<Entry> {
-    let previous = versions.last().map(|last| &last.release);
+    previous: Option<&Release>,
+    past: &mut Past,
+) -> Verdict<(Release, BTreeMap<Place, Spans>)> {
     let earlier = previous.map(|last| &last.schema);
     let mut errors = Vec::new();
     let items = front::parse(sources, frame.body, &mut errors);
@@ -83,7 +93,7 @@ fn read_version(
         let error = changed(frame, frame.head, "its types or its rules are not what was released");
         return Err(error.related(frame.foot, "this no longer matches").into());
     }
-    Ok(Entry { release, head: frame.head, spans })
+    Ok((release, spans))
 }
 
 fn changed(frame: &Frame, span: Span, label: impl Into<String>) -> Box<Diagnostic> {

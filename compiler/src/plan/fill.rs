@@ -27,7 +27,7 @@ impl Planner<'_> {
             let help = "give the field a default, or set it in a `custom` hook of what holds it";
             return refuse(rule.span, message, help);
         }
-        if members::entry(old_types, &old).is_some() && !self.is_taken_away(&old) {
+        if self.was_there(&place) {
             let message = format!("`{path}` is not new: `fill` would overwrite what players saved");
             return refuse(rule.span, message, hook);
         }

@@ -12,6 +12,7 @@ mod undeclared;
 use std::collections::{BTreeMap, BTreeSet};
 
 use savewright_model::{Action, Change, Field, Member, Place, Schema, Step, Stored, Type, compare};
+pub(crate) use subject::spell_target;
 pub(crate) use undeclared::{ChangeKind, UndeclaredChange};
 
 use crate::ast::Rule;

@@ -22,11 +22,7 @@ impl<'a> Planner<'a> {
     pub(super) fn declare_moves(&mut self, rules: &[(&'a Rule, &'a Path)]) -> Vec<Move<'a>> {
         let mut moves = Vec::new();
         for &(rule, target) in rules {
-            let from = self.source(rule).and_then(|from| match &from[..] {
-                [field] => self.claim(rule, field).map(|()| from.clone()),
-                _ => Ok(from),
-            });
-            match from {
+            match self.source(rule) {
                 Ok(from) => moves.push(Move { rule, target, from }),
                 Err(refusal) => self.reject(self.written_type(rule), refusal),
             }
@@ -34,7 +30,8 @@ impl<'a> Planner<'a> {
         moves
     }
 
-    fn source(&self, rule: &Rule) -> Verdict<Vec<Place>> {
+    /// Returns the fields of the left side, and claims one that is moved as a whole.
+    fn source(&mut self, rule: &'a Rule) -> Verdict<Vec<Place>> {
         let (old, path) = (self.versions.old, &rule.subject);
         let (first, rest) = subject::resolve_start(old, &path.segments[0].value, path)
             .map_err(|refusal| self.with_old_names_note(rule, refusal))?;
@@ -43,6 +40,9 @@ impl<'a> Planner<'a> {
             return refuse(path.span, format!("`{path}` is not a field"), help);
         }
         self.require_kept_owner(rule, &first)?;
+        if rest.is_empty() {
+            self.claim(rule, &first)?;
+        }
         subject::resolve_chain(old, first, rest, false)
     }
 
@@ -59,17 +59,15 @@ impl<'a> Planner<'a> {
 
     fn resolve_move(&self, &Move { rule, target, ref from }: &Move<'_>) -> Resolved {
         let (old, new) = (&self.versions.old.types, &self.versions.new.types);
-        let last = &from[from.len() - 1];
+        let (way, last) = (&from[..from.len() - 1], &from[from.len() - 1]);
         if from.iter().all(|place| self.remains(place)) {
             self.require_removed(rule, last)?;
         }
         for place in from {
             self.require_no_hook(rule, place)?;
         }
-        if let Some(key) = from[..from.len() - 1]
-            .iter()
-            .find(|place| members::field(old, place).is_some_and(|field| field.attributes.key))
-        {
+        let is_key = |at: &&Place| members::field(old, at).is_some_and(|own| own.attributes.key);
+        if let Some(key) = way.iter().find(is_key) {
             self.require_outside_keys(rule, key, true)?;
         }
         let to = self.destination(rule, &from[0], target)?;
@@ -141,7 +139,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Says whether a field of the new version takes over an old one's value.
-    fn was_there(&self, new_place: &Place) -> bool {
+    pub(super) fn was_there(&self, new_place: &Place) -> bool {
         let old = self.versions.old_place(new_place);
         members::entry(&self.versions.old.types, &old).is_some() && !self.is_taken_away(&old)
     }

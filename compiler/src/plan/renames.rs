@@ -85,7 +85,7 @@ fn pair_roots(input: Input<'_>, plan: &mut Plan, misnamed: &BTreeSet<String>) ->
     let whole = |name| Place::new(name, Member::Whole);
     if !misnamed.contains(&old.root) {
         let (old, new) = (whole(&old.root), whole(&new.root));
-        plan.undeclared.push(UndeclaredChange::new(ChangeKind::TypeRenamed, old, new));
+        plan.undeclared.push(UndeclaredChange { kind: ChangeKind::TypeRenamed, old, new });
     }
     let is_free =
         old.types.get(&new.root).is_none() || plan.step.renamed_types.contains_key(&new.root);
@@ -111,8 +111,8 @@ impl<'a> Planner<'a> {
             let help = remove(rule, "keep one rule");
             return refuse(target.span, format!("`{path}` is renamed twice"), help);
         }
-        self.spelled
-            .push(format!("rename {path} -> {}", subject::spell_target(new, &at, chosen.name)));
+        let target = self.new_path(&Place::new(at.type_name, chosen.member));
+        self.spelled.push(format!("rename {path} -> {}", subject::spell_target(&target)));
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use savewright_model::{Action, Change, Member, Place};
 use super::{Planner, Refusal, invalid, needless, refuse, remove, subject};
 use crate::ast::{Rule, RuleKind};
 use crate::diagnostic::Verdict;
-use crate::diff::{Difference, members};
+use crate::diff::members;
 
 /// An action and the canonical spelling of its rule.
 pub(super) type Resolved = Verdict<(Action, String)>;
@@ -155,13 +155,9 @@ impl<'a> Planner<'a> {
     /// Finds the structs whose refs cannot follow. A ref holds a key's value, so it follows only a
     /// key that is carried over or converted.
     fn find_rekeyed(&mut self) {
-        for difference in self.versions.differences() {
-            let Difference::Changed((name, _), (new_name, _)) = difference else {
-                continue;
-            };
-            let keys =
-                (self.versions.old.types.key_of(name), self.versions.new.types.key_of(new_name));
-            if let (Some(old), Some(new)) = keys
+        let (before, after) = (&self.versions.old.types, &self.versions.new.types);
+        for ((name, _), (new_name, _)) in self.versions.changed() {
+            if let (Some(old), Some(new)) = (before.key_of(name), after.key_of(new_name))
                 && (old.id != new.id
                     || self.whole_conversion(name).is_some()
                         && self.judge_field(old, new) != Change::Automatic)

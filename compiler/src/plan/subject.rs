@@ -110,11 +110,9 @@ pub(super) fn siblings<'a>(types: &'a Types, place: &Place) -> Vec<Entry<'a>> {
     }
 }
 
-/// Spells a right side that names a sibling of `at`. A tuple's field cannot start a path.
-pub(super) fn spell_target(new: &Schema, at: &Place, name: &str) -> String {
-    if name.starts_with(|c: char| c.is_ascii_digit()) {
-        format!("{}.{name}", new.types.path(&at.owner()))
-    } else {
-        name.to_owned()
-    }
+/// Spells a path as the right side of a `rename`: its last name, unless that is a tuple's field,
+/// which cannot start a path.
+pub(crate) fn spell_target(path: &str) -> &str {
+    let name = path.rsplit('.').next().unwrap_or_default();
+    if name.starts_with(|c: char| c.is_ascii_digit()) { path } else { name }
 }

@@ -1,9 +1,8 @@
 //! A change that no rule declares, as plain data.
 
-use savewright_model::{Member, Place, Schema};
+use savewright_model::{Member, Place};
 
-use super::subject::spell_target;
-use crate::diff::{RetiredId, members};
+use crate::diff::RetiredId;
 
 /// A difference between two versions that is not automatic, and that no rule declares.
 #[derive(Clone, Debug)]
@@ -44,10 +43,6 @@ pub(crate) enum ChangeKind {
 }
 
 impl UndeclaredChange {
-    pub(crate) fn new(kind: ChangeKind, old: Place, new: Place) -> Self {
-        Self { kind, old, new }
-    }
-
     /// Says whether a new member has an ID that was taken.
     pub(crate) fn is_reuse(&self) -> bool {
         matches!(self.kind, ChangeKind::IdReused { .. })
@@ -58,14 +53,5 @@ impl UndeclaredChange {
         matches!(self.old.member, Member::Field(_) | Member::VariantField(..))
             && self.new.type_name == owner.type_name
             && self.old.owner().member == owner.member
-    }
-
-    /// Spells the `rename` from its old place to its new one.
-    pub(crate) fn rename(&self, old: &Schema, new: &Schema) -> String {
-        let target = match members::entry(&new.types, &self.new) {
-            Some(entry) => spell_target(new, &self.new, entry.name),
-            None => self.new.type_name.clone(),
-        };
-        format!("rename {} -> {target}", old.types.path(&self.old))
     }
 }

@@ -42,9 +42,9 @@ fn each_version_holds_only_what_changed() {
 #[test]
 fn each_fingerprint_is_that_of_the_whole_schema() {
     let mut previous = None;
-    for version in Team::after(&VERSIONS).check().lineages.remove(0).history.unwrap().versions() {
-        previous = Some(Fingerprint::of(&version.release.schema, &version.release.rules, previous));
-        assert_eq!(previous, Some(version.release.fingerprint));
+    for release in Team::after(&VERSIONS).root().timeline.releases() {
+        previous = Some(Fingerprint::of(&release.schema, &release.rules, previous));
+        assert_eq!(previous, Some(release.fingerprint));
     }
 }
 

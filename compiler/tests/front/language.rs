@@ -11,7 +11,8 @@ fn every_part_of_the_language_prints_and_reads_back() {
     let checked = valid(EVERYTHING);
     let schema = &checked.roots[0].timeline.current().schema;
     assert_eq!(Schema::from_descriptor(&schema.to_descriptor()).as_ref(), Ok(schema));
-    let printed = Printer::new(&schema.types).with_notes(&checked.notes).schema(schema);
+    let printed =
+        Printer::new(&schema.types).with_notes(&checked.notes).file(std::slice::from_ref(schema));
     let again = valid(&printed);
     assert_eq!((&again.types, &again.notes), (&schema.types, &checked.notes));
     insta::assert_snapshot!(printed);

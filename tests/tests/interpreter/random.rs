@@ -76,7 +76,7 @@ impl Case<'_> {
         let mut errors = outcome.diagnostics.iter().filter(|each| each.is_error());
         errors
             .all(|error| error.code == Code::HookMissing)
-            .then(|| outcome.lineages.remove(0).root)?
+            .then(|| outcome.statuses.remove(0).root)?
     }
 
     /// Makes this many edits that the compiler accepts, and releases the result.

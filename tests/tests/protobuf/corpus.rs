@@ -60,7 +60,7 @@ pub fn seeds(count: u64) -> Range<u64> {
 }
 
 pub fn text(schema: &Schema) -> String {
-    Printer::new(&schema.types).schema(schema)
+    Printer::new(&schema.types).file(std::slice::from_ref(schema))
 }
 
 /// Writes the schemas, and their export as save.proto.

@@ -54,14 +54,10 @@ fn first_schema(dir: &Path, steps: &mut Vec<String>) -> Result<bool> {
     let is_first_schema = !project::exists(dir)?;
     let has_changed = is_first_schema && create(dir, "schemas/game.saveschema", SCHEMA)?;
 
-    let main = dir.join("src/main.rs");
-    if is_hello_world(&main)
-        && fs::read(dir.join("schemas/game.saveschema")).is_ok_and(|s| s == SCHEMA.as_bytes())
-    {
-        files::replace(&main, MAIN.as_bytes())?;
-        output::status("wrote src/main.rs");
-        steps.push("`cargo run` saves and loads a game".into());
-    } else if dir.join(project::SCHEMAS).exists() && !includes_schema(&dir.join("src")) {
+    let is_sample =
+        fs::read(dir.join("schemas/game.saveschema")).is_ok_and(|s| s == SCHEMA.as_bytes());
+    let has_main = is_sample && replace_hello_world(dir, MAIN, steps)?;
+    if !has_main && dir.join(project::SCHEMAS).exists() && !includes_schema(&dir.join("src")) {
         steps.push(format!("write `{INCLUDE}` in your code"));
     }
     if is_first_schema {
@@ -74,16 +70,11 @@ fn first_schema(dir: &Path, steps: &mut Vec<String>) -> Result<bool> {
 
 /// Writes a main.rs with a derived root, and says whether it did.
 fn first_root(dir: &Path, steps: &mut Vec<String>) -> Result<bool> {
-    let main = dir.join("src/main.rs");
     if project::exists(dir)? {
         return Ok(false);
     }
-    let has_changed = is_hello_world(&main);
-    if has_changed {
-        files::replace(&main, DERIVE_MAIN.as_bytes())?;
-        output::status("wrote src/main.rs");
-        steps.push("`cargo run` saves and loads a game".into());
-    } else {
+    let has_changed = replace_hello_world(dir, DERIVE_MAIN, steps)?;
+    if !has_changed {
         steps.push("write `#[derive(savewright::Save)]` on each type that a save holds".into());
         steps.push("write `#[save(root, version = 1)]` on the outermost one".into());
     }
@@ -91,9 +82,17 @@ fn first_root(dir: &Path, steps: &mut Vec<String>) -> Result<bool> {
     Ok(has_changed)
 }
 
-fn is_hello_world(main: &Path) -> bool {
-    fs::read_to_string(main)
-        .is_ok_and(|code| code.split_whitespace().collect::<String>() == HELLO_WORLD)
+/// Replaces main.rs if it is as `cargo new` wrote it, and says whether it did.
+fn replace_hello_world(dir: &Path, code: &str, steps: &mut Vec<String>) -> Result<bool> {
+    let main = dir.join("src/main.rs");
+    let old = fs::read_to_string(&main).unwrap_or_default();
+    if old.split_whitespace().collect::<String>() != HELLO_WORLD {
+        return Ok(false);
+    }
+    files::replace(&main, code.as_bytes())?;
+    output::status("wrote src/main.rs");
+    steps.push("`cargo run` saves and loads a game".into());
+    Ok(true)
 }
 
 fn package_manifest(dir: &Path) -> Result<DocumentMut> {

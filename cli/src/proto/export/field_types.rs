@@ -3,7 +3,7 @@
 use savewright_model::{Attributes, Int, Literal, Quantize, Type, TypeDef, Wire};
 
 use super::Export;
-use super::text::{Body, Element, Field, FieldType, Item};
+use super::text::{self, Element, Field, FieldType};
 
 /// A type with the attributes that decide how it is stored.
 #[derive(Clone, Copy, PartialEq)]
@@ -77,16 +77,11 @@ impl<'a> Export<'a> {
             return FieldType::Map(key_type, self.element(value));
         }
         FieldType::Repeated(self.helper(map, "Entry", |export| {
-            let parts = [(1, "key", key), (2, "value", value)].map(|(id, name, part)| {
-                let element = export.element(part);
-                let ty = if export.starts_at_zero(part) {
-                    FieldType::Plain
-                } else {
-                    FieldType::Optional
-                };
-                helper_field(id, name.into(), ty(element))
-            });
-            parts.into()
+            let mut part = |part| match export.starts_at_zero(part) {
+                true => FieldType::Plain(export.element(part)),
+                false => FieldType::Optional(export.element(part)),
+            };
+            vec![helper_field(1, "key", part(key)), helper_field(2, "value", part(value))]
         }))
     }
 
@@ -108,24 +103,21 @@ impl<'a> Export<'a> {
             },
             Type::Tuple(items) => self.helper(inner, "", |export| {
                 let part = |(id, ty)| {
-                    helper_field(
-                        id,
-                        format!("field_{id}"),
-                        export.field_type(inner.aside(ty), None),
-                    )
+                    let ty = export.field_type(inner.aside(ty), None);
+                    helper_field(id, &format!("field_{id}"), ty)
                 };
                 (1..).zip(items).map(part).collect()
             }),
             Type::Option(_) | Type::List(_) | Type::Set(_) | Type::Map(..) | Type::Array(..) => {
                 self.helper(inner, "", |export| {
-                    vec![helper_field(1, "value".into(), export.field_type(inner, None))]
+                    vec![helper_field(1, "value", export.field_type(inner, None))]
                 })
             }
         }
     }
 
     fn well_known(&mut self, name: &'static str, file: &'static str) -> Element {
-        self.file.imports.insert(file);
+        self.imports.insert(file);
         Element::WellKnown(name)
     }
 
@@ -143,15 +135,15 @@ impl<'a> Export<'a> {
         let name = self.scope.claim(&format!("{}{suffix}", describe(stored.ty)));
         self.helpers.push(((stored, suffix), name.clone()));
         let role = if suffix.is_empty() { "A" } else { "One entry of a" };
-        let comment = vec![format!("{role} `{}`.", stored.ty)];
-        let body = Body::Message(fields(self));
-        self.helper_items.push(Item { comment, name: name.clone(), body });
+        let comment = text::comment(format!("{role} `{}`.", stored.ty));
+        let message = text::block("message", &name, &text::fields(&fields(self)));
+        self.helper_text += &format!("\n{comment}{message}");
         Element::Declared(name)
     }
 }
 
-fn helper_field(id: u32, name: String, ty: FieldType) -> Field {
-    Field { comment: Vec::new(), ty, name, id }
+fn helper_field(id: u32, name: &str, ty: FieldType) -> Field {
+    Field { comment: String::new(), ty, name: name.into(), id }
 }
 
 fn integer(int: Int, wire: Wire) -> &'static str {

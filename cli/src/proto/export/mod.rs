@@ -4,72 +4,69 @@ mod field_types;
 mod names;
 mod text;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use field_types::Stored;
 use heck::{ToShoutySnakeCase, ToSnakeCase};
 use names::{Scope, ascii};
 use savewright_compiler::validate::Validated;
 use savewright_model::{Enum, Field, Flag, Member, Place, Type, TypeDef};
-use text::{Body, Constant, Element, FieldType, File, Item};
+use text::{Element, FieldType, block, comment};
 
 /// The text of the .proto file.
 pub fn proto_text(schema: &Validated) -> String {
-    let mut export = Export::new(schema);
-    for (name, def) in schema.types.iter() {
-        export.declaration(name, def);
-    }
-    export.file.items.append(&mut export.helper_items);
-    export.file.to_string()
+    // The schema's own types are named before all else, and first those whose names need no change.
+    let mut scope = Scope::default();
+    let mut names: Vec<_> = schema.types.iter().map(|(name, _)| name).collect();
+    names.sort_by_key(|name| ascii(name) != *name);
+    let type_names = names.into_iter().map(|name| (name, scope.claim(name))).collect();
+    let (imports, helpers, helper_text) = Default::default();
+    let mut export = Export { schema, imports, scope, type_names, helpers, helper_text };
+    let own: String =
+        schema.types.iter().map(|(name, def)| export.declaration(name, def)).collect();
+    text::header(&export.imports) + &own + &export.helper_text
 }
 
 struct Export<'a> {
     schema: &'a Validated,
-    file: File,
+    imports: BTreeSet<&'static str>,
     /// The package, which messages, enums and the values of all enums share.
     scope: Scope,
     type_names: BTreeMap<&'a str, String>,
     helpers: Vec<((Stored<'a>, &'static str), String)>,
-    helper_items: Vec<Item>,
+    helper_text: String,
 }
 
 impl<'a> Export<'a> {
-    /// Names the schema's own types before all else, and first those whose names need no change.
-    fn new(schema: &'a Validated) -> Self {
-        let mut scope = Scope::default();
-        let mut names: Vec<_> = schema.types.iter().map(|(name, _)| name).collect();
-        names.sort_by_key(|name| ascii(name) != *name);
-        let type_names = names.into_iter().map(|name| (name, scope.claim(name))).collect();
-        let (file, helpers, helper_items) = Default::default();
-        Self { schema, file, scope, type_names, helpers, helper_items }
+    fn docs(&self, owner: &str, member: Member) -> impl Iterator<Item = &'a String> + use<'a> {
+        self.schema.notes.get(&Place::new(owner, member)).into_iter().flat_map(|note| &note.docs)
     }
 
-    fn docs(&self, owner: &str, member: Member) -> Vec<String> {
-        let note = self.schema.notes.get(&Place::new(owner, member));
-        note.map(|note| note.docs.clone()).unwrap_or_default()
+    fn doc_comment(&self, owner: &str, member: Member) -> String {
+        self.docs(owner, member).map(comment).collect()
     }
 
-    fn declaration(&mut self, name: &str, def: &'a TypeDef) {
-        let mut comment = self.docs(name, Member::Whole);
-        let place = self.file.items.len();
+    /// Writes a declaration. Protobuf has no flags and no newtypes, so those get only a comment.
+    fn declaration(&mut self, name: &str, def: &'a TypeDef) -> String {
+        let own = self.type_names[name].clone();
         let body = match def {
-            TypeDef::Struct(fields) => self.message(name, fields, Member::Field),
-            TypeDef::Enum(def) if def.as_int => self.constants(name, def),
+            TypeDef::Struct(fields) => block("message", &own, &self.fields(name, fields, None)),
+            TypeDef::Enum(def) if def.as_int => block("enum", &own, &self.constants(name, def)),
             TypeDef::Enum(def) => self.variants(name, def),
-            TypeDef::Flags(flags) => {
-                comment.extend(self.bits(name, flags));
-                Body::None
-            }
+            TypeDef::Flags(flags) => self.bits(name, flags),
             TypeDef::Newtype(newtype) => {
-                comment.push(format!("`{name}` is stored as `{}`.", newtype.ty));
-                comment.extend(newtype.attributes.quantize.map(steps));
-                Body::None
+                let stored = format!("`{name}` is stored as `{}`.", newtype.ty);
+                [stored]
+                    .into_iter()
+                    .chain(newtype.attributes.quantize.map(steps))
+                    .map(comment)
+                    .collect()
             }
         };
-        self.file.items.insert(place, Item { comment, name: self.type_names[name].clone(), body });
+        format!("\n{}{body}", self.doc_comment(name, Member::Whole))
     }
 
-    fn message(&mut self, owner: &str, fields: &'a [Field], at: impl Fn(u32) -> Member) -> Body {
+    fn fields(&mut self, owner: &str, fields: &'a [Field], variant: Option<i32>) -> String {
         let mut scope = Scope::default();
         let fields = fields.iter().map(|field| {
             let stored = Stored::new(&field.ty, &field.attributes);
@@ -78,11 +75,11 @@ impl<'a> Export<'a> {
                 FieldType::Map(..) => scope.claim_for_map(&field.name),
                 _ => scope.claim(&field.name),
             };
-            let mut comment = self.docs(owner, at(field.id));
-            comment.extend(self.remarks(field));
+            let mut comment = self.doc_comment(owner, Member::field(variant, field.id));
+            comment.extend(self.remarks(field).map(text::comment));
             text::Field { comment, ty, name, id: field.id }
         });
-        Body::Message(fields.collect())
+        text::fields(&Vec::from_iter(fields))
     }
 
     /// What a reader in another language cannot tell from the protobuf type.
@@ -103,26 +100,26 @@ impl<'a> Export<'a> {
         ty.into_iter().chain(field.attributes.quantize.map(steps)).chain(default)
     }
 
-    fn variants(&mut self, owner: &str, def: &'a Enum) -> Body {
-        let mut scope = Scope::default();
-        let mut fields = Vec::new();
+    /// Writes a message with a `oneof`, and then a message for each variant.
+    fn variants(&mut self, owner: &str, def: &'a Enum) -> String {
+        let (mut scope, mut fields, mut messages) = (Scope::default(), Vec::new(), String::new());
         for variant in &def.variants {
             let name = self.scope.claim(&format!("{}{}", self.type_names[owner], variant.name));
-            let at = |id| Member::VariantField(variant.id, id);
-            let body = self.message(owner, &variant.fields, at);
-            self.file.items.push(Item { comment: Vec::new(), name: name.clone(), body });
+            let lines = self.fields(owner, &variant.fields, Some(variant.id));
+            messages += &format!("\n{}", block("message", &name, &lines));
             fields.push(text::Field {
-                comment: self.docs(owner, Member::Variant(variant.id)),
+                comment: self.doc_comment(owner, Member::Variant(variant.id)),
                 ty: FieldType::Plain(Element::Declared(name)),
                 name: scope.claim(&ascii(&variant.name).to_snake_case()),
                 id: variant.id as u32 + 1,
             });
         }
-        Body::OneOf(scope.claim("variant"), fields)
+        let oneof = block("oneof", &scope.claim("variant"), &text::fields(&fields));
+        block("message", &self.type_names[owner], &oneof) + &messages
     }
 
     /// Lists the values of an enum. proto3 wants the value 0, and wants it first.
-    fn constants(&mut self, owner: &str, def: &Enum) -> Body {
+    fn constants(&mut self, owner: &str, def: &Enum) -> String {
         let prefix = self.type_names[owner].to_shouty_snake_case();
         let variants = def.variants.iter().map(|variant| (variant.id, variant.name.as_str()));
         let filler = def.variant(0).is_none().then_some((0, "UNSPECIFIED"));
@@ -130,24 +127,24 @@ impl<'a> Export<'a> {
             let name = ascii(name).to_shouty_snake_case();
             let bare = name.strip_prefix(&format!("{prefix}_")).unwrap_or(&name);
             let comment = match def.variant(number) {
-                Some(_) => self.docs(owner, Member::Variant(number)),
-                None => vec!["Not in the schema.".into()],
+                Some(_) => self.doc_comment(owner, Member::Variant(number)),
+                None => comment("Not in the schema."),
             };
-            Constant { comment, name: self.scope.claim(&format!("{prefix}_{bare}")), number }
+            let name = self.scope.claim(&format!("{prefix}_{bare}"));
+            (number, format!("{comment}{name} = {number};\n"))
         });
         let mut constants: Vec<_> = constants.collect();
-        constants.sort_by_key(|constant| constant.number != 0);
-        Body::Enum(constants)
+        constants.sort_by_key(|(number, _)| *number != 0);
+        constants.into_iter().map(|(_, lines)| lines).collect()
     }
 
-    fn bits(&self, owner: &str, flags: &[Flag]) -> Vec<String> {
+    fn bits(&self, owner: &str, flags: &[Flag]) -> String {
         let mut lines = vec![format!("`{owner}` is a uint64 with these bits:")];
         for Flag { id, name } in flags {
             lines.push(format!("  1 << {id}: {name}"));
-            let docs = self.docs(owner, Member::Flag(*id));
-            lines.extend(docs.iter().map(|line| format!("    {line}")));
+            lines.extend(self.docs(owner, Member::Flag(*id)).map(|line| format!("    {line}")));
         }
-        lines
+        lines.iter().map(comment).collect()
     }
 }
 

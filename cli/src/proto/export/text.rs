@@ -1,44 +1,17 @@
-//! A .proto file as plain data, and its text.
+//! The text of a .proto file.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
 use savewright_compiler::diagnostic::printable;
 
 const PACKAGE: &str = "save";
 
-#[derive(Default)]
-pub struct File {
-    pub imports: BTreeSet<&'static str>,
-    pub items: Vec<Item>,
-}
-
-pub struct Item {
-    pub comment: Vec<String>,
-    pub name: String,
-    pub body: Body,
-}
-
-pub enum Body {
-    Message(Vec<Field>),
-    /// A message that holds one `oneof`, with this name.
-    OneOf(String, Vec<Field>),
-    Enum(Vec<Constant>),
-    /// Protobuf has no such declaration, so only the comment is written.
-    None,
-}
-
+/// A field of a message. How its type is spelled depends on the names of the others.
 pub struct Field {
-    pub comment: Vec<String>,
+    pub comment: String,
     pub ty: FieldType,
     pub name: String,
     pub id: u32,
-}
-
-pub struct Constant {
-    pub comment: Vec<String>,
-    pub name: String,
-    pub number: i32,
 }
 
 pub enum FieldType {
@@ -55,58 +28,34 @@ pub enum Element {
     WellKnown(&'static str),
 }
 
-impl fmt::Display for File {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "// Written by `savewright export proto`.\n")?;
-        writeln!(f, "syntax = \"proto3\";\n\npackage {PACKAGE};")?;
-        if !self.imports.is_empty() {
-            writeln!(f)?;
-        }
-        self.imports.iter().try_for_each(|file| writeln!(f, "import \"{file}\";"))?;
-        self.items.iter().try_for_each(|item| write_item(f, item))
-    }
+/// Writes what comes before the declarations.
+pub fn header(imports: &BTreeSet<&str>) -> String {
+    let gap = if imports.is_empty() { "" } else { "\n" };
+    let imports: String = imports.iter().map(|file| format!("import \"{file}\";\n")).collect();
+    let comment = "// Written by `savewright export proto`.";
+    format!("{comment}\n\nsyntax = \"proto3\";\n\npackage {PACKAGE};\n{gap}{imports}")
 }
 
-fn write_item(f: &mut fmt::Formatter<'_>, item: &Item) -> fmt::Result {
-    writeln!(f)?;
-    write_comment(f, "", &item.comment)?;
-    let name = &item.name;
-    match &item.body {
-        Body::None => return Ok(()),
-        Body::Message(fields) if fields.is_empty() => return writeln!(f, "message {name} {{}}"),
-        Body::Message(fields) => {
-            writeln!(f, "message {name} {{")?;
-            write_fields(f, "  ", fields)?;
-        }
-        Body::OneOf(group, fields) => {
-            writeln!(f, "message {name} {{\n  oneof {group} {{")?;
-            write_fields(f, "    ", fields)?;
-            writeln!(f, "  }}")?;
-        }
-        Body::Enum(constants) => {
-            writeln!(f, "enum {name} {{")?;
-            for Constant { comment, name, number } in constants {
-                write_comment(f, "  ", comment)?;
-                writeln!(f, "  {name} = {number};")?;
-            }
-        }
-    }
-    writeln!(f, "}}")
+/// Writes a `message`, an `enum` or a `oneof` around these lines.
+pub fn block(keyword: &str, name: &str, lines: &str) -> String {
+    let gap = if lines.is_empty() { "" } else { "\n" };
+    let lines: String = lines.lines().map(|line| format!("  {line}\n")).collect();
+    format!("{keyword} {name} {{{gap}{lines}}}\n")
 }
 
-fn write_fields(f: &mut fmt::Formatter<'_>, indent: &str, fields: &[Field]) -> fmt::Result {
-    let spell = |element| spelling(element, fields);
-    for Field { comment, ty, name, id } in fields {
-        write_comment(f, indent, comment)?;
+/// Writes the fields of one message.
+pub fn fields(all: &[Field]) -> String {
+    let spell = |element| spelling(element, all);
+    let lines = all.iter().map(|Field { comment, ty, name, id }| {
         let ty = match ty {
             FieldType::Plain(element) => spell(element),
             FieldType::Optional(element) => format!("optional {}", spell(element)),
             FieldType::Repeated(element) => format!("repeated {}", spell(element)),
             FieldType::Map(key, value) => format!("map<{}, {}>", spell(key), spell(value)),
         };
-        writeln!(f, "{indent}{ty} {name} = {id};")?;
-    }
-    Ok(())
+        format!("{comment}{ty} {name} = {id};\n")
+    });
+    lines.collect()
 }
 
 /// A name gets its package wherever a keyword, a field or a map's entry could be meant instead.
@@ -123,11 +72,9 @@ fn spelling(element: &Element, siblings: &[Field]) -> String {
     }
 }
 
-fn write_comment(f: &mut fmt::Formatter<'_>, indent: &str, lines: &[String]) -> fmt::Result {
-    for line in lines {
-        write!(f, "{indent}//{}", if line.is_empty() { "" } else { " " })?;
-        // A line break would end the comment, and protoc refuses other control characters.
-        writeln!(f, "{}", printable(&line.replace(char::is_control, " ")))?;
-    }
-    Ok(())
+/// Writes one line of a comment.
+pub fn comment(line: impl AsRef<str>) -> String {
+    // A line break would end the comment, and protoc refuses other control characters.
+    let line = printable(&line.as_ref().replace(char::is_control, " "));
+    if line.is_empty() { "//\n".into() } else { format!("// {line}\n") }
 }

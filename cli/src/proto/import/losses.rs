@@ -1,7 +1,5 @@
 //! What an import cannot keep, told once for each kind.
 
-use std::collections::BTreeMap;
-
 /// How many places a warning lists.
 const MOST_LISTED: usize = 5;
 
@@ -35,25 +33,13 @@ impl Loss {
             Self::Unreached => "types that no root reaches were left out",
         }
     }
-}
 
-/// The places of each kind of loss.
-#[derive(Default)]
-pub struct Losses(BTreeMap<Loss, Vec<String>>);
-
-impl Losses {
-    pub fn add(&mut self, loss: Loss, place: String) {
-        self.0.entry(loss).or_default().push(place);
-    }
-
-    /// One text for each kind, with its first places on lines of their own.
-    pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.0.iter().map(|(loss, places)| {
-            let mut lines: Vec<_> = places.iter().take(MOST_LISTED).cloned().collect();
-            if let more @ 1.. = places.len() - lines.len() {
-                lines.push(format!("and {more} more"));
-            }
-            format!("{}\n  {}", loss.text(), lines.join("\n  "))
-        })
+    /// Writes its warning, with the first places on lines of their own.
+    pub fn warning(self, places: &[String]) -> String {
+        let mut lines: Vec<_> = places.iter().take(MOST_LISTED).cloned().collect();
+        if let more @ 1.. = places.len() - lines.len() {
+            lines.push(format!("and {more} more"));
+        }
+        format!("{}\n  {}", self.text(), lines.join("\n  "))
     }
 }

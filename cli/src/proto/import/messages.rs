@@ -9,16 +9,21 @@ use protox::prost_reflect::{
     DescriptorPool, ExtensionDescriptor, FieldDescriptor, Kind, MessageDescriptor,
 };
 use savewright_compiler::diagnostic::printable;
-use savewright_model::{Attributes, Field, Int, Member, Newtype, Place, Type, TypeDef, Wire};
+use savewright_model::{
+    Attributes, Field, Int, Member, Newtype, Place, Timeline, Type, TypeDef, Wire,
+};
 
 use super::losses::Loss;
 use super::origin::{Origin, Origins};
-use super::translator::{Translation, Translator, flat_name};
+use super::translator::{Translator, flat_name};
 
 /// Translates every type that the roots reach.
-pub fn translate(pool: &DescriptorPool, roots: &[MessageDescriptor]) -> Translation {
-    let (done, waiting, collided) = Default::default();
-    let mut translator = Translator { origins: Origins::of(pool), done, waiting, collided };
+pub fn translate<'a>(
+    pool: &'a DescriptorPool,
+    roots: &[MessageDescriptor],
+    past: &'a [Timeline],
+) -> Translator<'a> {
+    let mut translator = Translator { origins: Origins::of(pool), past, ..Translator::default() };
     for root in roots {
         translator.message(root);
     }
@@ -26,7 +31,7 @@ pub fn translate(pool: &DescriptorPool, roots: &[MessageDescriptor]) -> Translat
         translator.fields(&name, &message);
     }
     translator.box_recursion();
-    translator.done
+    translator
 }
 
 /// A message's own field, or an extension of it.
@@ -99,21 +104,19 @@ impl Translator<'_> {
         rename_clashing(&mut declared);
         let mut fields: Vec<_> = declared.iter().map(|each| self.field(name, each)).collect();
         self.oneofs(name, message, &mut fields);
-        self.done.types.insert(name, TypeDef::Struct(fields));
+        self.types.insert(name, TypeDef::Struct(fields));
 
         let origin = self.origin_of(message);
         let options = message.descriptor_proto().options.as_ref();
         if options.is_some_and(|options| options.message_set_wire_format()) {
-            self.refuse(
-                &origin,
-                "is a message set, which is stored as groups; no schema describes those",
-            );
+            let why = "is a message set, which is stored as groups; no schema describes those";
+            self.refuse(&origin, why);
         }
         if message.extension_ranges().next().is_some() {
-            self.warn(&origin, Loss::Extensible);
+            self.warn(&origin.place, Loss::Extensible);
         }
         let ids = message.reserved_ranges().map(|ids| ids.start.into()..=i64::from(ids.end) - 1);
-        self.reserve(origin, name, ids.collect());
+        self.reserve(&origin, name, ids);
     }
 
     /// A oneof's comment goes to its first member.
@@ -154,12 +157,12 @@ impl Translator<'_> {
             self.refuse(origin, "is a group, which no schema can describe; remove it from the .proto, and loads will skip its data");
         }
         if proto.label() == Label::Required {
-            self.warn(origin, Loss::Required);
+            self.warn(&origin.place, Loss::Required);
             docs.push("Protobuf's readers require it.".into());
         }
         if let Some(default) = &proto.default_value {
             let default = printable(default).replace('\n', "\\n");
-            self.warn(origin, Loss::Default);
+            self.warn(&origin.place, Loss::Default);
             docs.push(format!("In protobuf, none reads as `{default}`."));
         }
         if proto.options.as_ref().is_some_and(|options| options.deprecated()) {
@@ -188,7 +191,7 @@ impl Translator<'_> {
             let docs = vec![format!("Protobuf's `{keyword}`.")];
             if self.claim(&name, &keyword, &Origin { docs, ..origin.clone() }) {
                 let attributes = Attributes { wire: value_wire, ..Attributes::default() };
-                self.done.types.insert(&name, TypeDef::Newtype(Newtype { ty: value, attributes }));
+                self.types.insert(&name, TypeDef::Newtype(Newtype { ty: value, attributes }));
             }
             value = Type::Named(name);
         }
@@ -215,7 +218,7 @@ impl Translator<'_> {
             Kind::Message(message) => match message.full_name() {
                 "google.protobuf.Timestamp" => Type::Timestamp,
                 "google.protobuf.Duration" => {
-                    self.warn(origin, Loss::Duration);
+                    self.warn(&origin.place, Loss::Duration);
                     Type::Duration
                 }
                 _ => self.message(message),
@@ -226,7 +229,7 @@ impl Translator<'_> {
 
     /// A struct that holds itself with no list or map between needs a box in Rust.
     fn box_recursion(&mut self) {
-        let types = &self.done.types;
+        let types = &self.types;
         let inline = |name: &str| {
             let fields = types.get(name).into_iter().flat_map(TypeDef::fields);
             fields.filter_map(|field| match (&field.ty, field.ty.leaf()) {
@@ -242,7 +245,7 @@ impl Translator<'_> {
                         waiting.extend(inline(next).map(|(_, held)| held));
                     }
                 }
-                let note = self.done.notes.entry(Place::new(owner, Member::Field(id)));
+                let note = self.notes.entry(Place::new(owner, Member::Field(id)));
                 note.or_default().boxed = seen.contains(owner);
             }
         }

@@ -6,6 +6,7 @@ use prost_types::source_code_info::Location;
 use protox::prost_reflect::{DescriptorPool, FileDescriptor};
 
 /// The source information of a whole pool. A descriptor set may have none.
+#[derive(Default)]
 pub struct Origins<'a>(HashMap<(&'a str, &'a [i32]), &'a Location>);
 
 /// One message, field, enum or value.

@@ -64,10 +64,8 @@ fn files_of(path: &Path) -> Result<Vec<PathBuf>> {
 
 fn bytes_of(path: &Path) -> Result<Vec<u8>> {
     if fs::metadata(path).map_err(Error::at(path))?.len() > MAX_SOURCE_LEN {
-        return Err(Error::at(path)(format!(
-            "it is over the limit of {} MiB",
-            MAX_SOURCE_LEN >> 20
-        )));
+        let limit = MAX_SOURCE_LEN >> 20;
+        return Err(Error::at(path)(format!("it is over the limit of {limit} MiB")));
     }
     fs::read(path).map_err(Error::at(path))
 }

@@ -5,9 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use savewright_compiler::ast::Items;
-use savewright_compiler::diagnostic::{FileId, Span};
+use savewright_compiler::diagnostic::{Diagnostic, FileId, Span};
 use savewright_compiler::project::{Project, SCHEMA_EXTENSION, SCHEMAS};
-use savewright_compiler::{front, history};
+use savewright_compiler::{front, history, validate};
 use savewright_model::Types;
 
 use crate::error::{Error, Result};
@@ -29,8 +29,11 @@ impl<'a> Target<'a> {
         let name = history::file_stem(roots.first().map_or("save", String::as_str));
         let usual = Path::new(SCHEMAS).join(format!("{name}.{SCHEMA_EXTENSION}"));
         let path_of = |file: FileId| project.sources[file].path();
-        let mut files: Vec<_> =
-            project.schemas.iter().map(|file| (*file, parse(project, *file))).collect();
+        let mut files: Vec<_> = project
+            .schemas
+            .iter()
+            .map(|file| (*file, parse(project, *file, &mut Vec::new())))
+            .collect();
         let has_root =
             |items: &Items| items.declarations.iter().any(|each| roots.contains(&each.name.value));
         let index = files.iter().position(|(_, items)| has_root(items));
@@ -60,13 +63,21 @@ impl<'a> Target<'a> {
         Ok(Self { path, project, earlier })
     }
 
-    /// Writes the file, with the migration blocks that it had. If a person wrote anything else in
-    /// it, a copy is set aside.
+    /// Writes the file if it is valid, with the migration blocks that it had. If a person wrote
+    /// anything else in it, a copy is set aside.
     pub fn write(&self, declarations: &str) -> Result {
-        let mut scratch = Project::default();
+        let (mut scratch, mut errors) = (Project::default(), Vec::new());
         let file = scratch.add(&self.path, declarations);
-        let mut text =
-            format!("{}\n\n{declarations}", mark(&scratch, file, &parse(&scratch, file)));
+        let items = parse(&scratch, file, &mut errors);
+        // A descriptor set can hold what neither protoc nor a schema allows.
+        validate::validate(&items, &mut errors);
+        errors.retain(Diagnostic::is_error);
+        if !errors.is_empty() {
+            output::diagnostics(&errors, &scratch.sources);
+            let why = "these messages give no valid schema; nothing was written";
+            return Err(Error::Failed(why.into()));
+        }
+        let mut text = format!("{}\n\n{declarations}", mark(&scratch, file, &items));
         let full = self.project.dir.join(&self.path);
         if let Some((file, items)) = &self.earlier {
             let sources = &self.project.sources;
@@ -98,8 +109,8 @@ impl<'a> Target<'a> {
     }
 }
 
-fn parse(project: &Project, file: FileId) -> Items {
-    front::parse(&project.sources, project.sources.whole(file), &mut Vec::new())
+fn parse(project: &Project, file: FileId, errors: &mut Vec<Diagnostic>) -> Items {
+    front::parse(&project.sources, project.sources.whole(file), errors)
 }
 
 /// The first line of an imported file. Its checksum leaves out what `scaffold`, `release` and `fmt`

@@ -6,33 +6,24 @@ use std::ops::RangeInclusive;
 
 use protox::prost_reflect::{EnumDescriptor, MessageDescriptor, Syntax};
 use savewright_compiler::notes::Note;
-use savewright_model::{Enum, Member, Place, Type, TypeDef, Types, Variant};
+use savewright_model::{Enum, Member, Place, Timeline, Type, TypeDef, Types, Variant};
 
-use super::losses::{Loss, Losses};
+use super::losses::Loss;
 use super::origin::{Origin, Origins};
 
-/// The types that some messages reach, and what could not be kept.
+/// Gathers the types that some messages reach, and what could not be kept.
 #[derive(Default)]
-pub struct Translation {
+pub struct Translator<'a> {
+    pub origins: Origins<'a>,
+    /// What the project has released.
+    pub past: &'a [Timeline],
     pub types: Types,
     pub notes: BTreeMap<Place, Note>,
     /// The full protobuf name behind each name.
     pub full_names: BTreeMap<String, String>,
-    pub reserved: Vec<Reserved>,
-    pub losses: Losses,
+    /// The places of each kind of loss.
+    pub losses: BTreeMap<Loss, Vec<String>>,
     pub errors: Vec<String>,
-}
-
-/// The IDs of one type's `reserved` statements.
-pub struct Reserved {
-    pub place: String,
-    pub type_name: String,
-    pub ids: Vec<RangeInclusive<i64>>,
-}
-
-pub(super) struct Translator<'a> {
-    pub origins: Origins<'a>,
-    pub done: Translation,
     /// The messages that have a name, and whose fields have yet to be translated.
     pub waiting: Vec<(String, MessageDescriptor)>,
     pub collided: BTreeSet<String>,
@@ -44,21 +35,21 @@ pub fn flat_name(full_name: &str, package: &str) -> String {
 }
 
 impl Translator<'_> {
-    pub fn warn(&mut self, origin: &Origin, loss: Loss) {
-        self.done.losses.add(loss, origin.place.clone());
+    pub fn warn(&mut self, place: &str, loss: Loss) {
+        self.losses.entry(loss).or_default().push(place.into());
     }
 
     pub fn refuse(&mut self, origin: &Origin, text: impl AsRef<str>) {
-        self.done.errors.push(format!("{} {}", origin.place, text.as_ref()));
+        self.errors.push(format!("{} {}", origin.place, text.as_ref()));
     }
 
     pub fn note(&mut self, owner: &str, member: Member, docs: Vec<String>) {
-        self.done.notes.entry(Place::new(owner, member)).or_default().docs.extend(docs);
+        self.notes.entry(Place::new(owner, member)).or_default().docs.extend(docs);
     }
 
     /// Gives a type its name, and says whether the type is new and so has yet to be translated.
     pub fn claim(&mut self, name: &str, full_name: &str, origin: &Origin) -> bool {
-        if let Some(owner) = self.done.full_names.get(name) {
+        if let Some(owner) = self.full_names.get(name) {
             if owner != full_name && self.collided.insert(full_name.into()) {
                 let text =
                     format!("and `{owner}` would both be named `{name}`; rename one of them");
@@ -69,7 +60,7 @@ impl Translator<'_> {
         if Type::builtin(name).is_some() {
             self.refuse(origin, format!("has the name of the built-in type `{name}`; rename it"));
         }
-        self.done.full_names.insert(name.into(), full_name.into());
+        self.full_names.insert(name.into(), full_name.into());
         self.note(name, Member::Whole, origin.docs.clone());
         true
     }
@@ -86,8 +77,29 @@ impl Translator<'_> {
         self.origins.get(&message.parent_file(), message.path(), message.full_name())
     }
 
-    pub fn reserve(&mut self, origin: Origin, name: &str, ids: Vec<RangeInclusive<i64>>) {
-        self.done.reserved.push(Reserved { place: origin.place, type_name: name.into(), ids });
+    /// Warns of the reserved IDs that the history has not seen, and so cannot keep from being used.
+    pub fn reserve(
+        &mut self,
+        origin: &Origin,
+        name: &str,
+        ids: impl Iterator<Item = RangeInclusive<i64>>,
+    ) {
+        let mut seen = BTreeSet::new();
+        let releases = self.past.iter().flat_map(Timeline::releases);
+        for def in releases.filter_map(|release| release.schema.types.get(name)) {
+            match def {
+                TypeDef::Enum(def) => seen.extend(def.variants.iter().map(|v| i64::from(v.id))),
+                _ => seen.extend(def.fields().map(|field| i64::from(field.id))),
+            }
+        }
+        let unseen = ids.filter(|ids| !ids.clone().all(|id| seen.contains(&id)));
+        let spelled = Vec::from_iter(unseen.map(|ids| match ids.into_inner() {
+            (first, last) if first == last => first.to_string(),
+            (first, last) => format!("{first} to {last}"),
+        }));
+        if !spelled.is_empty() {
+            self.warn(&format!("{} reserves {}", origin.place, spelled.join(", ")), Loss::Reserved);
+        }
     }
 
     pub fn enumeration(&mut self, source: &EnumDescriptor) -> Type {
@@ -107,7 +119,7 @@ impl Translator<'_> {
                 free.insert(Variant { id, name: value.name().into(), fields: Vec::new() });
                 self.note(&name, Member::Variant(id), origin.docs);
             } else {
-                self.warn(&origin, Loss::Alias);
+                self.warn(&origin.place, Loss::Alias);
             }
         }
         let mut other = String::from("Other");
@@ -116,9 +128,9 @@ impl Translator<'_> {
         }
         let other = (file.syntax() == Syntax::Proto3).then_some(other);
         let def = Enum { variants: variants.into_values().collect(), other, as_int: true };
-        self.done.types.insert(&name, TypeDef::Enum(def));
+        self.types.insert(&name, TypeDef::Enum(def));
         let ids = source.reserved_ranges().map(|ids| (*ids.start()).into()..=(*ids.end()).into());
-        self.reserve(origin, &name, ids.collect());
+        self.reserve(&origin, &name, ids);
         Type::Named(name)
     }
 }

@@ -3,39 +3,34 @@
 use savewright_model::{Field, Place, Type, TypeDef, Types};
 
 use super::Draft;
-use super::defaults::{Absence, Cause, WrongDefault, code_of, field_at};
+use super::defaults::{Absence, Cause, WrongDefault};
 use crate::diagnostic::{Code, Diagnostic, Help, Suggestion};
 use crate::diff::members;
 use crate::front::rust::scan::initial::Part;
 use crate::print::Printer;
 
 pub(super) fn of(draft: &Draft<'_>, absence: &Absence, fault: &WrongDefault) -> Diagnostic {
-    let (Absence::Added(absent, _) | Absence::Serde(absent)) = absence;
-    let types = &draft.schema.types;
+    let (types, absent) = (&draft.schema.types, &absence.field);
     let (path, absent_path) = (types.path(&fault.field), types.path(absent));
-    let who = match absence {
-        Absence::Added(..) => "old saves".to_owned(),
-        Absence::Serde(_) => format!("a file that lacks `{absent_path}`"),
+    let who = match absence.added_to {
+        Some(_) => "old saves".to_owned(),
+        None => format!("a file that lacks `{absent_path}`"),
     };
-    let (place, message) = match &fault.cause {
-        Cause::Ref(target) => {
-            (absent, format!("`{path}` would point {who} at one and the same `{target}`"))
-        }
-        Cause::Rotation => {
-            (&fault.field, format!("{who} would get zeros for `{path}`, which are no rotation"))
-        }
-        Cause::Converted => {
-            (&fault.field, format!("{who} would get whatever zero converts to for `{path}`"))
-        }
+    let message = match &fault.cause {
+        Cause::Ref(target) => format!("`{path}` would point {who} at one and the same `{target}`"),
+        Cause::Rotation => format!("{who} would get zeros for `{path}`, which are no rotation"),
+        Cause::Converted => format!("{who} would get whatever zero converts to for `{path}`"),
         Cause::Contradicted(_) => {
-            (absent, format!("`{path}` has one default for saves and another for serde"))
+            format!("`{path}` has one default for saves and another for serde")
         }
-        Cause::Rust(_) if matches!(absence, Absence::Serde(own) if *own == fault.field) => {
-            (absent, format!("{who} would not get the default that serde gives it"))
+        Cause::Rust(_) if absence.added_to.is_none() && *absent == fault.field => {
+            format!("{who} would not get the default that serde gives it")
         }
-        Cause::Rust(_) => {
-            (&fault.field, format!("{who} would not get the default that Rust gives `{path}`"))
-        }
+        Cause::Rust(_) => format!("{who} would not get the default that Rust gives `{path}`"),
+    };
+    let (place, other, words) = match fault.cause {
+        Cause::Ref(_) => (absent, &fault.field, "the ref"),
+        _ => (&fault.field, absent, "through this field"),
     };
     let span = |place: &Place| draft.validated.spans[place].whole;
     let mut error = Diagnostic::error(Code::InvalidDefault, span(place), message);
@@ -47,19 +42,13 @@ pub(super) fn of(draft: &Draft<'_>, absence: &Absence, fault: &WrongDefault) -> 
     if let Cause::Contradicted(code) = fault.cause {
         error = error.related(code, "serde gives another value");
     }
-    if fault.field != *absent {
-        let (other, words) = match fault.cause {
-            Cause::Ref(_) => (&fault.field, "the ref"),
-            _ => (absent, "through this field"),
-        };
-        error = error.related(span(other), words);
-    }
+    error.related.extend((place != other).then(|| (span(other), words.into())));
     error.id = members::id(place.member);
     error.helps(helps(draft, absence, fault)).in_type(&place.type_name)
 }
 
 fn helps(draft: &Draft<'_>, absence: &Absence, fault: &WrongDefault) -> Vec<Help> {
-    let (types, code) = (&draft.schema.types, code_of(draft, &fault.field));
+    let (types, code) = (&draft.schema.types, draft.code(&fault.field));
     let spans = draft.validated.spans[&fault.field];
     let bare_default = |condition: &str| {
         let suggestion =
@@ -79,7 +68,7 @@ fn helps(draft: &Draft<'_>, absence: &Absence, fault: &WrongDefault) -> Vec<Help
                 "if only old saves are to get another value, set it with `fill`".into(),
             ];
         }
-        (Cause::Ref(_), ..) => helps.push(make_optional(draft, absence)),
+        (Cause::Ref(_), ..) => helps.push(make_optional(draft, &absence.field)),
         (_, None, _) => {
             let is_bool = code.is_some_and(|code| !matches!(code.part, Part::Bit { .. }));
             helps.extend(is_bool.then(|| bare_default("it is right that the flag is unset")));
@@ -97,17 +86,16 @@ fn helps(draft: &Draft<'_>, absence: &Absence, fault: &WrongDefault) -> Vec<Help
             }
         }
     }
-    helps.push(match absence {
-        Absence::Added(_, owner) => draft.lineage.rule_fix("to set it in a Rust hook", format!("custom {owner}")),
-        Absence::Serde(_) => "to compute it, read those files into a copy of the old types, and remove serde's `default` here".into(),
+    helps.push(match &absence.added_to {
+        Some(owner) => draft.rule_fix("to set it in a Rust hook", format!("custom {owner}")),
+        None => "to compute it, read those files into a copy of the old types, and remove serde's `default` here".into(),
     });
     helps
 }
 
-fn make_optional(draft: &Draft<'_>, absence: &Absence) -> Help {
-    let (Absence::Added(absent, _) | Absence::Serde(absent)) = absence;
+fn make_optional(draft: &Draft<'_>, absent: &Place) -> Help {
     let text = "make the field optional, so that old saves get none";
-    match field_at(draft, absent) {
+    match draft.field(absent) {
         Some((field, written))
             if written.default.is_none() && !matches!(field.ty, Type::Option(_)) =>
         {

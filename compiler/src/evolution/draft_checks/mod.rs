@@ -10,26 +10,27 @@ mod walk;
 
 use std::collections::BTreeMap;
 
-use savewright_model::{Member, Place, Schema, Step};
+use savewright_model::{Field, Member, Place, Schema, Step};
 
-use super::{Lineage, Today};
+use super::{RootStatus, Today};
 use crate::ast::{self, Body, Declaration};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::diff::Versions;
+use crate::diagnostic::{Diagnostic, Help, Suggestion};
+use crate::diff::{Versions, members};
 use crate::front::rust::scan::Scanned;
-use crate::front::rust::scan::defaults::RustDefaults;
+use crate::front::rust::scan::defaults::{FieldCode, RustDefaults};
 use crate::plan::Plan;
 use crate::validate::Validated;
 
-/// A version that may still change, and has no errors of its own.
+/// A version that may still change.
 pub(super) struct Draft<'a> {
-    lineage: &'a Lineage,
-    schema: &'a Schema,
-    validated: &'a Validated,
+    pub(super) status: &'a RootStatus,
+    pub(super) schema: &'a Schema,
+    pub(super) validated: &'a Validated,
     declared: BTreeMap<&'a str, &'a Declaration>,
     rust: &'a RustDefaults,
 }
 
+/// Checks a draft that has no errors of its own.
 pub(super) fn check(draft: &Draft<'_>, plan: &mut Plan, diagnostics: &mut Vec<Diagnostic>) {
     let mut errors = tuples::check(draft, plan);
     errors.extend(defaults::check(draft, plan));
@@ -41,15 +42,11 @@ pub(super) fn check(draft: &Draft<'_>, plan: &mut Plan, diagnostics: &mut Vec<Di
 pub(super) fn lints(scanned: &Scanned, schema: &Schema, is_open: bool, all: &mut Vec<Diagnostic>) {
     let is_held = |name: &String| schema.types.get(name).is_some();
     let own = scanned.lints.iter().filter(|each| each.type_name.iter().any(is_held));
-    let mut own: Vec<_> = own.cloned().collect();
-    for lint in own.iter_mut().filter(|_| !is_open) {
-        lint.severity = Severity::Warning;
-    }
-    report_once(own, all);
+    report_once(own.cloned().map(|lint| if is_open { lint } else { lint.into_warning() }), all);
 }
 
 /// Adds the diagnostics that are new. Several roots can hold one type, and each checks it.
-fn report_once(found: Vec<Diagnostic>, diagnostics: &mut Vec<Diagnostic>) {
+fn report_once(found: impl IntoIterator<Item = Diagnostic>, diagnostics: &mut Vec<Diagnostic>) {
     for diagnostic in found {
         if !diagnostics.contains(&diagnostic) {
             diagnostics.push(diagnostic);
@@ -58,16 +55,40 @@ fn report_once(found: Vec<Diagnostic>, diagnostics: &mut Vec<Diagnostic>) {
 }
 
 impl<'a> Draft<'a> {
-    pub(super) fn new(today: Today<'a>, lineage: &'a Lineage, schema: &'a Schema) -> Self {
+    pub(super) fn new(today: Today<'a>, status: &'a RootStatus, schema: &'a Schema) -> Self {
         let (Today { items, validated, .. }, rust) = (today, &today.scanned.defaults);
         let declared = items.declarations.iter().map(|each| (each.name.value.as_str(), each));
-        Self { lineage, schema, validated, declared: declared.collect(), rust }
+        Self { status, schema, validated, declared: declared.collect(), rust }
     }
 
     /// Returns the last release and the draft, or `None` for a first version.
     fn versions(&self, step: &'a Step) -> Option<Versions<'a>> {
-        let old = &self.lineage.history.as_ref()?.last().release.schema;
+        let old = self.status.history.as_ref()?.last();
         Some(Versions { old, new: self.schema, step })
+    }
+
+    /// Makes the fix that adds a rule to the draft's step.
+    pub(super) fn rule_fix(&self, purpose: &str, rule: String) -> Help {
+        let suggestion = Suggestion::AddRules(self.status.next_step(), vec![rule]);
+        self.status.declared.syntax.fix(&format!("{purpose}:"), suggestion)
+    }
+
+    /// Returns a field, both from the model and as it is written.
+    fn field(&self, place: &Place) -> Option<(&'a Field, &'a ast::MemberDecl)> {
+        let field = members::field(&self.schema.types, place)?;
+        let mut written = self.written_fields(&place.owner()).iter();
+        Some((field, written.find(|each| has_id(&each.id, field.id.into()))?))
+    }
+
+    /// Returns what Rust says about a field or a flag, if its type is derived.
+    fn code(&self, place: &Place) -> Option<&'a FieldCode> {
+        let span = match (place.member, &self.declared.get(place.type_name.as_str())?.body) {
+            (Member::Flag(id), Body::Flags(flags)) => {
+                flags.iter().find(|each| has_id(&each.id, id.into()))?.ty.span
+            }
+            _ => self.field(place)?.1.ty.span,
+        };
+        self.rust.fields.get(&span)
     }
 
     /// Returns the fields of a struct or of a variant, as they are written.

@@ -4,7 +4,7 @@ use savewright_model::{Action, Field, Member, Place, TypeDef};
 
 use super::Draft;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::diff::{Difference, Versions, members};
+use crate::diff::{Versions, members};
 use crate::plan::{Plan, UndeclaredChange};
 use crate::print::in_source_order;
 
@@ -13,8 +13,7 @@ use crate::print::in_source_order;
 pub(super) fn check(draft: &Draft<'_>, plan: &mut Plan) -> Vec<Diagnostic> {
     let Some(versions) = draft.versions(&plan.step) else { return Vec::new() };
     let mut errors = Vec::new();
-    for difference in versions.differences() {
-        let Difference::Changed((old_name, old), (new_name, _)) = difference else { continue };
+    for ((old_name, old), (new_name, _)) in versions.changed() {
         for (member, released) in records(old) {
             let (old, new) = (Place::new(old_name, member), Place::new(new_name, member));
             let written = draft.written_fields(&new);
@@ -54,17 +53,13 @@ fn positions_hold(versions: Versions<'_>, old: &Place, released: &[Field], count
     {
         return true;
     }
-    let has_rule = |id: u32| {
-        let member = match old.member {
-            Member::Variant(variant) => Member::VariantField(variant, id),
-            _ => Member::Field(id),
-        };
-        let before = Place::new(&old.type_name, member);
-        actions.iter().any(|action| match action {
-            Action::Drop(at) | Action::Custom(at) => *at == before,
-            Action::Move { from, .. } => from.contains(&before),
-            _ => false,
-        })
+    let taken = actions.iter().filter(|action| {
+        matches!(action, Action::Drop(_) | Action::Custom(_) | Action::Move { .. })
+    });
+    let variant = if let Member::Variant(id) = old.member { Some(id) } else { None };
+    let has_rule = |id| {
+        let mut places = taken.clone().flat_map(Action::places);
+        places.any(|at| at.is(&old.type_name, Member::field(variant, id)))
     };
     count <= released.len()
         && released.iter().all(|field| field.position() == Some(field.id))
@@ -91,6 +86,6 @@ fn error(draft: &Draft<'_>, old: &Place, new: &Place, released: &[Field]) -> Dia
             spelled.collect::<Vec<_>>().join(", ")
         ))
         .in_type(&new.type_name);
-    let history = draft.lineage.history.iter();
-    history.fold(error, |error, history| history.cite(error, draft.lineage.released(), old))
+    let history = draft.status.history.iter();
+    history.fold(error, |error, history| history.cite(error, draft.status.released(), old))
 }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use savewright_model::{Attributes, Literal, Member, Place, Type, TypeDef};
+use savewright_model::{Attributes, Literal, Place, Type, TypeDef};
 
 use super::Draft;
-use super::defaults::{Cause, WrongDefault, code_of, field_at};
+use super::defaults::{Cause, WrongDefault};
 use crate::ast::{self, Body, TypeExpr, TypeKind, Value};
 use crate::diff::members;
 use crate::front::rust::scan::initial::{Initial, InitialKind, Part};
@@ -27,7 +27,7 @@ impl<'d, 'a> Walk<'d, 'a> {
     }
 
     pub(super) fn field(&mut self, at: &Place, moves: &Moves<'_>) {
-        let Some((field, written)) = field_at(self.draft, at) else { return };
+        let Some((field, written)) = self.draft.field(at) else { return };
         let own = moves.iter().filter_map(|way| way.split_first()).filter(|way| way.0 == at);
         let moves: Vec<_> = own.map(|(_, rest)| rest).collect();
         if moves.iter().any(|rest| rest.is_empty())
@@ -59,10 +59,10 @@ impl<'d, 'a> Walk<'d, 'a> {
 
     /// Checks a flag, or a field with no written default, to which Rust gives `initial`.
     pub(super) fn member(&mut self, at: &Place, initial: &Initial) {
-        if let Some((field, written)) = field_at(self.draft, at) {
+        if let Some((field, written)) = self.draft.field(at) {
             return self.stored(at, &written.ty, &field.ty, Some(initial));
         }
-        let is_meant = code_of(self.draft, at).is_some_and(|code| code.has_bare_default);
+        let is_meant = self.draft.code(at).is_some_and(|code| code.has_bare_default);
         if !(is_meant || initial.is_zero() || initial.is_of_type()) {
             self.fault(at, Cause::Rust(initial.span), None);
         }
@@ -116,23 +116,16 @@ impl<'d, 'a> Walk<'d, 'a> {
         let Some((def, written)) = schema.types.get(name).zip(declared.get(name)) else {
             return false;
         };
-        let entries = match (def, &written.body) {
-            (TypeDef::Newtype(newtype), Body::Newtype(written)) => {
-                let code = rust.fields.get(&written.span);
-                let inner = initial.part(code.map_or(&Part::Field("0".into()), |code| &code.part));
-                self.compare(at, written, &newtype.ty, inner.as_ref());
-                return true;
-            }
-            (TypeDef::Enum(own), _) => {
-                let id = own.default_variant().map(|variant| Member::Variant(variant.id));
-                let variant = id.and_then(|id| members::find(def, id));
-                variant.map_or(Vec::new(), members::Entry::children)
-            }
-            _ => members::members(def),
-        };
+        if let (TypeDef::Newtype(newtype), Body::Newtype(written)) = (def, &written.body) {
+            let code = rust.fields.get(&written.span);
+            let inner = initial.part(code.map_or(&Part::Field("0".into()), |code| &code.part));
+            self.compare(at, written, &newtype.ty, inner.as_ref());
+            return true;
+        }
+        let entries = members::in_default(def);
         let part = |entry: &members::Entry<'_>| {
             let place = Place::new(name, entry.member);
-            let own = initial.part(&code_of(self.draft, &place)?.part);
+            let own = initial.part(&self.draft.code(&place)?.part);
             Some((place, own))
         };
         let Some(parts) = entries.iter().map(part).collect::<Option<Vec<_>>>() else {
@@ -142,7 +135,7 @@ impl<'d, 'a> Walk<'d, 'a> {
             return false;
         }
         for (place, own) in parts {
-            match (field_at(self.draft, &place), own) {
+            match (self.draft.field(&place), own) {
                 (Some((field, ast::MemberDecl { default: Some(default), .. })), Some(own)) => {
                     if self.agrees(&field.ty, default, &own) != Some(true) {
                         self.fault(at, Cause::Rust(own.span), None);
@@ -152,7 +145,7 @@ impl<'d, 'a> Walk<'d, 'a> {
                 (Some(_), None) => self.field(&place, &[]),
                 // Only the field that holds the flags can have a default.
                 (None, own) => {
-                    let own = own.or_else(|| code_of(self.draft, &place)?.in_default.clone());
+                    let own = own.or_else(|| self.draft.code(&place)?.in_default.clone());
                     if own.is_some_and(|own| !own.is_zero() && !own.is_of_type()) {
                         return false;
                     }
@@ -238,22 +231,11 @@ impl<'d, 'a> Walk<'d, 'a> {
         if let Some(own) = rust.types.get(name).filter(|own| !own.is_of_type()) {
             return self.compare_whole(at, ty, own);
         }
-        match (def, &written.body) {
-            (TypeDef::Struct(fields), _) => {
-                for field in fields {
-                    self.field(&Place::new(name, Member::Field(field.id)), moves);
-                }
-            }
-            (TypeDef::Newtype(newtype), Body::Newtype(written)) => {
-                self.stored(at, written, &newtype.ty, self.in_default(written));
-            }
-            (TypeDef::Enum(def), _) => {
-                let Some(variant) = def.default_variant() else { return };
-                for field in &variant.fields {
-                    self.field(&Place::new(name, Member::VariantField(variant.id, field.id)), &[]);
-                }
-            }
-            _ => {}
+        if let (TypeDef::Newtype(newtype), Body::Newtype(written)) = (def, &written.body) {
+            return self.stored(at, written, &newtype.ty, self.in_default(written));
+        }
+        for entry in members::in_default(def) {
+            self.field(&Place::new(name, entry.member), moves);
         }
     }
 

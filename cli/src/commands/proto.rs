@@ -1,4 +1,6 @@
-//! `savewright export`
+//! `savewright import` and `savewright export`
+
+use std::path::PathBuf;
 
 use savewright_compiler::diagnostic::{Code, Diagnostic};
 use savewright_compiler::{driver, validate};
@@ -7,19 +9,33 @@ use crate::error::{Error, Result};
 use crate::workspace::Context;
 use crate::{output, proto};
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(subcommand)]
-    language: Language,
+#[derive(clap::Subcommand)]
+pub enum Import {
+    /// Write a schema that reads the same bytes as a protobuf message
+    Proto {
+        /// .proto files, folders of them, or descriptor sets
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        /// The message that is a whole save; repeat it for several
+        #[arg(long = "root", required = true, value_name = "MESSAGE")]
+        roots: Vec<String>,
+        /// Look for imports in this folder first
+        #[arg(short = 'I', long = "include", value_name = "DIR")]
+        includes: Vec<PathBuf>,
+    },
+}
+
+pub fn import(Import::Proto { paths, roots, includes }: &Import, context: &Context) -> Result {
+    proto::import::import(&context.top(), paths, includes, roots)
 }
 
 #[derive(clap::Subcommand)]
-enum Language {
+pub enum Export {
     /// Print a .proto file that describes the current schema's payloads
     Proto,
 }
 
-pub fn run(Args { language: Language::Proto }: &Args, context: &Context) -> Result {
+pub fn export(context: &Context) -> Result {
     let projects = context.projects()?;
     let [project] = &projects[..] else {
         return Err(Error::WrongCall("several crates have schemas; choose one with -C".into()));
