@@ -1,6 +1,5 @@
 //! Reads earlier commits, through the `git` command. It never changes a repository.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -15,13 +14,7 @@ pub struct Git {
 
 /// The full hash of a commit.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Commit(String);
-
-impl fmt::Display for Commit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.12}", self.0)
-    }
-}
+pub struct Commit(pub String);
 
 impl Git {
     pub fn at(dir: &Path) -> Result<Self> {

@@ -1,9 +1,9 @@
 //! The whole compiler, from the text of a project to what the emitter needs. It does no I/O.
 
 use crate::ast::{Items, Migration};
-use crate::checked::{Checked, Root};
+use crate::checked::Checked;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::evolution::{Histories, Today};
+use crate::evolution::{Histories, RootStatus, Today};
 use crate::front::rust::scan::Scanned;
 use crate::project::Project;
 use crate::validate::{self, Validated};
@@ -26,7 +26,7 @@ pub struct Outcome {
     /// What the sources mean, as far as they are valid.
     pub validated: Validated,
     /// Each root with its past, as far as that is known.
-    pub statuses: Vec<evolution::RootStatus>,
+    pub statuses: Vec<RootStatus>,
     /// The result, if there is no error.
     pub checked: Option<Checked>,
     /// Which of the types are derived.
@@ -45,10 +45,7 @@ pub fn check(project: &Project, options: &Options) -> Outcome {
         let today = Today { project, items: &items, scanned: &scanned, validated: &validated };
         statuses = evolution::check(today, histories, &mut diagnostics);
     }
-    let roots: Vec<_> = statuses.iter().filter_map(|status| status.root.clone()).collect();
-    if options.released {
-        diagnostics.extend(roots.iter().filter_map(|root| unreleased(root, &validated)));
-    }
+    diagnostics.extend(statuses.iter().filter(|_| options.released).filter_map(unreleased));
 
     for help in diagnostics.iter_mut().flat_map(|each| &mut each.helps) {
         let edits =
@@ -59,7 +56,7 @@ pub fn check(project: &Project, options: &Options) -> Outcome {
     let checked = (!diagnostics.iter().any(Diagnostic::is_error)).then(|| Checked {
         types: validated.types.clone(),
         notes: validated.notes.clone(),
-        roots,
+        roots: statuses.iter().filter_map(|status| status.root.clone()).collect(),
     });
     Outcome { diagnostics, items, validated, statuses, checked, scanned }
 }
@@ -86,13 +83,10 @@ fn read_sources(project: &Project, found: &mut Vec<Diagnostic>) -> (Items, Scann
 
 /// Refuses a draft. It may still change freely, so nothing would protect saves that are written with
 /// it.
-fn unreleased(root: &Root, validated: &Validated) -> Option<Diagnostic> {
-    let name = &root.timeline.current().schema.root;
-    let declared = validated.roots.iter().find(|each| root.is_draft && each.name == *name)?;
-    let message = format!("version {} of `{name}` is a draft", declared.version);
-    let diagnostic = Diagnostic::error(Code::Unreleased, declared.version_span, message)
-        .label("not in the history yet")
-        .note("a draft can change without any check, so saves written with it may stop loading")
-        .help("run `savewright release`, and commit the history");
-    Some(diagnostic.in_type(name).in_version(declared.version))
+fn unreleased(status: &RootStatus) -> Option<Diagnostic> {
+    let draft = &status.root.as_ref().filter(|root| root.is_draft)?.timeline.current().schema;
+    let message = format!("version {} of `{}` is a draft", draft.version, draft.root);
+    let error = status.error(Code::Unreleased, message).label("not in the history yet");
+    let note = "a draft can change without any check, so saves written with it may stop loading";
+    Some(error.note(note).help("run `savewright release`, and commit the history"))
 }

@@ -41,7 +41,7 @@ impl<'a> Printer<'a> {
     pub fn root(&self, schema: &Schema) -> String {
         let name = &schema.root;
         let head = format!("save {name} version {}{}", schema.version, self.derives(name));
-        let body = block(self.field_lines(name, schema.sections(), Member::Field));
+        let body = block(self.field_lines(name, schema.sections(), None));
         format!("{}{head} {body}\n", self.docs(name, Member::Whole))
     }
 
@@ -50,7 +50,7 @@ impl<'a> Printer<'a> {
         let derives = self.derives(name);
         let rest = match def {
             TypeDef::Struct(fields) => {
-                format!("{derives}{}", self.fields(name, fields, Member::Field))
+                format!("{derives}{}", self.fields(name, fields, None))
             }
             TypeDef::Enum(def) => {
                 let wire = if def.as_int { " @wire(int)" } else { "" };
@@ -85,9 +85,9 @@ impl<'a> Printer<'a> {
             (Literal::Bool(value), ..) => value.to_string(),
             (Literal::Int(value), ..) => value.to_string(),
             (Literal::Float(value), ..) => float(*value, *ty == Type::F32),
-            (Literal::String(text), ..) => string(text),
+            (Literal::String(text), ..) => quoted(text.chars().map(escaped)),
             (Literal::Bytes(bytes), Type::Uuid, _) => uuid(bytes),
-            (Literal::Bytes(bytes), ..) => byte_string(bytes),
+            (Literal::Bytes(bytes), ..) => quoted(bytes.iter().copied().map(escaped_byte)),
             (Literal::Time { seconds, nanos }, Type::Timestamp, _) => timestamp(*seconds, *nanos),
             (Literal::Time { seconds, nanos }, ..) => format!("{seconds}{}", fraction(*nanos)),
             (Literal::Variant(id), _, Some(TypeDef::Enum(def))) => {
@@ -111,7 +111,7 @@ impl<'a> Printer<'a> {
         let known = def.variants.iter().map(|variant| {
             let fields = match &variant.fields[..] {
                 [] => String::new(),
-                fields => self.fields(name, fields, |id| Member::VariantField(variant.id, id)),
+                fields => self.fields(name, fields, Some(variant.id)),
             };
             let docs = self.docs(name, Member::Variant(variant.id));
             format!("{docs}{} {}{fields}", variant.id, variant.name)
@@ -122,27 +122,23 @@ impl<'a> Printer<'a> {
     }
 
     /// Prints the fields in their parentheses or braces.
-    fn fields(&self, name: &str, fields: &[Field], member: impl Fn(u32) -> Member) -> String {
+    fn fields(&self, name: &str, fields: &[Field], variant: Option<i32>) -> String {
         if !is_tuple(fields) {
-            return format!(" {}", block(self.field_lines(name, fields, member)));
+            return format!(" {}", block(self.field_lines(name, fields, variant)));
         }
         let needs_ids = fields.iter().any(|field| field.position() != Some(field.id));
         let items = in_source_order(fields).into_iter().map(|field| {
-            let ty = self.noted_type(name, member(field.id), field);
+            let ty = self.noted_type(name, Member::field(variant, field.id), field);
             if needs_ids { format!("{} {ty}", field.id) } else { ty }
         });
         format!("({})", items.collect::<Vec<_>>().join(", "))
     }
 
-    fn field_lines(
-        &self,
-        name: &str,
-        all: &[Field],
-        member: impl Fn(u32) -> Member,
-    ) -> Vec<String> {
+    fn field_lines(&self, name: &str, all: &[Field], variant: Option<i32>) -> Vec<String> {
         let line = |field: &Field| {
-            let (docs, id) = (self.docs(name, member(field.id)), field.id);
-            format!("{docs}{id} {}: {}", field.name, self.noted_type(name, member(id), field))
+            let (member, id) = (Member::field(variant, field.id), field.id);
+            let (docs, ty) = (self.docs(name, member), self.noted_type(name, member, field));
+            format!("{docs}{id} {}: {ty}", field.name)
         };
         all.iter().map(line).collect()
     }
@@ -224,16 +220,12 @@ fn float(value: f64, is_f32: bool) -> String {
     if is_f32 && reads_back { short } else { format!("{value:?}") }
 }
 
-fn string(text: &str) -> String {
-    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
+fn quoted(parts: impl Iterator<Item = String>) -> String {
+    format!("\"{}\"", parts.collect::<String>())
 }
 
-fn byte_string(bytes: &[u8]) -> String {
-    let spell = |&byte: &u8| match byte {
-        b' '..=b'~' => escaped(byte.into()),
-        _ => format!("\\x{byte:02x}"),
-    };
-    format!("\"{}\"", bytes.iter().map(spell).collect::<String>())
+fn escaped_byte(byte: u8) -> String {
+    if matches!(byte, b' '..=b'~') { escaped(byte.into()) } else { format!("\\x{byte:02x}") }
 }
 
 /// Escapes a character. Fingerprints cover this spelling, so it must not depend on Unicode's tables,

@@ -59,8 +59,8 @@ pub fn run(args: &Args, saves: &Saves<'_>) -> Result {
         print("path", &path, sides.map(|side| side.map(|value| value.preview(longest))));
     });
     // An attachment shows its size in place of its value.
-    let (old, new, unit) =
-        (old.attachments(), new.attachments(), if is_json { "" } else { " bytes" });
+    let (old, new) = (old.attachments(), new.attachments());
+    let unit = if is_json { "" } else { " bytes" };
     let names: BTreeSet<_> = old.keys().chain(new.keys()).collect();
     for name in names.into_iter().filter(|name| old.get(*name) != new.get(*name)) {
         let place =

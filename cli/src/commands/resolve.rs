@@ -52,7 +52,8 @@ pub fn run(args: &Args, context: &Context) -> Result {
             })?;
             let mut others = others.iter().filter_map(|commit| Side::read(&git, commit, path));
             let Some(other) = others.find(|other| other.diverges_from(&kept)) else { continue };
-            let clash = Clash { git: &git, path, kept, other };
+            let shared = kept.history.shared_with(&other.history);
+            let clash = Clash { git: &git, path, kept, other, shared };
             if !clash.is_resolved(&project) {
                 clash.resolve(&mut project, &args.keep)?;
                 count += 1;
@@ -129,14 +130,11 @@ struct Clash<'a> {
     path: &'a Path,
     kept: Side,
     other: Side,
+    /// The last version that both sides agree on.
+    shared: Version,
 }
 
 impl Clash<'_> {
-    /// The last version that both sides agree on.
-    fn shared(&self) -> Version {
-        self.kept.history.shared_with(&self.other.history)
-    }
-
     /// The version after which the other side's changes are new here. A rebase stops at each
     /// release, and the earlier ones are in the draft by then.
     fn carried(&self) -> Version {
@@ -145,7 +143,7 @@ impl Clash<'_> {
             PICKED.into_iter().find(is_other).and_then(|name| self.git.find(&format!("{name}^")));
         let parent = parent.and_then(|commit| Side::read(self.git, &commit, self.path));
         let before = parent.map(|parent| parent.history.shared_with(&self.other.history));
-        self.shared().max(before.unwrap_or(Version::NONE))
+        self.shared.max(before.unwrap_or(Version::NONE))
     }
 
     fn is_resolved(&self, project: &Project) -> bool {
@@ -182,7 +180,7 @@ impl Clash<'_> {
         let mut writes =
             taken.iter().map(|path| self.kept_file(path)).collect::<Result<Vec<_>>>()?;
         // The draft's hooks may have been mended since a rebase last stopped.
-        if let Some(head) = self.git.find("HEAD").filter(|_| self.carried() > self.shared()) {
+        if let Some(head) = self.git.find("HEAD").filter(|_| self.carried() > self.shared) {
             for path in removed.iter().filter(|path| path.starts_with(MIGRATIONS)) {
                 let bytes = self.git.read(&head, path).ok();
                 writes.extend(bytes.map(|bytes| Write { path: path.clone(), bytes }));
@@ -226,7 +224,7 @@ impl Clash<'_> {
                 .flat_map(|release| release.rules.clone())
                 .collect()
         };
-        let applied = rules(&self.kept, self.shared());
+        let applied = rules(&self.kept, self.shared);
         let (mut rules, mut seen) = (rules(&self.other, self.carried()), BTreeSet::new());
         // Two hooks on one whole type are two pieces of code, however alike their rules.
         let is_own_hook = |rule: &str| rule.starts_with("custom ") && !rule.contains('.');
@@ -246,9 +244,9 @@ impl Clash<'_> {
         let stem = history::file_stem(self.kept.history.identity());
         let mut contested = BTreeSet::new();
         for side in [&self.kept, &self.other] {
-            let steps = side.history.timeline.step_ids().filter(|step| step.to > self.shared());
+            let steps = side.history.timeline.step_ids().filter(|step| step.to > self.shared);
             contested.extend(steps.filter_map(|step| side.step_file(step)));
-            for version in side.history.heads.keys().filter(|each| **each > self.shared()) {
+            for version in side.history.heads.keys().filter(|each| **each > self.shared) {
                 let (golden, snapshot) =
                     (format!("{stem}-v{version}-"), format!(".v{version}.snap"));
                 let is_contested = |path: &&PathBuf| {
@@ -280,9 +278,8 @@ impl Clash<'_> {
             let is_free = !project.step_files.contains_key(&path) || removed.contains(&path);
             let (old_name, new_name) = (old.display(), path.display());
             if moved.is_some() || !is_free {
-                let object = format!("{}:./{old_name}", self.other.commit);
-                lines
-                    .push(format!("Copy the hooks of `git show {object}` into {new_name} by hand"));
+                let show = format!("git show {:.12}:./{old_name}", self.other.commit.0);
+                lines.push(format!("Copy the hooks of `{show}` into {new_name} by hand"));
                 continue;
             }
             lines.push(format!("Moved the other branch's {old_name} to {new_name}"));

@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion, Syntax};
 use crate::diff::{RetiredId, members};
 use crate::history::{self, History};
 use crate::plan::{ChangeKind, UndeclaredChange, spell_target};
-use crate::print;
+use crate::print::{self, Printer};
 use crate::validate::Spans;
 
 const LOST: &str = "players would lose what their saves hold there";
@@ -38,40 +38,66 @@ pub(super) fn error(change: &UndeclaredChange, draft: &Draft<'_>, history: &Hist
     let syntax = spans.map_or(draft.status.declared.syntax, |at| at.syntax);
     let noun = members::noun(change.old.member);
     let report = Report { change, draft, history, types, spans, syntax, old, new, noun };
-    let mut error = match &change.kind {
-        ChangeKind::NameChanged => report.name_changed(),
-        ChangeKind::TypeRenamed => report.type_renamed(),
-        ChangeKind::IdChanged => report.id_changed(),
-        ChangeKind::Removed { is_in_key } => report.removed(*is_in_key),
-        ChangeKind::PartlyMoved(left) => report.partly_moved(left),
-        ChangeKind::Retyped => report.retyped(),
-        ChangeKind::OpennessChanged => report.openness_changed(),
-        ChangeKind::Rekeyed(target) => report.rekeyed(target),
-        ChangeKind::NewKey(inside) => report.new_key(inside.as_deref()),
-        ChangeKind::Narrowed { may_clamp } => report.narrowed(*may_clamp),
-        ChangeKind::IdReused { last_use, may_be_renamed } => {
-            report.id_reused(last_use, *may_be_renamed)
-        }
-    };
+    let mut error = report.error();
     error.id = members::id(change.old.member).or(members::id(change.new.member));
     error.in_type(&change.new.type_name)
 }
 
 impl Report<'_> {
-    fn name_changed(&self) -> Diagnostic {
-        let Self { old, new, noun, .. } = self;
-        let new_id = self.free_id(format!("if it is another {noun}, give it a new ID"), None);
-        self.start(Code::NameChanged, format!("`{old}` is now named `{new}`"))
-            .note(format!("whatever players saved as `{old}` would load as `{new}`"))
-            .help(self.rename())
-            .helps((self.change.old.member != Member::Other).then_some(new_id))
-    }
-
-    fn type_renamed(&self) -> Diagnostic {
-        let Self { old, new, .. } = self;
-        self.start(Code::TypeChanged, format!("`{new}` has taken the place of `{old}`"))
-            .note(format!("types are matched by name, so a saved `{old}` would have nowhere to go"))
-            .help(self.rename())
+    fn error(&self) -> Diagnostic {
+        let (Self { old, new, noun, .. }, at) = (self, self.syntax.at);
+        let convert = self.rule("to convert old values in a Rust hook", "convert");
+        let type_changed = |message, note: &str, help| {
+            self.start(Code::TypeChanged, message).note(note).help(help)
+        };
+        match &self.change.kind {
+            ChangeKind::NameChanged => {
+                let new_id =
+                    self.free_id(&format!("if it is another {noun}, give it a new ID"), None);
+                self.start(Code::NameChanged, format!("`{old}` is now named `{new}`"))
+                    .note(format!("whatever players saved as `{old}` would load as `{new}`"))
+                    .help(self.rename())
+                    .helps((self.change.old.member != Member::Other).then_some(new_id))
+            }
+            ChangeKind::TypeRenamed => type_changed(
+                format!("`{new}` has taken the place of `{old}`"),
+                &format!("types are matched by name, so a saved `{old}` would have nowhere to go"),
+                self.rename(),
+            ),
+            ChangeKind::Retyped => type_changed(
+                format!("`{new}` changed {}", self.forms()),
+                "what players saved there would be misread, or would not load",
+                convert,
+            ),
+            ChangeKind::GainedOther => type_changed(
+                format!("`{new}` gained its `{at}other` variant"),
+                "`@other` changes what a saved value of this enum can be",
+                convert,
+            ),
+            ChangeKind::LostOther => type_changed(
+                format!("`{new}` lost its `{at}other` variant"),
+                "a save that holds an unknown variant would no longer load",
+                convert,
+            ),
+            ChangeKind::Rekeyed(target) => type_changed(
+                format!("`{new}` refers to `{target}`, whose `{at}key` changed"),
+                &format!("saved refs hold the old keys, and would lead to the wrong `{target}`"),
+                convert,
+            ),
+            ChangeKind::Narrowed { may_clamp } => {
+                let clamp = self.rule("to force old values into the bounds", "clamp").lossy();
+                self.start(Code::RangeNarrowed, format!("`{new}` narrowed {}", self.forms()))
+                    .note("a save with a value outside the new bounds would no longer load")
+                    .helps(may_clamp.then_some(clamp))
+                    .help(convert)
+            }
+            ChangeKind::IdChanged => self.id_changed(),
+            ChangeKind::Removed { is_in_key } => self.removed(*is_in_key),
+            ChangeKind::PartlyMoved(left) => self.partly_moved(left),
+            ChangeKind::NewKey(inside) => self.new_key(inside.as_deref()),
+            ChangeKind::IdReused(last_use) => self.id_reused(last_use),
+            ChangeKind::RenamedOrReused(last_use) => self.id_reused(last_use).help(self.rename()),
+        }
     }
 
     fn id_changed(&self) -> Diagnostic {
@@ -142,30 +168,6 @@ impl Report<'_> {
             .help(self.rule("to throw away what is not moved", "drop").lossy())
     }
 
-    fn retyped(&self) -> Diagnostic {
-        self.start(Code::TypeChanged, format!("`{}` changed {}", self.new, self.forms()))
-            .note("what players saved there would be misread, or would not load")
-            .help(self.convert())
-    }
-
-    fn openness_changed(&self) -> Diagnostic {
-        let other = Place::new(&self.change.new.type_name, Member::Other);
-        let (verb, note) = match members::entry(self.types, &other) {
-            Some(_) => ("gained", "`@other` changes what a saved value of this enum can be"),
-            None => ("lost", "a save that holds an unknown variant would no longer load"),
-        };
-        let message = format!("`{}` {verb} its `{}other` variant", self.new, self.syntax.at);
-        self.start(Code::TypeChanged, message).note(note).help(self.convert())
-    }
-
-    fn rekeyed(&self, target: &str) -> Diagnostic {
-        let (path, at) = (&self.new, self.syntax.at);
-        let message = format!("`{path}` refers to `{target}`, whose `{at}key` changed");
-        self.start(Code::TypeChanged, message)
-            .note(format!("saved refs hold the old keys, and would lead to the wrong `{target}`"))
-            .help(self.convert())
-    }
-
     fn new_key(&self, inside: Option<&str>) -> Diagnostic {
         let (path, at) = (&self.new, self.syntax.at);
         let verb = inside.map_or("is".into(), |keyed| format!("holds a `{keyed}`, which has"));
@@ -181,27 +183,14 @@ impl Report<'_> {
             .helps(optional)
     }
 
-    fn narrowed(&self, may_clamp: bool) -> Diagnostic {
-        let clamp = self.rule("to force old values into the bounds", "clamp").lossy();
-        self.start(Code::RangeNarrowed, format!("`{}` narrowed {}", self.new, self.forms()))
-            .note("a save with a value outside the new bounds would no longer load")
-            .helps(may_clamp.then_some(clamp))
-            .help(self.convert())
-    }
-
-    fn id_reused(&self, last_use: &RetiredId, may_be_renamed: bool) -> Diagnostic {
+    fn id_reused(&self, last_use: &RetiredId) -> Diagnostic {
         let (RetiredId { version, place, path: old, .. }, types) = (last_use, self.types);
         let (new, id) = (&self.new, members::id(place.member).unwrap_or_default());
-        let take = |shown| self.free_id("take the next free ID".into(), Some(shown));
+        let take = |shown| self.free_id("take the next free ID", Some(shown));
+        let for_tuple = "write an ID on each field of the tuple, and a free one on the new field";
         let help = match members::field(types, &self.change.new) {
-            Some(field) if field.position().is_some() => {
-                let text =
-                    "write an ID on each field of the tuple, and a free one on the new field";
-                self.free_id(text.into(), None)
-            }
-            Some(field) => {
-                take(format!("{}: {}", field.name, print::Printer::new(types).field_type(field)))
-            }
+            Some(field) if field.position().is_some() => self.free_id(for_tuple, None),
+            Some(own) => take(format!("{}: {}", own.name, Printer::new(types).field_type(own))),
             None => take(self.name().into()),
         };
         let message = format!("`{new}` reuses ID {id}, which was `{old}` in version {version}");
@@ -209,7 +198,7 @@ impl Report<'_> {
             "players' saves hold `{old}` under ID {id}, and an ID has one meaning for ever"
         );
         let error = Diagnostic::error(Code::IdReused, self.span(), message).note(note).help(help);
-        self.history.cite(error, *version, place).helps(may_be_renamed.then(|| self.rename()))
+        self.history.cite(error, *version, place)
     }
 
     fn start(&self, code: Code, message: String) -> Diagnostic {
@@ -232,16 +221,12 @@ impl Report<'_> {
         self.draft.rule_fix(purpose, format!("{keyword} {}", self.old))
     }
 
-    fn convert(&self) -> Help {
-        self.rule("to convert old values in a Rust hook", "convert")
-    }
-
     fn rename(&self) -> Help {
         let rule = format!("rename {} -> {}", self.old, spell_target(&self.new));
         self.draft.rule_fix(&format!("if it is the same {}", self.noun), rule)
     }
 
-    fn free_id(&self, text: String, shown: Option<String>) -> Help {
+    fn free_id(&self, text: &str, shown: Option<String>) -> Help {
         let at = self.spans.map_or(self.span(), |spans| spans.id);
         Help::fix(text, Suggestion::TakeFreeId { at, shown })
     }

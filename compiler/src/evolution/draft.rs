@@ -149,38 +149,31 @@ fn raise(status: &RootStatus) -> Help {
 }
 
 fn not_raised(status: &RootStatus, changed: &str, validated: &Validated) -> Diagnostic {
-    let RootDeclaration { name, version, version_span, .. } = &status.declared;
+    let RootDeclaration { name, version, .. } = &status.declared;
     let message = format!("`{name}` has changed since version {version} was released");
-    let mut error = Diagnostic::error(Code::VersionNotRaised, *version_span, message)
-        .label("this number is taken");
+    let mut error = status.error(Code::VersionNotRaised, message).label("this number is taken");
     let spans = validated.spans.get(&Place::new(changed, Member::Whole));
     error.related.extend(spans.map(|spans| (spans.name, "this differs from the release".into())));
     error.related.extend(status.history.iter().map(|h| (h.last_head(), "released here".into())));
-    error
-        .note(format!("players' saves of version {version} would be read with the new meaning"))
-        .help(raise(status))
-        .in_type(name)
-        .in_version(*version)
+    let note = format!("players' saves of version {version} would be read with the new meaning");
+    error.note(note).help(raise(status))
 }
 
 fn version_gap(project: &Project, status: &RootStatus) -> Diagnostic {
-    let RootDeclaration { name, version, version_span, .. } = &status.declared;
-    let error = |message| {
-        Diagnostic::error(Code::VersionGap, *version_span, message)
-            .in_type(name)
-            .in_version(*version)
+    let RootDeclaration { name, version, .. } = &status.declared;
+    let error = |rest| {
+        status.error(Code::VersionGap, format!("`{name}` is at version {version}, but {rest}"))
     };
     let (released, Some(history)) = (status.released(), &status.history) else {
         let restart =
             write_version(status, "if nothing was ever released, write", Version::FIRST, "");
-        return error(format!("`{name}` is at version {version}, but has no history"))
+        return error("has no history".into())
             .note("no save of an earlier version would load")
             .help(format!("restore {} from version control", history_file(project, status)))
             .help(restart.lossy());
     };
-    let error =
-        error(format!("`{name}` is at version {version}, but its last release is {released}"))
-            .related(history.last_head(), "the last release");
+    let error = error(format!("its last release is {released}"))
+        .related(history.last_head(), "the last release");
     let next = released.next();
     if *version < released {
         let note = format!("players' saves of version {released} would be too new for the game");
@@ -197,18 +190,19 @@ fn version_gap(project: &Project, status: &RootStatus) -> Diagnostic {
 /// so it was released. A history that lost its last version is sound in itself, and would make that
 /// version look like a draft.
 fn lost_release(project: &Project, status: &RootStatus) -> Option<Diagnostic> {
-    let RootDeclaration { name, version, version_span, .. } = &status.declared;
+    let RootDeclaration { name, version, .. } = &status.declared;
     let (stem, lost) = (history::file_stem(status.identity()), status.released().next());
     // A wider gap has its own error.
     if *version > lost || !project.goldens.contains(&(stem.clone(), lost)) {
         return None;
     }
     let message = format!("version {lost} of `{name}` has golden saves, but is not in the history");
-    let error = Diagnostic::error(Code::HistoryEdited, *version_span, message)
+    let error = status
+        .error(Code::HistoryEdited, message)
         .note(format!("it was released once, and players' saves of version {lost} may not load"))
         .help(format!("restore {} from version control", history_file(project, status)))
         .help(format!("if that release never shipped, delete {GOLDEN_DIR}/{stem}-v{lost}-*.sav"));
-    Some(error.in_type(name).in_version(lost))
+    Some(error.in_version(lost))
 }
 
 /// Names the file that holds a root's history, or that would.

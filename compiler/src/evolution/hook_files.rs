@@ -30,12 +30,8 @@ fn locate(project: &Project, all: &[RootStatus], status: &RootStatus, step: Step
         let released = other.history.as_ref().and_then(|history| history.timeline.get(step.to));
         released.is_some_and(|release| release.step.has_hooks()) && in_own_folder(other).is_none()
     };
-    let is_only_claimant = || {
-        all.iter()
-            .filter(needs_shared)
-            .map(|other| &other.declared.name)
-            .eq([&status.declared.name])
-    };
+    let claimants = all.iter().filter(needs_shared).map(|other| &other.declared.name);
+    let is_only_claimant = || claimants.clone().eq([&status.declared.name]);
     match in_own_folder(status) {
         Some(path) => path,
         None if all.len() == 1 => shared,
@@ -55,18 +51,7 @@ pub(super) fn find(
     diagnostics: &mut Vec<Diagnostic>,
 ) {
     for index in 0..statuses.len() {
-        let status = &statuses[index];
-        let steps = match &status.root {
-            Some(root) => {
-                let hooked = root.timeline.steps().filter(|(_, new)| new.step.has_hooks());
-                hooked.map(|(old, new)| StepId::between(&old.schema, &new.schema)).collect()
-            }
-            // Other errors leave a draft's signatures open, but not that it needs a file.
-            None => {
-                Vec::from_iter(status.draft_has_hooks.then(|| StepId::after(status.released())))
-            }
-        };
-        for step in steps {
+        for step in steps_with_hooks(&statuses[index]) {
             let path = locate(project, statuses, &statuses[index], step);
             diagnostics.extend(check(project, &statuses[index], step, &path));
             if let Some(root) = &mut statuses[index].root {
@@ -76,13 +61,31 @@ pub(super) fn find(
     }
 }
 
+fn steps_with_hooks(status: &RootStatus) -> Vec<StepId> {
+    // Other errors leave a draft's signatures open, but not that it needs a file.
+    let draft = status.draft_has_hooks.then(|| StepId::after(status.released()));
+    let Some(root) = &status.root else { return Vec::from_iter(draft) };
+    let hooked = root.timeline.steps().filter(|(_, new)| new.step.has_hooks());
+    hooked.map(|(old, new)| StepId::between(&old.schema, &new.schema)).collect()
+}
+
 fn check(project: &Project, status: &RootStatus, step: StepId, path: &Path) -> Vec<Diagnostic> {
     let mend = match step.to <= status.released() {
         true => "this step is released: restore its file from version control",
         false if status.root.is_some() => "run `savewright scaffold`, and fill in what it writes",
         false => "`savewright scaffold` writes it once no other error is left",
     };
-    let (name, error) = (show_path(path), |(fault, help)| missing(status, step, fault).help(help));
+    let released = status.history.as_ref().and_then(|history| history.heads.get(&step.to));
+    let draft = status.blocks.first().map_or(status.declared.version_span, |block| block.head);
+    let error = |(fault, help): (String, String)| {
+        let message = format!("the step {step} needs Rust, and {fault}");
+        Diagnostic::error(Code::HookMissing, *released.unwrap_or(&draft), message)
+            .note(format!("without it, no save from before version {} would load", step.to))
+            .help(help)
+            .in_type(&status.declared.name)
+            .in_version(step.to)
+    };
+    let name = show_path(path);
     let Some(file) = project.step_files.get(path) else {
         return vec![error((format!("there is no {name}"), mend.to_owned()))];
     };
@@ -90,16 +93,6 @@ fn check(project: &Project, status: &RootStatus, step: StepId, path: &Path) -> V
     let Some((root, found)) = status.root.as_ref().zip(found) else { return Vec::new() };
     let hooks = stub::hooks(root, step);
     hooks.iter().filter_map(|hook| fault(hook, &found, &name, mend)).map(error).collect()
-}
-
-fn missing(status: &RootStatus, step: StepId, fault: String) -> Diagnostic {
-    let released = status.history.as_ref().and_then(|history| history.heads.get(&step.to));
-    let draft = status.blocks.first().map_or(status.declared.version_span, |block| block.head);
-    let message = format!("the step {step} needs Rust, and {fault}");
-    Diagnostic::error(Code::HookMissing, *released.unwrap_or(&draft), message)
-        .note(format!("without it, no save from before version {} would load", step.to))
-        .in_type(&status.declared.name)
-        .in_version(step.to)
 }
 
 /// Says what is wrong with a hook's method, and how to mend it.

@@ -19,7 +19,7 @@ use savewright_model::{StepId, Version};
 
 use crate::ast::{Items, Migration};
 use crate::checked::Root;
-use crate::diagnostic::{Diagnostic, StepSite, Suggestion};
+use crate::diagnostic::{Code, Diagnostic, StepSite, Suggestion};
 use crate::front::rust::scan::Scanned;
 use crate::history::History;
 use crate::project::Project;
@@ -41,7 +41,7 @@ pub struct RootStatus {
     /// Whether the project has other roots, so that a block must name this one.
     is_one_of_several: bool,
     /// Whether the draft's accepted rules need Rust, whatever else is wrong with it.
-    pub(crate) draft_has_hooks: bool,
+    draft_has_hooks: bool,
     /// Whether the meaning changed under the last released number.
     pub(crate) must_be_raised: bool,
 }
@@ -55,6 +55,12 @@ impl RootStatus {
     /// Returns the root's name at version 1.
     pub(crate) fn identity(&self) -> &str {
         self.history.as_ref().map_or(&self.declared.name, History::identity)
+    }
+
+    /// Starts an error about the version that the root declares.
+    pub(crate) fn error(&self, code: Code, message: String) -> Diagnostic {
+        let RootDeclaration { name, version, version_span, .. } = &self.declared;
+        Diagnostic::error(code, *version_span, message).in_type(name).in_version(*version)
     }
 
     /// Suggests this number for the root's version.

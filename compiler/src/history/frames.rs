@@ -32,6 +32,7 @@ pub(super) fn edited(span: Span, message: impl Into<String>) -> Box<Diagnostic> 
 
 /// Returns the frames, numbered from 1, and what follows the last one.
 pub(super) fn split(sources: &Sources, file: FileId) -> Verdict<(Vec<Frame>, Span)> {
+    let is_merge_marker = |line: &str| MERGE_MARKERS.iter().any(|marker| line.starts_with(marker));
     if let Some((_, span)) = lines(sources, file).find(|(line, _)| is_merge_marker(line)) {
         let error = Diagnostic::error(Code::HistoryEdited, span, "the history has merge markers")
             .note(
@@ -90,10 +91,6 @@ fn lines(sources: &Sources, file: FileId) -> impl Iterator<Item = (&str, Span)> 
         *start = span.end + 1;
         Some((line, span))
     })
-}
-
-fn is_merge_marker(line: &str) -> bool {
-    MERGE_MARKERS.iter().any(|marker| line.starts_with(marker))
 }
 
 /// Returns the second word of a line that holds only `keyword`, that word and perhaps a comment.

@@ -11,27 +11,12 @@ use crate::diagnostic::{Help, Verdict};
 use crate::diff::{members, reach};
 use crate::print::Printer;
 
-/// A `move` whose left side is known.
-pub(super) struct Move<'a> {
-    rule: &'a Rule,
-    target: &'a Path,
-    from: Vec<Place>,
-}
+/// A `move`, its right side, and the fields that its left side names.
+type Move<'a> = (&'a Rule, &'a Path, Vec<Place>);
 
 impl<'a> Planner<'a> {
-    pub(super) fn declare_moves(&mut self, rules: &[(&'a Rule, &'a Path)]) -> Vec<Move<'a>> {
-        let mut moves = Vec::new();
-        for &(rule, target) in rules {
-            match self.source(rule) {
-                Ok(from) => moves.push(Move { rule, target, from }),
-                Err(refusal) => self.reject(self.written_type(rule), refusal),
-            }
-        }
-        moves
-    }
-
     /// Returns the fields of the left side, and claims one that is moved as a whole.
-    fn source(&mut self, rule: &'a Rule) -> Verdict<Vec<Place>> {
+    pub(super) fn source(&mut self, rule: &'a Rule) -> Verdict<Vec<Place>> {
         let (old, path) = (self.versions.old, &rule.subject);
         let (first, rest) = subject::resolve_start(old, &path.segments[0].value, path)
             .map_err(|refusal| self.with_old_names_note(rule, refusal))?;
@@ -47,17 +32,16 @@ impl<'a> Planner<'a> {
     }
 
     pub(super) fn resolve_moves(&mut self, moves: Vec<Move<'a>>) {
-        for each in &moves {
-            let resolved = self.resolve_move(each);
-            self.record(each.from.first().cloned(), resolved);
+        for (rule, target, from) in &moves {
+            self.record(from.first().cloned(), self.resolve_move(rule, target, from));
         }
-        let sources: Vec<_> = moves.iter().map(|each| &each.from[..]).collect();
+        let sources: Vec<_> = moves.iter().map(|(.., from)| &from[..]).collect();
         let emptied = sources.iter().copied().flatten().filter(|at| self.is_emptied(at, &sources));
         let emptied: Vec<_> = emptied.filter(|at| !self.remains(at)).cloned().collect();
         self.excused.extend(emptied);
     }
 
-    fn resolve_move(&self, &Move { rule, target, ref from }: &Move<'_>) -> Resolved {
+    fn resolve_move(&self, rule: &Rule, target: &Path, from: &[Place]) -> Resolved {
         let (old, new) = (&self.versions.old.types, &self.versions.new.types);
         let (way, last) = (&from[..from.len() - 1], &from[from.len() - 1]);
         if from.iter().all(|place| self.remains(place)) {
@@ -87,7 +71,7 @@ impl<'a> Planner<'a> {
             return refuse(rule.span, message, "to copy or combine values, use a `custom` hook");
         }
         let spelled = format!("move {} -> {}", members::chain(old, from), members::chain(new, &to));
-        Ok((Action::Move { from: from.clone(), to }, spelled))
+        Ok((Action::Move { from: from.to_vec(), to }, spelled))
     }
 
     /// Refuses a move through a field that a hook takes or makes, since the hook would undo it.

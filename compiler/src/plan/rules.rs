@@ -12,6 +12,8 @@ pub(super) type Resolved = Verdict<(Action, String)>;
 
 impl<'a> Planner<'a> {
     pub(super) fn resolve_rules(&mut self, rules: &[&'a Rule]) {
+        let written_type =
+            |rule: &Rule| Some(Place::new(&rule.subject.segments[0].value, Member::Whole));
         let (mut named, mut moves, mut fills) = (Vec::new(), Vec::new(), Vec::new());
         for &rule in rules.iter().filter(|rule| rule.renamed_type().is_none()) {
             match &rule.kind {
@@ -19,22 +21,26 @@ impl<'a> Planner<'a> {
                 RuleKind::Fill(value) => fills.push((rule, value)),
                 _ => match self.subject(rule) {
                     Ok(place) => named.push((rule, place)),
-                    Err(refusal) => self.reject(self.written_type(rule), refusal),
+                    Err(refusal) => self.reject(written_type(rule), refusal),
                 },
             }
         }
         named.retain(|(rule, place)| self.declare(rule, place));
-        let moves = self.declare_moves(&moves);
+        let mut sourced = Vec::new();
+        for (rule, target) in moves {
+            match self.source(rule) {
+                Ok(from) => sourced.push((rule, target, from)),
+                Err(refusal) => self.reject(written_type(rule), refusal),
+            }
+        }
         self.find_rekeyed();
         for (rule, place) in named {
-            let resolved = self.resolve(rule, &place);
-            self.record(Some(place), resolved);
+            self.record(Some(place.clone()), self.resolve(rule, &place));
         }
-        self.resolve_moves(moves);
+        self.resolve_moves(sourced);
         for (rule, value) in fills {
             self.filled.extend(subject::resolve(self.versions.new, &rule.subject));
-            let resolved = self.fill(rule, value);
-            self.record(None, resolved);
+            self.record(None, self.fill(rule, value));
         }
     }
 
@@ -48,16 +54,12 @@ impl<'a> Planner<'a> {
         }
     }
 
-    pub(super) fn reject(&mut self, subject: Option<Place>, mut refusal: Refusal) {
+    fn reject(&mut self, subject: Option<Place>, mut refusal: Refusal) {
         if let Some(place) = &subject {
             refusal.type_name.get_or_insert_with(|| place.type_name.clone());
             refusal.id = members::id(place.member);
         }
         self.refusals.push((subject, refusal));
-    }
-
-    pub(super) fn written_type(&self, rule: &Rule) -> Option<Place> {
-        Some(Place::new(&rule.subject.segments[0].value, Member::Whole))
     }
 
     /// Returns what the left side names, in a type that is still there.

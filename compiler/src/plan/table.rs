@@ -180,8 +180,9 @@ impl<'a> Planner<'a> {
             return self.insist(ChangeKind::NameChanged, (place, new_place));
         }
         let (version, path) = (self.versions.old.version, self.old_path(&place));
-        let last_use = RetiredId { version, place, path, may_return_as: None };
-        self.id_reused(new_place, last_use, !is_taken_away);
+        let last_use = RetiredId { version, place: place.clone(), path, may_return_as: None };
+        let kind = if is_taken_away { ChangeKind::IdReused } else { ChangeKind::RenamedOrReused };
+        self.insist(kind(last_use), (place, new_place));
     }
 
     /// Reports an ID that any release retired, and says whether this is one.
@@ -189,13 +190,10 @@ impl<'a> Planner<'a> {
         let ids = self.versions.old_name(both.new_type).and_then(|old| self.input.retired.of(old));
         let last_use = ids.and_then(|ids| ids.get(&new.member));
         let last_use = last_use.filter(|id| id.may_return_as.as_deref() != Some(new.name));
-        let place = || Place::new(both.new_type, new.member);
-        last_use.inspect(|&id| self.id_reused(place(), id.clone(), false)).is_some()
-    }
-
-    fn id_reused(&mut self, new: Place, last_use: RetiredId, may_be_renamed: bool) {
-        let old = last_use.place.clone();
-        self.insist(ChangeKind::IdReused { last_use, may_be_renamed }, (old, new));
+        let Some(last_use) = last_use else { return false };
+        let places = (last_use.place.clone(), Place::new(both.new_type, new.member));
+        self.insist(ChangeKind::IdReused(last_use.clone()), places);
+        true
     }
 
     /// Checks how a value is stored. Widening and loosening are automatic, and any other change is
@@ -204,14 +202,13 @@ impl<'a> Planner<'a> {
         match self.judge(old, new) {
             _ if self.is_excused(&places.0) => {}
             Change::Automatic => {}
-            Change::Narrowed => self.range_narrowed(places, old),
+            Change::Narrowed => {
+                let is_in_key = reach::in_keys(old.types).contains(places.0.type_name.as_str());
+                let may_clamp = !is_in_key && !old.attributes.key;
+                self.report(ChangeKind::Narrowed { may_clamp }, places);
+            }
             Change::Retyped => self.type_changed(places, old, new),
         }
-    }
-
-    fn range_narrowed(&mut self, places: (Place, Place), old: Stored<'a>) {
-        let is_in_key = reach::in_keys(old.types).contains(places.0.type_name.as_str());
-        self.report(ChangeKind::Narrowed { may_clamp: !is_in_key && !old.attributes.key }, places);
     }
 
     fn type_changed(&mut self, places: (Place, Place), old: Stored<'a>, new: Stored<'a>) {
@@ -278,17 +275,18 @@ impl<'a> Planner<'a> {
     /// name.
     fn other_changed(&mut self, both: &Siblings<'a>, old: &Enum, new: &Enum) {
         let places = both.places(Member::Other);
-        if old.other.is_some() != new.other.is_some() {
-            if !self.excused.contains(&places.0) {
-                self.report(ChangeKind::OpennessChanged, both.places(Member::Whole));
+        match (&old.other, &new.other) {
+            (Some(_), Some(_)) if !self.remains(&places.0) => {
+                self.report(ChangeKind::NameChanged, places)
             }
-        } else if old.other.is_some() && !self.remains(&places.0) {
-            self.report(ChangeKind::NameChanged, places);
+            _ if self.excused.contains(&places.0) => {}
+            (None, Some(_)) => self.report(ChangeKind::GainedOther, both.places(Member::Whole)),
+            (Some(_), None) => self.report(ChangeKind::LostOther, both.places(Member::Whole)),
+            _ => {}
         }
     }
 
-    /// Checks a new field, which is automatic unless its default would give two values of a save one
-    /// key.
+    /// Checks a new field, which is automatic unless its default would repeat a key in a save.
     fn key_added(&mut self, both: &Siblings<'a>, new: Entry<'a>) {
         let Some(field) = new.field else { return };
         let place = Place::new(both.new_type, new.member);

@@ -19,6 +19,7 @@ pub(crate) enum ChangeKind {
     NameChanged,
     TypeRenamed,
     IdChanged,
+    /// A field, a variant or a flag is gone.
     Removed {
         is_in_key: bool,
     },
@@ -26,26 +27,25 @@ pub(crate) enum ChangeKind {
     PartlyMoved(Vec<String>),
     /// A value is stored in another way, or a struct became an enum or the like.
     Retyped,
-    /// An enum gained or lost its `@other`.
-    OpennessChanged,
+    GainedOther,
+    LostOther,
     /// A ref's target, named here as it was, has another key.
     Rekeyed(String),
     /// A new field is a `@key`, or its default holds the named struct, which has one.
     NewKey(Option<String>),
+    /// A `@range` or a `@max_len` refuses values that were allowed.
     Narrowed {
         may_clamp: bool,
     },
-    IdReused {
-        last_use: RetiredId,
-        /// Whether the new member could be the old one after all.
-        may_be_renamed: bool,
-    },
+    IdReused(RetiredId),
+    /// An ID has another name and another type, but could be the same member after all.
+    RenamedOrReused(RetiredId),
 }
 
 impl UndeclaredChange {
     /// Says whether a new member has an ID that was taken.
     pub(crate) fn is_reuse(&self) -> bool {
-        matches!(self.kind, ChangeKind::IdReused { .. })
+        matches!(self.kind, ChangeKind::IdReused(_) | ChangeKind::RenamedOrReused(_))
     }
 
     /// Says whether it is about a field of this struct or variant of the draft.

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use savewright_compiler::diagnostic::Source;
 use savewright_compiler::driver;
 use savewright_compiler::project::{Error, Project};
 
@@ -23,6 +24,14 @@ fn encodings_and_line_ends_change_nothing() {
         let checked = valid(bytes);
         assert_eq!((&checked.types, &checked.notes), (&clean.types, &clean.notes));
     }
+}
+
+#[test]
+fn an_edit_keeps_each_line_end_of_a_file_that_mixes_them() {
+    let source = Source::new("", "a\r\nb\r\r\nc\nd\r\n");
+    assert_eq!(source.text(), "a\nb\n\nc\nd\n");
+    let edits = [(1..1, "1".into()), (2..3, "x\ny".into()), (5..6, "z".into()), (8..9, "".into())];
+    assert_eq!(source.edited(&edits), b"a1\r\nx\r\ny\r\r\nz\nd");
 }
 
 #[test]

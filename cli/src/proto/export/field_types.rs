@@ -7,13 +7,13 @@ use super::text::{self, Element, Field, FieldType};
 
 /// A type with the attributes that decide how it is stored.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Stored<'a> {
+pub struct Encoded<'a> {
     ty: &'a Type,
     wire: Wire,
     quantize: Option<Quantize>,
 }
 
-impl<'a> Stored<'a> {
+impl<'a> Encoded<'a> {
     pub fn new(ty: &'a Type, attributes: &Attributes) -> Self {
         Self { ty, wire: attributes.wire, quantize: attributes.quantize }
     }
@@ -33,7 +33,7 @@ impl<'a> Export<'a> {
     /// that other writers do not leave out a zero, which would be read as that default.
     pub(super) fn field_type(
         &mut self,
-        stored: Stored<'a>,
+        stored: Encoded<'a>,
         default: Option<&Literal>,
     ) -> FieldType {
         let inner = self.unwrapped(stored);
@@ -50,15 +50,15 @@ impl<'a> Export<'a> {
         }
     }
 
-    fn unwrapped(&self, stored: Stored<'a>) -> Stored<'a> {
+    fn unwrapped(&self, stored: Encoded<'a>) -> Encoded<'a> {
         match self.schema.types.wrapped(stored.ty) {
-            Some((ty, attributes)) => self.unwrapped(Stored::new(ty, attributes)),
+            Some((ty, attributes)) => self.unwrapped(Encoded::new(ty, attributes)),
             None => stored,
         }
     }
 
     /// Whether the type's own default is stored as 0.
-    fn starts_at_zero(&self, stored: Stored<'a>) -> bool {
+    fn starts_at_zero(&self, stored: Encoded<'a>) -> bool {
         let stored = self.unwrapped(stored);
         match (stored.ty, stored.quantize) {
             (Type::F32 | Type::F64, Some(quantize)) => quantize.step_of(0.0) == Some(0),
@@ -70,7 +70,7 @@ impl<'a> Export<'a> {
         }
     }
 
-    fn map(&mut self, map: Stored<'a>, key: Stored<'a>, value: Stored<'a>) -> FieldType {
+    fn map(&mut self, map: Encoded<'a>, key: Encoded<'a>, value: Encoded<'a>) -> FieldType {
         let key_type = self.element(key);
         let is_allowed_key = matches!(key_type, Element::Scalar(name) if name != "bytes");
         if is_allowed_key && self.starts_at_zero(value) {
@@ -85,7 +85,7 @@ impl<'a> Export<'a> {
         }))
     }
 
-    fn element(&mut self, stored: Stored<'a>) -> Element {
+    fn element(&mut self, stored: Encoded<'a>) -> Element {
         let inner = self.unwrapped(stored);
         match inner.ty {
             Type::Bool => Element::Scalar("bool"),
@@ -125,7 +125,7 @@ impl<'a> Export<'a> {
     /// out, since a newtype may hold itself.
     fn helper(
         &mut self,
-        stored: Stored<'a>,
+        stored: Encoded<'a>,
         suffix: &'static str,
         fields: impl FnOnce(&mut Self) -> Vec<Field>,
     ) -> Element {

@@ -6,7 +6,7 @@ mod text;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use field_types::Stored;
+use field_types::Encoded;
 use heck::{ToShoutySnakeCase, ToSnakeCase};
 use names::{Scope, ascii};
 use savewright_compiler::validate::Validated;
@@ -33,7 +33,7 @@ struct Export<'a> {
     /// The package, which messages, enums and the values of all enums share.
     scope: Scope,
     type_names: BTreeMap<&'a str, String>,
-    helpers: Vec<((Stored<'a>, &'static str), String)>,
+    helpers: Vec<((Encoded<'a>, &'static str), String)>,
     helper_text: String,
 }
 
@@ -69,7 +69,7 @@ impl<'a> Export<'a> {
     fn fields(&mut self, owner: &str, fields: &'a [Field], variant: Option<i32>) -> String {
         let mut scope = Scope::default();
         let fields = fields.iter().map(|field| {
-            let stored = Stored::new(&field.ty, &field.attributes);
+            let stored = Encoded::new(&field.ty, &field.attributes);
             let ty = self.field_type(stored, field.default.as_ref());
             let name = match ty {
                 FieldType::Map(..) => scope.claim_for_map(&field.name),

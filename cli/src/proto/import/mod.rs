@@ -18,7 +18,6 @@ use savewright_compiler::history;
 use savewright_compiler::print::Printer;
 use savewright_compiler::project::{self, Project};
 use savewright_model::{Schema, Timeline, Types, Version};
-use target::Target;
 use translator::{Translator, flat_name};
 
 use crate::error::{Error, Result, did_you_mean};
@@ -40,12 +39,12 @@ pub fn import(dir: &Path, paths: &[PathBuf], includes: &[PathBuf], roots: &[Stri
     let names = roots.iter().map(|root| flat_name(root.full_name(), root.package_name()));
     let names: BTreeSet<_> = names.collect();
     let schemas: Vec<_> = names.iter().map(|name| next_schema(name, types, &past)).collect();
-    let target = Target::find(&project, &names, types)?;
-    target.write(&Printer::new(types).with_notes(notes).file(&schemas))?;
+    let text = Printer::new(types).with_notes(notes).file(&schemas);
+    let path = target::write(&project, &names, types, &text)?;
     for schema in &schemas {
         let is_released = past.iter().any(|timeline| timeline.current().schema == *schema);
         let state = if is_released { "is unchanged at" } else { "is a draft of" };
-        let (path, Schema { root, version, .. }) = (target.path.display(), schema);
+        let (path, Schema { root, version, .. }) = (path.display(), schema);
         output::status(format_args!("wrote {path}: `{root}` {state} version {version}"));
     }
     Ok(())
