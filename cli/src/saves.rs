@@ -32,7 +32,7 @@ pub struct SaveArgs<A: clap::Args> {
 /// Opens saves. The project is read only when one needs it, and then once.
 pub struct Saves<'a> {
     context: &'a Context,
-    projects: OnceCell<Result<Vec<Checked>>>,
+    projects: OnceCell<Result<&'static [Checked]>>,
     pub limits: Limits,
     /// The options with the limits, and with no key.
     plain: Options,
@@ -175,11 +175,11 @@ impl Saves<'_> {
     pub fn timeline(&self, header: &Header) -> Result<Timeline> {
         let hint =
             "a JSON save holds no schema, so run this in the game's folder, or name it with -C";
-        self.timeline_or(header, hint)
+        self.timeline_or(header, hint).cloned()
     }
 
     /// The history of the root that a save names. `hint` starts the error if there is no sound game.
-    pub fn timeline_or(&self, header: &Header, hint: &str) -> Result<Timeline> {
+    pub fn timeline_or(&self, header: &Header, hint: &str) -> Result<&'static Timeline> {
         let projects =
             self.projects().map_err(|why| Error::Failed(format!("{hint}: {}", why.message())))?;
         let timelines = projects.iter().flat_map(|each| &each.roots).map(|root| &root.timeline);
@@ -189,7 +189,7 @@ impl Saves<'_> {
         let exact = named.clone().find(|timeline| fingerprint(timeline) == header.fingerprint);
         let root = &header.root;
         Err(match (exact, &named.collect::<Vec<_>>()[..]) {
-            (Some(timeline), _) | (None, &[timeline]) => return Ok(timeline.clone()),
+            (Some(timeline), _) | (None, &[timeline]) => return Ok(timeline),
             (None, []) => {
                 let roots = timelines.map(Timeline::identity).collect::<Vec<_>>().join(", ");
                 Error::Failed(format!("this is a save of {root:.80?}; the roots here are: {roots}"))
@@ -199,15 +199,18 @@ impl Saves<'_> {
     }
 
     /// Every project of the call, which must pass its checks.
-    pub fn projects(&self) -> Result<&[Checked]> {
+    pub fn projects(&self) -> Result<&'static [Checked]> {
         let check = |project: &Project| {
             let dir = project.dir.display();
             let why = format!("the schemas in {dir} have errors, which `savewright lint` lists");
             driver::check(project, &driver::Options::default()).checked.ok_or(Error::Failed(why))
         };
-        let checked =
-            self.projects.get_or_init(|| self.context.projects()?.iter().map(check).collect());
-        checked.as_deref().map_err(Error::clone)
+        let check_all = || {
+            let checked: Result<Vec<_>> = self.context.projects()?.iter().map(check).collect();
+            // The runtime reads a save by a history that lasts as long as the process.
+            Ok(&*checked?.leak())
+        };
+        self.projects.get_or_init(check_all).clone()
     }
 }
 

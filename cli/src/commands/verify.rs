@@ -53,7 +53,7 @@ fn verify(path: &Path, saves: &Saves<'_>) -> Result<Vec<String>> {
     let (root, warnings) = if saves.has_game()? {
         let timeline = saves.timeline_or(&header, "cannot judge it as the game would");
         let timeline = timeline.map_err(Error::in_file(path))?;
-        let warnings = file.check_loads(&timeline, &options).map_err(Error::at(path))?;
+        let warnings = file.check_loads(timeline, &options).map_err(Error::at(path))?;
         let (own, current) = (timeline.get(header.schema_version()), timeline.current());
         checked.push("fit with the game's history");
         if header.schema_version() < current.schema.version {

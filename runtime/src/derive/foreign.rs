@@ -55,10 +55,7 @@ arrays! {
 
 #[cfg(feature = "uuid")]
 mod uuids {
-    use super::{
-        AllowedAttributes, DefaultKind, Depth, Frozen, NoMismatch, Registry, Stored, Thawed, Type,
-        Value,
-    };
+    use super::*;
     use crate::Uuid;
     use crate::payload::codec::{Audit, Form, Sink, SortKey};
 

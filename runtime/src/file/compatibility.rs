@@ -1,6 +1,6 @@
 //! Decides from its header whether a file may be read, and as which version.
 
-use savewright_model::{Field, Release, Schema, Timeline, TypeDef, first_manual_change};
+use savewright_model::{Field, Release, Schema, Timeline, TypeDef, Variant, first_manual_change};
 
 use crate::{Error, ErrorKind, Header, Options, Path, Warning, WarningKind};
 
@@ -90,43 +90,37 @@ pub(crate) fn check_additive(ours: &Schema, theirs: &Schema, header: &Header) ->
 
 /// Returns a field that `later` adds to the struct, or to a variant that `own` has.
 pub(crate) fn new_field<'a>(own: &TypeDef, later: &'a TypeDef) -> Option<&'a Field> {
-    let added = |own: &[Field], later: &'a [Field]| {
+    paired_fields(own, later).into_iter().find_map(|(own, later)| {
         later.iter().find(|field| own.iter().all(|known| known.id != field.id))
-    };
+    })
+}
+
+/// Pairs the fields of a struct, or of each variant that both have, with those that `later` gives it.
+fn paired_fields<'o, 'l>(own: &'o TypeDef, later: &'l TypeDef) -> Vec<(&'o [Field], &'l [Field])> {
     match (own, later) {
-        (TypeDef::Struct(own), TypeDef::Struct(later)) => added(own, later),
-        (TypeDef::Enum(own), TypeDef::Enum(later)) => (own.variants.iter())
-            .find_map(|variant| added(&variant.fields, &later.variant(variant.id)?.fields)),
-        _ => None,
+        (TypeDef::Struct(own), TypeDef::Struct(later)) => vec![(own, later)],
+        (TypeDef::Enum(own), TypeDef::Enum(later)) => {
+            let pair = |own: &'o Variant| Some((&*own.fields, &*later.variant(own.id)?.fields));
+            own.variants.iter().filter_map(pair).collect()
+        }
+        _ => Vec::new(),
     }
 }
 
 /// Says whether two declarations that differ only by automatic changes store their shared members
 /// in the same way.
 fn is_stored_alike(own: &TypeDef, later: &TypeDef) -> bool {
-    let all_kept = |own: &[Field], later: &[Field]| {
-        own.iter().all(|field| {
-            let kept = later.iter().find(|kept| kept.id == field.id);
-            kept.is_some_and(|kept| {
-                (&kept.ty, &kept.default, kept.attributes.wire)
-                    == (&field.ty, &field.default, field.attributes.wire)
-            })
-        })
+    let is_kept = |field: &Field, later: &[Field]| {
+        let stored = (field.id, &field.ty, &field.default, field.attributes.wire);
+        later.iter().any(|kept| (kept.id, &kept.ty, &kept.default, kept.attributes.wire) == stored)
     };
     match (own, later) {
-        (TypeDef::Struct(own), TypeDef::Struct(later)) => all_kept(own, later),
-        (TypeDef::Enum(own), TypeDef::Enum(later)) => {
-            own.as_int == later.as_int
-                && own.variants.iter().all(|variant| {
-                    later
-                        .variant(variant.id)
-                        .is_some_and(|kept| all_kept(&variant.fields, &kept.fields))
-                })
-        }
+        (TypeDef::Enum(own), TypeDef::Enum(later)) if own.as_int != later.as_int => false,
         (TypeDef::Newtype(own), TypeDef::Newtype(later)) => {
             (&own.ty, own.attributes.wire) == (&later.ty, later.attributes.wire)
         }
-        _ => true,
+        _ => (paired_fields(own, later).iter())
+            .all(|(own, later)| own.iter().all(|field| is_kept(field, later))),
     }
 }
 

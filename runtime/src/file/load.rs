@@ -2,13 +2,15 @@
 
 use std::borrow::Cow;
 
-use savewright_model::{Release, Schema, Timeline, Version};
+use savewright_model::{Release, Schema, Timeline};
 
 use super::compatibility::{SchemaMatch, release_for};
 use super::format::json::Envelope;
-use super::format::{Body, Opened, Reader, Source, Stack};
+use super::format::{Body, Opened, Policy, Reader, Source, Stack};
 use super::newer::{NewerData, with_spare_fields};
-use super::{compatibility, draft, format, mend, older};
+use super::{compatibility, draft, format, interpret, mend};
+use crate::payload::cache::transcoder_of;
+use crate::payload::migrate::timeline_of;
 use crate::payload::transcoder::Transcoder;
 use crate::payload::{convert, migrate};
 use crate::{
@@ -58,21 +60,8 @@ pub fn from_bytes<T: Root>(bytes: &[u8]) -> Result<Loaded<T>, Error> {
 pub(crate) struct Unpacked {
     pub(crate) header: Header,
     pub(crate) body: Body<'static>,
-    pub(crate) version: Version,
+    pub(crate) release: &'static Release,
     pub(crate) schema_match: SchemaMatch,
-}
-
-/// The versions that a game knows. The command has them too, with none of the game's types.
-#[derive(Clone, Copy)]
-pub(crate) struct KnownVersions<'a> {
-    pub(crate) timeline: &'a Timeline,
-    pub(crate) transcoder: &'a dyn Fn(&Release) -> &'a Transcoder,
-}
-
-impl KnownVersions<'static> {
-    pub(crate) fn of<T: Root>() -> Self {
-        Self { timeline: migrate::timeline_of::<T>(), transcoder: &transcoder::<T> }
-    }
 }
 
 impl Options {
@@ -93,33 +82,38 @@ impl Options {
         source: &dyn Source,
         newer: Option<&mut Option<NewerData>>,
     ) -> Result<Loaded<T>, Error> {
-        self.decode(self.unpack(source, KnownVersions::of::<T>(), newer)?)
+        self.decode(self.unpack(source, timeline_of::<T>(), newer)?)
     }
 
+    /// Reads a file as one of the releases of `timeline`, with none of the game's types.
     pub(crate) fn unpack(
         &self,
         source: &dyn Source,
-        versions: KnownVersions<'_>,
+        timeline: &'static Timeline,
         newer: Option<&mut Option<NewerData>>,
     ) -> Result<Unpacked, Error> {
-        match self.open(source)? {
-            Opened::Binary(reader) => self.unpack_binary(&reader, versions, newer),
-            Opened::Json(text) => {
-                let unpacked = self.unpack_json(&text, versions)?;
-                if let Some(newer) = newer.filter(|_| unpacked.schema_match == SchemaMatch::Newer) {
-                    *newer = Some(self.rest_of_json(&text, versions, &unpacked.header)?);
-                }
-                Ok(unpacked)
+        let reader = match self.open(source)? {
+            Opened::Binary(reader) => reader,
+            Opened::Json(text) => return self.unpack_json(&text, timeline, newer),
+        };
+        let header = reader.header().clone();
+        let (release, schema_match) = release_for(&header, timeline, self)?;
+        let mut unpacked = Unpacked { header, body: reader.body()?, release, schema_match };
+        if schema_match != SchemaMatch::Same {
+            let schema = reader.schema()?;
+            if schema_match == SchemaMatch::OtherDraft {
+                draft::check(&unpacked.header, Some(&schema), release, timeline)?;
             }
+            self.adapt(&mut unpacked, schema, newer)?;
         }
+        Ok(unpacked)
     }
 
     pub(crate) fn decode<T: Root>(&self, unpacked: Unpacked) -> Result<Loaded<T>, Error> {
-        let Unpacked { header, mut body, version, schema_match } = unpacked;
+        let Unpacked { header, mut body, release, schema_match } = unpacked;
         let mut warnings = Vec::from_iter(compatibility::warning(&header, schema_match));
-        let (limits, context) = (&self.limits, &self.context);
-        let payload = std::mem::take(&mut body.payload).into();
-        let (value, size) = older::load_root(payload, version, limits, context, &mut warnings)?;
+        let (payload, version) = (std::mem::take(&mut body.payload), release.schema.version);
+        let (value, size) = self.load_payload(payload.into(), version, true, &mut warnings)?;
         if version < T::VERSION_ID || schema_match == SchemaMatch::OtherDraft {
             self.check_room(&value, size, &body)?;
         }
@@ -151,9 +145,8 @@ impl Options {
     ) -> Result<Header, Error> {
         if let Opened::Binary(reader) = self.open(source)? {
             let header = reader.header();
-            let (_, schema_match) = release_for(header, migrate::timeline_of::<T>(), self)?;
-            let has_no_hooks =
-                !migrate::timeline_of::<T>().has_hooks_after(header.schema_version());
+            let (_, schema_match) = release_for(header, timeline_of::<T>(), self)?;
+            let has_no_hooks = !timeline_of::<T>().has_hooks_after(header.schema_version());
             if schema_match == SchemaMatch::Same && has_no_hooks || proven == Some(header) {
                 return reader.check().map(|()| header.clone());
             }
@@ -166,7 +159,8 @@ impl Options {
     pub(crate) fn check(&self, source: &dyn Source) -> Result<(), Error> {
         match self.open(source)? {
             Opened::Binary(_) => {
-                Stack::open(source, &self.limits, None)?.layers().iter().try_for_each(Reader::check)
+                let stack = Stack::open(source, Policy::keyless(&self.limits))?;
+                stack.layers().iter().try_for_each(Reader::check)
             }
             Opened::Json(text) => {
                 Envelope::read(&text)?.finish(|data| data.skip().map(|()| Vec::new())).map(drop)
@@ -175,97 +169,60 @@ impl Options {
     }
 
     pub(crate) fn open<'s>(&self, source: &'s dyn Source) -> Result<Opened<'s>, Error> {
-        format::open(source, &self.limits, self.key.as_ref())
+        format::open(source, self.policy())
     }
 
-    fn unpack_binary(
+    /// Rewrites a payload of the file's own `schema` as one of its release. `newer` receives what a
+    /// later version's payload holds beyond the release.
+    pub(crate) fn adapt(
         &self,
-        reader: &Reader<'_>,
-        versions: KnownVersions<'_>,
-        newer: Option<&mut Option<NewerData>>,
-    ) -> Result<Unpacked, Error> {
-        let header = reader.header().clone();
-        let (release, schema_match) = release_for(&header, versions.timeline, self)?;
-        let mut body = reader.body()?;
-        if schema_match != SchemaMatch::Same {
-            let (schema, ours) = (reader.schema()?, (versions.transcoder)(release));
-            if schema_match == SchemaMatch::OtherDraft {
-                draft::check(&header, Some(&schema), release, versions.timeline)?;
-            }
-            body.payload =
-                self.adapt_payload(&body.payload, schema, &header, release, ours, newer)?;
-        }
-        Ok(Unpacked { header, body, version: release.schema.version, schema_match })
-    }
-
-    /// Rewrites a payload of the file's own schema as one of the release, whose transcoder is `ours`.
-    /// `newer` receives what a later version's payload holds beyond the release.
-    pub(crate) fn adapt_payload(
-        &self,
-        payload: &[u8],
+        Unpacked { header, body, release, .. }: &mut Unpacked,
         schema: Schema,
-        header: &Header,
-        release: &Release,
-        ours: &Transcoder,
         newer: Option<&mut Option<NewerData>>,
-    ) -> Result<Vec<u8>, Error> {
-        if schema.version <= release.schema.version {
+    ) -> Result<(), Error> {
+        let (payload, limits) = (&body.payload, &self.limits);
+        body.payload = if schema.version <= release.schema.version {
             compatibility::check_automatic(&schema, &release.schema, header)?;
-            return super::interpret::adapt(
-                payload,
-                &schema,
-                &release.schema,
-                &release.step,
-                &self.limits,
-            );
-        }
-        compatibility::check_additive(&release.schema, &schema, header)?;
-        let Some(newer) = newer else { return ours.canonical(payload, &self.limits, None) };
-        let (payload, rest) =
-            NewerData::split(header, Format::Binary, schema, ours, payload, &self.limits)?;
-        *newer = Some(rest);
-        Ok(payload)
-    }
-
-    /// Returns what a later version's JSON save holds beyond this build's fields.
-    fn rest_of_json(
-        &self,
-        text: &str,
-        versions: KnownVersions<'_>,
-        header: &Header,
-    ) -> Result<NewerData, Error> {
-        let (release, limits) = (versions.timeline.current(), &self.limits);
-        let schema = with_spare_fields(&release.schema);
-        let body = Envelope::read(text)?.into_body(&Transcoder::of_root(&schema), false, limits);
-        let body = body.map_err(|error| {
-            compatibility::blame_schema(error, header, release, SchemaMatch::Newer)
-        })?;
-        let ours = (versions.transcoder)(release);
-        Ok(NewerData::split(header, Format::Json, schema, ours, &body.payload, limits)?.1)
+            interpret::adapt(payload, &schema, &release.schema, &release.step, limits)?
+        } else {
+            compatibility::check_additive(&release.schema, &schema, header)?;
+            let ours = transcoder_of(release);
+            if let Some(newer) = newer {
+                let (known, rest) =
+                    NewerData::split(header, Format::Binary, schema, ours, payload, limits)?;
+                *newer = Some(rest);
+                known
+            } else {
+                ours.canonical(payload, limits, None)?
+            }
+        };
+        Ok(())
     }
 
     pub(crate) fn unpack_json(
         &self,
         text: &str,
-        versions: KnownVersions<'_>,
+        timeline: &'static Timeline,
+        newer: Option<&mut Option<NewerData>>,
     ) -> Result<Unpacked, Error> {
         let envelope = Envelope::read(text)?;
         let header = envelope.header.clone();
-        let (release, schema_match) = release_for(&header, versions.timeline, self)?;
-        let body = envelope.into_body(
-            (versions.transcoder)(release),
-            schema_match == SchemaMatch::Newer,
-            &self.limits,
-        );
-        let body = body
-            .map_err(|error| compatibility::blame_schema(error, &header, release, schema_match))?;
+        let (release, schema_match) = release_for(&header, timeline, self)?;
+        let (ours, is_newer) = (transcoder_of(release), schema_match == SchemaMatch::Newer);
+        let blame = |error| compatibility::blame_schema(error, &header, release, schema_match);
+        let body = envelope.into_body(ours, is_newer, &self.limits).map_err(blame)?;
         if schema_match == SchemaMatch::OtherDraft {
-            draft::check(&header, None, release, versions.timeline)?;
+            draft::check(&header, None, release, timeline)?;
         }
-        Ok(Unpacked { header, body, version: release.schema.version, schema_match })
+        if let Some(newer) = newer.filter(|_| is_newer) {
+            // Reading again, with spare fields, keeps the members that this build lacks.
+            let (schema, limits) = (with_spare_fields(&release.schema), &self.limits);
+            let whole =
+                Envelope::read(text)?.into_body(&Transcoder::of_root(&schema), false, limits);
+            let payload = whole.map_err(blame)?.payload;
+            *newer =
+                Some(NewerData::split(&header, Format::Json, schema, ours, &payload, limits)?.1);
+        }
+        Ok(Unpacked { header, body, release, schema_match })
     }
-}
-
-pub(crate) fn transcoder<T: Root>(release: &Release) -> &'static Transcoder {
-    migrate::transcoder_of::<T>(release.schema.version).expect("the release is the root's own")
 }

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use super::format::SigningKey;
+use super::format::{Policy, SigningKey};
 use crate::payload::migrate::GameData;
 use crate::{Attachments, Compression, Format, Limits, Stamp};
 
@@ -85,6 +85,10 @@ impl Options {
     /// Sets the IDs and the time to write, in place of [`Stamp::first`]. A store makes its own.
     pub fn stamp(self, stamp: Stamp) -> Self {
         Self { stamp: Some(stamp), ..self }
+    }
+
+    pub(crate) fn policy(&self) -> Policy<'_> {
+        Policy { limits: &self.limits, key: self.key.as_ref() }
     }
 }
 

@@ -7,8 +7,8 @@ use savewright_model::{Field, Release, Schema, TypeDef, Version};
 use super::compatibility::{SchemaMatch, release_for};
 use super::format::json::Envelope;
 use super::format::{Key, Opened, Reader, Source, Stack};
-use super::load::{KnownVersions, Unpacked};
-use super::{compatibility, interpret, older};
+use super::load::Unpacked;
+use super::{compatibility, interpret};
 use crate::payload::convert;
 use crate::payload::migrate::timeline_of;
 use crate::payload::wire::Records;
@@ -57,16 +57,13 @@ impl Options {
                     compatibility::check_additive(&release.schema, &reader.schema()?, &header)?;
                 }
                 let records = match schema_match {
-                    SchemaMatch::OtherDraft => {
-                        self.unpack(source, KnownVersions::of::<T>(), None)?.body.payload
-                    }
+                    SchemaMatch::OtherDraft => self.unpack(source, timeline, None)?.body.payload,
                     _ => self.section(source, &reader, id, release)?,
                 };
                 (header, records, reader.get(Key::attachment(THUMBNAIL))?)
             }
             Opened::Json(text) => {
-                let Unpacked { header, mut body, .. } =
-                    self.unpack_json(&text, KnownVersions::of::<T>())?;
+                let Unpacked { header, mut body, .. } = self.unpack_json(&text, timeline, None)?;
                 (header, body.payload, body.attachments.to_mut().remove(THUMBNAIL))
             }
         };
@@ -98,7 +95,7 @@ impl Options {
         let Some(id) = id.filter(|id| summary_id(&release.schema) != Some(*id)) else {
             return reader.summary();
         };
-        let stack = Stack::open(source, &self.limits, self.key.as_ref())?;
+        let stack = Stack::open(source, self.policy())?;
         Ok(stack.body(|name| name.is_payload() && name.id == id)?.payload)
     }
 
@@ -107,7 +104,7 @@ impl Options {
     fn load_section<T: Root>(&self, records: &[u8], id: u32, version: Version) -> Option<T> {
         let own = Records::new(records).flatten().filter(|record| record.id == id);
         let own = own.map(|record| record.raw).collect::<Vec<_>>().concat();
-        let (timeline, Self { limits, context, .. }) = (timeline_of::<T>(), self);
+        let (timeline, limits) = (timeline_of::<T>(), &self.limits);
         let ahead = timeline.after(version);
         // A step can take a ref's target away, and the load then empties the ref.
         let has_refs = || only_section(&timeline.current().schema, id).has_refs();
@@ -116,7 +113,8 @@ impl Options {
         {
             return None;
         }
-        older::load_part(&own, version, limits, context, &mut Vec::new()).ok().or_else(|| {
+        let loaded = self.load_payload(own[..].into(), version, false, &mut Vec::new());
+        loaded.ok().map(|(value, _)| value).or_else(|| {
             // A hook elsewhere may refuse the defaults that stand in for the other sections.
             let own = timeline.steps_from(version).try_fold(own, |own, (old, new)| {
                 let (before, after) =

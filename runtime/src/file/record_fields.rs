@@ -8,8 +8,8 @@ use crate::file::mend;
 use crate::payload::cache::transcoder_for;
 use crate::payload::codec::Registry;
 use crate::payload::migrate::timeline_of;
-use crate::payload::transcoder::table::NodeKind;
-use crate::payload::wire::{Records, WireType, put_bytes, put_tag};
+use crate::payload::transcoder::NodeKind;
+use crate::payload::wire::{Records, put_delimited, records_with_id};
 use crate::{Limits, Root, Save};
 
 /// The fields of `R`. Those of a struct that it always has count as its own.
@@ -121,23 +121,22 @@ fn bytes<R: Save>(record: &R) -> Option<Vec<u8>> {
 
 /// Returns a record that sets an optional or `bool` field.
 fn set_field<R: Save>(path: &[Field]) -> Option<Vec<u8>> {
-    let table = &transcoder_for::<R>().ok()?.table;
-    let node = path.iter().try_fold(table.root, |node, field| match &table[node].kind {
-        NodeKind::Message(message) => Some(message.field(field.id)?.node),
-        _ => None,
-    })?;
+    let record = transcoder_for::<R>().ok()?.value(&[]);
+    let value = path.iter().try_fold(record, |outer, field| outer.field(field.id))?;
     let (field, mut out) = (path.last()?, Vec::new());
-    let item = match &table[node].kind {
-        NodeKind::Option(item) => &table[*item].kind,
+    let item = match &value.node.kind {
+        NodeKind::Option(item) => &value.table[*item].kind,
         kind if field.ty == Type::Bool => kind,
         _ => return None,
     };
     if let NodeKind::Number(number) = item {
-        put_tag(&mut out, field.id, number.wire);
-        number.put(&mut out, if field.ty == Type::Bool { 1 } else { number.default });
+        number.put_field(
+            &mut out,
+            field.id,
+            if field.ty == Type::Bool { 1 } else { number.default },
+        );
     } else {
-        put_tag(&mut out, field.id, WireType::Len);
-        put_bytes(&mut out, &[]);
+        put_delimited(&mut out, field.id, &[]);
     }
     Some(out)
 }
@@ -149,8 +148,7 @@ fn inside(message: &[u8], id: u32) -> &[u8] {
 fn records_at(message: &[u8], path: &[Field]) -> Vec<u8> {
     let Some((leaf, above)) = path.split_last() else { return Vec::new() };
     let holder = above.iter().fold(message, |message, field| inside(message, field.id));
-    let records = Records::new(holder).flatten().filter(|record| record.id == leaf.id);
-    records.flat_map(|record| record.raw).copied().collect()
+    records_with_id(holder, leaf.id)
 }
 
 fn replaced(message: &[u8], path: &[Field], records: &[u8]) -> Vec<u8> {
@@ -160,8 +158,7 @@ fn replaced(message: &[u8], path: &[Field], records: &[u8]) -> Vec<u8> {
     if below.is_empty() {
         out.extend_from_slice(records);
     } else {
-        put_tag(&mut out, field.id, WireType::Len);
-        put_bytes(&mut out, &replaced(inside(message, field.id), below, records));
+        put_delimited(&mut out, field.id, &replaced(inside(message, field.id), below, records));
     }
     out
 }

@@ -1,7 +1,6 @@
 //! Finds the `@key`s in a payload.
 
-use crate::payload::transcoder::table::{NameId, NodeKind};
-use crate::payload::transcoder::{Field, RawValue};
+use crate::payload::transcoder::{Field, NameId, NodeKind, RawValue};
 
 impl<'a> RawValue<'a> {
     /// Returns its `@key` field, if it is a struct that has one.
@@ -9,7 +8,7 @@ impl<'a> RawValue<'a> {
         let value = self.bare();
         let NodeKind::Message(message) = &value.node.kind else { return None };
         let key = message.key()?;
-        value.fields(&message.fields).find(|field| field.id == key.id)
+        value.fields().find(|field| field.id == key.id)
     }
 
     /// Visits the `@key` of each record in it, down to this many messages deep.
@@ -28,15 +27,9 @@ impl<'a> RawValue<'a> {
                 let parts = value.entries(map).flat_map(<[_; 2]>::from);
                 return parts.for_each(|part| part.each_key(depth, visit));
             }
-            NodeKind::Message(_) => value,
-            _ => {
-                let Some((variants, id, bytes)) = value.variant() else { return };
-                let Some(variant) = variants.get(id) else { return };
-                value.child(variant.body, bytes)
-            }
+            _ => value.known_variant().map_or(value, |(_, body)| body),
         };
-        let NodeKind::Message(body) = &message.node.kind else { return };
-        for (spec, field) in body.fields.iter().zip(message.fields(&body.fields)) {
+        for (spec, field) in message.node.kind.fields().iter().zip(message.fields()) {
             match spec.key_of {
                 Some(owner) => visit(owner, field.value),
                 None => field.value.each_key(depth, visit),

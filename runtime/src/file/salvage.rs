@@ -5,7 +5,7 @@ use savewright_model::{Schema, Timeline};
 use super::compatibility::{SchemaMatch, release_for};
 use super::format::json::Envelope;
 use super::format::{Body, Damage, Opened, Remains, Source, corrupt};
-use super::load::{Unpacked, transcoder};
+use super::load::Unpacked;
 use super::newer::NewerData;
 use super::{compatibility, format, split};
 use crate::payload::json::Reader;
@@ -46,19 +46,17 @@ impl Options {
             return Ok(loaded);
         }
         let timeline = migrate::timeline_of::<T>();
-        let Salvaged { mut header, schema, mut body, losses, .. } =
+        let Salvaged { mut header, schema, body, losses, .. } =
             self.salvage_contents(source, |_| Ok::<_, Error>(timeline.clone()))?;
         if header.fingerprint.is_none() {
             identify(&mut header, &schema, timeline);
         }
         let (release, schema_match) = release_for(&header, timeline, self)?;
+        let mut unpacked = Unpacked { header, body, release, schema_match };
         if schema != release.schema {
-            let ours = transcoder::<T>(release);
-            body.payload =
-                self.adapt_payload(&body.payload, schema, &header, release, ours, newer)?;
+            self.adapt(&mut unpacked, schema, newer)?;
         }
-        let mut loaded =
-            self.decode(Unpacked { header, body, version: release.schema.version, schema_match })?;
+        let mut loaded = self.decode(unpacked)?;
         loaded.warnings.splice(..0, losses);
         Ok(loaded)
     }
@@ -73,11 +71,9 @@ impl Options {
         if !format::is_binary(source)?
             && let Opened::Json(text) = self.open(source)?
         {
-            let envelope = Envelope::read(&text)?;
-            let timeline = history(&envelope.header)?;
-            return Ok(self.salvage_json(envelope, &text, &timeline)?);
+            return self.salvage_json(&text, history);
         }
-        let mut remains = format::salvage(source, &self.limits, self.key.as_ref())?;
+        let mut remains = format::salvage(source, self.policy())?;
         let mut losses = Vec::new();
         let (header, schema) = match (remains.header.take(), remains.schema.take()) {
             (Some(header), Some(schema)) => (header, schema),
@@ -107,16 +103,16 @@ impl Options {
         Ok(Salvaged { header, schema, has_own_schema: true, body, losses })
     }
 
-    fn salvage_json(
+    fn salvage_json<E: From<Error>>(
         &self,
-        envelope: Envelope<'_>,
         text: &str,
-        timeline: &Timeline,
-    ) -> Result<Salvaged, Error> {
-        let mut header = envelope.header.clone();
-        let (release, schema_match) = release_for(&header, timeline, self)?;
+        history: impl FnOnce(&Header) -> Result<Timeline, E>,
+    ) -> Result<Salvaged, E> {
+        let envelope = Envelope::read(text)?;
+        let (mut header, timeline) = (envelope.header.clone(), history(&envelope.header)?);
+        let (release, schema_match) = release_for(&header, &timeline, self)?;
         if schema_match == SchemaMatch::Newer {
-            return Err(compatibility::too_new(&header, release));
+            return Err(compatibility::too_new(&header, release).into());
         }
         let has_own_schema = schema_match == SchemaMatch::Same;
         if has_own_schema {

@@ -8,7 +8,7 @@ use savewright_model::Schema;
 
 use super::format;
 use super::format::{Body, Writer};
-use super::load::transcoder;
+
 use super::newer::NewerData;
 use crate::payload::transcoder::Transcoder;
 use crate::payload::{convert, host, migrate};
@@ -66,13 +66,13 @@ impl Options {
         let bytes = match (newer, self.format) {
             (Some(newer), _) => {
                 header = newer.restamp(header);
-                self.clone().format(newer.format()).write_as(newer.schema(), &header, &body)
+                self.clone().format(newer.format).write_as(&newer.schema, &header, &body)
             }
             (None, Format::Json) => {
-                self.write_json(transcoder::<T>(timeline.current()), &header, &body)
+                self.write_json(migrate::current_transcoder::<T>(), &header, &body)
             }
             (None, Format::Binary) => shared_writer(&timeline.current().schema, self.compression)?
-                .write(&header, &body, &self.limits, self.key.as_ref()),
+                .write(&header, &body, self.policy()),
         };
         Ok((bytes?, header))
     }
@@ -91,12 +91,9 @@ impl Options {
     ) -> Result<Vec<u8>, Error> {
         match self.format {
             Format::Json => self.write_json(&Transcoder::of_root(schema), header, body),
-            Format::Binary => Writer::new(schema, self.compression)?.write(
-                header,
-                body,
-                &self.limits,
-                self.key.as_ref(),
-            ),
+            Format::Binary => {
+                Writer::new(schema, self.compression)?.write(header, body, self.policy())
+            }
         }
     }
 

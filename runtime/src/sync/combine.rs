@@ -7,10 +7,10 @@ use crate::file::compatibility::{SchemaMatch, too_new};
 use crate::file::format::{Body, Extra, Opened};
 use crate::file::header::ancestry::{Ancestry, RunKind};
 use crate::file::header::lineage::Lineage;
-use crate::file::load::{KnownVersions, Unpacked, transcoder};
+use crate::file::load::Unpacked;
 use crate::file::mend;
 use crate::payload::convert;
-use crate::payload::migrate::timeline_of;
+use crate::payload::migrate::{current_transcoder, timeline_of};
 use crate::store::revision::{hash, header_of, superseding};
 use crate::{
     Attachments, Error, ErrorKind, Format, Header, Loaded, Mend, Options, Path, Root, Stamp,
@@ -103,9 +103,8 @@ impl Options {
         let (old, schema, body) = match options.open(&save)? {
             Opened::Binary(reader) => (reader.header().clone(), reader.schema()?, reader.body()?),
             Opened::Json(text) => {
-                let Unpacked { mut header, body, version, schema_match } =
-                    options.unpack_json(&text, KnownVersions::of::<T>())?;
-                let release = timeline.get(version).unwrap_or(timeline.current());
+                let Unpacked { mut header, body, release, schema_match } =
+                    options.unpack_json(&text, timeline, None)?;
                 if schema_match == SchemaMatch::Newer {
                     return Err(too_new(&header, release));
                 }
@@ -113,12 +112,10 @@ impl Options {
                 (header, release.schema.clone(), body)
             }
         };
-        let Header { root, version, minor_version, oldest_reader, fingerprint, .. } = old;
-        let header = Header::stamped(root, version.into(), stamp);
-        let header = Header { minor_version, oldest_reader, fingerprint, ..header };
+
         // As JSON, a later version's save would lose the descriptor that this build reads it by.
-        let format = if version > T::VERSION { Format::Binary } else { options.format };
-        options.format(format).write_as(&schema, &header, &body)
+        let format = if old.version > T::VERSION { Format::Binary } else { options.format };
+        options.format(format).write_as(&schema, &old.restamped(stamp), &body)
     }
 
     fn decode_side<T: Root>(&self, header: &Header, bytes: &[u8]) -> Result<DecodedSave, Error> {
@@ -140,7 +137,7 @@ impl Options {
         // Saves that share no earlier one both started from the defaults.
         let knows_base = found.is_some() || can_add && x.is_unrelated_to(y);
         let base = found.as_ref().map(|base| &base.payload[..]);
-        let ours = transcoder::<T>(timeline_of::<T>().current());
+        let ours = current_transcoder::<T>();
         let payloads = [&a.payload[..], &b.payload];
         let payload = match merge::payloads(ours, payloads, base, knows_base, &self.limits)? {
             Ok(payload) => payload,
@@ -198,7 +195,7 @@ impl Options {
 
 /// Says whether merging this root needs a base.
 pub(super) fn has_sums<T: Root>() -> bool {
-    merge::has_sums(transcoder::<T>(timeline_of::<T>().current()))
+    merge::has_sums(current_transcoder::<T>())
 }
 
 fn changes_add_up(a: &Header, b: &Header) -> bool {

@@ -7,11 +7,11 @@ use std::{fs, io};
 use savewright_model::{GOLDEN_DIR, StepId, Version};
 
 use super::panics;
-use crate::file::{load, older};
+
 use crate::payload::codec::Value;
-use crate::payload::migrate::{Chain, GameData, Run, Step, no_version};
-use crate::payload::{convert, migrate};
-use crate::{Error, ErrorKind, Limits, Options, Root, Warning, WarningKind};
+use crate::payload::migrate::{Chain, Run, Step, no_version};
+use crate::payload::{cache, convert, migrate};
+use crate::{Error, ErrorKind, Options, Root, Warning, WarningKind};
 
 /// Any other file is taken for a save, so that a damaged one cannot go unnoticed. An `aside` is
 /// what `savewright convert` has replaced.
@@ -79,17 +79,16 @@ fn load_in_stages<T: Root>(
     stages: &mut Vec<(Version, String)>,
 ) -> Result<(), Error> {
     let bytes = fs::read(path).map_err(|error| Error::new(ErrorKind::Io, error.to_string()))?;
-    let unpacked = options.unpack(&&bytes[..], load::KnownVersions::of::<T>(), None)?;
-    let (payload, from) = (&unpacked.body.payload, unpacked.version);
-    let Options { limits, context, .. } = options;
-    for release in
-        migrate::timeline_of::<T>().releases().iter().skip_while(|it| it.schema.version < from)
-    {
+    let timeline = migrate::timeline_of::<T>();
+    let unpacked = options.unpack(&bytes, timeline, None)?;
+    let (payload, from) = (&unpacked.body.payload, unpacked.release.schema.version);
+    for release in [unpacked.release].into_iter().chain(timeline.after(from)) {
         let (to, mut warnings) = (release.schema.version, Vec::new());
-        let result = load_root_until::<T>(payload, from, to, limits, context, &mut warnings)?;
+        let result = load_root_until::<T>(payload, from, to, options, &mut warnings)?;
+        let json = cache::transcoder_of(release).to_json(&result, &options.limits)?;
         let warnings = warnings.iter().filter(|warning| warning.kind == WarningKind::Migration);
         let warnings: String = warnings.map(|warning| format!("// warning: {warning}\n")).collect();
-        stages.push((to, warnings + &load::transcoder::<T>(release).to_json(&result, limits)?));
+        stages.push((to, warnings + &json));
     }
     options.decode::<T>(unpacked).map(drop)
 }
@@ -100,8 +99,7 @@ fn load_root_until<T: Root>(
     payload: &[u8],
     from: Version,
     to: Version,
-    limits: &Limits,
-    data: &GameData,
+    options: &Options,
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<u8>, Error> {
     struct Until<'a> {
@@ -125,10 +123,9 @@ fn load_root_until<T: Root>(
     }
 
     if from == to {
-        let transcoder = migrate::transcoder_of::<T>(from).ok_or_else(|| no_version(from))?;
-        return transcoder.canonical(payload, limits, None);
+        return migrate::transcoder_of::<T>(from)?.canonical(payload, &options.limits, None);
     }
-    let run = older::start::<T>(payload.into(), from, limits, data);
+    let run = options.start_run::<T>(payload.into(), from);
     let mut until = Until { run, to, warnings, result: None };
     T::steps(&mut until);
     until.result.unwrap_or_else(|| Err(no_version(to)))

@@ -7,8 +7,8 @@ use savewright_model::{Release, Version};
 
 use super::panics;
 use super::shrink::shrink;
-use crate::file::{load, older};
-use crate::payload::{convert, migrate};
+
+use crate::payload::{cache, convert, migrate};
 use crate::tools::samples::{Choices, Sampler};
 use crate::{Error, ErrorKind, Options, Root};
 
@@ -94,7 +94,7 @@ impl RandomSaves {
 
     /// Looks for a save of one version that fails. Large saves come last, so that a failure that
     /// needs none is shown on a small one.
-    fn find_in<T: Root>(&self, release: &Release) -> Option<Counterexample> {
+    fn find_in<T: Root>(&self, release: &'static Release) -> Option<Counterexample> {
         let (sampler, large) = (|| Sampler::new(&release.schema), self.cases / 8);
         self.find_among::<T>(release, &sampler(), 0..self.cases - large).or_else(|| {
             let rest = self.cases - large..self.cases;
@@ -104,7 +104,7 @@ impl RandomSaves {
 
     fn find_among<T: Root>(
         &self,
-        release: &Release,
+        release: &'static Release,
         sampler: &Sampler<'_>,
         cases: Range<u32>,
     ) -> Option<Counterexample> {
@@ -133,19 +133,15 @@ impl RandomSaves {
         };
         let record = shrink(choices.record().to_vec(), |choices| fails_alike(choices).is_some());
         let (payload, failure) = fails_alike(&mut Choices::replay(record)).unwrap_or(first);
-        Some(Counterexample {
-            version,
-            cause: failure.cause,
-            save: json_save::<T>(release, &payload),
-        })
+        let save = json_save::<T>(release, &payload);
+        Some(Counterexample { version, cause: failure.cause, save })
     }
 
     fn load<T: Root>(&self, bytes: &[u8], version: Version) -> Result<(), Failure> {
-        let Options { limits, context, .. } = &self.options;
         let load_and_save = || {
             let (value, _) =
-                older::load_root::<T>(bytes.into(), version, limits, context, &mut Vec::new())?;
-            convert::encode(&value, &mut Vec::new(), limits, Some(&mut Vec::new()))
+                self.options.load_payload::<T>(bytes.into(), version, true, &mut Vec::new())?;
+            convert::encode(&value, &mut Vec::new(), &self.options.limits, Some(&mut Vec::new()))
         };
         match panics::catch(load_and_save) {
             Ok(Ok(())) => Ok(()),
@@ -160,8 +156,8 @@ impl RandomSaves {
     }
 }
 
-fn json_save<T: Root>(release: &Release, payload: &[u8]) -> String {
-    let data = load::transcoder::<T>(release).to_json(payload, &crate::Limits::default());
+fn json_save<T: Root>(release: &'static Release, payload: &[u8]) -> String {
+    let data = cache::transcoder_of(release).to_json(payload, &crate::Limits::default());
     let data = data.expect("a sample is valid").trim_end().replace('\n', "\n  ");
     let (root, version) = (migrate::timeline_of::<T>().identity(), release.schema.version);
     format!(

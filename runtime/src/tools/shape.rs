@@ -2,9 +2,7 @@
 
 use std::mem::{Discriminant, discriminant};
 
-use crate::payload::transcoder::number::Meaning;
-use crate::payload::transcoder::table::NodeKind;
-use crate::payload::transcoder::{Entries, Field, Fields, Items, RawValue};
+use crate::payload::transcoder::{Entries, Field, Fields, Items, Meaning, NodeKind, RawValue};
 
 /// What a [`RawValue`] is made of.
 pub enum Shape<'a> {
@@ -64,17 +62,14 @@ impl<'a> RawValue<'a> {
             NodeKind::Sequence(set) if set.is_set => Shape::Set(value.items(set.item)),
             NodeKind::Sequence(list) => Shape::List(value.items(list.item)),
             NodeKind::Map(map) => Shape::Map(value.entries(map)),
-            NodeKind::Message(message) => Shape::Struct(value.fields(&message.fields)),
-            _ => value.known_variant().unwrap_or_else(|| Shape::Scalar(Scalar::of(value))),
+            NodeKind::Message(_) => Shape::Struct(value.fields()),
+            _ => match value.known_variant() {
+                Some((own, body)) => {
+                    Shape::Variant { id: own.id, name: &own.name, fields: body.fields() }
+                }
+                None => Shape::Scalar(Scalar::of(value)),
+            },
         }
-    }
-
-    fn known_variant(self) -> Option<Shape<'a>> {
-        let (variants, id, bytes) = self.variant()?;
-        let variant = variants.get(id)?;
-        let NodeKind::Message(body) = &self.table[variant.body].kind else { return None };
-        let fields = self.child(variant.body, bytes).fields(&body.fields);
-        Some(Shape::Variant { id, name: &variant.name, fields })
     }
 }
 

@@ -6,10 +6,9 @@ use super::compress::{self, Codec, Compression};
 use super::cut::Piece;
 use super::entry::{Name, flag};
 use super::header::{self, END_MARK, Layout};
-use super::mac::{self, SigningKey};
 use super::table::{self, Block, Label};
-use super::{Reader, bounds};
-use crate::{Error, Header, Limits};
+use super::{Policy, Reader, bounds, mac};
+use crate::{Error, Header};
 
 /// A block as it will be stored.
 pub(super) struct Packed<'a> {
@@ -28,28 +27,22 @@ enum Stored<'a> {
 }
 
 impl<'a> Packed<'a> {
-    pub(super) fn new(Piece { key, flags, full }: Piece<'a>, compression: Compression) -> Self {
-        Self::named(key.into(), flags, full, compression)
+    pub(super) fn new(piece: Piece<'a>, compression: Compression) -> Self {
+        Self::named(piece.key.into(), piece, compression)
     }
 
-    pub(super) fn named(name: Name, flags: u16, full: &'a [u8], compression: Compression) -> Self {
-        let ((codec, stored), full_len) =
-            (compress::compress(full, compression), full.len() as u64);
+    /// Packs a piece under another name than its own.
+    pub(super) fn named(name: Name, piece: Piece<'a>, compression: Compression) -> Self {
+        let (codec, stored) = compress::compress(piece.full, compression);
+        let (flags, full_len) = (piece.flags, piece.full.len() as u64);
         let checksum = Label { key: name.key(), flags, codec, full_len }.checksum(&stored);
         Self { name, flags, codec, full_len, stored: Stored::Here(stored), checksum }
     }
 
     pub(super) fn of(reader: &'a Reader<'a>, index: usize) -> Self {
-        let Block { label: Label { key, flags, codec, full_len }, checksum, .. } =
-            reader.block(index);
-        Self {
-            name: key.into(),
-            flags,
-            codec,
-            full_len,
-            stored: Stored::There(reader, index),
-            checksum,
-        }
+        let Block { label, checksum, .. } = reader.table.block(index);
+        let (Label { key, flags, codec, full_len }, stored) = (label, Stored::There(reader, index));
+        Self { name: key.into(), flags, codec, full_len, stored, checksum }
     }
 
     pub(super) fn into_owned(self) -> Packed<'static> {
@@ -76,7 +69,7 @@ impl<'a> Packed<'a> {
     fn stored_len(&self) -> u64 {
         match &self.stored {
             Stored::Here(bytes) => bytes.len() as u64,
-            Stored::There(reader, index) => reader.block(*index).stored_len,
+            Stored::There(reader, index) => reader.table.block(*index).stored_len,
         }
     }
 
@@ -94,18 +87,18 @@ pub(crate) type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), Error>;
 pub(crate) struct FileBuilder<'a> {
     blocks: Vec<Packed<'a>>,
     is_delta: bool,
-    limits: Limits,
+    policy: Policy<'a>,
 }
 
 impl<'a> FileBuilder<'a> {
     pub(super) fn new(
         blocks: Vec<Packed<'a>>,
         is_delta: bool,
-        limits: &Limits,
+        policy: Policy<'a>,
     ) -> Result<Self, Error> {
-        bounds::check_block_count(blocks.len(), limits)?;
-        bounds::check_full_size(blocks.iter().map(|block| block.full_len), limits)?;
-        Ok(Self { blocks, is_delta, limits: *limits })
+        bounds::check_block_count(blocks.len(), policy.limits)?;
+        bounds::check_full_size(blocks.iter().map(|block| block.full_len), policy.limits)?;
+        Ok(Self { blocks, is_delta, policy })
     }
 
     /// Returns the size of the blocks as they are stored.
@@ -113,14 +106,10 @@ impl<'a> FileBuilder<'a> {
         self.blocks.iter().map(Packed::stored_len).sum()
     }
 
-    pub(crate) fn into_bytes(
-        self,
-        header: &Header,
-        key: Option<&SigningKey>,
-    ) -> Result<Vec<u8>, Error> {
+    pub(crate) fn into_bytes(self, header: &Header) -> Result<Vec<u8>, Error> {
         // Room for the header, the table and the signature too, unless names are long.
         let mut file = Vec::with_capacity(self.size() as usize + 512 + 100 * self.blocks.len());
-        self.write(header, key, &mut |bytes| {
+        self.write(header, &mut |bytes| {
             file.extend_from_slice(bytes);
             Ok(())
         })?;
@@ -128,12 +117,8 @@ impl<'a> FileBuilder<'a> {
     }
 
     /// Holds one block of another file in memory at a time.
-    pub(crate) fn write(
-        &self,
-        header: &Header,
-        key: Option<&SigningKey>,
-        sink: Sink<'_>,
-    ) -> Result<(), Error> {
+    pub(crate) fn write(&self, header: &Header, sink: Sink<'_>) -> Result<(), Error> {
+        let Policy { limits, key } = self.policy;
         let table_offset = u64::from(header::encoded_len(header)?);
         let table_len = table::encoded_len(self.blocks.iter().map(|block| block.name.key()))?;
         let mut end = table_offset + table_len;
@@ -143,7 +128,7 @@ impl<'a> FileBuilder<'a> {
         });
         let table = table::encode(&places.collect::<Vec<_>>());
         let trailer_len = key.map_or(0, |_| mac::trailer_len(self.blocks.len()));
-        bounds::check_file_size(end + trailer_len + END_MARK.len() as u64, &self.limits)?;
+        bounds::check_file_size(end + trailer_len + END_MARK.len() as u64, limits)?;
 
         let (is_signed, is_delta) = (key.is_some(), self.is_delta);
         let table_checksum = crc32fast::hash(&table);

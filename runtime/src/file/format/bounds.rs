@@ -15,10 +15,10 @@ pub(super) fn check_file_size(len: u64, limits: &Limits) -> Result<(), Error> {
 
 /// Checks the sum of these uncompressed lengths, and returns it.
 pub(crate) fn check_full_size(
-    lens: impl Iterator<Item = u64>,
+    lens: impl IntoIterator<Item = u64>,
     limits: &Limits,
 ) -> Result<usize, Error> {
-    let len = lens.fold(0, u64::saturating_add);
+    let len = lens.into_iter().fold(0, u64::saturating_add);
     let limit = limits.file_size.min(isize::MAX as usize) as u64;
     check("the save's uncompressed size in bytes", len, limit, "raise `Limits::file_size`")?;
     Ok(len as usize)

@@ -29,7 +29,11 @@ impl EntryKind {
 
     /// Says whether a delta takes entries of this kind over from the files below it.
     pub(super) fn is_content(self) -> bool {
-        [Self::ATTACHMENT, Self::SECTION, Self::PART].contains(&self)
+        self.is_payload() || self == Self::ATTACHMENT
+    }
+
+    pub(super) fn is_payload(self) -> bool {
+        [Self::SECTION, Self::PART].contains(&self)
     }
 
     pub(super) fn is_critical(self) -> bool {
@@ -64,6 +68,7 @@ pub(crate) struct Key<'a> {
 impl<'a> Key<'a> {
     pub(crate) const DESCRIPTOR: Self = Self { kind: EntryKind::DESCRIPTOR, id: 0, name: &[] };
     pub(crate) const LAYERS: Self = Self { kind: EntryKind::LAYERS, id: 0, name: &[] };
+    pub(super) const MENDS: Self = Self { kind: EntryKind::MENDS, id: 0, name: &[] };
 
     pub(crate) fn section(id: u32) -> Self {
         Self { kind: EntryKind::SECTION, id, name: &[] }
@@ -102,7 +107,7 @@ impl Name {
     }
 
     pub(crate) fn is_payload(&self) -> bool {
-        self.is_part() || self.kind == EntryKind::SECTION
+        self.kind.is_payload()
     }
 }
 
@@ -120,11 +125,8 @@ impl fmt::Display for Key<'_> {
             EntryKind::PART => write!(f, "an entry of section {}", self.id),
             EntryKind::LAYERS => f.write_str("the list of its layers"),
             EntryKind::ATTACHMENT => {
-                write!(
-                    f,
-                    "the attachment {:.80}",
-                    format!("{:?}", String::from_utf8_lossy(self.name))
-                )
+                let quoted = format!("{:?}", String::from_utf8_lossy(self.name));
+                write!(f, "the attachment {quoted:.80}")
             }
             EntryKind(kind) => write!(f, "an entry of kind {kind:#06x}"),
         }
@@ -134,14 +136,6 @@ impl fmt::Display for Key<'_> {
 /// An entry that a reader may ignore: the mends, or one of a later format. Converting a save keeps it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Extra {
-    pub(crate) kind: EntryKind,
-    pub(crate) id: u32,
-    pub(crate) name: Vec<u8>,
+    pub(crate) name: Name,
     pub(crate) data: Vec<u8>,
-}
-
-impl Extra {
-    pub(super) fn key(&self) -> Key<'_> {
-        Key { kind: self.kind, id: self.id, name: &self.name }
-    }
 }

@@ -92,7 +92,7 @@ pub(super) fn check_checksum(trailer: &[u8]) -> Result<(), Error> {
 /// The digests of a file whose MAC is right.
 #[derive(Debug)]
 pub(super) struct Signature {
-    key: SigningKey,
+    pub(super) key: SigningKey,
     digests: Vec<Digest>,
 }
 
@@ -112,10 +112,6 @@ impl Signature {
             return Err(wrong());
         }
         Ok(Self { digests: digests.as_chunks().0.to_vec(), key: key.clone() })
-    }
-
-    pub(super) fn key(&self) -> &SigningKey {
-        &self.key
     }
 
     pub(super) fn check_block(&self, index: usize, stored: &[u8]) -> Result<(), Error> {

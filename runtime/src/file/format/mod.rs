@@ -58,6 +58,21 @@ pub enum Format {
     Json,
 }
 
+/// What a file must keep to, both when it is read and when it is written.
+#[derive(Clone, Copy)]
+pub(crate) struct Policy<'a> {
+    pub(crate) limits: &'a Limits,
+    /// With a key, a file is signed when it is written, and must be signed to be read.
+    pub(crate) key: Option<&'a SigningKey>,
+}
+
+impl<'a> Policy<'a> {
+    /// Makes the policy that writes no signature and asks for none.
+    pub(crate) fn keyless(limits: &'a Limits) -> Self {
+        Self { limits, key: None }
+    }
+}
+
 /// What a file holds besides its header and its descriptor.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Body<'a> {
@@ -67,6 +82,11 @@ pub(crate) struct Body<'a> {
 }
 
 impl Body<'_> {
+    fn attach(&mut self, key: Key<'_>, bytes: Vec<u8>) -> Result<(), Error> {
+        self.attachments.to_mut().insert(key.text()?.into(), bytes);
+        Ok(())
+    }
+
     pub(crate) fn mends(&self) -> Vec<Mend> {
         self.extras.iter().find_map(Extra::mends).unwrap_or_default()
     }
@@ -80,17 +100,13 @@ pub(crate) enum Opened<'s> {
 }
 
 /// Tells the two forms apart. Of a binary save it reads only the header and the table.
-pub(crate) fn open<'s>(
-    source: &'s dyn Source,
-    limits: &Limits,
-    key: Option<&SigningKey>,
-) -> Result<Opened<'s>, Error> {
+pub(crate) fn open<'s>(source: &'s dyn Source, policy: Policy<'_>) -> Result<Opened<'s>, Error> {
     if header::is_binary(source)? {
-        return Ok(Opened::Binary(Box::new(Reader::open(source, limits, key)?)));
+        return Ok(Opened::Binary(Box::new(Reader::open(source, policy)?)));
     }
-    bounds::check_file_size(source.size(), limits)?;
+    bounds::check_file_size(source.size(), policy.limits)?;
     let text = json::text(source.part(0, source.size())?)?;
-    match key {
+    match policy.key {
         None => Ok(Opened::Json(text)),
         Some(_) if json::mentions_header(text.as_bytes()) => Err(mac::unsigned()),
         Some(_) => Err(json::not_a_save()),

@@ -8,11 +8,11 @@ use twox_hash::XxHash64;
 
 use super::entry::{EntryKind, Extra, Key, flag};
 use super::header::{self, END_MARK, Layout};
-use super::mac::{self, Signature, SigningKey};
+use super::mac::{self, Signature};
 use super::source::{Source, cut_short};
 use super::stack::{LayerId, Stack};
 use super::table::{Block, Table};
-use super::{Body, Footprint, bounds, compress, corrupt};
+use super::{Body, Footprint, Policy, bounds, compress, corrupt};
 use crate::payload::host;
 use crate::{Error, Header, Limits};
 
@@ -27,31 +27,27 @@ pub(crate) struct Entry<'a> {
 
 /// A binary save whose header and table are sound. Nothing else has been read.
 pub(crate) struct Reader<'s> {
-    source: Box<dyn Source + 's>,
+    pub(super) source: Box<dyn Source + 's>,
     id: LayerId,
     header: Header,
     header_len: u64,
-    layout: Layout,
-    table: Table,
-    signature: Option<Signature>,
+    pub(super) layout: Layout,
+    pub(super) table: Table,
+    pub(super) signature: Option<Signature>,
     limits: Limits,
 }
 
 impl<'s> Reader<'s> {
     /// Reads the header and the table. With a key, the file must be signed with it.
-    pub(crate) fn open(
-        source: impl Source + 's,
-        limits: &Limits,
-        key: Option<&SigningKey>,
-    ) -> Result<Self, Error> {
-        Self::open_boxed(Box::new(source), limits, key)
+    pub(crate) fn open(source: impl Source + 's, policy: Policy<'_>) -> Result<Self, Error> {
+        Self::open_boxed(Box::new(source), policy)
     }
 
     pub(super) fn open_boxed(
         source: Box<dyn Source + 's>,
-        limits: &Limits,
-        key: Option<&SigningKey>,
+        policy: Policy<'_>,
     ) -> Result<Self, Error> {
+        let Policy { limits, key } = policy;
         let header_bytes = header::read(&*source)?;
         let (header, layout) = header::decode(&header_bytes)?;
         bounds::check_file_size(source.size(), limits)?;
@@ -79,8 +75,11 @@ impl<'s> Reader<'s> {
         &self.header
     }
 
-    pub(super) fn into_parts(self) -> (Table, Option<Signature>) {
-        (self.table, self.signature)
+    pub(super) fn policy(&self) -> Policy<'_> {
+        Policy {
+            limits: &self.limits,
+            key: self.signature.as_ref().map(|signature| &signature.key),
+        }
     }
 
     pub(crate) fn footprint(&self) -> Footprint {
@@ -94,22 +93,6 @@ impl<'s> Reader<'s> {
 
     pub(crate) fn size(&self) -> u64 {
         self.source.size()
-    }
-
-    pub(super) fn source(&self) -> &dyn Source {
-        &*self.source
-    }
-
-    pub(super) fn block(&self, index: usize) -> Block<'_> {
-        self.table.block(index)
-    }
-
-    pub(super) fn block_count(&self) -> usize {
-        self.table.len()
-    }
-
-    pub(super) fn is_delta(&self) -> bool {
-        self.layout.is_delta
     }
 
     pub(crate) fn is_signed(&self) -> bool {
@@ -182,10 +165,9 @@ impl<'s> Reader<'s> {
     /// Reads everything but the descriptor, and for a delta with what lies below it. Every byte of
     /// this file is checked.
     pub(crate) fn body(&self) -> Result<Body<'static>, Error> {
-        if self.is_delta() {
+        if self.layout.is_delta {
             self.check()?;
-            let key = self.signature.as_ref().map(Signature::key);
-            return Stack::open(self.source(), &self.limits, key)?.body(|_| true);
+            return Stack::open(&*self.source, self.policy())?.body(|_| true);
         }
         self.check_layout()?;
         self.full_size(0..self.table.len())?;
@@ -194,10 +176,8 @@ impl<'s> Reader<'s> {
         if let Some(pair) = entries.windows(2).find(|pair| pair[0].key == pair[1].key) {
             return Err(corrupt(format_args!("it holds {} twice", pair[0].key)));
         }
-        let is_payload =
-            |entry: &&Entry<'_>| matches!(entry.key.kind, EntryKind::SECTION | EntryKind::PART);
-        let payload =
-            self.read(entries.iter().filter(is_payload).flat_map(|entry| entry.blocks.clone()))?;
+        let sections = entries.iter().filter(|entry| entry.key.kind.is_payload());
+        let payload = self.read(sections.flat_map(|entry| entry.blocks.clone()))?;
         let mut body = Body { payload, extras: self.extras()?, ..Body::default() };
         for Entry { key, flags, mut blocks } in entries {
             match key.kind {
@@ -207,9 +187,7 @@ impl<'s> Reader<'s> {
                 EntryKind::DESCRIPTOR | EntryKind::LAYERS => {
                     blocks.try_for_each(|index| self.stored(index).map(drop))?
                 }
-                EntryKind::ATTACHMENT => {
-                    drop(body.attachments.to_mut().insert(key.text()?.into(), self.read(blocks)?))
-                }
+                EntryKind::ATTACHMENT => body.attach(key, self.read(blocks)?)?,
                 _ => {}
             }
         }
@@ -219,20 +197,14 @@ impl<'s> Reader<'s> {
     pub(crate) fn extras(&self) -> Result<Vec<Extra>, Error> {
         let unknown: Vec<_> = self.entries().filter(|entry| !entry.key.kind.is_known()).collect();
         self.full_size(unknown.iter().flat_map(|entry| entry.blocks.clone()))?;
-        let read = |Entry { key, blocks, .. }| {
-            Ok(Extra {
-                kind: key.kind,
-                id: key.id,
-                name: key.name.into(),
-                data: self.read(blocks)?,
-            })
-        };
+        let read =
+            |entry: Entry<'_>| Ok(Extra { name: entry.key.into(), data: self.read(entry.blocks)? });
         unknown.into_iter().map(read).collect()
     }
 
     /// Returns the files that this one lies on, the lowest first.
     pub(crate) fn layers_below(&self) -> Result<Vec<LayerId>, Error> {
-        match self.is_delta() {
+        match self.layout.is_delta {
             true => LayerId::decode(&self.get(Key::LAYERS)?.unwrap_or_default()),
             false => Ok(Vec::new()),
         }

@@ -8,12 +8,12 @@ use std::collections::BTreeMap;
 use savewright_model::Schema;
 
 use super::entry::{EntryKind, Key, Name, flag};
-use super::mac::{Signature, SigningKey};
+use super::mac::Signature;
 use super::read::check_block;
 use super::source::Source;
 use super::stack::{LayerId, patched};
 use super::table::{Block, Table};
-use super::{Reader, bounds, compress, corrupt, header};
+use super::{Policy, Reader, bounds, compress, corrupt, header, unless_damaged};
 use crate::payload::wire::Records;
 use crate::{Attachments, Error, ErrorKind, Header, Limits};
 
@@ -53,28 +53,21 @@ type Blocks<'t> = Vec<(Block<'t>, Option<Vec<u8>>)>;
 
 /// Collects what can be read of a damaged binary save. With a key, the header, the table and the
 /// signature must be whole: else damaging a file would be a way round its signature.
-pub(crate) fn salvage(
-    source: &dyn Source,
-    limits: &Limits,
-    key: Option<&SigningKey>,
-) -> Result<Remains, Error> {
-    let top = Layer::open(source, limits, key)?;
+pub(crate) fn salvage(source: &dyn Source, policy: Policy<'_>) -> Result<Remains, Error> {
+    let (top, limits) = (Layer::open(source, policy)?, policy.limits);
     let (mut entries, mut remains) = (top.entries(limits)?, Remains::default());
     let below = entries
         .remove(&Key::LAYERS)
         .map(|blocks| LayerId::decode(&whole(blocks).unwrap_or_default()));
     for id in below.transpose()?.unwrap_or_default() {
         let added = source.layer(id).and_then(|source| {
-            let layer = Layer::open(&*source, limits, key)?;
+            let layer = Layer::open(&*source, policy)?;
             if layer.id.is_some_and(|own| own != id) {
                 return Err(corrupt("its layer holds another save"));
             }
             remains.add(layer.entries(limits)?, limits)
         });
-        match added {
-            Err(error) if error.kind() == ErrorKind::Corrupt => remains.has_lost_layer = true,
-            added => added?,
-        }
+        remains.has_lost_layer |= unless_damaged(added)?.is_none();
     }
     remains.add(entries, limits)?;
     if !remains.entries.keys().any(Name::is_payload) && remains.damaged.keys().any(Name::is_payload)
@@ -85,17 +78,13 @@ pub(crate) fn salvage(
 }
 
 impl<'s> Layer<'s> {
-    fn open(
-        source: &'s dyn Source,
-        limits: &Limits,
-        key: Option<&SigningKey>,
-    ) -> Result<Self, Error> {
+    fn open(source: &'s dyn Source, policy: Policy<'_>) -> Result<Self, Error> {
+        let Policy { limits, key } = policy;
         bounds::check_file_size(source.size(), limits)?;
-        match Reader::open(source, limits, key) {
+        match Reader::open(source, policy) {
             Ok(reader) => {
                 let (id, header) = (Some(reader.id()), Some(reader.header().clone()));
-                let (table, signature) = reader.into_parts();
-                Ok(Self { source, id, header, table, signature })
+                Ok(Self { source, id, header, table: reader.table, signature: reader.signature })
             }
             Err(error) if error.kind() == ErrorKind::Corrupt && key.is_none() => {
                 let header = header::read(source).and_then(|bytes| header::decode(&bytes)).ok();
@@ -133,24 +122,19 @@ fn sound_blocks(
         allowance = allowance.checked_sub(block.stored_len).ok_or_else(|| corrupt("overlap"))?;
         check_block(index, block, &stored, signature)?;
         block.label.check_known()?;
-        full_size =
-            bounds::check_full_size([full_size, block.label.full_len].into_iter(), limits)? as u64;
+        full_size = bounds::check_full_size([full_size, block.label.full_len], limits)? as u64;
         let mut full = vec![0; block.label.full_len as usize];
         compress::decompress(block.label, &stored, &mut full).map(|()| full)
     };
-    let blocks = table.blocks().enumerate().map(|(index, block)| match read(index, block) {
-        Err(error) if error.kind() == ErrorKind::Corrupt => Ok(None),
-        result => result.map(Some),
-    });
-    blocks.collect()
+    table.blocks().enumerate().map(|(index, block)| unless_damaged(read(index, block))).collect()
 }
 
 fn whole(blocks: Blocks<'_>) -> Option<Vec<u8>> {
     blocks.into_iter().map(|(_, full)| full).collect::<Option<Vec<_>>>().map(|parts| parts.concat())
 }
 
-/// Returns the records that lie in sound blocks alone, and how many bytes of them there were.
-fn whole_records(blocks: &Blocks<'_>) -> (Vec<u8>, u64) {
+/// Returns the records that lie in sound blocks alone, unless all are lost, and what is missing.
+fn whole_records(blocks: &Blocks<'_>) -> (Option<Vec<u8>>, Option<Damage>) {
     let mut kept = Vec::new();
     for run in blocks.split(|(_, full)| full.is_none()) {
         let from_record =
@@ -158,7 +142,12 @@ fn whole_records(blocks: &Blocks<'_>) -> (Vec<u8>, u64) {
         let run = from_record.filter_map(|(_, full)| full.as_deref()).collect::<Vec<_>>().concat();
         Records::new(&run).flatten().for_each(|record| kept.extend_from_slice(record.raw));
     }
-    (kept, blocks.iter().map(|(block, _)| block.label.full_len).fold(0, u64::saturating_add))
+    let written = blocks.iter().map(|(block, _)| block.label.full_len).fold(0, u64::saturating_add);
+    if written == kept.len() as u64 && blocks.iter().all(|(_, full)| full.is_some()) {
+        return (Some(kept), None);
+    }
+    let damage = Damage::Partly(written.saturating_sub(kept.len() as u64));
+    (Some(kept).filter(|kept| !kept.is_empty()), Some(damage))
 }
 
 impl Remains {
@@ -170,22 +159,14 @@ impl Remains {
     ) -> Result<(), Error> {
         for (key, blocks) in entries {
             let (name, flags) = (Name::from(key), blocks[0].0.label.flags);
-            let (bytes, damage) =
-                if key.kind == EntryKind::SECTION && flags & (flag::PATCH | flag::TOMBSTONE) == 0 {
-                    let (kept, written) = whole_records(&blocks);
-                    let is_whole = written == kept.len() as u64
-                        && blocks.iter().all(|block| block.1.is_some());
-                    let damage = Damage::Partly(written.saturating_sub(kept.len() as u64));
-                    (
-                        Some(kept).filter(|kept| is_whole || !kept.is_empty()),
-                        (!is_whole).then_some(damage),
-                    )
-                } else if flags & flag::PATCH != 0 {
-                    let patch = whole(blocks).zip(self.entries.get(&name));
-                    (patch.and_then(|(patch, old)| patched(key, old, &patch, limits).ok()), None)
-                } else {
-                    (whole(blocks), None)
-                };
+            let (bytes, damage) = if flags & flag::PATCH != 0 {
+                let patch = whole(blocks).zip(self.entries.get(&name));
+                (patch.and_then(|(patch, old)| patched(key, old, &patch, limits).ok()), None)
+            } else if key.kind == EntryKind::SECTION && flags & flag::TOMBSTONE == 0 {
+                whole_records(&blocks)
+            } else {
+                (whole(blocks), None)
+            };
             let Some(bytes) = bytes else {
                 let damage =
                     if self.entries.contains_key(&name) { Damage::Reverted } else { Damage::Lost };

@@ -4,9 +4,9 @@ use savewright_model::Schema;
 
 use super::{Key, Name, corrupt};
 use crate::payload::path::Segment;
-use crate::payload::transcoder::errors::invalid;
-use crate::payload::transcoder::table::{FieldSpec, Map, NodeKind, Table};
-use crate::payload::transcoder::{RawValue, Transcoder};
+use crate::payload::transcoder::{
+    FieldSpec, Map, NodeKind, Rank, RawValue, Table, Transcoder, invalid,
+};
 use crate::payload::wire::Records;
 use crate::{Error, Mend};
 
@@ -43,10 +43,8 @@ impl Sections {
                 }
                 (_, part) => {
                     let name = part.unwrap_or_else(|| Some(Key::section(record.id).into()));
-                    entries.push((
-                        name.ok_or_else(|| corrupt("a split section is no map"))?,
-                        record.raw,
-                    ));
+                    let name = name.ok_or_else(|| corrupt("a split section is no map"))?;
+                    entries.push((name, record.raw));
                     start = end;
                 }
             }
@@ -61,18 +59,20 @@ impl Sections {
         names: impl Iterator<Item = &'a Name> + Clone,
     ) -> Option<Overflow<'_>> {
         let table = &self.transcoder.as_ref()?.table;
-        let NodeKind::Message(fields) = &table[table.root].kind else { return None };
-        fields.fields.iter().filter(|spec| self.split.contains(&spec.id)).find_map(|spec| {
-            let NodeKind::Map(Map { max_len, .. }) = table[spec.node].kind else { return None };
-            let len = names.clone().filter(|name| name.id == spec.id).count() as u64;
-            (len > max_len).then_some(Overflow { table, spec, len, max_len })
-        })
+        table[table.root]
+            .kind
+            .fields()
+            .iter()
+            .filter(|spec| self.split.contains(&spec.id))
+            .find_map(|spec| {
+                let NodeKind::Map(Map { max_len, .. }) = table[spec.node].kind else { return None };
+                let len = names.clone().filter(|name| name.id == spec.id).count() as u64;
+                (len > max_len).then_some(Overflow { table, spec, len, max_len })
+            })
     }
 
     fn part(&self, id: u32, record: &[u8]) -> Option<Name> {
-        let root = self.transcoder.as_ref()?.value(record);
-        let NodeKind::Message(fields) = &root.node.kind else { return None };
-        let section = root.child(fields.field(id)?.node, record);
+        let section = self.transcoder.as_ref()?.section(id, record)?;
         let NodeKind::Map(map) = &section.node.kind else { return None };
         Some(Name::part(id, part_name(section.entries(map).next()?.0)))
     }
@@ -114,12 +114,11 @@ impl Overflow<'_> {
 
 /// Returns the name of the part with this key. Names sort as the keys do.
 pub(crate) fn part_name(key: RawValue<'_>) -> Vec<u8> {
-    match &key.node.kind {
-        NodeKind::Number(number) => {
-            let biased = number.to_int(number.read(key.bytes)) + BIAS;
-            biased.to_be_bytes()[size_of::<i128>() - NUMBER_LEN..].to_vec()
+    match key.rank() {
+        Rank::Number(number) => {
+            (number + BIAS).to_be_bytes()[size_of::<i128>() - NUMBER_LEN..].to_vec()
         }
-        _ => key.bytes.to_vec(),
+        Rank::Bytes(bytes) => bytes.to_vec(),
     }
 }
 

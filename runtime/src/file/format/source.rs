@@ -53,30 +53,16 @@ impl Source for &dyn Source {
     }
 }
 
-impl Source for &[u8] {
+impl<T: AsRef<[u8]> + Send + Sync> Source for T {
     fn size(&self) -> u64 {
-        self.len() as u64
+        self.as_ref().len() as u64
     }
 
     fn read_at(&self, offset: u64, len: usize) -> io::Result<Cow<'_, [u8]>> {
-        slice(self, offset, len)
+        let rest = usize::try_from(offset).ok().and_then(|offset| self.as_ref().get(offset..));
+        let bytes = rest.and_then(|rest| rest.get(..len));
+        bytes.map(Cow::Borrowed).ok_or_else(|| io::ErrorKind::UnexpectedEof.into())
     }
-}
-
-impl Source for Vec<u8> {
-    fn size(&self) -> u64 {
-        self.len() as u64
-    }
-
-    fn read_at(&self, offset: u64, len: usize) -> io::Result<Cow<'_, [u8]>> {
-        slice(self, offset, len)
-    }
-}
-
-fn slice(bytes: &[u8], offset: u64, len: usize) -> io::Result<Cow<'_, [u8]>> {
-    let rest = usize::try_from(offset).ok().and_then(|offset| bytes.get(offset..));
-    let bytes = rest.and_then(|rest| rest.get(..len));
-    bytes.map(Cow::Borrowed).ok_or_else(|| io::ErrorKind::UnexpectedEof.into())
 }
 
 pub(super) fn cut_short(size: u64) -> Error {

@@ -5,8 +5,8 @@ use std::fmt;
 use std::ops::Range;
 
 use super::entry::{EntryKind, Key, Name, flag};
-use super::mac::SigningKey;
-use super::{Body, Reader, Source, bounds, corrupt, patch};
+
+use super::{Body, Policy, Reader, Source, bounds, corrupt, patch};
 use crate::{Error, Limits};
 
 /// The most files that a delta may lie on.
@@ -59,28 +59,26 @@ pub(crate) struct Stack<'s> {
     pub(super) layers: Vec<Reader<'s>>,
     /// For each section, part and attachment: where it is whole, then where it is patched.
     pub(super) places: BTreeMap<Name, Vec<Place>>,
-    limits: Limits,
 }
 
 impl<'s> Stack<'s> {
-    pub(crate) fn open(
-        source: impl Source + 's,
-        limits: &Limits,
-        key: Option<&SigningKey>,
-    ) -> Result<Self, Error> {
-        let top = Reader::open(source, limits, key)?;
+    pub(crate) fn open(source: impl Source + 's, policy: Policy<'_>) -> Result<Self, Error> {
+        let top = Reader::open(source, policy)?;
         let mut layers = Vec::new();
         for id in top.layers_below()? {
-            let layer = Reader::open_boxed(top.source().layer(id)?, limits, key)?;
+            let layer = Reader::open_boxed(top.source.layer(id)?, policy)?;
             let is_alike = layer.header().fingerprint == top.header().fingerprint;
-            if layer.id() != id || !is_alike || layer.is_delta() == layers.is_empty() {
+            if layer.id() != id || !is_alike || layer.layout.is_delta == layers.is_empty() {
                 return Err(corrupt(format_args!("its layer {id} holds another save")));
             }
             layers.push(layer);
         }
         layers.push(top);
-        let mut stack = Self { layers, places: BTreeMap::new(), limits: *limits };
-        bounds::check_block_count(stack.layers.iter().map(Reader::block_count).sum(), limits)?;
+        bounds::check_block_count(
+            layers.iter().map(|layer| layer.table.len()).sum(),
+            policy.limits,
+        )?;
+        let mut stack = Self { layers, places: BTreeMap::new() };
         (0..stack.layers.len()).try_for_each(|layer| stack.add_places(layer))?;
         Ok(stack)
     }
@@ -120,19 +118,19 @@ impl<'s> Stack<'s> {
     }
 
     /// Returns the whole file at the bottom, as a save of its own.
-    pub(crate) fn base(&self, key: Option<&SigningKey>) -> Result<Stack<'_>, Error> {
-        Stack::open(self.layers[0].source(), &self.limits, key)
+    pub(crate) fn base(&self) -> Result<Stack<'_>, Error> {
+        Stack::open(&*self.layers[0].source, self.top().policy())
     }
 
     /// Says whether both have the entry from the very same blocks.
     pub(super) fn shares(&self, name: &Name, other: &Self) -> bool {
-        let blocks = |stack: &Self| {
-            let places = stack.places.get(name).into_iter().flatten();
-            places
-                .map(|(layer, blocks)| (stack.layers[*layer].id(), blocks.clone()))
-                .collect::<Vec<_>>()
-        };
-        blocks(self) == blocks(other)
+        self.blocks_of(name).eq(other.blocks_of(name))
+    }
+
+    /// Lists the files and the blocks that an entry is read from, the lowest first.
+    fn blocks_of(&self, name: &Name) -> impl Iterator<Item = (LayerId, &Range<usize>)> {
+        let places = self.places.get(name).into_iter().flatten();
+        places.map(|(layer, blocks)| (self.layers[*layer].id(), blocks))
     }
 
     /// Reads one entry's bytes. No other entry is read.
@@ -142,7 +140,7 @@ impl<'s> Stack<'s> {
             let read = self.layers[*layer].read(blocks.clone())?;
             bytes = Some(match bytes {
                 None => read,
-                Some(old) => patched(name.key(), &old, &read, &self.limits)?,
+                Some(old) => patched(name.key(), &old, &read, self.top().policy().limits)?,
             });
         }
         Ok(bytes)
@@ -153,14 +151,10 @@ impl<'s> Stack<'s> {
         let (mut body, mut size) = (Body { extras: self.top().extras()?, ..Body::default() }, 0);
         for name in self.names().filter(|name| wanted(name)) {
             let mut bytes = self.get(name)?.unwrap_or_default();
-            size = bounds::check_full_size(
-                [size as u64, bytes.len() as u64].into_iter(),
-                &self.limits,
-            )?;
+            let sizes = [size as u64, bytes.len() as u64];
+            size = bounds::check_full_size(sizes, self.top().policy().limits)?;
             match name.kind {
-                EntryKind::ATTACHMENT => {
-                    drop(body.attachments.to_mut().insert(name.key().text()?.into(), bytes))
-                }
+                EntryKind::ATTACHMENT => body.attach(name.key(), bytes)?,
                 _ => body.payload.append(&mut bytes),
             }
         }
@@ -175,6 +169,6 @@ pub(super) fn patched(
     patch: &[u8],
     limits: &Limits,
 ) -> Result<Vec<u8>, Error> {
-    bounds::check_full_size([patch::result_len(patch)].into_iter(), limits)?;
+    bounds::check_full_size([patch::result_len(patch)], limits)?;
     patch::apply(old, patch).ok_or_else(|| corrupt(format_args!("the patch of {key} does not fit")))
 }

@@ -39,11 +39,11 @@ pub(super) fn write(
     key: Option<&SigningKey>,
 ) -> Vec<u8> {
     let writer = Writer::new(&schema(), compression).unwrap();
-    writer.write(&header(), body, &Limits::default(), key).unwrap()
+    writer.write(&header(), body, Policy { limits: &Limits::default(), key }).unwrap()
 }
 
 fn read(bytes: &[u8], key: Option<&SigningKey>) -> Result<Body<'static>, Error> {
-    match open(&bytes, &Limits::default(), key)? {
+    match open(&bytes, Policy { limits: &Limits::default(), key })? {
         Opened::Binary(reader) => reader.body(),
         Opened::Json(_) => panic!("it was not taken for a binary save"),
     }
@@ -98,7 +98,7 @@ fn summary_is_first_and_is_read_without_the_other_sections() {
     let row = bytes.iter().rposition(|byte| *byte == b'a').unwrap();
     let row = bytes[..=row].windows(9).position(|run| run == [b'a'; 9]).unwrap();
     bytes[row] ^= 1;
-    let reader = Reader::open(&bytes[..], &Limits::default(), None).unwrap();
+    let reader = Reader::open(&bytes[..], Policy::keyless(&Limits::default())).unwrap();
     assert_eq!(reader.entries().next().unwrap().key, Key::section(2));
     assert_eq!(reader.summary().unwrap(), b"\x12\x07level 9");
     assert_eq!(reader.schema().unwrap(), schema());
@@ -117,7 +117,8 @@ fn assert_all_damage_is_corrupt(bytes: &[u8], key: Option<&SigningKey>) {
         let mut flipped = bytes.to_vec();
         flipped[index] ^= mask;
         assert_eq!(read(&flipped, key).unwrap_err().kind(), ErrorKind::Corrupt, "byte {index}");
-        let checked = Reader::open(&flipped[..], &Limits::default(), key).and_then(|r| r.check());
+        let checked = Reader::open(&flipped[..], Policy { limits: &Limits::default(), key })
+            .and_then(|r| r.check());
         assert!(checked.is_err(), "byte {index}");
     }
     assert_eq!(read(&[bytes, &[0]].concat(), key).unwrap_err().kind(), ErrorKind::Corrupt);
@@ -153,7 +154,7 @@ fn bomb_is_refused_before_anything_is_allocated() {
     bytes[FIRST_RECORD + 12..][..8].copy_from_slice(&(1_u64 << 60).to_le_bytes());
     reseal(&mut bytes);
     assert_eq!(read(&bytes, None).unwrap_err().kind(), ErrorKind::Limit);
-    let reader = Reader::open(&bytes[..], &Limits::default(), None).unwrap();
+    let reader = Reader::open(&bytes[..], Policy::keyless(&Limits::default())).unwrap();
     assert_eq!(reader.summary().unwrap_err().kind(), ErrorKind::Limit);
 }
 
@@ -162,16 +163,20 @@ fn writer_refuses_what_the_reader_would() {
     let (body, limits) = (body(&[vec![0; 9000]]), Limits { file_size: 5000, ..Limits::default() });
     let bytes = write(&body, Compression::Lz4, None);
     assert!(bytes.len() < limits.file_size);
-    let read = Reader::open(&bytes[..], &limits, None).unwrap().body();
-    let written =
-        Writer::new(&schema(), Compression::Lz4).unwrap().write(&header(), &body, &limits, None);
+    let read = Reader::open(&bytes[..], Policy::keyless(&limits)).unwrap().body();
+    let written = Writer::new(&schema(), Compression::Lz4).unwrap().write(
+        &header(),
+        &body,
+        Policy::keyless(&limits),
+    );
     assert_eq!([read.unwrap_err().kind(), written.unwrap_err().kind()], [ErrorKind::Limit; 2]);
 }
 
 #[test]
 fn unknown_entry_is_kept_or_refused_as_its_kind_says() {
     let with = |kind| {
-        let extra = Extra { kind: EntryKind(kind), id: 4, name: b"key".into(), data: noise(9) };
+        let name = Name { kind: EntryKind(kind), id: 4, name: b"key".into() };
+        let extra = Extra { name, data: noise(9) };
         Body { extras: vec![extra], ..small() }
     };
     assert_eq!(read(&write(&with(0x7000), Compression::Lz4, None), None).unwrap(), with(0x7000));

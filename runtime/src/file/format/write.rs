@@ -6,11 +6,11 @@ use super::assemble::{FileBuilder, Packed};
 use super::compress::Compression;
 use super::cut::{self, Piece};
 use super::entry::{Extra, Key, Name, flag};
-use super::mac::SigningKey;
+
 use super::stack::{LayerId, Stack};
-use super::{Body, Reader, Sections, THUMBNAIL, bounds, patch, unless_damaged};
+use super::{Body, Policy, Reader, Sections, THUMBNAIL, bounds, patch, unless_damaged};
 use crate::payload::host;
-use crate::{Error, Header, Limits};
+use crate::{Error, Header};
 
 /// What all saves of one schema share, so that its descriptor is compressed only once.
 pub(crate) struct Writer {
@@ -36,12 +36,11 @@ impl Writer {
         &self,
         header: &Header,
         body: &Body<'_>,
-        limits: &Limits,
-        key: Option<&SigningKey>,
+        policy: Policy<'_>,
     ) -> Result<Vec<u8>, Error> {
         let mut plan = self.plan();
         plan.add_all(self.entries(body)?)?;
-        plan.finish(&body.extras, limits)?.into_bytes(header, key)
+        plan.finish(&body.extras, policy)?.into_bytes(header)
     }
 
     /// Returns the body's sections, parts and attachments.
@@ -90,9 +89,8 @@ impl<'a> Plan<'a> {
         }
         let (size, compression) =
             (entries.iter().map(|entry| entry.1.len()).sum(), self.writer.compression);
-        let pack = |(name, piece): (&Name, Piece<'a>)| {
-            Packed::named(name.clone(), piece.flags, piece.full, compression)
-        };
+        let pack =
+            |(name, piece): (&Name, Piece<'a>)| Packed::named(name.clone(), piece, compression);
         self.blocks.extend(host::map_in_parallel(pieces, size, pack));
         Ok(())
     }
@@ -133,17 +131,17 @@ impl<'a> Plan<'a> {
     pub(crate) fn finish(
         mut self,
         extras: &[Extra],
-        limits: &Limits,
+        policy: Policy<'a>,
     ) -> Result<FileBuilder<'a>, Error> {
         if let Some(below) = self.below {
             let ids = LayerId::encode(below.layers.iter().map(Reader::id));
             self.push(cut::entry(Key::LAYERS, &ids), 0);
         }
-        extras.iter().for_each(|extra| self.push(cut::entry(extra.key(), &extra.data), 0));
+        extras.iter().for_each(|extra| self.push(cut::entry(extra.name.key(), &extra.data), 0));
         let (mut blocks, others): (Vec<_>, Vec<_>) =
             self.blocks.into_iter().partition(Packed::is_summary);
         blocks.extend(self.writer.descriptor.iter().map(Packed::borrowed).chain(others));
-        FileBuilder::new(blocks, self.below.is_some(), limits)
+        FileBuilder::new(blocks, self.below.is_some(), policy)
     }
 
     fn push<'p>(&mut self, pieces: impl Iterator<Item = Piece<'p>>, flags: u16) {

@@ -63,6 +63,13 @@ impl Header {
             (Some(release.fingerprint.0), release.oldest_reader.major);
     }
 
+    /// Makes the header of the same root and schema, under another stamp.
+    pub(crate) fn restamped(&self, stamp: Stamp) -> Self {
+        let Self { minor_version, oldest_reader, fingerprint, .. } = *self;
+        let header = Self::stamped(self.root.clone(), self.schema_version(), stamp);
+        Self { minor_version, oldest_reader, fingerprint, ..header }
+    }
+
     /// Makes the header of what was salvaged of this save. What follows that does not pass for
     /// following the whole.
     pub(crate) fn in_part(&self) -> Self {

@@ -226,9 +226,5 @@ pub(super) fn unwrapped(value: RawValue<'_>) -> RawValue<'_> {
 
 /// Lists the fields of a struct, of a tuple or of a variant's body.
 pub(super) fn fields(record: RawValue<'_>) -> Fields<'_> {
-    record.fields(if let NodeKind::Message(message) = &record.node.kind {
-        &message.fields
-    } else {
-        &[]
-    })
+    record.fields()
 }

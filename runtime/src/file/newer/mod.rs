@@ -13,8 +13,10 @@ pub(crate) use spare::with_spare_fields;
 /// A later version's schema and stamp, and the data of it that this build has no place for.
 pub(crate) struct NewerData {
     header: Header,
-    format: Format,
-    schema: Schema,
+    /// The form that it came in, and must go back in. As binary, what JSON added has no field IDs.
+    /// As JSON, a new variant has a name that this build could not read again.
+    pub(super) format: Format,
+    pub(super) schema: Schema,
     retained: Retained,
 }
 
@@ -42,16 +44,6 @@ impl NewerData {
     ) -> Result<Self, Error> {
         *payload = self.retained.restore(ours, payload, limits)?;
         Ok(Self::split(&self.header, self.format, self.schema.clone(), ours, payload, limits)?.1)
-    }
-
-    /// Returns the form that it came in, and must go back in. As binary, what JSON added has no
-    /// field IDs. As JSON, a new variant has a name that this build could not read again.
-    pub(crate) fn format(&self) -> Format {
-        self.format
-    }
-
-    pub(crate) fn schema(&self) -> &Schema {
-        &self.schema
     }
 
     /// Returns the same header, under the later version's stamp.

@@ -3,7 +3,7 @@
 //! A newer JSON save brings no schema, so its additions can only be kept as text. In a spare field
 //! they are ordinary records, which [`retain`](crate::file::newer::retain) treats as any other addition.
 
-use savewright_model::{Attributes, Field, Schema, Type, TypeDef, is_tuple};
+use savewright_model::{Field, Schema, Type, TypeDef, is_tuple};
 
 use crate::payload::json::SPARE_ID;
 
@@ -31,13 +31,7 @@ fn add_spare(fields: &mut Vec<Field>) {
     if is_tuple(fields) {
         return;
     }
-    let spare = Field {
-        id: SPARE_ID,
-        // Well-formed JSON cannot hold this between quotes.
-        name: "\n".into(),
-        ty: Type::List(Type::String.into()),
-        default: None,
-        attributes: Attributes::default(),
-    };
+    // Well-formed JSON cannot hold this name between quotes.
+    let spare = Field::new(SPARE_ID, "\n", Type::List(Type::String.into()));
     fields.insert(fields.partition_point(|field| field.id < SPARE_ID), spare);
 }

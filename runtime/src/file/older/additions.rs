@@ -2,9 +2,9 @@
 //! does that, but the later version's reader would not notice.
 
 use crate::payload::cache::Cache;
-use crate::payload::transcoder::Transcoder;
-use crate::payload::transcoder::number::{Meaning, Number};
-use crate::payload::transcoder::table::{NodeId, NodeKind, Table, variant_id};
+use crate::payload::transcoder::{
+    Meaning, NodeId, NodeKind, Number, Table, Transcoder, mask, variant_id,
+};
 use crate::payload::wire::take_varint;
 
 /// A deeper payload is left to the transcoder, since the search may have a small stack.
@@ -158,9 +158,7 @@ fn take_record<'a>(bytes: &mut &'a [u8]) -> Option<(u32, &'a [u8])> {
 
 fn is_member(number: &Number, raw: u64) -> bool {
     match &number.meaning {
-        Meaning::Flags { flags, .. } => {
-            flags.iter().fold(raw, |rest, flag| rest & !(1 << flag.id)) == 0
-        }
+        Meaning::Flags { flags, .. } => raw & !mask(flags) == 0,
         Meaning::Enum(variants) => variants.get(raw as i32).is_some(),
         _ => true,
     }

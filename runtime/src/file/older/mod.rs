@@ -9,58 +9,44 @@ use savewright_model::Version;
 use crate::payload::codec::Audit;
 use crate::payload::convert::{self, LazyTranscoder, check_size, repair, unreadable};
 use crate::payload::host;
-use crate::payload::migrate::{Extent, GameData, Run, finish, no_version, transcoder_of};
-use crate::{Context, Error, Limits, Root, Warning};
+use crate::payload::migrate::{Extent, Run, finish, transcoder_of};
+use crate::{Context, Error, Limits, Options, Root, Warning};
 use additions::Additions;
 
-/// Reads the payload of a whole save, of any version up to the current one. It also says how long
-/// the value's payload is at most, but for the bytes that longer lengths take.
-pub(crate) fn load_root<T: Root>(
-    payload: Cow<'_, [u8]>,
-    version: Version,
-    limits: &Limits,
-    data: &GameData,
-    warnings: &mut Vec<Warning>,
-) -> Result<(T, u64), Error> {
-    if version == T::VERSION_ID {
-        return Ok((convert::decode(&payload, limits, Some(warnings))?, payload.len() as u64));
+impl Options {
+    /// Reads a payload of any version up to the current one. Its refs are judged only if it
+    /// `is_whole`. It also says how long the value's payload is at most, but for the bytes that
+    /// longer lengths take.
+    pub(crate) fn load_payload<T: Root>(
+        &self,
+        payload: Cow<'_, [u8]>,
+        version: Version,
+        is_whole: bool,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<(T, u64), Error> {
+        if version == T::VERSION_ID {
+            let value = convert::decode(&payload, &self.limits, is_whole.then_some(warnings))?;
+            return Ok((value, payload.len() as u64));
+        }
+        let mut run = self.start_run::<T>(payload, version);
+        T::load(&mut run);
+        finish(run, is_whole, warnings)
     }
-    let mut run = start::<T>(payload, version, limits, data);
-    T::load(&mut run);
-    finish(run, true, warnings)
-}
 
-/// Works like [`load_root`] for only some of a save, so its refs are not judged.
-pub(crate) fn load_part<T: Root>(
-    payload: &[u8],
-    version: Version,
-    limits: &Limits,
-    data: &GameData,
-    warnings: &mut Vec<Warning>,
-) -> Result<T, Error> {
-    if version == T::VERSION_ID {
-        return convert::decode(payload, limits, None);
+    /// Starts a payload of version `from` on its way. One that is owned is freed before the first
+    /// step, which makes room for the new value.
+    pub(crate) fn start_run<'a, T: Root>(
+        &'a self,
+        payload: Cow<'a, [u8]>,
+        from: Version,
+    ) -> Run<'a> {
+        let read = move |reader, version| {
+            let (own, later) = (|| transcoder_of::<T>(from), || transcoder_of::<T>(version));
+            // Refs are judged only at the end, since a step may add or remove their targets.
+            decode(&payload, &self.limits, reader, &own, (from != version).then_some(&later as _))
+        };
+        Run::of_payload(Box::new(read), from, Context::new(&self.limits, &self.context))
     }
-    let mut run = start::<T>(payload.into(), version, limits, data);
-    T::load(&mut run);
-    Ok(finish(run, false, warnings)?.0)
-}
-
-/// Starts a payload of version `from` on its way. One that is owned is freed before the first step,
-/// which makes room for the new value.
-pub(crate) fn start<'a, T: Root>(
-    payload: Cow<'a, [u8]>,
-    from: Version,
-    limits: &'a Limits,
-    data: &GameData,
-) -> Run<'a> {
-    let transcoder = |version| transcoder_of::<T>(version).ok_or_else(|| no_version(version));
-    let read = move |reader, version| {
-        let (own, later) = (|| transcoder(from), || transcoder(version));
-        // Refs are judged only at the end, since a step may add or remove their targets.
-        decode(&payload, limits, reader, &own, (from != version).then_some(&later as _))
-    };
-    Run::of_payload(Box::new(read), from, Context::new(limits, data))
 }
 
 /// Reads a payload of an older version, and says whether every ref has a target and how large the

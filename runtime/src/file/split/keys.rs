@@ -1,17 +1,17 @@
 //! Keeps a `@key` unique across parts that are not in memory.
 
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use twox_hash::XxHash64;
 
 use super::SplitSave;
 use crate::file::format::{Name, Sections};
-use crate::file::load::transcoder;
+
 use crate::file::mend::rewrite::{Identity, identity};
-use crate::payload::migrate::timeline_of;
-use crate::payload::transcoder::table::{NameId, NodeKind};
-use crate::payload::transcoder::{RawValue, Transcoder};
+use crate::payload::host;
+use crate::payload::migrate::current_transcoder;
+use crate::payload::transcoder::{NameId, RawValue};
 use crate::{Error, ErrorKind, Limits, Root};
 
 /// Sorted hashes of every key that a playthrough's saves hold, and of some that they held. It is
@@ -23,7 +23,7 @@ impl KeyIndex {
     /// Returns the index for the next save. One that is not built yet is not shared: it would be
     /// built from one of the two saves, and lack the other's keys.
     pub(crate) fn handed_on(self: Arc<Self>) -> Arc<Self> {
-        let is_built = self.0.lock().unwrap_or_else(PoisonError::into_inner).is_some();
+        let is_built = host::lock(&self.0).is_some();
         if is_built { self } else { Arc::default() }
     }
 
@@ -36,7 +36,7 @@ impl KeyIndex {
         sections: &Sections,
         limits: &Limits,
     ) -> Result<Option<Clashes>, Error> {
-        let root = transcoder::<T>(timeline_of::<T>().current());
+        let root = current_transcoder::<T>();
         let mut new = HashSet::new();
         root.value(payload)
             .each_key(limits.depth, &mut |ty, key| _ = new.insert(hash(ty, key.bytes)));
@@ -46,7 +46,14 @@ impl KeyIndex {
                 // A damaged entry must not stop every later save.
                 match world.part::<T>(name, sections) {
                     Err(error) if error.kind() == ErrorKind::Corrupt => {}
-                    bytes => each_key_in(root, name, &bytes?.unwrap_or_default(), limits, visit),
+                    bytes => {
+                        let bytes = bytes?.filter(|bytes| !bytes.is_empty());
+                        if let Some(part) =
+                            bytes.as_ref().and_then(|own| root.section(name.id, own))
+                        {
+                            part.each_key(limits.depth, visit);
+                        }
+                    }
                 }
             }
             Ok::<_, Error>(())
@@ -57,7 +64,7 @@ impl KeyIndex {
             let mut replaced = all().filter(|name| kept.binary_search(name).is_err());
             scan(&mut replaced, &mut |ty, key| _ = new.remove(&hash(ty, key.bytes)))?;
         }
-        let mut index = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut index = host::lock(&self.0);
         if new.is_empty() || kept.is_empty() && index.is_none() {
             return Ok(None);
         }
@@ -106,18 +113,4 @@ impl From<Clashes> for Error {
 
 fn hash(ty: NameId, key: &[u8]) -> u64 {
     XxHash64::oneshot(ty as u64, key)
-}
-
-fn each_key_in(
-    root: &Transcoder,
-    name: &Name,
-    records: &[u8],
-    limits: &Limits,
-    visit: &mut dyn FnMut(NameId, RawValue<'_>),
-) {
-    if let NodeKind::Message(fields) = &root.table[root.table.root].kind
-        && let Some(spec) = fields.field(name.id).filter(|_| !records.is_empty())
-    {
-        RawValue::of_records(&root.table, spec.node, records).each_key(limits.depth, visit);
-    }
 }

@@ -6,19 +6,15 @@ use crate::file::format::Name;
 use crate::file::format::sections::{number_of, part_name};
 use crate::file::interpret::adapt;
 use crate::payload::path::Segment;
-use crate::payload::transcoder::RawValue;
-use crate::payload::transcoder::table::{NodeKind, Style};
-use crate::payload::wire::{Records, WireType, put_bytes, put_tag};
+use crate::payload::transcoder::{NodeKind, RawValue, first_value};
+use crate::payload::wire::put_delimited;
 use crate::payload::{cache, migrate};
 use crate::{Error, ErrorKind, Limits, Path, Root, Save};
 
 /// Returns what a map holds as its key, in the payload of a lone `K`: the payload itself, unless
 /// that is only a wrapper round a scalar.
 fn unwrapped(payload: RawValue<'_>) -> Option<RawValue<'_>> {
-    let NodeKind::Message(wrapper) = &payload.node.kind else { return None };
-    let spec = wrapper.fields.first().filter(|_| wrapper.style == Style::Single)?;
-    let is_scalar = !payload.table[spec.node].kind.is_repeated();
-    is_scalar.then(|| RawValue::of_records(payload.table, spec.node, payload.bytes))
+    payload.unwrapped().filter(|inner| !inner.node.kind.is_repeated())
 }
 
 /// Returns the name of the part with this key.
@@ -36,8 +32,7 @@ pub(crate) fn key_of<K: Save>(schema: &Schema, name: &Name) -> Result<K, Error> 
     let mut payload = Vec::new();
     match unwrapped(cache::transcoder_for::<K>()?.value(&[])).map(|scalar| &scalar.node.kind) {
         Some(NodeKind::Number(number)) => {
-            put_tag(&mut payload, 1, number.wire);
-            number.put(&mut payload, number.raw_of_int(number_of(name)));
+            number.put_field(&mut payload, 1, number.raw_of_int(number_of(name)));
         }
         Some(_) => payload = first_field(&name.name),
         None => {
@@ -82,14 +77,9 @@ fn rewire(
     direction: fn(Wire, Wire) -> (Wire, Wire),
 ) -> Result<Vec<u8>, Error> {
     let section = schema.sections().iter().find(|field| field.id == id);
-    let Some((Type::Map(ty, _), attributes)) = section.map(|field| {
-        let layers = std::iter::successors(Some((&field.ty, &field.attributes)), |(ty, _)| {
-            schema.types.wrapped(ty)
-        });
-        layers.last().unwrap_or((&field.ty, &field.attributes))
-    }) else {
-        return Ok(key);
-    };
+    let outermost = section.map(|field| (&field.ty, &field.attributes));
+    let layers = std::iter::successors(outermost, |(ty, _)| schema.types.wrapped(ty));
+    let Some((Type::Map(ty, _), attributes)) = layers.last() else { return Ok(key) };
     if attributes.wire == Wire::default() {
         return Ok(key);
     }
@@ -104,14 +94,11 @@ fn rewire(
     let (from, to) = direction(Wire::default(), attributes.wire);
     let map = first_field(&first_field(&key));
     let adapted = adapt(&map, &holder(from), &holder(to), &Step::default(), &Limits::default())?;
-    let inside =
-        |message| Records::new(message).flatten().next().map_or(&[][..], |record| record.value);
-    Ok(inside(inside(&adapted)).to_vec())
+    Ok(first_value(first_value(&adapted)).to_vec())
 }
 
 fn first_field(bytes: &[u8]) -> Vec<u8> {
     let mut message = Vec::new();
-    put_tag(&mut message, 1, WireType::Len);
-    put_bytes(&mut message, bytes);
+    put_delimited(&mut message, 1, bytes);
     message
 }

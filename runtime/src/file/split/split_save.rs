@@ -7,10 +7,10 @@ use savewright_model::{Field, Schema, Type, Version};
 use crate::file::compatibility::{SchemaMatch, release_for};
 use crate::file::format;
 use crate::file::format::{Name, Sections, Source, Stack};
-use crate::payload::migrate::timeline_of;
+use crate::payload::convert;
+use crate::payload::migrate::{timeline_of, transcoder_of};
 use crate::payload::wire::Records;
-use crate::payload::{convert, migrate};
-use crate::{Error, ErrorKind, Format, Loaded, Options, Root, Stamp};
+use crate::{Error, ErrorKind, Format, Loaded, Options, Root, Stamp, Warning};
 
 pub(crate) struct SplitSave {
     pub(crate) stack: Stack<'static>,
@@ -30,19 +30,16 @@ impl SplitSave {
         if !format::is_binary(&source)? {
             return Ok(None);
         }
-        let stack = Stack::open(source, &options.limits, options.key.as_ref())?;
-        let (release, schema_match) =
-            release_for(stack.top().header(), timeline_of::<T>(), options)?;
-        let (then, now) = (&release.schema, &timeline_of::<T>().current().schema);
+        let stack = Stack::open(source, options.policy())?;
+        let timeline = timeline_of::<T>();
+        let (release, schema_match) = release_for(stack.top().header(), timeline, options)?;
+        let (then, now) = (&release.schema, &timeline.current().schema);
         let is_split = |id| split_fields(then).any(|field| field.id == id);
-        let has_parts = stack
-            .names()
-            .filter(|name| name.is_payload())
-            .all(|name| name.is_part() == is_split(name.id));
-        let is_entangled = || timeline_of::<T>().entangled_sections(then.version).any(is_split);
+        let is_cut_right = |name: &Name| !name.is_payload() || name.is_part() == is_split(name.id);
+        let has_parts = stack.names().all(is_cut_right);
         let can_migrate = then.version == T::VERSION_ID
-            || !timeline_of::<T>().has_hooks_after(then.version)
-                && !is_entangled()
+            || !timeline.has_hooks_after(then.version)
+                && !timeline.entangled_sections(then.version).any(is_split)
                 && names_stay(then, now);
         let world = Self { stack, options: options.clone(), defaults: OnceLock::new() };
         Ok((schema_match == SchemaMatch::Same && has_parts && can_migrate).then_some(world))
@@ -64,11 +61,8 @@ impl SplitSave {
     ) -> Result<Arc<Self>, Error> {
         let options = options.clone().format(Format::Binary);
         let body = format::Body { payload, ..Default::default() };
-        let stack = Stack::open(
-            options.assemble::<T>(body, Stamp::BLANK, None)?.0,
-            &options.limits,
-            options.key.as_ref(),
-        )?;
+        let (file, _) = options.assemble::<T>(body, Stamp::BLANK, None)?;
+        let stack = Stack::open(file, options.policy())?;
         Ok(Arc::new(Self { stack, options, defaults: OnceLock::new() }))
     }
 
@@ -103,9 +97,7 @@ impl SplitSave {
             self.decode(&[before, &part, after].concat(), &mut Vec::new()).map(Some)
         };
         let defaults = self.defaults.get_or_init(|| {
-            migrate::transcoder_of::<T>(self.version())?
-                .canonical(&[], &self.options.limits, None)
-                .ok()
+            transcoder_of::<T>(self.version()).ok()?.canonical(&[], &self.options.limits, None).ok()
         });
         match defaults.as_deref().map(decode) {
             Some(Err(error)) if error.kind() == ErrorKind::Invalid => {}
@@ -128,20 +120,12 @@ impl SplitSave {
         let mut payload = Vec::new();
         let Some(holder) = self.holder::<T>(name)? else { return Ok(None) };
         convert::encode(&holder, &mut payload, &self.options.limits, None)?;
-        Ok(sections
-            .cut(&payload)?
-            .into_iter()
-            .find(|(own, _)| own == name)
-            .map(|(_, part)| part.into()))
+        let mut parts = sections.cut(&payload)?.into_iter();
+        Ok(parts.find(|(own, _)| own == name).map(|(_, part)| part.into()))
     }
 
-    fn decode<T: Root>(
-        &self,
-        payload: &[u8],
-        warnings: &mut Vec<crate::Warning>,
-    ) -> Result<T, Error> {
-        let Options { limits, context, .. } = &self.options;
-        crate::file::older::load_part(payload, self.version(), limits, context, warnings)
+    fn decode<T: Root>(&self, payload: &[u8], warnings: &mut Vec<Warning>) -> Result<T, Error> {
+        Ok(self.options.load_payload(payload.into(), self.version(), false, warnings)?.0)
     }
 }
 
@@ -156,20 +140,18 @@ fn names_stay(then: &Schema, now: &Schema) -> bool {
         Some(schema.types.resolve(key))
     }
     let is_same = |name: &str| then.types.reachable_from(name) == now.types.reachable_from(name);
+    let stays = |(old, new): (&Field, &Field)| match (key(then, old), key(now, new)) {
+        (Some(Type::Int(_)), Some(Type::Int(_))) => true,
+        (Some(old_key), Some(new_key)) => {
+            let mut stays = old_key == new_key && old.attributes.wire == new.attributes.wire;
+            old_key.each_name(&mut |name| stays &= is_same(name));
+            // A newtype around the map has a `@wire` of its own.
+            stays
+                && (matches!(old.ty, Type::Map(..))
+                    || old.ty == new.ty && is_same(&old.ty.to_string()))
+        }
+        _ => false,
+    };
     split_fields(then).map(|field| field.id).eq(split_fields(now).map(|field| field.id))
-        && split_fields(then).zip(split_fields(now)).all(|(old, new)| {
-            match (key(then, old), key(now, new)) {
-                (Some(Type::Int(_)), Some(Type::Int(_))) => true,
-                (old_key, new_key) => {
-                    let mut stays =
-                        old_key == new_key && old.attributes.wire == new.attributes.wire;
-                    old_key
-                        .into_iter()
-                        .for_each(|key| key.each_name(&mut |name| stays &= is_same(name)));
-                    stays
-                        && (matches!(old.ty, Type::Map(..))
-                            || old.ty == new.ty && is_same(&old.ty.to_string()))
-                }
-            }
-        })
+        && split_fields(then).zip(split_fields(now)).all(stays)
 }

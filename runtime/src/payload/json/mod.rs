@@ -36,7 +36,7 @@ impl Transcoder {
         payload: &[u8],
         limits: &Limits,
     ) -> Result<String, Error> {
-        let mut writer = Writer::new();
+        let mut writer = Writer::default();
         print::whole(self.value(payload), limits, &mut writer)?;
         Ok(writer.finish())
     }

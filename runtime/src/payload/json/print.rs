@@ -6,10 +6,9 @@ use savewright_model::Moment;
 
 use super::writer::{MAX_EXACT, MAX_QUOTED, Writer, quoted};
 use crate::payload::json::SPARE_ID;
-use crate::payload::transcoder::RawValue;
-use crate::payload::transcoder::errors::too_much_memory;
-use crate::payload::transcoder::number::{Meaning, Number};
-use crate::payload::transcoder::table::{Map, NodeId, NodeKind, Style};
+use crate::payload::transcoder::{
+    Map, Meaning, NodeId, NodeKind, Number, RawValue, Style, too_much_memory,
+};
 use crate::{Error, Limits, Uuid};
 
 /// How many numbers share a line.
@@ -30,7 +29,7 @@ pub(super) fn whole(
 impl RawValue<'_> {
     /// Returns the value as JSON on one line, cut short after `max_len` characters.
     pub fn preview(self, max_len: usize) -> String {
-        let mut writer = Writer::new();
+        let mut writer = Writer::default();
         writer.set_one_line(true);
         // Running out of room is what ends a long value.
         let _ = Printer { writer: &mut writer, room: max_len.saturating_mul(4) }.value(self);
@@ -76,7 +75,7 @@ impl Printer<'_> {
             NodeKind::Map(map) => self.map(value, map)?,
             NodeKind::Message(message) if message.style == Style::Struct => {
                 self.writer.begin_object();
-                for field in value.fields(&message.fields) {
+                for field in value.fields() {
                     if field.id == SPARE_ID {
                         self.spare_members(field.value);
                         continue;
@@ -87,7 +86,7 @@ impl Printer<'_> {
                 self.writer.end_object();
             }
             NodeKind::Message(tuple) => {
-                let values = value.fields(&tuple.fields).map(|field| field.value);
+                let values = value.fields().map(|field| field.value);
                 match &tuple.positions {
                     None => self.list(values)?,
                     Some(positions) => {
@@ -106,8 +105,7 @@ impl Printer<'_> {
         let NodeKind::Sequence(list) = &spare.node.kind else { return };
         let mut texts = spare.items(list.item).map(|text| String::from_utf8_lossy(text.bytes));
         while let Some((name, text)) = texts.next().zip(texts.next()) {
-            self.writer.key(&name);
-            self.writer.word(&text);
+            self.writer.key(&name).word(&text);
         }
     }
 
@@ -188,10 +186,8 @@ impl Printer<'_> {
                 self.writer.begin_object();
                 self.writer.name(variants.other.as_deref().unwrap_or_default());
                 self.writer.begin_object();
-                self.writer.name("id");
-                self.writer.integer(id);
-                self.writer.name("data");
-                self.writer.base64(bytes);
+                self.writer.key("id").integer(id);
+                self.writer.key("data").base64(bytes);
                 self.writer.end_object();
                 self.writer.end_object();
                 self.writer.set_one_line(outer);

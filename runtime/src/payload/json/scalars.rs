@@ -6,10 +6,7 @@ use savewright_model::{Int, Moment, nearest};
 
 use super::writer::{MAX_QUOTED, quoted};
 use super::{Reader, decimal};
-use crate::payload::transcoder::defaults::put_time;
-use crate::payload::transcoder::errors::invalid;
-use crate::payload::transcoder::number::overflow;
-use crate::payload::transcoder::table::NodeKind;
+use crate::payload::transcoder::{NodeKind, invalid, overflow, put_time};
 use crate::{Error, Uuid};
 
 const BILLION: i128 = 1_000_000_000;
@@ -90,10 +87,10 @@ impl Reader<'_> {
 pub(crate) fn unknown_name<'a>(
     what: &str,
     written: &str,
-    known: impl Iterator<Item = &'a str>,
+    known: impl IntoIterator<Item = &'a str>,
 ) -> Error {
     const MAX_LISTED: usize = 8;
-    let known: Vec<_> = known.collect();
+    let known = Vec::from_iter(known);
     let hint = match (nearest(written, known.iter().copied()), known.len()) {
         (Some(name), _) => format!("did you mean \"{name}\"?"),
         (None, 0) => "none is expected here".into(),

@@ -11,6 +11,7 @@ pub(super) const MAX_EXACT: i128 = 1 << 53;
 pub(super) const MAX_QUOTED: usize = 60;
 
 /// A JSON text under way. Before each value in an object or a list comes `key` or `item`.
+#[derive(Default)]
 pub(crate) struct Writer {
     pub(super) out: String,
     depth: usize,
@@ -20,10 +21,6 @@ pub(crate) struct Writer {
 }
 
 impl Writer {
-    pub(crate) fn new() -> Self {
-        Self { out: String::new(), depth: 0, is_first: false, is_one_line: false }
-    }
-
     pub(crate) fn finish(self) -> String {
         self.out
     }
@@ -100,11 +97,12 @@ impl Writer {
         }
     }
 
-    /// Starts a member of an object.
-    pub(crate) fn key(&mut self, key: &str) {
+    /// Starts a member of an object, and returns the writer for its value.
+    pub(crate) fn key(&mut self, key: &str) -> &mut Self {
         self.item();
         self.string(key);
         self.out.push_str(": ");
+        self
     }
 
     /// Starts a member whose key is a schema's name, which needs no escapes.
@@ -170,7 +168,7 @@ impl Writer {
 
 /// Returns the text as a JSON string, which is also safe to print.
 pub fn string(text: &str) -> String {
-    let mut writer = Writer::new();
+    let mut writer = Writer::default();
     writer.string(text);
     writer.finish()
 }

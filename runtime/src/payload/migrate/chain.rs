@@ -70,7 +70,7 @@ pub(crate) fn finish<T: Root>(
         // The game's own types have sizes of their own.
         || TypeId::of::<T>() != TypeId::of::<T::Newest>()
         || extent.may_be_deeper
-            && super::transcoder_of::<T>(T::VERSION_ID).is_none_or(|own| own.depth() > limits.depth);
+            && super::current_transcoder::<T>().depth() > limits.depth;
     let is_flawless = || {
         let mut audit = Audit::new(limits);
         value.audit(&mut audit);

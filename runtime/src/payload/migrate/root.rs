@@ -2,7 +2,7 @@
 
 use savewright_model::{Timeline, Version};
 
-use super::{Chain, Run};
+use super::{Chain, Run, no_version};
 use crate::payload::cache;
 use crate::payload::codec::{History, Value};
 use crate::payload::transcoder::Transcoder;
@@ -69,7 +69,12 @@ pub fn timeline_of<T: Root>() -> &'static Timeline {
     T::history().timeline()
 }
 
-/// Returns the transcoder of one version of a root, if the root has that version.
-pub(crate) fn transcoder_of<T: Root>(version: Version) -> Option<&'static Transcoder> {
-    timeline_of::<T>().get(version).map(cache::transcoder_of)
+/// Returns the transcoder of one version of a root.
+pub(crate) fn transcoder_of<T: Root>(version: Version) -> Result<&'static Transcoder, Error> {
+    timeline_of::<T>().get(version).map(cache::transcoder_of).ok_or_else(|| no_version(version))
+}
+
+/// Returns the transcoder of the version that this build writes.
+pub(crate) fn current_transcoder<T: Root>() -> &'static Transcoder {
+    cache::transcoder_of(timeline_of::<T>().current())
 }

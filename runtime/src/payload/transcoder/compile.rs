@@ -7,12 +7,10 @@ use savewright_model::{
     is_tuple,
 };
 
-use super::number::{Meaning, Number};
-use super::table::{
-    FieldSpec, Map, Message, NameId, Node, NodeId, NodeKind, Sequence, Style, Table, Variant,
-    Variants,
+use super::{
+    FieldSpec, Map, Meaning, Message, NameId, Node, NodeId, NodeKind, Number, Sequence, Style,
+    Table, Variant, Variants, defaults, memory_estimate,
 };
-use super::{defaults, memory_estimate};
 
 /// Far above any real schema. A forged descriptor could otherwise ask for the square of its size.
 const MAX_STEPS: usize = 500_000;
@@ -33,7 +31,7 @@ pub(crate) fn table(types: &Types, ty: &Type) -> Table {
     }
     use NodeKind::{Duration, Enum, Message, Timestamp};
     if !matches!(compiler.nodes[root].kind, Message(_) | Enum(_) | Timestamp | Duration) {
-        root = compiler.add_message(Style::Single, &[root]);
+        root = compiler.push(numbered(Style::Single, &[root]));
     }
     let mut table = Table { nodes: compiler.nodes, names: compiler.names, root };
     defaults::fill_in(&mut table, &compiler.literals);
@@ -114,14 +112,10 @@ impl<'a> Compiler<'a> {
         let id = self.add(ty, reach);
         match self.types.resolve(ty) {
             Type::Option(_) | Type::List(_) | Type::Set(_) | Type::Map(..) | Type::Array(..) => {
-                self.add_message(Style::Single, &[id])
+                self.push(numbered(Style::Single, &[id]))
             }
             _ => id,
         }
-    }
-
-    fn add_message(&mut self, style: Style, nodes: &[NodeId]) -> NodeId {
-        self.push(numbered(style, nodes))
     }
 
     fn name_id(&self, name: &str) -> Option<NameId> {
@@ -178,7 +172,7 @@ impl<'a> Compiler<'a> {
             Type::Map(key, value) => {
                 let key = self.add_single(key, reach.wire_only());
                 let value = self.add_single(value, inside);
-                let entry = self.add_message(Style::Entry, &[key, value]);
+                let entry = self.push(numbered(Style::Entry, &[key, value]));
                 NodeKind::Map(Map { entry, key, value, max_len })
             }
             Type::Tuple(items) => {

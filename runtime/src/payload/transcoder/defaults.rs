@@ -3,17 +3,18 @@
 use savewright_model::Literal;
 
 use super::table::{NodeId, NodeKind, Table, record_id};
-use crate::payload::wire::{WireType, begin_len, end_len, put_bytes, put_tag, put_varint};
+use crate::payload::wire::{
+    WireType, begin_delimited, end_len, put_delimited, put_tag, put_varint,
+};
 
 /// A bound on all of a schema's defaults together, which only a forged descriptor reaches.
 const MAX_BYTES: usize = 32 << 20;
 
 pub(crate) fn fill_in(table: &mut Table, literals: &[(NodeId, usize, &Literal)]) {
     for id in 0..table.nodes.len() {
-        let NodeKind::Message(message) = &table[id].kind else { continue };
         let is_zero =
             |node: NodeId| !matches!(&table[node].kind, NodeKind::Number(n) if n.default != 0);
-        let zeros: Vec<_> = message.fields.iter().map(|spec| is_zero(spec.node)).collect();
+        let zeros: Vec<_> = table[id].kind.fields().iter().map(|spec| is_zero(spec.node)).collect();
         if let NodeKind::Message(message) = &mut table.nodes[id].kind {
             message.fields.iter_mut().zip(zeros).for_each(|(spec, zero)| spec.omits_zero = zero);
         }
@@ -44,8 +45,7 @@ fn put(table: &Table, node: NodeId, id: u32, literal: &Literal, out: &mut Vec<u8
             Literal::Flags(bits) => bits,
             _ => number.default,
         };
-        put_tag(out, id, number.wire);
-        number.put(out, raw);
+        number.put_field(out, id, raw);
         return raw == 0;
     }
     // Only a `fill` gives an option a value.
@@ -59,8 +59,7 @@ fn put(table: &Table, node: NodeId, id: u32, literal: &Literal, out: &mut Vec<u8
         }
         return false;
     }
-    put_tag(out, id, WireType::Len);
-    let len = begin_len(out);
+    let len = begin_delimited(out, id);
     match (&table[node].kind, literal) {
         (NodeKind::Message(wrapper), Literal::Array(_)) => {
             if let Some(inner) = wrapper.fields.first()
@@ -73,8 +72,7 @@ fn put(table: &Table, node: NodeId, id: u32, literal: &Literal, out: &mut Vec<u8
         (_, Literal::Bytes(bytes)) => out.extend_from_slice(bytes),
         (_, Literal::Time { seconds, nanos }) => put_time(out, *seconds, *nanos),
         (_, Literal::Variant(id)) => {
-            put_tag(out, record_id(*id), WireType::Len);
-            put_bytes(out, &[]);
+            put_delimited(out, record_id(*id), &[]);
         }
         _ => {}
     }

@@ -25,8 +25,7 @@ fn children(kind: &NodeKind) -> Vec<NodeId> {
         NodeKind::Option(item) => vec![*item],
         NodeKind::Sequence(sequence) => vec![sequence.item],
         NodeKind::Map(map) => vec![map.entry],
-        NodeKind::Message(message) => message.fields.iter().map(|spec| spec.node).collect(),
         NodeKind::Enum(variants) => variants.all.iter().map(|variant| variant.body).collect(),
-        _ => Vec::new(),
+        _ => kind.fields().iter().map(|spec| spec.node).collect(),
     }
 }

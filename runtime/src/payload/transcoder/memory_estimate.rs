@@ -3,9 +3,9 @@
 //! The figures are lower bounds, since a descriptor says nothing of padding or `@box`. They refuse
 //! a small payload that asks for a huge value; the typed reader then counts the real sizes.
 
-use super::errors::{too_long, too_much_memory};
-use super::number::Meaning;
-use super::table::{Node, NodeId, NodeKind, Style, Table, variant_id};
+use super::{
+    Map, Meaning, Node, NodeId, NodeKind, Style, Table, too_long, too_much_memory, variant_id,
+};
 use crate::payload::path::Segment;
 use crate::payload::wire::{Record, Records, WireType};
 use crate::{Error, Limits};
@@ -136,7 +136,7 @@ impl Counter<'_> {
     /// Adds what a record holds beyond the node's default.
     fn record(&mut self, node: &Node, record: &Record<'_>, depth: usize) -> Result<(), Error> {
         let item = match &node.kind {
-            NodeKind::Option(item) | NodeKind::Map(super::table::Map { entry: item, .. }) => *item,
+            NodeKind::Option(item) | NodeKind::Map(Map { entry: item, .. }) => *item,
             NodeKind::Sequence(sequence) => sequence.item,
             _ => return self.contents(node, record.value, depth + 1),
         };

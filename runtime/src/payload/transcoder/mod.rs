@@ -22,14 +22,19 @@ use std::sync::OnceLock;
 use savewright_model::{Schema, Type, Types};
 
 pub(crate) use canonical::{Failure, Mode};
+pub(crate) use defaults::put_time;
+pub(crate) use errors::*;
 pub use members::{Entries, Field, Fields, Items};
+pub(crate) use number::{Meaning, Number, mask, overflow, unknown_variant};
+pub(crate) use table::*;
 pub use value::RawValue;
+pub(crate) use value::{Rank, first_value, take_field};
 
 use crate::{Error, Limits, Warning};
 
 /// Checks and converts the payloads of one type. Build it once, and share it.
 pub struct Transcoder {
-    pub(crate) table: table::Table,
+    pub(crate) table: Table,
     largest: memory_estimate::Estimate,
     depth: OnceLock<usize>,
 }
@@ -68,6 +73,12 @@ impl Transcoder {
     /// Looks into a payload that [`Self::canonical`] gave.
     pub fn value<'a>(&'a self, canonical: &'a [u8]) -> RawValue<'a> {
         RawValue { table: &self.table, node: &self.table[self.table.root], bytes: canonical }
+    }
+
+    /// Looks into the canonical records of one of the root's fields.
+    pub(crate) fn section<'a>(&'a self, id: u32, records: &'a [u8]) -> Option<RawValue<'a>> {
+        let NodeKind::Message(root) = &self.table[self.table.root].kind else { return None };
+        Some(RawValue::of_records(&self.table, root.field(id)?.node, records))
     }
 }
 

@@ -8,7 +8,7 @@ use super::errors::invalid;
 use super::table::Variants;
 use crate::Error;
 use crate::payload::codec::stepless;
-use crate::payload::wire::{WireType, put_varint, take_varint, unzigzag, zigzag};
+use crate::payload::wire::{WireType, put_tag, put_varint, take_varint, unzigzag, zigzag};
 
 pub(crate) struct Number {
     pub(crate) meaning: Meaning,
@@ -83,6 +83,13 @@ impl Number {
             WireType::Fixed64 => out.extend_from_slice(&raw.to_le_bytes()),
             _ => put_varint(out, raw),
         }
+    }
+
+    /// Appends a whole record that holds this number.
+    #[inline]
+    pub(crate) fn put_field(&self, out: &mut Vec<u8>, id: u32, raw: u64) {
+        put_tag(out, id, self.wire);
+        self.put(out, raw);
     }
 
     /// Returns the value of anything but a float. Sets and maps are sorted by it.

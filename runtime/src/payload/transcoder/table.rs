@@ -60,6 +60,21 @@ impl NodeKind {
     pub(crate) fn is_repeated(&self) -> bool {
         matches!(self, Self::Option(_) | Self::Sequence(_) | Self::Map(_))
     }
+
+    /// Returns the fields of a message, in ID order. Any other kind has none.
+    #[inline]
+    pub(crate) fn fields(&self) -> &[FieldSpec] {
+        if let Self::Message(message) = self { &message.fields } else { &[] }
+    }
+
+    /// Returns the one field of a message in the style [`Style::Single`].
+    #[inline]
+    pub(crate) fn wrapped(&self) -> Option<&FieldSpec> {
+        match self {
+            Self::Message(Message { style: Style::Single, fields, .. }) => fields.first(),
+            _ => None,
+        }
+    }
 }
 
 /// A list, a set or an array.

@@ -3,7 +3,7 @@
 
 use super::members::{Entries, Fields, Items};
 use super::number::{Meaning, Number};
-use super::table::{FieldSpec, Map, Node, NodeId, NodeKind, Style, Table, Variants, variant_id};
+use super::table::{Map, Node, NodeId, NodeKind, Table, Variant, Variants, variant_id};
 use crate::payload::wire::{Records, take_varint};
 
 /// A value inside a canonical payload. Newtypes, refs and `Some` are what they hold.
@@ -13,6 +13,13 @@ pub struct RawValue<'a> {
     pub(crate) node: &'a Node,
     /// For a [repeated](NodeKind::is_repeated) kind its records, else its one record's value.
     pub(crate) bytes: &'a [u8],
+}
+
+/// What sets and maps are sorted by.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Rank<'a> {
+    Number(i128),
+    Bytes(&'a [u8]),
 }
 
 impl<'a> RawValue<'a> {
@@ -35,17 +42,29 @@ impl<'a> RawValue<'a> {
         self.child(item, first_value(self.bytes))
     }
 
+    /// Returns what a [wrapper](NodeKind::wrapped) holds, or `None` for any other value.
+    #[inline]
+    pub(crate) fn unwrapped(self) -> Option<Self> {
+        Some(Self::of_records(self.table, self.node.kind.wrapped()?.node, self.bytes))
+    }
+
     /// Returns the same value with wrappers and `Some` taken off.
     #[inline]
     pub(crate) fn bare(mut self) -> Self {
         loop {
-            self = match &self.node.kind {
-                NodeKind::Option(item) if !self.bytes.is_empty() => self.content(*item),
-                NodeKind::Message(message) if message.style == Style::Single => {
-                    Self::of_records(self.table, message.fields[0].node, self.bytes)
-                }
-                _ => return self,
+            self = match (&self.node.kind, self.unwrapped()) {
+                (NodeKind::Option(item), _) if !self.bytes.is_empty() => self.content(*item),
+                (_, Some(inner)) => inner,
+                (_, None) => return self,
             };
+        }
+    }
+
+    #[inline]
+    pub(crate) fn rank(self) -> Rank<'a> {
+        match &self.node.kind {
+            NodeKind::Number(number) => Rank::Number(number.to_int(number.read(self.bytes))),
+            _ => Rank::Bytes(self.bytes),
         }
     }
 
@@ -67,6 +86,12 @@ impl<'a> RawValue<'a> {
             }
             _ => None,
         }
+    }
+
+    /// Returns an enum's variant and the message of its fields, if the schema lists that variant.
+    pub(crate) fn known_variant(self) -> Option<(&'a Variant, Self)> {
+        let (variants, id, bytes) = self.variant()?;
+        variants.get(id).map(|variant| (variant, self.child(variant.body, bytes)))
     }
 
     /// Returns the seconds and nanoseconds of a timestamp or a duration.
@@ -94,8 +119,13 @@ impl<'a> RawValue<'a> {
     }
 
     #[inline]
-    pub(crate) fn fields(self, specs: &'a [FieldSpec]) -> Fields<'a> {
-        Fields { table: self.table, fields: specs.iter(), rest: self.bytes }
+    pub(crate) fn fields(self) -> Fields<'a> {
+        Fields { table: self.table, fields: self.node.kind.fields().iter(), rest: self.bytes }
+    }
+
+    /// Returns what the field with this ID holds, if this is a message that has one.
+    pub(crate) fn field(self, id: u32) -> Option<Self> {
+        self.fields().find(|field| field.id == id).map(|field| field.value)
     }
 }
 

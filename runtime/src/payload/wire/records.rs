@@ -64,6 +64,12 @@ impl<'a> Iterator for Records<'a> {
     }
 }
 
+/// Joins a message's records of one field, tags included.
+pub fn records_with_id(message: &[u8], id: u32) -> Vec<u8> {
+    let records = Records::new(message).flatten().filter(|record| record.id == id);
+    records.map(|record| record.raw).collect::<Vec<_>>().concat()
+}
+
 #[inline]
 fn take_record<'a>(bytes: &mut &'a [u8], groups: usize) -> Result<Record<'a>, Broken> {
     let start = *bytes;

@@ -8,7 +8,7 @@ use super::payload::Payload;
 use crate::file::format::{
     Body, Extra, LayerId, MAX_LAYERS, Name, Plan, Reader, Stack, Writer, unless_damaged,
 };
-use crate::file::load::transcoder;
+
 use crate::file::split::{KeyIndex, SplitSave, in_entry};
 use crate::file::write::shared_writer;
 use crate::file::{format, mend};
@@ -94,7 +94,7 @@ impl<T: Root> Slot<T> {
                 in_memory = Some(SplitSave::in_memory::<T>(body.payload.clone(), options)?);
             }
             if let Some(newer) = &mut carried.newer {
-                let ours = transcoder::<T>(release);
+                let ours = crate::payload::cache::transcoder_of(release);
                 *newer = Arc::new(newer.restore(ours, &mut body.payload, &options.limits)?);
             }
             let (bytes, header) = options.assemble::<T>(body, stamp, carried.newer.as_deref())?;
@@ -164,16 +164,14 @@ impl<T: Root> Slot<T> {
     ) -> Result<(Staged<'e>, Vec<LayerId>), Error> {
         let options = &self.store.options;
         let draft =
-            |plan| fill::<T>(plan, writer, body, rest)?.finish(&body.extras, &options.limits);
+            |plan| fill::<T>(plan, writer, body, rest)?.finish(&body.extras, options.policy());
         let stage = |draft: &format::FileBuilder<'_>| {
-            edit.stage_with(&self.prefix.current_file(), |sink| {
-                draft.write(header, options.key.as_ref(), sink)
-            })
+            edit.stage_with(&self.prefix.current_file(), |sink| draft.write(header, sink))
         };
         let below =
             unless_damaged(if may_be_delta { self.current_stack() } else { Ok(None) })?.flatten();
         let crowded = below.as_ref().filter(|below| below.layers().len() >= USUAL_MAX_LAYERS);
-        let base = crowded.map(|below| below.base(options.key.as_ref())).transpose()?;
+        let base = crowded.map(Stack::base).transpose()?;
         let grounds = base.iter().chain(&below).filter(|ground| ground.layers().len() < MAX_LAYERS);
         let mut deltas = grounds.filter_map(|ground| {
             unless_damaged(draft(writer.plan_on(ground)).map(|delta| (delta, ground))).transpose()
@@ -196,7 +194,7 @@ impl<T: Root> Slot<T> {
         let options = &self.store.options;
         match self.current()? {
             Some(file) if format::is_binary(&file)? => {
-                Stack::open(file, &options.limits, options.key.as_ref()).map(Some)
+                Stack::open(file, options.policy()).map(Some)
             }
             _ => Ok(None),
         }

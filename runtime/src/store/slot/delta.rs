@@ -58,7 +58,7 @@ impl Store {
         if !format::is_delta(file)? {
             return Ok(Vec::new());
         }
-        match Reader::open(file as &dyn Source, &self.options.limits, None)
+        match Reader::open(file as &dyn Source, format::Policy::keyless(&self.options.limits))
             .and_then(|top| top.layers_below())
         {
             Err(error) if error.kind() == ErrorKind::Corrupt => Ok(Vec::new()),
@@ -69,7 +69,7 @@ impl Store {
     /// Says whether a file is, or lies on, this whole file.
     pub(super) fn rests_on(&self, file: &str, base: LayerId) -> bool {
         let lowest = self.folder.open_listed(file).and_then(|file| {
-            let top = Reader::open(file, &self.options.limits, None)?;
+            let top = Reader::open(file, format::Policy::keyless(&self.options.limits))?;
             Ok(top.layers_below()?.first().copied().unwrap_or(top.id()))
         });
         lowest.is_ok_and(|lowest| lowest == base)
@@ -158,7 +158,9 @@ impl Store {
                 continue;
             }
             let file = self.folder.open_listed(&name)?;
-            match Reader::open(file, &self.options.limits, None).and_then(|layer| layer.check()) {
+            match Reader::open(file, format::Policy::keyless(&self.options.limits))
+                .and_then(|layer| layer.check())
+            {
                 Err(error) if error.kind() == ErrorKind::Corrupt => {
                     edit.refile(&name, prefix, KeptKind::SetAside)?
                 }
@@ -170,7 +172,7 @@ impl Store {
 }
 
 fn fold(file: &OpenFile, options: &Options, sink: Sink<'_>) -> Result<(), Error> {
-    let stack = Stack::open(file as &dyn Source, &options.limits, options.key.as_ref())?;
+    let stack = Stack::open(file as &dyn Source, options.policy())?;
     if stack.top().is_signed() && options.key.is_none() {
         let message = "the save is signed, so folding its deltas needs its key";
         return Err(Error::new(ErrorKind::Invalid, message));
@@ -178,6 +180,6 @@ fn fold(file: &OpenFile, options: &Options, sink: Sink<'_>) -> Result<(), Error>
     let writer = Writer::new(&stack.top().schema()?, options.compression)?;
     let mut plan = writer.plan();
     stack.names().try_for_each(|name| plan.carry(name, &stack))?;
-    let draft = plan.finish(&stack.top().extras()?, &options.limits)?;
-    draft.write(stack.top().header(), options.key.as_ref(), sink)
+    let draft = plan.finish(&stack.top().extras()?, options.policy())?;
+    draft.write(stack.top().header(), sink)
 }

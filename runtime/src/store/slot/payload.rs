@@ -6,12 +6,11 @@ use std::hash::Hasher;
 use twox_hash::XxHash64;
 
 use crate::file::format::{Name, Sections};
-use crate::file::load::transcoder;
 use crate::file::mend;
 use crate::file::split::{KeyIndex, SplitSave};
 use crate::file::write::shared_writer;
 use crate::payload::convert;
-use crate::payload::migrate::timeline_of;
+use crate::payload::migrate::{current_transcoder, timeline_of};
 use crate::{Compression, Error, Mend, Root, Store, Warning};
 
 /// A key that stands in for a repeated one may itself be in an entry that is not loaded.
@@ -70,7 +69,7 @@ impl Payload {
         keys: &KeyIndex,
         sections: &Sections,
     ) -> Result<(), Error> {
-        let (root, limits) = (transcoder::<T>(timeline_of::<T>().current()), &store.options.limits);
+        let (root, limits) = (current_transcoder::<T>(), &store.options.limits);
         let (mut taken, mut mended) = (HashSet::new(), None::<(Vec<u8>, Vec<Mend>)>);
         for round in 0.. {
             let bytes = mended.as_ref().map_or(&self.bytes, |mended| &mended.0);

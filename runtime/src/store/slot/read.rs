@@ -56,7 +56,7 @@ impl<T: Root> Slot<T> {
             return Ok(None);
         }
         let (limits, mut hasher) = (&self.store.options.limits, XxHash64::with_seed(0));
-        let reader = Reader::open(file as &dyn Source, limits, None)?;
+        let reader = Reader::open(file as &dyn Source, format::Policy::keyless(limits))?;
         (reader.id(), TypeId::of::<T>(), limits, self.store.is_on_demand).hash(&mut hasher);
         Ok(Some((hasher.finish(), reader.header().clone())))
     }

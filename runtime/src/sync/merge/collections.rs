@@ -6,18 +6,7 @@ use savewright_model::Merge as Rule;
 
 use super::{Merger, Sides};
 use crate::payload::path::Segment;
-use crate::payload::transcoder::RawValue;
-use crate::payload::transcoder::table::{Map, NodeKind, Sequence};
-
-/// Identifies a value, and sorts numbers by size and all else by its bytes.
-type Order<'a> = (i128, &'a [u8]);
-
-fn order(value: RawValue<'_>) -> Order<'_> {
-    match &value.node.kind {
-        NodeKind::Number(number) => (number.to_int(number.read(value.bytes)), &[]),
-        _ => (0, value.bytes),
-    }
-}
+use crate::payload::transcoder::{Map, NodeKind, RawValue, Sequence};
 
 /// Pairs the members of the three sides by key. Each pair comes with one of its members.
 fn matched<'a, K: Ord, M: Copy, I: Iterator<Item = (K, M, RawValue<'a>)>>(
@@ -42,7 +31,7 @@ fn rule_for(member: Sides<'_>, outer: Option<Rule>) -> Option<Rule> {
 impl Merger {
     pub(super) fn map<'a>(&mut self, id: u32, sides: Sides<'a>, map: &'a Map, rule: Option<Rule>) {
         let entries =
-            matched(sides, |side| side.entries(map).map(|(key, value)| (order(key), key, value)));
+            matched(sides, |side| side.entries(map).map(|(key, value)| (key.rank(), key, value)));
         for (key, values) in entries.into_values() {
             if values.a.or(values.b).is_none() && rule != Some(Rule::Sum) {
                 continue;
@@ -72,7 +61,7 @@ impl Merger {
                 matched(sides, |side| items(side).zip(0_usize..).map(|(item, at)| (at, (), item)));
             self.members(id, all.into_values().map(|(_, member)| member), rule);
         } else if is_keyed {
-            let key = |item: RawValue<'a>| item.key().map(|key| order(key.value));
+            let key = |item: RawValue<'a>| item.key().map(|key| key.value.rank());
             let all = matched(sides, |side| items(side).map(|item| (key(item), (), item)));
             let keys = |side: Option<RawValue<'a>>| side.into_iter().flat_map(items).map(key);
             if keys(sides.a).eq(keys(sides.b)) {
@@ -111,7 +100,7 @@ impl Merger {
         let mut counts = BTreeMap::new();
         for (which, items) in sides.into_iter().enumerate() {
             for item in items {
-                counts.entry(order(item)).or_insert((item, [0_usize; 2])).1[which] += 1;
+                counts.entry(item.rank()).or_insert((item, [0_usize; 2])).1[which] += 1;
             }
         }
         for (item, [in_a, in_b]) in counts.into_values() {

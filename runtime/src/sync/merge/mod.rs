@@ -9,9 +9,8 @@ mod scalar;
 use savewright_model::Merge as Rule;
 
 use crate::payload::path::Segment;
-use crate::payload::transcoder::table::{Message, NodeKind, Style, record_id};
-use crate::payload::transcoder::{RawValue, Transcoder};
-use crate::payload::wire::{WireType, begin_len, end_len, put_bytes, put_tag};
+use crate::payload::transcoder::{Message, NodeKind, RawValue, Style, Transcoder, record_id};
+use crate::payload::wire::{begin_delimited, end_len, put_delimited};
 use crate::{Error, ErrorKind, Limits, Path};
 
 /// More would tell a player nothing.
@@ -138,8 +137,8 @@ impl Merger {
         message: &'a Message,
         rule: Option<Rule>,
     ) {
-        let [mut a, mut b, mut base] = [sides.a, sides.b, sides.base]
-            .map(|side| side.map(|side| side.fields(&message.fields)));
+        let [mut a, mut b, mut base] =
+            [sides.a, sides.b, sides.base].map(|side| side.map(RawValue::fields));
         for spec in &message.fields {
             let [a, b, base] =
                 [&mut a, &mut b, &mut base].map(|side| Some(side.as_mut()?.next()?.value));
@@ -166,17 +165,15 @@ impl Merger {
     fn copy(&mut self, id: u32, value: RawValue<'_>) {
         match &value.node.kind {
             kind if kind.is_repeated() => self.out.extend(value.bytes),
-            NodeKind::Number(number) => self.number(id, number, number.read(value.bytes)),
-            _ => {
-                put_tag(&mut self.out, id, WireType::Len);
-                put_bytes(&mut self.out, value.bytes);
+            NodeKind::Number(number) => {
+                number.put_field(&mut self.out, id, number.read(value.bytes));
             }
+            _ => put_delimited(&mut self.out, id, value.bytes),
         }
     }
 
     fn delimited(&mut self, id: u32, write: impl FnOnce(&mut Self)) {
-        put_tag(&mut self.out, id, WireType::Len);
-        let pending = begin_len(&mut self.out);
+        let pending = begin_delimited(&mut self.out, id);
         write(self);
         end_len(&mut self.out, pending);
     }

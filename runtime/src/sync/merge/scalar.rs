@@ -5,10 +5,7 @@ use std::cmp::Ordering;
 use savewright_model::Merge as Rule;
 
 use super::{Merger, Sides};
-use crate::payload::transcoder::RawValue;
-use crate::payload::transcoder::number::{Meaning, Number};
-use crate::payload::transcoder::table::NodeKind;
-use crate::payload::wire::{WireType, put_tag, put_varint};
+use crate::payload::transcoder::{Meaning, NodeKind, Number, RawValue, put_time};
 
 const NANOS_PER_SECOND: i128 = 1_000_000_000;
 
@@ -17,11 +14,11 @@ impl Merger {
         let written = match (&any.node.kind, rule, sides.a.zip(sides.b)) {
             (_, Rule::Sum, _) if !self.knows_base => None,
             (NodeKind::Number(number), Rule::Sum, _) => {
-                sum(number, sides).map(|raw| self.number(id, number, raw))
+                sum(number, sides).map(|raw| number.put_field(&mut self.out, id, raw))
             }
             (NodeKind::Duration, Rule::Sum, _) => self.sum_durations(id, sides),
             (NodeKind::Number(number), Rule::Or | Rule::Union, Some((a, b))) => {
-                self.number(id, number, number.read(a.bytes) | number.read(b.bytes));
+                number.put_field(&mut self.out, id, number.read(a.bytes) | number.read(b.bytes));
                 Some(())
             }
             (_, Rule::Max | Rule::Min, Some((a, b))) => rank(a, b).map(|order| {
@@ -34,21 +31,12 @@ impl Merger {
         }
     }
 
-    pub(super) fn number(&mut self, id: u32, number: &Number, raw: u64) {
-        put_tag(&mut self.out, id, number.wire);
-        number.put(&mut self.out, raw);
-    }
-
     fn sum_durations(&mut self, id: u32, Sides { a, b, base }: Sides<'_>) -> Option<()> {
         let [a, b, base] = [a, b, base].map(|side| side.map_or(0, nanos));
         let total = Some(a + b - base).filter(|total| *total >= 0)?;
         let seconds = i64::try_from(total / NANOS_PER_SECOND).ok()?;
-        self.delimited(id, |merger| {
-            for (id, part) in [(1, seconds as u64), (2, (total % NANOS_PER_SECOND) as u64)] {
-                put_tag(&mut merger.out, id, WireType::Varint);
-                put_varint(&mut merger.out, part);
-            }
-        });
+        let nanos = (total % NANOS_PER_SECOND) as u32;
+        self.delimited(id, |merger| put_time(&mut merger.out, seconds, nanos));
         Some(())
     }
 }

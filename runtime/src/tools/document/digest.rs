@@ -1,7 +1,7 @@
 //! Tells a JSON save that was only shown from one that has been edited since.
 
 use super::Document;
-use crate::file::format::lone_header;
+use crate::file::format::{Extra, lone_header};
 use crate::payload::json::Reader;
 use crate::store::revision::hash;
 use crate::{Error, Uuid};
@@ -14,8 +14,8 @@ impl Document {
     pub(super) fn digest(&self) -> Result<Uuid, Error> {
         let attachments = self.attachments().iter();
         let attachments = attachments.map(|(name, bytes)| hash(&[name.as_bytes(), bytes]));
-        let extras = self.body.extras.iter().map(|extra| {
-            hash(&[&extra.kind.0.to_le_bytes(), &extra.id.to_le_bytes(), &extra.name, &extra.data])
+        let extras = self.body.extras.iter().map(|Extra { name, data }| {
+            hash(&[&name.kind.0.to_le_bytes(), &name.id.to_le_bytes(), &name.name, data])
         });
         let entries: Vec<u8> = attachments.chain(extras).flat_map(|id| *id.as_bytes()).collect();
         Ok(hash(&[&lone_header(&self.header)?, self.payload(), &entries]))

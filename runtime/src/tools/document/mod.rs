@@ -1,6 +1,5 @@
 //! A save as the command sees it: with a schema, but with no Rust type.
 
-mod check;
 mod digest;
 mod revision;
 
@@ -12,9 +11,11 @@ use savewright_model::{Fingerprint, Release, Schema, Timeline};
 
 use crate::file::compatibility::{SchemaMatch, release_for};
 use crate::file::format::json::Envelope;
-use crate::file::format::{Body, Footprint, LayerId, Opened, Reader, Source};
+use crate::file::format::{Body, Footprint, LayerId, Opened, Policy, Reader, Source};
+use crate::file::load::Unpacked;
 use crate::file::salvage::Salvaged;
-use crate::file::{compatibility, salvage};
+use crate::file::{compatibility, format, mend, salvage};
+use crate::payload::cache::transcoder_of;
 use crate::payload::transcoder::Transcoder;
 use crate::{Attachments, Error, ErrorKind, Format, Header, Options, Stamp, Store, Uuid, Warning};
 
@@ -48,18 +49,38 @@ pub struct SaveFile {
 impl SaveFile {
     /// Says whether it is in the binary form.
     pub fn is_binary(&self) -> bool {
-        crate::file::format::is_binary(self).unwrap_or(false)
+        format::is_binary(self).unwrap_or(false)
     }
 
     /// Says whether it is a binary save with a signature, right or wrong.
     pub fn is_signed(&self) -> bool {
-        crate::file::format::is_signed(self)
+        format::is_signed(self)
+    }
+
+    /// Returns its header, with no look at the rest.
+    pub fn header(&self, options: &Options) -> Result<Header, Error> {
+        options.header_from(self)
+    }
+
+    /// Returns the error or the warnings of a load by the game with this history, up to the point
+    /// where an older save would be migrated.
+    pub fn check_loads(
+        &self,
+        timeline: &'static Timeline,
+        options: &Options,
+    ) -> Result<Vec<Warning>, Error> {
+        let Unpacked { header, body, release, schema_match } =
+            options.unpack(self, timeline, Some(&mut None))?;
+        let mut warnings = Vec::from_iter(compatibility::warning(&header, schema_match));
+        transcoder_of(release).canonical(&body.payload, &options.limits, Some(&mut warnings))?;
+        warnings.extend(mend::warnings(&body.mends()));
+        Ok(warnings)
     }
 
     /// Returns the version that it describes, if it is a binary save of the one that `wanted`
     /// names.
     fn release(&self, wanted: &Header, options: &Options) -> Option<Release> {
-        let reader = Reader::open(self as &dyn Source, &options.limits, None).ok()?;
+        let reader = Reader::open(self as &dyn Source, Policy::keyless(&options.limits)).ok()?;
         let Header { root, version, fingerprint, oldest_reader, .. } = reader.header().clone();
         if (&root, version, fingerprint) != (&wanted.root, wanted.version, wanted.fingerprint) {
             return None;
@@ -202,7 +223,7 @@ impl Document {
     /// Returns the warnings that a load would give of the values that were mended when it was
     /// saved.
     pub fn mend_warnings(&self) -> Vec<Warning> {
-        crate::file::mend::warnings(&self.body.mends())
+        mend::warnings(&self.body.mends())
     }
 
     /// Checks its constraints, keys and limits, and lists its refs to nothing.

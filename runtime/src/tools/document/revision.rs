@@ -65,10 +65,8 @@ impl Document {
     /// Gives the header a new stamp. The time stays, since it tells the player when the game was
     /// played.
     fn restamp(&mut self, mut stamp: Stamp) {
-        let Header { minor_version, oldest_reader, fingerprint, saved_at, .. } = self.header;
-        stamp.place(saved_at, self.header.order());
-        let header = Header::stamped(self.header.root.clone(), self.header.schema_version(), stamp);
-        self.header = Header { minor_version, oldest_reader, fingerprint, ..header };
+        stamp.place(self.header.saved_at, self.header.order());
+        self.header = self.header.restamped(stamp);
         self.is_edited = false;
     }
 }

@@ -1,6 +1,6 @@
 //! Protobuf records in their plainest spelling. The transcoder makes them canonical afterwards.
 
-use crate::payload::wire::{WireType, put_bytes, put_tag, put_varint};
+use crate::payload::wire::{WireType, put_delimited, put_tag, put_varint};
 
 /// A value on the wire, without its tag.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,8 +60,7 @@ fn write(out: &mut Vec<u8>, id: u32, record: &Record) {
             out.extend(value.to_le_bytes());
         }
         Record::Len(bytes) => {
-            put_tag(out, id, WireType::Len);
-            put_bytes(out, bytes);
+            put_delimited(out, id, bytes);
         }
     }
 }

@@ -1,23 +1,22 @@
 //! A save's mends as JSON: a key of a JSON save's header, and the contents of a binary save's entry.
 
 use super::read::each_member;
-use crate::file::format::Extra;
-use crate::file::format::entry::EntryKind;
+use crate::file::format::{Extra, Key};
 use crate::payload::json::{Reader, Writer};
 use crate::{Error, Mend, Path};
 
 impl Extra {
     /// Returns the entry that holds these mends, if there are any.
     pub(crate) fn of_mends(mends: &[Mend]) -> Option<Self> {
-        let mut out = Writer::new();
+        let mut out = Writer::default();
         write(mends, &mut out);
         let data = out.finish().into_bytes();
-        (!mends.is_empty()).then(|| Self { kind: EntryKind::MENDS, id: 0, name: Vec::new(), data })
+        (!mends.is_empty()).then(|| Self { name: Key::MENDS.into(), data })
     }
 
     /// Returns the mends in this entry, if it is the one that holds them.
     pub(crate) fn mends(&self) -> Option<Vec<Mend>> {
-        let is_ours = self.kind == EntryKind::MENDS && self.id == 0 && self.name.is_empty();
+        let is_ours = self.name.key() == Key::MENDS;
         read(&mut Reader::new(str::from_utf8(&self.data).ok().filter(|_| is_ours)?)).ok()
     }
 }
@@ -27,15 +26,11 @@ pub(super) fn write(mends: &[Mend], out: &mut Writer) {
     for mend in mends {
         out.item();
         out.begin_object();
-        out.key("path");
-        out.string(&mend.path.to_string());
-        out.key("original");
-        out.word(&mend.original);
-        out.key("message");
-        out.string(&mend.message);
+        out.key("path").string(&mend.path.to_string());
+        out.key("original").word(&mend.original);
+        out.key("message").string(&mend.message);
         if mend.is_reported {
-            out.key("reported");
-            out.word("true");
+            out.key("reported").word("true");
         }
         out.end_object();
     }

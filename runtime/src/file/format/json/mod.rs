@@ -5,7 +5,7 @@ mod read;
 
 use std::borrow::Cow;
 
-use savewright_model::Fingerprint;
+use savewright_model::{Decoded, Fingerprint, decode_text};
 
 pub(crate) use read::Envelope;
 
@@ -15,7 +15,6 @@ use crate::payload::json;
 use crate::payload::json::Writer;
 use crate::payload::transcoder::Transcoder;
 use crate::{Error, ErrorKind, Header, Limits, Timestamp};
-use savewright_model::{Decoded, decode_text};
 
 const HEADER_KEY: &str = "savewright";
 const DATA_KEY: &str = "data";
@@ -59,10 +58,9 @@ pub(crate) fn write(
     body: &Body<'_>,
     limits: &Limits,
 ) -> Result<String, Error> {
-    let mut out = Writer::new();
+    let mut out = Writer::default();
     out.begin_object();
-    out.key(HEADER_KEY);
-    out.begin_object();
+    out.key(HEADER_KEY).begin_object();
     write_header(header, &mut out);
     write_entries(body, &mut out);
     out.end_object();
@@ -75,8 +73,7 @@ pub(crate) fn write(
 
 /// Leaves out what a reader would assume anyway.
 fn write_header(header: &Header, out: &mut Writer) {
-    out.key("root");
-    out.string(&header.root);
+    out.key("root").string(&header.root);
     let numbers = [
         ("version", Some(header.version.into())),
         ("minor_version", Some(header.minor_version.into()).filter(|minor| *minor != 0)),
@@ -85,8 +82,7 @@ fn write_header(header: &Header, out: &mut Writer) {
         ("generation", Some(header.generation).filter(|generation| *generation != 0)),
     ];
     for (key, number) in numbers.into_iter().filter_map(|(key, number)| Some((key, number?))) {
-        out.key(key);
-        out.integer(number);
+        out.key(key).integer(number);
     }
     let saved_at = Some(header.saved_at).filter(|time| *time != Timestamp::UNIX_EPOCH);
     let texts = [
@@ -97,24 +93,20 @@ fn write_header(header: &Header, out: &mut Writer) {
         ("saved_at", saved_at.map(|time| time.to_string())),
     ];
     for (key, text) in texts.into_iter().filter_map(|(key, text)| Some((key, text?))) {
-        out.key(key);
-        out.string(&text);
+        out.key(key).string(&text);
     }
     let descent =
         [("ancestry", header.ancestry.to_bytes()), ("lineage", header.lineage.to_bytes())];
     for (key, bytes) in descent.iter().filter(|(_, bytes)| !bytes.is_empty()) {
-        out.key(key);
-        out.base64(bytes);
+        out.key(key).base64(bytes);
     }
 }
 
 fn write_entries(body: &Body<'_>, out: &mut Writer) {
     if !body.attachments.is_empty() {
-        out.key("attachments");
-        out.begin_object();
+        out.key("attachments").begin_object();
         for (name, bytes) in body.attachments.iter() {
-            out.key(name);
-            out.base64(bytes);
+            out.key(name).base64(bytes);
         }
         out.end_object();
     }
@@ -124,19 +116,14 @@ fn write_entries(body: &Body<'_>, out: &mut Writer) {
     }
     let others: Vec<_> = body.extras.iter().filter(|extra| extra.mends().is_none()).collect();
     if !others.is_empty() {
-        out.key("entries");
-        out.begin_list();
+        out.key("entries").begin_list();
         for extra in others {
             out.item();
             out.begin_object();
-            for (key, number) in [("kind", extra.kind.0.into()), ("id", extra.id)] {
-                out.key(key);
-                out.integer(number);
-            }
-            for (key, bytes) in [("name", &extra.name), ("data", &extra.data)] {
-                out.key(key);
-                out.base64(bytes);
-            }
+            out.key("kind").integer(extra.name.kind.0);
+            out.key("id").integer(extra.name.id);
+            out.key("name").base64(&extra.name.name);
+            out.key("data").base64(&extra.data);
             out.end_object();
         }
         out.end_list();

@@ -7,13 +7,12 @@ use savewright_model::{Fingerprint, Version};
 
 use super::{DATA_KEY, HEADER_KEY, mends, mentions_header, not_a_save};
 use crate::file::format::entry::EntryKind;
-use crate::file::format::{Body, Extra, too_new};
+use crate::file::format::{Body, Extra, Name, too_new};
 use crate::file::header::ancestry::Ancestry;
 use crate::file::header::lineage::Lineage;
 use crate::file::header::unless_nil;
 use crate::payload::json::{Reader, UnknownNames, quoted};
-use crate::payload::transcoder::Transcoder;
-use crate::payload::transcoder::errors::invalid;
+use crate::payload::transcoder::{Transcoder, invalid};
 use crate::{Error, Header, Limits, Stamp};
 
 const HEADER_KEYS: [&str; 16] = [
@@ -168,7 +167,7 @@ fn read_header(reader: &mut Reader<'_>, body: &mut Body<'_>) -> Result<Header, E
         Ok(())
     })?;
     if let Some(mends) = mends {
-        body.extras.retain(|extra| extra.key() != mends.key());
+        body.extras.retain(|extra| extra.name != mends.name);
         body.extras.insert(0, mends);
     }
     header.oldest_reader = oldest_reader.unwrap_or(header.version);
@@ -186,24 +185,25 @@ fn read_extras(reader: &mut Reader<'_>) -> Result<Vec<Extra>, Error> {
     let (mut extras, mut keys) = (Vec::new(), BTreeSet::new());
     reader.begin_list()?;
     while reader.next_item()? {
-        let mut extra = Extra { kind: EntryKind(0), id: 0, name: Vec::new(), data: Vec::new() };
+        let (mut name, mut data) =
+            (Name { kind: EntryKind(0), id: 0, name: Vec::new() }, Vec::new());
         each_member(reader, |reader, key| {
             match &*key {
-                "kind" => extra.kind = EntryKind(reader.unsigned()?),
-                "id" => extra.id = reader.unsigned()?,
-                "name" => extra.name = reader.base64()?,
-                "data" => extra.data = reader.base64()?,
+                "kind" => name.kind = EntryKind(reader.unsigned()?),
+                "id" => name.id = reader.unsigned()?,
+                "name" => name.name = reader.base64()?,
+                "data" => data = reader.base64()?,
                 _ => reader.skip()?,
             }
             Ok(())
         })?;
-        if extra.kind.is_known() || !keys.insert((extra.kind, extra.id, extra.name.clone())) {
-            return Err(reader.here(invalid(format!("{} cannot stand here", extra.key()))));
+        if name.kind.is_known() || !keys.insert(name.clone()) {
+            return Err(reader.here(invalid(format!("{} cannot stand here", name.key()))));
         }
-        if extra.kind.is_critical() {
-            return Err(too_new(extra.key()));
+        if name.kind.is_critical() {
+            return Err(too_new(name.key()));
         }
-        extras.push(extra);
+        extras.push(Extra { name, data });
     }
     Ok(extras)
 }
@@ -240,10 +240,8 @@ fn no_data() -> Error {
 }
 
 fn misplaced(reader: &Reader<'_>, key: &str) -> Error {
-    reader.here(invalid(format!(
-        "{} is part of the header; move it inside \"{HEADER_KEY}\"",
-        quoted(key)
-    )))
+    let message = format!("{} is part of the header; move it inside \"{HEADER_KEY}\"", quoted(key));
+    reader.here(invalid(message))
 }
 
 fn twice(reader: &Reader<'_>, key: &str) -> Error {

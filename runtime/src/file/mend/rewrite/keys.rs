@@ -4,22 +4,20 @@
 use std::collections::HashSet;
 
 use super::Mender;
-use crate::payload::transcoder::number::Meaning;
-use crate::payload::transcoder::table::{NameId, NodeKind};
-use crate::payload::transcoder::{Field, RawValue};
-use crate::payload::wire::{WireType, put_bytes, put_tag};
+use crate::payload::transcoder::{Field, Meaning, NameId, NodeKind, RawValue, record_id};
+use crate::payload::wire::put_delimited;
 
 /// A record's type, and its key as it is saved.
 pub(crate) type Identity = (NameId, Vec<u8>);
 
 pub(crate) fn identity(owner: NameId, key: RawValue<'_>) -> Identity {
-    (owner, stored(key))
+    (owner, stored(1, key))
 }
 
-/// Returns the key once it is mended, as records that are equal for equal keys.
-pub(super) fn stored(key: RawValue<'_>) -> Vec<u8> {
+/// Returns the key once it is mended, as records of the field `id` that are equal for equal keys.
+pub(super) fn stored(id: u32, key: RawValue<'_>) -> Vec<u8> {
     let mut mender = Mender { in_ref: true, ..Mender::new(key) };
-    mender.field(1, key, &[]);
+    mender.field(id, key, &[]);
     mender.out
 }
 
@@ -54,9 +52,7 @@ impl<'a> Mender<'a> {
         let free = RawValue { bytes: &free, ..key.value };
         let fault = repeated(owner, key.value);
         self.note(key.value, format!("{fault}; this one was saved with the key {}", free.brief()));
-        let mut plain = Mender { in_ref: true, ..Mender::new(free) };
-        plain.field(key.id, free, &[]);
-        self.out.append(&mut plain.out);
+        self.out.append(&mut stored(key.id, free));
     }
 
     fn free_key(&mut self, owner: NameId, key: RawValue<'_>) -> Option<Vec<u8>> {
@@ -109,17 +105,13 @@ fn varied(key: RawValue<'_>, distance: u64) -> Option<Vec<u8>> {
         }
         NodeKind::Enum(variants) => {
             let index = (distance as usize).checked_rem(variants.all.len())?;
-            let id = crate::payload::transcoder::table::record_id(variants.all[index].id);
-            put_tag(&mut bytes, id, WireType::Len);
-            put_bytes(&mut bytes, &[]);
+            put_delimited(&mut bytes, record_id(variants.all[index].id), &[]);
         }
-        NodeKind::Message(message) => {
-            let first = key.fields(&message.fields).next()?;
+        NodeKind::Message(_) => {
+            let first = key.fields().next()?;
             let other = varied(first.value, distance)?;
-            let other = RawValue { bytes: &other, ..first.value };
-            let mut plain = Mender { in_ref: true, ..Mender::new(other) };
-            plain.field(first.id, other, &[]);
-            bytes = [&plain.out, &key.bytes[first.records.len()..]].concat();
+            let other = stored(first.id, RawValue { bytes: &other, ..first.value });
+            bytes = [&other, &key.bytes[first.records.len()..]].concat();
         }
         _ => return None,
     }

@@ -12,12 +12,11 @@ use std::collections::HashSet;
 pub(crate) use keys::{Identity, identity};
 
 use crate::payload::path::Segment;
-use crate::payload::transcoder::table::{
-    FieldSpec, Map, Message, NodeKind, Sequence, Style, record_id,
+use crate::payload::transcoder::{
+    Field, FieldSpec, Map, Message, NodeKind, RawValue, Sequence, Style, Transcoder, first_value,
+    record_id,
 };
-use crate::payload::transcoder::value::first_value;
-use crate::payload::transcoder::{Field, RawValue, Transcoder};
-use crate::payload::wire::{Records, WireType, begin_len, end_len, put_bytes, put_tag};
+use crate::payload::wire::{Records, begin_delimited, end_len};
 use crate::{Mend, Path};
 
 impl Transcoder {
@@ -68,8 +67,7 @@ impl<'a> Mender<'a> {
     }
 
     fn record(&mut self, id: u32, contents: impl FnOnce(&mut Self)) {
-        put_tag(&mut self.out, id, WireType::Len);
-        let pending = begin_len(&mut self.out);
+        let pending = begin_delimited(&mut self.out, id);
         contents(self);
         end_len(&mut self.out, pending);
     }
@@ -78,20 +76,18 @@ impl<'a> Mender<'a> {
         if let NodeKind::Message(message) = &value.node.kind {
             return self.message(value, message, default);
         }
-        let Some((variants, id, bytes)) = value.variant() else { return };
-        let Some(variant) = variants.get(id) else {
-            put_tag(&mut self.out, record_id(id), WireType::Len);
-            return put_bytes(&mut self.out, bytes);
+        let Some((variant, body)) = value.known_variant() else {
+            // An unknown variant stays as it is.
+            return self.out.extend_from_slice(value.bytes);
         };
         self.within(Segment::name(&variant.name), |mender| {
-            let body = value.child(variant.body, bytes);
-            mender.record(record_id(id), |mender| mender.contents(body, &[]));
+            mender.record(record_id(variant.id), |mender| mender.contents(body, &[]));
         });
     }
 
     /// Mends each field of a message. Only a wrapper has a `default` from outside.
     fn message(&mut self, value: RawValue<'a>, message: &'a Message, default: &'a [u8]) {
-        for (field, spec) in value.fields(&message.fields).zip(&message.fields) {
+        for (field, spec) in value.fields().zip(&message.fields) {
             match message.style {
                 Style::Single => self.spec(field, spec, default),
                 _ => self.within(Segment::name(field.name), |mender| {
@@ -133,7 +129,7 @@ impl<'a> Mender<'a> {
                 return self.note_cut(value, map.max_len, "entries");
             }
             self.within(Segment::Key(key.brief()), |mender| {
-                let stored = keys::stored(key);
+                let stored = keys::stored(1, key);
                 if keys.contains(&stored) {
                     mender.note(held, "an earlier entry's key is stored alike; it was removed");
                 } else if !mender.drops_repeat(held) {
@@ -154,10 +150,8 @@ impl<'a> Mender<'a> {
     }
 
     fn note_cut(&mut self, value: RawValue<'_>, max_len: u64, unit: &str) {
-        self.note(
-            value,
-            format!("it has more {unit} than @max_len({max_len}) allows, and was cut"),
-        );
+        let message = format!("it has more {unit} than @max_len({max_len}) allows, and was cut");
+        self.note(value, message);
     }
 
     fn note(&mut self, original: RawValue<'_>, message: impl Into<String>) {

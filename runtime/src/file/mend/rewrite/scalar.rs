@@ -4,11 +4,8 @@ use savewright_model::{Moment, Quantize, Range};
 
 use super::Mender;
 use crate::Mend;
-use crate::payload::transcoder::RawValue;
-use crate::payload::transcoder::defaults::put_time;
-use crate::payload::transcoder::number::{Meaning, Number, mask};
-use crate::payload::transcoder::table::NodeKind;
-use crate::payload::wire::{WireType, put_bytes, put_tag};
+use crate::payload::transcoder::{Meaning, NodeKind, Number, RawValue, mask, put_time};
+use crate::payload::wire::{put_delimited, put_tag};
 
 impl Mender<'_> {
     /// Mends a value that has no parts. `default` is the value of the declared default's record, or
@@ -28,8 +25,7 @@ impl Mender<'_> {
             }
             _ => value.bytes,
         };
-        put_tag(&mut self.out, id, WireType::Len);
-        put_bytes(&mut self.out, bytes);
+        put_delimited(&mut self.out, id, bytes);
     }
 
     fn number(&mut self, id: u32, value: RawValue<'_>, number: &Number, default: &[u8]) {
@@ -42,11 +38,8 @@ impl Mender<'_> {
         // JSON lists flags by name, and the stray ones have none.
         let is_flags = matches!(number.meaning, Meaning::Flags { .. });
         let original = if is_flags { raw.to_string() } else { value.preview(usize::MAX) };
-        self.mends.push(Mend::new(
-            &self.path,
-            original,
-            format!("{fault}; it was saved as {saved}"),
-        ));
+        let message = format!("{fault}; it was saved as {saved}");
+        self.mends.push(Mend::new(&self.path, original, message));
     }
 
     fn time(&mut self, id: u32, value: RawValue<'_>) {

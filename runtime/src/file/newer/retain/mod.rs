@@ -8,21 +8,16 @@
 //! with data to keep has a `@key`, or else only one place where it can lie.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use savewright_model::Schema;
 
-use crate::payload::transcoder::table::{NameId, Node, NodeKind, variant_id};
-use crate::payload::transcoder::{RawValue, Transcoder};
-use crate::payload::wire::{Records, WireType, begin_len, end_len, put_tag};
+use crate::payload::transcoder::{NameId, Node, NodeKind, RawValue, Transcoder, variant_id};
+use crate::payload::wire::{Records, begin_delimited, end_len, records_with_id};
 use crate::{Error, ErrorKind, Limits};
 
 /// The data of a newer save that this build's schema has no field for.
-#[derive(Clone, Debug)]
-pub(crate) struct Retained(Arc<Contents>);
-
 #[derive(Debug)]
-struct Contents {
+pub(crate) struct Retained {
     newer: Transcoder,
     root: Kept,
     records: Keyed,
@@ -66,7 +61,7 @@ pub(crate) fn split(
     let known = ours.canonical(&payload, limits, None)?;
     let mut records = Keyed::new();
     let root = take(ours.value(&payload), &mut records);
-    let retained = Retained(Arc::new(Contents { newer, root, records }));
+    let retained = Retained { newer, root, records };
     if retained.restore(ours, &known, limits)? != payload {
         let message = "the save has data that this build could not keep; update the game";
         return Err(Error::new(ErrorKind::TooNew, message));
@@ -83,8 +78,8 @@ impl Retained {
         limits: &Limits,
     ) -> Result<Vec<u8>, Error> {
         let mut out = Vec::with_capacity(payload.len());
-        put(ours.value(payload), Some(&self.0.root), &self.0.records, &mut out);
-        self.0.newer.canonical(&out, limits, None)
+        put(ours.value(payload), Some(&self.root), &self.records, &mut out);
+        self.newer.canonical(&out, limits, None)
     }
 }
 
@@ -119,8 +114,7 @@ fn put<'k>(message: RawValue<'_>, kept: Option<&'k Kept>, records: &'k Keyed, ou
             out.extend_from_slice(raw);
             continue;
         };
-        put_tag(out, id, WireType::Len);
-        let pending = begin_len(out);
+        let pending = begin_delimited(out, id);
         put(inner, kept.and_then(|kept| kept.inside.get(&(id, place))), records, out);
         end_len(out, pending);
     }
@@ -131,12 +125,7 @@ fn put<'k>(message: RawValue<'_>, kept: Option<&'k Kept>, records: &'k Keyed, ou
 fn identity(value: RawValue<'_>) -> Option<(NameId, Vec<u8>)> {
     let NodeKind::Message(message) = &value.node.kind else { return None };
     let key = message.key()?;
-    Some((key.key_of?, records_of(value.bytes, key.id)))
-}
-
-fn records_of(message: &[u8], id: u32) -> Vec<u8> {
-    let records = Records::new(message).map_while(Result::ok).filter(|record| record.id == id);
-    records.flat_map(|record| record.raw).copied().collect()
+    Some((key.key_of?, records_with_id(value.bytes, key.id)))
 }
 
 /// What one record of a message is to our schema.
@@ -163,7 +152,7 @@ fn parts(outer: RawValue<'_>) -> impl Iterator<Item = (u32, &[u8], Part<'_>)> {
             let (node, place) = match &outer.table[node].kind {
                 NodeKind::Option(item) => (*item, Place::Only),
                 NodeKind::Sequence(list) => (list.item, Place::Nowhere),
-                NodeKind::Map(map) => (map.entry, Place::Key(records_of(record.value, 1))),
+                NodeKind::Map(map) => (map.entry, Place::Key(records_with_id(record.value, 1))),
                 _ => (node, Place::Only),
             };
             let inner = outer.child(node, record.value);

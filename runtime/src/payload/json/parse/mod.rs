@@ -7,12 +7,11 @@ use super::scalars::unknown_name;
 use super::writer::quoted;
 use crate::payload::json::SPARE_ID;
 use crate::payload::path::Segment;
-use crate::payload::transcoder::errors::{invalid, too_deep, too_much_memory, unusable};
-use crate::payload::transcoder::number::{Meaning, Number};
-use crate::payload::transcoder::table::{
-    FieldSpec, Map, Message, NodeId, NodeKind, Sequence, Style, Table,
+use crate::payload::transcoder::{
+    FieldSpec, Map, Meaning, Message, NodeId, NodeKind, Number, Sequence, Style, Table, invalid,
+    too_deep, too_much_memory, unusable,
 };
-use crate::payload::wire::{WireType, put_bytes, put_tag};
+use crate::payload::wire::{WireType, put_delimited, put_tag};
 use crate::{Error, Limits};
 
 /// Every length takes this many bytes, so that nothing moves and an offset keeps its meaning.
@@ -108,14 +107,10 @@ impl<'a, 't> Parser<'a, 't> {
         self.mark()?;
         match &self.table[node].kind {
             NodeKind::Number(number) => {
-                let raw = self.number(number)?;
-                put_tag(&mut self.out, id, number.wire);
-                number.put(&mut self.out, raw);
-                Ok(())
+                self.number(number).map(|raw| number.put_field(&mut self.out, id, raw))
             }
             NodeKind::Text { .. } => {
-                put_tag(&mut self.out, id, WireType::Len);
-                self.reader.string().map(|text| put_bytes(&mut self.out, text.as_bytes()))
+                self.reader.string().map(|text| put_delimited(&mut self.out, id, text.as_bytes()))
             }
             NodeKind::Option(_) if self.reader.null() => Ok(()),
             NodeKind::Option(item) => self.field(*item, id),
@@ -189,17 +184,14 @@ impl<'a, 't> Parser<'a, 't> {
         match self.unknown {
             _ if message.field(SPARE_ID).is_some() => {
                 for text in [key, self.reader.verbatim()?] {
-                    put_tag(&mut self.out, SPARE_ID, WireType::Len);
-                    put_bytes(&mut self.out, text.as_bytes());
+                    put_delimited(&mut self.out, SPARE_ID, text.as_bytes());
                 }
                 Ok(())
             }
             UnknownNames::Skip => self.reader.skip(),
-            UnknownNames::Refuse => Err(unknown_name(
-                "field",
-                key,
-                message.fields.iter().map(|spec| spec.name.as_str()),
-            )),
+            UnknownNames::Refuse => {
+                Err(unknown_name("field", key, message.fields.iter().map(|spec| &*spec.name)))
+            }
         }
     }
 

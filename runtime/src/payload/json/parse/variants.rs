@@ -6,9 +6,8 @@ use super::{Parser, UnknownNames, repeated};
 use crate::Error;
 use crate::payload::json::scalars::unknown_name;
 use crate::payload::path::Segment;
-use crate::payload::transcoder::errors::invalid;
-use crate::payload::transcoder::table::{Variant, Variants, record_id};
-use crate::payload::wire::{WireType, put_bytes, put_tag};
+use crate::payload::transcoder::{Variant, Variants, invalid, record_id};
+use crate::payload::wire::put_delimited;
 
 /// What a variant's name turned out to be.
 enum Named<'v> {
@@ -19,19 +18,13 @@ enum Named<'v> {
 impl Parser<'_, '_> {
     pub(super) fn flags(&mut self, flags: &[Flag]) -> Result<u64, Error> {
         self.reader.begin_list()?;
-        let mut bits = 0;
+        let (mut bits, names) = (0, flags.iter().map(|flag| &*flag.name));
         while self.reader.next_item()? {
             let written = self.reader.string()?;
             let bit = match flags.iter().find(|flag| flag.name == written) {
                 Some(flag) => 1_u64.wrapping_shl(flag.id),
                 None if self.unknown == UnknownNames::Skip => 0,
-                None => {
-                    return Err(unknown_name(
-                        "flag",
-                        &written,
-                        flags.iter().map(|flag| &*flag.name),
-                    ));
-                }
+                None => return Err(unknown_name("flag", &written, names)),
             };
             if bits & bit != 0 {
                 return Err(repeated());
@@ -49,20 +42,17 @@ impl Parser<'_, '_> {
                     .map_err(|error| error.under(Segment::name(&variant.name)))?;
                 return self.end_variant();
             }
-            Named::Known { variant, .. } => self.put_variant(variant.id, &[]),
+            Named::Known { variant, .. } => {
+                put_delimited(&mut self.out, record_id(variant.id), &[])
+            }
             Named::Other { id, data } if (1..=MAX_FIELD_ID).contains(&record_id(id)) => {
-                self.put_variant(id, &data);
+                put_delimited(&mut self.out, record_id(id), &data);
             }
             Named::Other { .. } => {
                 return Err(invalid(format!("a variant's ID must lie in 0..{MAX_FIELD_ID}")));
             }
         }
         Ok(())
-    }
-
-    fn put_variant(&mut self, id: i32, data: &[u8]) {
-        put_tag(&mut self.out, record_id(id), WireType::Len);
-        put_bytes(&mut self.out, data);
     }
 
     /// Reads a variant of an enum under `@wire(int)`.
@@ -101,12 +91,9 @@ impl Parser<'_, '_> {
                 self.other(variants).map_err(|error| error.under(Segment::name(&written)))?
             }
             None => {
-                let known = variants.all.iter().map(|variant| variant.name.as_str());
-                return Err(unknown_name(
-                    "variant",
-                    &written,
-                    known.chain(variants.other.as_deref()),
-                ));
+                let listed = variants.all.iter().map(|variant| variant.name.as_str());
+                let known = listed.chain(variants.other.as_deref());
+                return Err(unknown_name("variant", &written, known));
             }
         };
         self.end_variant().map(|()| named)
@@ -124,7 +111,7 @@ impl Parser<'_, '_> {
                 "id" if id.is_none() => id = Some(self.reader.integer(Int::I32)? as i32),
                 "data" if data.is_none() => data = Some(self.reader.base64()?),
                 "id" | "data" => return Err(repeated()),
-                _ => return Err(unknown_name("field", &key, ["id", "data"].into_iter())),
+                _ => return Err(unknown_name("field", &key, ["id", "data"])),
             }
         }
         let id = id.ok_or_else(|| invalid("\"id\" is missing"))?;

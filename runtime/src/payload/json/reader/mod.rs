@@ -8,7 +8,7 @@ use std::borrow::Cow;
 
 use super::decimal;
 use super::writer::quoted;
-use crate::payload::transcoder::errors::invalid;
+use crate::payload::transcoder::invalid;
 use crate::{Error, ErrorKind};
 
 /// Which bytes can be part of a word: one load, where the test takes five branches.

@@ -5,29 +5,11 @@ use std::ops::Range;
 use super::{Mode, Source, Walk, check_len};
 use crate::Error;
 use crate::payload::path::Segment;
-use crate::payload::transcoder::RawValue;
-use crate::payload::transcoder::errors::{corrupt, invalid, wrong_wire};
-use crate::payload::transcoder::number::Number;
-use crate::payload::transcoder::table::{Map, Node, NodeKind, Sequence};
-use crate::payload::transcoder::value::{first_value, take_field};
+use crate::payload::transcoder::{
+    Map, Node, NodeKind, Number, RawValue, Sequence, corrupt, first_value, invalid, take_field,
+    wrong_wire,
+};
 use crate::payload::wire::{Records, WireType, begin_len, end_len, put_tag};
-
-/// What sets and maps are sorted by.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank<'a> {
-    Number(i128),
-    Bytes(&'a [u8]),
-}
-
-impl<'a> Rank<'a> {
-    #[inline]
-    fn of(value: RawValue<'a>) -> Self {
-        match &value.node.kind {
-            NodeKind::Number(number) => Self::Number(number.to_int(number.read(value.bytes))),
-            _ => Self::Bytes(value.bytes),
-        }
-    }
-}
 
 /// The elements that hold keys or refs: the index of each, and its mentions.
 type Mentioning = Vec<(usize, Range<usize>)>;
@@ -227,7 +209,7 @@ impl<'a> Walk<'a> {
             if is_map {
                 record.value = first_value(take_field(&mut record.value, 1));
             }
-            (Rank::of(RawValue { table, node: key, bytes: record.value }), record.raw)
+            (RawValue { table, node: key, bytes: record.value }.rank(), record.raw)
         });
         if ranked.clone().is_sorted_by(|a, b| a.0 < b.0) {
             return Vec::new();

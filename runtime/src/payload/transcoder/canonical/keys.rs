@@ -4,9 +4,7 @@ use std::ops::Range;
 
 use super::{Mode, Source, Walk};
 use crate::Error;
-use crate::payload::transcoder::RawValue;
-use crate::payload::transcoder::errors::invalid;
-use crate::payload::transcoder::table::{FieldSpec, NameId, Node, NodeKind};
+use crate::payload::transcoder::{FieldSpec, NameId, Node, NodeKind, RawValue, invalid};
 
 /// A key or a ref. Sorted, each key stands directly before the refs to it.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

@@ -5,16 +5,10 @@ use savewright_model::Moment;
 use super::{Mode, Source, Walk};
 use crate::Error;
 use crate::payload::path::Segment;
-use crate::payload::transcoder::RawValue;
-use crate::payload::transcoder::defaults::put_time;
-use crate::payload::transcoder::errors::{
-    corrupt, invalid, too_deep, too_long, unusable, wrong_wire,
+use crate::payload::transcoder::{
+    FieldSpec, Message, Node, NodeKind, RawValue, Style, Variants, corrupt, invalid, put_time,
+    record_id, take_field, too_deep, too_long, unknown_variant, unusable, variant_id, wrong_wire,
 };
-use crate::payload::transcoder::number::unknown_variant;
-use crate::payload::transcoder::table::{
-    FieldSpec, Message, Node, NodeKind, Style, Variants, record_id, variant_id,
-};
-use crate::payload::transcoder::value::take_field;
 use crate::payload::wire::{
     Records, WireType, begin_len, end_len, put_bytes, put_tag, take_varint,
 };

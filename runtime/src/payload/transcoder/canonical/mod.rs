@@ -14,11 +14,12 @@ mod source;
 use keys::{Mention, Verdict};
 use source::{Run, Source};
 
-use super::errors::{corrupt, invalid, unusable};
-use super::table::{Node, NodeKind, Table};
-use super::{RawValue, Transcoder, memory_estimate};
+use super::memory_estimate;
 use crate::payload::path::Segment;
-use crate::payload::wire::{WireType, begin_len, end_len, put_bytes, put_tag};
+use crate::payload::transcoder::{
+    Node, NodeKind, RawValue, Table, Transcoder, corrupt, first_value, invalid, unusable,
+};
+use crate::payload::wire::{WireType, begin_delimited, end_len, put_delimited};
 use crate::{Error, Limits, Path, Warning, WarningKind};
 
 /// Past this many, findings are only counted.
@@ -178,15 +179,13 @@ impl<'a> Walk<'a> {
                 let last = self.last(source, number.wire)?;
                 let raw = number.check(last.map_or(number.default, |value| number.read(value)))?;
                 if raw != 0 || !omits_zero {
-                    put_tag(&mut self.out, id, number.wire);
-                    number.put(&mut self.out, raw);
+                    number.put_field(&mut self.out, id, raw);
                 }
             }
             NodeKind::Text { .. } | NodeKind::Bytes { .. } | NodeKind::Uuid => {
                 let bytes = checked_bytes(&node.kind, self.last(source, WireType::Len)?)?;
                 if !bytes.is_empty() || !omits_zero {
-                    put_tag(&mut self.out, id, WireType::Len);
-                    put_bytes(&mut self.out, bytes);
+                    put_delimited(&mut self.out, id, bytes);
                 }
             }
             NodeKind::Option(_) if source.is_empty() => {}
@@ -199,8 +198,7 @@ impl<'a> Walk<'a> {
             NodeKind::Sequence(sequence) => self.sequence(sequence, id, source)?,
             NodeKind::Map(map) => self.map(map, id, source)?,
             NodeKind::Message(_) | NodeKind::Enum(_) | NodeKind::Timestamp | NodeKind::Duration => {
-                put_tag(&mut self.out, id, WireType::Len);
-                let pending = begin_len(&mut self.out);
+                let pending = begin_delimited(&mut self.out, id);
                 self.contents(node, |walk| walk.next_of(&mut source, WireType::Len))?;
                 end_len(&mut self.out, pending);
             }
@@ -211,7 +209,7 @@ impl<'a> Walk<'a> {
 
     /// Returns the value of `node` that was written from `start` on.
     fn written(&self, node: &'a Node, start: usize) -> RawValue<'_> {
-        RawValue { table: self.table, node, bytes: super::value::first_value(&self.out[start..]) }
+        RawValue { table: self.table, node, bytes: first_value(&self.out[start..]) }
     }
 
     #[inline]

@@ -6,9 +6,7 @@ use std::collections::BTreeMap;
 
 use super::{Mode, Walk};
 use crate::payload::path::Segment;
-use crate::payload::transcoder::Transcoder;
-use crate::payload::transcoder::errors::invalid;
-use crate::payload::transcoder::table::Message;
+use crate::payload::transcoder::{Message, Transcoder, invalid};
 use crate::{Error, Limits};
 
 impl Transcoder {

@@ -1,9 +1,7 @@
 //! The same walk, carried on past what it cannot read.
 
 use super::{Mode, Walk};
-use crate::payload::transcoder::Transcoder;
-use crate::payload::transcoder::number::Meaning;
-use crate::payload::transcoder::table::{Message, Node, NodeKind, Sequence, Style};
+use crate::payload::transcoder::{Meaning, Message, Node, NodeKind, Sequence, Style, Transcoder};
 use crate::{Error, ErrorKind, Limits, Warning, WarningKind};
 
 impl Transcoder {

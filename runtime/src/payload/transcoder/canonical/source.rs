@@ -5,8 +5,7 @@ use std::ops::Range;
 use super::Walk;
 use crate::Error;
 use crate::payload::path::Segment;
-use crate::payload::transcoder::errors::{corrupt, too_much_memory, wrong_wire};
-use crate::payload::transcoder::table::{Message, Style};
+use crate::payload::transcoder::{Message, Style, corrupt, too_much_memory, wrong_wire};
 use crate::payload::wire::{Record, Records, WireType, take_varint};
 
 /// Neighbouring records with one ID.
