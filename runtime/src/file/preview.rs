@@ -11,7 +11,7 @@ use super::load::Unpacked;
 use super::{compatibility, interpret};
 use crate::payload::convert;
 use crate::payload::migrate::timeline_of;
-use crate::payload::wire::Records;
+use crate::payload::wire::records_with_id;
 use crate::{Error, ErrorKind, Header, Options, Root, THUMBNAIL};
 
 /// What a save shows of itself without being loaded.
@@ -68,11 +68,8 @@ impl Options {
             }
         };
         let Some(id) = id else { return Ok(Preview { header, summary: None, thumbnail }) };
-        let value = match self.load_section::<T>(
-            &records,
-            id,
-            header.schema_version().min(T::VERSION_ID),
-        ) {
+        let version = header.schema_version().min(T::VERSION_ID);
+        let value = match self.load_section::<T>(&records, id, version) {
             Some(value) => Some(value),
             None => match self.load_from::<T>(source, None) {
                 // The load itself may be given a context that the listing lacks.
@@ -102,8 +99,7 @@ impl Options {
     /// Returns a value in which this one section is as a load would give it. `None` if that takes the
     /// other sections too.
     fn load_section<T: Root>(&self, records: &[u8], id: u32, version: Version) -> Option<T> {
-        let own = Records::new(records).flatten().filter(|record| record.id == id);
-        let own = own.map(|record| record.raw).collect::<Vec<_>>().concat();
+        let own = records_with_id(records, id);
         let (timeline, limits) = (timeline_of::<T>(), &self.limits);
         let ahead = timeline.after(version);
         // A step can take a ref's target away, and the load then empties the ref.
@@ -119,11 +115,8 @@ impl Options {
             let own = timeline.steps_from(version).try_fold(own, |own, (old, new)| {
                 let (before, after) =
                     (only_section(&old.schema, id), only_section(&new.schema, id));
-                let is_hooked = new
-                    .step
-                    .hooked_types(&new.schema)
-                    .iter()
-                    .any(|name| after.types.get(name).is_some());
+                let hooked = new.step.hooked_types(&new.schema);
+                let is_hooked = hooked.iter().any(|name| after.types.get(name).is_some());
                 (!is_hooked)
                     .then(|| interpret::adapt(&own, &before, &after, &new.step, limits).ok())?
             })?;

@@ -186,9 +186,8 @@ fn list_damage(remains: &Remains, schema: &Schema) -> Vec<Warning> {
             Damage::Reverted => format!("{subject} is as it was in an earlier save"),
         };
         let mut loss = lost(section.map(|field| &*field.name), message);
-        let key = section
-            .filter(|_| name.is_part())
-            .and_then(|field| split::key_text(schema, field, name));
+        let map = section.filter(|_| name.is_part());
+        let key = map.and_then(|map| split::key_text(schema, map, name));
         key.into_iter().for_each(|key| loss.path.push(Segment::Key(key)));
         loss
     });

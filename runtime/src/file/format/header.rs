@@ -68,9 +68,9 @@ pub(crate) fn is_delta(source: &dyn Source) -> Result<bool, Error> {
 }
 
 pub(super) fn encoded_len(header: &Header) -> Result<u16, Error> {
-    u16::try_from(FIXED_LEN + header.root.len() + descent(header).len() + CHECKSUM_LEN).map_err(
-        |_| Error::new(ErrorKind::Limit, "the root's name and the ancestry do not fit in a header"),
-    )
+    let len = FIXED_LEN + header.root.len() + descent(header).len() + CHECKSUM_LEN;
+    let message = "the root's name and the ancestry do not fit in a header";
+    u16::try_from(len).map_err(|_| Error::new(ErrorKind::Limit, message))
 }
 
 /// Encodes the ancestry, and the lineage if there is one, each after its length.

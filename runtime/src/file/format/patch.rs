@@ -50,9 +50,9 @@ pub(super) fn make(old: &[u8], new: &[u8]) -> Option<Vec<u8>> {
 }
 
 fn put_step(patch: &mut Vec<u8>, copy: &Range<usize>, fresh: &[u8]) {
-    [copy.start, copy.len(), fresh.len()]
-        .iter()
-        .for_each(|number| put_varint(patch, *number as u64));
+    for number in [copy.start, copy.len(), fresh.len()] {
+        put_varint(patch, number as u64);
+    }
     patch.extend_from_slice(fresh);
 }
 
@@ -105,13 +105,12 @@ pub(super) fn apply(old: &[u8], mut patch: &[u8]) -> Option<Vec<u8>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::payload::wire::{put_bytes, put_tag};
+    use crate::payload::wire::put_delimited;
 
     fn message(records: impl IntoIterator<Item = Vec<u8>>) -> Vec<u8> {
         let mut out = Vec::new();
         for record in records {
-            put_tag(&mut out, 1, WireType::Len);
-            put_bytes(&mut out, &record);
+            put_delimited(&mut out, 1, &record);
         }
         out
     }

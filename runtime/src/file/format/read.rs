@@ -65,7 +65,7 @@ impl<'s> Reader<'s> {
                 return Err(mac::unsigned());
             }
             let trailer = reader.trailer()?.ok_or_else(mac::unsigned)?;
-            let signature = Signature::verify(key, &header_bytes, reader.table.bytes(), &trailer)?;
+            let signature = Signature::verify(key, &header_bytes, &reader.table.bytes, &trailer)?;
             reader.signature = Some(signature);
         }
         Ok(reader)
@@ -105,7 +105,7 @@ impl<'s> Reader<'s> {
             let label = self.table.block(*index).label;
             label.key.kind == EntryKind::SECTION && label.flags & flag::SUMMARY != 0
         };
-        self.read((0..self.table.len()).filter(is_summary))
+        self.read((0..self.table.count).filter(is_summary))
     }
 
     /// Reads one entry's bytes. No other entry is read.
@@ -116,7 +116,7 @@ impl<'s> Reader<'s> {
     /// Returns every entry, in the order of the file.
     pub(crate) fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
         let continues = |index: &usize| self.table.block(*index).label.flags & flag::CONTINUES != 0;
-        let mut indices = (0..self.table.len()).peekable();
+        let mut indices = (0..self.table.count).peekable();
         std::iter::from_fn(move || {
             let first = indices.next()?;
             let last = std::iter::from_fn(|| indices.next_if(continues)).last().unwrap_or(first);
@@ -170,7 +170,7 @@ impl<'s> Reader<'s> {
             return Stack::open(&*self.source, self.policy())?.body(|_| true);
         }
         self.check_layout()?;
-        self.full_size(0..self.table.len())?;
+        self.full_size(0..self.table.count)?;
         let mut entries: Vec<_> = self.entries().collect();
         entries.sort_by_key(|entry| (entry.key.id, entry.key));
         if let Some(pair) = entries.windows(2).find(|pair| pair[0].key == pair[1].key) {
@@ -213,7 +213,7 @@ impl<'s> Reader<'s> {
     /// Checks every byte of the file against its checksums, a block at a time.
     pub(crate) fn check(&self) -> Result<(), Error> {
         self.check_layout()?;
-        (0..self.table.len()).try_for_each(|index| self.stored(index).map(drop))
+        (0..self.table.count).try_for_each(|index| self.stored(index).map(drop))
     }
 
     /// Reads a block as it is stored, checked.
@@ -253,7 +253,7 @@ impl<'s> Reader<'s> {
         if !self.layout.is_signed {
             return Ok(None);
         }
-        self.source.part(self.trailer_offset(), mac::trailer_len(self.table.len())).map(Some)
+        self.source.part(self.trailer_offset(), mac::trailer_len(self.table.count)).map(Some)
     }
 
     fn trailer_offset(&self) -> u64 {

@@ -75,7 +75,7 @@ impl<'s> Stack<'s> {
         }
         layers.push(top);
         bounds::check_block_count(
-            layers.iter().map(|layer| layer.table.len()).sum(),
+            layers.iter().map(|layer| layer.table.count).sum(),
             policy.limits,
         )?;
         let mut stack = Self { layers, places: BTreeMap::new() };

@@ -92,9 +92,10 @@ pub(super) fn encode(blocks: &[Block<'_>]) -> Vec<u8> {
 /// A table whose records all make sense to this build. They are decoded when asked for.
 #[derive(Debug)]
 pub(super) struct Table {
-    bytes: Vec<u8>,
+    pub(super) bytes: Vec<u8>,
     record_len: usize,
-    count: usize,
+    /// How many blocks it lists.
+    pub(super) count: usize,
 }
 
 impl Table {
@@ -146,14 +147,6 @@ impl Table {
         bounds::check_block_count(count, limits).ok()?;
         let bytes = file.get(start..).filter(|_| record(count) <= file.len())?.to_vec();
         Some(Self { bytes, record_len: RECORD_LEN, count })
-    }
-
-    pub(super) fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.count
     }
 
     pub(super) fn block(&self, index: usize) -> Block<'_> {

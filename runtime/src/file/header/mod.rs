@@ -50,11 +50,9 @@ impl Header {
     /// Makes the header of a save of the newest version.
     pub(crate) fn new(timeline: &Timeline, stamp: Stamp) -> Self {
         let current = timeline.current();
-        Self {
-            oldest_reader: current.oldest_reader.major,
-            fingerprint: Some(current.fingerprint.0),
-            ..Self::stamped(timeline.identity().into(), current.schema.version, stamp)
-        }
+        let mut header = Self::stamped(timeline.identity().into(), current.schema.version, stamp);
+        header.claim(current);
+        header
     }
 
     /// Says that the file has this release's schema.
@@ -126,8 +124,8 @@ pub struct Stamp {
 impl Stamp {
     /// No IDs and no time, so that equal values give equal files.
     pub const BLANK: Self = Self {
-        playthrough: Uuid::from_u128(0),
-        revision: Uuid::from_u128(0),
+        playthrough: Uuid::NIL,
+        revision: Uuid::NIL,
         parent: None,
         generation: 0,
         created_with: None,

@@ -4,13 +4,11 @@ use std::collections::BTreeSet;
 
 use savewright_model::program::{Conversion, Op};
 
-use super::data::{fields, unwrapped};
 use super::write::Destination;
 use super::{AnyValue, Interpreter, uncovered};
 use crate::payload::migrate::carry::{self, Result};
 use crate::payload::path::Segment;
-use crate::payload::transcoder::RawValue;
-use crate::payload::transcoder::table::{NodeKind, Style};
+use crate::payload::transcoder::{NodeKind, RawValue, Style};
 
 impl Interpreter<'_> {
     /// Writes the new value, and says whether there is one. If it vanishes, nothing is written.
@@ -20,12 +18,12 @@ impl Interpreter<'_> {
         old: RawValue<'_>,
         to: Destination<'_>,
     ) -> Result<bool> {
-        if let Some(spec) = to.wrapped() {
+        if let Some(spec) = to.kind().wrapped() {
             return self.delimited(to, |this| {
                 this.field(to, spec, |this, to| this.convert(conversion, old, to))
             });
         }
-        let old = unwrapped(old);
+        let old = old.unwrapped().unwrap_or(old);
         match &conversion.op {
             Op::Carry(name) => self.function(name, old, to),
             Op::Ref(key) => self.convert(key, old, to),
@@ -89,11 +87,8 @@ impl Interpreter<'_> {
             }
             (NodeKind::Sequence(from), NodeKind::Sequence(set)) if set.is_set && is_hooked => {
                 let items = self.sorted(old.items(from.item), |item| *item)?;
-                self.sequence(
-                    part(0),
-                    &mut items.into_iter().map(|(_, item)| item),
-                    to.part(set.item),
-                )
+                let mut items = items.into_iter().map(|(_, item)| item);
+                self.sequence(part(0), &mut items, to.part(set.item))
             }
             (NodeKind::Sequence(from), NodeKind::Sequence(list)) => {
                 self.sequence(part(0), &mut old.items(from.item), to.part(list.item))
@@ -107,7 +102,7 @@ impl Interpreter<'_> {
                 })
             }
             (NodeKind::Message(_), NodeKind::Message(tuple)) if tuple.style == Style::Tuple => {
-                self.tuple(conversion, &mut fields(old).map(|field| field.value), to)
+                self.tuple(conversion, &mut old.fields().map(|field| field.value), to)
             }
             (NodeKind::Number(_), _) => self.put(&self.read(old)?, to),
             _ => self.put_bytes(old.bytes, to),
@@ -147,7 +142,7 @@ impl Interpreter<'_> {
         message: Destination<'_>,
     ) -> Result<()> {
         self.delimited(message, |this| {
-            for (index, (old, spec)) in parts.zip(message.specs()).enumerate() {
+            for (index, (old, spec)) in parts.zip(message.kind().fields()).enumerate() {
                 let part = conversion.parts().get(index).unwrap_or(conversion);
                 this.field(message, spec, |this, to| this.convert(part, old, to))?;
             }
@@ -162,7 +157,7 @@ impl Interpreter<'_> {
         entry: Destination<'_>,
     ) -> Result<()> {
         let (program, mut taken) = (self.program, BTreeSet::new());
-        let [key_spec, item_spec] = entry.specs() else { return Err(uncovered()) };
+        let [key_spec, item_spec] = entry.kind().fields() else { return Err(uncovered()) };
         for (old_key, (key, item)) in self.sorted(entries, |(key, _)| *key)? {
             let convert = |this: &mut Self| {
                 let start = this.out.len();

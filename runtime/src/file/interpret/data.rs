@@ -7,9 +7,7 @@ use savewright_model::{Field, Literal, Quantize, Range, Type, TypeDef, Types};
 
 use crate::Unknown;
 use crate::payload::migrate::clamp;
-use crate::payload::transcoder::number::{Meaning, Number};
-use crate::payload::transcoder::table::{Message, NodeKind, Style};
-use crate::payload::transcoder::{Fields, RawValue};
+use crate::payload::transcoder::{Meaning, Message, NodeKind, Number, RawValue};
 
 /// A value that a hook's callback receives or returns. A newtype or a ref is what it wraps.
 ///
@@ -91,10 +89,9 @@ impl AnyValue {
             (Type::Named(name) | Type::Ref(name), _) => match types.get(name) {
                 Some(TypeDef::Struct(fields)) => Self::Record(defaults(fields)),
                 Some(TypeDef::Enum(def)) => {
-                    let named = if let Some(Literal::Variant(id)) = literal {
-                        def.variant(*id)
-                    } else {
-                        None
+                    let named = match literal {
+                        Some(Literal::Variant(id)) => def.variant(*id),
+                        _ => None,
                     };
                     let variant = named.or(def.default_variant()).expect("an enum has a variant");
                     Self::Variant(variant.id, defaults(&variant.fields))
@@ -107,15 +104,12 @@ impl AnyValue {
     /// Decodes a value, and takes the memory for it from `budget`. `None` if that runs out.
     pub(super) fn read(value: RawValue<'_>, budget: &mut usize) -> Option<Self> {
         *budget = budget.checked_sub(size_of::<Self>())?;
-        let value = unwrapped(value);
-        if let Some((variants, id, bytes)) = value.variant() {
-            let Some(variant) = variants.get(id) else {
-                return Some(Self::Unknown(Unknown::new(id, bytes)));
-            };
-            return Some(Self::Variant(
-                id,
-                Self::read_fields(value.child(variant.body, bytes), budget)?,
-            ));
+        let value = value.unwrapped().unwrap_or(value);
+        if let Some((variant, body)) = value.known_variant() {
+            return Some(Self::Variant(variant.id, Self::read_fields(body, budget)?));
+        }
+        if let Some((_, id, bytes)) = value.variant() {
+            return Some(Self::Unknown(Unknown::new(id, bytes)));
         }
         let mut read = |value| Self::read(value, budget);
         Some(match &value.node.kind {
@@ -130,19 +124,17 @@ impl AnyValue {
             NodeKind::Sequence(list) => {
                 Self::List(value.items(list.item).map(read).collect::<Option<_>>()?)
             }
-            NodeKind::Map(map) => Self::Map(
-                value
-                    .entries(map)
-                    .map(|(key, item)| read(key).zip(read(item)))
-                    .collect::<Option<_>>()?,
-            ),
+            NodeKind::Map(map) => {
+                let entries = value.entries(map).map(|(key, item)| read(key).zip(read(item)));
+                Self::Map(entries.collect::<Option<_>>()?)
+            }
             NodeKind::Message(_) => Self::Record(Self::read_fields(value, budget)?),
             _ => Self::Bytes(value.bytes.to_vec()),
         })
     }
 
     fn read_fields(record: RawValue<'_>, budget: &mut usize) -> Option<Vec<(u32, Self)>> {
-        let read = fields(record).map(|field| Some((field.id, Self::read(field.value, budget)?)));
+        let read = record.fields().map(|field| Some((field.id, Self::read(field.value, budget)?)));
         let mut fields: Vec<_> = read.collect::<Option<_>>()?;
         // Rust compares a tuple's fields by position.
         if let NodeKind::Message(message @ Message { positions: Some(_), .. }) = &record.node.kind {
@@ -212,19 +204,4 @@ impl AnyValue {
 fn edited<T>(mut value: T, edit: impl FnOnce(&mut T)) -> T {
     edit(&mut value);
     value
-}
-
-/// Takes off the message that the encoding puts around a nested option or collection.
-pub(super) fn unwrapped(value: RawValue<'_>) -> RawValue<'_> {
-    match &value.node.kind {
-        NodeKind::Message(Message { style: Style::Single, fields, .. }) => {
-            RawValue::of_records(value.table, fields[0].node, value.bytes)
-        }
-        _ => value,
-    }
-}
-
-/// Lists the fields of a struct, of a tuple or of a variant's body.
-pub(super) fn fields(record: RawValue<'_>) -> Fields<'_> {
-    record.fields()
 }

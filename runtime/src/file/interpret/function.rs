@@ -5,14 +5,11 @@ use savewright_model::program::{
 };
 use savewright_model::{Type, Types};
 
-use super::data::fields;
 use super::write::{Destination, wrong_type};
 use super::{AnyValue, Interpreter, uncovered};
 use crate::payload::migrate::carry::{self, Result};
 use crate::payload::path::Segment;
-use crate::payload::transcoder::RawValue;
-use crate::payload::transcoder::table::NodeKind;
-use crate::payload::transcoder::value::take_field;
+use crate::payload::transcoder::{NodeKind, RawValue, take_field};
 use crate::{Limits, Unknown};
 
 impl Interpreter<'_> {
@@ -77,8 +74,8 @@ impl Interpreter<'_> {
         old: RawValue<'_>,
         message: Destination<'_>,
     ) -> Result<()> {
-        let (start, types, mut rest) = (self.out.len(), &self.program.new.types, fields(old));
-        for ((new, source), spec) in record.fields.iter().zip(message.specs()) {
+        let (start, types, mut rest) = (self.out.len(), &self.program.new.types, old.fields());
+        for ((new, source), spec) in record.fields.iter().zip(message.kind().fields()) {
             self.field(message, spec, |this, to| match source {
                 FieldSource::Old(_, conversion) => {
                     let old = rest.find(|old| old.id == new.id).ok_or_else(uncovered)?;
@@ -107,20 +104,23 @@ impl Interpreter<'_> {
         let home = rule.to.iter().try_fold(message, |outer, (_, inner)| {
             let outer =
                 if let NodeKind::Option(item) = outer.kind() { outer.part(*item) } else { outer };
-            outer.specs().iter().find(|spec| spec.id == inner.id).map(|spec| outer.field(spec))
+            outer
+                .kind()
+                .fields()
+                .iter()
+                .find(|spec| spec.id == inner.id)
+                .map(|spec| outer.field(spec))
         });
         let (home, end) = (home.ok_or_else(uncovered)?, self.out.len());
         self.convert(&rule.conversion, old, home)?;
         let moved = self.take_back(end, home)?;
 
         // Only the field that leads to the new home is decoded.
-        let mut specs = message.specs().iter();
-        let mut rest = &self.out[start..];
-        let mut found = specs
-            .by_ref()
-            .map(|spec| (spec, end - rest.len(), take_field(&mut rest, spec.id).len()));
+        let (specs, mut rest) = (message.kind().fields().iter(), &self.out[start..]);
+        let mut places =
+            specs.map(|spec| (spec, end - rest.len(), take_field(&mut rest, spec.id).len()));
         let (spec, at, len) =
-            found.find(|(spec, ..)| spec.id == rule.to[0].1.id).ok_or_else(uncovered)?;
+            places.find(|(spec, ..)| spec.id == rule.to[0].1.id).ok_or_else(uncovered)?;
         let later_fields = self.out.split_off(at + len);
         let mut new = self.take_back(at, message.field(spec))?;
         *home_in(&mut new, rule, &self.program.new.types).ok_or_else(uncovered)? = moved;
@@ -139,10 +139,8 @@ impl Interpreter<'_> {
     ) -> Result<bool> {
         let (variants, id, bytes) = old.variant().ok_or_else(uncovered)?;
         // The arms are in ID order, and the one for `@other` is the last.
-        let index = variants
-            .all
-            .binary_search_by_key(&id, |variant| variant.id)
-            .unwrap_or(variants.all.len());
+        let index = variants.all.binary_search_by_key(&id, |variant| variant.id);
+        let index = index.unwrap_or(variants.all.len());
         let body = variants.all.get(index).map_or(old, |variant| old.child(variant.body, bytes));
         let new = match &arms.get(index).ok_or_else(uncovered)?.becomes {
             Becomes::Kept { new, record, is_on_path } => {
@@ -163,7 +161,7 @@ impl Interpreter<'_> {
             Becomes::Hook(hook) => {
                 let arguments = match variants.get(id) {
                     Some(_) => {
-                        fields(body).map(|field| self.read(field.value)).collect::<Result<_>>()?
+                        body.fields().map(|field| self.read(field.value)).collect::<Result<_>>()?
                     }
                     None => vec![AnyValue::Int(id.into()), AnyValue::Bytes(bytes.to_vec())],
                 };
@@ -222,7 +220,7 @@ impl Interpreter<'_> {
 }
 
 fn field(record: RawValue<'_>, id: u32) -> Result<RawValue<'_>> {
-    fields(record).find(|field| field.id == id).map(|field| field.value).ok_or_else(uncovered)
+    record.field(id).ok_or_else(uncovered)
 }
 
 /// Finds a move's new home, starting from the value of the first field on the way.

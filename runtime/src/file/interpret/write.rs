@@ -3,15 +3,11 @@
 use super::{AnyValue, Interpreter};
 use crate::MigrationError;
 use crate::payload::migrate::carry::Result;
-use crate::payload::transcoder::defaults::put_time;
-use crate::payload::transcoder::errors::{too_long, too_much_memory};
-use crate::payload::transcoder::number::{Meaning, Number};
-use crate::payload::transcoder::table::{
-    FieldSpec, Message, NodeId, NodeKind, Style, Table, record_id,
+use crate::payload::transcoder::{
+    FieldSpec, Meaning, NodeId, NodeKind, Number, RawValue, Table, Transcoder, first_value,
+    put_time, record_id, too_long, too_much_memory,
 };
-use crate::payload::transcoder::value::first_value;
-use crate::payload::transcoder::{RawValue, Transcoder};
-use crate::payload::wire::{WireType, begin_len, end_len, put_tag};
+use crate::payload::wire::{begin_delimited, end_len};
 
 /// Stands for the field's ID in a packed list, whose numbers have no tags.
 const PACKED: u32 = u32::MAX;
@@ -38,19 +34,6 @@ impl<'t> Destination<'t> {
     pub fn field(self, spec: &FieldSpec) -> Self {
         Self { node: spec.node, id: spec.id, ..self }
     }
-
-    /// Lists its fields, if it is a message.
-    pub fn specs(self) -> &'t [FieldSpec] {
-        if let NodeKind::Message(message) = self.kind() { &message.fields } else { &[] }
-    }
-
-    /// Gives the one field, if this is only a message around a nested option or collection.
-    pub fn wrapped(self) -> Option<&'t FieldSpec> {
-        let NodeKind::Message(Message { style: Style::Single, fields, .. }) = self.kind() else {
-            return None;
-        };
-        fields.first()
-    }
 }
 
 impl Interpreter<'_> {
@@ -73,8 +56,7 @@ impl Interpreter<'_> {
         to: Destination<'_>,
         write: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        put_tag(&mut self.out, to.id, WireType::Len);
-        let pending = begin_len(&mut self.out);
+        let pending = begin_delimited(&mut self.out, to.id);
         let result = write(self)?;
         end_len(&mut self.out, pending);
         if self.out.len() > self.context.limits.file_size.saturating_mul(2) {
@@ -147,7 +129,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn put(&mut self, data: &AnyValue, to: Destination<'_>) -> Result<()> {
-        if let Some(spec) = to.wrapped() {
+        if let Some(spec) = to.kind().wrapped() {
             return self.delimited(to, |this| this.field(to, spec, |this, to| this.put(data, to)));
         }
         match (data, to.kind()) {
@@ -196,10 +178,10 @@ impl Interpreter<'_> {
     }
 
     fn put_number(&mut self, number: &Number, raw: u64, to: Destination<'_>) {
-        if to.id != PACKED {
-            put_tag(&mut self.out, to.id, number.wire);
+        match to.id {
+            PACKED => number.put(&mut self.out, raw),
+            id => number.put_field(&mut self.out, id, raw),
         }
-        number.put(&mut self.out, raw);
     }
 
     fn put_items<'d>(
@@ -221,7 +203,7 @@ impl Interpreter<'_> {
         message: Destination<'_>,
         part: impl Fn(u32) -> Option<&'d AnyValue>,
     ) -> Result<()> {
-        message.specs().iter().try_for_each(|spec| {
+        message.kind().fields().iter().try_for_each(|spec| {
             let data = part(spec.id).ok_or_else(wrong_type)?;
             self.field(message, spec, |this, to| this.put(data, to))
         })

@@ -6,8 +6,7 @@ use std::sync::{Arc, Mutex};
 use twox_hash::XxHash64;
 
 use super::SplitSave;
-use crate::file::format::{Name, Sections};
-
+use crate::file::format::{Name, Sections, unless_damaged};
 use crate::file::mend::rewrite::{Identity, identity};
 use crate::payload::host;
 use crate::payload::migrate::current_transcoder;
@@ -44,16 +43,11 @@ impl KeyIndex {
                     visit: &mut dyn FnMut(NameId, RawValue<'_>)| {
             for name in names {
                 // A damaged entry must not stop every later save.
-                match world.part::<T>(name, sections) {
-                    Err(error) if error.kind() == ErrorKind::Corrupt => {}
-                    bytes => {
-                        let bytes = bytes?.filter(|bytes| !bytes.is_empty());
-                        if let Some(part) =
-                            bytes.as_ref().and_then(|own| root.section(name.id, own))
-                        {
-                            part.each_key(limits.depth, visit);
-                        }
-                    }
+                let records =
+                    unless_damaged(world.part::<T>(name, sections))?.flatten().unwrap_or_default();
+                if let Some(part) = root.section(name.id, &records).filter(|_| !records.is_empty())
+                {
+                    part.each_key(limits.depth, visit);
                 }
             }
             Ok::<_, Error>(())

@@ -4,7 +4,7 @@
 //! large. The same figures bound the result from above, so only a save near a limit is measured.
 
 use super::{Context, MigrationError};
-use crate::payload::transcoder::errors::too_much_memory;
+use crate::payload::transcoder::too_much_memory;
 
 /// What a step adds to a value.
 #[derive(Debug, Default)]

@@ -1,8 +1,6 @@
 //! The parts of a [`RawValue`], one at a time.
 
-use super::number::Number;
-use super::table::{FieldSpec, Map, Table};
-use super::value::{RawValue, take_field};
+use super::{FieldSpec, Map, Number, RawValue, Table, take_field};
 use crate::payload::wire::Records;
 
 /// The elements of a list, set or array.

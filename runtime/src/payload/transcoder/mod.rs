@@ -6,16 +6,16 @@
 
 mod canonical;
 mod compile;
-pub(crate) mod defaults;
+mod defaults;
 mod depth;
-pub(crate) mod errors;
+mod errors;
 mod members;
 mod memory_estimate;
-pub(crate) mod number;
-pub(crate) mod table;
+mod number;
+mod table;
 #[cfg(test)]
 pub(crate) mod tests;
-pub(crate) mod value;
+mod value;
 
 use std::sync::OnceLock;
 

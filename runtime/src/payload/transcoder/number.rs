@@ -4,8 +4,7 @@
 
 use savewright_model::{Flag, Int, Quantize, Range, Wire};
 
-use super::errors::invalid;
-use super::table::Variants;
+use super::{Variants, invalid};
 use crate::Error;
 use crate::payload::codec::stepless;
 use crate::payload::wire::{WireType, put_tag, put_varint, take_varint, unzigzag, zigzag};

@@ -1,9 +1,10 @@
 //! Reads a canonical payload in place. There a field's records stand together and what is left out
 //! is zero, so nothing needs copying. Other bytes give wrong values, but never a panic.
 
-use super::members::{Entries, Fields, Items};
-use super::number::{Meaning, Number};
-use super::table::{Map, Node, NodeId, NodeKind, Table, Variant, Variants, variant_id};
+use super::{
+    Entries, Fields, Items, Map, Meaning, Node, NodeId, NodeKind, Number, Table, Variant, Variants,
+    variant_id,
+};
 use crate::payload::wire::{Records, take_varint};
 
 /// A value inside a canonical payload. Newtypes, refs and `Some` are what they hold.

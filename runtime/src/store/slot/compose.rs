@@ -8,10 +8,10 @@ use super::payload::Payload;
 use crate::file::format::{
     Body, Extra, LayerId, MAX_LAYERS, Name, Plan, Reader, Stack, Writer, unless_damaged,
 };
-
 use crate::file::split::{KeyIndex, SplitSave, in_entry};
 use crate::file::write::shared_writer;
 use crate::file::{format, mend};
+use crate::payload::cache::transcoder_of;
 use crate::payload::migrate::timeline_of;
 use crate::store::folder::{FolderEdit, Staged};
 use crate::store::session::PartSource;
@@ -94,7 +94,7 @@ impl<T: Root> Slot<T> {
                 in_memory = Some(SplitSave::in_memory::<T>(body.payload.clone(), options)?);
             }
             if let Some(newer) = &mut carried.newer {
-                let ours = crate::payload::cache::transcoder_of(release);
+                let ours = transcoder_of(release);
                 *newer = Arc::new(newer.restore(ours, &mut body.payload, &options.limits)?);
             }
             let (bytes, header) = options.assemble::<T>(body, stamp, carried.newer.as_deref())?;

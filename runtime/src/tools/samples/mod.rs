@@ -11,8 +11,8 @@ use savewright_model::{Schema, Type};
 
 pub use choices::Choices;
 
-use crate::payload::transcoder::Transcoder;
-use crate::{Error, ErrorKind, Limits};
+use crate::payload::transcoder::{Transcoder, invalid};
+use crate::{Error, Limits};
 use draw::{Draw, Echo};
 use survey::Survey;
 use tour::Tour;
@@ -116,13 +116,12 @@ impl<'a> Sampler<'a> {
         let drawn = attempts.find_map(|may_dangle| {
             Draw::new(self, choices, tour.as_deref_mut(), echo, may_dangle).root()
         });
-        let message = || {
-            format!(
-                "found no `{}` that keeps its constraints and has under a million values",
-                self.schema.root
-            )
-        };
-        let drawn = drawn.ok_or_else(|| Error::new(ErrorKind::Invalid, message()))?;
+        let drawn = drawn.ok_or_else(|| {
+            let root = &self.schema.root;
+            invalid(format!(
+                "found no `{root}` that keeps its constraints and has under a million values"
+            ))
+        })?;
         self.transcoder.canonical(&drawn, &Limits::default(), None)
     }
 }

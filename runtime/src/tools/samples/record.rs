@@ -1,6 +1,6 @@
 //! Protobuf records in their plainest spelling. The transcoder makes them canonical afterwards.
 
-use crate::payload::wire::{WireType, put_delimited, put_tag, put_varint};
+use crate::payload::wire::{self, WireType, put_delimited, put_tagged, put_tagged_varint};
 
 /// A value on the wire, without its tag.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,21 +46,11 @@ pub(super) fn message_bytes(fields: impl IntoIterator<Item = (u32, Held)>) -> Ve
 }
 
 fn write(out: &mut Vec<u8>, id: u32, record: &Record) {
+    let tag = |wire| wire::tag(id, wire);
     match record {
-        Record::Varint(value) => {
-            put_tag(out, id, WireType::Varint);
-            put_varint(out, *value);
-        }
-        Record::Fixed32(value) => {
-            put_tag(out, id, WireType::Fixed32);
-            out.extend(value.to_le_bytes());
-        }
-        Record::Fixed64(value) => {
-            put_tag(out, id, WireType::Fixed64);
-            out.extend(value.to_le_bytes());
-        }
-        Record::Len(bytes) => {
-            put_delimited(out, id, bytes);
-        }
+        Record::Varint(value) => put_tagged_varint(out, tag(WireType::Varint), *value),
+        Record::Fixed32(value) => put_tagged(out, tag(WireType::Fixed32), value.to_le_bytes()),
+        Record::Fixed64(value) => put_tagged(out, tag(WireType::Fixed64), value.to_le_bytes()),
+        Record::Len(bytes) => put_delimited(out, id, bytes),
     }
 }

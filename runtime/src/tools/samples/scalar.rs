@@ -68,12 +68,9 @@ pub(super) fn int(
             (low, high) = (low.max(min), high.min(max));
         }
     }
-    let is_named = |end| {
-        rules
-            .ranges
-            .iter()
-            .any(|range| matches!(*range, Range::Int { min, max } if min == end || max == end))
-    };
+    let ends_at =
+        |range: &Range, end| matches!(*range, Range::Int { min, max } if min == end || max == end);
+    let is_named = |end| rules.ranges.iter().any(|range| ends_at(range, end));
     let value = match aim {
         _ if low > high => return None,
         None => between(choices, low, high),
@@ -130,8 +127,8 @@ pub(super) fn float(
         false => range.f64_ends(),
     };
     let bounds = rules.ranges.iter().map(ends).reduce(|a, b| (a.0.max(b.0), a.1.min(b.1)));
+    let (low, high) = bounds.unwrap_or((f64::NEG_INFINITY, f64::INFINITY));
     if let Some(quantize) = rules.quantize {
-        let (low, high) = bounds.unwrap_or((f64::NEG_INFINITY, f64::INFINITY));
         let value = |step| quantize.value_of(step).map_or(f64::INFINITY, round);
         let first = first_step(quantize, |step| value(step) >= low);
         let end = first_step(quantize, |step| value(step) > high);
@@ -143,7 +140,6 @@ pub(super) fn float(
             Some(Aim::Usual) => first + choices.up_to(last - first),
         }));
     }
-    let (low, high) = bounds.unwrap_or((f64::NEG_INFINITY, f64::INFINITY));
     let value = match aim {
         _ if low > high => return None,
         None if bounds.is_none() => any_float(choices, narrow),

@@ -165,11 +165,8 @@ impl Header {
     }
 
     fn own_run(&self) -> Run {
-        let id = self
-            .ancestry
-            .0
-            .as_ref()
-            .map_or_else(|| RunKind::Play.start(self.revision), |runs| runs.own);
+        let own = self.ancestry.0.as_ref().map(|runs| runs.own);
+        let id = own.unwrap_or_else(|| RunKind::Play.start(self.revision));
         Run { id, generation: self.generation, since: self.generation }
     }
 
