@@ -121,12 +121,13 @@ fn defaults_that_another_writer_left_out_count_towards_the_size_limit() {
 #[test]
 fn a_load_needs_one_reader_for_each_stretch() {
     let code = include_str!(concat!(env!("OUT_DIR"), "/grown.rs"));
-    let load = code.split("fn load(").nth(1).and_then(|rest| rest.split('}').next()).unwrap();
+    let (_, load) = code.split_once("fn load(run: &mut sw::Run<'_>) {").unwrap();
+    let (load, _) = load.split_once("fn from_newest(").unwrap();
     assert_eq!(
-        load.lines().skip(1).map(str::trim).collect::<String>(),
-        "run.read::<super::v3::Farm>(3);\
-         run.step(3, super::v3_to_v4::step::run);\
-         run.step(4, super::v4_to_v6::step::run);\
-         run.read::<super::v6::Farm>(6);"
+        load.split_whitespace().collect::<String>().replace("sw::", ""),
+        "run.read::<super::v3::Farm>(Version::new(3,0));\
+         run.step(StepId{from:Version::new(3,0),to:Version::new(4,0),},super::v3_to_v4::step::run,);\
+         run.step(StepId{from:Version::new(4,0),to:Version::new(6,0),},super::v4_to_v6::step::run,);\
+         run.read::<super::v6::Farm>(Version::new(6,0));}"
     );
 }
