@@ -72,8 +72,8 @@ impl SaveRequest {
         matches!(self, Self::Load(_) | Self::Continue | Self::LoadAutosave | Self::LoadKept(_))
     }
 
-    /// Whether the player leaves the running game. A load does not count, since it may fail, and is
-    /// meant to undo what was played.
+    /// Says whether the player leaves the running game. A load does not count, since it may fail,
+    /// and is meant to undo what was played.
     pub(crate) fn closes(&self) -> bool {
         matches!(self, Self::Close | Self::UseStore(_) | Self::NewGame)
     }

@@ -78,7 +78,7 @@ pub fn check(
     Ok(findings)
 }
 
-/// Whether a path in a commit is that of a history.
+/// Says whether a path in a commit is that of a history.
 pub fn is_history(path: &Path) -> bool {
     let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(HISTORY_EXTENSION))
@@ -192,7 +192,7 @@ impl Comparison<'_> {
         finding.into_warning().help(help)
     }
 
-    /// The file of a step in a commit, where `path` is that of its history.
+    /// Returns the file of a step in a commit, where `path` is that of its history.
     fn hooks_at(
         &self,
         commit: &Commit,
@@ -206,7 +206,8 @@ impl Comparison<'_> {
         Some(ReleasedHooks::read(Source::new("", bytes).text()))
     }
 
-    /// The last of `earlier`'s versions that the current branch started with, if that is known.
+    /// Returns the last of `earlier`'s versions that the current branch started with, if that is
+    /// known.
     fn last_at_fork(&self, path: &Path, earlier: &History) -> Option<Version> {
         let fork = self.fork.as_ref()?;
         let mut last = Version::NONE;

@@ -31,7 +31,7 @@ impl Error {
         }
     }
 
-    /// What went wrong. It is empty for findings, which have been printed.
+    /// Returns what went wrong. It is empty for findings, which have been printed.
     pub fn message(&self) -> &str {
         match self {
             Self::Failed(message) | Self::WrongCall(message) => message,

@@ -43,8 +43,9 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result {
     if path.exists() { replace(path, bytes) } else { create(path, bytes) }
 }
 
-/// Like [`replace`], and first keeps the `old` contents as a store keeps a save that is replaced by
-/// force: `quick.sav` as `quick.7.aside`. So a slot lists the file, and keeps its layers.
+/// Works like [`replace`], and first keeps the `old` contents as a store keeps a save that is
+/// replaced by force: `quick.sav` as `quick.7.aside`. So a slot lists the file, and keeps its
+/// layers.
 pub fn replace_keeping(path: &Path, old: &[u8], bytes: &[u8]) -> Result<PathBuf> {
     let folder = path.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(".".as_ref());
     let stem = format!("{}.", path.file_stem().unwrap_or_default().display());

@@ -25,18 +25,18 @@ impl Git {
         Ok(git)
     }
 
-    /// Whether the folder's files are this repository's, and not a submodule's.
+    /// Says whether the folder's files are this repository's, and not a submodule's.
     pub fn holds(&self, dir: &Path) -> bool {
         Self::at(dir).is_ok_and(|other| other.top == self.top)
     }
 
-    /// The commit that a name stands for, if any.
+    /// Returns the commit that a name stands for, if any.
     pub fn find(&self, name: &str) -> Option<Commit> {
         let commit = format!("{name}^{{commit}}");
         self.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &commit]).map(Commit)
     }
 
-    /// The commit that the user named.
+    /// Returns the commit that the user named.
     pub fn commit(&self, name: &str) -> Result<Commit> {
         self.find(name).ok_or_else(|| {
             let is_shallow = self.line(&["rev-parse", "--is-shallow-repository"]);
@@ -51,7 +51,7 @@ impl Git {
         })
     }
 
-    /// Where the current branch left the commit's, if the clone is deep enough to tell.
+    /// Returns where the current branch left the commit's, if the clone is deep enough to tell.
     pub fn fork_point(&self, commit: &Commit) -> Option<Commit> {
         // During a merge, the work tree holds what both sides had.
         let merged = self.find("MERGE_HEAD");
@@ -60,12 +60,12 @@ impl Git {
         self.line(&arguments).map(Commit)
     }
 
-    /// The commit's files under the folder.
+    /// Returns the commit's files under the folder.
     pub fn files(&self, commit: &Commit) -> Result<Vec<PathBuf>> {
         self.files_under(commit, ".")
     }
 
-    /// All the commit's files. The paths of those outside the folder start with `..`.
+    /// Returns all the commit's files. The paths of those outside the folder start with `..`.
     pub fn all_files(&self, commit: &Commit) -> Result<Vec<PathBuf>> {
         let up = self.line(&["rev-parse", "--show-cdup"]).unwrap_or_default();
         self.files_under(commit, &format!("{up}."))
@@ -78,7 +78,7 @@ impl Git {
         Ok(names.filter(|name| !name.is_empty()).map(PathBuf::from).collect())
     }
 
-    /// A file of the commit, as a checkout would write it.
+    /// Reads a file of the commit, as a checkout would write it.
     pub fn read(&self, commit: &Commit, path: &Path) -> Result<Vec<u8>> {
         let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         let object = format!("{}:./{name}", commit.0);

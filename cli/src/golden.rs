@@ -33,7 +33,7 @@ pub fn complete(dir: &Path, root: &Root) -> Result {
     Ok(())
 }
 
-/// The files that `release` wrote for that version.
+/// Returns the files that `release` wrote for that version.
 fn written(dir: &Path, stem: &str, version: Version) -> Vec<PathBuf> {
     let entries = fs::read_dir(dir.join(GOLDEN_DIR)).into_iter().flatten().flatten();
     let is_own = |entry: &fs::DirEntry| {
@@ -43,8 +43,8 @@ fn written(dir: &Path, stem: &str, version: Version) -> Vec<PathBuf> {
     entries.filter(is_own).map(|entry| entry.path()).collect()
 }
 
-/// Whether an earlier `release` wrote the file for what another branch gave this number. A player's
-/// save, which belongs to a playthrough, never counts.
+/// Says whether an earlier `release` wrote the file for what another branch gave this number. A
+/// player's save, which belongs to a playthrough, never counts.
 fn is_foreign(path: &Path, release: &Release) -> bool {
     let file = SaveFile { bytes: fs::read(path).unwrap_or_default(), path: path.into() };
     Document::read(&file, &Options::new(), |_| Err(Error::Findings)).is_ok_and(|document| {

@@ -30,7 +30,7 @@ pub fn written(result: io::Result<()>) -> Result {
     }
 }
 
-/// Like [`data`], for bytes that would garble a terminal.
+/// Works like [`data`], for bytes that would garble a terminal.
 pub fn binary(bytes: impl AsRef<[u8]>) -> Result {
     if io::stdout().is_terminal() {
         return Err(Error::WrongCall("the output is binary; redirect stdout to a file".into()));

@@ -53,7 +53,7 @@ impl<A: clap::Args> SaveArgs<A> {
 }
 
 impl Saves<'_> {
-    /// The options for this form of file. Only a binary save has a signature.
+    /// Returns the options for this form of file. Only a binary save has a signature.
     pub fn options(&self, format: Format) -> Options {
         let options = self.plain.clone().format(format);
         match &self.key {
@@ -90,13 +90,13 @@ impl Saves<'_> {
             .map_err(Error::in_file(path))
     }
 
-    /// Like [`Self::read`], for a save that will replace `old`, and need not be signed yet.
+    /// Works like [`Self::read`], for a save that will replace `old`, and need not be signed yet.
     pub fn read_to_sign(&self, path: &Path, old: Option<&SaveFile>) -> Result<Document> {
         Document::read_for(&self.file(path)?, old, &self.plain, |header| self.timeline(header))
             .map_err(Error::in_file(path))
     }
 
-    /// The file that a save written to `path` would replace.
+    /// Returns the file that a save written to `path` would replace.
     pub fn replaced(&self, path: &Path) -> Result<Option<SaveFile>> {
         (path != Path::new("-") && path.is_file()).then(|| self.file(path)).transpose()
     }
@@ -162,7 +162,7 @@ impl Saves<'_> {
         }
     }
 
-    /// Whether the call names a game, or is made in a game's folder.
+    /// Says whether the call names a game, or is made in a game's folder.
     pub fn has_game(&self) -> Result<bool> {
         Ok(self.context.is_explicit || !self.context.project_dirs()?.is_empty())
     }
@@ -171,14 +171,15 @@ impl Saves<'_> {
         self.key.is_some()
     }
 
-    /// The history of the root that a JSON save names.
+    /// Returns the history of the root that a JSON save names.
     pub fn timeline(&self, header: &Header) -> Result<Timeline> {
         let hint =
             "a JSON save holds no schema, so run this in the game's folder, or name it with -C";
         self.timeline_or(header, hint).cloned()
     }
 
-    /// The history of the root that a save names. `hint` starts the error if there is no sound game.
+    /// Returns the history of the root that a save names. `hint` starts the error if there is no
+    /// sound game.
     pub fn timeline_or(&self, header: &Header, hint: &str) -> Result<&'static Timeline> {
         let projects =
             self.projects().map_err(|why| Error::Failed(format!("{hint}: {}", why.message())))?;
@@ -198,7 +199,7 @@ impl Saves<'_> {
         })
     }
 
-    /// Every project of the call, which must pass its checks.
+    /// Returns every project of the call, which must pass its checks.
     pub fn projects(&self) -> Result<&'static [Checked]> {
         let check = |project: &Project| {
             let dir = project.dir.display();
@@ -214,7 +215,7 @@ impl Saves<'_> {
     }
 }
 
-/// The form that a file's extension asks for.
+/// Returns the form that a file's extension asks for.
 pub fn format_of(path: &Path) -> Format {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     if extension == "json" || extension == "jsonc" { Format::Json } else { Format::Binary }

@@ -27,8 +27,8 @@ impl Context {
         Ok(Self { dir: std::path::absolute(dir)?, is_explicit })
     }
 
-    /// The folder that the call is about. With no `-C`, a call from inside a crate finds that
-    /// crate, as Cargo's do.
+    /// Returns the folder that the call is about. With no `-C`, a call from inside a crate finds
+    /// that crate, as Cargo's do.
     pub fn top(&self) -> PathBuf {
         let is_top =
             |dir: &&Path| dir.join("Cargo.toml").is_file() || project::exists(dir).unwrap_or(true);
@@ -51,7 +51,7 @@ impl Context {
         Ok(Self { dir: top, is_explicit: true })
     }
 
-    /// The folder's own project and those of its workspace's members; perhaps none.
+    /// Returns the folder's own project and those of its workspace's members; perhaps none.
     pub fn project_dirs(&self) -> Result<Vec<PathBuf>> {
         let top = &self.top();
         let mut dirs = Vec::new();
@@ -83,7 +83,8 @@ pub fn manifest(dir: &Path) -> Result<Option<DocumentMut>> {
     text.parse().map(Some).map_err(Error::at(&path))
 }
 
-/// The members of the workspace whose root is `dir`, with those that only a path dependency names.
+/// Returns the members of the workspace whose root is `dir`, with those that only a path dependency
+/// names.
 fn members(dir: &Path) -> Result<BTreeSet<PathBuf>> {
     let Some(root) = manifest(dir)? else { return Ok(BTreeSet::new()) };
     let Some(workspace) = root.get("workspace") else { return Ok(BTreeSet::new()) };

@@ -70,7 +70,7 @@ impl Default for Builder {
 }
 
 impl Builder {
-    /// The options that [`build`] uses.
+    /// Makes the options that [`build`] uses.
     pub fn new() -> Self {
         Self::default()
     }

@@ -24,7 +24,7 @@ impl<'a> Printer<'a> {
         Self { types, notes: None }
     }
 
-    /// Also prints doc comments and Rust-only attributes.
+    /// Makes it print doc comments and Rust-only attributes too.
     #[must_use]
     pub fn with_notes(self, notes: &'a BTreeMap<Place, Note>) -> Self {
         Self { notes: Some(notes), ..self }

@@ -86,7 +86,7 @@ pub enum Range {
 }
 
 impl Range {
-    /// Whether an integer lies inside.
+    /// Says whether an integer lies inside.
     #[inline]
     pub fn holds_int(self, value: i128) -> bool {
         match self {
@@ -95,14 +95,14 @@ impl Range {
         }
     }
 
-    /// Whether an `f64` lies inside.
+    /// Says whether an `f64` lies inside.
     #[inline]
     pub fn holds_f64(self, value: f64) -> bool {
         let (min, max) = self.f64_ends();
         min <= value && value <= max
     }
 
-    /// Whether an `f32` lies inside.
+    /// Says whether an `f32` lies inside.
     #[inline]
     pub fn holds_f32(self, value: f32) -> bool {
         let (min, max) = self.f32_ends();
@@ -174,7 +174,7 @@ impl Quantize {
         (1 << self.bits) - 1
     }
 
-    /// Whether the range can be cut into these steps, each with a finite value.
+    /// Says whether the range can be cut into these steps, each with a finite value.
     pub fn is_usable(self) -> bool {
         (1..=32).contains(&self.bits)
             && self.min < self.max

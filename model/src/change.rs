@@ -52,7 +52,7 @@ impl<'a> Stored<'a> {
         layers.filter_map(|attributes| attributes.max_len).min().unwrap_or(u64::MAX)
     }
 
-    /// Whether every number that it can hold lies in `range`.
+    /// Says whether every number that it can hold lies in `range`.
     fn lies_in(self, range: Range) -> bool {
         let ranges = self.layers(Type::leaf).filter_map(|attributes| attributes.range);
         if let Type::Int(int) = self.types.range_target(self.ty) {
@@ -73,7 +73,7 @@ impl<'a> Stored<'a> {
     }
 }
 
-/// Whether every value of `old` is a value of `new`. Named types count as equal by name; their
+/// Says whether every value of `old` is a value of `new`. Named types count as equal by name; their
 /// own changes are judged where they are declared.
 pub fn widens(old: &Type, new: &Type) -> bool {
     match (old, new) {

@@ -12,13 +12,14 @@ use crate::Schema;
 pub struct Fingerprint(pub u64);
 
 impl Fingerprint {
-    /// XXH64 over the schema's descriptor and then its migration rules, seeded with the previous
-    /// fingerprint (0 at version 1). `rules` are in canonical spelling, and count in any order.
+    /// Computes XXH64 over the schema's descriptor and then its migration rules, seeded with the
+    /// previous fingerprint (0 at version 1). `rules` are in canonical spelling, and count in any
+    /// order.
     pub fn of(schema: &Schema, rules: &[String], previous: Option<Self>) -> Self {
         Self::of_descriptor(schema.to_descriptor(), rules, previous)
     }
 
-    /// [`Self::of`], for a schema whose descriptor is at hand.
+    /// Does what [`Self::of`] does, for a schema whose descriptor is at hand.
     pub fn of_descriptor(mut bytes: Vec<u8>, rules: &[String], previous: Option<Self>) -> Self {
         let mut rules: Vec<_> = rules.iter().collect();
         rules.sort();

@@ -79,7 +79,7 @@ fn parts(ty: &Type, how: Held) -> impl Iterator<Item = (&Type, Held)> {
 }
 
 impl TypeDef {
-    /// Whether `other` could take its place with no effect on [`Schema::anonymous_types`].
+    /// Says whether `other` could take its place with no effect on [`Schema::anonymous_types`].
     pub fn holds_like(&self, other: &Self) -> bool {
         holdings(self).eq(holdings(other))
     }

@@ -20,7 +20,7 @@ impl Moment {
     /// The last moment of the year 9999.
     pub const MAX: Self = Self { seconds: 253_402_300_799, nanos: 999_999_999 };
 
-    /// `None` outside what protobuf's `Timestamp` allows.
+    /// Makes the moment, if protobuf's `Timestamp` allows it.
     pub const fn new(seconds: i64, nanos: u32) -> Option<Self> {
         let valid = Self::MIN.seconds <= seconds && seconds <= Self::MAX.seconds;
         if valid && nanos <= Self::MAX.nanos { Some(Self { seconds, nanos }) } else { None }

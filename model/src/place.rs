@@ -41,7 +41,7 @@ impl Place {
         Self { type_name: type_name.into(), member }
     }
 
-    /// Whether this is that member of the named type.
+    /// Says whether this is that member of the named type.
     pub fn is(&self, type_name: &str, member: Member) -> bool {
         self.member == member && self.type_name == type_name
     }

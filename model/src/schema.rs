@@ -13,12 +13,12 @@ pub const RESERVED_FIELD_IDS: RangeInclusive<u32> = 19_000..=19_999;
 /// The highest flag ID: flags are the bits of a `u64`.
 pub const MAX_FLAG_ID: u32 = 63;
 
-/// Whether protobuf allows this number for a field.
+/// Says whether protobuf allows this number for a field.
 pub fn is_valid_field_id(id: u32) -> bool {
     (1..=MAX_FIELD_ID).contains(&id) && !RESERVED_FIELD_IDS.contains(&id)
 }
 
-/// Whether these are a tuple's fields, each of which has its position as its name.
+/// Says whether these are a tuple's fields, each of which has its position as its name.
 pub fn is_tuple(fields: &[Field]) -> bool {
     fields.first().is_some_and(|field| field.name.starts_with(|c: char| c.is_ascii_digit()))
 }
@@ -43,7 +43,7 @@ impl Schema {
         }
     }
 
-    /// Whether a value of this version can hold a `ref<T>`.
+    /// Says whether a value of this version can hold a `ref<T>`.
     pub fn has_refs(&self) -> bool {
         self.types.iter().flat_map(|(_, def)| def.held_types()).any(Type::has_ref)
     }
@@ -148,7 +148,7 @@ impl Enum {
         self.variant(0).or(self.variants.first())
     }
 
-    /// Whether no variant has fields.
+    /// Says whether no variant has fields.
     pub fn is_unit_only(&self) -> bool {
         self.variants.iter().all(|variant| variant.fields.is_empty())
     }
@@ -277,7 +277,7 @@ impl Types {
         leaf
     }
 
-    /// Whether `literal` is what a field of this type holds when it declares no default.
+    /// Says whether `literal` is what a field of this type holds when it declares no default.
     pub fn is_own_default(&self, ty: &Type, literal: &Literal) -> bool {
         match (literal, self.resolve(ty)) {
             (Literal::Bool(value), _) => !value,

@@ -46,7 +46,7 @@ impl Int {
         8 << (self as u32 % 4)
     }
 
-    /// Whether it holds negative numbers.
+    /// Says whether it holds negative numbers.
     pub const fn is_signed(self) -> bool {
         self as u32 >= 4
     }
@@ -140,7 +140,7 @@ impl Type {
         self.children().for_each(|child| child.walk(visit));
     }
 
-    /// Whether this is a `ref<T>` or has one among its parts. It does not look behind names.
+    /// Says whether this is a `ref<T>` or has one among its parts. It does not look behind names.
     pub fn has_ref(&self) -> bool {
         let mut found = false;
         self.walk(&mut |ty| found |= matches!(ty, Self::Ref(_)));
@@ -156,7 +156,7 @@ impl Type {
         });
     }
 
-    /// Whether this expression mentions one of these type names, in a `ref<T>` or otherwise.
+    /// Says whether this expression mentions one of these type names, in a `ref<T>` or otherwise.
     pub fn names_any(&self, names: &BTreeSet<&str>) -> bool {
         let mut found = false;
         self.each_name(&mut |name| found |= names.contains(name));

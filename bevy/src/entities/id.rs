@@ -30,8 +30,8 @@ pub struct SaveId {
 impl SaveId {
     pub(crate) const PLACED: u64 = 1 << 63;
 
-    /// For an entity that the game places each time that its level is loaded. The save changes,
-    /// moves or removes it.
+    /// Makes the ID of an entity that the game places each time that its level is loaded. The save
+    /// changes, moves or removes it.
     ///
     /// The name is unique in the whole game, such as `"forest/chest"`, and must not change once
     /// saves have shipped. The ID is the name's 64-bit FNV-1a hash, with the highest bit set.
@@ -42,24 +42,24 @@ impl SaveId {
         Self { bits: hash(0xcbf2_9ce4_8422_2325, name) | Self::PLACED, name: end }
     }
 
-    /// A random ID, for an entity that appears during play. The save spawns it again.
+    /// Makes a random ID, for an entity that appears during play. The save spawns it again.
     pub fn spawned() -> Self {
         // Each `RandomState` has keys of its own, but in a browser every run has the same ones.
         static SEED: LazyLock<Uuid> = LazyLock::new(|| Stamp::first().revision);
         Self::from_bits(RandomState::new().hash_one(*SEED) & !Self::PLACED)
     }
 
-    /// The ID that a save holds as this number.
+    /// Returns the ID that a save holds as this number.
     pub const fn from_bits(bits: u64) -> Self {
         Self { bits, name: [0; NAME_LEN] }
     }
 
-    /// The number that a save holds.
+    /// Returns the number that a save holds.
     pub const fn to_bits(self) -> u64 {
         self.bits
     }
 
-    /// Whether it came from [`placed`](Self::placed).
+    /// Says whether it came from [`placed`](Self::placed).
     pub const fn is_placed(self) -> bool {
         self.bits & Self::PLACED != 0
     }
@@ -131,13 +131,13 @@ impl Hash for SaveId {
 pub struct StandIn(pub(crate) SaveId);
 
 impl StandIn {
-    /// The ID of the entity that it stands for.
+    /// Returns the ID of the entity that it stands for.
     pub fn id(&self) -> SaveId {
         self.0
     }
 }
 
-/// The ID of an entity, or of the entity that it stands in for.
+/// Returns the ID of an entity, or of the entity that it stands in for.
 pub(crate) fn id_of(world: &World, entity: Entity) -> Option<SaveId> {
     let entity = world.get_entity(entity).ok()?;
     entity.get::<SaveId>().copied().or_else(|| entity.get().map(StandIn::id))
@@ -163,7 +163,7 @@ pub struct SaveIndex {
 }
 
 impl SaveIndex {
-    /// The entity with this ID, once it is in the world and restored.
+    /// Returns the entity with this ID, once it is in the world and restored.
     pub fn get(&self, id: SaveId) -> Option<Entity> {
         let alias = || self.aliases.get(&id).copied().filter(|entity| self.all.contains(entity));
         self.owner(id).or_else(alias)
@@ -173,7 +173,7 @@ impl SaveIndex {
         self.owners.get(&id).copied()
     }
 
-    /// The ID with these bits, and with its name if that is known.
+    /// Returns the ID with these bits, and with its name if that is known.
     pub(crate) fn named(&self, bits: u64) -> SaveId {
         let id = SaveId::from_bits(bits);
         self.names.get(&id).copied().unwrap_or(id)

@@ -74,7 +74,7 @@ pub(crate) fn ancestors(world: &World, entity: Entity) -> impl Iterator<Item = E
     std::iter::successors(world.get_entity(entity).ok(), parent).take(MAX_DEPTH)
 }
 
-/// The level that an entity is saved with. That of a level is the level itself.
+/// Returns the level that an entity is saved with. That of a level is the level itself.
 pub(crate) fn level_of(world: &World, entity: Entity) -> Option<Entity> {
     let mut level = None;
     for each in ancestors(world, entity) {
@@ -89,7 +89,8 @@ pub(crate) fn level_of(world: &World, entity: Entity) -> Option<Entity> {
     level
 }
 
-/// The entities that are [`InLevel`] of this one, less those that a parent has taken elsewhere.
+/// Returns the entities that are [`InLevel`] of this one, less those that a parent has taken
+/// elsewhere.
 pub(crate) fn members(world: &World, level: Entity) -> Vec<Entity> {
     let named = world.get::<LevelEntities>(level).into_iter().flat_map(|all| all.iter());
     named.filter(|entity| level_of(world, *entity) == Some(level)).collect()

@@ -62,7 +62,7 @@ pub enum WorldWarning {
 }
 
 impl WorldWarning {
-    /// Its text, if it shows a mistake that makes a save come back wrong.
+    /// Returns its text, if it shows a mistake that makes a save come back wrong.
     pub(crate) fn as_mistake(&self, world: &World) -> Option<String> {
         let is_mistake = matches!(self, Self::UnsavedParent { .. } | Self::UnmappedField { .. });
         is_mistake.then(|| self.text(&|entity| describe(world, entity)))

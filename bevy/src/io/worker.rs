@@ -200,7 +200,7 @@ impl<G: Game, R: Record> Worker<G, R> {
 }
 
 impl<G: Game, R: Record> Files<G, R> {
-    /// A handle that reads from the running game's last save, whichever slot that is in.
+    /// Returns a handle that reads from the running game's last save, whichever slot that is in.
     fn reader(&self) -> Result<Slot<G>, Error> {
         let mut reader = self.config.adapt(self.store.clone()).slot("")?;
         reader.follow(self.playthrough.clone());

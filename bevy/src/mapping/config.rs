@@ -74,7 +74,7 @@ impl<G: Game, R: Record> Config<G, R> {
         self.levels.iter().find_map(|levels| levels.locate(level))
     }
 
-    /// Whether the [`SaveData`](crate::SaveData) has a record of the entity.
+    /// Says whether the [`SaveData`](crate::SaveData) has a record of the entity.
     pub(crate) fn has_record(&self, world: &mut World, id: SaveId) -> bool {
         let bits = id.to_bits();
         self.any_records(world, &|(placed, spawned)| {
@@ -82,12 +82,13 @@ impl<G: Game, R: Record> Config<G, R> {
         })
     }
 
-    /// Whether a level has ever placed the entity, even if it has been destroyed since.
+    /// Says whether a level has ever placed the entity, even if it has been destroyed since.
     pub(crate) fn was_placed(&self, world: &mut World, id: SaveId) -> bool {
         self.any_records(world, &|(placed, _)| placed.contains_key(&id.to_bits()))
     }
 
-    /// Whether the test holds for the records of any level in memory, or for those of no level.
+    /// Says whether the test holds for the records of any level in memory, or for those of no
+    /// level.
     pub(crate) fn any_records(&self, world: &mut World, test: &dyn Fn(Records<R>) -> bool) -> bool {
         let game = save_data(world);
         self.root.as_ref().is_some_and(|root| test(root.records(game)))

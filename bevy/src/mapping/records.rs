@@ -59,7 +59,7 @@ pub(crate) trait RecordLocation<G, R>: Any + Send + Sync {
         false
     }
 
-    /// The bytes that make an ID unique to this level. Saves depend on them.
+    /// Returns the bytes that make an ID unique to this level. Saves depend on them.
     fn id_scope(&self) -> Vec<u8> {
         b"no level".into()
     }
@@ -112,7 +112,7 @@ pub(crate) trait LevelMap<G, R>: Send + Sync {
     /// Returns `None` if the entity has no [`SaveLevel`] with this map's type of key.
     fn locate(&self, level: EntityRef) -> Option<Location<G, R>>;
 
-    /// Whether the test holds for the records of any level in memory.
+    /// Says whether the test holds for the records of any level in memory.
     fn any_records(&self, game: &mut G, test: &dyn Fn(Records<R>) -> bool) -> bool;
 
     /// Shows `visit` the records of every level, even of those that only `slot` has.

@@ -35,8 +35,8 @@ impl<'w> Ids<'w> {
         Self { watched: Some(targets), ..Self::new(world) }
     }
 
-    /// The [`SaveId`] of an entity, or of what it [stands in](StandIn) for, as a number. `None` if
-    /// it was despawned, or, with a warning, if it has no ID.
+    /// Returns the [`SaveId`] of an entity, or of what it [stands in](StandIn) for, as a number.
+    /// `None` if it was despawned, or, with a warning, if it has no ID.
     pub fn of(&mut self, entity: Entity) -> Option<u64> {
         let id = self.quietly(entity);
         if id.is_none() && self.world.get_entity(entity).is_ok() {
@@ -45,7 +45,7 @@ impl<'w> Ids<'w> {
         id
     }
 
-    /// Like [`Self::of`], with no warning.
+    /// Works like [`Self::of`], with no warning.
     pub(crate) fn quietly(&mut self, entity: Entity) -> Option<u64> {
         let id = id_of(self.world, entity);
         if self.watched.is_some_and(|watched| id.is_none_or(|id| !watched.contains(&id))) {
@@ -90,8 +90,8 @@ impl<'w> Links<'w> {
         }
     }
 
-    /// The entity with this ID, or a [`StandIn`] if it is not in the world and may still come.
-    /// `None`, with a warning, if it was destroyed.
+    /// Returns the entity with this ID, or a [`StandIn`] if it is not in the world and may still
+    /// come. `None`, with a warning, if it was destroyed.
     pub fn entity(&mut self, id: u64) -> Option<Entity> {
         if let Some(entity) = self.unwatched.get(&id) {
             return Some(*entity);

@@ -88,8 +88,8 @@ where
         self.level_map(TypedLevelMap { map, records, split: None })
     }
 
-    /// Like [`levels`](Self::levels) for a `@split` section, whose levels stay on disk until they
-    /// are spawned. It puts the store [on demand](Store::on_demand), so leave that to it.
+    /// Works like [`levels`](Self::levels) for a `@split` section, whose levels stay on disk until
+    /// they are spawned. It puts the store [on demand](Store::on_demand), so leave that to it.
     ///
     /// `first` names the levels that a loaded game starts in. They are read as part of the load, so
     /// that damage to one falls back to an earlier save, or else fails the load.

@@ -102,7 +102,7 @@ impl<G: Game, R: Record> Requests<G, R> {
         });
     }
 
-    /// Whether a request that passes the test is waiting, even if it has not been read yet.
+    /// Says whether a request that passes the test is waiting, even if it has not been read yet.
     pub(crate) fn has(&self, world: &World, test: fn(&SaveRequest) -> bool) -> bool {
         let mut cursor = self.cursor.clone();
         let messages = world.get_resource::<Messages<SaveRequest>>();

@@ -64,7 +64,7 @@ impl OldRecords {
         attachments.extend(self.encoded.clone().map(|bytes| (ATTACHMENT.into(), bytes)));
     }
 
-    /// The version of a record that lacks a field.
+    /// Returns the version of a record that lacks a field.
     pub(crate) fn version_of(&self, id: u64) -> Option<u32> {
         self.versions.as_ref()?.get(&id).copied()
     }

@@ -45,7 +45,7 @@ pub(crate) fn running<G: Game, R: Record>(world: &mut World) -> &mut RunningGame
 }
 
 impl<G: Game, R: Record> RunningGame<G, R> {
-    /// Where the records of a level are, if that level is open.
+    /// Returns where the records of a level are, if that level is open.
     pub(crate) fn location(&self, level: Option<Entity>) -> Option<Location<G, R>> {
         self.levels.get(&level).map(|open| open.location.clone())
     }

@@ -11,23 +11,24 @@ pub struct SaveStatus {
 }
 
 impl SaveStatus {
-    /// Whether a game has been started or loaded, and not closed. Only then is anything saved.
+    /// Says whether a game has been started or loaded, and not closed. Only then is anything saved.
     pub fn is_playing(&self) -> bool {
         self.is_playing
     }
 
-    /// Whether the world is about to be replaced, a level is being read, or the store is not open yet.
+    /// Says whether the world is about to be replaced, a level is being read, or the store is not
+    /// open yet.
     pub fn is_loading(&self) -> bool {
         self.is_loading
     }
 
-    /// Whether a save is waiting or being written.
+    /// Says whether a save is waiting or being written.
     pub fn is_saving(&self) -> bool {
         self.is_saving
     }
 }
 
-/// A run condition: [`SaveStatus::is_playing`].
+/// Runs a system only while [`SaveStatus::is_playing`].
 pub fn is_playing(status: Res<SaveStatus>) -> bool {
     status.is_playing
 }

@@ -68,7 +68,7 @@ impl<R: Record> Captured<R> {
         Some(Self { entity, id, level, own_level, record, is_where_placed })
     }
 
-    /// Whether the entity has been despawned since, and no other has its ID.
+    /// Says whether the entity has been despawned since, and no other has its ID.
     pub(crate) fn is_gone(&self, world: &World) -> bool {
         world.get_entity(self.entity).is_err()
             && world.resource::<SaveIndex>().owner(self.id).is_none()
@@ -88,8 +88,8 @@ impl<R: Record> Captured<R> {
     }
 }
 
-/// The key, with no record, by which a level's `placed` map says that it is the
-/// [own level](Captured::own_level) of this child. No placed ID is so low.
+/// Returns the key, with no record, by which a level's `placed` map says that it is the [own
+/// level](Captured::own_level) of this child. No placed ID is so low.
 pub(crate) fn child_key(id: SaveId) -> u64 {
     id.to_bits() & !SaveId::PLACED
 }

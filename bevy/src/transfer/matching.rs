@@ -119,7 +119,7 @@ impl<G: Game, R: Record> Matcher<'_, G, R> {
         self.give_gear_once(0, self.config.root.clone());
     }
 
-    /// Whether a level's records are still on disk, or another level with its key is open.
+    /// Says whether a level's records are still on disk, or another level with its key is open.
     fn must_wait(&mut self, level: Entity, location: &Location<G, R>) -> bool {
         if on_demand::ask_if_on_disk(&mut self.world.into(), level, location) {
             return true;
@@ -295,7 +295,7 @@ impl<G: Game, R: Record> Matcher<'_, G, R> {
         Some((self.unclaimed.remove(&key)?.0, key.1))
     }
 
-    /// The entity with this ID, if the plugin spawned it.
+    /// Returns the entity with this ID, if the plugin spawned it.
     fn bare_owner(&self, id: SaveId) -> Option<Entity> {
         let is_bare = |owner: &Entity| {
             self.world.get::<Tracked<R>>(*owner).is_some_and(|own| own.origin == Origin::Save)

@@ -6,7 +6,7 @@ use savewright_compiler::diagnostic::Code;
 /// Markdown, with a section for each code.
 pub const PAGE: &str = include_str!("page.md");
 
-/// The code's section, without its heading.
+/// Returns the code's section, without its heading.
 pub fn markdown(code: Code) -> String {
     let heading = format!("## {code}");
     let lines = PAGE.lines().skip_while(|line| *line != heading).skip(2);
@@ -14,12 +14,12 @@ pub fn markdown(code: Code) -> String {
     lines.join("\n").trim_end().to_owned()
 }
 
-/// The section's first line.
+/// Returns the section's first line.
 pub fn summary(code: Code) -> String {
     markdown(code).lines().next().unwrap_or_default().to_owned()
 }
 
-/// The section with its examples indented instead of fenced.
+/// Returns the section with its examples indented instead of fenced.
 pub fn for_terminal(code: Code) -> String {
     let (mut lines, mut is_example) = (Vec::new(), false);
     for line in markdown(code).lines() {

@@ -42,7 +42,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
     if is_clean { Ok(()) } else { Err(Error::Findings) }
 }
 
-/// One version, as Markdown.
+/// Returns one version, as Markdown.
 fn section(timeline: &Timeline, release: &Release, released: Version) -> String {
     let version = release.schema.version;
     let draft = if version > released { " (draft)" } else { "" };
@@ -58,7 +58,8 @@ fn section(timeline: &Timeline, release: &Release, released: Version) -> String 
     format!("{title}\n\n{list}\n{}\n", readers(previous, release).join("\n"))
 }
 
-/// Which builds can load the saves of a version after the first, and what would let older ones.
+/// Returns which builds can load the saves of a version after the first, and what would let older
+/// ones.
 pub(super) fn readers(old: &Release, new: &Release) -> Vec<String> {
     if new.oldest_reader < new.schema.version {
         return vec![format!("Builds from version {} on can load these saves.", new.oldest_reader)];

@@ -135,8 +135,8 @@ struct Clash<'a> {
 }
 
 impl Clash<'_> {
-    /// The version after which the other side's changes are new here. A rebase stops at each
-    /// release, and the earlier ones are in the draft by then.
+    /// Returns the version after which the other side's changes are new here. A rebase stops at
+    /// each release, and the earlier ones are in the draft by then.
     fn carried(&self) -> Version {
         let is_other = |name: &&str| self.git.find(name).is_some_and(|c| c == self.other.commit);
         let parent =
@@ -214,7 +214,7 @@ impl Clash<'_> {
         Ok(Write { path: path.into(), bytes: self.git.read(&self.kept.commit, path)? })
     }
 
-    /// The other side's rules, less those that the kept side has applied already.
+    /// Returns the other side's rules, less those that the kept side has applied already.
     fn reopened_rules(&self) -> Vec<String> {
         let rules = |side: &Side, version| -> Vec<String> {
             side.history
@@ -239,7 +239,8 @@ impl Clash<'_> {
         (self.other.last() != self.kept.last()).then(|| StepId::after(self.other.last()))
     }
 
-    /// The step files, golden saves and snapshots of the versions on which the sides disagree.
+    /// Returns the step files, golden saves and snapshots of the versions on which the sides
+    /// disagree.
     fn contested_files(&self) -> BTreeSet<PathBuf> {
         let stem = history::file_stem(self.kept.history.identity());
         let mut contested = BTreeSet::new();

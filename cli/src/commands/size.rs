@@ -64,7 +64,7 @@ pub fn run(args: &Args, saves: &Saves<'_>) -> Result {
     })
 }
 
-/// What the file holds besides its sections.
+/// Returns what the file holds besides its sections.
 fn entries(document: &Document) -> Vec<Vec<Row>> {
     let row = |path, bytes, part| {
         vec![Row { path, bytes, stored: document.footprint.stored(&part), ..Row::default() }]

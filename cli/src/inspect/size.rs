@@ -27,7 +27,7 @@ impl<'a> Usage<'a> {
         usage
     }
 
-    /// The element that takes much more than its share, if one does.
+    /// Returns the element that takes much more than its share, if one does.
     pub fn outlier(&self) -> Option<(usize, String)> {
         let (bytes, steps) = self.largest.as_ref()?;
         let stands_out =

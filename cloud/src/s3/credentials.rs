@@ -8,7 +8,7 @@ use std::fmt;
 pub struct Credentials(pub(super) rusty_s3::Credentials);
 
 impl Credentials {
-    /// A key's ID and its secret.
+    /// Makes a key's ID and its secret.
     pub fn new(key_id: impl Into<String>, secret: impl Into<String>) -> Self {
         Self(rusty_s3::Credentials::new(key_id, secret))
     }

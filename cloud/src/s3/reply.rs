@@ -49,7 +49,8 @@ impl Reply {
         Err(Failure { error: io::Error::new(kind, message), is_transient })
     }
 
-    /// Whether the key is missing. A 404 for any other reason must not pass for an empty remote.
+    /// Says whether the key is missing. A 404 for any other reason must not pass for an empty
+    /// remote.
     pub(super) fn is_missing_key(&self) -> bool {
         self.status == 404 && self.element("Code") == "NoSuchKey"
     }
@@ -65,7 +66,7 @@ impl Reply {
         })
     }
 
-    /// The text of an element of an error's body, fit to print.
+    /// Returns the text of an element of an error's body, fit to print.
     fn element(&self, name: &str) -> String {
         let body = String::from_utf8_lossy(&self.body);
         let rest = body.split_once(&format!("<{name}>")).map_or("", |(_, rest)| rest);

@@ -125,8 +125,8 @@ impl Transport {
         self.agent.run(request.timeout_per_read(timeout).timeout_per_write(timeout).build())
     }
 
-    /// How long to wait before a retry. It is partly random, so that devices which failed together
-    /// do not return together.
+    /// Returns how long to wait before a retry. It is partly random, so that devices which failed
+    /// together do not return together.
     fn pause(&self, retries: u32) -> Duration {
         let longest = self.first_pause.saturating_mul(1 << retries.min(20)).min(MAX_PAUSE);
         longest / 2 + longest / 2048 * (RandomState::new().hash_one(retries) % 1024) as u32

@@ -15,7 +15,7 @@ macro_rules! codes {
             /// Every code.
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
-            /// The name that users see.
+            /// Returns the name that users see.
             pub const fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $name,)*

@@ -34,8 +34,8 @@ pub fn missing_keys(old: &Schema, new: &Schema, step: &Step) -> Vec<String> {
 }
 
 impl Versions<'_> {
-    /// Whether the step only adds what an older build can keep aside and put back. `anonymous` are
-    /// the old version's, and become the new one's.
+    /// Says whether the step only adds what an older build can keep aside and put back. `anonymous`
+    /// are the old version's, and become the new one's.
     pub(crate) fn keeps_readers(
         self,
         differences: &[Difference<'_>],
@@ -94,8 +94,8 @@ impl Versions<'_> {
         }
     }
 
-    /// Whether the field holds no ref and no known key. An older build would not keep a ref in step
-    /// with its target, nor a key that it cannot see apart from those that it hands out.
+    /// Says whether the field holds no ref and no known key. An older build would not keep a ref in
+    /// step with its target, nor a key that it cannot see apart from those that it hands out.
     fn stands_alone(self, field: &Field) -> bool {
         let types = &self.new.types;
         let held = reach::held_by(types, [&field.ty]);
@@ -106,7 +106,7 @@ impl Versions<'_> {
     }
 }
 
-/// Whether all that `old` declares is in `new`, exactly as it was.
+/// Says whether all that `old` declares is in `new`, exactly as it was.
 fn keeps_all(old: &TypeDef, new: &TypeDef) -> bool {
     let keeps_whole = match (old, new) {
         (TypeDef::Enum(old), TypeDef::Enum(new)) => {

@@ -118,7 +118,7 @@ impl<'a> Namespace<'a> {
         }
     }
 
-    /// Whether it has `@box`, or needs one because it holds its owner.
+    /// Says whether it has `@box`, or needs one because it holds its owner.
     pub fn is_boxed(&self, owner: &str, member: Member, ty: &Type) -> bool {
         // A finite cycle always passes an option or a variant, which is the better place for it.
         let is_plain = matches!((member, ty), (Member::Field(_), Type::Named(name))

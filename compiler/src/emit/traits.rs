@@ -11,8 +11,8 @@ pub type Traits = BTreeSet<Derive>;
 /// What a set's element or a map's key needs, and `Hash`, which goes with them.
 pub const KEY: [Derive; 4] = [Derive::Eq, Derive::PartialOrd, Derive::Ord, Derive::Hash];
 
-/// What a type gets unasked. Newtypes, flags and enums of unit variants stand in for numbers and
-/// strings, so they get all that they can.
+/// Returns what a type gets unasked. Newtypes, flags and enums of unit variants stand in for
+/// numbers and strings, so they get all that they can.
 pub fn unasked(types: &Types, name: &str) -> Traits {
     let all = || KEY.into_iter().chain([Derive::Copy]).collect();
     match types.get(name) {

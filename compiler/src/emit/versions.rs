@@ -56,7 +56,7 @@ impl<'a> VersionTypes<'a> {
         later.flat_map(|(_, names)| names).copied().collect()
     }
 
-    /// Whether the type that `version` brought is still unchanged.
+    /// Says whether the type that `version` brought is still unchanged.
     pub fn is_live(&self, name: &str, version: Version) -> bool {
         self.live.get(name) == Some(&version)
     }

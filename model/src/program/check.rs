@@ -49,7 +49,7 @@ impl<'a> Program<'a> {
         }
     }
 
-    /// Whether the hook converts a field to a plain number, of which every value is valid.
+    /// Says whether the hook converts a field to a plain number, of which every value is valid.
     fn is_harmless(&self, hook: &Hook<'_>) -> bool {
         matches!(hook.signature, HookSignature::Convert { .. })
             && self.new.types.field(hook.new_type, hook.place.member).is_some_and(|field| {
@@ -72,7 +72,7 @@ fn linked(types: &Types) -> BTreeSet<&str> {
     types.with_holders(keyed.collect())
 }
 
-/// Whether the field is a key, or has one of these types.
+/// Says whether the field is a key, or has one of these types.
 fn is_linked(linked: &BTreeSet<&str>, field: &Field) -> bool {
     field.attributes.key || field.ty.names_any(linked)
 }
@@ -90,7 +90,7 @@ impl LinkedTypes<'_> {
             && (self.has_new_field() || self.program.step.actions.iter().any(is_touched_by))
     }
 
-    /// Whether the value that the action gets at this place can hold a key or a ref.
+    /// Says whether the value that the action gets at this place can hold a key or a ref.
     fn is_at(&self, Place { type_name, member }: &Place, action: &Action) -> bool {
         let Program { old, new, step, .. } = self.program;
         let new_name = step.new_name(type_name);
@@ -108,7 +108,7 @@ impl LinkedTypes<'_> {
         }
     }
 
-    /// Whether a change at this place can rename a `@key`, or take a map's entry away.
+    /// Says whether a change at this place can rename a `@key`, or take a map's entry away.
     fn may_be_a_key(&self, place: &Place) -> bool {
         let (types, name) = (&self.program.old.types, place.type_name.as_str());
         let keys = types.iter().filter_map(|(name, _)| types.key_of(name)).map(|key| &key.ty);

@@ -112,7 +112,7 @@ impl<'a> Lowering<'a> {
 }
 
 impl<'a> Conversion<'a> {
-    /// Whether the new value is the old one.
+    /// Says whether the new value is the old one.
     pub fn keeps(&self) -> bool {
         matches!(self.op, Op::Keep)
     }

@@ -128,7 +128,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// Whether an `@other` value of this enum may be a variant that the new version knows.
+    /// Says whether an `@other` value of this enum may be a variant that the new version knows.
     pub fn rereads(&self, name: &str) -> bool {
         match self.declarations(name) {
             Some((TypeDef::Enum(old @ Enum { other: Some(_), .. }), TypeDef::Enum(new))) => {

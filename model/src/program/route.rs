@@ -32,7 +32,7 @@ impl Timeline {
     }
 }
 
-/// Whether the new version's reader makes of an old payload what the step would.
+/// Says whether the new version's reader makes of an old payload what the step would.
 fn only_adds(old: &Schema, new: &Schema, step: &Step) -> bool {
     let extends = |(name, def): (&str, &TypeDef)| match (old.types.get(name), def) {
         (None, _) => true,
@@ -73,7 +73,7 @@ fn adds_fields(old: &[Field], new: &[Field], types: &Types) -> bool {
     old.iter().all(is_kept) && added.all(|field| may_be_absent(field, types))
 }
 
-/// Whether a generated reader gives the field its default, with no help from the transcoder.
+/// Says whether a generated reader gives the field its default, with no help from the transcoder.
 fn may_be_absent(Field { ty, default, attributes, .. }: &Field, types: &Types) -> bool {
     let is_plain = matches!(ty, Type::Bool | Type::Int(_) | Type::F32 | Type::F64 | Type::String);
     !attributes.key

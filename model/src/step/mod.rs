@@ -52,7 +52,7 @@ pub enum Action {
 }
 
 impl Step {
-    /// Whether the step needs a Rust file.
+    /// Says whether the step needs a Rust file.
     pub fn has_hooks(&self) -> bool {
         self.actions.iter().any(|action| matches!(action, Action::Custom(_) | Action::Convert(_)))
     }

@@ -51,7 +51,7 @@ impl Step {
         Some(Vec::from_iter(sections)).filter(|sections| sections.len() > 1).unwrap_or_default()
     }
 
-    /// Whether the action moves a value into this section, or may shorten the section's map.
+    /// Says whether the action moves a value into this section, or may shorten the section's map.
     fn ties(&self, action: &Action, section: &Field, new: &Schema) -> bool {
         let own = (&*new.root, Member::Field(section.id));
         match action {

@@ -50,7 +50,7 @@ impl Store {
 }
 
 impl<T: Root + Send> Slot<T> {
-    /// As [`Slot::autosave`](crate::Slot::autosave).
+    /// Works as [`Slot::autosave`](crate::Slot::autosave).
     pub fn autosave(self, options: AutosaveOptions) -> Autosave<T> {
         let store = Store { inner: self.inner.store.clone(), ..self.store };
         let autosave = store.autosave(options);
@@ -62,7 +62,7 @@ impl<T: Root + Send> Slot<T> {
 impl<T: Root + Send> Autosave<T> {
     common_methods!(shared.worker);
 
-    /// Like [`save`](Self::save), but builds the value only when it is written.
+    /// Works like [`save`](Self::save), but builds the value only when it is written.
     pub fn save_with(&mut self, build: impl FnOnce() -> T + Send + 'static) {
         self.shared.worker.push(Box::new(build));
         let hidden = self.shared.hidden_at.get().zip(host::steady_time());
@@ -73,7 +73,7 @@ impl<T: Root + Send> Autosave<T> {
         }
     }
 
-    /// As [`Autosave::flush`](crate::Autosave::flush).
+    /// Works as [`Autosave::flush`](crate::Autosave::flush).
     pub async fn flush(&mut self, deadline: Duration) -> Result<(), Error> {
         self.shared.hurry();
         let is_late = Rc::new(Cell::new(false));
@@ -90,33 +90,33 @@ impl<T: Root + Send> Autosave<T> {
         self.shared.worker.queue().verdict()
     }
 
-    /// As [`Autosave::newest`](crate::Autosave::newest).
+    /// Works as [`Autosave::newest`](crate::Autosave::newest).
     pub async fn newest(&self) -> Result<Option<String>, Error> {
         let ring = self.shared.worker.queue().game.ring.clone();
         self.shared.store.transact(|store| store.newest_in::<T>(&ring)).await
     }
 
-    /// As [`Autosave::load`](crate::Autosave::load).
+    /// Works as [`Autosave::load`](crate::Autosave::load).
     pub async fn load(&mut self) -> Result<Loaded<T>, Error> {
         self.after_flush(RunningGame::load).await
     }
 
-    /// As [`Autosave::load_latest`](crate::Autosave::load_latest).
+    /// Works as [`Autosave::load_latest`](crate::Autosave::load_latest).
     pub async fn load_latest(&mut self) -> Result<Loaded<T>, Error> {
         self.after_flush(RunningGame::load_latest).await
     }
 
-    /// As [`Autosave::load_slot`](crate::Autosave::load_slot).
+    /// Works as [`Autosave::load_slot`](crate::Autosave::load_slot).
     pub async fn load_slot(&mut self, name: impl AsRef<str>) -> Result<Loaded<T>, Error> {
         self.after_flush(|game| game.load_slot(name.as_ref())).await
     }
 
-    /// As [`Autosave::load_kept`](crate::Autosave::load_kept).
+    /// Works as [`Autosave::load_kept`](crate::Autosave::load_kept).
     pub async fn load_kept(&mut self, kept: &Kept) -> Result<Loaded<T>, Error> {
         self.after_flush(|game| game.load_kept(kept)).await
     }
 
-    /// As [`Autosave::save_as`](crate::Autosave::save_as).
+    /// Works as [`Autosave::save_as`](crate::Autosave::save_as).
     pub async fn save_as(&mut self, name: impl AsRef<str>, value: &T) -> Result<Saved, Error> {
         let mut saved = self.after_flush(|game| game.save_as(name.as_ref(), value)).await?;
         self.shared.store.refusal.tell(&mut saved.warnings);

@@ -52,7 +52,7 @@ impl Store {
         persistence::is_persistent().await
     }
 
-    /// As [`Store::strict`](crate::Store::strict).
+    /// Works as [`Store::strict`](crate::Store::strict).
     #[must_use]
     pub fn strict(self) -> Self {
         Self { inner: self.inner.strict(), ..self }
@@ -76,38 +76,38 @@ impl Store {
         Ok(Slot { store: self.clone(), inner })
     }
 
-    /// As [`Store::list`](crate::Store::list).
+    /// Works as [`Store::list`](crate::Store::list).
     pub async fn list<T: Root>(&self) -> Result<Vec<SlotInfo<T>>, Error> {
         self.transact(crate::Store::list).await
     }
 
-    /// As [`Store::list_superseded`](crate::Store::list_superseded).
+    /// Works as [`Store::list_superseded`](crate::Store::list_superseded).
     pub async fn list_superseded<T: Root>(&self) -> Result<Vec<(Kept, SlotInfo<T>)>, Error> {
         self.transact(crate::Store::list_superseded).await
     }
 
-    /// As [`Store::load_latest`](crate::Store::load_latest).
+    /// Works as [`Store::load_latest`](crate::Store::load_latest).
     pub async fn load_latest<T: Root>(&self) -> Result<(Slot<T>, Loaded<T>), Error> {
         let (inner, loaded) = self.transact(crate::Store::load_latest).await?;
         Ok((Slot { store: self.clone(), inner }, loaded))
     }
 
-    /// As [`Store::copy`](crate::Store::copy).
+    /// Works as [`Store::copy`](crate::Store::copy).
     pub async fn copy(&self, from: &str, to: &str) -> Result<(), Error> {
         self.transact(|store| store.copy(from, to)).await
     }
 
-    /// As [`Store::rename`](crate::Store::rename).
+    /// Works as [`Store::rename`](crate::Store::rename).
     pub async fn rename(&self, from: &str, to: &str) -> Result<(), Error> {
         self.transact(|store| store.rename(from, to)).await
     }
 
-    /// As [`Store::delete`](crate::Store::delete).
+    /// Works as [`Store::delete`](crate::Store::delete).
     pub async fn delete(&self, name: &str) -> Result<(), Error> {
         self.transact(|store| store.delete(name)).await
     }
 
-    /// As [`Store::import`](crate::Store::import): for a save that the player uploads, say.
+    /// Works as [`Store::import`](crate::Store::import): for a save that the player uploads, say.
     pub async fn import<T: Root>(&self, name: &str, file: &[u8]) -> Result<(), Error> {
         self.transact(|store| store.import::<T>(name, file)).await
     }

@@ -17,48 +17,49 @@ impl<T: Root> Slot<T> {
         self.inner.name()
     }
 
-    /// As [`Slot::load`](crate::Slot::load).
+    /// Works as [`Slot::load`](crate::Slot::load).
     pub async fn load(&mut self) -> Result<Loaded<T>, Error> {
         self.transact(crate::Slot::load).await
     }
 
-    /// As [`Slot::load_kept`](crate::Slot::load_kept).
+    /// Works as [`Slot::load_kept`](crate::Slot::load_kept).
     pub async fn load_kept(&mut self, kept: &Kept) -> Result<Loaded<T>, Error> {
         self.transact(|slot| slot.load_kept(kept)).await
     }
 
-    /// As [`Slot::save`](crate::Slot::save): with `Ok` the save is on disk, and if another tab has
-    /// saved here since this handle last looked, the error is [`Stale`](crate::ErrorKind::Stale).
+    /// Works as [`Slot::save`](crate::Slot::save): with `Ok` the save is on disk, and if another
+    /// tab has saved here since this handle last looked, the error is
+    /// [`Stale`](crate::ErrorKind::Stale).
     pub async fn save(&mut self, value: &T) -> Result<Saved, Error> {
         self.write(|slot| slot.save(value)).await
     }
 
-    /// As [`Slot::save_as`](crate::Slot::save_as).
+    /// Works as [`Slot::save_as`](crate::Slot::save_as).
     pub async fn save_as(&mut self, name: impl AsRef<str>, value: &T) -> Result<Saved, Error> {
         self.write(|slot| slot.save_as(name.as_ref(), value)).await
     }
 
-    /// As [`Slot::replace`](crate::Slot::replace).
+    /// Works as [`Slot::replace`](crate::Slot::replace).
     pub async fn replace(&mut self, value: &T) -> Result<Saved, Error> {
         self.write(|slot| slot.replace(value)).await
     }
 
-    /// As [`Slot::refresh`](crate::Slot::refresh).
+    /// Works as [`Slot::refresh`](crate::Slot::refresh).
     pub async fn refresh(&mut self) -> Result<(), Error> {
         self.transact(crate::Slot::refresh).await
     }
 
-    /// As [`Slot::new_game`](crate::Slot::new_game).
+    /// Works as [`Slot::new_game`](crate::Slot::new_game).
     pub fn new_game(&mut self) {
         self.inner.new_game();
     }
 
-    /// As [`Slot::playthrough`](crate::Slot::playthrough).
+    /// Works as [`Slot::playthrough`](crate::Slot::playthrough).
     pub fn playthrough(&self) -> Option<&Playthrough> {
         self.inner.playthrough()
     }
 
-    /// As [`Slot::follow`](crate::Slot::follow).
+    /// Works as [`Slot::follow`](crate::Slot::follow).
     pub fn follow(&mut self, playthrough: Playthrough) {
         self.inner.follow(playthrough);
     }
@@ -73,8 +74,8 @@ impl<T: Root> Slot<T> {
         self.inner.detach(name);
     }
 
-    /// As [`Store::transact`](super::Store::transact), for any calls of the synchronous slot. After
-    /// an error this handle is as it was.
+    /// Works as [`Store::transact`](super::Store::transact), for any calls of the synchronous slot.
+    /// After an error this handle is as it was.
     pub async fn transact<R>(
         &mut self,
         mut action: impl FnMut(&mut crate::Slot<T>) -> Result<R, Error>,

@@ -24,7 +24,7 @@ impl<G: Root + Send> Connection<G> {
         self.autosave.flush(deadline).await
     }
 
-    /// `action` runs again if another tab has changed the store.
+    /// Runs `action`, and runs it again if another tab has changed the store.
     pub(crate) async fn transact<T>(
         &self,
         mut action: impl FnMut() -> Result<T, Error>,

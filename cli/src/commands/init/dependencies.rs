@@ -61,7 +61,7 @@ fn enable_derive(entry: &mut Item) -> bool {
     true
 }
 
-/// Whether the crate's workspace has chosen this package's version already.
+/// Says whether the crate's workspace has chosen this package's version already.
 fn is_shared(dir: &Path, package: &str) -> bool {
     let mut manifests = dir.ancestors().filter_map(|dir| workspace::manifest(dir).ok()?);
     let root = manifests.find(|manifest| manifest.contains_key("workspace"));

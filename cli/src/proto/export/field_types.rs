@@ -22,15 +22,16 @@ impl<'a> Encoded<'a> {
         Self { ty, ..self }
     }
 
-    /// A map's key or a part of a tuple, which only `@wire` reaches.
+    /// Returns a map's key or a part of a tuple, which only `@wire` reaches.
     fn aside(self, ty: &'a Type) -> Self {
         Self { ty, quantize: None, ..self }
     }
 }
 
 impl<'a> Export<'a> {
-    /// The type of a field. One whose default is not protobuf's zero gets explicit presence, so
-    /// that other writers do not leave out a zero, which would be read as that default.
+    /// Returns the type of a field. One whose default is not protobuf's zero gets explicit
+    /// presence, so that other writers do not leave out a zero, which would be read as that
+    /// default.
     pub(super) fn field_type(
         &mut self,
         stored: Encoded<'a>,
@@ -57,7 +58,7 @@ impl<'a> Export<'a> {
         }
     }
 
-    /// Whether the type's own default is stored as 0.
+    /// Says whether the type's own default is stored as 0.
     fn starts_at_zero(&self, stored: Encoded<'a>) -> bool {
         let stored = self.unwrapped(stored);
         match (stored.ty, stored.quantize) {

@@ -13,7 +13,7 @@ use savewright_compiler::validate::Validated;
 use savewright_model::{Enum, Field, Flag, Member, Place, Type, TypeDef};
 use text::{Element, FieldType, block, comment};
 
-/// The text of the .proto file.
+/// Returns the text of the .proto file.
 pub fn proto_text(schema: &Validated) -> String {
     // The schema's own types are named before all else, and first those whose names need no change.
     let mut scope = Scope::default();
@@ -82,7 +82,7 @@ impl<'a> Export<'a> {
         text::fields(&Vec::from_iter(fields))
     }
 
-    /// What a reader in another language cannot tell from the protobuf type.
+    /// Returns what a reader in another language cannot tell from the protobuf type.
     fn remarks(&self, field: &Field) -> impl Iterator<Item = String> {
         let mut is_disguised = false;
         field.ty.walk(&mut |ty| {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-/// The name in ASCII, starting with a letter.
+/// Returns the name in ASCII, starting with a letter.
 pub fn ascii(name: &str) -> String {
     let spell = |c: char| match c.is_ascii() {
         true => c.to_string(),
@@ -22,12 +22,12 @@ pub fn ascii(name: &str) -> String {
 pub struct Scope(BTreeSet<String>);
 
 impl Scope {
-    /// `wanted` if it is free, else `wanted` with a number.
+    /// Takes `wanted` if it is free, and else `wanted` with a number.
     pub fn claim(&mut self, wanted: &str) -> String {
         self.claim_with(wanted, "")
     }
 
-    /// The same for a map field, beside which protoc declares a message `<Name>Entry`.
+    /// Does the same for a map field, beside which protoc declares a message `<Name>Entry`.
     pub fn claim_for_map(&mut self, wanted: &str) -> String {
         self.claim_with(wanted, "entry")
     }

@@ -84,7 +84,7 @@ fn released(project: &Project) -> Result<Vec<Timeline>> {
     timelines.collect()
 }
 
-/// The released version if the meaning is the same, else the one after it.
+/// Returns the released version if the meaning is the same, else the one after it.
 fn next_schema(root: &str, types: &Types, past: &[Timeline]) -> Schema {
     let types = types.reachable_from(root);
     let last = past.iter().map(|each| &each.current().schema).find(|last| last.root == root);

@@ -40,7 +40,7 @@ impl<'a> Origins<'a> {
     }
 }
 
-/// What is left of `///` and `/**` goes, and so does whatever could end or reorder a line.
+/// Returns what is left of `///` and `/**` goes, and so does whatever could end or reorder a line.
 fn doc_lines(comment: &str) -> Vec<String> {
     let is_tripled = comment.lines().all(|line| line.starts_with('/'));
     let comment = comment.strip_prefix('*').unwrap_or(comment);

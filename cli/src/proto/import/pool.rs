@@ -16,7 +16,8 @@ use crate::error::{Error, Result};
 
 const MAX_IMPORT_DEPTH: usize = 100;
 
-/// Everything that `paths` declare or import. A folder stands for the .proto files under it.
+/// Returns everything that `paths` declare or import. A folder stands for the .proto files under
+/// it.
 pub fn read(paths: &[PathBuf], includes: &[PathBuf]) -> Result<DescriptorPool> {
     let folders = paths.iter().filter(|path| path.is_dir());
     let includes = includes.iter().chain(folders).cloned().collect();

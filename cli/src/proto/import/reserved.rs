@@ -1,8 +1,8 @@
 //! Takes reserved names out of a .proto text. They mean nothing to a schema, and the parser refuses
 //! some that protoc takes, such as `"_old"`.
 
-/// The text with one harmless name in each statement like `reserved "a", "b"`. The statement stays
-/// to hold its comments, and so does every line.
+/// Returns the text with one harmless name in each statement like `reserved "a", "b"`. The
+/// statement stays to hold its comments, and so does every line.
 pub fn without_names(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     let mut rest = text;
@@ -20,7 +20,7 @@ pub fn without_names(text: &str) -> String {
     out
 }
 
-/// The length of the strings that stand before the next `;`, or 0 if anything else does.
+/// Returns the length of the strings that stand before the next `;`, or 0 if anything else does.
 fn names_len(text: &str) -> usize {
     let (mut len, mut has_name) = (0, false);
     while let Some(token) = first_token(&text[len..]) {
@@ -36,7 +36,7 @@ fn names_len(text: &str) -> usize {
     0
 }
 
-/// A comment, a string, a word, or else one character.
+/// Returns a comment, a string, a word, or else one character.
 fn first_token(text: &str) -> Option<&str> {
     let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let len = match text.chars().next()? {

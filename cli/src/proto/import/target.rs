@@ -104,8 +104,8 @@ fn parse(project: &Project, file: FileId, errors: &mut Vec<Diagnostic>) -> Items
     front::parse(&project.sources, project.sources.whole(file), errors)
 }
 
-/// The first line of an imported file. Its checksum leaves out what `scaffold`, `release` and `fmt`
-/// change: versions, migration blocks and spaces.
+/// Returns the first line of an imported file. Its checksum leaves out what `scaffold`, `release`
+/// and `fmt` change: versions, migration blocks and spaces.
 fn mark(project: &Project, file: FileId, items: &Items) -> String {
     let text = project.sources[file].text();
     let versions = items.declarations.iter().filter_map(|each| Some(each.version.as_ref()?.span));

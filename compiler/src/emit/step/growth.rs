@@ -50,7 +50,7 @@ impl StepPrinter<'_> {
         (start, functions.collect())
     }
 
-    /// Whether a value can take more room while its type stays, or a new struct can appear.
+    /// Says whether a value can take more room while its type stays, or a new struct can appear.
     fn has_unweighed_effects(&self) -> bool {
         let is_rewired = |record: &RecordOps<'_>| {
             record.fields.iter().any(|(new, source)| {
@@ -244,7 +244,7 @@ struct Defaults<'a> {
 }
 
 impl Defaults<'_> {
-    /// With no literal, the type's own default.
+    /// Weighs a literal, or with none the type's own default.
     fn of(&mut self, ty: &Type, literal: Option<&Literal>) -> Weight {
         let inside = match (self.types.resolve(ty), literal) {
             (Type::Option(item), Some(_)) => self.of(item, literal),

@@ -80,8 +80,8 @@ impl<T: Root + Send> Slot<T> {
 impl<T: Root + Send> Autosave<T> {
     common_methods!(worker);
 
-    /// Like [`save`](Self::save), but the worker builds the value: from state that the game shares
-    /// through an `Arc`, say. If a later snapshot takes its place, `build` may never run.
+    /// Works like [`save`](Self::save), but the worker builds the value: from state that the game
+    /// shares through an `Arc`, say. If a later snapshot takes its place, `build` may never run.
     pub fn save_with(&mut self, build: impl FnOnce() -> T + Send + 'static) {
         // The other autosave reports its own failure.
         let _ = self.worker.flush_others();
@@ -111,17 +111,18 @@ impl<T: Root + Send> Autosave<T> {
         self.after_flush(false, RunningGame::load)
     }
 
-    /// Like [`load`](Self::load), for the [latest](Store::load_latest) save, manual or not.
+    /// Works like [`load`](Self::load), for the [latest](Store::load_latest) save, manual or not.
     pub fn load_latest(&mut self) -> Result<Loaded<T>, Error> {
         self.after_flush(false, RunningGame::load_latest)
     }
 
-    /// Like [`load`](Self::load), for the slot with this name.
+    /// Works like [`load`](Self::load), for the slot with this name.
     pub fn load_slot(&mut self, name: impl AsRef<str>) -> Result<Loaded<T>, Error> {
         self.after_flush(false, |game| game.load_slot(name.as_ref()))
     }
 
-    /// Like [`load`](Self::load), for a file that [`Store::list_superseded`] or [`Slot::kept`] lists.
+    /// Works like [`load`](Self::load), for a file that [`Store::list_superseded`] or
+    /// [`Slot::kept`] lists.
     pub fn load_kept(&mut self, kept: &Kept) -> Result<Loaded<T>, Error> {
         self.after_flush(false, |game| game.load_kept(kept))
     }

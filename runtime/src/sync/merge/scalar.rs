@@ -46,7 +46,7 @@ fn nanos(time: RawValue<'_>) -> i128 {
     i128::from(seconds) * NANOS_PER_SECOND + i128::from(nanos)
 }
 
-/// `None` if only one is NaN, which is neither larger nor smaller.
+/// Compares two floats, unless only one is NaN, which is neither larger nor smaller.
 fn rank(a: RawValue<'_>, b: RawValue<'_>) -> Option<Ordering> {
     let NodeKind::Number(number) = &a.node.kind else { return Some(nanos(a).cmp(&nanos(b))) };
     let [a, b] = [a, b].map(|side| number.read(side.bytes));
