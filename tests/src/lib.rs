@@ -22,6 +22,8 @@ macro_rules! fixtures {
 }
 
 fixtures! {
+    /// A hook in the summary, and a later one that refuses a default.
+    clock
     /// The recipes of docs/migrations.md, one for each step.
     cookbook
     /// Every rule and every kind of hook.

@@ -19,6 +19,14 @@ impl Step {
         names
     }
 
+    /// Says whether a hook has anything of `old` in its hands, which may be a part of the schema.
+    pub fn has_hook_in(&self, old: &Schema) -> bool {
+        self.hooked_places().any(|(name, member)| match member {
+            Member::Field(_) => old.types.field(name, member).is_some(),
+            _ => old.types.get(name).is_some(),
+        })
+    }
+
     /// Lists the IDs of the sections that come out right only if the step gets the whole save.
     pub fn entangled_sections(&self, old: &Schema, new: &Schema) -> Vec<u32> {
         let is_tied =

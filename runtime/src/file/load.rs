@@ -141,13 +141,13 @@ impl Options {
     pub(crate) fn check_loads<T: Root>(
         &self,
         source: &dyn Source,
-        proven: Option<&Header>,
+        loaded_before: Option<&Header>,
     ) -> Result<Header, Error> {
         if let Opened::Binary(reader) = self.open(source)? {
             let header = reader.header();
             let (_, schema_match) = release_for(header, timeline_of::<T>(), self)?;
             let has_no_hooks = !timeline_of::<T>().has_hooks_after(header.schema_version());
-            if schema_match == SchemaMatch::Same && has_no_hooks || proven == Some(header) {
+            if schema_match == SchemaMatch::Same && has_no_hooks || loaded_before == Some(header) {
                 return reader.check().map(|()| header.clone());
             }
         }

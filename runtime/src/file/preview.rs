@@ -115,9 +115,7 @@ impl Options {
             let own = timeline.steps_from(version).try_fold(own, |own, (old, new)| {
                 let (before, after) =
                     (only_section(&old.schema, id), only_section(&new.schema, id));
-                let hooked = new.step.hooked_types(&new.schema);
-                let is_hooked = hooked.iter().any(|name| after.types.get(name).is_some());
-                (!is_hooked)
+                (!new.step.has_hook_in(&before))
                     .then(|| interpret::adapt(&own, &before, &after, &new.step, limits).ok())?
             })?;
             convert::decode(&own, limits, None).ok()

@@ -3,6 +3,7 @@
 use savewright::__tools::{Choices, Document, Sampler, timeline_of};
 use savewright::storage::MemoryStorage;
 use savewright::{Compression, ErrorKind, Format, Options, Released, Store, from_bytes};
+use savewright_tests::clock;
 use savewright_tests::tavern::{Inn, history};
 
 fn file(version: u32, payload: Vec<u8>, options: &Options) -> Vec<u8> {
@@ -49,6 +50,16 @@ fn a_listing_shows_what_rules_and_hooks_bring_from_other_sections() {
         store_of(from_json::<history::v1::Inn>(json)).list::<Inn>().unwrap().remove(0).summary;
     let card = card.unwrap();
     assert_eq!((&*card.name, card.guests, card.level, card.stars), ("C", 2, 40, 3));
+}
+
+#[test]
+fn a_listing_runs_the_hook_of_a_number_when_another_hook_needs_the_whole_save() {
+    let json = r#"{"hero": {"name": "Al"}, "card": {"played": 5}}"#;
+    let payload = clock::history::v1::Run::from_json(json).unwrap().encode().unwrap();
+    let timeline = timeline_of::<clock::Run>();
+    let old = Document::golden(timeline, timeline.get(1.into()).unwrap(), payload);
+    let store = store_of(old.into_bytes(&Options::new()).unwrap());
+    assert_eq!(store.list::<clock::Run>().unwrap().remove(0).summary.unwrap().played, 300);
 }
 
 #[test]
