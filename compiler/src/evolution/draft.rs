@@ -182,7 +182,7 @@ fn version_gap(project: &Project, status: &RootStatus) -> Diagnostic {
     }
     error
         .note("a save is migrated one version at a time, so no number can be left out")
-        .help(write_version(status, "write", next, ""))
+        .help(write_version(status, "write", next, "").lossy())
         .help(format!("if version {next} was released, restore the history from version control"))
 }
 

@@ -27,30 +27,36 @@ pub(super) fn complete_helps(today: Today<'_>, histories: &[&History], all: &mut
         }
         let mut used = UsedIds::default();
         used.add(&declaration.name.value, today.items, histories);
-        for assigned in used.assign(declaration, today.scanned, &asks) {
-            for (shown, help) in asking.remove(&assigned.0.id_span()).unwrap_or_default() {
-                *help = completed(&help.text, declaration, assigned, shown);
+        let assigned = used.assign(declaration, today.scanned, &asks);
+        // Which ID a member gets depends on the others that have none, so one fix adds them all.
+        let missing = assigned.iter().filter(|(own, _)| own.id.is_none() && !used.may_have_id(own));
+        let missing = Vec::from_iter(
+            missing
+                .filter_map(|(own, id)| Some(Suggestion::AddId { member: own.span, id: (*id)? })),
+        );
+        for &(member, id) in &assigned {
+            for (shown, help) in asking.remove(&member.id_span()).unwrap_or_default() {
+                let Some(id) = id else {
+                    *help = "this type has used up its IDs: declare another one".into();
+                    continue;
+                };
+                let example = format!("{}, such as {id}", help.text);
+                *help = match (member.id.as_ref().map(|id| id.span), shown) {
+                    (None, _) if used.may_have_id(member) => {
+                        format!("{example}, or its old ID if it was released").into()
+                    }
+                    (None, _) => Help { suggestions: missing.clone(), ..example.into() },
+                    // A position or a bit implies the ID, so there is no number to replace.
+                    (Some(number), _) if number == member.name.span => example.into(),
+                    (Some(number), None) => {
+                        Help::fix(example, Suggestion::Replace(number, id.to_string()))
+                    }
+                    (Some(number), Some(shown)) => {
+                        let lead = format!("{}:", help.text);
+                        declaration.syntax.fix(&lead, Suggestion::SetId { number, id, shown })
+                    }
+                };
             }
-        }
-    }
-}
-
-fn completed(
-    lead: &str,
-    owner: &Declaration,
-    assigned: Assigned<'_>,
-    shown: Option<String>,
-) -> Help {
-    let (member, id) = assigned;
-    let Some(id) = id else { return "this type has used up its IDs: declare another one".into() };
-    let example = format!("{lead}, such as {id}");
-    match (member.id.as_ref().map(|id| id.span), shown) {
-        (None, _) => Help::fix(example, Suggestion::AddId { member: member.span, id }),
-        // A position or a bit implies the ID, so there is no number to replace.
-        (Some(number), _) if number == member.name.span => example.into(),
-        (Some(number), None) => Help::fix(example, Suggestion::Replace(number, id.to_string())),
-        (Some(number), Some(shown)) => {
-            owner.syntax.fix(&format!("{lead}:"), Suggestion::SetId { number, id, shown })
         }
     }
 }
@@ -88,6 +94,12 @@ impl UsedIds {
                 self.taken.extend(members(name).map(|entry| entry.member).chain(retired.copied()));
             }
         }
+    }
+
+    /// Says whether this is a tuple's field in a released type. It has no name to find its ID by.
+    fn may_have_id(&self, member: &MemberDecl) -> bool {
+        !self.taken.is_empty()
+            && member.name.value.starts_with(|first: char| first.is_ascii_digit())
     }
 
     /// Chooses an ID for each member of the declaration that `needs_id`.

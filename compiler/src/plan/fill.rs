@@ -3,7 +3,7 @@
 use savewright_model::{Action, Field, Literal, MAX_TYPE_DEPTH, Member, Type, Types};
 
 use super::rules::Resolved;
-use super::{Planner, instead, needless, refuse, subject};
+use super::{Planner, instead, refuse, subject};
 use crate::ast::{Rule, Value};
 use crate::diagnostic::{Code, Suggestion, Verdict};
 use crate::diff::members;
@@ -43,7 +43,7 @@ impl Planner<'_> {
             Action::Move { to, .. } => to.first() == Some(&place),
             _ => false,
         }) {
-            return needless(rule, format!("another rule sets `{path}`"), "keep one of them");
+            return refuse(rule.span, format!("another rule sets `{path}`"), "keep one of them");
         }
         let literal = literal(types, field, value).map_err(|mut error| {
             error.code = Code::MigrationInvalid;

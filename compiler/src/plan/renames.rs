@@ -108,8 +108,7 @@ impl<'a> Planner<'a> {
             return refuse(target.span, format!("`{path}` keeps its name"), help);
         }
         if self.renamed.insert(place.clone(), chosen.name).is_some() {
-            let help = remove(rule, "keep one rule");
-            return refuse(target.span, format!("`{path}` is renamed twice"), help);
+            return refuse(target.span, format!("`{path}` is renamed twice"), "keep one rule");
         }
         let target = self.new_path(&Place::new(at.type_name, chosen.member));
         self.spelled.push(format!("rename {path} -> {}", subject::spell_target(&target)));

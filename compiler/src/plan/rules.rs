@@ -2,7 +2,7 @@
 
 use savewright_model::{Action, Change, Member, Place};
 
-use super::{Planner, Refusal, invalid, needless, refuse, remove, subject};
+use super::{Planner, Refusal, invalid, needless, refuse, subject};
 use crate::ast::{Rule, RuleKind};
 use crate::diagnostic::Verdict;
 use crate::diff::members;
@@ -118,10 +118,12 @@ impl<'a> Planner<'a> {
         Ok(())
     }
 
+    /// Refuses the second of two rules. It offers no edit, since either may be the one that keeps
+    /// the data.
     pub(super) fn conflict(&self, rule: &Rule, first: &Rule, path: &str) -> Refusal {
         invalid(rule.span, format!("two rules say what becomes of `{path}`"))
             .related(first.span, "the other one")
-            .help(remove(rule, "keep one of them"))
+            .help("keep one of them")
             .into()
     }
 

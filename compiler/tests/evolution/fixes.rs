@@ -143,6 +143,37 @@ fn the_rules_that_lose_data_are_marked() {
 }
 
 #[test]
+fn no_edit_makes_a_choice_that_could_lose_a_value() {
+    let team = Team::after(&["save G version 1 { 1 a: u8  2 t: T }  struct T(u8, u8)"]);
+    let changed = |fields: &str, tuple: &str, rules: &str| {
+        format!(
+            "save G version 2 {{ {fields}  2 t: T }}  struct T({tuple})  migration 1 -> 2 {{ {rules} }}"
+        )
+    };
+    for (schema, words) in [
+        (changed("3 b: u8", "u8, u8", "drop G.a  move G.a -> G.b"), "two rules"),
+        (changed("3 b: u8", "u8, u8", "move G.a -> G.b  fill G.b = 1"), "another rule"),
+        (changed("1 a: u8", "u8, u8, 3 u8", ""), "its old ID"),
+    ] {
+        let mut team = team.clone();
+        team.edit(&schema);
+        assert!(team.rendered().contains(words), "{}", team.rendered());
+        assert_eq!(team.fixes(), [], "{schema}");
+    }
+    // Versions 2 and 3 may be releases that the history has lost.
+    let fixes = team.clone().edit("save G version 4 { 1 a: u8  2 t: T }  struct T(u8, u8)").fixes();
+    assert_eq!(Vec::from_iter(fixes.iter().map(|fix| fix.loses_data)), [true]);
+}
+
+#[test]
+fn one_fix_adds_all_missing_ids_so_that_the_default_variant_gets_the_lowest() {
+    let root = "#[derive(Save)] #[save(root, version = 1)] struct G { #[save(id = 1)] e: E }";
+    let variants = "«|#[save(id = 1)] »A, #[default] «|#[save(id = 0)] »B";
+    let marked = format!("{root}\n#[derive(Save, Default)] enum E {{ {variants} }}");
+    assert_fixes(&Team::deriving(root), LIB, "`A` a free ID", &marked);
+}
+
+#[test]
 fn a_shared_type_is_fixed_in_the_file_of_each_root_with_an_id_that_all_have_free() {
     let (other, shared) = ("schemas/other.saveschema", "schemas/shared.saveschema");
     let mut team = Team::default();
