@@ -40,9 +40,12 @@ impl FromStr for Moment {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         // The library would take `30-01-31` for a day of the year 30.
-        let parse = |text: &str| {
-            text.parse::<DateTime<FixedOffset>>().ok().filter(|_| text.find('-') == Some(4))
-        };
+        let has_year = text.bytes().take_while(u8::is_ascii_digit).count() == 4;
+        let parse = |text: &str| text.parse::<DateTime<FixedOffset>>().ok().filter(|_| has_year);
+        let decimals = text.split_once('.').map_or("", |(_, rest)| rest);
+        if decimals.bytes().take_while(u8::is_ascii_digit).count() > 9 {
+            return Err("a timestamp has at most nine decimals");
+        }
         let Some(time) = parse(text) else {
             return Err(match parse(&format!("{text}Z")) {
                 Some(_) => "the time has no zone: add `Z` for UTC, or an offset such as `+01:00`",
@@ -96,6 +99,8 @@ mod tests {
             "2030-01-01T00:00:00",
             "2030-13-01T00:00:00Z",
             "30-01-31T00:00:00Z",
+            "  30-01-31T00:00:00Z",
+            "2030-01-31T00:00:00.0123456789Z",
             "0000-12-31T00:00:00Z",
             "é",
         ] {
