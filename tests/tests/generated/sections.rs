@@ -2,7 +2,7 @@
 
 use savewright::__tools::{Choices, Document, Sampler, timeline_of};
 use savewright::storage::MemoryStorage;
-use savewright::{Compression, ErrorKind, Format, Options, Released, Store, from_bytes};
+use savewright::{Compression, ErrorKind, Format, Options, Released, Save, Store, from_bytes};
 use savewright_tests::clock;
 use savewright_tests::tavern::{Inn, history};
 
