@@ -32,6 +32,10 @@ fixtures! {
     crossed
     /// Deep and huge types, and text that tries to be code.
     extremes
+    /// A mod.
+    fishing_v1
+    /// Its version 2, which adds a field and changes every default.
+    fishing_v2
     /// The schemas at the top of the repository.
     gallery
     /// Stretches of steps that only add.

@@ -34,8 +34,8 @@ pub fn missing_keys(old: &Schema, new: &Schema, step: &Step) -> Vec<String> {
 }
 
 impl Versions<'_> {
-    /// Says whether the step only adds what an older build can keep aside and put back. `anonymous`
-    /// are the old version's, and become the new one's.
+    /// Says whether the step only changes defaults, and adds what an older build can keep aside and
+    /// put back. `anonymous` are the old version's, and become the new one's.
     pub(crate) fn keeps_readers(
         self,
         differences: &[Difference<'_>],
@@ -76,7 +76,7 @@ impl Versions<'_> {
             let Difference::Changed(old, new) = *difference else { continue };
             let added = additions(old, new);
             let can_be_put_back = |(_, entry): &(_, _)| self.can_be_put_back(new.1, *entry);
-            if !keeps_all(old.1, new.1) || !added.iter().all(can_be_put_back) {
+            if !self.keeps_all(old.1, new) || !added.iter().all(can_be_put_back) {
                 return None;
             }
             fields.extend(added.into_iter().filter_map(|(at, entry)| entry.field.and(Some(at))));
@@ -104,21 +104,37 @@ impl Versions<'_> {
         let has_known_key = held.iter().any(|name| self.old.types.key_of(name).is_some());
         !(field.attributes.key || has_ref || has_known_key)
     }
-}
 
-/// Says whether all that `old` declares is in `new`, exactly as it was.
-fn keeps_all(old: &TypeDef, new: &TypeDef) -> bool {
-    let keeps_whole = match (old, new) {
-        (TypeDef::Enum(old), TypeDef::Enum(new)) => {
-            let default = |def: &savewright_model::Enum| def.default_variant().map(|v| v.id);
-            (&old.other, old.as_int, default(old)) == (&new.other, new.as_int, default(new))
-        }
-        (TypeDef::Newtype(_), _) => old == new,
-        _ => old.keyword() == new.keyword(),
-    };
-    keeps_whole
-        && all_members(old).iter().all(|old| {
-            let kept = members::find(new, old.member);
-            kept.is_some_and(|new| (new.name, new.field) == (old.name, old.field))
-        })
+    /// Says whether all that `old` declares is in `new` as it was, but for defaults.
+    ///
+    /// A build made with Savewright 0.1 reads an absent zero as its own default. It refuses to load
+    /// a field with another default, but does not look at a default variant, nor when it lists saves.
+    fn keeps_all(self, old: &TypeDef, (name, new): Named<'_>) -> bool {
+        let keeps_whole = match (old, new) {
+            (TypeDef::Enum(old), TypeDef::Enum(new)) => {
+                let gains_zero = new.as_int && old.variant(0).is_none() && new.variant(0).is_some();
+                (&old.other, old.as_int) == (&new.other, new.as_int) && !gains_zero
+            }
+            (TypeDef::Newtype(_), _) => old == new,
+            _ => old.keyword() == new.keyword(),
+        };
+        let keeps_field = |old: &Field, new: &Field| {
+            old == new
+                || *new == Field { default: new.default.clone(), ..old.clone() }
+                    && !self.is_in_summary(name, new)
+        };
+        keeps_whole
+            && all_members(old).iter().all(|old| {
+                members::find(new, old.member).is_some_and(|new| {
+                    let fields = old.field.zip(new.field);
+                    new.name == old.name && fields.is_none_or(|(old, new)| keeps_field(old, new))
+                })
+            })
+    }
+
+    fn is_in_summary(self, owner: &str, field: &Field) -> bool {
+        let summary = self.new.sections().iter().filter(|section| section.attributes.summary);
+        field.attributes.summary
+            || reach::held_by(&self.new.types, summary.map(|section| &section.ty)).contains(owner)
+    }
 }

@@ -63,10 +63,35 @@ fn any_other_change_raises_the_oldest_reader() {
         ("/*Hero*/", "9 foe: ref<Mob>?"),
         ("/*Hero*/", "9 pets: list<Mob>"),
         ("level: u8", "level: u16"),
-        ("level: u8", "level: u8 = 1"),
+        ("level: u8", "level: u8 = 1 @wire(fixed)"),
     ] {
         assert_eq!(oldest_readers(&[edit]), [1, 2], "{edit:?}");
     }
+}
+
+fn oldest_reader_after(first: &str, from: &str, to: &str) -> u32 {
+    let second = first.replace("version 1", "version 2").replace(from, to);
+    Team::after(&[first, &second]).root().timeline.current().oldest_reader.major
+}
+
+#[test]
+fn another_default_keeps_older_readers_at_any_depth() {
+    let edits = [("level: u8", "level: u8 = 1"), ("level: u8 = 1", "level: u8")];
+    assert_eq!(oldest_readers(&edits), [1, 1, 1]);
+    assert_eq!(oldest_readers(&[("x: u8 /*Move*/", "x: u8 = 3")]), [1, 1]);
+    let first = "save G version 1 { 1 e: E } enum E { 1 A  Other @other }";
+    assert_eq!(oldest_reader_after(first, "1 A", "0 Z  1 A"), 1);
+}
+
+#[test]
+fn a_default_that_the_first_savewright_would_misread_raises_the_oldest_reader() {
+    let first = "save G version 1 { 1 card: Card @summary  2 e: E }
+        struct Card { 1 hero: Hero }  struct Hero { 1 lives: u8 = 3 }
+        enum E @wire(int) { 2 A  Other @other }";
+    assert_eq!(oldest_reader_after(first, " = 3", ""), 2);
+    assert_eq!(oldest_reader_after(first, "2 A", "0 Z  2 A"), 2);
+    assert_eq!(oldest_reader_after(first, "2 A", "1 Z  2 A"), 1);
+    assert_eq!(oldest_reader_after("save G version 1 { 1 day: u8 = 1 @summary }", " = 1", ""), 2);
 }
 
 #[test]

@@ -108,11 +108,11 @@ fn paired_fields<'o, 'l>(own: &'o TypeDef, later: &'l TypeDef) -> Vec<(&'o [Fiel
 }
 
 /// Says whether two declarations that differ only by automatic changes store their shared members
-/// in the same way.
+/// in the same way, once their payloads are [explicit](super::newer::explicit).
 fn is_stored_alike(own: &TypeDef, later: &TypeDef) -> bool {
     let is_kept = |field: &Field, later: &[Field]| {
-        let stored = (field.id, &field.ty, &field.default, field.attributes.wire);
-        later.iter().any(|kept| (kept.id, &kept.ty, &kept.default, kept.attributes.wire) == stored)
+        let stored = (field.id, &field.ty, field.attributes.wire);
+        later.iter().any(|kept| (kept.id, &kept.ty, kept.attributes.wire) == stored)
     };
     match (own, later) {
         (TypeDef::Enum(own), TypeDef::Enum(later)) if own.as_int != later.as_int => false,

@@ -7,7 +7,7 @@ use savewright_model::{Release, Schema, Timeline};
 use super::compatibility::{SchemaMatch, release_for};
 use super::format::json::Envelope;
 use super::format::{Body, Opened, Policy, Reader, Source, Stack};
-use super::newer::{NewerData, with_spare_fields};
+use super::newer::{NewerData, explicit, with_spare_fields};
 use super::{compatibility, draft, format, interpret, mend};
 use crate::payload::cache::transcoder_of;
 use crate::payload::migrate::timeline_of;
@@ -193,7 +193,8 @@ impl Options {
                 *newer = Some(rest);
                 known
             } else {
-                ours.canonical(payload, limits, None)?
+                let whole = explicit(&Transcoder::of_root(&schema), payload, limits)?;
+                ours.canonical(&whole, limits, None)?
             }
         };
         Ok(())

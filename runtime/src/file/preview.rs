@@ -8,9 +8,10 @@ use super::compatibility::{SchemaMatch, release_for};
 use super::format::json::Envelope;
 use super::format::{Key, Opened, Reader, Source, Stack};
 use super::load::Unpacked;
-use super::{compatibility, interpret};
+use super::{compatibility, interpret, newer};
 use crate::payload::convert;
 use crate::payload::migrate::timeline_of;
+use crate::payload::transcoder::Transcoder;
 use crate::payload::wire::records_with_id;
 use crate::{Error, ErrorKind, Header, Options, Root, THUMBNAIL};
 
@@ -53,12 +54,16 @@ impl Options {
                 let header = reader.header().clone();
                 let (release, schema_match) = release_for(&header, timeline, self)?;
                 reader.check_layout()?;
-                if schema_match == SchemaMatch::Newer {
-                    compatibility::check_additive(&release.schema, &reader.schema()?, &header)?;
-                }
                 let records = match schema_match {
                     SchemaMatch::OtherDraft => self.unpack(source, timeline, None)?.body.payload,
-                    _ => self.section(source, &reader, id, release)?,
+                    SchemaMatch::Same => self.section(source, &reader, id, release)?,
+                    SchemaMatch::Newer => {
+                        let schema = reader.schema()?;
+                        compatibility::check_additive(&release.schema, &schema, &header)?;
+                        let theirs = Transcoder::of_root(&only_section(&schema, id.unwrap_or(0)));
+                        let records = self.section(source, &reader, id, release)?;
+                        newer::explicit(&theirs, &records, &self.limits)?
+                    }
                 };
                 (header, records, reader.get(Key::attachment(THUMBNAIL))?)
             }

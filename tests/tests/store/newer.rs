@@ -1,5 +1,6 @@
-use savewright::{Format, Options, WarningKind, from_bytes, to_bytes};
+use savewright::{Format, Options, Save, WarningKind, from_bytes, to_bytes};
 use savewright_tests::faults::image_of;
+use savewright_tests::{fishing_v1, fishing_v2};
 
 use super::*;
 
@@ -105,6 +106,31 @@ fn bytes_of_a_newer_save_load_in_either_form() {
     let json = Options::new().format(Format::Json).to_bytes(&newer_game()).unwrap();
     for bytes in [json, to_bytes(&newer_game()).unwrap()] {
         assert_eq!(from_bytes::<Game>(&bytes).unwrap().value.pets, game(0).pets);
+    }
+}
+
+#[test]
+fn values_pass_both_ways_between_versions_with_other_defaults() {
+    let zeros = r#""bait": 0, "casts": 0, "catches": [{"name": "", "is_kept": false}]"#;
+    let others = r#""bait": 5, "casts": 7, "catches": [{"name": "carp", "is_kept": true}]"#;
+    let old = |data| fishing_v1::Fishing::from_json(&format!("{{{data}}}")).unwrap();
+    let new =
+        |data| fishing_v2::Fishing::from_json(&format!(r#"{{{data}, "rod": "oak"}}"#)).unwrap();
+    for format in [Format::Binary, Format::Json] {
+        for (saved_data, played) in
+            [(zeros, zeros), (zeros, others), (others, zeros), (others, others)]
+        {
+            let (storage, store) = saved([]);
+            let file = Options::new().format(format).to_bytes(&new(saved_data)).unwrap();
+            assert_eq!(from_bytes::<fishing_v1::Fishing>(&file).unwrap().value, old(saved_data));
+            storage.insert(FILE, file);
+            let mut older = store.slot::<fishing_v1::Fishing>(NAME).unwrap();
+            assert_eq!(older.load().unwrap().value, old(saved_data));
+            older.save(&old(played)).unwrap();
+            assert_eq!(older.load().unwrap().value, old(played));
+            let mut newer = store.slot::<fishing_v2::Fishing>(NAME).unwrap();
+            assert_eq!(newer.load().unwrap().value, new(played));
+        }
     }
 }
 

@@ -5,10 +5,22 @@ mod spare;
 
 use savewright_model::Schema;
 
-use crate::payload::transcoder::Transcoder;
+use crate::payload::transcoder::{Mode, Transcoder};
 use crate::{Error, Format, Header, Limits};
 use retain::Retained;
 pub(crate) use spare::with_spare_fields;
+
+/// Writes a payload with the zeros that its canonical form leaves out. It then has the same values
+/// in a version with other defaults.
+pub(crate) fn explicit(
+    own: &Transcoder,
+    payload: &[u8],
+    limits: &Limits,
+) -> Result<Vec<u8>, Error> {
+    // The zeros are in no file, so they count only as memory.
+    let limits = Limits { file_size: limits.file_size.saturating_add(limits.memory), ..*limits };
+    own.rewrite(&[payload], &limits, Mode::Explicit, None).map_err(|failure| failure.error)
+}
 
 /// A later version's schema and stamp, and the data of it that this build has no place for.
 pub(crate) struct NewerData {

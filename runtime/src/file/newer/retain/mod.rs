@@ -1,8 +1,9 @@
 //! What an older build keeps of a newer save, so that saving again loses nothing.
 //!
-//! The newer schema only adds to ours, so our payload is already one of its payloads. All that is
-//! missing are the records of the new fields. Where there is none to put back, as in a record that
-//! this build created, the field stays absent and takes the newer version's default.
+//! The newer schema only adds to ours and changes defaults, so our payload, made [`explicit`], is
+//! already one of its payloads. All that is missing are the records of the new fields. Where there
+//! is none to put back, as in a record that this build created, the field stays absent and takes
+//! the newer version's default.
 //!
 //! The newer schema adds nothing to our [anonymous types](Schema::anonymous_types). So a record
 //! with data to keep has a `@key`, or else only one place where it can lie.
@@ -11,6 +12,7 @@ use std::collections::BTreeMap;
 
 use savewright_model::Schema;
 
+use super::explicit;
 use crate::payload::transcoder::{NameId, Node, NodeKind, RawValue, Transcoder, variant_id};
 use crate::payload::wire::{Records, begin_delimited, end_len, records_with_id};
 use crate::{Error, ErrorKind, Limits};
@@ -58,9 +60,10 @@ pub(crate) fn split(
 ) -> Result<(Vec<u8>, Retained), Error> {
     let newer = Transcoder::of_root(newer);
     let payload = newer.canonical(payload, limits, None)?;
-    let known = ours.canonical(&payload, limits, None)?;
+    let whole = explicit(&newer, &payload, limits)?;
+    let known = ours.canonical(&whole, limits, None)?;
     let mut records = Keyed::new();
-    let root = take(ours.value(&payload), &mut records);
+    let root = take(ours.value(&whole), &mut records);
     let retained = Retained { newer, root, records };
     if retained.restore(ours, &known, limits)? != payload {
         let message = "the save has data that this build could not keep; update the game";
@@ -77,8 +80,9 @@ impl Retained {
         payload: &[u8],
         limits: &Limits,
     ) -> Result<Vec<u8>, Error> {
+        let payload = explicit(ours, payload, limits)?;
         let mut out = Vec::with_capacity(payload.len());
-        put(ours.value(payload), Some(&self.root), &self.records, &mut out);
+        put(ours.value(&payload), Some(&self.root), &self.records, &mut out);
         self.newer.canonical(&out, limits, None)
     }
 }

@@ -86,6 +86,56 @@ fn an_open_enums_new_variant_travels_with_the_value() {
 }
 
 #[test]
+fn values_stay_where_a_default_goes_from_zero_or_to_zero() {
+    let schema = |number: &str, text: &str, variant: &str| {
+        format!(
+            r#"struct R {{ 1 all: list<S>  2 by: map<S, I>  3 v: V  4 set: set<S> }}
+            struct S {{ 1 n: u8 {number}  2 t: string {text} }}
+            enum V {{ 0 A {{ 1 n: u8 {number} }} }}
+            enum I @wire(int) {{ {variant} 1 B  2 C  Other @other }}"#
+        )
+    };
+    let (zero, other) = (schema("", "", "0 Z"), schema("= 5", r#"= "x""#, ""));
+    let data = |n: u8, t: &str| {
+        let (own, fixed) = (format!(r#"{{"n": {n}, "t": "{t}"}}"#), r#"{"n": 2, "t": ""}"#);
+        format!(
+            r#"{{"all": [{own}], "by": [[{own}, "B"]], "v": {{"A": {{"n": {n}}}}}, "set": [{own}, {fixed}]}}"#
+        )
+    };
+    let values = [data(0, ""), data(5, "x")];
+    for (old, new) in [(&zero, &other), (&other, &zero)] {
+        let same = |source: &str, json| Codec::new(source).show(&Codec::new(source).bytes(json));
+        for (saved, edited) in values.iter().flat_map(|a| values.iter().map(move |b| (a, b))) {
+            let found = through_an_older_build(old, new, saved, edited);
+            assert_eq!(found, (same(old, saved), same(new, edited)));
+        }
+    }
+}
+
+#[test]
+fn a_new_default_variant_is_unknown_to_the_older_build_and_comes_back() {
+    for wire in ["", "@wire(int)"] {
+        let source =
+            |first| format!("struct R {{ 1 e: E }} enum E {wire} {{ {first} 1 A  Other @other }}");
+        let (seen, _) = through_an_older_build(&source(""), &source("0 Z"), "{}", "{}");
+        assert!(seen.contains(r#"{"Other": {"id": 0"#), "{seen}");
+        let found = |edited| through_an_older_build(&source(""), &source("0 Z"), "{}", edited).1;
+        assert_eq!([found(&seen), found("{}")], [r#"{"e": "Z"}"#, r#"{"e": "A"}"#]);
+    }
+}
+
+#[test]
+fn a_key_with_another_default_still_finds_its_data() {
+    let (_, found) = through_an_older_build(
+        "struct R { 1 all: list<S> } struct S { 1 id: u8 = 5 @key }",
+        "struct R { 1 all: list<S> } struct S { 1 id: u8 @key  2 n: u8 }",
+        r#"{"all": [{"id": 0, "n": 1}, {"id": 5, "n": 2}]}"#,
+        r#"{"all": [{"id": 5}, {"id": 0}]}"#,
+    );
+    assert_eq!(found, r#"{"all": [{"id": 5, "n": 2}, {"id": 0, "n": 1}]}"#);
+}
+
+#[test]
 fn data_that_has_no_address_makes_the_save_too_new() {
     let ours = Codec::new("struct R { 1 all: list<S> } struct S {}");
     let new = "struct R { 1 all: list<S> } struct S { 1 n: u8 }";

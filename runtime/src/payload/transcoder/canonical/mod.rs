@@ -30,6 +30,8 @@ const MAX_NOTES: usize = 1000;
 pub(crate) enum Mode {
     /// Protobuf's rules hold, but for `@oneof`.
     Binary,
+    /// The same, and it is written with its zeros, so that it needs no defaults.
+    Explicit,
     /// Protobuf's own code may have written it.
     FromProtobuf,
     /// Protobuf's own code is to read it.
@@ -178,13 +180,13 @@ impl<'a> Walk<'a> {
             NodeKind::Number(number) => {
                 let last = self.last(source, number.wire)?;
                 let raw = number.check(last.map_or(number.default, |value| number.read(value)))?;
-                if raw != 0 || !omits_zero {
+                if raw != 0 || !omits_zero || self.mode == Mode::Explicit {
                     number.put_field(&mut self.out, id, raw);
                 }
             }
             NodeKind::Text { .. } | NodeKind::Bytes { .. } | NodeKind::Uuid => {
                 let bytes = checked_bytes(&node.kind, self.last(source, WireType::Len)?)?;
-                if !bytes.is_empty() || !omits_zero {
+                if !bytes.is_empty() || !omits_zero || self.mode == Mode::Explicit {
                     put_delimited(&mut self.out, id, bytes);
                 }
             }
