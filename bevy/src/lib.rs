@@ -24,7 +24,7 @@ pub use entities::{
     DespawnOnLoad, InLevel, LevelEntities, PlaceLevel, SaveId, SaveIndex, SaveLevel, StandIn,
     WorldWarning,
 };
-pub use mapping::{Ids, Links, Records, SaveData};
+pub use mapping::{Ids, Links, Records, SaveData, SaveMod};
 pub use messages::{
     GameLoaded, GameSaved, LevelFailed, LoadFailed, Restored, SaveFailed, SaveRequest, SaveStore,
     SlotsChanged,

@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use savewright::{Attachments, Error, Header, Kept, Store, Warning};
+use savewright::{Attachments, Error, Header, Kept, Mods, Store, Warning};
 
 /// Asks the plugin to save or load. Requests are served in the order that they were written.
 #[derive(Message, Clone, Debug, PartialEq, Eq)]
@@ -34,6 +34,9 @@ pub enum SaveRequest {
         /// Its contents.
         bytes: Vec<u8>,
     },
+    /// Gives up what this game's saves hold of a mod, readable or not. A mod that the app
+    /// [has](crate::SaveMod) then saves its own value.
+    DetachMod(String),
     /// Despawns all that is saved, and stops saving until the next game: for the way back to the
     /// main menu.
     Close,
@@ -141,6 +144,8 @@ pub struct GameLoaded {
     pub header: Option<Header>,
     /// The file's attachments. Later saves keep them.
     pub attachments: Attachments,
+    /// The data of mods, whether or not the app has them. Later saves keep it.
+    pub mods: Mods,
     /// The problems that did not stop the load, such as a damaged file whose backup was loaded.
     pub warnings: Vec<Warning>,
 }

@@ -26,6 +26,7 @@
 //! | declare the schema's types | [`include_schema!`] |
 //! | keep saves on disk, safe from crashes | [`Store`], [`Slot`] |
 //! | save off the game's thread | [`Autosave`] |
+//! | let mods keep data in the game's saves | [`Mods`], [`Slot::attach_mod`] |
 //! | turn a value into a file's bytes and back | [`to_bytes`], [`from_bytes`], [`Options`] |
 //! | encode any schema type as protobuf or JSON | [`Save`](trait@Save) |
 //! | write a migration hook | [`Context`], [`MigrationError`] |
@@ -75,8 +76,8 @@ pub mod web;
 
 #[cfg(feature = "file")]
 pub use file::{
-    Attachments, Compression, Fallback, Format, Header, Kept, KeptKind, Loaded, Mend, Options,
-    Preview, Saved, Stamp, THUMBNAIL, Warnings, from_bytes, to_bytes,
+    Attachments, Compression, Fallback, Format, Header, Kept, KeptKind, Loaded, LoadedMod, Mend,
+    ModChanges, Mods, Options, Preview, Saved, Stamp, THUMBNAIL, Warnings, from_bytes, to_bytes,
 };
 pub use payload::migrate::migrate;
 pub use payload::{

@@ -36,6 +36,8 @@ fixtures! {
     fishing_v1
     /// Its version 2, which adds a field and changes every default.
     fishing_v2
+    /// Its version 3, whose hook can fail and panic.
+    fishing_v3
     /// The schemas at the top of the repository.
     gallery
     /// Stretches of steps that only add.
@@ -79,5 +81,6 @@ fixtures! {
 #[doc = include_str!("../../docs/big-worlds.md")]
 #[doc = include_str!("../../docs/limits.md")]
 #[doc = include_str!("../../docs/loading.md")]
+#[doc = include_str!("../../docs/mods.md")]
 #[doc = include_str!("../../docs/store.md")]
 mod file_docs {}

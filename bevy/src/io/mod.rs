@@ -8,4 +8,4 @@ mod worker;
 
 pub(crate) use host::{CAN_WAIT, OnHide};
 pub(crate) use queue::JobQueue;
-pub(crate) use worker::{Done, Job, TIMEOUT, Worker};
+pub(crate) use worker::{Attached, Done, Job, TIMEOUT, Worker};

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use bevy_ecs::entity::Entity;
 use savewright::{
-    Attachments, AutosaveOptions, AutosaveOutcome, Error, ErrorKind, Loaded, Playthrough, Saved,
-    Slot, Store,
+    Attachments, AutosaveOptions, AutosaveOutcome, Error, ErrorKind, Loaded, ModChanges,
+    Playthrough, Saved, Slot, Store,
 };
 
 use super::host::Connection;
@@ -20,10 +20,13 @@ use crate::state::OldRecords;
 /// How long the game waits for one job when it exits, and a job for the autosave.
 pub(crate) const TIMEOUT: Duration = Duration::from_secs(30);
 
+/// What a save holds beside the game's value.
+pub(crate) type Attached = (Attachments, ModChanges);
+
 pub(crate) enum Job<G> {
     /// Saves into a slot, and with `true` sets aside what a plain save refuses to replace.
-    Save(String, bool, G, Attachments),
-    Autosave(G, Attachments),
+    Save(String, bool, G, Attached),
+    Autosave(G, Attached),
     /// Serves a request that needs no snapshot.
     Request(SaveRequest),
     ReadLevel(Entity, ReadLevel<G>),
@@ -98,10 +101,15 @@ impl<G: Game, R: Record> Worker<G, R> {
                     self.save_or_load(|files| files.save(&slot, replace, &game, &attachments));
                 Done::Save(slot.clone(), save.await)
             }
-            Job::Autosave(game, attachments) => Done::Autosave(self.connect().await.map(|open| {
-                attachments.into_iter().for_each(|(name, bytes)| open.autosave.attach(name, bytes));
-                open.autosave.save(game);
-            })),
+            Job::Autosave(game, (attachments, mods)) => {
+                Done::Autosave(self.connect().await.map(|open| {
+                    attachments
+                        .into_iter()
+                        .for_each(|(name, bytes)| open.autosave.attach(name, bytes));
+                    open.autosave.change_mods(mods);
+                    open.autosave.save(game);
+                }))
+            }
             Job::ReadLevel(level, read) => {
                 Done::ReadLevel(level, self.transact(|files| read(&mut files.reader()?)).await)
             }
@@ -212,7 +220,7 @@ impl<G: Game, R: Record> Files<G, R> {
         name: &str,
         replace: bool,
         game: &G,
-        attachments: &Attachments,
+        (attachments, mods): &Attached,
     ) -> Result<Saved, Error> {
         let store = self.config.adapt(self.store.clone());
         let slot = match self.slots.entry(name.into()) {
@@ -221,6 +229,7 @@ impl<G: Game, R: Record> Files<G, R> {
         };
         slot.follow(self.playthrough.clone());
         attachments.iter().for_each(|(name, bytes)| slot.attach(name, bytes.clone()));
+        slot.change_mods(mods.clone());
         let saved = if replace { slot.replace(game) } else { slot.save(game) };
         self.playthrough = slot.playthrough().cloned().unwrap_or_default();
         if saved.as_ref().is_err_and(|error| error.kind() == ErrorKind::Stale) {

@@ -5,12 +5,15 @@
 
 mod config;
 mod lines;
+mod mods;
 mod records;
 mod references;
 pub(crate) mod relationships;
 
 pub(crate) use config::{Config, SharedConfig};
 pub(crate) use lines::{EntityLine, ResourceLine};
+pub(crate) use mods::ModLines;
+pub use mods::SaveMod;
 pub(crate) use records::{
     AddLevel, Game, Level, LevelKey, Location, ReadLevel, Record, RootLocation, TypedLevelMap,
     save_data,

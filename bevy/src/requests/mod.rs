@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
-use savewright::{Attachments, Loaded, Store};
+use savewright::{Attachments, Loaded, ModChanges, Store};
 
 use crate::SaveRequest;
 use crate::io::{CAN_WAIT, Job, JobQueue, OnHide, Worker};
@@ -53,6 +53,7 @@ pub(crate) struct Requests<G: Game, R: Record> {
     saves: Vec<(String, bool)>,
     wants_autosave: bool,
     attachments: Attachments,
+    detached_mods: ModChanges,
     change: Option<Change<G>>,
     /// Whether it was safe to save when requests were last served.
     is_safe: bool,
@@ -83,6 +84,7 @@ impl<G: Game, R: Record> Requests<G, R> {
             saves: Vec::new(),
             wants_autosave: false,
             attachments: Attachments::new(),
+            detached_mods: ModChanges::default(),
             change: None,
             is_safe: true,
             retry_pause: 0,

@@ -74,7 +74,8 @@ impl<G: Game, R: Record> Requests<G, R> {
 
 /// Logs the warnings that may cost the player something, since the game may not read its messages.
 fn logged(warnings: Warnings) -> Vec<Warning> {
-    let is_grave = |kind| matches!(kind, WarningKind::Mended | WarningKind::NotPersistent);
+    let is_grave =
+        |kind| matches!(kind, WarningKind::Mended | WarningKind::Mod | WarningKind::NotPersistent);
     warnings.iter().filter(|each| is_grave(each.kind)).for_each(|each| log::warn!("{each}"));
     warnings.into()
 }

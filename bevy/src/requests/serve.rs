@@ -4,11 +4,11 @@ use std::mem;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use savewright::{Attachments, Error, ErrorKind, Loaded};
+use savewright::{Error, ErrorKind, Loaded, ModChanges};
 
 use super::{Change, IsSafe, Moment, Requests, teardown};
-use crate::io::{Job, Worker};
-use crate::mapping::{Game, Record};
+use crate::io::{Attached, Job, Worker};
+use crate::mapping::{Game, ModLines, Record};
 use crate::messages::save_failed;
 use crate::schedules::Frame;
 use crate::state::{RunningGame, Snapshot, running};
@@ -112,10 +112,12 @@ impl<G: Game, R: Record> Requests<G, R> {
         self.is_writing = true;
     }
 
-    pub(super) fn attachments(&self, world: &mut World) -> Attachments {
+    pub(super) fn attachments(&self, world: &mut World) -> Attached {
         let mut attachments = self.attachments.clone();
         running::<G, R>(world).old_records.attach::<G>(&mut attachments);
-        attachments
+        let mut mods = self.detached_mods.clone();
+        mods.append(ModLines::captured(world));
+        (attachments, mods)
     }
 
     /// Starts to read the levels that have asked for their records.
@@ -143,6 +145,7 @@ impl<G: Game, R: Record> Requests<G, R> {
             SaveRequest::Replace(slot) => self.saves.push((slot, true)),
             SaveRequest::Autosave => self.wants_autosave = true,
             SaveRequest::Attach { name, bytes } => _ = self.attachments.insert(name, bytes),
+            SaveRequest::DetachMod(name) => self.detached_mods.append(ModChanges::detaching(name)),
             _ => return false,
         }
         true
@@ -186,12 +189,13 @@ impl<G: Game, R: Record> Requests<G, R> {
         };
         self.cancel(world, "the game was replaced or closed before it could be saved");
         self.attachments.clear();
+        self.detached_mods = ModChanges::default();
         self.standby_pause = 0;
         match change {
             Change::Loaded(slot, loaded) => {
-                let Loaded { value, header, attachments, warnings, .. } = *loaded;
+                let Loaded { value, header, attachments, mods, warnings, .. } = *loaded;
                 warnings.iter().for_each(|warning| log::warn!("{warning}"));
-                let loaded = GameLoaded { slot, header: Some(header), attachments, warnings };
+                let loaded = GameLoaded { slot, header: Some(header), attachments, mods, warnings };
                 replace::start_game::<G, R>(world, value, loaded);
             }
             Change::NewGame => {

@@ -13,7 +13,7 @@ use bevy_ecs::world::DeferredWorld;
 
 use super::{Moment, Requests};
 use crate::entities::IsLevel;
-use crate::mapping::{Config, Game, Record, save_data};
+use crate::mapping::{Config, Game, ModLines, Record, save_data};
 use crate::state::{Captured, RunningGame, Snapshot, Teardown, running};
 use crate::transfer::{capture, restore_new_entities};
 use crate::{Capture, Ids, SaveId, SaveRequest};
@@ -23,6 +23,7 @@ pub(crate) fn begin_transition<G: Game, R: Record>(world: &mut World) {
     let Some(&Requests { is_safe, .. }) = world.get_resource::<Requests<G, R>>() else { return };
     restore_new_entities::<G, R>(world);
     world.run_schedule(Capture);
+    ModLines::capture(world);
     let mut game = mem::take(save_data(world));
     capture_resources::<G, R>(world, &mut game, true);
     *save_data(world) = game;
@@ -113,10 +114,12 @@ pub(super) fn snapshot<G: Game, R: Record>(world: &mut World, moment: Moment) ->
         mem::swap(game, save_data(world));
         world.run_schedule(Capture);
         mem::swap(game, save_data(world));
+        ModLines::capture(world);
     }
     if moment == Moment::AfterOnExit && !had_request {
         // The `OnExit` system that asked for the save may have changed resources first.
         capture_resources::<G, R>(world, game, false);
+        ModLines::capture(world);
     }
     snapshot
 }

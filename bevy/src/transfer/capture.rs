@@ -5,7 +5,7 @@ use savewright::{Error, ErrorKind};
 
 use super::matching::restore_new_entities;
 use crate::entities::{describe, level_of, warn};
-use crate::mapping::{Config, Game, Location, Record};
+use crate::mapping::{Config, Game, Location, ModLines, Record};
 use crate::state::{Captured, RunningGame, Snapshot, child_key, running};
 use crate::{Capture, Ids, SaveData, SaveIndex, WorldWarning};
 
@@ -13,6 +13,7 @@ use crate::{Capture, Ids, SaveData, SaveIndex, WorldWarning};
 pub(crate) fn snapshot<G: Game, R: Record>(world: &mut World) -> Snapshot<G> {
     world.run_schedule(Capture);
     restore_new_entities::<G, R>(world);
+    ModLines::capture(world);
     snapshot_as_is::<G, R>(world, |_| {})
 }
 

@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use super::matching::{MAX_ROUNDS, restore_new_entities};
 use super::relink::links;
 use crate::entities::{despawn_all, members};
-use crate::mapping::{Config, Game, Record};
+use crate::mapping::{Config, Game, ModLines, Record};
 use crate::state::{OldRecords, RunningGame};
 use crate::{DespawnOnLoad, GameLoaded, Restore, SaveData, SaveIndex, SaveStatus, SpawnWorld};
 
@@ -48,6 +48,10 @@ pub(crate) fn start_game<G: Game, R: Record>(world: &mut World, game: G, mut loa
     });
     world.resource_mut::<SaveStatus>().is_playing = true;
     config.resources.iter().for_each(|line| (line.restore)(&mut links::<G, R>(world), None));
+    for warning in ModLines::restore(world, &loaded.mods) {
+        log::warn!("{warning}");
+        loaded.warnings.push(warning);
+    }
     world.run_schedule(SpawnWorld);
     restore_new_entities::<G, R>(world);
     world.run_schedule(Restore);

@@ -4,6 +4,7 @@ mod entities;
 mod game;
 mod leaving;
 mod links;
+mod mods;
 mod on_demand;
 mod patches;
 mod placing;

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use savewright::__tools::json_string;
+use savewright::__tools::{Document, json_string, mod_of};
+use savewright::Limits;
 
 use crate::error::{Error, Result};
 use crate::inspect::{Data, diff};
@@ -58,11 +59,19 @@ pub fn run(args: &Args, saves: &Saves<'_>) -> Result {
     diff::compare(before.root(), after.root(), same_schema, &mut |path, sides| {
         print("path", &path, sides.map(|side| side.map(|value| value.preview(longest))));
     });
-    // An attachment shows its size in place of its value.
+    // An attachment shows its size in place of its value, and so does a mod that does not open.
     let (old, new) = (old.attachments(), new.attachments());
     let unit = if is_json { "" } else { " bytes" };
     let names: BTreeSet<_> = old.keys().chain(new.keys()).collect();
     for name in names.into_iter().filter(|name| old.get(*name) != new.get(*name)) {
+        let open =
+            |save: Option<&Vec<u8>>| save.map(|save| open_mod(save, &saves.limits)).transpose();
+        if let Some(own) = mod_of(name)
+            && let (Ok(old), Ok(new)) = (open(old.get(name)), open(new.get(name)))
+        {
+            compare_mod(own, [old, new], longest, &mut |place, sides| print("path", place, sides));
+            continue;
+        }
         let place =
             if is_json { name.clone() } else { format!("attachment {}", json_string(name)) };
         let sizes = [old, new].map(|side| Some(format!("{}{unit}", side.get(name)?.len())));
@@ -70,6 +79,32 @@ pub fn run(args: &Args, saves: &Saves<'_>) -> Result {
     }
     output::written(written.and_then(|()| stdout.flush()))?;
     if is_same { Ok(()) } else { Err(Error::Findings) }
+}
+
+fn open_mod(save: &[u8], limits: &Limits) -> Result<(Document, Data)> {
+    let path = Path::new("");
+    let document = Document::of_mod(save, limits).map_err(Error::at(path))?;
+    Data::of(&document, path, limits).map(|data| (document, data))
+}
+
+/// Reports the differences in one mod's data, which either save may lack.
+fn compare_mod(
+    name: &str,
+    sides: [Option<(Document, Data)>; 2],
+    longest: usize,
+    report: &mut dyn FnMut(&str, [Option<String>; 2]),
+) {
+    let place = format!("mods[{}]", json_string(name));
+    match &sides {
+        [Some((old, before)), Some((new, after))] if old.header.root == new.header.root => {
+            let same_schema = old.schema.types == new.schema.types;
+            diff::compare(before.root(), after.root(), same_schema, &mut |path, sides| {
+                let values = sides.map(|side| side.map(|value| value.preview(longest)));
+                report(&format!("{place}.{path}"), values);
+            });
+        }
+        _ => report(&place, sides.map(|side| Some(side?.1.root().preview(longest)))),
+    }
 }
 
 /// Describes one difference. `label` is the key that `place` has in JSON.

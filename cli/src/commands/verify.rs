@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
-use savewright::__tools::Document;
+use savewright::__tools::{Document, json_string};
 use savewright::Format;
 use savewright_compiler::diagnostic::printable;
 
@@ -50,7 +50,7 @@ fn verify(path: &Path, saves: &Saves<'_>) -> Result<Vec<String>> {
         (true, true) => checked.push("signature"),
         (true, false) => unchecked.push("signature (pass --key-file)".to_owned()),
     }
-    let (root, warnings) = if saves.has_game()? {
+    let (root, mut warnings) = if saves.has_game()? {
         let timeline = saves.timeline_or(&header, "cannot judge it as the game would");
         let timeline = timeline.map_err(Error::in_file(path))?;
         let warnings = file.check_loads(timeline, &options).map_err(Error::at(path))?;
@@ -69,6 +69,16 @@ fn verify(path: &Path, saves: &Saves<'_>) -> Result<Vec<String>> {
         unchecked.push("fit with the game's history (name its folder with -C)".into());
         (document.schema.root, warnings)
     };
+    let mods = file
+        .verify_mods(&options)
+        .map_err(|error| Error::at(path)(format!("{error}; the game's own data is sound")))?;
+    warnings.extend(mods.warnings);
+    let mods = mods.versions.iter();
+    let mods =
+        mods.map(|(name, version)| format!("the mod {} at version {version}", json_string(name)));
+    let mods: Vec<_> = mods.collect();
+    checked.extend(mods.iter().map(String::as_str));
+    unchecked.extend((!mods.is_empty()).then(|| "fit with each mod's history".into()));
     let (path, version, checked) = (path.display(), header.version, checked.join(", "));
     let mut verdict = format!("ok: {path}: {root} version {version}; checked: {checked}");
     if !unchecked.is_empty() {

@@ -14,8 +14,8 @@ use crate::payload::migrate::timeline_of;
 use crate::payload::transcoder::Transcoder;
 use crate::payload::{convert, migrate};
 use crate::{
-    Attachments, Error, Fallback, Format, Header, Mend, Migrated, Options, Released, Root, Stamp,
-    Warning,
+    Attachments, Error, Fallback, Format, Header, Mend, Migrated, Mods, Options, Released, Root,
+    Stamp, Warning,
 };
 
 /// A value, with what its file said about it.
@@ -30,6 +30,8 @@ pub struct Loaded<T> {
     pub warnings: Vec<Warning>,
     /// The file's attachments.
     pub attachments: Attachments,
+    /// The data of mods, which is among the attachments too.
+    pub mods: Mods,
     /// The originals of the values that saves of this playthrough had to mend, oldest first.
     pub mends: Vec<Mend>,
     /// `Some` if a slot's current file is damaged, and this is an earlier one.
@@ -43,11 +45,13 @@ impl<T> Loaded<T> {
         header: Header,
         mut warnings: Vec<Warning>,
         body: Body<'_>,
+        options: &Options,
     ) -> Self {
         let mends = body.mends();
         warnings.extend(mend::warnings(&mends));
         let attachments = body.attachments.into_owned();
-        Self { value, header, warnings, attachments, mends, fallback: None }
+        let mods = Mods::of(&attachments, options);
+        Self { value, header, warnings, attachments, mods, mends, fallback: None }
     }
 }
 
@@ -67,7 +71,10 @@ pub(crate) struct Unpacked {
 impl Options {
     /// Loads a binary or JSON save of any released version.
     pub fn from_bytes<T: Root>(&self, bytes: &[u8]) -> Result<Loaded<T>, Error> {
-        self.load_from(&bytes, None)
+        match self.load_from(&bytes, None) {
+            Err(error) if self.has_only_damaged_mods(&bytes, &error) => self.salvage(bytes),
+            loaded => loaded,
+        }
     }
 
     /// Does what [`migrate`](crate::migrate()) does, with these limits and this context.
@@ -117,7 +124,7 @@ impl Options {
         if version < T::VERSION_ID || schema_match == SchemaMatch::OtherDraft {
             self.check_room(&value, size, &body)?;
         }
-        Ok(Loaded::new(value, header, warnings, body))
+        Ok(Loaded::new(value, header, warnings, body, self))
     }
 
     /// Checks that a value which may have grown to `size` bytes still makes a file with the rest of

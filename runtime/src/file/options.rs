@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use super::format::{Policy, SigningKey};
 use crate::payload::migrate::GameData;
-use crate::{Attachments, Compression, Format, Limits, Stamp};
+use crate::{Attachments, Compression, Format, Limits, ModChanges, Stamp};
 
 /// How to save and load. Clones are cheap.
 ///
 /// ```
 /// use savewright::{Compression, Options};
 ///
-/// let options = Options::new().compression(Compression::None).attach("mod", b"state".to_vec());
+/// let options = Options::new().compression(Compression::None).attach("notes", b"text".to_vec());
 /// // options.to_bytes(&game), options.from_bytes::<Game>(&bytes)
 /// ```
 #[derive(Clone, Default)]
@@ -25,6 +25,7 @@ pub struct Options {
     pub(crate) key: Option<SigningKey>,
     pub(crate) context: GameData,
     pub(crate) attachments: Arc<Attachments>,
+    pub(crate) mods: ModChanges,
     pub(crate) stamp: Option<Stamp>,
     pub(crate) min_generation: u64,
 }
@@ -100,6 +101,7 @@ impl fmt::Debug for Options {
             .field("format", &self.format)
             .field("key", &self.key)
             .field("attachments", &self.attachments.keys())
+            .field("mods", &self.mods)
             .field("stamp", &self.stamp)
             .field("min_generation", &self.min_generation)
             .finish_non_exhaustive()

@@ -108,7 +108,7 @@ impl Options {
         text: &str,
         history: impl FnOnce(&Header) -> Result<Timeline, E>,
     ) -> Result<Salvaged, E> {
-        let envelope = Envelope::read(text)?;
+        let mut envelope = Envelope::read(text)?;
         let (mut header, timeline) = (envelope.header.clone(), history(&envelope.header)?);
         let (release, schema_match) = release_for(&header, &timeline, self)?;
         if schema_match == SchemaMatch::Newer {
@@ -119,6 +119,9 @@ impl Options {
             header.claim(release);
         }
         let (transcoder, mut losses) = (Transcoder::of_root(&release.schema), Vec::new());
+        losses.extend(
+            envelope.read_mods(&self.limits).err().map(|fault| lost(None, fault.to_string())),
+        );
         let (mut body, data) = envelope.into_data()?;
         let mut sections = Vec::new();
         let stopped = each_section(data, text, |name, alone| {

@@ -8,7 +8,8 @@ use crate::payload::host;
 use crate::{Warning, WarningKind};
 
 /// The warnings of a save, which work as a `Vec<Warning>`. If they are dropped unread, those about
-/// [mended](WarningKind::Mended) values go to standard error, or to a browser's console.
+/// [mended](WarningKind::Mended) values and [mods](WarningKind::Mod) go to standard error, or to a
+/// browser's console.
 #[derive(Default)]
 pub struct Warnings {
     list: Vec<Warning>,
@@ -25,8 +26,12 @@ impl Warnings {
 impl Drop for Warnings {
     fn drop(&mut self) {
         let is_unread = !*self.is_read.get_mut();
-        for mend in self.list.iter().filter(|each| is_unread && each.kind == WarningKind::Mended) {
-            host::log(&format!("a save had to be mended: {mend}"));
+        for warning in self.list.iter().filter(|_| is_unread) {
+            match warning.kind {
+                WarningKind::Mended => host::log(&format!("a save had to be mended: {warning}")),
+                WarningKind::Mod => host::log(&warning.to_string()),
+                _ => {}
+            }
         }
     }
 }

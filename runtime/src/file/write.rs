@@ -48,9 +48,15 @@ impl Options {
     fn file_of<T: Root>(&self, value: &T) -> Result<(Vec<u8>, Saved), Error> {
         let (mut payload, mut warnings) = (Vec::new(), Vec::new());
         convert::encode(value, &mut payload, &self.limits, Some(&mut warnings))?;
-        let body = Body { payload, attachments: Cow::Borrowed(&self.attachments), extras: vec![] };
-        let (bytes, header) =
-            self.assemble::<T>(body, self.stamp.clone().unwrap_or_else(Stamp::first), None)?;
+        let stamp = self.stamp.clone().unwrap_or_else(Stamp::first);
+        let ((bytes, header), of_mods) = self.mods.save_with(&self.attachments, self, |all| {
+            // Only a save with mods may be tried twice.
+            let is_last = Arc::ptr_eq(&all, &self.attachments);
+            let payload = if is_last { std::mem::take(&mut payload) } else { payload.clone() };
+            let body = Body { payload, attachments: Cow::Borrowed(&all), extras: vec![] };
+            self.assemble::<T>(body, stamp.clone(), None)
+        })?;
+        warnings.extend(of_mods);
         Ok((bytes, Saved { header, warnings: warnings.into() }))
     }
 

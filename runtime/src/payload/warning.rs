@@ -12,6 +12,8 @@ pub enum WarningKind {
     DanglingRef,
     /// A value broke its schema, and a store saved the nearest valid one. See [`Mend`](crate::Mend).
     Mended,
+    /// A mod's data was not loaded or not saved. The game's own was.
+    Mod,
     /// A migration hook warned, or removed a value.
     Migration,
     /// The save came from another draft or branch, and was read through its own descriptor.

@@ -109,7 +109,11 @@ impl Store {
             }
         }
         match (best, damage) {
-            (None, Some((_, cause))) => Err(cause),
+            (None, Some((name, cause))) => {
+                let mut slot = Slot::unopened(self.clone(), &name);
+                let (loaded, playthrough) = slot.read_without_damaged_mods(cause)?;
+                Ok(Some((slot, loaded, playthrough)))
+            }
             (best, _) => Ok(best),
         }
     }

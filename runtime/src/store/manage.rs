@@ -11,7 +11,7 @@ impl Store {
     /// Puts a file that loads, byte for byte, into a slot that does not exist: one that
     /// [`Slot::export`](crate::Slot::export) gave, say.
     pub fn import<T: Root>(&self, name: &str, file: &[u8]) -> Result<(), Error> {
-        let header = self.options.from_bytes::<T>(file)?.header;
+        let header = self.options.load_from::<T>(&file, None)?.header;
         let edit = FolderEdit::begin(&self.folder)?;
         let target = self.free(&edit, name)?;
         edit.record_name(&target, name)?;

@@ -119,7 +119,7 @@ impl Options {
     }
 
     fn decode_side<T: Root>(&self, header: &Header, bytes: &[u8]) -> Result<DecodedSave, Error> {
-        let Loaded { value, attachments, mends, .. } = self.from_bytes::<T>(bytes)?;
+        let Loaded { value, attachments, mends, .. } = self.load_from::<T>(&bytes, None)?;
         let mut payload = Vec::new();
         convert::encode(&value, &mut payload, &self.limits, None)?;
         Ok(DecodedSave { header: header.clone(), payload, attachments, mends })

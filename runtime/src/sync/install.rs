@@ -39,7 +39,7 @@ impl<T: Root> Slot<T> {
         if !new.is_tombstone() && !self.store.is_on_demand {
             self.store
                 .options
-                .from_bytes::<T>(&new.bytes)
+                .load_from::<T>(&&new.bytes[..], None)
                 .map_err(|cause| self.left_alone(cause))?;
         }
         let mut edit = FolderEdit::begin(&self.store.folder)?;

@@ -5,11 +5,12 @@ mod document;
 pub(crate) mod samples;
 mod shape;
 
-pub use document::{Document, SaveFile};
+pub use document::{Document, SaveFile, SoundMods};
 pub use samples::{Choices, Goldens, Sampler};
 pub use shape::{Scalar, Shape};
 
 pub use crate::file::format::json::decode as json_text;
+pub use crate::file::format::mods::mod_of;
 pub use crate::file::format::{Footprint, Part};
 pub use crate::file::interpret::{AnyValue, Hooks, Interpreter, adapt, interpret};
 pub use crate::payload::json::string as json_string;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Store;
-use crate::{Error, Kept, Loaded, Playthrough, Root, Saved};
+use crate::{Error, Kept, Loaded, ModChanges, Playthrough, Root, Saved};
 
 /// A handle on one slot of a browser's [`Store`](super::Store).
 pub struct Slot<T> {
@@ -72,6 +72,21 @@ impl<T: Root> Slot<T> {
     /// Removes an attachment, from the next save on.
     pub fn detach(&mut self, name: impl Into<String>) {
         self.inner.detach(name);
+    }
+
+    /// Works as [`Slot::attach_mod`](crate::Slot::attach_mod).
+    pub fn attach_mod<M: Root>(&mut self, name: impl Into<String>, value: &M) {
+        self.inner.attach_mod(name, value);
+    }
+
+    /// Works as [`Slot::detach_mod`](crate::Slot::detach_mod).
+    pub fn detach_mod(&mut self, name: impl Into<String>) {
+        self.inner.detach_mod(name);
+    }
+
+    /// Works as [`Slot::change_mods`](crate::Slot::change_mods).
+    pub fn change_mods(&mut self, changes: ModChanges) {
+        self.inner.change_mods(changes);
     }
 
     /// Works as [`Store::transact`](super::Store::transact), for any calls of the synchronous slot.

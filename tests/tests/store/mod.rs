@@ -9,6 +9,7 @@ mod deltas;
 mod faults;
 mod listing;
 mod mends;
+mod mods;
 mod newer;
 mod origins;
 mod platforms;

@@ -79,7 +79,7 @@ impl<'a> Key<'a> {
     }
 
     /// Returns an attachment's name.
-    pub(super) fn text(self) -> Result<&'a str, Error> {
+    pub(crate) fn text(self) -> Result<&'a str, Error> {
         let name = str::from_utf8(self.name).ok().filter(|name| self == Self::attachment(name));
         name.ok_or_else(|| corrupt(format_args!("{self} has a broken name")))
     }

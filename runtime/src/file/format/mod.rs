@@ -10,6 +10,7 @@ mod footprint;
 mod header;
 pub(crate) mod json;
 mod mac;
+pub(crate) mod mods;
 mod patch;
 mod read;
 mod salvage;
@@ -41,7 +42,7 @@ pub(crate) use write::{Plan, Writer};
 
 use crate::{Error, ErrorKind, Limits, Mend};
 
-/// Bytes of the game's own that travel with a save, by name: a thumbnail, a mod's data.
+/// Bytes of the game's own that travel with a save, by name: a thumbnail, say.
 pub type Attachments = BTreeMap<String, Vec<u8>>;
 
 /// The attachment that previews and listings read along with the summary.

@@ -79,7 +79,7 @@ impl SplitSave {
     pub(crate) fn without_parts<T: Root>(&self) -> Result<Loaded<T>, Error> {
         let (body, mut warnings) = (self.stack.body(|name| !name.is_part())?, Vec::new());
         let value = self.decode(&body.payload, &mut warnings)?;
-        Ok(Loaded::new(value, self.stack.top().header().clone(), warnings, body))
+        Ok(Loaded::new(value, self.stack.top().header().clone(), warnings, body, &self.options))
     }
 
     /// Returns a save that holds this one part, or this one section that is not split. What its

@@ -67,6 +67,21 @@ macro_rules! common_methods {
         pub fn detach(&mut self, name: impl Into<String>) {
             self.$($worker).+.queue().game.changes.attachments.insert(name.into(), None);
         }
+
+        /// Works as [`Slot::attach_mod`](crate::Slot::attach_mod), from the next snapshot on.
+        pub fn attach_mod<M: Root>(&mut self, name: impl Into<String>, value: &M) {
+            self.change_mods(crate::ModChanges::attaching(name, value));
+        }
+
+        /// Removes a mod's data, readable or not, from the next snapshot on.
+        pub fn detach_mod(&mut self, name: impl Into<String>) {
+            self.change_mods(crate::ModChanges::detaching(name));
+        }
+
+        /// Makes these changes to the mods' data, from the next snapshot on.
+        pub fn change_mods(&mut self, changes: crate::ModChanges) {
+            self.$($worker).+.queue().game.changes.mods.append(changes);
+        }
     };
 }
 

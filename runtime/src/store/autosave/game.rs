@@ -8,7 +8,7 @@ use super::next_save::NextSave;
 use crate::store::ring::Ring;
 use crate::store::session::{Access, AccessKind, Changes, next_seq};
 use crate::store::slot::{Origin, Parent, Payload, SaveMode};
-use crate::{Error, ErrorKind, Kept, Loaded, Playthrough, Root, Saved, Slot, Store};
+use crate::{Error, ErrorKind, Kept, Loaded, ModChanges, Playthrough, Root, Saved, Slot, Store};
 
 #[derive(Clone)]
 pub(crate) struct RunningGame {
@@ -52,9 +52,16 @@ impl RunningGame {
         // What was attached to the game before is not for this one.
         if self.origin_set_at != 0 && old != new {
             self.changes.attachments.clear();
+            self.changes.mods = ModChanges::default();
         }
         self.changes.removals.clear();
         self.set_origin(Origin::Known(parent));
+    }
+
+    /// Goes on from a load, which gives the mods their values too.
+    fn follow_load<T: Root>(&mut self, parent: impl Into<Parent>) {
+        self.changes.mods = ModChanges::default();
+        self.follow::<T>(parent);
     }
 
     /// Takes over the game of a handle.
@@ -143,25 +150,26 @@ impl RunningGame {
 
     pub(crate) fn load<T: Root>(&mut self) -> Result<Loaded<T>, Error> {
         let (loaded, playthrough) = self.store.load_ring(&self.ring)?;
-        self.follow::<T>(Parent::replacing(playthrough, Some(loaded.header.point())));
+        self.follow_load::<T>(Parent::replacing(playthrough, Some(loaded.header.point())));
         Ok(loaded)
     }
 
     pub(crate) fn load_slot<T: Root>(&mut self, name: &str) -> Result<Loaded<T>, Error> {
         let mut slot = self.store.slot(name)?;
-        slot.load().inspect(|_| self.follow::<T>(slot.playthrough.unwrap_or_default()))
+        slot.load().inspect(|_| self.follow_load::<T>(slot.playthrough.unwrap_or_default()))
     }
 
     pub(crate) fn load_latest<T: Root>(&mut self) -> Result<Loaded<T>, Error> {
         let (slot, loaded) = self.store.load_latest()?;
         let replaces = self.ring.number_of(&slot.name).map(|_| loaded.header.point());
-        self.follow::<T>(Parent::replacing(slot.playthrough.unwrap_or_default(), replaces));
+        self.follow_load::<T>(Parent::replacing(slot.playthrough.unwrap_or_default(), replaces));
         Ok(loaded)
     }
 
     pub(crate) fn load_kept<T: Root>(&mut self, kept: &Kept) -> Result<Loaded<T>, Error> {
         let mut slot = self.store.slot(self.store.slot_of(kept))?;
-        slot.load_kept(kept).inspect(|_| self.follow::<T>(slot.playthrough.unwrap_or_default()))
+        slot.load_kept(kept)
+            .inspect(|_| self.follow_load::<T>(slot.playthrough.unwrap_or_default()))
     }
 
     pub(crate) fn save_as<T: Root>(&mut self, name: &str, value: &T) -> Result<Saved, Error> {

@@ -11,8 +11,8 @@ use crate::store::errors::quoted;
 use crate::store::ring::{Ring, RingSlot};
 use crate::store::slot::{Origin, Parent, Payload, SaveMode};
 use crate::{
-    Error, ErrorKind, Header, Mend, Path, Playthrough, Root, Saved, Slot, Store, THUMBNAIL,
-    Warning, WarningKind,
+    Error, ErrorKind, Header, Mend, ModChanges, Path, Playthrough, Root, Saved, Slot, Store,
+    THUMBNAIL, Warning, WarningKind, Warnings,
 };
 
 /// How often another process may take the chosen slot first.
@@ -108,6 +108,8 @@ impl RingWriter {
             (payload.hash(), self.ring.members(&self.store, timeline_of::<T>().identity())?);
         if members.first().is_some_and(|newest| self.holds::<T>(newest, &parent.playthrough, hash))
         {
+            // Another handle may save later values, which these must not undo.
+            self.next.changes.mods = ModChanges::default();
             return Ok(AutosaveOutcome::Unchanged);
         }
         let (mut protected, mut warnings) = (self.protected.clone(), Vec::new());
@@ -156,11 +158,22 @@ impl RingWriter {
                 }
             }
         };
+        let has_mods = || {
+            let own = &playthrough.carried.attachments;
+            let (changed, warnings) = changes.mods.apply(own, &self.store.options);
+            let is_same = changed == *own;
+            if is_same {
+                // No save will report a mod's failure, so it is logged.
+                drop(Warnings::from(warnings));
+            }
+            is_same
+        };
         is_last
             && changes.removals.is_empty()
             && changes.attachments.iter().all(|(name, bytes)| is_attached(name, bytes.as_ref()))
             && always.iter().all(|(name, bytes)| is_attached(name, Some(bytes)))
             && has_payload() == Some(true)
+            && has_mods()
     }
 
     /// Picks the oldest of the first slots that may be replaced.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Access, Candidates, PartSource, next_seq};
 use crate::file::format::Name;
 use crate::file::newer::NewerData;
-use crate::{Attachments, Header, Loaded, Mend};
+use crate::{Attachments, Header, Loaded, Mend, ModChanges};
 
 /// What a slot carries from a load or a save to the next save, beside the value: its IDs, its
 /// attachments, the entries that are not loaded, and the data of a newer build. Clones are cheap.
@@ -107,6 +107,7 @@ impl fmt::Debug for Playthrough {
 pub(crate) struct Changes {
     /// The attachments to add. `None` removes one.
     pub(crate) attachments: BTreeMap<String, Option<Vec<u8>>>,
+    pub(crate) mods: ModChanges,
     /// The parts to leave out.
     pub(crate) removals: BTreeSet<Name>,
     /// For an autosave: a save of its game that another handle has made meanwhile.
@@ -118,6 +119,7 @@ pub(crate) struct Changes {
 impl Changes {
     pub(crate) fn add(&mut self, mut later: Self) {
         self.attachments.append(&mut later.attachments);
+        self.mods.append(later.mods);
         self.removals.append(&mut later.removals);
         self.other_save = later.other_save.or(self.other_save.take());
         self.other_load = later.other_load;

@@ -15,7 +15,9 @@ use crate::payload::cache::transcoder_of;
 use crate::payload::migrate::timeline_of;
 use crate::store::folder::{FolderEdit, Staged};
 use crate::store::session::PartSource;
-use crate::{Error, ErrorKind, Format, Header, Playthrough, Root, Slot, Stamp};
+use crate::{
+    Attachments, Error, ErrorKind, Format, Header, Playthrough, Root, Slot, Stamp, Warning,
+};
 
 /// A load opens each layer, so past this many the deltas are merged into one.
 const USUAL_MAX_LAYERS: usize = 32;
@@ -29,6 +31,8 @@ pub(super) struct Composed<'e> {
     /// The playthrough, as it is once the file is committed.
     pub(super) playthrough: Playthrough,
     pub(super) has_unloaded_parts: bool,
+    /// The warnings about mods.
+    pub(super) warnings: Vec<Warning>,
 }
 
 /// The parts that an on-demand save takes over.
@@ -57,13 +61,40 @@ impl<T: Root> Slot<T> {
         current: Option<&Header>,
         playthrough: Playthrough,
     ) -> Result<Composed<'e>, Error> {
+        let (options, mut attachments) =
+            (&self.store.options, playthrough.carried.attachments.clone());
+        self.changes.apply(&options.attachments, &mut attachments);
+        let mut mods = options.mods.clone();
+        mods.append(self.changes.mods.clone());
+        let (composed, warnings) = mods.save_with(&attachments, options, |attachments| {
+            self.compose_with(
+                edit,
+                payload,
+                stamp.clone(),
+                current,
+                playthrough.clone(),
+                attachments,
+            )
+        })?;
+        Ok(Composed { warnings, ..composed })
+    }
+
+    fn compose_with<'e>(
+        &self,
+        edit: &FolderEdit<'e>,
+        payload: &mut Payload,
+        stamp: Stamp,
+        current: Option<&Header>,
+        playthrough: Playthrough,
+        attachments: Arc<Attachments>,
+    ) -> Result<Composed<'e>, Error> {
         let (options, release) = (&self.store.options, timeline_of::<T>().current());
         let writer = shared_writer(&release.schema, options.compression)?;
         let (split, keys) = self.unloaded(&playthrough)?;
         let rest =
             split.as_deref().map(|split| self.rest(split, payload, &writer, &keys)).transpose()?;
         let mut carried = Arc::unwrap_or_clone(playthrough.carried);
-        self.changes.apply(&options.attachments, &mut carried.attachments);
+        carried.attachments = attachments;
         carried.mends = mend::joined(&carried.mends, &payload.mends);
         let mut body = Body {
             payload: Vec::new(),
@@ -106,7 +137,14 @@ impl<T: Root> Slot<T> {
         carried.source = Some(Arc::new(source));
         let playthrough = Playthrough { game: playthrough.game, carried: Arc::new(carried) };
         let has_unloaded_parts = rest.is_some_and(|rest| !rest.names.is_empty());
-        Ok(Composed { staged, header, layers, playthrough, has_unloaded_parts })
+        Ok(Composed {
+            staged,
+            header,
+            layers,
+            playthrough,
+            has_unloaded_parts,
+            warnings: Vec::new(),
+        })
     }
 
     /// Finds the save with the parts that the value may lack, and the index of their keys.

@@ -4,6 +4,7 @@ mod compose;
 mod decide;
 mod delta;
 mod family;
+mod mods;
 mod on_demand;
 mod origin;
 mod own_copy;
@@ -29,7 +30,8 @@ use super::session::{Access, AccessKind, Carried, Changes, PartSource, next_seq}
 use super::{Playthrough, Store};
 use crate::file::split::SplitSave;
 use crate::{
-    Error, ErrorKind, Fallback, Header, Kept, Loaded, Options, Path, Root, Warning, WarningKind,
+    Error, ErrorKind, Fallback, Header, Kept, Loaded, ModChanges, Options, Path, Root, Warning,
+    WarningKind,
 };
 
 /// A handle on one slot of a [`Store`].
@@ -101,9 +103,11 @@ impl<T: Root> Slot<T> {
     }
 
     /// Loads the current save. If its file is damaged or gone, and only then, it loads the newest
-    /// intact earlier one, with a warning and [`Loaded::fallback`]. It writes nothing.
+    /// intact earlier one, with a warning and [`Loaded::fallback`]. With no such file, damage to
+    /// [mods](crate::Mods) alone costs only them. It writes nothing.
     pub fn load(&mut self) -> Result<Loaded<T>, Error> {
-        let (mut loaded, playthrough) = self.read_current()?;
+        let (mut loaded, playthrough) =
+            self.read_current().or_else(|cause| self.read_without_damaged_mods(cause))?;
         loaded.warnings.extend(self.warning_if_replaced(&loaded.header)?);
         self.take_loaded(playthrough);
         Ok(loaded)
@@ -125,6 +129,12 @@ impl<T: Root> Slot<T> {
     /// Loads what can be read of the current file, as [`Options::salvage`] does. It writes nothing;
     /// [`replace`](Self::replace) saves the result, and sets the damaged file aside.
     pub fn salvage(&mut self) -> Result<Loaded<T>, Error> {
+        let (loaded, playthrough) = self.read_salvaged()?;
+        self.take_loaded(playthrough);
+        Ok(loaded)
+    }
+
+    fn read_salvaged(&mut self) -> Result<(Loaded<T>, Playthrough), Error> {
         let file = self.current()?.ok_or_else(|| not_found(&self.name))?;
         let mut newer = None;
         let mut loaded = self.store.options.salvage_from::<T>(&file, Some(&mut newer))?;
@@ -135,8 +145,8 @@ impl<T: Root> Slot<T> {
         }
         self.seen = self.store.header_of(&file)?;
         let last = Some(loaded.header.in_part());
-        self.take_loaded(Playthrough::of(Carried { last, ..Carried::of(&loaded, newer, source) }));
-        Ok(loaded)
+        let playthrough = Playthrough::of(Carried { last, ..Carried::of(&loaded, newer, source) });
+        Ok((loaded, playthrough))
     }
 
     /// Accepts whatever the slot holds now as the save to replace, after
@@ -159,6 +169,9 @@ impl<T: Root> Slot<T> {
 
     /// Makes the next save go on from another handle's [`playthrough`](Self::playthrough).
     pub fn follow(&mut self, playthrough: Playthrough) {
+        if self.playthrough.as_ref().is_some_and(|own| own.game != playthrough.game) {
+            self.changes.mods = ModChanges::default();
+        }
         (self.playthrough, self.since, self.browsed) = (Some(playthrough), next_seq(), None);
         self.changes.removals.clear();
     }
@@ -188,6 +201,7 @@ impl<T: Root> Slot<T> {
         self.record(AccessKind::Load, &playthrough, |access| {
             access.current = current.unwrap_or(access.point)
         });
+        self.changes.mods = ModChanges::default();
         self.change_game(playthrough.reported());
     }
 

@@ -175,7 +175,9 @@ fn at_stake<T: Root>(
     changes: &Changes,
 ) -> Result<Option<String>, Error> {
     let is_lost = |name: &&String| {
-        !changes.attachments.contains_key(*name) && !store.options.attachments.contains_key(*name)
+        !changes.attachments.contains_key(*name)
+            && !changes.mods.has_attachment(name)
+            && !store.options.attachments.contains_key(*name)
     };
     if let Some(name) = source.attachments.keys().find(is_lost) {
         return Ok(Some(format!("the attachment {}", quoted(name))));

@@ -9,7 +9,10 @@ use crate::store::errors::unless_unreadable;
 use crate::store::folder::{FolderEdit, Prefix};
 use crate::store::ring::{Ring, RingSlot};
 use crate::store::session::{Access, AccessKind, next_seq};
-use crate::{Error, Header, KeptKind, Playthrough, Root, Saved, Stamp, Timestamp, Warnings};
+use crate::{
+    Error, Header, KeptKind, ModChanges, Playthrough, Root, Saved, Stamp, Timestamp, Warning,
+    Warnings,
+};
 
 impl<T: Root> Slot<T> {
     /// Saves. When it returns `Ok` the save is on disk; whatever happens, the slot loads as the old
@@ -85,7 +88,7 @@ impl<T: Root> Slot<T> {
 
         // 5. Remove the oldest backup, and the layers that nothing lies on any more.
         self.tidy_after(&mut edit, &family, &new.header, new.layers.first().copied())?;
-        Ok(saved(new.header, payload))
+        Ok(saved(new.header, payload, new.warnings))
     }
 
     /// Keeps a snapshot of a game that the player has since chosen against, beside that game's save.
@@ -100,7 +103,7 @@ impl<T: Root> Slot<T> {
         let composed = self.compose(&edit, payload, stamp, None, from)?;
         edit.keep_staged(&self.prefix, KeptKind::Conflict, composed.staged)?;
         self.follow(composed.playthrough);
-        Ok(saved(composed.header, payload))
+        Ok(saved(composed.header, payload, composed.warnings))
     }
 
     /// Reads all that [`decide`] must know of the slot and its ring.
@@ -217,11 +220,13 @@ impl<T: Root> Slot<T> {
         self.record(kind, &saved, adjust);
         self.follow(saved);
         self.changes.attachments.clear();
+        self.changes.mods = ModChanges::default();
     }
 }
 
-fn saved(header: Header, payload: &Payload) -> Saved {
+fn saved(header: Header, payload: &Payload, of_mods: Vec<Warning>) -> Saved {
     let mut warnings = Warnings::from(payload.warnings.clone());
     warnings.add(mend::warnings(&payload.mends));
+    warnings.add(of_mods);
     Saved { header, warnings }
 }

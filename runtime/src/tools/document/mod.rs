@@ -1,12 +1,14 @@
 //! A save as the command sees it: with a schema, but with no Rust type.
 
 mod digest;
+mod mods;
 mod revision;
 
 use std::borrow::Cow;
 use std::io;
 use std::path::PathBuf;
 
+pub use mods::SoundMods;
 use savewright_model::{Fingerprint, Release, Schema, Timeline};
 
 use crate::file::compatibility::{SchemaMatch, release_for};
@@ -157,7 +159,8 @@ impl Document {
             }
             Opened::Json(text) => text,
         };
-        let envelope = Envelope::read(&text)?;
+        let mut envelope = Envelope::read(&text)?;
+        envelope.read_mods(&options.limits)?;
         let mut header = envelope.header.clone();
         let (own, timeline) = (old.and_then(|old| old.release(&header, options)), &mut None);
         let (release, schema_match) = match &own {

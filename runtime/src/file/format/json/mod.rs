@@ -1,6 +1,7 @@
 //! A JSON save: `{"savewright": header, "data": payload}`.
 
 mod mends;
+mod mods;
 mod read;
 
 use std::borrow::Cow;
@@ -58,11 +59,27 @@ pub(crate) fn write(
     body: &Body<'_>,
     limits: &Limits,
 ) -> Result<String, Error> {
+    let write = |shows_mods| write_with(transcoder, header, body, limits, shows_mods);
+    // The mods' text is only a second spelling, so the save does without it where it is too long.
+    let has_mods = super::mods::all(&body.attachments).next().is_some();
+    write(has_mods).or_else(|error| if has_mods { write(false) } else { Err(error) })
+}
+
+fn write_with(
+    transcoder: &Transcoder,
+    header: &Header,
+    body: &Body<'_>,
+    limits: &Limits,
+    shows_mods: bool,
+) -> Result<String, Error> {
     let mut out = Writer::default();
     out.begin_object();
     out.key(HEADER_KEY).begin_object();
     write_header(header, &mut out);
     write_entries(body, &mut out);
+    if shows_mods {
+        mods::write(&body.attachments, limits, &mut out)?;
+    }
     out.end_object();
     out.key(DATA_KEY);
     transcoder.write_json(&body.payload, limits, &mut out)?;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use savewright_model::{Fingerprint, Version};
 
-use super::{DATA_KEY, HEADER_KEY, mends, mentions_header, not_a_save};
+use super::{DATA_KEY, HEADER_KEY, mends, mentions_header, mods, not_a_save};
 use crate::file::format::entry::EntryKind;
 use crate::file::format::{Body, Extra, Name, too_new};
 use crate::file::header::ancestry::Ancestry;
@@ -46,6 +46,8 @@ pub(crate) struct Envelope<'a> {
     early_data: Option<Reader<'a>>,
     /// About a key before the header. Until the header is found, the text may be no save at all.
     early_fault: Option<Error>,
+    /// Where the mods' text is, until it has been read.
+    mods: Option<Reader<'a>>,
 }
 
 impl<'a> Envelope<'a> {
@@ -56,19 +58,27 @@ impl<'a> Envelope<'a> {
             Err(error) if mentions_header(text.as_bytes()) => return Err(error),
             _ => return Err(not_a_save()),
         }
-        let mut body = Body::default();
-        let header = read_header(&mut rest, &mut body)?;
-        Ok(Self { header, body, rest, early_data, early_fault })
+        let (mut body, mut mods) = (Body::default(), None);
+        let header = read_header(&mut rest, &mut body, &mut mods)?;
+        Ok(Self { header, body, rest, early_data, early_fault, mods })
+    }
+
+    /// Puts the mods' text into their attachments. The save can still be read after an error.
+    pub(crate) fn read_mods(&mut self, limits: &Limits) -> Result<(), Error> {
+        let attachments = self.body.attachments.to_mut();
+        self.mods.take().map_or(Ok(()), |text| mods::read(text, attachments, limits))
     }
 
     /// Reads the attachments and the data. The data of a `newer` version may have fields that the
     /// transcoder lacks.
     pub(crate) fn into_body(
-        self,
+        mut self,
         transcoder: &Transcoder,
         newer: bool,
         limits: &Limits,
     ) -> Result<Body<'static>, Error> {
+        // A mod's fault is for that mod's load to report.
+        let _ = self.read_mods(limits);
         let unknown = if newer { UnknownNames::Skip } else { UnknownNames::Refuse };
         self.finish(|data| transcoder.read_json(data, limits, unknown))
     }
@@ -129,7 +139,11 @@ fn seek_header<'a>(
     Ok(false)
 }
 
-fn read_header(reader: &mut Reader<'_>, body: &mut Body<'_>) -> Result<Header, Error> {
+fn read_header<'a>(
+    reader: &mut Reader<'a>,
+    body: &mut Body<'_>,
+    mods: &mut Option<Reader<'a>>,
+) -> Result<Header, Error> {
     let mut header = Header::stamped(String::new(), Version::NONE, Stamp::BLANK);
     let (mut oldest_reader, mut created_with, mut mends) = (None, None, None);
     each_member(reader, |reader, key| {
@@ -161,6 +175,10 @@ fn read_header(reader: &mut Reader<'_>, body: &mut Body<'_>) -> Result<Header, E
                 Ok(())
             })?,
             "mends" => mends = Extra::of_mends(&mends::read(reader)?),
+            mods::KEY => {
+                *mods = (reader.peek() == b'{').then(|| reader.clone());
+                reader.skip()?;
+            }
             "entries" => body.extras = read_extras(reader)?,
             _ => skip_unknown(reader, &key, &HEADER_KEYS)?,
         }
