@@ -6,10 +6,11 @@
 use std::path::{Path, PathBuf};
 
 use savewright_compiler::diagnostic::{Code, Diagnostic, Source, Sources, Span};
+use savewright_compiler::edit;
 use savewright_compiler::evolution::{AMENDED, ReleasedHooks};
 use savewright_compiler::history::{self, History};
 use savewright_compiler::project::{HISTORY_EXTENSION, Project, SCHEMAS};
-use savewright_model::{StepId, Version};
+use savewright_model::{Link, Release, StepId, Version};
 
 use crate::error::Result;
 use crate::git::{Commit, Git};
@@ -68,8 +69,9 @@ pub fn check(
                     findings.extend(comparison.lost_version(&path, &earlier, now));
                     let Some(now) = now else { continue };
                     let changed =
-                        |step| comparison.changed_hooks(&path, &earlier, now, step, project);
-                    findings.extend(now.timeline.step_ids().filter_map(changed));
+                        |link| comparison.changed_hooks(&path, &earlier, now, link, project);
+                    findings.extend(earlier.timeline.links().filter_map(changed));
+                    findings.extend(comparison.retired(&earlier, now));
                 }
                 Err(error) => findings.push(comparison.unreadable(*error)),
             }
@@ -109,18 +111,28 @@ impl Comparison<'_> {
         now: Option<&History>,
     ) -> Option<Diagnostic> {
         let (reference, name) = (self.reference, earlier.identity());
-        let shared = now.map_or(Version::NONE, |now| now.shared_with(earlier));
-        let (&version, &lost) = earlier.heads.iter().find(|(version, _)| **version > shared)?;
-        let at_fork = self.last_at_fork(path, earlier);
-        let is_new_there = at_fork.is_some_and(|last| last <= shared);
+        let at_fork = self.histories_at_fork(path);
+        let is_new = |own: &Release| {
+            at_fork.as_ref().is_some_and(|all| all.iter().all(|old| old.name_of(own).is_none()))
+        };
+        let rival = |own: &Release| {
+            now?.timeline.get(own.schema.version).filter(|rival| earlier.name_of(rival).is_none())
+        };
+        let missing = earlier
+            .timeline
+            .releases()
+            .iter()
+            .filter(|own| now.is_none_or(|now| now.name_of(own).is_none()));
+        let release = missing.min_by_key(|own| is_new(own) && rival(own).is_none())?;
+        let (version, is_new_there) = (release.schema.version, is_new(release));
+        let lost = earlier.head(version);
         let restore =
             format!("restore the history: `git checkout {reference} -- {}`", path.display());
 
-        let finding = if let Some(&own) = now.and_then(|now| now.heads.get(&version)) {
+        let finding = if let Some(own) = rival(release).and(now).map(|now| now.head(version)) {
             let message =
                 format!("version {version} of `{name}` is not the one that {reference} released");
-            let resolve = "if two branches each released it: merge, then run `savewright resolve \
-                           --keep BRANCH` with the one that players have";
+            let resolve = "if two branches each released it: merge, then run `savewright resolve`";
             Diagnostic::error(Code::HistoryEdited, own, message)
                 .related(lost, "released with another meaning")
                 .note(format!("saves that {reference} wrote under this number may not load"))
@@ -132,7 +144,11 @@ impl Comparison<'_> {
             );
             let mut finding = Diagnostic::error(Code::HistoryEdited, span, message);
             finding.related.extend(now.map(|_| (lost, "released here".into())));
-            if is_new_there {
+            if is_new_there && now.is_some_and(|now| now.last().version.minor > 0) {
+                finding.into_warning().help(format!(
+                    "this branch has a hotfix: merge it into {reference} once it has shipped"
+                ))
+            } else if is_new_there {
                 self.behind(finding)
             } else {
                 finding
@@ -149,17 +165,20 @@ impl Comparison<'_> {
         path: &Path,
         earlier: &History,
         now: &History,
-        step: StepId,
+        link: Link<'_>,
         project: &Project,
     ) -> Option<Diagnostic> {
-        let (reference, name, to) = (self.reference, earlier.identity(), step.to);
-        if !now.timeline.get(to)?.step.has_hooks() || to > now.shared_with(earlier) {
-            return None;
-        }
-        let file = *ReleasedHooks::paths(now, step)
+        let (reference, name, step) = (self.reference, earlier.identity(), link.id());
+        // After a merge, a version whose number both branches used has another name here.
+        let [from, to] =
+            [step.from, step.to].map(|version| now.name_of(earlier.timeline.get(version)?));
+        let here @ StepId { to, .. } =
+            StepId { from: from?, to: to.filter(|_| link.step.has_hooks())? };
+        let file = *ReleasedHooks::paths(now, here)
             .iter()
             .find_map(|path| project.step_files.get(path))?;
-        let own = ReleasedHooks::read(project.sources[file].text());
+        let own = Source::new("", edit::renumbered(&project.sources[file], here, step));
+        let own = ReleasedHooks::read(own.text());
         let theirs = self.hooks_at(self.commit, path, earlier, step)?;
         if own.has_code_of(&theirs) {
             return None;
@@ -206,18 +225,25 @@ impl Comparison<'_> {
         Some(ReleasedHooks::read(Source::new("", bytes).text()))
     }
 
-    /// Returns the last of `earlier`'s versions that the current branch started with, if that is
+    /// Returns the histories with this file's name that the current branch started with, if that is
     /// known.
-    fn last_at_fork(&self, path: &Path, earlier: &History) -> Option<Version> {
+    fn histories_at_fork(&self, path: &Path) -> Option<Vec<History>> {
         let fork = self.fork.as_ref()?;
-        let mut last = Version::NONE;
-        for old in self.git.all_files(fork).ok()?.iter().filter(|old| is_history(old)) {
-            if old.file_name() == path.file_name() {
-                let history = parse_history(old, &self.git.read(fork, old).ok()?)?;
-                last = last.max(history.shared_with(earlier));
-            }
-        }
-        Some(last)
+        let files = self.git.all_files(fork).ok()?.into_iter();
+        let own = files.filter(|old| is_history(old) && old.file_name() == path.file_name());
+        own.map(|old| parse_history(&old, &self.git.read(fork, &old).ok()?)).collect()
+    }
+
+    /// Warns of versions that the commit's builds load, and ours do not.
+    fn retired(&self, earlier: &History, now: &History) -> Option<Diagnostic> {
+        let (first, name) =
+            (Some(now.first).filter(|first| *first > earlier.first)?, now.identity());
+        let message = format!(
+            "the versions of `{name}` before {first} are retired here, and not in {}",
+            self.reference
+        );
+        let warning = Diagnostic::warning(Code::HistoryEdited, now.head(first), message);
+        Some(warning.note("players' saves of those versions no longer load").in_type(name))
     }
 
     fn elsewhere(&self, history: &History) -> Diagnostic {

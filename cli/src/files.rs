@@ -38,6 +38,13 @@ pub fn write_all(dir: &Path, writes: &[edit::Write]) -> Result {
     writes.iter().try_for_each(|each| write(&dir.join(&each.path), &each.bytes))
 }
 
+/// Does what [`write_all`] does, and then deletes the `removals` that are there.
+pub fn change(dir: &Path, writes: &[edit::Write], removals: &[PathBuf]) -> Result {
+    write_all(dir, writes)?;
+    let mut paths = removals.iter().map(|path| dir.join(path)).filter(|path| path.exists());
+    paths.try_for_each(|path| fs::remove_file(&path).map_err(Error::at(&path)))
+}
+
 /// Writes one file, whole or not at all.
 pub fn write(path: &Path, bytes: &[u8]) -> Result {
     if path.exists() { replace(path, bytes) } else { create(path, bytes) }

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use savewright::__tools::{Document, Sampler, SaveFile};
-use savewright::Options;
+use savewright::__tools::{Document, Sampler};
+use savewright::{Header, Options};
 use savewright_compiler::checked::Root;
 use savewright_compiler::edit::Write;
 use savewright_compiler::{history, project};
@@ -34,7 +34,7 @@ pub fn complete(dir: &Path, root: &Root) -> Result {
 }
 
 /// Returns the files that `release` wrote for that version.
-fn written(dir: &Path, stem: &str, version: Version) -> Vec<PathBuf> {
+pub fn written(dir: &Path, stem: &str, version: Version) -> Vec<PathBuf> {
     let entries = fs::read_dir(dir.join(GOLDEN_DIR)).into_iter().flatten().flatten();
     let is_own = |entry: &fs::DirEntry| {
         let golden = project::golden_of(&Path::new(GOLDEN_DIR).join(entry.file_name()));
@@ -46,11 +46,17 @@ fn written(dir: &Path, stem: &str, version: Version) -> Vec<PathBuf> {
 /// Says whether an earlier `release` wrote the file for what another branch gave this number. A
 /// player's save, which belongs to a playthrough, never counts.
 fn is_foreign(path: &Path, release: &Release) -> bool {
-    let file = SaveFile { bytes: fs::read(path).unwrap_or_default(), path: path.into() };
-    Document::read(&file, &Options::new(), |_| Err(Error::Findings)).is_ok_and(|document| {
-        document.header.generation == 0
-            && document.header.fingerprint != Some(release.fingerprint.0)
-    })
+    header(path)
+        .is_some_and(|own| own.generation == 0 && own.fingerprint != Some(release.fingerprint.0))
+}
+
+/// Says whether a game wrote the file, and not `release`.
+pub fn is_played(path: &Path) -> bool {
+    header(path).is_some_and(|header| header.generation > 0)
+}
+
+fn header(path: &Path) -> Option<Header> {
+    Options::new().header(&fs::read(path).ok()?).ok()
 }
 
 fn write(dir: &Path, timeline: &Timeline, release: &Release, prefix: &str) -> Result {

@@ -1,6 +1,7 @@
 //! The `savewright` command.
 
 mod against;
+mod branches;
 mod checks;
 mod commands;
 mod error;

@@ -185,8 +185,9 @@ impl Saves<'_> {
             self.projects().map_err(|why| Error::Failed(format!("{hint}: {}", why.message())))?;
         let timelines = projects.iter().flat_map(|each| &each.roots).map(|root| &root.timeline);
         let named = timelines.clone().filter(|timeline| timeline.identity() == header.root);
-        let fingerprint =
-            |timeline: &Timeline| Some(timeline.get(header.schema_version())?.fingerprint.0);
+        let fingerprint = |timeline: &Timeline| {
+            Some(timeline.find(header.schema_version(), header.fingerprint)?.fingerprint.0)
+        };
         let exact = named.clone().find(|timeline| fingerprint(timeline) == header.fingerprint);
         let root = &header.root;
         Err(match (exact, &named.collect::<Vec<_>>()[..]) {

@@ -32,8 +32,10 @@ impl<T: Hash> Hash for Spanned<T> {
 
 /// A word.
 pub type Name = Spanned<String>;
-/// An ID, a version or a length. A number that is too large for an `i128` becomes the nearest one.
+/// An ID or a length. A number that is too large for an `i128` becomes the nearest one.
 pub type Number = Spanned<i128>;
+/// A version as it is written, such as `4` or `4.1`. It may be none.
+pub type VersionText = Spanned<String>;
 
 /// The declarations and migration blocks of one or more sources, in source order.
 #[derive(Clone, Debug, Default)]
@@ -66,7 +68,7 @@ pub struct Declaration {
     pub docs: Vec<String>,
     pub name: Name,
     /// The number after `version`, which only a `save` has.
-    pub version: Option<Number>,
+    pub version: Option<VersionText>,
     /// The attributes of the type itself, whether they stand before or after its name.
     pub attributes: Vec<Attribute>,
     pub body: Body,
@@ -254,9 +256,9 @@ pub struct Migration {
     /// The root, where the block names one.
     pub root: Option<Name>,
     /// The version that it starts from.
-    pub from: Number,
+    pub from: VersionText,
     /// The version that it leads to.
-    pub to: Number,
+    pub to: VersionText,
     pub rules: Vec<Rule>,
     /// From `migration` to the second number.
     pub head: Span,
@@ -332,10 +334,21 @@ pub fn integer(number: &str) -> Option<i128> {
     is_integer.then(|| sign * i128::from_str_radix(digits, radix).unwrap_or(i128::MAX))
 }
 
+/// Reads a [`VersionText`].
+pub(crate) fn version(text: &str) -> Option<Version> {
+    let text = text.replace('_', "");
+    let whole = integer(&text).and_then(|number| u32::try_from(number).ok()).map(Version::from);
+    whole.or(text.parse().ok()).filter(|version| version.major > 0)
+}
+
 impl Migration {
+    /// Names the step that this block is for.
+    pub(crate) fn step(&self) -> Option<StepId> {
+        Some(StepId { from: version(&self.from.value)?, to: version(&self.to.value)? })
+    }
+
     /// Says whether this is the block of that step.
-    pub(crate) fn is_for(&self, StepId { from, to }: StepId) -> bool {
-        [&self.from, &self.to].map(|end| u32::try_from(end.value).map(Version::from))
-            == [Ok(from), Ok(to)]
+    pub(crate) fn is_for(&self, step: StepId) -> bool {
+        self.step() == Some(step)
     }
 }

@@ -40,7 +40,7 @@ pub use shape::{mix_digests, shape_digest};
 pub use step::{Action, Step};
 pub use suggest::{nearest, slips};
 pub use text::{Decoded, Encoding, decode_text};
-pub use timeline::{Release, Timeline};
+pub use timeline::{Join, Link, Release, Timeline};
 pub use ty::{Int, MAX_ARRAY_LEN, MAX_TUPLE_LEN, MAX_TYPE_DEPTH, Type};
 pub use version::{StepId, Version};
 

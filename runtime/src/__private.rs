@@ -1,6 +1,6 @@
 //! What generated code, macros and engine plugins call. It is no part of the API, and changes with any version.
 
-pub use savewright_model::{Quantize, StepId, Type, Version, Wire};
+pub use savewright_model::{Quantize, StepId, Type, Wire};
 #[cfg(feature = "serde")]
 pub use {serde, serde_with};
 

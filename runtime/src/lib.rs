@@ -86,6 +86,7 @@ pub use payload::{
 };
 #[cfg(feature = "derive")]
 pub use savewright_macros::Save;
+pub use savewright_model::Version;
 #[cfg(feature = "store")]
 pub use store::{
     Playthrough, Slot, SlotInfo, SlotState, Store,

@@ -66,6 +66,10 @@ fixtures! {
     realm_v3
     /// Its version 4, which only adds.
     realm_v4
+    /// A hook that was wrong, and its repair.
+    repaired
+    /// The hotfix 3.1 of the pets' game, which has retired version 1.
+    pets_hotfix
     /// Steps that make small saves large.
     swollen
     /// Steps whose values a draft, a listing or a single entry could miss.

@@ -2,6 +2,7 @@
 
 mod api;
 mod autosave;
+mod branches;
 mod generated;
 mod golden;
 mod hostile;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use savewright::__private::RecordFields;
-use savewright::{AutosaveOptions, Error, Save, Slot, Store};
+use savewright::{AutosaveOptions, Error, Save, Slot, Store, Version};
 
 use super::lines::{EntityLine, OfRecord, ResourceLine};
 use super::records::{Game, LevelMap, Location, Record, save_data};
@@ -13,7 +13,7 @@ use crate::{Ids, Records, SaveId};
 /// A part of each load, which reads more through the slot or checks what was read.
 type LoadStep<G> = dyn Fn(&mut G, &mut Slot<G>) -> Result<(), Error> + Send + Sync;
 /// [`RecordFields::fill_added`], for code that does not know that `R` is a type of the schema.
-type FillAdded<R> = dyn Fn(&mut R, u32, &R) -> Option<()> + Send + Sync;
+type FillAdded<R> = dyn Fn(&mut R, Version, &R) -> Option<()> + Send + Sync;
 
 #[derive(Default)]
 pub(crate) struct Config<G, R> {
@@ -36,8 +36,8 @@ pub(crate) struct Config<G, R> {
     /// The names of the other fields that have no line, once `find_unmapped` has run.
     pub(crate) unmapped: Vec<String>,
     pub(crate) find_unmapped: Option<fn(&Self) -> Vec<String>>,
-    /// The last version that added a field to the record.
-    pub(crate) last_addition: u32,
+    /// Says whether a record that a version wrote lacks a field.
+    pub(crate) is_old: Option<Box<dyn Fn(Version) -> bool + Send + Sync>>,
     pub(crate) fill_added: Option<Box<FillAdded<R>>>,
 }
 
@@ -100,7 +100,9 @@ impl<G: Game, R: Record + Save> Config<G, R> {
     /// Notes what the schema says about the record's fields.
     pub(crate) fn describe_record(&mut self) {
         let fields = RecordFields::<R>::of::<G>();
-        self.last_addition = fields.last_addition();
+        let fields = Arc::new(fields);
+        let shared = fields.clone();
+        self.is_old = Some(Box::new(move |version| shared.is_old(version)));
         self.fill_added =
             Some(Box::new(move |old, version, now| fields.fill_added(old, version, now)));
         self.find_unmapped = Some(Self::fields_with_no_line);

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use savewright::{Attachments, Error, Loaded, Save, Slot};
+use savewright::{Attachments, Error, Loaded, Save, Slot, Version};
 
 use crate::Records;
 use crate::mapping::{Config, Game, Record};
@@ -14,6 +14,17 @@ const ATTACHMENT: &str = "savewright-bevy/ages";
 
 /// The version at which a save's records were written, and the IDs of older ones by their version.
 type Listing = (u32, BTreeMap<u32, Vec<u64>>);
+
+/// A listing has a hotfix's minor number in the bits above these.
+const MAJOR_BITS: u32 = 20;
+
+fn packed(version: Version) -> u32 {
+    version.major | version.minor << MAJOR_BITS
+}
+
+fn unpacked(version: u32) -> Version {
+    Version::new(version % (1 << MAJOR_BITS), version >> MAJOR_BITS)
+}
 
 #[derive(Default)]
 pub(crate) struct OldRecords {
@@ -32,8 +43,9 @@ impl OldRecords {
     ) -> Result<(), Error> {
         let listing = loaded.attachments.get(ATTACHMENT).and_then(|bytes| decode(bytes));
         // With no listing, any record may be as old as the playthrough.
-        let (version, mut versions) = listing.unwrap_or((loaded.header.created_with, [].into()));
-        if config.last_addition <= version {
+        let (version, mut versions) =
+            listing.unwrap_or((packed(loaded.header.first_version()), [].into()));
+        if !config.is_old.as_ref().is_some_and(|is_old| is_old(unpacked(version))) {
             return Ok(());
         }
         let mut add = |(placed, spawned): Records<R>| {
@@ -59,14 +71,14 @@ impl OldRecords {
         if let (Some(versions), None) = (&self.versions, &self.encoded) {
             let mut older = BTreeMap::<_, Vec<_>>::new();
             versions.iter().for_each(|(id, version)| older.entry(*version).or_default().push(*id));
-            self.encoded = (G::VERSION, older).encode().ok();
+            self.encoded = (packed(G::VERSION_ID), older).encode().ok();
         }
         attachments.extend(self.encoded.clone().map(|bytes| (ATTACHMENT.into(), bytes)));
     }
 
     /// Returns the version of a record that lacks a field.
-    pub(crate) fn version_of(&self, id: u64) -> Option<u32> {
-        self.versions.as_ref()?.get(&id).copied()
+    pub(crate) fn version_of(&self, id: u64) -> Option<Version> {
+        self.versions.as_ref()?.get(&id).copied().map(unpacked)
     }
 
     /// Takes a record off the list, once its entity has all its components.

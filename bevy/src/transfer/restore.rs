@@ -31,7 +31,7 @@ pub(super) struct Arrival<R> {
     /// The level that the record lay in.
     pub(super) level: Option<Entity>,
     /// The record's version, if it is from before one of its fields.
-    pub(super) old_version: Option<u32>,
+    pub(super) old_version: Option<savewright::Version>,
     /// Whether the plugin spawned the entity.
     pub(super) is_bare: bool,
 }

@@ -3,6 +3,7 @@
 mod diff;
 mod explain;
 mod fmt;
+mod history;
 mod init;
 mod lint;
 mod log;
@@ -29,10 +30,14 @@ pub enum Command {
     /// Run every check, and write nothing
     Lint(lint::Args),
     /// Raise the version if it must, and write the migration block and its Rust stubs
-    Scaffold,
+    Scaffold(scaffold::Args),
     /// Lint, then move each draft and its migration block into the history
     Release(release::Args),
-    /// Mend a merge of two branches that released the same version
+    /// Turn the last version back into a draft, if it never shipped
+    Unrelease(history::UnreleaseArgs),
+    /// Drop old versions from the build, so that their saves no longer load
+    Retire(history::RetireArgs),
+    /// After a git merge, bring the releases of both branches into the history
     Resolve(resolve::Args),
     /// Print what each version changed, as Markdown for release notes
     Log(log::Args),
@@ -61,7 +66,7 @@ pub enum Command {
         /// The shell that the script is for
         shell: clap_complete::Shell,
     },
-    /// Write a schema from another schema language
+    /// Bring in another branch's history, or a schema of another language
     #[command(subcommand)]
     Import(proto::Import),
     /// Print the current schema in another schema language
@@ -75,7 +80,9 @@ impl Command {
             Self::Init(args) => init::run(&args, context),
             Self::Lint(args) => lint::run(&args, context),
             Self::Release(args) => release::run(&args, context),
-            Self::Scaffold => scaffold::run(context),
+            Self::Unrelease(args) => history::unrelease(&args, context),
+            Self::Retire(args) => history::retire(&args, context),
+            Self::Scaffold(args) => scaffold::run(&args, context),
             Self::Resolve(args) => resolve::run(&args, context),
             Self::Log(args) => log::run(&args, context),
             Self::Fmt(args) => fmt::run(&args, context),

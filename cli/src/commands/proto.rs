@@ -23,10 +23,20 @@ pub enum Import {
         #[arg(short = 'I', long = "include", value_name = "DIR")]
         includes: Vec<PathBuf>,
     },
+    /// Bring in another branch's versions, with the golden saves and step files that lie beside them
+    History {
+        /// The history in a checkout of that branch
+        file: PathBuf,
+    },
 }
 
-pub fn import(Import::Proto { paths, roots, includes }: &Import, context: &Context) -> Result {
-    proto::import::import(&context.top(), paths, includes, roots)
+pub fn import(args: &Import, context: &Context) -> Result {
+    match args {
+        Import::Proto { paths, roots, includes } => {
+            proto::import::import(&context.top(), paths, includes, roots)
+        }
+        Import::History { file } => super::history::import(file, context),
+    }
 }
 
 #[derive(clap::Subcommand)]

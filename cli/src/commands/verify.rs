@@ -54,9 +54,10 @@ fn verify(path: &Path, saves: &Saves<'_>) -> Result<Vec<String>> {
         let timeline = saves.timeline_or(&header, "cannot judge it as the game would");
         let timeline = timeline.map_err(Error::in_file(path))?;
         let warnings = file.check_loads(timeline, &options).map_err(Error::at(path))?;
-        let (own, current) = (timeline.get(header.schema_version()), timeline.current());
+        let (own, current) =
+            (timeline.find(header.schema_version(), header.fingerprint), timeline.current());
         checked.push("fit with the game's history");
-        if header.schema_version() < current.schema.version {
+        if own.map_or(header.schema_version(), |own| own.schema.version) < current.schema.version {
             let version = current.schema.version;
             unchecked.push(format!("migration to version {version} (only the game can run it)"));
         }
@@ -79,7 +80,7 @@ fn verify(path: &Path, saves: &Saves<'_>) -> Result<Vec<String>> {
     let mods: Vec<_> = mods.collect();
     checked.extend(mods.iter().map(String::as_str));
     unchecked.extend((!mods.is_empty()).then(|| "fit with each mod's history".into()));
-    let (path, version, checked) = (path.display(), header.version, checked.join(", "));
+    let (path, version, checked) = (path.display(), header.schema_version(), checked.join(", "));
     let mut verdict = format!("ok: {path}: {root} version {version}; checked: {checked}");
     if !unchecked.is_empty() {
         verdict = format!("{verdict}; not checked: {}", unchecked.join(", "));

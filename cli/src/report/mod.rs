@@ -134,6 +134,7 @@ fn json_object(each: &Diagnostic, sources: &Sources) -> Value {
         "type": each.type_name,
         "id": each.id,
         "version": each.version.map(|version| version.major),
+        "version_name": each.version.map(|version| version.to_string()),
         "related": related.collect::<Vec<_>>(),
         "notes": each.notes,
         "help": Vec::from_iter(each.helps.iter().map(|help| &help.text)),

@@ -2,7 +2,9 @@
 
 mod against;
 mod branches;
+mod hotfixes;
 mod releasing;
+mod tending;
 mod workspace;
 
 use std::process::Command;

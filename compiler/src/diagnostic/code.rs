@@ -60,6 +60,8 @@ codes! {
     VersionNotRaised = "version-not-raised",
     /// The version does not follow the last released one.
     VersionGap = "version-gap",
+    /// A released version has no step that leads towards the current one.
+    NoPath = "no-path",
     /// The history is not as `release` wrote it.
     HistoryEdited = "history-edited",
     /// A rule names no real change, or a block is for another step.

@@ -20,7 +20,7 @@ impl Edit {
     }
 
     /// Adds text at the end of a file, on a line of its own.
-    pub(crate) fn append(sources: &Sources, file: FileId, text: &str) -> Self {
+    pub fn append(sources: &Sources, file: FileId, text: &str) -> Self {
         let own = sources[file].text();
         let line_end = if own.is_empty() || own.ends_with('\n') { "" } else { "\n" };
         Self::insert(file, own.len(), format!("{line_end}{text}"))

@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use savewright_model::Version;
+use savewright_model::{StepId, Version};
 
 use super::{Edit, Span};
 
@@ -70,13 +70,12 @@ pub(crate) enum Suggestion {
     AddAttribute { member: Span, attribute: String },
 }
 
-/// Where the rules of a root's next step go.
+/// Where the rules of a step to a root's draft go.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct StepSite {
     /// The number of the root's version.
     pub version: Span,
-    /// The step as a block names it: `3 -> 4`.
-    pub step: String,
+    pub step: StepId,
     /// The root's name, if the project has several.
     pub root: Option<String>,
     /// The step's block and the last rule in it, as far as they exist.

@@ -1,6 +1,7 @@
 //! Compares two versions of a root. Whether a difference is allowed is decided by `plan`.
 
 mod describe;
+pub(crate) mod lines;
 pub(crate) mod members;
 pub(crate) mod reach;
 mod readers;

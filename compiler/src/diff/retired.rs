@@ -51,6 +51,19 @@ impl Retired {
         }
     }
 
+    /// Retires the IDs that another branch has used, and that the version which joins it does not.
+    pub(crate) fn join(&mut self, theirs: &Self, versions: Versions<'_>) {
+        let mut theirs = theirs.clone();
+        let gone = versions.old.types.iter().map(Difference::Removed);
+        theirs.advance(versions, &Vec::from_iter(gone));
+        for (name, mut ids) in theirs.0 {
+            let kept = versions.new.types.get(&name);
+            ids.retain(|member, _| kept.is_none_or(|def| members::find(def, *member).is_none()));
+            let own = self.0.entry(name).or_default();
+            ids.into_iter().for_each(|(member, id)| _ = own.entry(member).or_insert(id));
+        }
+    }
+
     fn retire(&mut self, versions: Versions<'_>, (name, def): Named<'_>) {
         let kept = versions.new_def(name).filter(|new| new.keyword() == def.keyword());
         let ids = self.0.entry(versions.step.new_name(name).to_owned()).or_default();

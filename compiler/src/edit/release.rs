@@ -1,8 +1,6 @@
 //! Moves each draft, and its migration block, into the history.
 
-use savewright_model::StepId;
-
-use super::{Write, apply, relative};
+use super::{Write, apply};
 use crate::ast::Migration;
 use crate::checked::Root;
 use crate::diagnostic::{Code, Diagnostic, Edit, Sources, Span};
@@ -29,12 +27,11 @@ pub fn unfinished_hooks(
     is_chosen: impl Fn(&str) -> bool,
 ) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
-    for status in outcome.statuses.iter().filter(|each| is_chosen(&each.declared.name)) {
-        let step = StepId::after(status.released());
-        let Some(path) = status.root.as_ref().and_then(|root| root.hook_files.get(&step)) else {
-            continue;
-        };
-        let Some(&file) = project.step_files.get(relative(project, path)) else { continue };
+    let chosen = outcome.statuses.iter().filter(|each| is_chosen(&each.declared.name));
+    let steps = chosen.flat_map(|status| status.plans.keys().map(move |step| (status, step)));
+    for (status, step) in steps.filter(|(status, _)| status.root.is_some()) {
+        let file = status.step_files.get(step).and_then(|path| project.step_files.get(path));
+        let Some(&file) = file else { continue };
         for range in step_source::placeholders(project.sources[file].text()) {
             let message = format!("a hook of the step {step} is still a stub");
             let error = Diagnostic::error(Code::HookMissing, Span::new(file, range), message)
@@ -65,9 +62,9 @@ pub fn release(project: &Project, outcome: &Outcome, is_chosen: impl Fn(&str) ->
 
 fn appended(project: &Project, status: &RootStatus, root: &Root) -> Vec<Write> {
     let sources = &project.sources;
-    let comments = Vec::from_iter(status.blocks.iter().flat_map(|block| comments(sources, block)));
-    let previous = status.history.as_ref().map(history::History::last);
-    let entry = history::entry(previous, root.timeline.current(), &comments);
+    let comments =
+        |step| status.blocks_of(step).flat_map(|block| comments(sources, block)).collect();
+    let entry = history::entry(status.history.as_ref(), &root.timeline, comments);
     match &status.history {
         Some(history) => apply(project, vec![Edit::append(sources, history.file, &entry)]),
         None => {
@@ -91,7 +88,7 @@ fn remove_blocks(sources: &Sources, blocks: &[&Migration]) -> Vec<Edit> {
 }
 
 /// Lists the lines of the comments between the rules of a block.
-fn comments(sources: &Sources, block: &Migration) -> impl Iterator<Item = String> {
+pub(super) fn comments(sources: &Sources, block: &Migration) -> impl Iterator<Item = String> {
     let starts = [block.head.end].into_iter().chain(block.rules.iter().map(|rule| rule.span.end));
     let ends = block.rules.iter().map(|rule| rule.span.start).chain([block.span.end]);
     let gaps = starts.zip(ends).map(|(start, end)| &sources[Span { start, end, ..block.span }]);

@@ -1,12 +1,16 @@
 //! Writes what a change needs: the next version, its rules and their stubs.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
-use super::{Write, apply, ids, stubs};
+use savewright_model::StepId;
+
+use super::reuse::Reuse;
+use super::{Changes, Write, carry_out, ids, redraft, stubs};
 use crate::diagnostic::{Code, Diagnostic, Suggestion};
 use crate::driver::{self, Options, Outcome};
 use crate::evolution::RootStatus;
-use crate::front;
 use crate::project::Project;
 
 /// The result of scaffolding.
@@ -14,6 +18,8 @@ use crate::project::Project;
 pub struct Scaffolded {
     /// The new contents of each file that changes.
     pub writes: Vec<Write>,
+    /// The files that have moved.
+    pub removals: Vec<PathBuf>,
     /// One line for people about each thing that was written.
     pub summary: Vec<String>,
     /// The project as it is after the writes.
@@ -25,65 +31,180 @@ pub struct Scaffolded {
 /// Declares each undeclared change with the rule that throws nothing away. Repeating it changes
 /// nothing. It gives out no ID that a history of `neighbours` has used, since their saves may hold
 /// this package's derived types too.
-pub fn scaffold(mut project: Project, neighbours: &[Project]) -> Scaffolded {
-    let (mut writes, mut summary, mut tried) = (BTreeMap::new(), Vec::new(), BTreeSet::new());
-    let mut is_first_round = true;
-    // A rename can bring further changes to light, so this takes several rounds.
-    loop {
-        let outcome = driver::check(&project, &Options::default());
-        let mut changes = Vec::new();
-        if std::mem::take(&mut is_first_round) {
-            changes = ids::missing(&project, &outcome, neighbours, &mut summary);
+pub fn scaffold(project: Project, neighbours: &[Project]) -> Scaffolded {
+    Scaffolder::new(project).run(neighbours)
+}
+
+/// Does what [`scaffold`] does, after it has made the draft of each chosen root a hotfix. `is_chosen`
+/// gets a root's name, and whether it has a draft or a change.
+pub fn scaffold_hotfix(
+    project: Project,
+    neighbours: &[Project],
+    is_chosen: impl Fn(&str, bool) -> bool,
+) -> Scaffolded {
+    let mut scaffolder = Scaffolder::new(project);
+    for index in 0.. {
+        let outcome = scaffolder.changes.check();
+        let Some(status) = outcome.statuses.get(index) else { break };
+        let (declared, hotfix) = (&status.declared, status.released().next_hotfix());
+        let has_draft = status.due_version.is_some() || declared.version > status.released();
+        if status.history.is_some()
+            && declared.version != hotfix
+            && is_chosen(&declared.name, has_draft)
+        {
+            redraft::set_version(&mut scaffolder.changes, &outcome, status, hotfix);
         }
-        // What a broken declaration hides could turn a rule into a wrong guess.
-        for status in outcome.statuses.iter().filter(|_| outcome.validated.broken.is_empty()) {
-            let name = &status.declared.name;
-            if status.must_be_raised {
-                changes.push(status.set_version(status.released().next()));
-                summary.push(format!("Raised `{name}` to version {}", status.released().next()));
-            }
-            let mut groups = safe_rules(&outcome, status).into_iter().map(|mut rules| {
-                rules.retain(|rule| tried.insert((name.clone(), rule.clone())));
-                without_conflicts(&project, &outcome, status, rules)
+    }
+    scaffolder.run(neighbours)
+}
+
+struct Scaffolder {
+    changes: Changes,
+    /// The rules that were offered to each step of each root.
+    tried: BTreeSet<(String, StepId, String)>,
+    /// The steps at which two lines meet for the first time in this run.
+    met: BTreeSet<(String, StepId)>,
+    /// The steps whose files have been completed.
+    completed: BTreeSet<(String, StepId)>,
+    has_guessed_rename: bool,
+}
+
+impl Scaffolder {
+    fn new(project: Project) -> Self {
+        let (tried, met, completed) = Default::default();
+        Self { changes: Changes::new(project), tried, met, completed, has_guessed_rename: false }
+    }
+
+    fn run(mut self, neighbours: &[Project]) -> Scaffolded {
+        let mut outcome = self.changes.check();
+        let Changes { project, summary, .. } = &mut self.changes;
+        let ids =
+            carry_out(project, &outcome, &ids::missing(project, &outcome, neighbours, summary));
+        if !ids.is_empty() {
+            self.changes.write(ids);
+            outcome = self.changes.check();
+        }
+        // A rename can bring further changes to light, so this takes several rounds. What a broken
+        // declaration hides could turn a rule into a wrong guess.
+        while outcome.validated.broken.is_empty()
+            && outcome.statuses.iter().any(|status| self.declare(&outcome, status))
+            || outcome.statuses.iter().any(|status| self.complete_file(status))
+        {
+            outcome = self.changes.check();
+        }
+        // Every other guess has a stub, which fails the build until a person has looked.
+        let advice = "Check each `rename`: old values load under the new name, so a different thing needs a new ID";
+        let (writes, removals) = (self.changes.writes(), self.changes.removals());
+        let Changes { project, mut summary, .. } = self.changes;
+        summary.extend(self.has_guessed_rename.then(|| advice.into()));
+        Scaffolded { writes, removals, summary, project, outcome }
+    }
+
+    /// Makes the next change that a root's sources need, and says whether there was one.
+    fn declare(&mut self, outcome: &Outcome, status: &RootStatus) -> bool {
+        let (name, main) = (&status.declared.name, status.main_step());
+        if let Some(version) = status.due_version {
+            let is_new = self.tried.insert((name.clone(), main, format!("version {version}")));
+            is_new.then(|| redraft::set_version(&mut self.changes, outcome, status, version));
+            return is_new;
+        }
+        if redraft::move_block(&mut self.changes, outcome, status, &BTreeMap::new()) {
+            return true;
+        }
+        let lacking =
+            Vec::from_iter(status.joins().filter(|join| status.blocks_of(*join).next().is_none()));
+        self.met.extend(lacking.first().map(|_| (name.clone(), main)));
+        if self.add_rules(outcome, status, main) {
+            return true;
+        }
+        // A join repeats the draft's own step, so that comes first.
+        if let Some(&join) = lacking.iter().find(|join| !status.lines(**join).is_empty())
+            && self.met.insert((name.clone(), join))
+        {
+            let site = status.site(join);
+            self.changes
+                .summary
+                .push(format!("Added `{site}`, which joins the branch of version {}", join.from));
+            self.changes.write(carry_out(
+                &self.changes.project,
+                outcome,
+                &[Suggestion::AddRules(site, Vec::new())],
+            ));
+            return true;
+        }
+        status
+            .joins()
+            .filter(|join| !status.lines(*join).is_empty())
+            .any(|join| self.add_rules(outcome, status, join))
+    }
+
+    /// Adds the next group of rules that a step needs: first those that another line has, then guesses.
+    fn add_rules(&mut self, outcome: &Outcome, status: &RootStatus, step: StepId) -> bool {
+        let (name, project) = (&status.declared.name, &self.changes.project);
+        let (reuse, is_first) =
+            (Reuse::of(project, status, step), self.met.contains(&(name.clone(), step)));
+        let Some(plan) = status.plans.get(&step) else { return false };
+        let (renames, others) = reuse.rules(is_first).into_iter().partition(|rule| is_rename(rule));
+        let stand_ins = if is_first { reuse.stand_ins(&plan.step) } else { Vec::new() };
+        let known = [renames, others].map(|rules| (rules, false));
+        let guesses = safe_rules(outcome, status, step).map(|rules| (rules, true));
+        for (mut rules, is_guess) in known.into_iter().chain(guesses).chain([(stand_ins, false)]) {
+            rules.retain(|rule| {
+                !plan.rules.contains(rule) && self.tried.insert((name.clone(), step, rule.clone()))
             });
-            if let Some(rules) = groups.find(|rules| !rules.is_empty()) {
-                let step = status.next_step();
-                summary.extend(rules.iter().map(|rule| format!("Added `{rule}` to `{step}`")));
-                changes.push(Suggestion::AddRules(step, rules));
+            let site = status.site(step);
+            // A guess contradicts nothing in an empty block. Nor does a rename, though it may bring a
+            // wrong rule to light.
+            if !is_guess || site.block.is_some() && !rules.iter().all(|rule| is_rename(rule)) {
+                rules = without_conflicts(project, outcome, status, step, rules);
+            }
+            if !rules.is_empty() {
+                self.has_guessed_rename |= is_guess && rules.iter().any(|rule| is_rename(rule));
+                self.changes
+                    .summary
+                    .extend(rules.iter().map(|rule| format!("Added `{rule}` to `{site}`")));
+                self.changes.write(carry_out(
+                    project,
+                    outcome,
+                    &[Suggestion::AddRules(site, rules)],
+                ));
+                return true;
             }
         }
-        let mut round = carry_out(&project, &outcome, &changes);
-        if round.is_empty() {
-            let roots = outcome.statuses.iter().flat_map(|each| &each.root);
-            round.extend(roots.flat_map(|root| stubs::missing(&project, root, &mut summary)));
-            round.retain(|write| !writes.contains_key(&write.path));
-        }
-        if round.is_empty() {
-            // Every other guess has a stub, which fails the build until a person has looked.
-            let advice = "Check each `rename`: old values load under the new name, so a different thing needs a new ID";
-            let has_renames = tried.iter().any(|(_, rule): &(_, String)| is_rename(rule));
-            summary.extend(has_renames.then(|| advice.into()));
-            let writes = writes.into_values().collect();
-            return Scaffolded { writes, summary, project, outcome };
-        }
-        for write in round {
-            project.put(&write.path, &write.bytes);
-            writes.insert(write.path.clone(), write);
-        }
+        let is_due = is_first
+            && step == status.main_step()
+            && self.tried.insert((name.clone(), step, String::new()));
+        let beside = is_due
+            .then(|| stubs::beside(project, status, &reuse, &mut self.changes.summary))
+            .flatten();
+        beside.map(|write| self.changes.write([write])).is_some()
+    }
+
+    /// Completes the next step file that lacks a hook. A join's comes last, since it copies the draft's.
+    fn complete_file(&mut self, status: &RootStatus) -> bool {
+        let Some(root) = &status.root else { return false };
+        let mut links = Vec::from_iter(root.timeline.steps());
+        links.sort_by_key(|link| status.joins().any(|join| join == link.id()));
+        let Changes { project, summary, .. } = &mut self.changes;
+        let mut links = links
+            .into_iter()
+            .filter(|link| self.completed.insert((status.declared.name.clone(), link.id())));
+        let write = links.find_map(|link| stubs::missing(project, status, link, summary));
+        write.map(|write| self.changes.write([write])).is_some()
     }
 }
 
 /// Lists the rules that the fixes offer and that throw nothing away, in three groups. Renames come
 /// first and whole types next, since each can settle what follows it.
-fn safe_rules(outcome: &Outcome, status: &RootStatus) -> [Vec<String>; 3] {
+fn safe_rules(outcome: &Outcome, status: &RootStatus, step: StepId) -> [Vec<String>; 3] {
     // A reused ID and a wrong default are mended in the declaration, more likely than by a rule.
     let needs_rule =
         |each: &&Diagnostic| !matches!(each.code, Code::IdReused | Code::InvalidDefault);
     let helps = outcome.diagnostics.iter().filter(needs_rule).flat_map(|each| &each.helps);
     let mut rules = BTreeSet::new();
     for suggestion in helps.filter(|help| !help.loses_data).flat_map(|help| &help.suggestions) {
-        if let Suggestion::AddRules(step, offered) = suggestion
-            && step.version == status.declared.version_span
+        if let Suggestion::AddRules(site, offered) = suggestion
+            && (site.version, site.step) == (status.declared.version_span, step)
         {
             rules.extend(offered);
         }
@@ -97,31 +218,33 @@ fn is_rename(rule: &str) -> bool {
     rule.starts_with("rename ")
 }
 
-/// Leaves out each rule that contradicts one that a person wrote, since only they can choose.
+/// Leaves out each rule that the step would refuse, or that contradicts one that a person wrote.
 fn without_conflicts(
     project: &Project,
     outcome: &Outcome,
     status: &RootStatus,
-    mut rules: Vec<String>,
+    step: StepId,
+    rules: Vec<String>,
 ) -> Vec<String> {
-    // A rename contradicts nothing, though it may bring a wrong rule to light.
-    if status.blocks.is_empty() || rules.iter().all(|rule| is_rename(rule)) {
-        return rules;
-    }
     let refusals = |rules: &[String]| {
         let mut trial = project.clone();
-        let add = Suggestion::AddRules(status.next_step(), rules.to_vec());
+        let add = Suggestion::AddRules(status.site(step), rules.to_vec());
         for write in carry_out(project, outcome, &[add]) {
             trial.put(&write.path, &write.bytes);
         }
         let diagnostics = driver::check(&trial, &Options::default()).diagnostics;
         diagnostics.iter().filter(|each| each.code == Code::MigrationInvalid).count()
     };
-    let before = refusals(&[]);
-    if refusals(&rules) > before {
-        rules.retain(|rule| refusals(std::slice::from_ref(rule)) <= before);
+    let before = LazyCell::new(|| refusals(&[]));
+    if rules.is_empty() || refusals(&rules) <= *before {
+        return rules;
     }
-    rules
+    rules.into_iter().fold(Vec::new(), |mut kept, rule| {
+        kept.push(rule);
+        let is_refused = refusals(&kept) > *before;
+        kept.pop_if(|_| is_refused);
+        kept
+    })
 }
 
 /// Makes the root with that identity a draft again, with these rules among its own. Gives `None`
@@ -135,11 +258,7 @@ pub fn reopen(project: &Project, identity: &str, rules: &[String]) -> Option<Vec
     let rules: Vec<_> =
         rules.iter().filter(|rule| !written.contains(rule.as_str())).cloned().collect();
     let mut changes = vec![status.set_version(status.released().next())];
-    changes.extend((!rules.is_empty()).then(|| Suggestion::AddRules(status.next_step(), rules)));
+    let step = StepId::after(status.released());
+    changes.extend((!rules.is_empty()).then(|| Suggestion::AddRules(status.site(step), rules)));
     Some(carry_out(project, &outcome, &changes))
-}
-
-fn carry_out(project: &Project, outcome: &Outcome, changes: &[Suggestion]) -> Vec<Write> {
-    let edit = |change| front::edit(&project.sources, &outcome.scanned, change);
-    apply(project, changes.iter().filter_map(edit).collect())
 }

@@ -1,58 +1,112 @@
-//! Writes the stubs that step files lack, and leaves all their code as it is.
+//! Writes the hooks that step files lack, and leaves all their code as it is.
 
-use savewright_model::{StepId, Version};
+use savewright_model::{Link, StepId, Version};
 
-use super::{Write, apply, relative};
-use crate::checked::Root;
-use crate::diagnostic::{Edit, FileId, Sources, show_path};
+use super::Write;
+use super::reuse::{self, Reuse};
+use crate::diagnostic::{Source, show_path};
 use crate::emit::stub::{self, HookStub};
+use crate::evolution::RootStatus;
+use crate::evolution::hook_code::{HookCode, Role};
 use crate::evolution::step_source::StepSource;
 use crate::project::Project;
 
-pub(super) fn missing(project: &Project, root: &Root, log: &mut Vec<String>) -> Vec<Write> {
-    let mut writes = Vec::new();
-    for (&step, path) in &root.hook_files {
-        let path = relative(project, path).to_owned();
-        let (mut hooks, name) = (stub::hooks(root, step), show_path(&path));
-        let own = project.step_files.get(&path).map(|file| (*file, &project.sources[*file]));
-        if let Some((file, own)) = own.filter(|(_, own)| !own.text().trim().is_empty()) {
-            let found = StepSource::read(own.text()).filter(|_| own.first_undecodable().is_none());
-            let Some(found) = found else { continue };
-            hooks.retain(|hook| !found.methods.contains_key(&hook.name));
-            if !hooks.is_empty() {
-                let edits = additions(&project.sources, file, &found, &hooks, (root, step));
-                writes.extend(apply(project, edits));
-            }
-        } else {
-            writes.push(Write { path, bytes: stub::file(root, step).into() });
+/// Gives a step's file a stub or a copy for each hook that it lacks.
+pub(super) fn missing(
+    project: &Project,
+    status: &RootStatus,
+    link: Link<'_>,
+    log: &mut Vec<String>,
+) -> Option<Write> {
+    let (step, path) = (link.id(), status.step_files.get(&link.id())?.clone());
+    let own = project.step_files.get(&path).map(|file| &project.sources[*file]);
+    let own = own.filter(|own| !own.text().trim().is_empty());
+    let mut text =
+        without_waiting_hooks(project, status, step).or(own.map(|own| own.text().into()));
+    let found = match &text {
+        Some(text) => {
+            StepSource::read(text).filter(|_| own.and_then(Source::first_undecodable).is_none())?
         }
-        let line = |hook: &HookStub| format!("Wrote a stub to fill in: `{}` in {name}", hook.name);
-        log.extend(hooks.iter().map(line));
+        None => StepSource::default(),
+    };
+    let mut hooks = stub::hooks(link);
+    hooks.retain(|hook| !found.methods.contains_key(&hook.name));
+    hooks.first()?;
+    let stubs = hooks.clone();
+    let extras = Reuse::of(project, status, step).fill(link, &mut hooks);
+    match &mut text {
+        Some(text) => add(text, &found, &hooks, step),
+        None => text = Some(stub::file(step, &hooks)),
     }
-    writes
+    let mut text = text?;
+    extras.add_to(&mut text, step);
+    log.extend(hooks.iter().zip(&stubs).map(|(hook, stub)| {
+        let what = match hook.stub.contains("compile_error!") {
+            _ if hook == stub => "Wrote a stub to fill in",
+            true => "Wrote a hook that needs a look",
+            false => "Copied a hook",
+        };
+        format!("{what}: `{}` in {}", hook.name, show_path(&path))
+    }));
+    Some(Write { bytes: own.map_or(text.clone().into(), |own| rewritten(own, text)), path })
 }
 
-fn additions(
-    sources: &Sources,
-    file: FileId,
-    found: &StepSource,
-    hooks: &[HookStub],
-    (root, step): (&Root, StepId),
-) -> Vec<Edit> {
+/// Puts a branch's hook beside each one that the draft has for the same place.
+pub(super) fn beside(
+    project: &Project,
+    status: &RootStatus,
+    reuse: &Reuse,
+    log: &mut Vec<String>,
+) -> Option<Write> {
+    let step = status.main_step();
+    let (own, path) = (HookCode::of(project, status, step)?, status.step_files[&step].clone());
+    let mut text = own.text.to_owned();
+    reuse.beside(&own, &stub::hooks(status.link(step)?)).add_to(&mut text, step);
+    (text != own.text).then(|| {
+        log.push(format!("Wrote a hook that needs a look, in {}", show_path(&path)));
+        Write { bytes: rewritten(&project.sources[project.step_files[&path]], text), path }
+    })
+}
+
+/// Gives the bytes of a file with a new text. The start and the end that stay keep theirs.
+fn rewritten(source: &Source, text: String) -> Vec<u8> {
+    let old = source.text();
+    let same = |(a, b): (char, char)| (a == b).then_some(a.len_utf8());
+    let start: usize = old.chars().zip(text.chars()).map_while(same).sum();
+    let end: usize =
+        old[start..].chars().rev().zip(text[start..].chars().rev()).map_while(same).sum();
+    source.edited(&[(start..old.len() - end, text[start..text.len() - end].into())])
+}
+
+/// Gives the text of a join's file without the hooks that waited for the draft's, if those have come.
+fn without_waiting_hooks(project: &Project, status: &RootStatus, step: StepId) -> Option<String> {
+    let step = status.joins().find(|join| *join == step)?;
+    let [own, draft] = [step, status.main_step()].map(|step| HookCode::of(project, status, step));
+    let (own, draft) = own.zip(draft)?;
+    let mut text = own.text.to_owned();
+    for name in Vec::from_iter(own.stale_copies(&draft)).into_iter().rev() {
+        let range = own.find(Role::Hook, name)?.range.clone();
+        if reuse::is_waiting(&text[range.clone()]) {
+            text.replace_range(text[..range.start].trim_end().len()..range.end, "");
+        }
+    }
+    Some(text)
+}
+
+fn add(text: &mut String, found: &StepSource, hooks: &[HookStub], step: StepId) {
     let Some(brace) = found.impl_end else {
         // Inner doc comments may stand only at the top of a file.
-        let whole = stub::file(root, step);
-        let lines = whole.split_inclusive('\n').filter(|line| !line.starts_with("//!"));
-        return vec![Edit::append(sources, file, &lines.collect::<String>())];
+        let whole = stub::file(step, hooks);
+        text.extend((!text.ends_with('\n')).then_some('\n'));
+        return text.extend(whole.split_inclusive('\n').filter(|line| !line.starts_with("//!")));
     };
-    let text = sources[file].text();
-    let insert = |at, text| Edit::insert(file, at, text);
     let stubs: String = hooks.iter().flat_map(|hook| ["\n", &hook.stub]).collect();
     let versions = [step.from, step.to].map(Version::module);
     let is_used = |name: &&String| stubs.contains(&format!("{name}::"));
     let lacking = versions.iter().filter(is_used).filter(|name| !found.imported.contains(name));
     let uses: String = lacking.map(|name| format!("\nuse super::{name};")).collect();
-    let mut edits = vec![insert(text[..brace].trim_end_matches([' ', '\t']).len(), stubs)];
-    edits.extend(found.uses_end.map(|end| insert(end, uses)));
-    edits
+    let mut edits = vec![(text[..brace].trim_end_matches([' ', '\t']).len(), stubs)];
+    edits.extend(found.uses_end.map(|end| (end, uses)));
+    edits.sort();
+    edits.into_iter().rev().for_each(|(at, new)| text.insert_str(at, &new));
 }

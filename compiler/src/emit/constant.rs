@@ -183,7 +183,8 @@ pub fn has_long_array(ty: &Type) -> bool {
         || ty.children().any(has_long_array)
 }
 
-pub fn version(Version { major, minor }: Version) -> TokenStream {
+pub fn version(Version { major, minor, twin }: Version) -> TokenStream {
     let (major, minor) = (number(major), number(minor));
-    quote!(sw::Version::new(#major, #minor))
+    let (plain, letter) = (quote!(::savewright::Version::new(#major, #minor)), number(twin));
+    if twin == 0 { plain } else { quote!(::savewright::Version { twin: #letter, ..#plain }) }
 }

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use savewright_model::{Schema, Timeline};
 
-use super::constant::number;
+use super::constant::{self, number};
 use super::namespace::Namespace;
 use super::versions::VersionTypes;
 use super::{allow_lints, definition, impls, names};
@@ -56,10 +56,12 @@ pub fn namespace(schema: &Schema) -> Namespace<'_> {
 pub fn released_impls(timeline: &Timeline, current: &TokenStream) -> TokenStream {
     let each = timeline.releases().iter().map(|release| &release.schema).map(|schema| {
         let (ty, version) = (namespace(schema).named(&schema.root), number(schema.version.major));
+        let id = constant::version(schema.version);
         quote! {
             impl ::savewright::Released for #ty {
                 type Current = #current;
                 const RELEASE: u32 = #version;
+                const RELEASE_ID: ::savewright::Version = #id;
             }
         }
     });

@@ -68,6 +68,7 @@ fn root_impls(versions: &VersionTypes<'_>, today: &Today<'_>, route: &Route) -> 
         frozen::namespace(schema).named(&schema.root),
         number(schema.version.major),
     );
+    let id = constant::version(schema.version);
     let released = frozen::released_impls(timeline, &root);
     let Route { steps, load, .. } = route;
     let has_refs = schema.has_refs();
@@ -82,6 +83,7 @@ fn root_impls(versions: &VersionTypes<'_>, today: &Today<'_>, route: &Route) -> 
 
             impl ::savewright::Root for #root {
                 const VERSION: u32 = #version;
+                const VERSION_ID: ::savewright::Version = #id;
                 const HAS_REFS: bool = #has_refs;
                 type Summary = #summary_type;
                 type Newest = #newest;

@@ -77,6 +77,8 @@ pub fn version(version: Version) -> Ident {
 /// Names a root's module in `history`, where the versions of a lone root stand too.
 pub fn root_module(identity: &str) -> Ident {
     let name = snake(identity);
-    let is_version = name.strip_prefix('v').is_some_and(|rest| rest.parse::<u32>().is_ok());
+    let is_version = name
+        .strip_prefix('v')
+        .is_some_and(|rest| rest.replacen('_', ".", 1).parse::<Version>().is_ok());
     if is_version { format_ident!("{name}_") } else { ident(&name) }
 }

@@ -1,20 +1,23 @@
 //! The Rust that `savewright scaffold` writes for a person to fill in.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 use savewright_model::program::{self, HookSignature};
-use savewright_model::{Release, Schema, StepId, Type, Version};
+use savewright_model::{Link, Place, Schema, StepId, Type, Version};
 
 use super::namespace::Namespace;
 use super::step::hooks;
 use super::{names, pretty};
-use crate::checked::Root;
 
 /// A method that a step's file must have.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HookStub {
     /// As Rust spells it.
     pub name: String,
+    /// What it is for, in the old version.
+    pub place: Place,
+    /// The names of its parameters after `self`.
+    pub parameters: Vec<String>,
     /// The rules that ask for it, such as `custom Player.name`, with commas between them.
     pub rule: String,
     /// The method with a `compile_error!` as its body, indented, and ending in a line feed.
@@ -22,11 +25,7 @@ pub struct HookStub {
 }
 
 /// Lists the hooks of a step.
-pub fn hooks(root: &Root, step: StepId) -> Vec<HookStub> {
-    let ends = root.timeline.get(step.from).zip(root.timeline.get(step.to));
-    let Some((Release { schema: old, .. }, Release { schema: new, step, .. })) = ends else {
-        return Vec::new();
-    };
+pub fn hooks(Link { old, new, step, .. }: Link<'_>) -> Vec<HookStub> {
     let hook = |(name, hook): (syn::Ident, &program::Hook<'_>)| {
         let signature =
             hooks::signature(&name, hook, &|ty| short_type(old, ty), &|ty| short_type(new, ty));
@@ -46,15 +45,21 @@ pub fn hooks(root: &Root, step: StepId) -> Vec<HookStub> {
             pretty(quote!(impl Step { #[doc = #docs] #signature { compile_error!(#todo) } }));
         let method = code.lines().skip(1).take_while(|line| *line != "}");
         let stub = method.flat_map(|line| [line, "\n"]).collect();
-        HookStub { name: name.to_string(), rule: hook.rules.join(", "), stub }
+        let inputs = syn::parse2(signature).into_iter().flat_map(|own: syn::Signature| own.inputs);
+        let parameters = Vec::from_iter(inputs.filter_map(|input| match input {
+            syn::FnArg::Typed(own) => Some(own.pat.to_token_stream().to_string()),
+            syn::FnArg::Receiver(_) => None,
+        }));
+        let (place, rule) = (hook.place.clone(), hook.rules.join(", "));
+        HookStub { name: name.to_string(), place, parameters, rule, stub }
     };
     hooks::methods(&step.hooks(&old.types, &new.types)).into_iter().map(hook).collect()
 }
 
-/// Writes a whole new file for a step.
-pub fn file(root: &Root, step: StepId) -> String {
+/// Writes a whole new file for a step, with these methods.
+pub fn file(step: StepId, hooks: &[HookStub]) -> String {
     let (StepId { from, to }, name) = (step, step.hooks_type());
-    let stubs: Vec<_> = hooks(root, step).into_iter().map(|hook| hook.stub).collect();
+    let stubs: Vec<_> = hooks.iter().map(|hook| hook.stub.as_str()).collect();
     let stubs = stubs.join("\n");
     let versions @ [old, new] = &[from, to].map(Version::module);
     let used = versions.iter().filter(|module| stubs.contains(&format!("{module}::")));

@@ -5,9 +5,8 @@
 //! a Rust-only attribute would let a step see a difference.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Bound;
 
-use savewright_model::{Member, Types, Version};
+use savewright_model::{Member, Schema, Types, Version};
 
 use super::Options;
 use super::traits::{self, KEY, Traits};
@@ -27,33 +26,50 @@ pub struct VersionTypes<'a> {
 
 impl<'a> VersionTypes<'a> {
     pub fn of(root: &'a Root) -> Self {
-        let (mut brought, mut live, mut keys) = (BTreeMap::new(), BTreeMap::new(), BTreeSet::new());
-        let mut earlier = None;
-        for schema in root.timeline.releases().iter().map(|release| &release.schema) {
+        let timeline = &root.timeline;
+        let mut versions = Self { root, brought: [].into(), live: [].into(), keys: [].into() };
+        for schema in timeline.releases().iter().map(|release| &release.schema) {
             let types = &schema.types;
-            let mut changed: Vec<_> = match earlier.replace(types) {
-                Some(earlier) => types.changed_since(earlier).map(|(name, _)| name).collect(),
+            let mut changed: Vec<_> = match timeline.before(schema.version) {
+                Some(parent) => {
+                    types.changed_since(&parent.schema.types).map(|(name, _)| name).collect()
+                }
                 None => types.iter().map(|(name, _)| name).collect(),
             };
             // `savewright::migrate` tells a version by the type of its root.
             changed.push(&schema.root);
-            let new = types.with_holders(changed);
-            live.retain(|name: &&str, _| types.get(name).is_some());
-            live.extend(new.iter().map(|&name| (name, schema.version)));
-            keys.extend(types.used_as_keys().into_iter().map(|name| (name, live[name])));
-            brought.insert(schema.version, new);
+            versions.brought.insert(schema.version, types.with_holders(changed));
+            let keys = versions.origins(schema.version, types.used_as_keys());
+            versions.keys.extend(keys);
         }
-        Self { root, brought, live, keys }
+        let Schema { version, types, .. } = &timeline.current().schema;
+        versions.live = versions.origins(*version, types.iter().map(|(name, _)| name).collect());
+        versions
+    }
+
+    /// Finds the version that brought each of these types of a version.
+    fn origins(&self, of: Version, mut names: BTreeSet<&'a str>) -> BTreeMap<&'a str, Version> {
+        let mut origins = BTreeMap::new();
+        for version in self.root.timeline.line(of).map(|release| release.schema.version) {
+            let brought = self.brought[&version].iter().filter(|name| names.remove(**name));
+            origins.extend(brought.map(|name| (*name, version)));
+            if names.is_empty() {
+                break;
+            }
+        }
+        origins
     }
 
     pub fn brought_by(&self, version: Version) -> &BTreeSet<&'a str> {
         &self.brought[&version]
     }
 
-    /// Names the types that the versions after `from` bring, up to and including `to`.
+    /// Names the types that either version has got since their lines parted.
     pub fn brought_between(&self, from: Version, to: Version) -> BTreeSet<&'a str> {
-        let later = self.brought.range((Bound::Excluded(from), Bound::Included(to)));
-        later.flat_map(|(_, names)| names).copied().collect()
+        let [old, new] = [from, to].map(|end| {
+            BTreeSet::from_iter(self.root.timeline.line(end).map(|own| own.schema.version))
+        });
+        old.symmetric_difference(&new).flat_map(|version| &self.brought[version]).copied().collect()
     }
 
     /// Says whether the type that `version` brought is still unchanged.

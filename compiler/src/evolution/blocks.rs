@@ -1,7 +1,7 @@
 //! Says which root each migration block is for.
 
 use super::{RootStatus, Today};
-use crate::ast::Migration;
+use crate::ast::{self, Migration};
 use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 
 /// Groups the blocks by root, in the order of `statuses`.
@@ -44,7 +44,7 @@ fn named(name: &str, statuses: &[RootStatus]) -> Option<usize> {
 
 fn only_one_at_step(block: &Migration, statuses: &[RootStatus]) -> Option<usize> {
     let is_at_step =
-        |at: &usize| i128::from(statuses[*at].declared.version.major) == block.to.value;
+        |at: &usize| Some(statuses[*at].declared.version) == ast::version(&block.to.value);
     let mut candidates = (0..statuses.len()).filter(is_at_step);
     candidates.next().filter(|_| candidates.next().is_none())
 }

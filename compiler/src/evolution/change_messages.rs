@@ -5,7 +5,7 @@ use savewright_model::{Member, Place, TypeDef, Types};
 
 use super::draft_checks::Draft;
 use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion, Syntax};
-use crate::diff::{RetiredId, members};
+use crate::diff::{RetiredId, lines, members};
 use crate::history::{self, History};
 use crate::plan::{ChangeKind, UndeclaredChange, spell_target};
 use crate::print::{self, Printer};
@@ -18,6 +18,8 @@ struct Report<'a> {
     change: &'a UndeclaredChange,
     draft: &'a Draft<'a>,
     history: &'a History,
+    /// The types of the version that the step starts from.
+    released: &'a Types,
     /// The draft's types.
     types: &'a Types,
     /// Where the draft has what changed.
@@ -34,11 +36,15 @@ struct Report<'a> {
 
 pub(super) fn error(change: &UndeclaredChange, draft: &Draft<'_>, history: &History) -> Diagnostic {
     let (types, spans) = (&draft.schema.types, draft.validated.spans.get(&change.new));
-    let (old, new) = (history.last().types.path(&change.old), types.path(&change.new));
+    let released = history.timeline.get(draft.step.from).map_or(types, |own| &own.schema.types);
+    let (old, new) = (released.path(&change.old), types.path(&change.new));
     let syntax = spans.map_or(draft.status.declared.syntax, |at| at.syntax);
     let noun = members::noun(change.old.member);
-    let report = Report { change, draft, history, types, spans, syntax, old, new, noun };
+    let report = Report { change, draft, history, released, types, spans, syntax, old, new, noun };
     let mut error = report.error();
+    if lines::backward(draft.branch, &change.old).is_none() {
+        report.blame_branch(&mut error);
+    }
     error.id = members::id(change.old.member).or(members::id(change.new.member));
     error.in_type(&change.new.type_name)
 }
@@ -98,6 +104,28 @@ impl Report<'_> {
             ChangeKind::IdReused(last_use) => self.id_reused(last_use),
             ChangeKind::RenamedOrReused(last_use) => self.id_reused(last_use).help(self.rename()),
         }
+    }
+
+    /// A member that another branch added may be missing just because the merge left it out, and its
+    /// ID may have been taken by chance. So no fix is offered that `scaffold` would apply.
+    fn blame_branch(&self, error: &mut Diagnostic) {
+        let (ChangeKind::Removed { .. } | ChangeKind::NameChanged) = self.change.kind else {
+            return;
+        };
+        let adds_rule =
+            |help: &&mut Help| matches!(help.suggestions[..], [Suggestion::AddRules(..)]);
+        let guesses = error.helps.iter_mut().filter(adds_rule).filter(|help| !help.loses_data);
+        guesses.for_each(|help| help.suggestions.clear());
+        let (version, path) = (self.draft.step.from, &self.old);
+        let Some(entry) = members::entry(self.released, &self.change.old) else { return };
+        let ty =
+            entry.field.map(|field| format!(": {}", Printer::new(self.released).field_type(field)));
+        let keep = format!(
+            "`{path}` came with the branch of version {version}; to keep it, declare `{}{}` here too",
+            entry.name,
+            ty.unwrap_or_default()
+        );
+        error.helps.insert(0, keep.into());
     }
 
     fn id_changed(&self) -> Diagnostic {
@@ -203,7 +231,7 @@ impl Report<'_> {
 
     fn start(&self, code: Code, message: String) -> Diagnostic {
         let error = Diagnostic::error(code, self.span(), message);
-        self.history.cite(error, self.draft.status.released(), &self.change.old)
+        self.history.cite(error, self.draft.step.from, &self.change.old)
     }
 
     fn span(&self) -> Span {
@@ -233,7 +261,7 @@ impl Report<'_> {
 
     /// Says how the place was stored, and how it is now.
     fn forms(&self) -> String {
-        let before = form(&self.history.last().types, &self.change.old);
+        let before = form(self.released, &self.change.old);
         format!("from `{before}` to `{}`", form(self.types, &self.change.new))
     }
 }

@@ -1,16 +1,18 @@
 //! Checks today's version of one root against its last release.
 
-use savewright_model::{GOLDEN_DIR, Member, Place, Schema, Step, StepId, Timeline, Version};
+use std::collections::BTreeMap;
+
+use savewright_model::{Schema, Step, StepId, Timeline, Version};
 
 use super::draft_checks::{self, Draft};
-use super::{RootStatus, Today, change_messages};
+use super::numbers::{lost_release, not_raised, raise, version_gap};
+use super::{RootStatus, Today, change_messages, joins};
 use crate::ast::Migration;
 use crate::checked::Root;
-use crate::diagnostic::{Code, Diagnostic, Help, Suggestion, show_path};
+use crate::diagnostic::{Code, Diagnostic, Help, Suggestion};
 use crate::diff::{Retired, Versions, members};
-use crate::history::{self, History};
-use crate::plan::{self, Plan};
-use crate::project::Project;
+use crate::history::{History, Joined};
+use crate::plan::{self, Branch, Plan};
 use crate::validate::{RootDeclaration, Validated};
 
 pub(super) fn check(
@@ -19,59 +21,113 @@ pub(super) fn check(
     blocks: &[&Migration],
     diagnostics: &mut Vec<Diagnostic>,
 ) {
-    let (released, RootDeclaration { name, version, .. }) = (status.released(), &status.declared);
+    let (released, main) = (status.released(), status.main_step());
+    let RootDeclaration { name, version, .. } = &status.declared;
     if let Some(error) = lost_release(today.project, status) {
         return diagnostics.push(error);
     }
-    if *version != released.next() && *version != released {
-        return diagnostics.push(version_gap(today.project, status));
-    }
     let types = validated.types.reachable_from(name);
     let schema = Schema { root: name.clone(), version: *version, types };
+    let is_draft = *version == main.to;
+    let history = status.history.as_ref().filter(|_| !is_draft);
+    let change = history.and_then(|history| first_change(history, &schema, validated));
+    // A merge leaves either branch's number, and a released one has no step that a join could take.
+    if let Some(history) = history.filter(|history| history.timeline.get(*version).is_some()) {
+        if status.joins().next().is_some() {
+            diagnostics.extend(status.joins().map(|join| joins::no_path(status, history, join)));
+            return status.due_version = Some(main.to);
+        } else if *version != released && version.major == released.major {
+            let is_same = history.last().types == schema.types && blocks.is_empty();
+            status.due_version = Some(if is_same { released } else { main.to });
+        }
+    }
+    if !is_draft && *version != released {
+        return diagnostics.push(version_gap(today.project, status));
+    }
     let is_sound = validated.broken.is_empty() || validated.is_sound(name);
     let errors_before = diagnostics.iter().filter(|each| each.is_error()).count();
 
-    let is_draft = *version > released;
-    let change = status.history.as_ref().filter(|_| !is_draft);
-    let change = change.and_then(|history| first_change(history, &schema, validated));
     diagnostics.extend(change.iter().map(|name| not_raised(status, name, validated)));
-    status.must_be_raised = change.is_some();
+    status.due_version = change.as_ref().map(|_| main.to);
     for block in blocks {
         diagnostics.extend(admit_block(status, block, &schema));
     }
 
     let is_open = is_draft || change.is_some();
-    let history = status.history.as_ref().filter(|_| is_open);
-    let rules: Vec<_> = status.blocks.iter().flat_map(|block| &block.rules).collect();
-    let mut plan = history.map_or_else(Plan::default, |history| {
-        let (old, retired) = (history.last(), &history.past.retired);
-        plan::plan(plan::Input { old, new: &schema, rules: &rules, retired, validated })
-    });
-    let draft = is_open.then(|| Draft::new(today, status, &schema));
-    if let Some(draft) = draft.as_ref().filter(|_| is_sound) {
-        draft_checks::check(draft, &mut plan, diagnostics);
+    if is_open {
+        let plans = plan_steps(Draft::new(today, status, &schema), is_sound, diagnostics);
+        (status.plans, status.draft) = (plans, Some(schema.clone()).filter(|_| is_sound));
     }
     draft_checks::lints(today.scanned, &schema, is_open, diagnostics);
-    if let Some((draft, history)) = draft.zip(history) {
-        let error = |change| change_messages::error(change, &draft, history);
-        diagnostics.extend(plan.undeclared.iter().map(error));
-    }
-    // A rule may well name what a broken declaration hides.
-    diagnostics.extend(plan.refusals.iter().filter(|_| is_sound).cloned());
-    status.draft_has_hooks = is_sound && plan.step.has_hooks();
+    diagnostics.extend(joins::check(status));
     if is_sound && diagnostics.iter().filter(|each| each.is_error()).count() == errors_before {
-        status.root = root(status.history.as_ref(), is_draft.then_some(schema), &plan);
+        status.root = root(status, is_draft.then_some(schema));
     }
 }
 
-fn root(history: Option<&History>, draft: Option<Schema>, plan: &Plan) -> Option<Root> {
+/// Plans and checks the step from the last release, and each join that has a block.
+fn plan_steps(
+    draft @ Draft { status, schema: new, validated, .. }: Draft<'_>,
+    is_sound: bool,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> BTreeMap<StepId, Plan> {
+    let mut check = |draft: &Draft<'_>, plan: &mut Plan, branch: Option<&Branch<'_>>| {
+        if is_sound {
+            draft_checks::check(draft, plan, diagnostics);
+        }
+        let Some(history) = &status.history else { return };
+        if let Some(branch) = branch {
+            branch.restore_ids(plan);
+            plan.undeclared
+                .extend(branch.reused_ids(plan, &history.pasts[&draft.step.from].retired));
+        }
+        let error = |change| change_messages::error(change, draft, history);
+        diagnostics.extend(plan.undeclared.iter().map(error));
+        // A rule may well name what a broken declaration hides.
+        diagnostics.extend(plan.refusals.iter().filter(|_| is_sound).cloned());
+    };
+    let Some(history) = &status.history else {
+        check(&draft, &mut Plan::default(), None);
+        return BTreeMap::new();
+    };
+    let rules = |step| Vec::from_iter(status.blocks_of(step).flat_map(|block| &block.rules));
+    let (old, retired) = (history.last(), &history.pasts[&draft.step.from].retired);
+    let mut main =
+        plan::plan(plan::Input { old, new, rules: &rules(draft.step), retired, validated });
+    let hotfixes =
+        history.timeline.branch(old.version, |own| own.minor == 0 || new.version.minor > 0);
+    check(&Draft { old: Some(old), branch: &hotfixes, ..draft.clone() }, &mut main, None);
+
+    let mut plans = BTreeMap::new();
+    for step in status.joins().filter(|join| status.blocks_of(*join).next().is_some()) {
+        let Some(tip) = history.timeline.get(step.from) else { continue };
+        let (versions, rules) = (Versions { old, new, step: &main.step }, rules(step));
+        let branch = Branch::new(&history.timeline, &tip.schema, versions, &rules);
+        let draft =
+            Draft { step, old: Some(&branch.schema), branch: &branch.links, ..draft.clone() };
+        check(&draft, plans.entry(step).or_insert(branch.plan(&rules, validated)), Some(&branch));
+    }
+    plans.insert(draft.step, main);
+    plans
+}
+
+fn root(status: &RootStatus, draft: Option<Schema>) -> Option<Root> {
+    let history = status.history.as_ref();
     let mut releases = history.map_or(Vec::new(), |history| history.timeline.releases().to_vec());
     let is_draft = draft.is_some();
     if let Some(schema) = draft {
-        let mut past = history.map(|history| history.past.clone()).unwrap_or_default();
-        releases.push(past.advance(releases.last(), schema, plan));
+        let joined = status.joins().filter_map(|join| {
+            let (release, past) =
+                (history?.timeline.get(join.from)?.clone(), &history?.pasts[&join.from]);
+            Some(Joined { release, past, plan: status.plans.get(&join)?.clone() })
+        });
+        let plan = status.plans.get(&status.main_step()).cloned().unwrap_or_default();
+        let past = history.map(|history| history.pasts[&status.released()].clone());
+        let joined = Vec::from_iter(joined);
+        releases.push(past.unwrap_or_default().advance(releases.last(), schema, &plan, &joined));
     }
-    Some(Root { timeline: Timeline::new(releases)?, is_draft, hook_files: [].into() })
+    let first = history.map_or(Version::FIRST, |history| history.first);
+    Some(Root { timeline: Timeline::new(releases)?.since(first)?, is_draft, hook_files: [].into() })
 }
 
 /// Names a type whose meaning differs from the last release.
@@ -88,7 +144,7 @@ fn first_change(history: &History, new: &Schema, validated: &Validated) -> Optio
     changed.map(|((name, _), _)| name.to_owned())
 }
 
-/// Keeps a block that is for the next step, and returns an error for any other.
+/// Keeps a block that is for a step to the draft, and returns an error for any other.
 fn admit_block(status: &mut RootStatus, block: &Migration, schema: &Schema) -> Option<Diagnostic> {
     let (released, version) = (status.released(), status.declared.version);
     let error = |message| {
@@ -101,9 +157,10 @@ fn admit_block(status: &mut RootStatus, block: &Migration, schema: &Schema) -> O
         let help = remove("remove this block: a first draft changes freely");
         return Some(error(message).help(help));
     };
-    if block.is_for(StepId::after(released)) {
+    let main = status.main_step();
+    if block.is_for(main) || status.joins().any(|join| block.is_for(join)) {
         status.blocks.push(block.clone());
-        if version > released || std::mem::replace(&mut status.must_be_raised, true) {
+        if version > released || status.due_version.replace(main.to).is_some() {
             return None;
         }
         let message = format!("this block leads to version {}, which is not declared", block.to);
@@ -115,98 +172,30 @@ fn admit_block(status: &mut RootStatus, block: &Migration, schema: &Schema) -> O
         let warning = Diagnostic::warning(Code::MigrationInvalid, block.head, message);
         return Some(warning.help(remove("remove this block, or let `savewright release` do it")));
     }
-    let is_released = history.timeline.step_ids().any(|step| block.is_for(step));
+    let is_released = block.step().and_then(|step| history.timeline.link(step)).is_some();
     let step = format!("{} -> {}", block.from, block.to);
     let message = match is_released {
         true => format!("the step {step} is released, and cannot change"),
         false => format!("{step} is not the next step of `{}`", schema.root),
     };
-    let next = Suggestion::AddRules(status.next_step(), vec!["…".into()]);
-    Some(error(message).help(status.declared.syntax.fix("rules for new changes go in", next).text))
+    let next = Suggestion::AddRules(status.site(main), vec!["…".into()]);
+    let error =
+        error(message).help(status.declared.syntax.fix("rules for new changes go in", next).text);
+    let is_overtaken = !is_released && released.minor > 0;
+    let help = "if a hotfix has come before this draft, `savewright scaffold` moves its block and its hooks";
+    status.stray_blocks.push(block.clone());
+    Some(error.helps(is_overtaken.then_some(help)))
 }
 
 /// Says whether the block only repeats the last released step, as after an interrupted `release` or
 /// a merge.
 fn repeats_last_step(history: &History, block: &Migration) -> bool {
-    let [.., before, last] = history.timeline.releases() else { return false };
-    let (old, new, rules) = (&before.schema, &last.schema, &Vec::from_iter(&block.rules));
-    if !block.is_for(StepId::between(old, new)) {
+    let last = block.step().and_then(|step| history.timeline.link(step));
+    let Some(last) = last.filter(|last| last.new.version == history.last().version) else {
         return false;
-    }
+    };
+    let (old, new, rules) = (last.old, last.new, &Vec::from_iter(&block.rules));
     let (retired, validated) = (&Retired::default(), &Validated::default());
     let plan = plan::plan(plan::Input { old, new, rules, retired, validated });
     plan.refusals.is_empty() && plan.rules.iter().all(|rule| last.rules.contains(rule))
-}
-
-/// Makes the fix that writes this version. `rest` ends its sentence.
-fn write_version(status: &RootStatus, lead: &str, version: Version, rest: &str) -> Help {
-    let help = status.declared.syntax.fix(lead, status.set_version(version));
-    Help { text: help.text + rest, ..help }
-}
-
-fn raise(status: &RootStatus) -> Help {
-    write_version(status, "write", status.released().next(), ", or run `savewright scaffold`")
-}
-
-fn not_raised(status: &RootStatus, changed: &str, validated: &Validated) -> Diagnostic {
-    let RootDeclaration { name, version, .. } = &status.declared;
-    let message = format!("`{name}` has changed since version {version} was released");
-    let mut error = status.error(Code::VersionNotRaised, message).label("this number is taken");
-    let spans = validated.spans.get(&Place::new(changed, Member::Whole));
-    error.related.extend(spans.map(|spans| (spans.name, "this differs from the release".into())));
-    error.related.extend(status.history.iter().map(|h| (h.last_head(), "released here".into())));
-    let note = format!("players' saves of version {version} would be read with the new meaning");
-    error.note(note).help(raise(status))
-}
-
-fn version_gap(project: &Project, status: &RootStatus) -> Diagnostic {
-    let RootDeclaration { name, version, .. } = &status.declared;
-    let error = |rest| {
-        status.error(Code::VersionGap, format!("`{name}` is at version {version}, but {rest}"))
-    };
-    let (released, Some(history)) = (status.released(), &status.history) else {
-        let restart =
-            write_version(status, "if nothing was ever released, write", Version::FIRST, "");
-        return error("has no history".into())
-            .note("no save of an earlier version would load")
-            .help(format!("restore {} from version control", history_file(project, status)))
-            .help(restart.lossy());
-    };
-    let error = error(format!("its last release is {released}"))
-        .related(history.last_head(), "the last release");
-    let next = released.next();
-    if *version < released {
-        let note = format!("players' saves of version {released} would be too new for the game");
-        let or_else = format!(", or {released} if nothing changed");
-        return error.note(note).help(write_version(status, "write", next, &or_else));
-    }
-    error
-        .note("a save is migrated one version at a time, so no number can be left out")
-        .help(write_version(status, "write", next, "").lossy())
-        .help(format!("if version {next} was released, restore the history from version control"))
-}
-
-/// Reports a version that has golden saves and is not in the history. Only `release` writes those,
-/// so it was released. A history that lost its last version is sound in itself, and would make that
-/// version look like a draft.
-fn lost_release(project: &Project, status: &RootStatus) -> Option<Diagnostic> {
-    let RootDeclaration { name, version, .. } = &status.declared;
-    let (stem, lost) = (history::file_stem(status.identity()), status.released().next());
-    // A wider gap has its own error.
-    if *version > lost || !project.goldens.contains(&(stem.clone(), lost)) {
-        return None;
-    }
-    let message = format!("version {lost} of `{name}` has golden saves, but is not in the history");
-    let error = status
-        .error(Code::HistoryEdited, message)
-        .note(format!("it was released once, and players' saves of version {lost} may not load"))
-        .help(format!("restore {} from version control", history_file(project, status)))
-        .help(format!("if that release never shipped, delete {GOLDEN_DIR}/{stem}-v{lost}-*.sav"));
-    Some(error.in_version(lost))
-}
-
-/// Names the file that holds a root's history, or that would.
-fn history_file(project: &Project, status: &RootStatus) -> String {
-    let own = status.history.as_ref().map(|history| project.sources[history.file].name());
-    own.unwrap_or_else(|| show_path(&history::path(status.identity())))
 }

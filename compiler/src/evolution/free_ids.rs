@@ -79,8 +79,13 @@ impl UsedIds {
         let rules = items.migrations.iter().flat_map(|block| &block.rules);
         let renamed = rules.filter_map(Rule::renamed_type).find(|(_, new)| new == name);
         let name = renamed.map_or(name, |(old, _)| old);
-        for history in histories {
-            let types = &history.last().types;
+        let tips = histories.iter().flat_map(|history| {
+            let tips = [history.last().version].into_iter().chain(history.loose_ends());
+            tips.filter_map(|tip| {
+                Some((&history.timeline.get(tip)?.schema.types, &history.pasts[&tip]))
+            })
+        });
+        for (types, past) in tips {
             let members = |name| types.get(name).into_iter().flat_map(all_members);
             // A tuple's names are positions, which say nothing about what a field is.
             let named =
@@ -90,7 +95,7 @@ impl UsedIds {
             let is_gone = |old: &&str| items.declarations.iter().all(|own| own.name.value != *old);
             let others = types.iter().map(|(old, _)| old).filter(|_| types.get(name).is_none());
             for name in others.filter(is_gone).chain([name]) {
-                let retired = history.past.retired.of(name).into_iter().flat_map(|ids| ids.keys());
+                let retired = past.retired.of(name).into_iter().flat_map(|ids| ids.keys());
                 self.taken.extend(members(name).map(|entry| entry.member).chain(retired.copied()));
             }
         }

@@ -62,8 +62,8 @@ fn read(project: &Project) -> (Vec<History>, Vec<Diagnostic>) {
 
 fn copied(first: &History, second: &History) -> Diagnostic {
     let message = format!("`{}` has two histories", first.identity());
-    Diagnostic::error(Code::HistoryEdited, second.heads[&Version::FIRST], message)
-        .related(first.heads[&Version::FIRST], "the other one")
+    Diagnostic::error(Code::HistoryEdited, second.head(Version::FIRST), message)
+        .related(first.head(Version::FIRST), "the other one")
         .help("keep the one that `savewright release` wrote, and move the copy out of schemas/")
         .in_type(first.identity())
 }

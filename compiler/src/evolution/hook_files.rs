@@ -1,10 +1,12 @@
 //! Finds the Rust file of each step that has hooks.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use savewright_model::StepId;
+use savewright_model::{Link, StepId};
 
 use super::RootStatus;
+use super::hook_code::HookCode;
 use super::step_source::{self, StepSource};
 use crate::diagnostic::{Code, Diagnostic, show_path};
 use crate::emit::stub::{self, HookStub};
@@ -17,7 +19,12 @@ pub fn step_file_name(step: StepId) -> String {
 }
 
 /// Finds a step's file, which stays where it is when its root is renamed or a second root arrives.
-fn locate(project: &Project, all: &[RootStatus], status: &RootStatus, step: StepId) -> PathBuf {
+pub(crate) fn locate(
+    project: &Project,
+    all: &[RootStatus],
+    status: &RootStatus,
+    step: StepId,
+) -> PathBuf {
     let shared = Path::new(MIGRATIONS).join(step_file_name(step));
     let in_own_folder = |root: &RootStatus| {
         let releases = root.history.iter().flat_map(|history| history.timeline.releases());
@@ -27,8 +34,8 @@ fn locate(project: &Project, all: &[RootStatus], status: &RootStatus, step: Step
         names.map(|name| in_folder(name, step)).find(|path| project.step_files.contains_key(path))
     };
     let needs_shared = |other: &&RootStatus| {
-        let released = other.history.as_ref().and_then(|history| history.timeline.get(step.to));
-        released.is_some_and(|release| release.step.has_hooks()) && in_own_folder(other).is_none()
+        let released = other.history.as_ref().and_then(|history| history.timeline.link(step));
+        released.is_some_and(|link| link.step.has_hooks()) && in_own_folder(other).is_none()
     };
     let claimants = all.iter().filter(needs_shared).map(|other| &other.declared.name);
     let is_only_claimant = || claimants.clone().eq([&status.declared.name]);
@@ -44,29 +51,53 @@ pub(super) fn in_folder(root: &str, step: StepId) -> PathBuf {
     Path::new(MIGRATIONS).join(history::file_stem(root)).join(step_file_name(step))
 }
 
-/// Fills in each root's `hook_files`, and reports every file or method that is absent.
+/// Says where each step's file belongs, and reports every file or method that a build would lack.
 pub(super) fn find(
     project: &Project,
     statuses: &mut [RootStatus],
     diagnostics: &mut Vec<Diagnostic>,
 ) {
+    let hooked = |link: Link<'_>| link.step.has_hooks().then(|| link.id());
     for index in 0..statuses.len() {
-        for step in steps_with_hooks(&statuses[index]) {
-            let path = locate(project, statuses, &statuses[index], step);
-            diagnostics.extend(check(project, &statuses[index], step, &path));
-            if let Some(root) = &mut statuses[index].root {
+        let status = &statuses[index];
+        let released = status.history.iter().flat_map(|history| history.timeline.links());
+        // Other errors leave a draft's signatures open, but not that it needs a file.
+        let drafted = status.plans.iter().filter(|(_, plan)| plan.step.has_hooks());
+        let drafted =
+            Vec::from_iter(drafted.map(|(step, _)| *step).filter(|_| status.draft.is_some()));
+        let all = released.filter_map(hooked).chain(drafted.clone());
+        let paths =
+            BTreeMap::from_iter(all.map(|step| (step, locate(project, statuses, status, step))));
+        let compiled = status.root.as_ref().map(|root| root.timeline.steps().filter_map(hooked));
+        let compiled = compiled.map_or(drafted, Vec::from_iter);
+        let status = &mut statuses[index];
+        status.step_files = paths;
+        for step in compiled {
+            let path = &status.step_files[&step];
+            diagnostics.extend(check(project, status, step, path));
+            if let Some(root) = &mut status.root {
                 root.hook_files.insert(step, project.dir.join(path));
             }
         }
     }
 }
 
-fn steps_with_hooks(status: &RootStatus) -> Vec<StepId> {
-    // Other errors leave a draft's signatures open, but not that it needs a file.
-    let draft = status.draft_has_hooks.then(|| StepId::after(status.released()));
-    let Some(root) = &status.root else { return Vec::from_iter(draft) };
-    let hooked = root.timeline.steps().filter(|(_, new)| new.step.has_hooks());
-    hooked.map(|(old, new)| StepId::between(&old.schema, &new.schema)).collect()
+/// Reports each hook of a join that copies a hook of the draft as that no longer is.
+fn stale_copies(project: &Project, status: &RootStatus, step: StepId) -> Vec<(String, String)> {
+    let read = |step| HookCode::of(project, status, step);
+    let main = status.main_step();
+    let Some(copies) = status.joins().find(|join| *join == step).and_then(read) else {
+        return Vec::new();
+    };
+    let Some(originals) = read(main) else { return Vec::new() };
+    let path = show_path(&status.step_files[&step]);
+    let fault = |name| {
+        let fault = format!("`fn {name}` in {path} is a copy of a hook of {main} that has changed");
+        let help = "run `savewright scaffold` to copy it again, after you delete it if it has code; \
+                    or mend it by hand, and delete its `Copied from` line";
+        (fault, help.to_owned())
+    };
+    copies.stale_copies(&originals).map(fault).collect()
 }
 
 fn check(project: &Project, status: &RootStatus, step: StepId, path: &Path) -> Vec<Diagnostic> {
@@ -75,11 +106,15 @@ fn check(project: &Project, status: &RootStatus, step: StepId, path: &Path) -> V
         false if status.root.is_some() => "run `savewright scaffold`, and fill in what it writes",
         false => "`savewright scaffold` writes it once no other error is left",
     };
-    let released = status.history.as_ref().and_then(|history| history.heads.get(&step.to));
-    let draft = status.blocks.first().map_or(status.declared.version_span, |block| block.head);
+    let released = status
+        .history
+        .as_ref()
+        .and_then(|history| history.timeline.get(step.to).map(|_| history.head(step.to)));
+    let draft =
+        status.blocks_of(step).next().map_or(status.declared.version_span, |block| block.head);
     let error = |(fault, help): (String, String)| {
         let message = format!("the step {step} needs Rust, and {fault}");
-        Diagnostic::error(Code::HookMissing, *released.unwrap_or(&draft), message)
+        Diagnostic::error(Code::HookMissing, released.unwrap_or(draft), message)
             .note(format!("without it, no save from before version {} would load", step.to))
             .help(help)
             .in_type(&status.declared.name)
@@ -90,14 +125,15 @@ fn check(project: &Project, status: &RootStatus, step: StepId, path: &Path) -> V
         return vec![error((format!("there is no {name}"), mend.to_owned()))];
     };
     let found = StepSource::read(project.sources[*file].text());
-    let Some((root, found)) = status.root.as_ref().zip(found) else { return Vec::new() };
-    let hooks = stub::hooks(root, step);
-    hooks.iter().filter_map(|hook| fault(hook, &found, &name, mend)).map(error).collect()
+    let link = status.root.as_ref().and_then(|root| root.timeline.link(step));
+    let Some((link, found)) = link.zip(found) else { return Vec::new() };
+    let faults = stub::hooks(link).into_iter().filter_map(|hook| fault(&hook, &found, &name, mend));
+    faults.chain(stale_copies(project, status, step)).map(error).collect()
 }
 
 /// Says what is wrong with a hook's method, and how to mend it.
 fn fault(hook: &HookStub, found: &StepSource, path: &str, mend: &str) -> Option<(String, String)> {
-    let HookStub { name, rule, stub } = hook;
+    let HookStub { name, rule, stub, .. } = hook;
     let Some(count) = found.methods.get(name) else {
         return Some((format!("{path} has no `fn {name}` for `{rule}`"), mend.into()));
     };

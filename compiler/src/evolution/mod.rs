@@ -6,22 +6,31 @@ mod draft;
 mod draft_checks;
 pub(crate) mod free_ids;
 mod histories;
+pub(crate) mod hook_code;
 mod hook_files;
+mod joins;
+mod numbers;
 mod pairing;
 mod released_hooks;
 pub(crate) mod step_source;
 
 pub(crate) use histories::Histories;
+pub(crate) use hook_files::locate as locate_step_file;
 pub use hook_files::step_file_name;
 pub use released_hooks::{AMENDED, ReleasedHooks};
 
-use savewright_model::{StepId, Version};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use savewright_model::{Link, Schema, StepId, Version};
 
 use crate::ast::{Items, Migration};
 use crate::checked::Root;
 use crate::diagnostic::{Code, Diagnostic, StepSite, Suggestion};
+use crate::diff::lines::Lines;
 use crate::front::rust::scan::Scanned;
 use crate::history::History;
+use crate::plan::Plan;
 use crate::project::Project;
 use crate::validate::{RootDeclaration, Validated};
 
@@ -34,16 +43,22 @@ pub struct RootStatus {
     pub history: Option<History>,
     /// Its versions and steps, unless an error other than `hook-missing` stands in the way.
     pub root: Option<Root>,
-    /// The migration blocks for the step that follows the last release.
+    /// The migration blocks for the steps that lead to the draft.
     pub(crate) blocks: Vec<Migration>,
     /// Blocks that only repeat the last released step.
     pub(crate) spent_blocks: Vec<Migration>,
+    /// Blocks that are for no such step.
+    pub(crate) stray_blocks: Vec<Migration>,
     /// Whether the project has other roots, so that a block must name this one.
     is_one_of_several: bool,
-    /// Whether the draft's accepted rules need Rust, whatever else is wrong with it.
-    draft_has_hooks: bool,
-    /// Whether the meaning changed under the last released number.
-    pub(crate) must_be_raised: bool,
+    /// The draft, if its declarations have no errors.
+    pub(crate) draft: Option<Schema>,
+    /// The steps to that draft, as far as their rules are accepted.
+    pub(crate) plans: BTreeMap<StepId, Plan>,
+    /// Where the Rust file of each step with hooks belongs, from the project's folder.
+    pub(crate) step_files: BTreeMap<StepId, PathBuf>,
+    /// The version that `scaffold` writes in place of the declared one.
+    pub(crate) due_version: Option<Version>,
 }
 
 impl RootStatus {
@@ -53,7 +68,7 @@ impl RootStatus {
     }
 
     /// Returns the root's name at version 1.
-    pub(crate) fn identity(&self) -> &str {
+    pub fn identity(&self) -> &str {
         self.history.as_ref().map_or(&self.declared.name, History::identity)
     }
 
@@ -69,15 +84,56 @@ impl RootStatus {
         Suggestion::SetVersion { number: *version_span, root: name.clone(), version }
     }
 
-    /// Says where the rules of the step after the last release go.
-    pub(crate) fn next_step(&self) -> StepSite {
-        let block = self.blocks.last();
+    /// Names the step from the last release to the draft, or to the version that a change would need.
+    pub(crate) fn main_step(&self) -> StepId {
+        let (from, declared) = (self.released(), self.declared.version);
+        StepId { from, to: if declared == from.next_hotfix() { declared } else { from.next() } }
+    }
+
+    /// Names the steps that must lead from other branches to that version.
+    pub(crate) fn joins(&self) -> impl Iterator<Item = StepId> {
+        let to = self.main_step().to;
+        self.history.iter().flat_map(History::loose_ends).map(move |from| StepId { from, to })
+    }
+
+    /// Lists the blocks of a step.
+    pub(crate) fn blocks_of(&self, step: StepId) -> impl Iterator<Item = &Migration> {
+        self.blocks.iter().filter(move |block| block.is_for(step))
+    }
+
+    /// Says where the rules of a step go.
+    pub(crate) fn site(&self, step: StepId) -> StepSite {
+        let block = self.blocks_of(step).last();
         StepSite {
             version: self.declared.version_span,
-            step: StepId::after(self.released()).to_string(),
+            step,
             root: self.is_one_of_several.then(|| self.declared.name.clone()),
             block: block.map(|block| (block.span, block.rules.last().map(|rule| rule.span))),
         }
+    }
+
+    /// Returns a step to the draft, as far as its rules are accepted.
+    pub(crate) fn link(&self, id: StepId) -> Option<Link<'_>> {
+        let (old, plan) = (self.history.as_ref()?.timeline.get(id.from)?, self.plans.get(&id)?);
+        Some(Link {
+            old: &old.schema,
+            new: self.draft.as_ref()?,
+            step: &plan.step,
+            rules: &plan.rules,
+        })
+    }
+
+    /// Lists each pair of lines that a step to the draft brings together. A join has its pair only
+    /// once the step from the last release is whole.
+    pub(crate) fn lines(&self, step: StepId) -> Vec<Lines<'_>> {
+        let main = self.main_step();
+        let each = self.joins().filter(|join| step == main || step == *join).filter_map(|join| {
+            let timeline = &self.history.as_ref()?.timeline;
+            let lines = Lines::of_main(timeline, join.from, self.draft.as_ref()?)?;
+            let link = self.link(main).filter(|_| self.plans[&main].is_whole());
+            if step == main { Some(lines) } else { Some(lines.of_join(link?)) }
+        });
+        each.collect()
     }
 }
 

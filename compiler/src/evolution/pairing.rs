@@ -45,9 +45,12 @@ pub(super) fn pair(
         root: None,
         blocks: Vec::new(),
         spent_blocks: Vec::new(),
+        stray_blocks: Vec::new(),
         is_one_of_several: validated.roots.len() > 1,
-        draft_has_hooks: false,
-        must_be_raised: false,
+        draft: None,
+        plans: [].into(),
+        step_files: [].into(),
+        due_version: None,
     });
     let statuses: Vec<_> = statuses.collect();
     let first_drafts = statuses.iter().filter(|status| status.history.is_none());

@@ -10,10 +10,12 @@ use std::path::{Path, PathBuf};
 use heck::ToSnakeCase;
 pub use read::{read, read_all};
 use savewright_model::{
-    Descriptors, Fingerprint, Member, Place, Release, Schema, Timeline, Version,
+    Descriptors, Fingerprint, Join, Member, Place, Release, Schema, Timeline, Version,
 };
-pub(crate) use write::{entry, header};
+pub(crate) use write::{entry, header, without};
+pub use write::{imported, retirement};
 
+use crate::ast::Migration;
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::diff::{AnonymousTypes, Retired, Versions};
 use crate::plan::Plan;
@@ -25,25 +27,43 @@ use crate::validate::Spans;
 pub struct History {
     /// The file that it was read from.
     pub file: FileId,
-    /// Its versions and their steps.
+    /// Its versions and their steps, the retired ones too.
     pub timeline: Timeline,
-    /// The `version` line of each version.
-    pub heads: BTreeMap<Version, Span>,
-    /// Where each version declares the types that it changed.
-    spans: BTreeMap<Version, BTreeMap<Place, Spans>>,
-    /// What the last version hands on to a draft.
-    pub(crate) past: Past,
+    /// The lowest number that is not retired.
+    pub first: Version,
+    pub(crate) entries: BTreeMap<Version, Entry>,
+    /// What the last version of each branch hands on to a draft.
+    pub(crate) pasts: BTreeMap<Version, Past>,
+}
+
+/// Where the file has one version.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    /// Its `version` line.
+    head: Span,
+    /// From there to the end of its `fingerprint` line.
+    pub(crate) whole: Span,
+    /// The number in its `save`, if that changed.
+    number: Option<Span>,
+    pub(crate) blocks: Vec<Migration>,
+    /// The declarations that it changed.
+    spans: BTreeMap<Place, Spans>,
 }
 
 impl History {
-    /// Returns the newest version.
+    /// Returns the version that a draft follows, which is the highest.
     pub fn last(&self) -> &Schema {
         &self.timeline.current().schema
     }
 
-    /// Returns the `version` line of the newest version.
+    /// Returns the `version` line of a version, or else of the last one.
+    pub fn head(&self, version: Version) -> Span {
+        self.entries.get(&version).map_or_else(|| self.last_head(), |entry| entry.head)
+    }
+
+    /// Returns the `version` line of the last version.
     pub fn last_head(&self) -> Span {
-        self.heads[&self.last().version]
+        self.entries[&self.last().version].head
     }
 
     /// Returns the root's name at version 1.
@@ -51,18 +71,36 @@ impl History {
         self.timeline.identity()
     }
 
-    /// Returns the last version up to which the two histories agree, or [`Version::NONE`].
+    /// Lists the versions from which a draft needs a join.
+    pub fn loose_ends(&self) -> impl Iterator<Item = Version> {
+        self.timeline.loose_ends().filter(|version| version.number() >= self.first)
+    }
+
+    /// Returns this history's name for a release of another copy of it, if it has that release.
+    pub fn name_of(&self, release: &Release) -> Option<Version> {
+        let own = self.timeline.find(release.schema.version, Some(release.fingerprint.0))?;
+        (own.fingerprint == release.fingerprint).then_some(own.schema.version)
+    }
+
+    /// Returns the last version of the main line that the other history has too, or [`Version::NONE`].
     pub fn shared_with(&self, other: &Self) -> Version {
-        let pairs = self.timeline.releases().iter().zip(other.timeline.releases());
-        let shared = pairs.take_while(|(a, b)| a.fingerprint == b.fingerprint);
-        shared.last().map_or(Version::NONE, |(release, _)| release.schema.version)
+        let shared =
+            self.timeline.line(self.last().version).find(|own| other.name_of(own).is_some());
+        shared.map_or(Version::NONE, |release| release.schema.version)
     }
 
     /// Points an error at the declaration of a place in a version, which may stand under an earlier one.
     pub(crate) fn cite(&self, error: Diagnostic, version: Version, place: &Place) -> Diagnostic {
-        let spans = self.spans.range(..=version).rev().find_map(|(_, spans)| spans.get(place));
+        let mut line = self.timeline.line(version).map(|own| &self.entries[&own.schema.version]);
+        let spans = line.find_map(|entry| entry.spans.get(place));
         let span = spans.map_or(self.last_head(), |spans| shown(place, spans));
         error.related(span, format!("released in version {version}")).in_version(version)
+    }
+
+    /// Returns the version at the end of the file.
+    fn bottom(&self) -> Version {
+        let bottom = self.entries.iter().max_by_key(|(_, entry)| entry.head);
+        bottom.map_or(Version::NONE, |(version, _)| *version)
     }
 }
 
@@ -90,6 +128,13 @@ pub(crate) struct Past {
     descriptors: Descriptors,
 }
 
+/// The last version of another branch, and the plan of its step into a new version.
+pub(crate) struct Joined<'a> {
+    pub(crate) release: Release,
+    pub(crate) past: &'a Past,
+    pub(crate) plan: Plan,
+}
+
 impl Past {
     /// Moves on by one version: the one that follows `previous` by that plan.
     pub(crate) fn advance(
@@ -97,19 +142,26 @@ impl Past {
         previous: Option<&Release>,
         schema: Schema,
         plan: &Plan,
+        joined: &[Joined<'_>],
     ) -> Release {
-        let mut oldest_reader = schema.version;
-        if let Some(previous) = previous {
+        let keeps_readers = previous.filter(|previous| {
             let versions = Versions { old: &previous.schema, new: &schema, step: &plan.step };
             let differences = versions.differences();
             self.retired.advance(versions, &differences);
-            if versions.keeps_readers(&differences, &mut self.anonymous) {
-                oldest_reader = previous.oldest_reader;
-            }
-        }
+            versions.keeps_readers(&differences, &mut self.anonymous)
+        });
+        let joins = Vec::from_iter(joined.iter().map(|Joined { release, past, plan }| {
+            let versions = Versions { old: &release.schema, new: &schema, step: &plan.step };
+            self.retired.join(&past.retired, versions);
+            let (step, rules) = (plan.step.clone(), plan.rules.clone());
+            Join { from: release.schema.version, fingerprint: release.fingerprint, step, rules }
+        }));
         let (step, rules) = (plan.step.clone(), plan.rules.clone());
-        let seed = previous.map(|last| last.fingerprint);
-        let fingerprint = Fingerprint::of_descriptor(self.descriptors.of(&schema), &rules, seed);
-        Release { schema, fingerprint, oldest_reader, step, rules }
+        let lines = Vec::from_iter(joins.iter().flat_map(Join::lines).chain(rules.iter().cloned()));
+        let (parent, seed) = previous.map(|last| (last.schema.version, last.fingerprint)).unzip();
+        let fingerprint = Fingerprint::of_descriptor(self.descriptors.of(&schema), &lines, seed);
+        let (oldest_reader, base) = keeps_readers
+            .map_or((schema.version, fingerprint), |last| (last.oldest_reader, last.base));
+        Release { schema, fingerprint, oldest_reader, base, parent, step, rules, joins }
     }
 }

@@ -1,6 +1,7 @@
 //! Turns the changes between two versions, and the rules that declare them, into a step.
 
 mod actions;
+mod branch;
 mod fill;
 mod moves;
 mod renames;
@@ -11,6 +12,7 @@ mod undeclared;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub(crate) use branch::Branch;
 use savewright_model::{Action, Change, Field, Member, Place, Schema, Step, Stored, Type, compare};
 pub(crate) use subject::spell_target;
 pub(crate) use undeclared::{ChangeKind, UndeclaredChange};
@@ -33,7 +35,7 @@ pub(crate) struct Input<'a> {
 }
 
 /// A planned step. It is whole only if no change is undeclared and no rule is refused.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Plan {
     pub(crate) step: Step,
     /// The accepted rules in canonical spelling, sorted.

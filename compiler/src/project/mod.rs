@@ -143,7 +143,12 @@ fn is_source(path: &Path) -> bool {
     has_extension(path, SCHEMA_EXTENSION) || has_extension(path, HISTORY_EXTENSION)
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
+/// Says whether a project holds the text of such a file.
+pub(crate) fn is_read(path: &Path) -> bool {
+    is_source(path) || has_extension(path, "rs")
+}
+
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
@@ -164,7 +169,7 @@ fn read_source(path: &Path) -> Result<Vec<u8>, Error> {
 
 /// Returns the files under `dir/folder`, as paths from `dir`. Hidden ones are left out, since
 /// editors and archivers put their own copies of a file there.
-fn files_under(dir: &Path, folder: &str) -> Result<BTreeSet<PathBuf>, Error> {
+pub fn files_under(dir: &Path, folder: &str) -> Result<BTreeSet<PathBuf>, Error> {
     let mut files = BTreeSet::new();
     let mut visited = BTreeSet::new();
     let mut waiting = BTreeSet::from([PathBuf::from(folder)]);

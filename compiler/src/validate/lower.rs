@@ -64,11 +64,11 @@ impl<'a> DeclarationChecker<'_, 'a> {
 
     fn version_counts_from_one(&mut self) {
         let Declaration { name, version: Some(number), syntax, .. } = self.owner else { return };
-        let Ok(version @ 1..) = u32::try_from(number.value) else {
+        let Some(version) = crate::ast::version(&number.value) else {
             let error = Diagnostic::error(Code::VersionGap, number.span, "this is no version");
             return self.report(error.help("the first version is 1, and each release adds one"));
         };
-        let (name, version, version_span) = (name.value.clone(), version.into(), number.span);
+        let (name, version, version_span) = (name.value.clone(), version, number.span);
         self.checker.result.roots.push(RootDeclaration { name, version, version_span, syntax });
     }
 

@@ -52,7 +52,7 @@ fn each_fingerprint_is_that_of_the_whole_schema() {
 fn the_log_says_what_each_change_does_to_old_saves() {
     let root = Team::after(&VERSIONS).root();
     let steps = root.timeline.steps();
-    let lines = steps.map(|(old, new)| diff::describe(&old.schema, &new.schema, &new.step));
+    let lines = steps.map(|link| diff::describe(link.old, link.new, link.step));
     insta::assert_snapshot!(
         "log",
         lines.map(|lines| lines.join("\n") + "\n\n").collect::<String>()

@@ -30,7 +30,8 @@ impl<'a> Program<'a> {
         }
         let held = |section: &'a Field| types.stored_in(vec![&section.ty]);
         let is_changed = |section: &&'a Field| {
-            let (held, own) = (held(section), [Member::Whole, Member::Field(section.id)]);
+            let own = self.step.old_member(&self.old.root, Member::Field(section.id));
+            let (held, own) = (held(section), [Member::Whole, own.unwrap_or(Member::Whole)]);
             hooks.iter().any(|hook| {
                 held.contains(hook.new_type)
                     || own.iter().any(|own| hook.place.is(&self.old.root, *own))
@@ -51,8 +52,9 @@ impl<'a> Program<'a> {
 
     /// Says whether the hook converts a field to a plain number, of which every value is valid.
     fn is_harmless(&self, hook: &Hook<'_>) -> bool {
+        let member = self.step.new_member(&hook.place.type_name, hook.place.member);
         matches!(hook.signature, HookSignature::Convert { .. })
-            && self.new.types.field(hook.new_type, hook.place.member).is_some_and(|field| {
+            && self.new.types.field(hook.new_type, member).is_some_and(|field| {
                 matches!(field.ty, Type::Bool | Type::Int(_) | Type::F32 | Type::F64)
                     && field.attributes == Attributes::default()
             })
@@ -102,7 +104,7 @@ impl LinkedTypes<'_> {
                 is_linked(&self.old, old)
                     || new
                         .types
-                        .field(new_name, *member)
+                        .field(new_name, step.new_member(type_name, *member))
                         .is_some_and(|new| is_linked(&self.new, new))
             }
         }

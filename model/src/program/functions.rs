@@ -15,7 +15,7 @@ impl<'a> Lowering<'a> {
             ),
             (Some(hook), _) => FunctionBody::Convert(hook, None),
             (_, Some((TypeDef::Struct(old), TypeDef::Struct(new)))) => {
-                FunctionBody::Struct(self.record(name, None, old, new))
+                FunctionBody::Struct(self.record(name, [None; 2], old, new))
             }
             (_, Some((TypeDef::Enum(old), TypeDef::Enum(new)))) => {
                 let variants = old.variants.iter().map(Some).chain(old.other.iter().map(|_| None));
@@ -41,13 +41,15 @@ impl<'a> Lowering<'a> {
     fn record(
         &self,
         name: &str,
-        variant: Option<i32>,
+        [variant, new_variant]: [Option<i32>; 2],
         old: &'a [Field],
         new: &'a [Field],
     ) -> RecordOps<'a> {
         let source = |new: &'a Field| {
-            let member = Member::field(variant, new.id);
-            if let Some(old) = self.old.field(name, member) {
+            let member = Member::field(new_variant, new.id);
+            if let Some(member) = self.step.old_member(name, member)
+                && let Some(old) = self.old.field(name, member)
+            {
                 return FieldSource::Old(
                     old,
                     self.kept_field(name, member, old, new).within(&*new.name),
@@ -93,12 +95,17 @@ impl<'a> Lowering<'a> {
         let member = old.map_or(Member::Other, |old| Member::Variant(old.id));
         let hook = self.hook(name, member);
         let hook = hook.filter(|id| matches!(self.hooks[*id].signature, HookSignature::Variant(_)));
+        let kept = match self.step.new_member(name, member) {
+            Member::Variant(id) => new.variant(id),
+            _ => None,
+        };
         match (hook, self.replacement(name, member), old) {
             (Some(hook), ..) => Becomes::Hook(hook),
             (_, Some(Member::Variant(id)), _) => Becomes::Replaced(id),
-            (.., Some(old)) => new.variant(old.id).map_or(Becomes::Uncovered, |new| {
+            (.., Some(old)) => kept.map_or(Becomes::Uncovered, |new| {
                 let has_fields = !(old.fields.is_empty() && new.fields.is_empty());
-                let record = self.record(name, Some(old.id), &old.fields, &new.fields);
+                let record =
+                    self.record(name, [Some(old.id), Some(new.id)], &old.fields, &new.fields);
                 Becomes::Kept {
                     new,
                     record,
@@ -121,8 +128,13 @@ impl<'a> Lowering<'a> {
             match (self.hook(name, member), self.replacement(name, member)) {
                 (Some(hook), _) => removed.push((flag.id, FlagRule::Hook(hook))),
                 (_, Some(Member::Flag(id))) => removed.push((flag.id, FlagRule::Replace(id))),
-                _ if !is_dropped && new.iter().any(|new| new.id == flag.id) => kept |= 1 << flag.id,
-                _ => {}
+                _ => match self.step.new_member(name, member) {
+                    Member::Flag(id) if is_dropped || new.iter().all(|new| new.id != id) => {}
+                    Member::Flag(id) if id != flag.id => {
+                        removed.push((flag.id, FlagRule::Replace(id)));
+                    }
+                    _ => kept |= 1 << flag.id,
+                },
             }
         }
         (kept, removed)

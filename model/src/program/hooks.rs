@@ -59,7 +59,7 @@ impl Step {
             };
             let id = hooks.iter().position(|hook| hook.place == place).unwrap_or_else(|| {
                 let signature = match converts {
-                    true => converter(old, new, ruled, new_type),
+                    true => converter(self, old, new, ruled),
                     false => HookSignature::Adjust(Vec::new()),
                 };
                 hooks.push(Hook {
@@ -81,9 +81,10 @@ impl Step {
 }
 
 /// Gives the signature of the hook of a `convert` rule.
-fn converter<'a>(old: &'a Types, new: &Types, place: &Place, new_type: &str) -> HookSignature<'a> {
-    let Place { type_name, member } = place;
-    match (*member, old.field(type_name, *member).zip(new.field(new_type, *member))) {
+fn converter<'a>(step: &Step, old: &'a Types, new: &Types, place: &Place) -> HookSignature<'a> {
+    let (Place { type_name, member }, new_type) = (place, step.new_name(&place.type_name));
+    let kept = new.field(new_type, step.new_member(type_name, *member));
+    match (*member, old.field(type_name, *member).zip(kept)) {
         (_, Some((old, new))) => {
             HookSignature::Convert { old: old.ty.clone(), new: new.ty.clone() }
         }

@@ -103,7 +103,7 @@ pub struct RecordOps<'a> {
 /// Where the value of a new version's field comes from.
 #[derive(Debug)]
 pub enum FieldSource<'a> {
-    /// It is converted from this old field, which has the same ID.
+    /// It is converted from this old field.
     Old(&'a Field, Conversion<'a>),
     /// The field is new, and takes its default.
     Default,
@@ -134,7 +134,7 @@ pub struct Arm<'a> {
 /// The result of an [`Arm`].
 #[derive(Debug)]
 pub enum Becomes<'a> {
-    /// The new variant with the same ID.
+    /// The same variant of the new version.
     Kept {
         /// That variant.
         new: &'a Variant,

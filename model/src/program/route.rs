@@ -3,28 +3,32 @@
 //! Where a step only adds, the old payload is already one of the new version. So a stretch of such
 //! steps needs one reader, its last version's, and a game compiles none of the others.
 
-use crate::{Attributes, Enum, Field, Release, Schema, Step, Timeline, Type, TypeDef, Types};
+use crate::{Attributes, Enum, Field, Schema, Step, Timeline, Type, TypeDef, Types};
 
 /// Neighbouring steps that only add, or one step of any other kind.
 #[derive(Clone, Copy, Debug)]
 pub struct Stretch<'a> {
     /// The version at which it starts.
-    pub from: &'a Release,
+    pub from: &'a Schema,
     /// The version at which it ends.
-    pub to: &'a Release,
+    pub to: &'a Schema,
     /// Whether its steps only add. Then they have no rules, and the reader of `to` takes the payloads
     /// of all its versions.
     pub is_additive: bool,
 }
 
 impl Timeline {
-    /// Cuts the way from the first version to the newest into stretches.
+    /// Cuts the main line into stretches. A save that joins it from a branch is a value by then, so a
+    /// stretch starts there.
     pub fn route(&self) -> Vec<Stretch<'_>> {
+        let first = self.line(self.current().schema.version).last().unwrap_or(self.current());
         let mut stretches: Vec<Stretch<'_>> = Vec::new();
-        for (from, to) in self.steps() {
-            let is_additive = only_adds(&from.schema, &to.schema, &to.step);
+        for link in self.steps_from(first.schema.version) {
+            let (from, to) = (link.old, link.new);
+            let is_additive = only_adds(from, to, link.step);
+            let is_joined = self.get(from.version).is_some_and(|own| !own.joins.is_empty());
             match stretches.last_mut() {
-                Some(last) if last.is_additive && is_additive => last.to = to,
+                Some(last) if last.is_additive && is_additive && !is_joined => last.to = to,
                 _ => stretches.push(Stretch { from, to, is_additive }),
             }
         }

@@ -10,13 +10,19 @@ impl Step {
             out.text(old);
             out.text(new);
         });
+        out.list(self.renumbered.iter(), |out, (old, new)| {
+            write_place(out, old);
+            write_place(out, &Place::new("", *new));
+        });
         out.list(self.actions.iter(), write_action);
     }
 
     pub(crate) fn read(input: &mut Input<'_>) -> Result<Self, DescriptorError> {
         let renamed_types = input.list(|input| Ok((input.text()?, input.text()?)))?;
+        let renumbered = input.list(|input| Ok((read_place(input)?, read_place(input)?.member)))?;
         Ok(Self {
             renamed_types: renamed_types.into_iter().collect(),
+            renumbered: renumbered.into_iter().collect(),
             actions: input.list(read_action)?,
         })
     }

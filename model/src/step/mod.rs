@@ -5,7 +5,7 @@ mod scope;
 
 use std::collections::BTreeMap;
 
-use crate::{Literal, Place};
+use crate::{Literal, Member, Place};
 
 /// What leads from one version to the next, beyond the automatic changes.
 ///
@@ -15,6 +15,9 @@ use crate::{Literal, Place};
 pub struct Step {
     /// The new name of each renamed type, by its old name.
     pub renamed_types: BTreeMap<String, String>,
+    /// The new ID of each old member that has another. Only a join has any, since two branches may
+    /// have handed out one ID.
+    pub renumbered: BTreeMap<Place, Member>,
     /// What its other rules do, in any order.
     pub actions: Vec<Action>,
 }
@@ -61,12 +64,27 @@ impl Step {
     pub fn new_name<'a>(&'a self, old_name: &'a str) -> &'a str {
         self.renamed_types.get(old_name).map_or(old_name, String::as_str)
     }
+
+    /// Gives the ID under which the new version would have a member of an old type.
+    pub fn new_member(&self, old_type: &str, old: Member) -> Member {
+        let renumbered = self.renumbered.iter().find(|(place, _)| place.is(old_type, old));
+        renumbered.map_or(old, |(_, new)| *new)
+    }
+
+    /// Gives the ID under which an old type would have a member of the new version. `None` if that ID
+    /// is another member's.
+    pub fn old_member(&self, old_type: &str, new: Member) -> Option<Member> {
+        let is_own = |(place, to): &(&Place, &Member)| place.type_name == old_type && **to == new;
+        let renumbered = self.renumbered.iter().find(is_own).map(|(place, _)| place.member);
+        renumbered.or((self.new_member(old_type, new) == new).then_some(new))
+    }
 }
 
 /// The order of the actions means nothing.
 impl PartialEq for Step {
     fn eq(&self, other: &Self) -> bool {
         self.renamed_types == other.renamed_types
+            && self.renumbered == other.renumbered
             && self.actions.len() == other.actions.len()
             && self.actions.iter().all(|action| other.actions.contains(action))
     }
@@ -83,6 +101,19 @@ impl Action {
             | Self::Convert(place)
             | Self::Clamp(place)
             | Self::Fill(place, _) => std::slice::from_ref(place),
+        }
+    }
+
+    /// Lists its places in the old version, for changing them.
+    pub fn old_places_mut(&mut self) -> &mut [Place] {
+        match self {
+            Self::Fill(..) => &mut [],
+            Self::Move { from, .. } => from,
+            Self::Replace { from: place, .. }
+            | Self::Drop(place)
+            | Self::Custom(place)
+            | Self::Convert(place)
+            | Self::Clamp(place) => std::slice::from_mut(place),
         }
     }
 }

@@ -29,8 +29,10 @@ impl Step {
 
     /// Lists the IDs of the sections that come out right only if the step gets the whole save.
     pub fn entangled_sections(&self, old: &Schema, new: &Schema) -> Vec<u32> {
-        let is_tied =
-            |section: &&Field| self.actions.iter().any(|action| self.ties(action, section, new));
+        let is_tied = |section: &&Field| {
+            !self.renumbered.is_empty()
+                || self.actions.iter().any(|action| self.ties(action, section, new))
+        };
         let mut sections = self.sections_with_shared_hooks(old, new);
         sections.extend(new.sections().iter().filter(is_tied).map(|section| section.id));
         sections

@@ -2,7 +2,7 @@
 
 use savewright_model::{Field, Release, Schema, Timeline, TypeDef, Variant, first_manual_change};
 
-use crate::{Error, ErrorKind, Header, Options, Path, Warning, WarningKind};
+use crate::{Error, ErrorKind, Header, Options, Path, Version, Warning, WarningKind};
 
 /// How a file's schema stands to the release that it will be read as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +13,8 @@ pub(crate) enum SchemaMatch {
     OtherDraft,
     /// It is a later version that only added to ours.
     Newer,
+    /// It is a hotfix that this build does not know, and that only added to the release.
+    Hotfix,
 }
 
 pub(crate) fn release_for<'t>(
@@ -32,26 +34,63 @@ pub(crate) fn release_for<'t>(
         );
         return Err(Error::new(ErrorKind::Tampered, message));
     }
-    let current = timeline.current();
-    match timeline.get(header.schema_version()) {
-        Some(release) if header.fingerprint.is_none_or(|own| own == release.fingerprint.0) => {
-            Ok((release, SchemaMatch::Same))
+    let (version, current) = (header.schema_version(), timeline.current());
+    let oldest = timeline.releases()[0].schema.version.number();
+    let below = timeline.line(current.schema.version).find(|own| own.schema.version < version);
+    match (timeline.find(version, header.fingerprint), below) {
+        (Some(own), _) if header.fingerprint.is_none_or(|found| found == own.fingerprint.0) => {
+            Ok((own, SchemaMatch::Same))
         }
-        Some(release) => Ok((release, SchemaMatch::OtherDraft)),
-        None if header.oldest_reader <= current.schema.version.major => {
-            Ok((current, SchemaMatch::Newer))
+        (Some(own), _) => Ok((own, SchemaMatch::OtherDraft)),
+        _ if version < oldest => {
+            let message = format!(
+                "the save is version {version}, and this build loads only version {oldest} and \
+                 later; load and save it with an earlier build first"
+            );
+            Err(Error::new(ErrorKind::TooOld, message))
         }
-        None => Err(too_new(header, current)),
+        (_, Some(below)) if only_adds_to(header, below) => {
+            let is_newer = version > current.schema.version;
+            Ok((below, if is_newer { SchemaMatch::Newer } else { SchemaMatch::Hotfix }))
+        }
+        _ => Err(too_new(header, current)),
     }
 }
 
+/// Says whether nothing but additions set an unknown version apart from one of ours. With branches
+/// a number does not tell, so a save names its oldest reader by its fingerprint.
+fn only_adds_to(header: &Header, ours: &Release) -> bool {
+    let by_number = || {
+        let allowed = ours.oldest_reader..=ours.schema.version;
+        header.minor_version == 0 && allowed.contains(&Version::from(header.oldest_reader))
+    };
+    header.base.map_or_else(by_number, |base| base == ours.base.0)
+}
+
 pub(crate) fn too_new(header: &Header, current: &Release) -> Error {
-    let (found, known) = (header.version, current.schema.version);
-    let message = format!(
-        "the save is version {found}, and this build knows only up to version {known}; \
-         update the game"
-    );
-    Error::new(ErrorKind::TooNew, message)
+    let (found, known) = (header.schema_version(), current.schema.version);
+    let what = match found > known {
+        true => format!("and this build knows only up to version {known}"),
+        false => "a hotfix that this build does not know".into(),
+    };
+    Error::new(ErrorKind::TooNew, format!("the save is version {found}, {what}; update the game"))
+}
+
+/// Finds the first release from `release` on that has a place for all of an unknown hotfix, and
+/// that nothing but additions lead to. A build that has the hotfix's additions too loses nothing.
+pub(crate) fn home_of_hotfix<'t>(
+    header: &Header,
+    schema: &Schema,
+    release: &'t Release,
+    timeline: &'t Timeline,
+) -> Result<&'t Release, Error> {
+    // Reading it as a later version would skip a step's `fill`.
+    let ahead =
+        timeline.steps_from(release.schema.version).take_while(|link| link.rules.is_empty());
+    let later = ahead.filter_map(|link| timeline.get(link.new.version));
+    let mut homes = [release].into_iter().chain(later).filter(|own| own.base == release.base);
+    let home = homes.find(|own| first_manual_change(schema, &own.schema).is_none());
+    home.ok_or_else(|| too_new(header, timeline.current()))
 }
 
 /// Checks that every value of `old` has its place in `new`.
@@ -79,7 +118,7 @@ pub(crate) fn check_additive(ours: &Schema, theirs: &Schema, header: &Header) ->
             let message = format!(
                 "the save is version {}, and this build could not tell which `{name}` each \
                  `{:.80}` belongs to; update the game",
-                header.version,
+                header.schema_version(),
                 field.name.escape_debug().to_string()
             );
             return Err(Error::new(ErrorKind::TooNew, message));
@@ -135,7 +174,7 @@ pub(crate) fn blame_schema(
     match schema_match {
         _ if error.kind() != ErrorKind::Invalid => error,
         SchemaMatch::Same => error,
-        SchemaMatch::Newer => too_new(header, release).with_source(error),
+        SchemaMatch::Newer | SchemaMatch::Hotfix => too_new(header, release).with_source(error),
         SchemaMatch::OtherDraft => {
             let message = format!("{}: {}", origin(header), error.message());
             error.reworded(ErrorKind::SchemaMismatch, message)
@@ -146,11 +185,11 @@ pub(crate) fn blame_schema(
 pub(crate) fn warning(header: &Header, schema_match: SchemaMatch) -> Option<Warning> {
     let (kind, message) = match schema_match {
         SchemaMatch::Same => return None,
-        SchemaMatch::OtherDraft => (WarningKind::OtherSchema, origin(header)),
+        SchemaMatch::OtherDraft | SchemaMatch::Hotfix => (WarningKind::OtherSchema, origin(header)),
         SchemaMatch::Newer => {
             let message = format!(
                 "the save is version {}, which may hold more than this build knows",
-                header.version
+                header.schema_version()
             );
             (WarningKind::NewerVersion, message)
         }
@@ -159,5 +198,5 @@ pub(crate) fn warning(header: &Header, schema_match: SchemaMatch) -> Option<Warn
 }
 
 pub(crate) fn origin(header: &Header) -> String {
-    format!("the save comes from another draft or branch of version {}", header.version)
+    format!("the save comes from another draft or branch of version {}", header.schema_version())
 }

@@ -3,7 +3,9 @@
 //! Such a save is past the step to its version, so the step cannot run again. But its fingerprint
 //! covers the rules that it did go through, and a `fill` of a field that it lacks can be made up for.
 
-use savewright_model::{Action, Fingerprint, Member, Place, Release, Schema, Timeline, TypeDef};
+use savewright_model::{
+    Action, Fingerprint, Join, Member, Place, Release, Schema, Timeline, TypeDef,
+};
 
 use super::compatibility::{check_automatic, new_field, origin};
 use crate::{Error, ErrorKind, Header};
@@ -19,11 +21,15 @@ pub(crate) fn check(
     schema.map_or(Ok(()), |schema| check_automatic(schema, &release.schema, header))?;
     let previous = timeline.before(release.schema.version);
     let tuple = schema.and_then(|schema| grown_tuple(schema, release, previous));
-    let Some(reason) = tuple.or_else(|| missed(header, schema, release, previous?)) else {
+    let retired =
+        || Some("the version before it is retired".into()).filter(|_| release.parent.is_some());
+    let missed =
+        || previous.map_or_else(retired, |previous| missed(header, schema, release, previous));
+    let Some(reason) = tuple.or_else(missed) else {
         return Ok(());
     };
     let back = previous.map_or(String::new(), |_| {
-        let version = header.version;
+        let version = header.schema_version();
         format!("go back to a save from before version {version}, such as the original in `Slot::kept`, or ")
     });
     let message = format!(
@@ -69,7 +75,8 @@ fn missed(
     match schema {
         Some(schema) => other_rules(Fingerprint(own), schema, release, previous.fingerprint)
             .or_else(|| field_for_hooks(schema, release)),
-        None => (release.rules.first())
+        None => (release.rules.iter().chain(release.joins.iter().flat_map(|join| &join.rules)))
+            .next()
             .map(|rule| format!("as JSON it cannot show that it went through `{rule}`")),
     }
 }
@@ -85,8 +92,12 @@ fn other_rules(
     let rules = release.rules.iter().filter(|rule| !due.iter().any(|due| rule.starts_with(due)));
     let rules: Vec<_> = rules.cloned().collect();
     let descriptor = schema.to_descriptor();
+    let joins = Vec::from_iter(release.joins.iter().flat_map(Join::lines));
+    // A draft from before a merge had no join, so none of its saves came through one.
     let had = |rules: &[String]| {
-        Fingerprint::of_descriptor(descriptor.clone(), rules, Some(previous)) == own
+        [[rules, &joins].concat(), rules.to_vec()].iter().any(|lines| {
+            Fingerprint::of_descriptor(descriptor.clone(), lines, Some(previous)) == own
+        })
     };
     if had(&rules) {
         return None;

@@ -110,6 +110,9 @@ impl Options {
             let schema = reader.schema()?;
             if schema_match == SchemaMatch::OtherDraft {
                 draft::check(&unpacked.header, Some(&schema), release, timeline)?;
+            } else if schema_match == SchemaMatch::Hotfix {
+                unpacked.release =
+                    compatibility::home_of_hotfix(&unpacked.header, &schema, release, timeline)?;
             }
             self.adapt(&mut unpacked, schema, newer)?;
         }
@@ -120,8 +123,11 @@ impl Options {
         let Unpacked { header, mut body, release, schema_match } = unpacked;
         let mut warnings = Vec::from_iter(compatibility::warning(&header, schema_match));
         let (payload, version) = (std::mem::take(&mut body.payload), release.schema.version);
-        let (value, size) = self.load_payload(payload.into(), version, true, &mut warnings)?;
-        if version < T::VERSION_ID || schema_match == SchemaMatch::OtherDraft {
+        let first = header.first_version();
+        let (value, size) =
+            self.load_payload(payload.into(), version, first, true, &mut warnings)?;
+        let is_adapted = matches!(schema_match, SchemaMatch::OtherDraft | SchemaMatch::Hotfix);
+        if version < T::VERSION_ID || is_adapted {
             self.check_room(&value, size, &body)?;
         }
         Ok(Loaded::new(value, header, warnings, body, self))
@@ -152,8 +158,8 @@ impl Options {
     ) -> Result<Header, Error> {
         if let Opened::Binary(reader) = self.open(source)? {
             let header = reader.header();
-            let (_, schema_match) = release_for(header, timeline_of::<T>(), self)?;
-            let has_no_hooks = !timeline_of::<T>().has_hooks_after(header.schema_version());
+            let (release, schema_match) = release_for(header, timeline_of::<T>(), self)?;
+            let has_no_hooks = !timeline_of::<T>().has_hooks_after(release.schema.version);
             if schema_match == SchemaMatch::Same && has_no_hooks || loaded_before == Some(header) {
                 return reader.check().map(|()| header.clone());
             }
@@ -183,12 +189,12 @@ impl Options {
     /// later version's payload holds beyond the release.
     pub(crate) fn adapt(
         &self,
-        Unpacked { header, body, release, .. }: &mut Unpacked,
+        Unpacked { header, body, release, schema_match }: &mut Unpacked,
         schema: Schema,
         newer: Option<&mut Option<NewerData>>,
     ) -> Result<(), Error> {
         let (payload, limits) = (&body.payload, &self.limits);
-        body.payload = if schema.version <= release.schema.version {
+        body.payload = if *schema_match != SchemaMatch::Newer {
             compatibility::check_automatic(&schema, &release.schema, header)?;
             interpret::adapt(payload, &schema, &release.schema, &release.step, limits)?
         } else {

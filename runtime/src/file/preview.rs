@@ -49,32 +49,36 @@ impl Options {
     pub(crate) fn preview_from<T: Root>(&self, source: &dyn Source) -> Result<Preview<T>, Error> {
         let timeline = timeline_of::<T>();
         let id = summary_id(&timeline.current().schema);
-        let (header, records, thumbnail) = match self.open(source)? {
+        let (header, version, records, thumbnail) = match self.open(source)? {
             Opened::Binary(reader) => {
                 let header = reader.header().clone();
                 let (release, schema_match) = release_for(&header, timeline, self)?;
                 reader.check_layout()?;
-                let records = match schema_match {
-                    SchemaMatch::OtherDraft => self.unpack(source, timeline, None)?.body.payload,
-                    SchemaMatch::Same => self.section(source, &reader, id, release)?,
+                let (release, records) = match schema_match {
+                    SchemaMatch::OtherDraft | SchemaMatch::Hotfix => {
+                        let Unpacked { release, body, .. } = self.unpack(source, timeline, None)?;
+                        (release, body.payload)
+                    }
+                    SchemaMatch::Same => (release, self.section(source, &reader, id, release)?),
                     SchemaMatch::Newer => {
                         let schema = reader.schema()?;
                         compatibility::check_additive(&release.schema, &schema, &header)?;
                         let theirs = Transcoder::of_root(&only_section(&schema, id.unwrap_or(0)));
                         let records = self.section(source, &reader, id, release)?;
-                        newer::explicit(&theirs, &records, &self.limits)?
+                        (release, newer::explicit(&theirs, &records, &self.limits)?)
                     }
                 };
-                (header, records, reader.get(Key::attachment(THUMBNAIL))?)
+                (header, release.schema.version, records, reader.get(Key::attachment(THUMBNAIL))?)
             }
             Opened::Json(text) => {
-                let Unpacked { header, mut body, .. } = self.unpack_json(&text, timeline, None)?;
-                (header, body.payload, body.attachments.to_mut().remove(THUMBNAIL))
+                let Unpacked { header, mut body, release, .. } =
+                    self.unpack_json(&text, timeline, None)?;
+                let thumbnail = body.attachments.to_mut().remove(THUMBNAIL);
+                (header, release.schema.version, body.payload, thumbnail)
             }
         };
         let Some(id) = id else { return Ok(Preview { header, summary: None, thumbnail }) };
-        let version = header.schema_version().min(T::VERSION_ID);
-        let value = match self.load_section::<T>(&records, id, version) {
+        let value = match self.load_section::<T>(&records, id, version, &header) {
             Some(value) => Some(value),
             None => match self.load_from::<T>(source, None) {
                 // The load itself may be given a context that the listing lacks.
@@ -103,25 +107,35 @@ impl Options {
 
     /// Returns a value in which this one section is as a load would give it. `None` if that takes the
     /// other sections too.
-    fn load_section<T: Root>(&self, records: &[u8], id: u32, version: Version) -> Option<T> {
+    fn load_section<T: Root>(
+        &self,
+        records: &[u8],
+        id: u32,
+        version: Version,
+        header: &Header,
+    ) -> Option<T> {
         let own = records_with_id(records, id);
         let (timeline, limits) = (timeline_of::<T>(), &self.limits);
-        let ahead = timeline.after(version);
         // A step can take a ref's target away, and the load then empties the ref.
         let has_refs = || only_section(&timeline.current().schema, id).has_refs();
         if timeline.entangled_sections(version).any(|entangled| entangled == id)
-            || !ahead.is_empty() && has_refs()
+            || version != T::VERSION_ID && has_refs()
         {
             return None;
         }
-        let loaded = self.load_payload(own[..].into(), version, false, &mut Vec::new());
+        let loaded = self.load_payload(
+            own[..].into(),
+            version,
+            header.first_version(),
+            false,
+            &mut Vec::new(),
+        );
         loaded.ok().map(|(value, _)| value).or_else(|| {
             // A hook elsewhere may refuse the defaults that stand in for the other sections.
-            let own = timeline.steps_from(version).try_fold(own, |own, (old, new)| {
-                let (before, after) =
-                    (only_section(&old.schema, id), only_section(&new.schema, id));
-                (!new.step.has_hook_in(&before))
-                    .then(|| interpret::adapt(&own, &before, &after, &new.step, limits).ok())?
+            let own = timeline.steps_from(version).try_fold(own, |own, link| {
+                let (before, after) = (only_section(link.old, id), only_section(link.new, id));
+                (!link.step.has_hook_in(&before))
+                    .then(|| interpret::adapt(&own, &before, &after, link.step, limits).ok())?
             })?;
             convert::decode(&own, limits, None).ok()
         })

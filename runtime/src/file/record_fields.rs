@@ -1,8 +1,9 @@
 //! The fields of the struct in which an engine's plugin saves each entity, one for each component.
 
+use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
-use savewright_model::{Field, Release, Schema, Type, TypeDef};
+use savewright_model::{Field, Member, Schema, Timeline, Type, TypeDef, Version};
 
 use crate::file::mend;
 use crate::payload::cache::transcoder_for;
@@ -15,36 +16,45 @@ use crate::{Limits, Root, Save};
 /// The fields of `R`. Those of a struct that it always has count as its own.
 pub struct RecordFields<R> {
     leaves: Vec<Leaf>,
+    timeline: &'static Timeline,
     record: PhantomData<fn() -> R>,
 }
 
 struct Leaf {
     /// The fields that lead to it, and itself.
     path: Vec<Field>,
-    /// The version that added it.
-    since: u32,
+    /// The versions whose records do not have it.
+    lacking: Vec<Version>,
 }
 
 impl<R: Save> RecordFields<R> {
     /// Lists the fields of `R`. There are none unless `R` is a struct of the root `G`.
     pub fn of<G: Root>() -> Self {
-        let (releases, mut paths) = (timeline_of::<G>().releases(), Vec::new());
+        let (timeline, mut paths) = (timeline_of::<G>(), Vec::new());
         let name = Registry::of::<R>().map(|(_, ty)| ty).unwrap_or(Type::Bool);
-        add_paths(&timeline_of::<G>().current().schema, &name, &[], &mut paths);
-        let leaf = |path: Vec<Field>| Leaf { since: since(releases, &name, &path), path };
-        Self { leaves: paths.into_iter().map(leaf).collect(), record: PhantomData }
+        add_paths(&timeline.current().schema, &name, &[], &mut paths);
+        let leaf = |path: Vec<Field>| Leaf { lacking: lacking(timeline, &name, &path), path };
+        Self { leaves: paths.into_iter().map(leaf).collect(), timeline, record: PhantomData }
     }
 
-    /// Returns the last version that added a field.
-    pub fn last_addition(&self) -> u32 {
-        self.leaves.iter().map(|leaf| leaf.since).max().unwrap_or(1)
+    /// Says whether a record that this version wrote lacks a field.
+    pub fn is_old(&self, version: Version) -> bool {
+        self.added_after(version).next().is_some()
+    }
+
+    fn added_after(&self, version: Version) -> impl Iterator<Item = &Leaf> {
+        let all = self.timeline.releases().iter().map(|release| release.schema.version);
+        let nearest = all.clone().rfind(|own| *own <= version).or(all.min());
+        self.leaves
+            .iter()
+            .filter(move |leaf| nearest.is_some_and(|own| leaf.lacking.contains(&own)))
     }
 
     /// Takes from `other` the fields that came after `version`, unless a migration has set them.
-    pub fn fill_added(&self, record: &mut R, version: u32, other: &R) -> Option<()> {
+    pub fn fill_added(&self, record: &mut R, version: Version, other: &R) -> Option<()> {
         let (mut own, other, blank) =
             (bytes(record)?, bytes(other)?, bytes(&R::decode(&[]).ok()?)?);
-        for Leaf { path, .. } in self.leaves.iter().filter(|leaf| leaf.since > version) {
+        for Leaf { path, .. } in self.added_after(version) {
             if records_at(&own, path) == records_at(&blank, path) {
                 own = replaced(&own, path, &records_at(&other, path));
             }
@@ -85,32 +95,39 @@ fn add_paths(schema: &Schema, ty: &Type, above: &[Field], paths: &mut Vec<Vec<Fi
     }
 }
 
-/// Returns the version that added a field. A field that a `move` filled is as old as the value that
-/// it got.
-fn since(releases: &[Release], record: &Type, path: &[Field]) -> u32 {
-    let mut record = record.clone();
-    for (earlier, later) in releases.iter().zip(&releases[1..]).rev() {
-        let rules = |verb| {
-            let rules = later.rules.iter();
-            rules.filter_map(move |rule| rule.strip_prefix(verb)?.split_once(" -> "))
+/// Lists the versions whose saves have a step ahead of them that adds a field. A field that a `move`
+/// filled is as old as the value that it got.
+fn lacking(timeline: &Timeline, record: &Type, path: &[Field]) -> Vec<Version> {
+    let (current, ids) = (timeline.current().schema.version, path.iter().map(|field| field.id));
+    // The record's type and the IDs on the way to the field, in each version that has it.
+    let mut having = BTreeMap::from([(current, (record.clone(), Vec::from_iter(ids)))]);
+    let mut lacking = Vec::new();
+    for link in Vec::from_iter(timeline.steps()).into_iter().rev() {
+        let Some((record, ids)) = having.get(&link.new.version) else {
+            lacking.extend(lacking.contains(&link.new.version).then_some(link.old.version));
+            continue;
         };
-        let is_record = |name: &str| record == Type::Named(name.into());
-        if let Some((old, _)) =
-            rules("rename ").find(|(old, new)| !old.contains('.') && is_record(new))
-        {
-            record = Type::Named(old.into());
-        }
-        let is_on_path = |name: &str| path.iter().any(|field| field.name == name);
-        let is_moved = rules("move ").any(|(_, to)| to.rsplit('.').next().is_some_and(is_on_path));
-        let step = |ty, field: &Field| {
-            Some(&fields_of(&earlier.schema, ty)?.iter().find(|old| old.id == field.id)?.ty)
+        let mut renames = link.step.renamed_types.iter();
+        let old_name = renames.find(|(_, new)| *record == Type::Named(new.to_string()));
+        let record = old_name.map_or(record.clone(), |(old, _)| Type::Named(old.clone()));
+        let mut ty = &record;
+        let old_id = |id: &u32| {
+            let Type::Named(name) = ty else { return None };
+            let field =
+                link.old.types.field(name, link.step.old_member(name, Member::Field(*id))?)?;
+            ty = &field.ty;
+            Some(field.id)
         };
-        if path.iter().try_fold(&record, step).is_none() {
-            let is_added = !is_moved && fields_of(&earlier.schema, &record).is_some();
-            return if is_added { later.schema.version.major } else { 1 };
+        let moves =
+            link.rules.iter().filter_map(|rule| rule.strip_prefix("move ")?.rsplit('.').next());
+        let is_moved = moves.into_iter().any(|to| path.iter().any(|field| field.name == to));
+        match ids.iter().map(old_id).collect() {
+            Some(ids) => _ = having.insert(link.old.version, (record, ids)),
+            None if is_moved || fields_of(link.old, &record).is_none() => {}
+            None => lacking.push(link.old.version),
         }
     }
-    1
+    lacking
 }
 
 fn bytes<R: Save>(record: &R) -> Option<Vec<u8>> {

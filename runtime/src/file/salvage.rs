@@ -1,6 +1,6 @@
 //! Gets what it can out of a save that does not load.
 
-use savewright_model::{Schema, Timeline};
+use savewright_model::{Release, Schema, Timeline};
 
 use super::compatibility::{SchemaMatch, release_for};
 use super::format::json::Envelope;
@@ -53,7 +53,7 @@ impl Options {
         }
         let (release, schema_match) = release_for(&header, timeline, self)?;
         let mut unpacked = Unpacked { header, body, release, schema_match };
-        if schema != release.schema {
+        if (&schema.root, &schema.types) != (&release.schema.root, &release.schema.types) {
             self.adapt(&mut unpacked, schema, newer)?;
         }
         let mut loaded = self.decode(unpacked)?;
@@ -111,7 +111,7 @@ impl Options {
         let mut envelope = Envelope::read(text)?;
         let (mut header, timeline) = (envelope.header.clone(), history(&envelope.header)?);
         let (release, schema_match) = release_for(&header, &timeline, self)?;
-        if schema_match == SchemaMatch::Newer {
+        if matches!(schema_match, SchemaMatch::Newer | SchemaMatch::Hotfix) {
             return Err(compatibility::too_new(&header, release).into());
         }
         let has_own_schema = schema_match == SchemaMatch::Same;
@@ -165,12 +165,17 @@ fn known_name<'a>(schema: &Schema, name: &'a str) -> Option<&'a str> {
 
 /// Gives a header that was rebuilt from the descriptor what only the history knows.
 pub(crate) fn identify(header: &mut Header, schema: &Schema, timeline: &Timeline) {
-    if let Some(release) = timeline.get(schema.version).filter(|own| own.schema.root == schema.root)
-    {
+    // A descriptor has no minor number, so only its types tell a hotfix from its base.
+    let is_near = |own: &&Release| {
+        (own.schema.version.major, &own.schema.root) == (schema.version.major, &schema.root)
+    };
+    let near = Vec::from_iter(timeline.releases().iter().filter(is_near));
+    if !near.is_empty() {
         header.root = timeline.identity().into();
-        if release.schema == *schema {
-            header.claim(release);
-        }
+    }
+    if let Some(release) = near.into_iter().rfind(|own| own.schema.types == schema.types) {
+        header.minor_version = release.schema.version.minor;
+        header.claim(release);
     }
 }
 

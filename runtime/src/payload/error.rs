@@ -18,6 +18,8 @@ pub enum ErrorKind {
     Corrupt,
     /// A newer build wrote the save, and this one may not read it.
     TooNew,
+    /// The game has retired the save's version.
+    TooOld,
     /// The save comes from another draft or branch of its version, whose schema does not fit.
     SchemaMismatch,
     /// A value does not fit the schema: a broken constraint, a repeated key, an unknown name.

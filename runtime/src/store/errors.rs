@@ -21,9 +21,10 @@ pub(crate) fn explained(what: &str, cause: Error) -> Error {
 }
 
 /// Says whether a load goes on to an older backup after this error of a newer one. It stops at a file
-/// that an update would load or that a key refuses, and when the storage fails.
+/// that another build would load or that a key refuses, and when the storage fails.
 pub(crate) fn is_passed_over(error: &Error) -> bool {
-    !matches!(error.kind(), ErrorKind::TooNew | ErrorKind::Tampered | ErrorKind::Io)
+    use ErrorKind::{Io, Tampered, TooNew, TooOld};
+    !matches!(error.kind(), TooNew | TooOld | Tampered | Io)
 }
 
 /// Turns any error into `None`, except a failure of the storage, which is worth another try.

@@ -14,7 +14,7 @@ use crate::payload::migrate::{current_transcoder, timeline_of};
 use crate::store::revision::{hash, header_of, superseding};
 use crate::{
     Attachments, Error, ErrorKind, Format, Header, Loaded, Mend, Options, Path, Root, Stamp,
-    THUMBNAIL,
+    THUMBNAIL, Version,
 };
 
 /// What [`Options::merge`] came to.
@@ -53,13 +53,13 @@ impl Options {
             Relation::Diverged => {}
         }
         // This build has no rules for what a later version added.
-        if headers.iter().any(|header| header.version > T::VERSION) {
+        if headers.iter().any(|header| header.schema_version() > T::VERSION_ID) {
             return Ok(Merge::Conflict(vec![Path::default()]));
         }
         let options = self.clone().min_generation(0);
         let usable = ancestors.iter().filter_map(|bytes| {
             let header = header_of::<T>(bytes, self).ok()?;
-            (header.version <= T::VERSION).then_some((header, *bytes))
+            (header.schema_version() <= T::VERSION_ID).then_some((header, *bytes))
         });
         let mut ancestors: Vec<_> = usable.collect();
         ancestors.sort_by_key(|(header, _)| (header.generation, header.revision));
@@ -105,7 +105,7 @@ impl Options {
             Opened::Json(text) => {
                 let Unpacked { mut header, body, release, schema_match } =
                     options.unpack_json(&text, timeline, None)?;
-                if schema_match == SchemaMatch::Newer {
+                if matches!(schema_match, SchemaMatch::Newer | SchemaMatch::Hotfix) {
                     return Err(too_new(&header, release));
                 }
                 header.claim(release);
@@ -113,8 +113,9 @@ impl Options {
             }
         };
 
-        // As JSON, a later version's save would lose the descriptor that this build reads it by.
-        let format = if old.version > T::VERSION { Format::Binary } else { options.format };
+        // As JSON, an unknown version's save would lose the descriptor that this build reads it by.
+        let is_unknown = timeline.find(old.schema_version(), None).is_none();
+        let format = if is_unknown { Format::Binary } else { options.format };
         options.format(format).write_as(&schema, &old.restamped(stamp), &body)
     }
 
@@ -151,7 +152,7 @@ impl Options {
             return Ok(Err(vec![Path::default()]));
         }
         let attachments = earlier.chain(later).map(|(name, bytes)| (name.clone(), bytes.clone()));
-        let stamp = merged_stamp(sides.map(|side| &side.header), T::VERSION, &payload);
+        let stamp = merged_stamp(sides.map(|side| &side.header), T::VERSION_ID, &payload);
         let attachments = Cow::Owned(attachments.collect());
         let mends = Extra::of_mends(&mend::joined(&sides[0].mends, &sides[1].mends));
         Ok(Ok((stamp, Body { payload, attachments, extras: Vec::from_iter(mends) })))
@@ -210,9 +211,11 @@ fn changes_add_up(a: &Header, b: &Header) -> bool {
 
 /// Makes the stamp of a merge. Nothing in it is random, so two devices that merge the same pair
 /// make the same save.
-fn merged_stamp([earlier, later]: [&Header; 2], version: u32, payload: &[u8]) -> Stamp {
+fn merged_stamp([earlier, later]: [&Header; 2], version: Version, payload: &[u8]) -> Stamp {
     let parents = [earlier, later].map(|parent| parent.revision.as_bytes());
-    let revision = hash(&[parents[0], parents[1], &version.to_le_bytes(), payload]);
+    let number = version.major ^ version.minor.rotate_left(16);
+    let revision = hash(&[parents[0], parents[1], &number.to_le_bytes(), payload]);
+    let first = earlier.first_version().min(later.first_version());
     let saved_at = earlier.saved_at.max(later.saved_at);
     let mut lineage = Lineage::joining([earlier, later], revision);
     lineage.set_order(saved_at, earlier.order().max(later.order()));
@@ -221,7 +224,8 @@ fn merged_stamp([earlier, later]: [&Header; 2], version: u32, payload: &[u8]) ->
         revision,
         parent: Some(later.revision),
         generation: later.generation.saturating_add(1),
-        created_with: Some(earlier.created_with.min(later.created_with)),
+        created_with: Some(first.major),
+        created_with_minor: first.minor,
         saved_at,
         lineage,
         ancestry: Ancestry::joining([earlier, later], revision, RunKind::Merge),

@@ -78,7 +78,7 @@ impl<T: Root> Slot<T> {
         let staged = edit.stage(&file, &new.bytes)?;
         edit.record_name(&self.prefix, &self.name)?;
         if let Some(Some(old)) = local.state.current.as_ref().filter(|_| local.damage.is_none()) {
-            let kind = match old.version == new.header.version {
+            let kind = match old.has_version_of(&new.header) {
                 false => KeptKind::Original,
                 // The player saved it by hand, under a name like an autosave's.
                 true if old.is_manual() && !new.header.is_manual() && self.ring.is_some() => {

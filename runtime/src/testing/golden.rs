@@ -8,6 +8,7 @@ use savewright_model::{GOLDEN_DIR, StepId, Version};
 
 use super::panics;
 
+use crate::file::load::Unpacked;
 use crate::payload::codec::Value;
 use crate::payload::migrate::{Chain, Run, Step, no_version};
 use crate::payload::{cache, convert, migrate};
@@ -41,7 +42,7 @@ pub fn check<T: Root>(crate_dir: &str, options: &Options, compare: &dyn Fn(&str,
         let mut stages = Vec::new();
         match panics::catch(|| load_in_stages::<T>(&dir.join(file), &options, &mut stages)) {
             Ok(Ok(())) => {}
-            Ok(Err(error)) if error.kind() == ErrorKind::WrongRoot => {}
+            Ok(Err(error)) if matches!(error.kind(), ErrorKind::WrongRoot | ErrorKind::TooOld) => {}
             Ok(Err(error)) => failures.push(format!("{name:?} does not load: {error}")),
             Err(panic) => failures.push(format!("{name:?} does not load: {panic}")),
         }
@@ -81,10 +82,11 @@ fn load_in_stages<T: Root>(
     let bytes = fs::read(path).map_err(|error| Error::new(ErrorKind::Io, error.to_string()))?;
     let timeline = migrate::timeline_of::<T>();
     let unpacked = options.unpack(&bytes, timeline, None)?;
-    let (payload, from) = (&unpacked.body.payload, unpacked.release.schema.version);
-    for release in [unpacked.release].into_iter().chain(timeline.after(from)) {
+    let from = unpacked.release.schema.version;
+    let ahead = timeline.steps_from(from).filter_map(|link| timeline.get(link.new.version));
+    for release in [unpacked.release].into_iter().chain(ahead) {
         let (to, mut warnings) = (release.schema.version, Vec::new());
-        let result = load_root_until::<T>(payload, from, to, options, &mut warnings)?;
+        let result = load_root_until::<T>(&unpacked, to, options, &mut warnings)?;
         let json = cache::transcoder_of(release).to_json(&result, &options.limits)?;
         let warnings = warnings.iter().filter(|warning| warning.kind == WarningKind::Migration);
         let warnings: String = warnings.map(|warning| format!("// warning: {warning}\n")).collect();
@@ -93,11 +95,9 @@ fn load_in_stages<T: Root>(
     options.decode::<T>(unpacked).map(drop)
 }
 
-/// Returns the canonical payload that a save of version `from` has once it has reached version
-/// `to`.
+/// Returns the canonical payload that a save has once it has reached version `to`.
 fn load_root_until<T: Root>(
-    payload: &[u8],
-    from: Version,
+    Unpacked { header, body, release, .. }: &Unpacked,
     to: Version,
     options: &Options,
     warnings: &mut Vec<Warning>,
@@ -114,7 +114,7 @@ fn load_root_until<T: Root>(
             let Self { run, to, warnings, result: result @ None } = self else { return };
             run.read::<Old>(id.from);
             run.step(id, step);
-            if id.to == *to {
+            if id.to == *to && run.at == *to {
                 let (mut out, new) = (Vec::new(), run.take(warnings));
                 let encode = |new: New| convert::encode(&new, &mut out, &run.context.limits, None);
                 *result = Some(new.and_then(encode).map(|()| out));
@@ -122,10 +122,11 @@ fn load_root_until<T: Root>(
         }
     }
 
+    let (payload, from) = (&body.payload, release.schema.version);
     if from == to {
         return migrate::transcoder_of::<T>(from)?.canonical(payload, &options.limits, None);
     }
-    let run = options.start_run::<T>(payload.into(), from);
+    let run = options.start_run::<T>(payload.into(), from, header.first_version());
     let mut until = Until { run, to, warnings, result: None };
     T::steps(&mut until);
     until.result.unwrap_or_else(|| Err(no_version(to)))

@@ -139,8 +139,13 @@ impl RandomSaves {
 
     fn load<T: Root>(&self, bytes: &[u8], version: Version) -> Result<(), Failure> {
         let load_and_save = || {
-            let (value, _) =
-                self.options.load_payload::<T>(bytes.into(), version, true, &mut Vec::new())?;
+            let (value, _) = self.options.load_payload::<T>(
+                bytes.into(),
+                version,
+                version.number(),
+                true,
+                &mut Vec::new(),
+            )?;
             convert::encode(&value, &mut Vec::new(), &self.options.limits, Some(&mut Vec::new()))
         };
         match panics::catch(load_and_save) {
@@ -160,6 +165,13 @@ fn json_save<T: Root>(release: &'static Release, payload: &[u8]) -> String {
     let data = cache::transcoder_of(release).to_json(payload, &crate::Limits::default());
     let data = data.expect("a sample is valid").trim_end().replace('\n', "\n  ");
     let (root, version) = (migrate::timeline_of::<T>().identity(), release.schema.version);
+    let mut version = match version.minor {
+        0 => version.major.to_string(),
+        minor => format!("{}, \"minor_version\": {minor}", version.major),
+    };
+    if release.schema.version.twin != 0 {
+        version += &format!(", \"fingerprint\": \"{}\"", release.fingerprint);
+    }
     format!(
         "{{\n  \"savewright\": {{\"root\": \"{root}\", \"version\": {version}}},\n  \"data\": {data}\n}}\n"
     )

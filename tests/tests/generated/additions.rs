@@ -124,7 +124,10 @@ fn a_load_needs_one_reader_for_each_stretch() {
     let (_, load) = code.split_once("fn load(run: &mut sw::Run<'_>) {").unwrap();
     let (load, _) = load.split_once("fn from_newest(").unwrap();
     assert_eq!(
-        load.split_whitespace().collect::<String>().replace("sw::", ""),
+        load.split_whitespace()
+            .collect::<String>()
+            .replace("sw::", "")
+            .replace("::savewright::", ""),
         "run.read::<super::v3::Farm>(Version::new(3,0));\
          run.step(StepId{from:Version::new(3,0),to:Version::new(4,0),},super::v3_to_v4::step::run,);\
          run.step(StepId{from:Version::new(4,0),to:Version::new(6,0),},super::v4_to_v6::step::run,);\

@@ -18,9 +18,8 @@ type Hooked = Result<AnyValue, MigrationError>;
 fn compare<T: Root>(callback: Option<Callback>) {
     let timeline = timeline_of::<T>();
     let mut loaded = 0;
-    for (old, _) in timeline.steps() {
-        let has_hooks = timeline.after(old.schema.version).iter().any(|new| new.step.has_hooks());
-        if has_hooks && callback.is_none() {
+    for old in timeline.steps().filter_map(|link| timeline.get(link.old.version)) {
+        if timeline.has_hooks_after(old.schema.version) && callback.is_none() {
             continue;
         }
         for (payload, file) in saves(timeline, old, 40) {

@@ -95,11 +95,8 @@ impl Case<'_> {
         let root =
             roots.pop().unwrap_or_else(|| panic!("no edit is accepted:\n{}", self.draft.text()));
         self.put(Path::new(SCHEMA), self.draft.text().as_bytes());
-        if let Some((old, new)) =
-            root.timeline.steps().last().filter(|(_, new)| new.step.has_hooks())
-        {
-            let path =
-                format!("src/migrations/v{}_to_v{}.rs", old.schema.version, new.schema.version);
+        if let Some(link) = root.timeline.steps().last().filter(|link| link.step.has_hooks()) {
+            let path = format!("src/migrations/{}.rs", link.id().module());
             self.put(Path::new(&path), random_hooks::step_file(&root).as_bytes());
         }
         let outcome = driver::check(&self.project, &driver::Options::default());
@@ -141,8 +138,9 @@ fn generated_code_and_the_interpreter_agree_on_random_histories() {
             .unwrap();
         writeln!(calls, "load_all::<{case}::{}>(\"{case}\");", timeline.current().schema.root)
             .unwrap();
-        for (old, new) in timeline.steps() {
-            let program = Program::lower(&old.schema, &new.schema, &new.step, &[].into());
+        for link in timeline.steps() {
+            let old = timeline.get(link.old.version).unwrap();
+            let program = Program::lower(link.old, link.new, link.step, &[].into());
             let tree = format!("{:?}", program.functions);
             unseen.retain(|operation| !tree.contains(operation));
             for (index, (payload, file)) in saves(&timeline, old, SAVES).into_iter().enumerate() {

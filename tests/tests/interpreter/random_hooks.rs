@@ -11,7 +11,7 @@ use savewright::MigrationError;
 use savewright_compiler::checked::Root;
 use savewright_compiler::emit::stub;
 use savewright_model::program::{Hook, HookSignature, Program};
-use savewright_model::{Field, Schema, StepId, Type, TypeDef};
+use savewright_model::{Field, Schema, Type, TypeDef};
 
 /// How many results a hook has to pick from. A variant's hook or one that adjusts does nothing with
 /// the others of `CHOICES`.
@@ -65,9 +65,9 @@ fn results(program: &Program<'_>, hook: &Hook<'_>) -> Vec<(String, AnyValue)> {
 
 /// Writes the file of the newest step.
 pub fn step_file(root: &Root) -> String {
-    let (old, new) = root.timeline.steps().last().unwrap();
-    let program = Program::lower(&old.schema, &new.schema, &new.step, &[].into());
-    let mut file = stub::file(root, StepId::between(&old.schema, &new.schema));
+    let link = root.timeline.steps().last().unwrap();
+    let program = Program::lower(link.old, link.new, link.step, &[].into());
+    let mut file = stub::file(link.id(), &stub::hooks(link));
     for hook in &program.hooks {
         let parameters = parameters(&program, hook);
         let shown: String = parameters.iter().map(|(name, ..)| format!(" {{{name}:?}}")).collect();
@@ -96,7 +96,7 @@ pub fn step_file(root: &Root) -> String {
             (file[..at].rfind("compile_error!").unwrap(), at + file[at..].find(')').unwrap());
         file.replace_range(start..=end, &body);
     }
-    let name = format!("V{}ToV{}", old.schema.version, new.schema.version);
+    let name = link.id().hooks_type();
     file.replace(&format!("struct {name};"), &format!("struct {name}(usize);"))
 }
 

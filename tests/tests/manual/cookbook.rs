@@ -59,8 +59,12 @@ fn only_an_item_that_the_table_lacks_is_refused() {
 #[test]
 fn each_schema_on_the_page_is_in_the_fixture() {
     let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let schemas = repository().join("tests/fixtures/cookbook/schemas");
-    let files = ["game.history", "game.saveschema"];
+    let schemas = repository().join("tests/fixtures");
+    let files = [
+        "cookbook/schemas/game.history",
+        "cookbook/schemas/game.saveschema",
+        "repaired/schemas/game.saveschema",
+    ];
     let history =
         words(&files.map(|name| fs::read_to_string(schemas.join(name)).unwrap()).concat());
     let page = Page::read("docs/migrations.md");

@@ -2,11 +2,13 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
+use savewright_model::Version;
 use syn::ext::IdentExt;
 
 use super::Environment;
 use super::field::Outer;
-use crate::emit::{names, split};
+use crate::ast;
+use crate::emit::{constant, names, split};
 use crate::front::rust::digest;
 use crate::front::rust::item::Item;
 
@@ -16,7 +18,7 @@ pub(super) fn items(
     outer: &mut Outer<'_>,
     environment: Environment<'_>,
 ) -> (TokenStream, TokenStream) {
-    let Some(version) = item.version.as_ref().map(|version| version.value as u32) else {
+    let Some(version) = item.version.as_ref().and_then(|own| ast::version(&own.value)) else {
         return Default::default();
     };
     let variable = digest::root_variable(item);
@@ -29,9 +31,11 @@ pub(super) fn items(
         summary.map_or(quote!(()), |field| outer.alias(&field.ty).into_token_stream());
     let summary = summary.map(|field| &field.member).into_iter();
     let splits = split_constants(item, outer);
+    let (major, id) = (version.major, constant::version(version));
     let impls = quote! {
         impl ::savewright::Root for __This {
-            const VERSION: u32 = #version;
+            const VERSION: u32 = #major;
+            const VERSION_ID: ::savewright::Version = #id;
             type Summary = #summary_type;
 
             fn into_summary(self) -> Self::Summary { #(self.#summary)* }
@@ -101,7 +105,7 @@ fn unscanned() -> TokenStream {
     }
 }
 
-fn refusal(item: &Item, version: u32, environment: Environment<'_>) -> TokenStream {
+fn refusal(item: &Item, version: Version, environment: Environment<'_>) -> TokenStream {
     let name = environment("CARGO_CRATE_NAME").unwrap_or_default();
     let ident = &item.ident;
     let message = if environment(&digest::crate_variable(&name)).is_some() {

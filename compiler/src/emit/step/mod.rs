@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use savewright_model::program::{Check, Program};
-use savewright_model::{Release, Schema, Step, StepId};
+use savewright_model::{Link, Schema, Step, StepId};
 
 use super::constant::{self, number};
 use super::namespace::Namespace;
@@ -24,18 +24,19 @@ use super::{allow_lints, codec, frozen, names};
 
 /// Prints the module of the step between two versions, or of several steps that have no rules. The
 /// team's file sees this module as `super`.
-pub fn module(versions: &VersionTypes<'_>, old: &Release, new: &Release) -> TokenStream {
-    let id @ StepId { from, to } = StepId::between(&old.schema, &new.schema);
+pub fn module(
+    versions: &VersionTypes<'_>,
+    link @ Link { old, new, step, .. }: Link<'_>,
+) -> TokenStream {
+    let id @ StepId { from, to } = link.id();
     let (old_module, new_module) = (names::version(from), names::version(to));
-    let program =
-        Program::lower(&old.schema, &new.schema, &new.step, &versions.brought_between(from, to));
+    let program = Program::lower(old, new, step, &versions.brought_between(from, to));
     let printer = StepPrinter::new(
         &program,
-        Namespace::frozen(&old.schema.types).at(&old_module),
-        Namespace::frozen(&new.schema.types).at(&new_module),
+        Namespace::frozen(&old.types).at(&old_module),
+        Namespace::frozen(&new.types).at(&new_module),
     );
-    let (old_root, new_root) =
-        (printer.old.named(&old.schema.root), printer.new.named(&new.schema.root));
+    let (old_root, new_root) = (printer.old.named(&old.root), printer.new.named(&new.root));
     let (result, (weigh, scales)) = (printer.checked_result(), printer.weighing());
     let (team_items, hook_items) = match versions.root.hook_files.get(&id) {
         Some(file) => (printer.migration_trait(&file.to_string_lossy()), printer.hook_items()),

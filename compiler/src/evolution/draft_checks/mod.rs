@@ -10,7 +10,7 @@ mod walk;
 
 use std::collections::BTreeMap;
 
-use savewright_model::{Field, Member, Place, Schema, Step};
+use savewright_model::{Field, Link, Member, Place, Schema, Step, StepId};
 
 use super::{RootStatus, Today};
 use crate::ast::{self, Body, Declaration};
@@ -21,13 +21,19 @@ use crate::front::rust::scan::defaults::{FieldCode, RustDefaults};
 use crate::plan::Plan;
 use crate::validate::Validated;
 
-/// A version that may still change.
+/// A version that may still change, and one step that leads to it.
+#[derive(Clone)]
 pub(super) struct Draft<'a> {
     pub(super) status: &'a RootStatus,
     pub(super) schema: &'a Schema,
     pub(super) validated: &'a Validated,
-    declared: BTreeMap<&'a str, &'a Declaration>,
-    rust: &'a RustDefaults,
+    pub(super) step: StepId,
+    /// The version that the step starts from, under the draft's IDs.
+    pub(super) old: Option<&'a Schema>,
+    /// The steps that made that version on a branch, where the draft's authors may not have seen them.
+    pub(super) branch: &'a [Link<'a>],
+    pub(super) declared: BTreeMap<&'a str, &'a Declaration>,
+    pub(super) rust: &'a RustDefaults,
 }
 
 /// Checks a draft that has no errors of its own.
@@ -58,18 +64,18 @@ impl<'a> Draft<'a> {
     pub(super) fn new(today: Today<'a>, status: &'a RootStatus, schema: &'a Schema) -> Self {
         let (Today { items, validated, .. }, rust) = (today, &today.scanned.defaults);
         let declared = items.declarations.iter().map(|each| (each.name.value.as_str(), each));
-        Self { status, schema, validated, declared: declared.collect(), rust }
+        let (step, declared) = (status.main_step(), declared.collect());
+        Self { status, schema, validated, step, old: None, branch: &[], declared, rust }
     }
 
-    /// Returns the last release and the draft, or `None` for a first version.
+    /// Returns the two ends of the step, or `None` for a first version.
     fn versions(&self, step: &'a Step) -> Option<Versions<'a>> {
-        let old = self.status.history.as_ref()?.last();
-        Some(Versions { old, new: self.schema, step })
+        Some(Versions { old: self.old?, new: self.schema, step })
     }
 
-    /// Makes the fix that adds a rule to the draft's step.
+    /// Makes the fix that adds a rule to the step.
     pub(super) fn rule_fix(&self, purpose: &str, rule: String) -> Help {
-        let suggestion = Suggestion::AddRules(self.status.next_step(), vec![rule]);
+        let suggestion = Suggestion::AddRules(self.status.site(self.step), vec![rule]);
         self.status.declared.syntax.fix(&format!("{purpose}:"), suggestion)
     }
 

@@ -87,5 +87,5 @@ fn error(draft: &Draft<'_>, old: &Place, new: &Place, released: &[Field]) -> Dia
         ))
         .in_type(&new.type_name);
     let history = draft.status.history.iter();
-    history.fold(error, |error, history| history.cite(error, draft.status.released(), old))
+    history.fold(error, |error, history| history.cite(error, draft.step.from, old))
 }

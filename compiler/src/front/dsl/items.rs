@@ -65,7 +65,7 @@ impl Reader<'_> {
         let mut declaration = Declaration {
             docs: tokens::docs(&self.text[self.gap_start..name.span.start]),
             name,
-            version: parts.find(Rule::version).map(|token| self.number(&token)),
+            version: parts.find(Rule::version).map(|token| self.name(&token)),
             attributes: self.attributes(&parts),
             body,
             syntax: &super::fixes::SYNTAX,
@@ -145,10 +145,10 @@ impl Reader<'_> {
 
     fn migration(&mut self, pair: Pair<'_>) -> Migration {
         let (span, parts) = (self.span(&pair), Parts::of(pair));
-        let to = self.number(&parts.nth(Rule::version, 1));
+        let to = self.name(&parts.nth(Rule::version, 1));
         Migration {
             root: parts.find(Rule::name).map(|name| self.name(&name)),
-            from: self.number(&parts.nth(Rule::version, 0)),
+            from: self.name(&parts.nth(Rule::version, 0)),
             rules: parts.all(Rule::migration_rule).map(|rule| self.rule(rule)).collect(),
             head: span.to(to.span),
             to,

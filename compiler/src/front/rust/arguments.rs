@@ -9,7 +9,7 @@ use syn::{Expr, Lit, Token};
 
 use super::conditional::unconditional;
 use super::{Locate, Reader, span_of};
-use crate::ast::{Attribute, Name, Number, Spanned, Value, ValueKind};
+use crate::ast::{self, Attribute, Name, Number, Spanned, Value, ValueKind};
 use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 use crate::front::is_name;
 
@@ -117,6 +117,13 @@ impl Arguments {
     pub fn number(&mut self, key: &str, reader: &mut Reader<'_>) -> Option<Number> {
         self.one((key, &format!("{key} = 1")), reader, |each, reader| {
             value(each.values.first()?, reader.locate).ok()?.integer()
+        })
+    }
+
+    pub fn version(&mut self, reader: &mut Reader<'_>) -> Option<ast::VersionText> {
+        self.one(("version", "version = 1"), reader, |each, reader| {
+            let Spanned { value, span } = value(each.values.first()?, reader.locate).ok()?;
+            if let ValueKind::Number(value) = value { Some(Spanned { value, span }) } else { None }
         })
     }
 

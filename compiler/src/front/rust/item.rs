@@ -1,15 +1,15 @@
 //! One derived type, with the types of its fields still as Rust wrote them.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
-use syn::{Data, DeriveInput, LitInt, Meta, Token};
+use syn::{Data, DeriveInput, Meta, Token};
 
 use super::arguments::Arguments;
 pub(crate) use super::members::{Field, Fields, Variant};
 use super::serde::Serde;
 use super::{Reader, conditional, fixes};
-use crate::ast::{self, Attribute, Declaration, MemberDecl, Name, Number, Spanned, TypeExpr};
+use crate::ast::{self, Attribute, Declaration, MemberDecl, Name, Spanned, TypeExpr};
 use crate::diagnostic::{Code, Help, Span, Suggestion};
 
 /// A struct or an enum with `#[derive(Save)]`.
@@ -19,7 +19,7 @@ pub(crate) struct Item {
     /// Its name in the schema.
     pub name: Name,
     /// Its version, if it is a root.
-    pub version: Option<Number>,
+    pub version: Option<ast::VersionText>,
     /// Its attributes. Those of a newtype are on its field.
     pub attributes: Vec<Attribute>,
     pub body: Body,
@@ -180,14 +180,14 @@ fn expect_plain_bool(field: &Field, reader: &mut Reader<'_>) {
     }
 }
 
-fn version(arguments: &mut Arguments, reader: &mut Reader<'_>) -> Option<Number> {
+fn version(arguments: &mut Arguments, reader: &mut Reader<'_>) -> Option<ast::VersionText> {
     let span = arguments.flag("root", reader)?;
     if !arguments.has("version") {
         let first = Suggestion::Replace(span, "root, version = 1".into());
         let help = Help::fix("write `#[save(root, version = 1)]`", first);
         reader.refuse(Code::InvalidAttribute, span, "a root needs its version", help);
     }
-    arguments.number("version", reader)
+    arguments.version(reader)
 }
 
 /// Returns the `migration(…)` that an attribute holds. Only the scan reads the rules, so no shape
@@ -232,13 +232,12 @@ fn block(
     }
     let parser = |input: ParseStream<'_>| {
         let root = input.peek(Ident::peek_any).then(|| Ident::parse_any(input)).transpose()?;
-        let (from, _, to): (LitInt, Token![->], LitInt) =
+        let (from, _, to): (Literal, Token![->], Literal) =
             (input.parse()?, input.parse()?, input.parse()?);
         let rules;
         let braces = syn::braced!(rules in input).span;
         rules.parse::<TokenStream>()?;
-        let [from, to] =
-            [from, to].map(|own| reader.spanned(own.base10_parse().unwrap_or(i128::MAX), own));
+        let [from, to] = [from, to].map(|own| reader.spanned(own.to_string(), own));
         let head = span.to(to.span);
         let root = root.map(|root| reader.spanned(root.unraw().to_string(), root));
         let root = root.or(Some(Spanned { value: owner.value.clone(), span: head }));

@@ -73,11 +73,15 @@ pub(super) fn encoded_len(header: &Header) -> Result<u16, Error> {
     u16::try_from(len).map_err(|_| Error::new(ErrorKind::Limit, message))
 }
 
-/// Encodes the ancestry, and the lineage if there is one, each after its length.
+/// Encodes the ancestry, the lineage and the branch, each after its length. Empty ones at the end
+/// are left out.
 fn descent(header: &Header) -> Vec<u8> {
-    let lineage = Some(header.lineage.to_bytes()).filter(|bytes| !bytes.is_empty());
-    let parts = [header.ancestry.to_bytes()].into_iter().chain(lineage);
-    parts.flat_map(|part| [&(part.len() as u16).to_le_bytes()[..], &part].concat()).collect()
+    let (base, minor) = (header.base.unwrap_or_default(), header.created_with_minor);
+    let branch = [&base.to_le_bytes()[..], &minor.to_le_bytes()].concat();
+    let mut parts = vec![header.ancestry.to_bytes(), header.lineage.to_bytes()];
+    parts.extend(((base, minor) != (0, 0)).then_some(branch));
+    parts.pop_if(|last| last.is_empty());
+    parts.iter().flat_map(|part| [&(part.len() as u16).to_le_bytes()[..], part].concat()).collect()
 }
 
 fn take_part<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
@@ -149,7 +153,7 @@ pub(crate) fn is_signed(source: &dyn Source) -> bool {
     read(source).and_then(|bytes| decode(&bytes)).is_ok_and(|(_, layout)| layout.is_signed)
 }
 
-/// Decodes what [`read`] gave. Bytes after the lineage are a later format's, and are skipped.
+/// Decodes what [`read`] gave. Bytes after the branch are a later format's, and are skipped.
 pub(super) fn decode(bytes: &[u8]) -> Result<(Header, Layout), Error> {
     let mut fields = Fields(&bytes[MAGIC.len()..bytes.len() - CHECKSUM_LEN]);
     let (container, _len, flags) = (fields.u16(), fields.u16(), fields.u32());
@@ -175,6 +179,8 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(Header, Layout), Error> {
         generation: fields.u64(),
         saved_at: Timestamp::new(fields.u64().cast_signed(), fields.u32())
             .ok_or_else(|| corrupt("its header holds an impossible time"))?,
+        created_with_minor: 0,
+        base: None,
         ancestry: Ancestry::NONE,
         lineage: Lineage::NONE,
     };
@@ -193,6 +199,10 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(Header, Layout), Error> {
         let ancestry = take_part(&mut rest).and_then(Ancestry::from_bytes);
         header.ancestry = ancestry.ok_or_else(|| corrupt("its ancestry is broken"))?;
         header.lineage = Lineage::from_bytes(take_part(&mut rest).unwrap_or_default());
+        if let Some(mut branch) = take_part(&mut rest).filter(|part| part.len() >= 12).map(Fields) {
+            header.base = Some(branch.u64()).filter(|base| *base != 0);
+            header.created_with_minor = branch.u32();
+        }
     }
     if !(1..=header.version).contains(&header.oldest_reader) {
         return Err(corrupt("its header holds an impossible version"));

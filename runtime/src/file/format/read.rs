@@ -134,10 +134,10 @@ impl<'s> Reader<'s> {
         let entry = self.entry(Key::DESCRIPTOR).ok_or_else(|| corrupt("it has no descriptor"))?;
         bounds::check_descriptor_size(self.full_size(entry.blocks.clone())? as u64)?;
         let schema = Schema::from_descriptor(&self.read(entry.blocks)?).map_err(corrupt)?;
-        if schema.version != self.header.schema_version() {
+        if schema.version.major != self.header.version {
             return Err(corrupt("its header and its descriptor give different versions"));
         }
-        Ok(schema)
+        Ok(Schema { version: self.header.schema_version(), ..schema })
     }
 
     /// Checks these blocks, decompresses them and joins them. No other block is read.

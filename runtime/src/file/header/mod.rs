@@ -18,7 +18,7 @@ pub struct Header {
     pub root: String,
     /// The schema version that the file was written with, before any migration.
     pub version: u32,
-    /// Room for a minor number. It is written as 0, and loading does not look at it.
+    /// The number after the point, if that version is a hotfix. Otherwise 0.
     pub minor_version: u32,
     /// The oldest version whose builds may load the file.
     pub oldest_reader: u32,
@@ -36,15 +36,28 @@ pub struct Header {
     pub generation: u64,
     /// When it was saved, by the clock of the device that saved it.
     pub saved_at: Timestamp,
+    pub(crate) created_with_minor: u32,
+    /// The fingerprint of the oldest reader, where that is an earlier version than the file's.
+    pub(crate) base: Option<u64>,
     pub(crate) ancestry: Ancestry,
     pub(crate) lineage: Lineage,
 }
 
 impl Header {
-    /// Returns the name of the version that the file was written with.
-    #[doc(hidden)]
+    /// Returns the version that the file was written with, such as `4` or `4.1`.
     pub fn schema_version(&self) -> Version {
-        self.version.into()
+        Version::new(self.version, self.minor_version)
+    }
+
+    /// Returns the version that the playthrough began with.
+    pub fn first_version(&self) -> Version {
+        Version::new(self.created_with, self.created_with_minor)
+    }
+
+    /// Says whether both files were written with one version. Two branches may have used its number.
+    pub(crate) fn has_version_of(&self, other: &Self) -> bool {
+        let fingerprints = self.fingerprint.zip(other.fingerprint);
+        self.schema_version() == other.schema_version() && fingerprints.is_none_or(|(a, b)| a == b)
     }
 
     /// Makes the header of a save of the newest version.
@@ -57,15 +70,22 @@ impl Header {
 
     /// Says that the file has this release's schema.
     pub(crate) fn claim(&mut self, release: &Release) {
-        (self.fingerprint, self.oldest_reader) =
-            (Some(release.fingerprint.0), release.oldest_reader.major);
+        let Release { fingerprint, oldest_reader: oldest, base, .. } = *release;
+        (self.fingerprint, self.base) =
+            (Some(fingerprint.0), (base != fingerprint).then_some(base.0));
+        // A reader that goes by the number alone must not take 4.1 for 4.
+        self.oldest_reader = (oldest.major + u32::from(oldest.minor > 0)).min(self.version);
     }
 
     /// Makes the header of the same root and schema, under another stamp.
     pub(crate) fn restamped(&self, stamp: Stamp) -> Self {
-        let Self { minor_version, oldest_reader, fingerprint, .. } = *self;
-        let header = Self::stamped(self.root.clone(), self.schema_version(), stamp);
-        Self { minor_version, oldest_reader, fingerprint, ..header }
+        Self::stamped(self.root.clone(), self.schema_version(), stamp).with_schema_of(self)
+    }
+
+    /// Says that the file has the schema of another.
+    pub(crate) fn with_schema_of(self, other: &Self) -> Self {
+        let Self { version, minor_version, oldest_reader, fingerprint, base, .. } = *other;
+        Self { version, minor_version, oldest_reader, fingerprint, base, ..self }
     }
 
     /// Makes the header of what was salvaged of this save. What follows that does not pass for
@@ -81,14 +101,18 @@ impl Header {
 
     /// Makes a header that claims nothing about its schema but the version.
     pub(crate) fn stamped(root: String, version: Version, stamp: Stamp) -> Self {
-        let Version { major: version, minor: minor_version } = version;
+        let Version { major: version, minor: minor_version, .. } = version;
         Self {
             root,
             version,
             minor_version,
             oldest_reader: version,
             created_with: stamp.created_with.unwrap_or(version),
+            created_with_minor: stamp
+                .created_with
+                .map_or(minor_version, |_| stamp.created_with_minor),
             fingerprint: None,
+            base: None,
             playthrough: stamp.playthrough,
             revision: stamp.revision,
             parent: stamp.parent,
@@ -117,6 +141,7 @@ pub struct Stamp {
     pub created_with: Option<u32>,
     /// The time of the save.
     pub saved_at: Timestamp,
+    pub(crate) created_with_minor: u32,
     pub(crate) ancestry: Ancestry,
     pub(crate) lineage: Lineage,
 }
@@ -129,6 +154,7 @@ impl Stamp {
         parent: None,
         generation: 0,
         created_with: None,
+        created_with_minor: 0,
         saved_at: Timestamp::UNIX_EPOCH,
         ancestry: Ancestry::NONE,
         lineage: Lineage::NONE,
@@ -173,6 +199,7 @@ impl Stamp {
             parent: unless_nil(previous.revision),
             generation: first.generation.max(previous.generation.saturating_add(1)),
             created_with: Some(previous.created_with),
+            created_with_minor: previous.created_with_minor,
             ..first
         }
     }

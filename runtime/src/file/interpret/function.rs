@@ -77,6 +77,9 @@ impl Interpreter<'_> {
         let (start, types, mut rest) = (self.out.len(), &self.program.new.types, old.fields());
         for ((new, source), spec) in record.fields.iter().zip(message.kind().fields()) {
             self.field(message, spec, |this, to| match source {
+                FieldSource::Old(was, conversion) if was.id != new.id => {
+                    this.convert(conversion, field(old, was.id)?, to).map(drop)
+                }
                 FieldSource::Old(_, conversion) => {
                     let old = rest.find(|old| old.id == new.id).ok_or_else(uncovered)?;
                     this.convert(conversion, old.value, to).map(drop)
@@ -146,7 +149,7 @@ impl Interpreter<'_> {
             Becomes::Kept { new, record, is_on_path } => {
                 let start = self.out.len();
                 let write = |this: &mut Self| {
-                    this.variant(to, id, |this, message| this.record(record, body, message))?;
+                    this.variant(to, new.id, |this, message| this.record(record, body, message))?;
                     this.adjust(record.adjust, body, start, to).map(|()| true)
                 };
                 return if *is_on_path {

@@ -18,9 +18,7 @@ use std::rc::Rc;
 
 pub use data::AnyValue;
 use savewright_model::program::{Conversion, Hook, Op, Program};
-use savewright_model::{
-    Action, Schema, Step, StepId, Timeline, Type, Version, first_manual_change,
-};
+use savewright_model::{Action, Schema, Step, Timeline, Type, Version, first_manual_change};
 
 use crate::payload::migrate::carry::Result;
 use crate::payload::migrate::{GameData, no_version};
@@ -59,17 +57,15 @@ pub fn interpret(
     let release = timeline.get(from).ok_or_else(|| no_version(from))?;
     let (mut transcoder, mut warnings) = (Transcoder::of_root(&release.schema), Vec::new());
     let mut payload = transcoder.canonical(payload, limits, None)?;
-    for (old, new) in timeline.steps_from(from) {
-        let program = Program::lower(&old.schema, &new.schema, &new.step, &BTreeSet::new());
+    for link in timeline.steps_from(from) {
+        let program = Program::lower(link.old, link.new, link.step, &BTreeSet::new());
         let (mut step, next) =
-            (Interpreter::new(&program, hooks, limits), Transcoder::of_root(&new.schema));
+            (Interpreter::new(&program, hooks, limits), Transcoder::of_root(link.new));
         let check = |new: Vec<u8>| {
             next.canonical(&new, limits, None).map_err(|error| MigrationError::of_result(&error))
         };
-        let result = step.run(&old.schema.root, transcoder.value(&payload), &next).and_then(check);
-        payload = result.map_err(|error| {
-            error.at(&step.context.path).in_step(StepId::between(&old.schema, &new.schema))
-        })?;
+        let result = step.run(&link.old.root, transcoder.value(&payload), &next).and_then(check);
+        payload = result.map_err(|error| error.at(&step.context.path).in_step(link.id()))?;
         warnings.append(&mut step.context.warnings);
         transcoder = next;
     }

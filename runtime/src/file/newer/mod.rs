@@ -60,7 +60,6 @@ impl NewerData {
 
     /// Returns the same header, under the later version's stamp.
     pub(crate) fn restamp(&self, header: Header) -> Header {
-        let Header { version, minor_version, oldest_reader, fingerprint, .. } = self.header;
-        Header { version, minor_version, oldest_reader, fingerprint, ..header }
+        header.with_schema_of(&self.header)
     }
 }

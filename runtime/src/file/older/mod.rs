@@ -21,6 +21,7 @@ impl Options {
         &self,
         payload: Cow<'_, [u8]>,
         version: Version,
+        created_with: Version,
         is_whole: bool,
         warnings: &mut Vec<Warning>,
     ) -> Result<(T, u64), Error> {
@@ -28,7 +29,7 @@ impl Options {
             let value = convert::decode(&payload, &self.limits, is_whole.then_some(warnings))?;
             return Ok((value, payload.len() as u64));
         }
-        let mut run = self.start_run::<T>(payload, version);
+        let mut run = self.start_run::<T>(payload, version, created_with);
         T::load(&mut run);
         finish(run, is_whole, warnings)
     }
@@ -39,13 +40,17 @@ impl Options {
         &'a self,
         payload: Cow<'a, [u8]>,
         from: Version,
+        created_with: Version,
     ) -> Run<'a> {
         let read = move |reader, version| {
             let (own, later) = (|| transcoder_of::<T>(from), || transcoder_of::<T>(version));
             // Refs are judged only at the end, since a step may add or remove their targets.
             decode(&payload, &self.limits, reader, &own, (from != version).then_some(&later as _))
         };
-        Run::of_payload(Box::new(read), from, Context::new(&self.limits, &self.context))
+        let mut run =
+            Run::of_payload(Box::new(read), from, Context::new(&self.limits, &self.context));
+        run.context.created_with = created_with;
+        run
     }
 }
 

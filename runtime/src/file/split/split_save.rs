@@ -14,6 +14,7 @@ use crate::{Error, ErrorKind, Format, Loaded, Options, Root, Stamp, Warning};
 
 pub(crate) struct SplitSave {
     pub(crate) stack: Stack<'static>,
+    version: Version,
     options: Options,
     /// A payload with nothing but defaults, if that is valid.
     defaults: OnceLock<Option<Vec<u8>>>,
@@ -41,7 +42,12 @@ impl SplitSave {
             || !timeline.has_hooks_after(then.version)
                 && !timeline.entangled_sections(then.version).any(is_split)
                 && names_stay(then, now);
-        let world = Self { stack, options: options.clone(), defaults: OnceLock::new() };
+        let world = Self {
+            stack,
+            version: then.version,
+            options: options.clone(),
+            defaults: OnceLock::new(),
+        };
         Ok((schema_match == SchemaMatch::Same && has_parts && can_migrate).then_some(world))
     }
 
@@ -63,15 +69,11 @@ impl SplitSave {
         let body = format::Body { payload, ..Default::default() };
         let (file, _) = options.assemble::<T>(body, Stamp::BLANK, None)?;
         let stack = Stack::open(file, options.policy())?;
-        Ok(Arc::new(Self { stack, options, defaults: OnceLock::new() }))
+        Ok(Arc::new(Self { stack, version: T::VERSION_ID, options, defaults: OnceLock::new() }))
     }
 
     pub(crate) fn is_current<T: Root>(&self) -> bool {
-        self.version() == T::VERSION_ID
-    }
-
-    fn version(&self) -> Version {
-        self.stack.top().header().schema_version()
+        self.version == T::VERSION_ID
     }
 
     /// Returns the save with its split sections empty. Its refs may lead there, so they are not
@@ -97,7 +99,7 @@ impl SplitSave {
             self.decode(&[before, &part, after].concat(), &mut Vec::new()).map(Some)
         };
         let defaults = self.defaults.get_or_init(|| {
-            transcoder_of::<T>(self.version()).ok()?.canonical(&[], &self.options.limits, None).ok()
+            transcoder_of::<T>(self.version).ok()?.canonical(&[], &self.options.limits, None).ok()
         });
         match defaults.as_deref().map(decode) {
             Some(Err(error)) if error.kind() == ErrorKind::Invalid => {}
@@ -125,7 +127,8 @@ impl SplitSave {
     }
 
     fn decode<T: Root>(&self, payload: &[u8], warnings: &mut Vec<Warning>) -> Result<T, Error> {
-        Ok(self.options.load_payload(payload.into(), self.version(), false, warnings)?.0)
+        let first = self.stack.top().header().first_version();
+        Ok(self.options.load_payload(payload.into(), self.version, first, false, warnings)?.0)
     }
 }
 

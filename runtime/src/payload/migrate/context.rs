@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Extent, MigrationError};
-use crate::{Limits, Path, Warning, WarningKind};
+use crate::{Limits, Path, Version, Warning, WarningKind};
 
 /// The values that a game passes to a load for its hooks, one of each type.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +26,8 @@ pub struct Context {
     /// Whether every ref is known to have a target, which spares the load a walk at its end.
     pub(super) refs_are_sound: bool,
     pub(super) extent: Extent,
+    pub(crate) saved_with: Version,
+    pub(crate) created_with: Version,
     data: GameData,
 }
 
@@ -37,6 +39,16 @@ impl Context {
     /// Returns where in the save the hook's value lies, such as `party[2].weapon`.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Returns the version that the save had on disk, before any step of this load.
+    pub fn saved_with(&self) -> Version {
+        self.saved_with
+    }
+
+    /// Returns the version that the save's playthrough began with.
+    pub fn created_with(&self) -> Version {
+        self.created_with
     }
 
     /// Adds a warning, with the current path, to those that the load returns.

@@ -15,7 +15,7 @@ use crate::{Error, Save};
     note = "declare it with `save Name version 1 {{ … }}`, or with `#[save(root, version = 1)]`"
 )]
 pub trait Root: Save {
-    /// The version that this build writes.
+    /// The version that this build writes. For the hotfix `4.1` it is 4.
     const VERSION: u32;
 
     /// The type of the `@summary` section, which slot listings read. `()` if there is none.
@@ -26,7 +26,7 @@ pub trait Root: Save {
 
     /// The name of that version.
     #[doc(hidden)]
-    const VERSION_ID: Version = Version::new(Self::VERSION, 0);
+    const VERSION_ID: Version;
 
     /// False only if this version has no `ref<T>`.
     #[doc(hidden)]
@@ -61,7 +61,7 @@ pub trait Released: Save {
 
     /// The name of the version.
     #[doc(hidden)]
-    const RELEASE_ID: Version = Version::new(Self::RELEASE, 0);
+    const RELEASE_ID: Version;
 }
 
 /// Returns every version of a root.

@@ -37,8 +37,8 @@ enum State<'a> {
 
 /// A save that generated code reads and then takes through its steps. It keeps the first error.
 pub struct Run<'a> {
-    /// The save's own version.
-    from: Version,
+    /// The version that the save has reached.
+    pub(crate) at: Version,
     /// `None` once it is taken.
     state: Option<State<'a>>,
     pub(crate) context: Context,
@@ -46,11 +46,23 @@ pub struct Run<'a> {
 
 impl<'a> Run<'a> {
     pub(crate) fn of_payload(payload: Unread<'a>, from: Version, context: Context) -> Self {
-        Self { from, state: Some(State::Unread(payload)), context }
+        Self::new(State::Unread(payload), from, context)
     }
 
     pub(super) fn of_value(value: AnyRoot, from: Version, context: Context) -> Self {
-        Self { from, state: Some(State::Read(value)), context }
+        Self::new(State::Read(value), from, context)
+    }
+
+    fn new(state: State<'a>, at: Version, mut context: Context) -> Self {
+        (context.saved_with, context.created_with) = (at.number(), at.number());
+        Self { at, state: Some(state), context }
+    }
+
+    /// Reads a save of just this version, which is not on the main line.
+    pub fn read_branch<T: Value>(&mut self, version: Version) {
+        if self.at == version {
+            self.read::<T>(version);
+        }
     }
 
     /// Reads a save that is unread and no newer than `version`, whose root is `T`. Every step from
@@ -80,13 +92,14 @@ impl<'a> Run<'a> {
             _ => None,
         };
         warnings.append(&mut self.context.warnings);
-        value.map(|value| *value).ok_or_else(|| no_version(self.from))
+        value.map(|value| *value).ok_or_else(|| no_version(self.at))
     }
 
     fn read_any(&mut self, version: Version, reader: Reader) {
         let is_due =
-            |state: &mut State<'_>| self.from <= version && matches!(state, State::Unread(_));
+            |state: &mut State<'_>| self.at <= version && matches!(state, State::Unread(_));
         let Some(State::Unread(read)) = self.state.take_if(is_due) else { return };
+        self.at = version;
         self.state =
             Some(read(reader, version).map_or_else(State::Failed, |(value, is_sound, extent)| {
                 (self.context.refs_are_sound, self.context.extent) = (is_sound, extent);
@@ -95,9 +108,9 @@ impl<'a> Run<'a> {
     }
 
     fn step_any(&mut self, id: StepId, step: AnyStep<'_>) {
-        let is_due =
-            |state: &mut State<'_>| id.from >= self.from && matches!(state, State::Read(_));
+        let is_due = |state: &mut State<'_>| id.from == self.at && matches!(state, State::Read(_));
         let Some(State::Read(old)) = self.state.take_if(is_due) else { return };
+        self.at = id.to;
         self.state = step(old, &mut self.context).map(|result| match result {
             Ok(new) => State::Read(new),
             Err(error) => State::Failed(error.at(&self.context.path).in_step(id)),

@@ -145,7 +145,7 @@ impl RingWriter {
         };
         let is_last = member.header.as_ref().is_some_and(|header| {
             Some(header) == playthrough.header()
-                && header.version >= T::VERSION
+                && header.schema_version() >= T::VERSION_ID
                 && header.generation >= self.min_generation
         });
         let has_payload = || {

@@ -83,13 +83,15 @@ impl SaveFile {
     /// names.
     fn release(&self, wanted: &Header, options: &Options) -> Option<Release> {
         let reader = Reader::open(self as &dyn Source, Policy::keyless(&options.limits)).ok()?;
-        let Header { root, version, fingerprint, oldest_reader, .. } = reader.header().clone();
+        let Header { root, version, fingerprint, oldest_reader, base, .. } =
+            reader.header().clone();
         if (&root, version, fingerprint) != (&wanted.root, wanted.version, wanted.fingerprint) {
             return None;
         }
         let fingerprint = Fingerprint(fingerprint?);
         Some(Release {
             oldest_reader: oldest_reader.into(),
+            base: base.map_or(fingerprint, Fingerprint),
             ..Release::first(reader.schema().ok()?, fingerprint)
         })
     }
@@ -251,7 +253,7 @@ impl Document {
     fn write(&self, options: &Options) -> Result<Vec<u8>, Error> {
         // Its descriptor would vouch for every field that the JSON lacks, and hide the draft.
         if options.format == Format::Binary && !self.has_own_schema {
-            let version = self.header.version;
+            let version = self.header.schema_version();
             let message = format!(
                 "the JSON comes from another draft or branch of version {version}, whose schema a \
                  binary save must hold; convert it over the binary save that it was shown from, or \

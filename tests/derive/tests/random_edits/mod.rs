@@ -57,13 +57,13 @@ fn an_edit_that_needs_no_rule_changes_no_value() {
         let mut count = 0;
         for case in (0..SEEDS).filter_map(|seed| accepted(seed, spelling)) {
             let root = package::check(&case.package.path("")).1.checked.unwrap().roots.remove(0);
-            let (from, to) = root.timeline.steps().next().unwrap();
-            let [old, new] = [&from.schema, &to.schema].map(Transcoder::of_root);
+            let link = root.timeline.steps().next().unwrap();
+            let [old, new] = [link.old, link.new].map(Transcoder::of_root);
             let limits = &Limits::default();
             for (save, expected) in &case.saves {
                 let payload = old.from_json(&save.to_string(), limits).unwrap();
                 let migrated =
-                    interpret(&root.timeline, from.schema.version, &payload, limits, &|_, _, _| {
+                    interpret(&root.timeline, link.old.version, &payload, limits, &|_, _, _| {
                         unreachable!("no rule, no hook")
                     });
                 let loaded = new.to_json(&migrated.unwrap().value, limits).unwrap();

@@ -96,6 +96,7 @@ fn write_header(header: &Header, out: &mut Writer) {
         ("minor_version", Some(header.minor_version.into()).filter(|minor| *minor != 0)),
         ("oldest_reader", Some(header.oldest_reader.into())),
         ("created_with", Some(header.created_with.into())),
+        ("created_with_minor", Some(header.created_with_minor.into()).filter(|minor| *minor != 0)),
         ("generation", Some(header.generation).filter(|generation| *generation != 0)),
     ];
     for (key, number) in numbers.into_iter().filter_map(|(key, number)| Some((key, number?))) {
@@ -104,6 +105,7 @@ fn write_header(header: &Header, out: &mut Writer) {
     let saved_at = Some(header.saved_at).filter(|time| *time != Timestamp::UNIX_EPOCH);
     let texts = [
         ("fingerprint", header.fingerprint.map(|own| Fingerprint(own).to_string())),
+        ("reader_fingerprint", header.base.map(|base| Fingerprint(base).to_string())),
         ("playthrough", unless_nil(header.playthrough).map(|id| id.to_string())),
         ("revision", unless_nil(header.revision).map(|id| id.to_string())),
         ("parent", header.parent.map(|id| id.to_string())),

@@ -15,14 +15,16 @@ use crate::payload::json::{Reader, UnknownNames, quoted};
 use crate::payload::transcoder::{Transcoder, invalid};
 use crate::{Error, Header, Limits, Stamp};
 
-const HEADER_KEYS: [&str; 16] = [
+const HEADER_KEYS: [&str; 18] = [
     "root",
     "version",
     "minor_version",
     "oldest_reader",
     "created_with",
+    "created_with_minor",
     "generation",
     "fingerprint",
+    "reader_fingerprint",
     "playthrough",
     "revision",
     "parent",
@@ -158,6 +160,8 @@ fn read_header<'a>(
             "minor_version" => header.minor_version = reader.unsigned()?,
             "oldest_reader" => oldest_reader = Some(reader.unsigned()?),
             "created_with" => created_with = Some(reader.unsigned()?),
+            "created_with_minor" => header.created_with_minor = reader.unsigned()?,
+            "reader_fingerprint" => header.base = Some(reader.parsed::<Fingerprint>()?.0),
             "generation" => header.generation = reader.unsigned()?,
             "fingerprint" => header.fingerprint = Some(reader.parsed::<Fingerprint>()?.0),
             "playthrough" => header.playthrough = reader.parsed()?,
@@ -190,6 +194,9 @@ fn read_header<'a>(
     }
     header.oldest_reader = oldest_reader.unwrap_or(header.version);
     header.created_with = created_with.unwrap_or(header.version);
+    if created_with.is_none() {
+        header.created_with_minor = header.minor_version;
+    }
     let fault = match header {
         Header { ref root, .. } if root.is_empty() => "the header needs a \"root\"",
         Header { version: 0, .. } => "the header needs a \"version\", which counts from 1",

@@ -167,7 +167,7 @@ impl OldFile {
         match (self.fate, &self.header) {
             (Fate::Missing, _) => None,
             (Fate::GivenUp | Fate::SetAside, _) => Some(KeptKind::SetAside),
-            (_, Some(old)) if old.version != new.version => Some(KeptKind::Original),
+            (_, Some(old)) if !old.has_version_of(new) => Some(KeptKind::Original),
             (_, Some(old)) if backups == 0 && new.descends_from(old) => None,
             _ => Some(KeptKind::Backup),
         }

@@ -1,5 +1,7 @@
 //! `savewright log`
 
+mod graph;
+
 use savewright_compiler::{diff, driver};
 use savewright_model::{Release, Timeline, Version};
 
@@ -28,7 +30,9 @@ pub fn run(args: &Args, context: &Context) -> Result {
             let Some(timeline) = whole.or(released) else { continue };
             if args.roots.is_empty() || args.roots.contains(&status.declared.name) {
                 names.push(status.declared.name.clone());
-                let releases = timeline.after(args.since).iter().rev();
+                sections.extend(graph::draw(timeline, args.since));
+                let releases = timeline.releases().iter().rev();
+                let releases = releases.filter(|own| own.schema.version.number() > args.since);
                 sections.extend(releases.map(|each| section(timeline, each, status.released())));
             }
         }
@@ -48,12 +52,20 @@ fn section(timeline: &Timeline, release: &Release, released: Version) -> String 
     let draft = if version > released { " (draft)" } else { "" };
     let title = format!("## {} version {version}{draft}", release.schema.root);
     let Some(previous) = timeline.before(version) else {
-        return format!("{title}\n\nThe first version.\n");
+        let what = if release.parent.is_some() {
+            "The versions before it are retired"
+        } else {
+            "The first version"
+        };
+        return format!("{title}\n\n{what}.\n");
     };
     let mut lines = diff::describe(&previous.schema, &release.schema, &release.step);
     if lines.is_empty() {
         lines.push("No change.".into());
     }
+    lines.extend(
+        release.joins.iter().map(|join| format!("Joins the branch of version {}.", join.from)),
+    );
     let list: String = lines.iter().map(|line| format!("- {line}\n")).collect();
     format!("{title}\n\n{list}\n{}\n", readers(previous, release).join("\n"))
 }

@@ -1,0 +1,5 @@
+//! Histories that branch.
+
+mod game;
+mod random;
+mod unknown;
