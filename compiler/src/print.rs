@@ -76,10 +76,7 @@ impl<'a> Printer<'a> {
 
     /// Prints a literal of `ty`, or of `T` where `ty` is `T?`.
     pub fn literal(&self, ty: &Type, literal: &Literal) -> String {
-        let ty = match self.types.resolve(ty) {
-            Type::Option(item) => self.types.resolve(item),
-            ty => ty,
-        };
+        let ty = self.types.without_option(ty);
         let def = if let Type::Named(name) = ty { self.types.get(name) } else { None };
         match (literal, ty, def) {
             (Literal::Bool(value), ..) => value.to_string(),

@@ -100,8 +100,7 @@ fn holdings(def: &TypeDef) -> impl Iterator<Item = Holding<'_>> {
     let marks = def.fields().map(|field| (field.attributes.key, field.attributes.split));
     let all = def.held_types().zip(marks.chain([(false, false)]));
     all.filter_map(move |(ty, (is_key, is_split))| {
-        let mut matters = is_key;
-        ty.each_name(&mut |_| matters = true);
+        let matters = is_key || ty.names().next().is_some();
         matters.then_some(Holding { ty, is_wrapped, is_key, is_split })
     })
 }

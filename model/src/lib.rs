@@ -32,9 +32,10 @@ pub use identity::Anonymous;
 pub use literal::Literal;
 pub use moment::Moment;
 pub use place::{Member, Place};
+pub use reach::leading_to;
 pub use schema::{
     Enum, Field, Flag, MAX_FIELD_ID, MAX_FLAG_ID, Newtype, RESERVED_FIELD_IDS, Schema, TypeDef,
-    Types, Variant, is_tuple, is_valid_field_id,
+    Types, Variant, is_position, is_tuple, is_valid_field_id,
 };
 pub use shape::{mix_digests, shape_digest};
 pub use step::{Action, Step};

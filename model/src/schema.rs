@@ -18,9 +18,14 @@ pub fn is_valid_field_id(id: u32) -> bool {
     (1..=MAX_FIELD_ID).contains(&id) && !RESERVED_FIELD_IDS.contains(&id)
 }
 
-/// Says whether these are a tuple's fields, each of which has its position as its name.
+/// Says whether a member's name is a position, as that of a tuple's field is.
+pub fn is_position(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// Says whether these are a tuple's fields.
 pub fn is_tuple(fields: &[Field]) -> bool {
-    fields.first().is_some_and(|field| field.name.starts_with(|c: char| c.is_ascii_digit()))
+    fields.first().is_some_and(|field| is_position(&field.name))
 }
 
 /// One version of one root, with the types that it reaches.
@@ -92,9 +97,9 @@ impl TypeDef {
         self.fields().map(|field| &field.ty).chain(inner)
     }
 
-    /// Calls `visit` with each type name that the declaration mentions, `ref<T>` included.
-    pub fn each_name<'a>(&'a self, visit: &mut impl FnMut(&'a str)) {
-        self.held_types().for_each(|ty| ty.each_name(visit));
+    /// Lists each type name that the declaration mentions, `ref<T>` included.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.held_types().flat_map(Type::names)
     }
 }
 
@@ -232,7 +237,7 @@ impl Types {
             if let Some((name, def)) = self.0.get_key_value(name)
                 && reached.insert(name.clone(), def.clone()).is_none()
             {
-                def.each_name(&mut |next| waiting.push(next));
+                waiting.extend(def.names());
             }
         }
         Self(reached)
@@ -263,6 +268,14 @@ impl Types {
     pub fn resolve<'a>(&'a self, ty: &'a Type) -> &'a Type {
         let layers = std::iter::successors(Some(ty), |ty| self.wrapped(ty).map(|(inner, _)| inner));
         layers.take(self.0.len() + 2).last().unwrap_or(ty)
+    }
+
+    /// Does the same as [`Self::resolve`], and also looks inside an option.
+    pub fn without_option<'a>(&'a self, ty: &'a Type) -> &'a Type {
+        match self.resolve(ty) {
+            Type::Option(item) => self.resolve(item),
+            ty => ty,
+        }
     }
 
     /// Returns the type's [leaf](Type::leaf) with newtypes followed: what a `@range` bounds.

@@ -1,6 +1,5 @@
 //! Type expressions, such as `map<string, list<Item>>`.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 /// How deep one type expression may nest.
@@ -122,7 +121,7 @@ impl Type {
     }
 
     /// Returns the type expressions directly inside this one.
-    pub fn children(&self) -> impl Iterator<Item = &Type> {
+    pub fn children(&self) -> impl DoubleEndedIterator<Item = &Type> {
         let (first, rest): (Option<&Type>, &[Type]) = match self {
             Self::Option(item) | Self::List(item) | Self::Set(item) | Self::Array(item, _) => {
                 (Some(item), &[])
@@ -134,49 +133,50 @@ impl Type {
         first.into_iter().chain(rest)
     }
 
-    /// Calls `visit` on this expression and on each one inside it. Names are not followed.
-    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Type)) {
-        visit(self);
-        self.children().for_each(|child| child.walk(visit));
+    /// Lists this expression and each one inside it, as they are written. Names are not followed.
+    pub fn walk(&self) -> impl Iterator<Item = &Type> {
+        let mut later = Vec::new();
+        std::iter::successors(Some(self), move |ty| {
+            ty.children().rev().for_each(|child| later.push(child));
+            later.pop()
+        })
     }
 
     /// Says whether this is a `ref<T>` or has one among its parts. It does not look behind names.
     pub fn has_ref(&self) -> bool {
-        let mut found = false;
-        self.walk(&mut |ty| found |= matches!(ty, Self::Ref(_)));
-        found
+        self.walk().any(|ty| matches!(ty, Self::Ref(_)))
     }
 
-    /// Calls `visit` with each type name that this expression mentions, `ref<T>` included.
-    pub fn each_name<'a>(&'a self, visit: &mut impl FnMut(&'a str)) {
-        self.walk(&mut |ty| {
-            if let Self::Named(name) | Self::Ref(name) = ty {
-                visit(name);
-            }
-        });
-    }
-
-    /// Says whether this expression mentions one of these type names, in a `ref<T>` or otherwise.
-    pub fn names_any(&self, names: &BTreeSet<&str>) -> bool {
-        let mut found = false;
-        self.each_name(&mut |name| found |= names.contains(name));
-        found
+    /// Lists each type name that this expression mentions, `ref<T>` included.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.walk().filter_map(|ty| match ty {
+            Self::Named(name) | Self::Ref(name) => Some(name.as_str()),
+            _ => None,
+        })
     }
 
     /// Returns the same expression with every type name passed through `rename`.
     #[must_use]
     pub fn renamed(&self, rename: &impl Fn(&str) -> String) -> Self {
-        let inner = |ty: &Type| Box::new(ty.renamed(rename));
+        self.map_plain(&|ty| match ty {
+            Self::Ref(name) => Self::Ref(rename(name)),
+            Self::Named(name) => Self::Named(rename(name)),
+            plain => plain.clone(),
+        })
+    }
+
+    /// Returns the same expression with each part that has no children passed through `map`.
+    #[must_use]
+    pub fn map_plain(&self, map: &impl Fn(&Self) -> Self) -> Self {
+        let inner = |ty: &Type| Box::new(ty.map_plain(map));
         match self {
             Self::Option(item) => Self::Option(inner(item)),
             Self::List(item) => Self::List(inner(item)),
             Self::Set(item) => Self::Set(inner(item)),
             Self::Map(key, value) => Self::Map(inner(key), inner(value)),
             Self::Array(item, len) => Self::Array(inner(item), *len),
-            Self::Tuple(items) => Self::Tuple(items.iter().map(|ty| ty.renamed(rename)).collect()),
-            Self::Ref(name) => Self::Ref(rename(name)),
-            Self::Named(name) => Self::Named(rename(name)),
-            plain => plain.clone(),
+            Self::Tuple(items) => Self::Tuple(items.iter().map(|ty| ty.map_plain(map)).collect()),
+            plain => map(plain),
         }
     }
 

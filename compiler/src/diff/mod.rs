@@ -74,9 +74,7 @@ impl<'a> Versions<'a> {
     }
 
     fn mentions_renamed(self, (name, def): Named<'_>) -> bool {
-        let mut found = self.step.renamed_types.contains_key(name);
-        def.each_name(&mut |name| found |= self.step.renamed_types.contains_key(name));
-        found
+        def.names().chain([name]).any(|name| self.step.renamed_types.contains_key(name))
     }
 
     /// Returns the name that a new type had, or `None` if that name then belonged to another type.

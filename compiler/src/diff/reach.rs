@@ -6,24 +6,6 @@ use savewright_model::{Field, Member, Place, Schema, Type, TypeDef, Types};
 
 use super::members::{all_members, in_default};
 
-/// Lists the named types that values of these types can hold, at any depth. A ref holds none.
-pub(crate) fn held_by<'a>(
-    types: &'a Types,
-    starts: impl IntoIterator<Item = &'a Type>,
-) -> BTreeSet<&'a str> {
-    let mut waiting: Vec<_> = starts.into_iter().collect();
-    let mut held = BTreeSet::new();
-    while let Some(ty) = waiting.pop() {
-        match ty {
-            Type::Named(name) if held.insert(name.as_str()) => {
-                waiting.extend(types.get(name).into_iter().flat_map(TypeDef::held_types));
-            }
-            ty => waiting.extend(ty.children()),
-        }
-    }
-    held
-}
-
 /// Lists the key of each map in a type expression.
 pub(crate) fn map_keys(ty: &Type) -> Vec<&Type> {
     let own = if let Type::Map(key, _) = ty { Some(&**key) } else { None };
@@ -37,7 +19,7 @@ pub(crate) fn in_keys(types: &Types) -> BTreeSet<&str> {
         starts.extend(def.fields().filter(|field| field.attributes.key).map(|field| &field.ty));
         starts.extend(def.held_types().flat_map(map_keys));
     }
-    held_by(types, starts)
+    types.held_by(starts)
 }
 
 /// Lists each field or newtype whose type expression holds the named type, with that expression.
@@ -48,8 +30,7 @@ pub(crate) fn holders<'a>(types: &'a Types, name: &str) -> Vec<(Place, &'a Type)
         let fields = fields.filter_map(|entry| Some((entry.member, &entry.field?.ty)));
         let wrapped = if let TypeDef::Newtype(newtype) = def { Some(&newtype.ty) } else { None };
         for (member, ty) in fields.chain(wrapped.map(|ty| (Member::Whole, ty))) {
-            let mut holds = false;
-            ty.walk(&mut |ty| holds |= matches!(ty, Type::Named(held) if held == name));
+            let holds = ty.walk().any(|ty| matches!(ty, Type::Named(held) if held == name));
             holders.extend(holds.then(|| (Place::new(holder, member), ty)));
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use savewright_model::{Action, Anonymous, Field, Member, Place, Schema, Step, Type, TypeDef};
 
 use super::members::{self, Entry, all_members};
-use super::{Difference, Named, Versions, additions, reach};
+use super::{Difference, Named, Versions, additions};
 
 /// Remembers a version's anonymous types. Finding them walks every type, and most steps leave them
 /// as they are.
@@ -98,7 +98,7 @@ impl Versions<'_> {
     /// step with its target, nor a key that it cannot see apart from those that it hands out.
     fn stands_alone(self, field: &Field) -> bool {
         let types = &self.new.types;
-        let held = reach::held_by(types, [&field.ty]);
+        let held = types.held_by(vec![&field.ty]);
         let inside = held.iter().filter_map(|name| types.get(name)).flat_map(TypeDef::held_types);
         let has_ref = inside.chain([&field.ty]).any(Type::has_ref);
         let has_known_key = held.iter().any(|name| self.old.types.key_of(name).is_some());

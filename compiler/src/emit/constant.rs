@@ -53,7 +53,7 @@ pub fn quantize(quantize: Option<Quantize>) -> TokenStream {
 /// Prints the `Form` of a field or a newtype.
 pub fn form(ty: &Type, attributes: &Attributes) -> TokenStream {
     let (mut u8_lists, mut position) = (Some(0u32), 0);
-    ty.walk(&mut |ty| match ty {
+    ty.walk().for_each(|ty| match ty {
         Type::Bytes => position += 1,
         Type::List(item) if **item == Type::Int(Int::U8) => {
             u8_lists = u8_lists.zip(1u32.checked_shl(position)).map(|(bits, bit)| bits | bit);

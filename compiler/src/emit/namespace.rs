@@ -1,6 +1,6 @@
 //! The Rust types of one version, as seen from some module.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -124,21 +124,6 @@ impl<'a> Namespace<'a> {
         let is_plain = matches!((member, ty), (Member::Field(_), Type::Named(name))
             if !matches!(self.def(name), TypeDef::Newtype(_)));
         self.note(owner, member).is_some_and(|note| note.boxed)
-            || !is_plain && self.holds_inline(ty, owner)
-    }
-
-    fn holds_inline(&self, ty: &Type, owner: &str) -> bool {
-        let (mut waiting, mut seen) = (vec![ty], BTreeSet::new());
-        while let Some(ty) = waiting.pop() {
-            match ty {
-                Type::Named(name) if name == owner => return true,
-                Type::Named(name) if seen.insert(name) => {
-                    waiting.extend(self.def(name).held_types())
-                }
-                Type::Option(_) | Type::Array(..) | Type::Tuple(_) => waiting.extend(ty.children()),
-                _ => {}
-            }
-        }
-        false
+            || !is_plain && self.types.holds_inline(ty, owner)
     }
 }

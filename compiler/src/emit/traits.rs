@@ -29,7 +29,7 @@ pub fn unasked(types: &Types, name: &str) -> Traits {
 }
 
 fn keep_those_of(types: &Types, ty: &Type, traits: &mut Traits) {
-    ty.walk(&mut |ty| match ty {
+    ty.walk().for_each(|ty| match ty {
         Type::F32 | Type::F64 => {
             traits.retain(|each| matches!(each, Derive::Copy | Derive::PartialOrd))
         }

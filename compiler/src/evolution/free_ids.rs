@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use savewright_model::Member;
+use savewright_model::{Member, is_position};
 
 use super::Today;
 use crate::ast::{Body, Declaration, Items, MemberDecl, Rule};
-use crate::diagnostic::{Diagnostic, Help, Span, Suggestion};
+use crate::diagnostic::{Diagnostic, Help, Span, Suggestion, Syntax};
 use crate::diff::members::{self, all_members};
 use crate::front::rust::scan::Scanned;
 use crate::history::History;
@@ -30,34 +30,38 @@ pub(super) fn complete_helps(today: Today<'_>, histories: &[&History], all: &mut
         let assigned = used.assign(declaration, today.scanned, &asks);
         // Which ID a member gets depends on the others that have none, so one fix adds them all.
         let missing = assigned.iter().filter(|(own, _)| own.id.is_none() && !used.may_have_id(own));
-        let missing = Vec::from_iter(
-            missing
-                .filter_map(|(own, id)| Some(Suggestion::AddId { member: own.span, id: (*id)? })),
-        );
+        let add = |&(own, id): &Assigned<'_>| Some(Suggestion::AddId { member: own.span, id: id? });
+        let missing = Vec::from_iter(missing.filter_map(add));
         for &(member, id) in &assigned {
+            let additions = (!used.may_have_id(member)).then_some(&missing[..]);
             for (shown, help) in asking.remove(&member.id_span()).unwrap_or_default() {
-                let Some(id) = id else {
-                    *help = "this type has used up its IDs: declare another one".into();
-                    continue;
-                };
-                let example = format!("{}, such as {id}", help.text);
-                *help = match (member.id.as_ref().map(|id| id.span), shown) {
-                    (None, _) if used.may_have_id(member) => {
-                        format!("{example}, or its old ID if it was released").into()
-                    }
-                    (None, _) => Help { suggestions: missing.clone(), ..example.into() },
-                    // A position or a bit implies the ID, so there is no number to replace.
-                    (Some(number), _) if number == member.name.span => example.into(),
-                    (Some(number), None) => {
-                        Help::fix(example, Suggestion::Replace(number, id.to_string()))
-                    }
-                    (Some(number), Some(shown)) => {
-                        let lead = format!("{}:", help.text);
-                        declaration.syntax.fix(&lead, Suggestion::SetId { number, id, shown })
-                    }
-                };
+                *help = with_id(&help.text, shown, (member, id), additions, declaration.syntax);
             }
         }
+    }
+}
+
+/// Completes one help. `additions` give the members their missing IDs, where that is safe.
+fn with_id(
+    advice: &str,
+    shown: Option<String>,
+    (member, id): Assigned<'_>,
+    additions: Option<&[Suggestion]>,
+    syntax: &Syntax,
+) -> Help {
+    let Some(id) = id else { return "this type has used up its IDs: declare another one".into() };
+    let (number, example) = (member.id_span(), format!("{advice}, such as {id}"));
+    if member.id.is_none() {
+        return match additions {
+            Some(all) => Help { suggestions: all.to_vec(), ..example.into() },
+            None => format!("{example}, or its old ID if it was released").into(),
+        };
+    }
+    match shown {
+        // A position or a bit implies the ID, so there is no number to replace.
+        _ if number == member.name.span => example.into(),
+        None => Help::fix(example, Suggestion::Replace(number, id.to_string())),
+        Some(shown) => syntax.fix(&format!("{advice}:"), Suggestion::SetId { number, id, shown }),
     }
 }
 
@@ -98,8 +102,7 @@ impl UsedIds {
 
     /// Says whether this is a tuple's field in a released type. It has no name to find its ID by.
     fn may_have_id(&self, member: &MemberDecl) -> bool {
-        !self.taken.is_empty()
-            && member.name.value.starts_with(|first: char| first.is_ascii_digit())
+        !self.taken.is_empty() && is_position(&member.name.value)
     }
 
     /// Chooses an ID for each member of the declaration that `needs_id`.

@@ -105,11 +105,7 @@ fn changed(frame: &Frame, span: Span, label: impl Into<String>) -> Box<Diagnosti
 /// deleted.
 fn may_leave_types_behind(old: &Schema, new: &Schema, items: &Items) -> bool {
     fn mentions<'a>(schema: &'a Schema, name: &str) -> BTreeSet<&'a str> {
-        let mut names = BTreeSet::new();
-        if let Some(def) = schema.types.get(name) {
-            def.each_name(&mut |name| names.extend([name]));
-        }
-        names
+        schema.types.get(name).into_iter().flat_map(|def| def.names()).collect()
     }
     let mut changed = items.declarations.iter().map(|each| each.name.value.as_str());
     old.root != new.root || changed.any(|name| !mentions(old, name).is_subset(&mentions(new, name)))

@@ -78,7 +78,7 @@ impl<'a> Planner<'a> {
     /// Says whether `ty` has a map whose keys pass through a hook. Only a hook on the whole field
     /// can merge the entries whose keys become one.
     fn keys_may_collide(&self, ty: &Type) -> bool {
-        let in_keys = reach::held_by(&self.versions.old.types, reach::map_keys(ty));
+        let in_keys = self.versions.old.types.held_by(reach::map_keys(ty));
         self.input.rules.iter().any(|rule| {
             matches!(rule.kind, RuleKind::Convert | RuleKind::Custom)
                 && in_keys.contains(rule.subject.segments[0].value.as_str())

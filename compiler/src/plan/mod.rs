@@ -127,13 +127,10 @@ impl<'a> Planner<'a> {
 
     /// Returns the struct behind a ref in `old` that cannot follow its key.
     fn rekeyed_target(&self, old: &Type) -> Option<&'a str> {
-        let mut found = None;
-        old.walk(&mut |ty| {
-            if let Type::Ref(target) = ty {
-                found = found.or(self.rekeyed.get(target.as_str()).copied());
-            }
-        });
-        found
+        old.walk().find_map(|ty| match ty {
+            Type::Ref(target) => self.rekeyed.get(target.as_str()).copied(),
+            _ => None,
+        })
     }
 
     /// Returns the member that has this one's ID in the new version.

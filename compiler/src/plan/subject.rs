@@ -1,6 +1,6 @@
 //! Finds what the path in a rule names.
 
-use savewright_model::{Member, Place, Schema, Type, TypeDef, Types};
+use savewright_model::{Member, Place, Schema, Type, TypeDef, Types, is_position};
 
 use super::invalid;
 use crate::ast::{Name, Path};
@@ -114,5 +114,5 @@ pub(super) fn siblings<'a>(types: &'a Types, place: &Place) -> Vec<Entry<'a>> {
 /// which cannot start a path.
 pub(crate) fn spell_target(path: &str) -> &str {
     let name = path.rsplit('.').next().unwrap_or_default();
-    if name.starts_with(|c: char| c.is_ascii_digit()) { path } else { name }
+    if is_position(name) { path } else { name }
 }

@@ -212,8 +212,7 @@ impl<'a> Planner<'a> {
     }
 
     fn type_changed(&mut self, places: (Place, Place), old: Stored<'a>, new: Stored<'a>) {
-        let mut is_misnamed = false;
-        old.ty.each_name(&mut |name| is_misnamed |= self.misnamed.contains(name));
+        let is_misnamed = old.ty.names().any(|name| self.misnamed.contains(name));
         if let Some(target) = self.rekeyed_target(old.ty) {
             self.report(ChangeKind::Rekeyed(target.into()), places);
         } else if !self.type_renamed(old.ty, new.ty) && !is_misnamed {
@@ -224,12 +223,7 @@ impl<'a> Planner<'a> {
     /// Reports a type that has another name, once however many fields hold it. Says whether that is
     /// what sets the two expressions apart.
     fn type_renamed(&mut self, old: &'a Type, new: &'a Type) -> bool {
-        let names = |ty: &'a Type| {
-            let mut names = Vec::new();
-            ty.each_name(&mut |name| names.push(name));
-            names
-        };
-        let mut pairs: BTreeMap<_, _> = names(old).into_iter().zip(names(new)).collect();
+        let mut pairs: BTreeMap<_, _> = old.names().zip(new.names()).collect();
         pairs.retain(|old, new| self.versions.step.new_name(old) != *new);
         let guessed = old.renamed(&|name| {
             pairs.get(name).copied().unwrap_or(self.versions.step.new_name(name)).into()

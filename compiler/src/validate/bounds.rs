@@ -91,18 +91,11 @@ fn float_end(ty: &Type, end: &Value) -> Verdict<f64> {
     })
 }
 
-fn without_option<'a>(types: &'a Types, ty: &'a Type) -> &'a Type {
-    match types.resolve(ty) {
-        Type::Option(item) => types.resolve(item),
-        ty => ty,
-    }
-}
-
 fn max_len(types: &Types, ty: &Type, attribute: &Attribute) -> Verdict<u64> {
     let [len] = &attribute.arguments[..] else { return Err(malformed(attribute).into()) };
     let len = len.integer().and_then(|len| len.value.try_into().ok());
     let len = len.ok_or_else(|| malformed(attribute))?;
-    match without_option(types, ty) {
+    match types.without_option(ty) {
         _ if is_ref(ty) => Err(needs(attribute, "a value of its own", ty).into()),
         Type::String | Type::Bytes | Type::List(_) | Type::Set(_) | Type::Map(..) => Ok(len),
         _ => Err(needs(attribute, "a string, bytes, a list, a set or a map", ty).into()),
@@ -145,9 +138,7 @@ fn wire(ty: &Type, attribute: &Attribute) -> Verdict<Wire> {
         Some("fixed") => Wire::Fixed,
         _ => return Err(malformed(attribute).into()),
     };
-    let mut has_integer = false;
-    ty.walk(&mut |ty| has_integer |= matches!(ty, Type::Int(_)));
-    if has_integer {
+    if ty.walk().any(|ty| matches!(ty, Type::Int(_))) {
         return Ok(wire);
     }
     let (leaf, fault) = (ty.leaf(), needs(attribute, "integers", ty));
@@ -193,7 +184,7 @@ fn merge_rule(attribute: &Attribute) -> Verdict<Merge> {
 fn merge(types: &Types, ty: &Type, attribute: &Attribute) -> Verdict<Merge> {
     let rule = merge_rule(attribute)?;
     let is_flags = |ty: &Type| matches!(ty, Type::Named(name) if matches!(types.get(name), Some(TypeDef::Flags(_))));
-    let (outer, leaf) = (without_option(types, ty), types.range_target(ty));
+    let (outer, leaf) = (types.without_option(ty), types.range_target(ty));
     let is_number = matches!(leaf, Type::Int(_) | Type::F32 | Type::F64 | Type::Duration);
     let is_run = matches!(outer, Type::List(_) | Type::Set(_));
     let (fits, what) = match rule {

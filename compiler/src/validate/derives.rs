@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use savewright_model::{Type, TypeDef};
+use savewright_model::{Type, TypeDef, leading_to};
 
 use super::attributes::{invalid, malformed};
-use super::{Checker, DeclarationChecker, graph};
+use super::{Checker, DeclarationChecker, Validated, graph};
 use crate::ast::{Declaration, Value};
 use crate::notes::Derive;
 
@@ -46,10 +46,10 @@ pub(super) fn check(checker: &mut Checker<'_>) {
     if checker.result.notes.values().all(|note| note.derives.is_empty()) {
         return;
     }
-    let floats = graph::float_holders(&checker.result.types);
-    let heap = heap_holders(checker);
-    for owner in checker.declared.clone().into_values() {
-        let name = &owner.name.value;
+    let (floats, heap) =
+        (graph::float_holders(&checker.result.types), heap_holders(&checker.result));
+    let faults = checker.declared.values().filter_map(|&owner| {
+        let name = owner.name.value.as_str();
         let reason = |word| match word {
             "Eq" | "Ord" | "Hash" if floats.contains(name) => Some("holds a float"),
             "Copy" if heap.contains(name) => {
@@ -58,15 +58,14 @@ pub(super) fn check(checker: &mut Checker<'_>) {
             _ => None,
         };
         let mut refused = written(owner).filter_map(|(at, word)| Some((at, word, reason(word)?)));
-        if let Some((argument, word, reason)) = refused.next() {
-            let message = format!("`{name}` cannot derive `{word}`, since it {reason}");
-            checker.report(owner, invalid(argument.span, message));
-        }
-    }
+        let (argument, word, reason) = refused.next()?;
+        let message = format!("`{name}` cannot derive `{word}`, since it {reason}");
+        Some((owner, invalid(argument.span, message)))
+    });
+    Vec::from_iter(faults).into_iter().for_each(|(owner, fault)| checker.report(owner, fault));
 }
 
-fn heap_holders(checker: &Checker<'_>) -> BTreeSet<String> {
-    let (types, notes) = (&checker.result.types, &checker.result.notes);
+fn heap_holders(Validated { types, notes, .. }: &Validated) -> BTreeSet<&str> {
     let holding = graph::holding(types);
     let finite = BTreeSet::from_iter(graph::bottom_up(holding.clone()));
     let is_heap = |ty: &Type| {
@@ -77,5 +76,5 @@ fn heap_holders(checker: &Checker<'_>) -> BTreeSet<String> {
         is_open || !finite.contains(name) || graph::stored(types, def.held_types()).any(is_heap)
     });
     let boxed = notes.iter().filter(|(_, note)| note.boxed).map(|(at, _)| at.type_name.as_str());
-    graph::leading_to(&holding, direct.map(|(name, _)| name).chain(boxed))
+    leading_to(holding, direct.map(|(name, _)| name).chain(boxed).collect())
 }

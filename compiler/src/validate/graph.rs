@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use savewright_model::{Type, TypeDef, Types};
+use savewright_model::{Type, TypeDef, Types, leading_to};
 
 /// For each name, the names that it leads to.
 pub(super) type Graph<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
@@ -52,25 +52,6 @@ pub(super) fn cycles<'a>(graph: &Graph<'a>) -> Vec<Vec<&'a str>> {
     cycles
 }
 
-/// Lists the seeds, and every name that leads to one.
-pub(super) fn leading_to<'a>(
-    graph: &Graph<'a>,
-    seeds: impl IntoIterator<Item = &'a str>,
-) -> BTreeSet<String> {
-    let mut users = Graph::new();
-    for (user, targets) in graph {
-        targets.iter().for_each(|target| _ = users.entry(target).or_default().insert(user));
-    }
-    let mut waiting: Vec<_> = seeds.into_iter().collect();
-    let mut reached = BTreeSet::new();
-    while let Some(name) = waiting.pop() {
-        if reached.insert(name.to_owned()) {
-            waiting.extend(users.get(name).into_iter().flatten());
-        }
-    }
-    reached
-}
-
 /// Maps each type to those that it stores.
 pub(super) fn holding<'a>(types: &'a Types) -> Graph<'a> {
     let name = |ty: &'a Type| if let Type::Named(name) = ty { Some(name.as_str()) } else { None };
@@ -98,9 +79,9 @@ pub(super) fn stored<'a>(
 }
 
 /// Names the types that store a float, at any depth.
-pub(super) fn float_holders(types: &Types) -> BTreeSet<String> {
+pub(super) fn float_holders(types: &Types) -> BTreeSet<&str> {
     let direct = types.iter().filter(|(_, def)| stored(types, def.held_types()).any(is_float));
-    leading_to(&holding(types), direct.map(|(name, _)| name))
+    leading_to(holding(types), direct.map(|(name, _)| name).collect())
 }
 
 pub(super) fn is_float(ty: &Type) -> bool {

@@ -183,9 +183,7 @@ impl Checker<'_> {
 
     /// Says whether all that `ty` names, and all that those wrap, can be relied on.
     fn is_known(&self, ty: &Type) -> bool {
-        let mut is_known = true;
-        ty.each_name(&mut |name| is_known &= !self.opaque.contains(name));
-        is_known
+        ty.names().all(|name| !self.opaque.contains(name))
     }
 
     fn finish(self, diagnostics: &mut Vec<Diagnostic>) -> Validated {

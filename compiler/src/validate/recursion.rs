@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use savewright_model::{Field, MAX_TYPE_DEPTH, Member, Place, Type, TypeDef, Types};
+use savewright_model::{Field, MAX_TYPE_DEPTH, Member, Place, Type, TypeDef, Types, leading_to};
 
 use super::Checker;
 use super::graph::{self, Graph};
@@ -45,13 +45,8 @@ fn wrapped<'a>(types: &'a Types, name: &str) -> Option<&'a Type> {
 
 /// Lists the newtypes and ref targets that a type expression mentions.
 fn wrappers<'a>(types: &Types, ty: &'a Type) -> BTreeSet<&'a str> {
-    let mut names = BTreeSet::new();
-    ty.walk(&mut |ty| match ty {
-        Type::Ref(name) => names.extend([name.as_str()]),
-        Type::Named(name) if types.wrapped(ty).is_some() => names.extend([name.as_str()]),
-        _ => {}
-    });
-    names
+    let wrappers = ty.walk().filter(|ty| matches!(ty, Type::Ref(_)) || types.wrapped(ty).is_some());
+    wrappers.flat_map(Type::names).collect()
 }
 
 /// Refuses newtypes and keys that wrap themselves or nest too deeply. They vanish on the wire, so
@@ -79,8 +74,8 @@ pub(super) fn wrappers_end(checker: &mut Checker<'_>) {
         depths.insert(name, depth);
     }
     let opaque = checker.opaque.iter().map(String::as_str);
-    let hidden = graph::leading_to(&graph, opaque.chain(unknowable));
-    checker.opaque.extend(hidden);
+    let hidden = leading_to(graph, opaque.chain(unknowable).collect());
+    checker.opaque = hidden.into_iter().map(str::to_owned).collect();
 }
 
 fn unwrapped_depth(ty: &Type, depths: &BTreeMap<&str, usize>, wrappers: &BTreeSet<&str>) -> usize {

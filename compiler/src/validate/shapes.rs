@@ -10,15 +10,14 @@ const NO_ORDER: &str = "floats have no total order, and NaN is not equal to itse
 pub(super) fn check(checker: &mut Checker<'_>) {
     let types = &checker.result.types.clone();
     let holders = graph::float_holders(types);
-    let is_holder = |ty: &Type| matches!(ty, Type::Named(name) if holders.contains(name));
+    let is_holder = |ty: &Type| matches!(ty, Type::Named(name) if holders.contains(name.as_str()));
     // A ref does not count, since its key has an error of its own.
     let has_float = &|ty: &Type| {
         !matches!(ty, Type::Ref(_))
             && graph::stored(types, [ty]).any(|ty| graph::is_float(ty) || is_holder(ty))
     };
     for own in std::mem::take(&mut checker.fields) {
-        let mut fault = None;
-        own.ty.walk(&mut |ty| fault = fault.take().or_else(|| part(checker, has_float, &own, ty)));
+        let mut fault = own.ty.walk().find_map(|ty| part(checker, has_float, &own, ty));
         if fault.is_none() && own.field.is_some_and(|field| field.has("key")) && has_float(&own.ty)
         {
             let error =

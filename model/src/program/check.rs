@@ -74,7 +74,7 @@ fn linked(types: &Types) -> BTreeSet<&str> {
 
 /// Says whether the field is a key, or has one of these types.
 fn is_linked(linked: &BTreeSet<&str>, field: &Field) -> bool {
-    field.attributes.key || field.ty.names_any(linked)
+    field.attributes.key || field.ty.names().any(|name| linked.contains(name))
 }
 
 impl LinkedTypes<'_> {

@@ -12,7 +12,7 @@ impl Step {
         let mut names = BTreeSet::new();
         for (name, member) in self.hooked_places() {
             match new.types.field(self.new_name(name), member) {
-                Some(field) => field.ty.each_name(&mut |name| names.extend([name])),
+                Some(field) => names.extend(field.ty.names()),
                 None => names.extend([self.new_name(name)]),
             }
         }
@@ -53,7 +53,8 @@ impl Step {
         }
         let holders = old.types.with_holders(self.hooked_places().map(|(name, _)| name).collect());
         let has_hooks = |section: &&Field| {
-            root_has(Member::Field(section.id)) || section.ty.names_any(&holders)
+            root_has(Member::Field(section.id))
+                || section.ty.names().any(|name| holders.contains(name))
         };
         let sections = old.sections().iter().filter(has_hooks).map(|section| section.id);
         Some(Vec::from_iter(sections)).filter(|sections| sections.len() > 1).unwrap_or_default()

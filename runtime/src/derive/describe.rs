@@ -10,22 +10,10 @@ use crate::payload::codec::{Registry, Value};
 /// Returns the type expression of a field or a newtype. With `lists`, its `Vec<u8>` are not
 /// `bytes`.
 pub fn describe_type<T: Stored>(registry: &mut Registry, lists: bool) -> Type {
-    let ty = T::describe(registry);
-    if lists { with_lists(ty) } else { ty }
-}
-
-fn with_lists(ty: Type) -> Type {
-    let inner = |ty: Box<Type>| Box::new(with_lists(*ty));
-    match ty {
-        Type::Bytes => Type::List(Box::new(Type::Int(Int::U8))),
-        Type::Option(item) => Type::Option(inner(item)),
-        Type::List(item) => Type::List(inner(item)),
-        Type::Set(item) => Type::Set(inner(item)),
-        Type::Map(key, value) => Type::Map(inner(key), inner(value)),
-        Type::Array(item, len) => Type::Array(inner(item), len),
-        Type::Tuple(items) => Type::Tuple(items.into_iter().map(with_lists).collect()),
-        other => other,
-    }
+    T::describe(registry).map_plain(&|ty| match ty {
+        Type::Bytes if lists => Type::List(Box::new(Type::Int(Int::U8))),
+        other => other.clone(),
+    })
 }
 
 /// Describes a field that holds a `T`.

@@ -2,6 +2,8 @@
 
 use std::mem::{Discriminant, discriminant};
 
+use savewright_model::is_position;
+
 use crate::payload::transcoder::{Entries, Field, Fields, Items, Meaning, NodeKind, RawValue};
 
 /// What a [`RawValue`] is made of.
@@ -76,7 +78,6 @@ impl<'a> RawValue<'a> {
 impl<'a> Fields<'a> {
     /// Returns the one field of a variant like `Bow(Quiver)`, which paths pass straight through.
     pub fn only(&self) -> Option<Field<'a>> {
-        let is_numbered = |name: &str| name.starts_with(|c: char| c.is_ascii_digit());
-        self.clone().next().filter(|field| self.fields.len() == 1 && is_numbered(field.name))
+        self.clone().next().filter(|field| self.fields.len() == 1 && is_position(field.name))
     }
 }

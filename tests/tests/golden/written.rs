@@ -153,10 +153,7 @@ fn random_saves_reach_bounds_that_are_too_large_for_golden_ones() {
 #[test]
 fn in_random_schemas_only_refs_can_be_missed() {
     for case in cases(150, true) {
-        let mut has_refs = false;
-        for ty in case.schema.types.iter().flat_map(|(_, def)| def.held_types()) {
-            ty.walk(&mut |ty| has_refs |= matches!(ty, Type::Ref(_)));
-        }
+        let has_refs = case.schema.has_refs();
         let missed = Sampler::new(&case.schema).goldens().unwrap().missed;
         assert!(has_refs || missed.is_empty(), "{missed:?} in\n{}", text(&case.schema));
     }

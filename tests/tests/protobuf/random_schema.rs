@@ -176,7 +176,7 @@ impl Maker {
         loop {
             let ty = self.ty(depth.min(1));
             let mut reached = vec![ty.clone()];
-            ty.each_name(&mut |name| {
+            ty.names().for_each(|name| {
                 let types = self.types.reachable_from(name);
                 reached.extend(types.iter().flat_map(|(_, def)| def.held_types()).cloned());
             });

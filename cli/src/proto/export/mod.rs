@@ -84,16 +84,11 @@ impl<'a> Export<'a> {
 
     /// Returns what a reader in another language cannot tell from the protobuf type.
     fn remarks(&self, field: &Field) -> impl Iterator<Item = String> {
-        let mut is_disguised = false;
-        field.ty.walk(&mut |ty| {
-            is_disguised |= match ty {
-                Type::Uuid | Type::Set(_) | Type::Array(..) | Type::Ref(_) => true,
-                Type::Named(name) => matches!(
-                    self.schema.types.get(name),
-                    Some(TypeDef::Flags(_) | TypeDef::Newtype(_))
-                ),
-                _ => false,
+        let is_disguised = field.ty.walk().any(|ty| match ty {
+            Type::Named(name) => {
+                matches!(self.schema.types.get(name), Some(TypeDef::Flags(_) | TypeDef::Newtype(_)))
             }
+            _ => matches!(ty, Type::Uuid | Type::Set(_) | Type::Array(..) | Type::Ref(_)),
         });
         let ty = is_disguised.then(|| format!("A `{}`.", field.ty));
         let default = field.default.as_ref().map(|_| "If absent, the schema's default.".into());

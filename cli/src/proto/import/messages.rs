@@ -229,24 +229,10 @@ impl Translator<'_> {
 
     /// A struct that holds itself with no list or map between needs a box in Rust.
     fn box_recursion(&mut self) {
-        let types = &self.types;
-        let inline = |name: &str| {
-            let fields = types.get(name).into_iter().flat_map(TypeDef::fields);
-            fields.filter_map(|field| match (&field.ty, field.ty.leaf()) {
-                (Type::Option(_), Type::Named(held)) => Some((field.id, held.as_str())),
-                _ => None,
-            })
-        };
-        for (owner, _) in types.iter() {
-            for (id, held) in inline(owner) {
-                let (mut seen, mut waiting) = (BTreeSet::new(), vec![held]);
-                while let Some(next) = waiting.pop() {
-                    if seen.insert(next) {
-                        waiting.extend(inline(next).map(|(_, held)| held));
-                    }
-                }
-                let note = self.notes.entry(Place::new(owner, Member::Field(id)));
-                note.or_default().boxed = seen.contains(owner);
+        for (owner, def) in self.types.iter() {
+            for field in def.fields().filter(|field| self.types.holds_inline(&field.ty, owner)) {
+                let note = self.notes.entry(Place::new(owner, Member::Field(field.id)));
+                note.or_default().boxed = true;
             }
         }
     }

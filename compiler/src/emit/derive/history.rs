@@ -110,15 +110,11 @@ fn generated_shape(name: &str, def: &TypeDef) -> u64 {
 fn levels(schema: &Schema) -> usize {
     let (mut seen, mut level, mut count) = (BTreeSet::new(), vec![schema.root.as_str()], 0);
     while !level.is_empty() {
-        let mut next = Vec::new();
-        for def in level
+        let defs = level
             .into_iter()
             .filter(|name| seen.insert(*name))
-            .flat_map(|name| schema.types.get(name))
-        {
-            def.each_name(&mut |name| next.push(name));
-        }
-        (level, count) = (next, count + 1);
+            .flat_map(|name| schema.types.get(name));
+        (level, count) = (defs.flat_map(TypeDef::names).collect(), count + 1);
     }
     count
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use savewright_model::program::{Hook, HookId, HookSignature};
-use savewright_model::{StepId, Type};
+use savewright_model::{StepId, Type, is_position};
 
 use super::StepPrinter;
 use crate::emit::{allow_lints, names};
@@ -39,8 +39,7 @@ pub fn signature(name: &Ident, hook: &Hook<'_>, old: Spell<'_>, new: Spell<'_>) 
     let own = new(&Type::Named(hook.new_type.into()));
     let mut taken = BTreeSet::from(["new".into(), "context".into()]);
     let mut parameter = |name: &str, ty: &Type| {
-        let is_position = name.starts_with(|c: char| c.is_ascii_digit());
-        let name = if is_position { format!("field_{name}") } else { names::snake(name) };
+        let name = if is_position(name) { format!("field_{name}") } else { names::snake(name) };
         let (name, ty) = (unique(name, &mut taken), old(ty));
         quote!(#name: #ty,)
     };

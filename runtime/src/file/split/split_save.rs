@@ -143,10 +143,10 @@ fn names_stay(then: &Schema, now: &Schema) -> bool {
     let stays = |(old, new): (&Field, &Field)| match (key(then, old), key(now, new)) {
         (Some(Type::Int(_)), Some(Type::Int(_))) => true,
         (Some(old_key), Some(new_key)) => {
-            let mut stays = old_key == new_key && old.attributes.wire == new.attributes.wire;
-            old_key.each_name(&mut |name| stays &= is_same(name));
+            let stays = old_key == new_key && old.attributes.wire == new.attributes.wire;
             // A newtype around the map has a `@wire` of its own.
             stays
+                && old_key.names().all(is_same)
                 && (matches!(old.ty, Type::Map(..))
                     || old.ty == new.ty && is_same(&old.ty.to_string()))
         }

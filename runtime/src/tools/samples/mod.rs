@@ -99,11 +99,8 @@ impl<'a> Sampler<'a> {
 
     fn has_collections(&self) -> bool {
         use Type::{Array, List, Map, Set};
-        let mut found = false;
-        for ty in self.schema.types.iter().flat_map(|(_, def)| def.held_types()) {
-            ty.walk(&mut |ty| found |= matches!(ty, List(_) | Set(_) | Map(..) | Array(..)));
-        }
-        found
+        let types = self.schema.types.iter().flat_map(|(_, def)| def.held_types());
+        types.flat_map(Type::walk).any(|ty| matches!(ty, List(_) | Set(_) | Map(..) | Array(..)))
     }
 
     fn draw(

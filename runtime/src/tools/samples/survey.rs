@@ -94,8 +94,8 @@ impl<'a> Survey<'a> {
 
     fn keyed_in(&self, types: impl IntoIterator<Item = &'a Type>) -> Keyed<'a> {
         let mut all = Keyed::default();
-        for ty in types {
-            ty.walk(&mut |ty| match ty {
+        for ty in types.into_iter().flat_map(Type::walk) {
+            match ty {
                 Type::Ref(name) => all.wanted.extend([name.as_str()]),
                 Type::Named(name) => {
                     if let Some(inner) = self.keyed.get(name.as_str()) {
@@ -104,7 +104,7 @@ impl<'a> Survey<'a> {
                     }
                 }
                 _ => {}
-            });
+            }
         }
         all
     }

@@ -54,11 +54,10 @@ pub(super) struct Tour<'a> {
 impl<'a> Tour<'a> {
     pub fn of(schema: &'a Schema) -> Self {
         let mut tour = Self { types: &schema.types, open: BTreeMap::new(), met: Vec::new() };
-        let mut waiting = vec![schema.root.as_str()];
-        while let Some(name) = waiting.pop() {
-            if let Some(def) = tour.types.get(name).filter(|_| !tour.open.contains_key(name)) {
+        let held = schema.types.held_by(schema.sections().iter().map(|field| &field.ty).collect());
+        for (name, def) in schema.types.iter() {
+            if name == schema.root || held.contains(name) {
                 tour.open.insert(name, tour.goals_of(def));
-                def.held_types().for_each(|ty| push_held(ty, &mut waiting));
             }
         }
         tour
@@ -142,17 +141,8 @@ impl<'a> Tour<'a> {
 
     /// Says whether a declaration that `ty` can hold has an open goal.
     pub fn is_open_under(&self, ty: &'a Type) -> bool {
-        let (mut seen, mut waiting) = (BTreeSet::new(), Vec::new());
-        push_held(ty, &mut waiting);
-        while let Some(name) = waiting.pop() {
-            if self.open.get(name).is_some_and(|goals| !goals.is_empty()) {
-                return true;
-            }
-            if let Some(def) = self.types.get(name).filter(|_| seen.insert(name)) {
-                def.held_types().for_each(|ty| push_held(ty, &mut waiting));
-            }
-        }
-        false
+        let is_open = |name| self.open.get(name).is_some_and(|goals| !goals.is_empty());
+        self.types.held_by(vec![ty]).into_iter().any(is_open)
     }
 
     /// Returns the fields and variants with an open goal, as in `Player.pet`.
@@ -172,13 +162,4 @@ impl<'a> Tour<'a> {
 
 pub(super) fn is_enum(types: &Types, ty: &Type) -> bool {
     matches!(ty, Type::Named(name) if matches!(types.get(name), Some(TypeDef::Enum(_))))
-}
-
-/// Adds the declarations that a type holds. A ref holds only a key, not the struct that it names.
-fn push_held<'a>(ty: &'a Type, names: &mut Vec<&'a str>) {
-    ty.walk(&mut |ty| {
-        if let Type::Named(name) = ty {
-            names.push(name);
-        }
-    });
 }
