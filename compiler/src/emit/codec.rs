@@ -4,10 +4,10 @@
 use std::collections::BTreeMap;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use savewright_model::{Attributes, Type};
 
-use super::constant::{self, number};
+use super::constant::number;
 
 /// Prints the imports that the methods expect in scope.
 pub fn imports() -> TokenStream {
@@ -17,101 +17,110 @@ pub fn imports() -> TokenStream {
 }
 
 /// A field, as its codec sees it.
-pub struct CodecField<'a> {
+pub struct CodecField {
     pub id: u32,
     pub member: TokenStream,
     pub form: TokenStream,
-    /// `None` for the type's own.
+    /// `None` for the type's own. A derived field's is a `DefaultValue`.
     pub default: Option<TokenStream>,
-    pub attributes: &'a Attributes,
-    pub bulk: Bulk,
-    /// A derived field's default and range depend on a type that only rustc knows.
-    pub derived: Option<&'a dyn DerivedField>,
+    pub range: Option<TokenStream>,
+    pub attributes: Attributes,
+    /// Whether its type [is a number](is_number). That changes the speed, and never the bytes.
+    pub is_number: bool,
+    /// The type that a derived field is stored as. Naming it puts an error about it at the field.
+    pub alias: Option<Ident>,
+    /// Under `as`: the error when a conversion fails.
+    pub fault: Option<String>,
 }
 
-/// Prints the parts of a codec for a field of a derived type.
-pub trait DerivedField {
-    /// Prints a constant that says whether the field is stored as a plain number.
-    fn is_number(&self) -> TokenStream;
-    /// Prints the guess of the value's length.
-    fn len_guess(&self, value: &TokenStream) -> TokenStream;
-    /// Prints the statement that writes the value.
-    fn write(&self, value: &TokenStream) -> TokenStream;
-    /// Prints `member: value`, with a value that is read from the input.
-    fn read(&self) -> TokenStream;
-    /// Prints the statements that check the value's constraints, if it has any.
-    fn audit(&self, value: &TokenStream) -> TokenStream;
-}
-
-/// What a field's type says of its size. It changes the speed, and never the bytes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Bulk {
-    Number,
-    Other,
-    /// It is stored as another type.
-    Unknown,
-}
-
-impl Bulk {
-    pub fn of(ty: &Type) -> Self {
-        match ty {
-            Type::Bool | Type::Int(_) | Type::F32 | Type::F64 => Self::Number,
-            _ => Self::Other,
-        }
-    }
+pub fn is_number(ty: &Type) -> bool {
+    matches!(ty, Type::Bool | Type::Int(_) | Type::F32 | Type::F64)
 }
 
 /// A variant, as its codec sees it.
 pub struct Case<'a> {
     pub id: i32,
-    pub name: Ident,
-    pub fields: Vec<CodecField<'a>>,
+    /// Its name in the schema.
+    pub name: &'a str,
+    pub ident: Ident,
+    pub fields: Vec<CodecField>,
     /// `member: value,` for each field that is not stored.
     pub skipped: TokenStream,
 }
 
-impl CodecField<'_> {
+impl CodecField {
     fn write(&self, value: &TokenStream) -> TokenStream {
-        if let Some(derived) = self.derived {
-            return derived.write(value);
-        }
-        let (id, form) = (number(self.id), &self.form);
-        match &self.default {
-            None => quote!(sw::field::write(#id, #value, #form, out);),
-            Some(default) => quote!(sw::field::write_or(#id, #value, #form, out, || #default);),
-        }
-    }
-
-    fn read(&self) -> TokenStream {
-        if let Some(derived) = self.derived {
-            return derived.read();
-        }
-        let (id, member, form) = (number(self.id), &self.member, &self.form);
-        match &self.default {
-            None => quote!(#member: sw::field::read(#id, #form, input, audit)?),
-            Some(default) => {
-                quote!(#member: sw::field::read_or(#id, #form, input, audit, || #default)?)
+        let (id, form, ty) = (number(self.id), &self.form, self.turbofish());
+        self.with_stored(value, quote!(out.audit()), |value| match (&self.default, &ty) {
+            (None, _) => quote!(sw::field::write #ty(#id, #value, #form, out);),
+            (Some(default), None) => {
+                quote!(sw::field::write_or(#id, #value, #form, out, || #default);)
             }
+            (Some(default), Some(_)) => {
+                quote!(sw::derive::write_with_default #ty(#id, #value, #form, out, #default);)
+            }
+        })
+    }
+
+    /// Prints `member: value`, with a value that is read from the input.
+    fn read(&self) -> TokenStream {
+        let Self { member, form, alias, .. } = self;
+        let (id, ty) = (number(self.id), self.turbofish());
+        let read = match (&self.default, alias) {
+            (None, _) => quote!(sw::field::read #ty(#id, #form, input, audit)?),
+            (Some(default), None) => {
+                quote!(sw::field::read_or(#id, #form, input, audit, || #default)?)
+            }
+            (Some(default), Some(_)) => {
+                quote!(sw::derive::read_with_default #ty(#id, #form, input, audit, #default)?)
+            }
+        };
+        match &self.fault {
+            None => quote!(#member: #read),
+            Some(fault) => quote!(#member: sw::derive::restore::<_, #alias>(#read, #fault, audit)?),
         }
     }
 
+    /// Prints the statements that check the value's constraints, if it has any.
     fn audit(&self, value: &TokenStream) -> TokenStream {
-        if let Some(derived) = self.derived {
-            return derived.audit(value);
+        let Self { form, range, attributes: Attributes { max_len, key, .. }, .. } = self;
+        if range.is_none() && max_len.is_none() && !key {
+            return quote!();
         }
-        let form = &self.form;
-        let range = self.attributes.range.map(constant::range).into_iter();
-        let max_len = self.attributes.max_len.map(number).into_iter();
-        let key = self.attributes.key.then(|| quote!(audit.key::<Self>(#value, #form);));
-        quote!(#(audit.range(#value, #range, #form);)* #(audit.max_len(#value, #max_len);)* #key)
+        self.with_stored(value, quote!(audit), |value| {
+            let (range, max_len) = (range.iter(), max_len.map(number).into_iter());
+            let key = key.then(|| quote!(audit.key::<Self>(#value, #form);));
+            quote!(#(audit.range(#value, #range, #form);)* #(audit.max_len(#value, #max_len);)* #key)
+        })
+    }
+
+    /// Prints the statements that `code` makes of the value as it is stored.
+    fn with_stored(
+        &self,
+        value: &TokenStream,
+        audit: TokenStream,
+        code: impl FnOnce(&TokenStream) -> TokenStream,
+    ) -> TokenStream {
+        let Some(ty) = &self.alias else { return code(value) };
+        let code = code(&quote!(stored));
+        match &self.fault {
+            None => quote!({ let stored: &#ty = #value; #code }),
+            Some(fault) => quote! {
+                if let Some(stored) = &sw::derive::store::<#ty, _>(#value, #fault, #audit) { #code }
+            },
+        }
     }
 
     fn len_guess(&self) -> TokenStream {
         let value = self.of_self();
-        match self.derived {
-            Some(derived) => derived.len_guess(&value),
+        match &self.alias {
+            Some(ty) => quote!(<#ty as sw::Value>::len_guess(#value, effort)),
             None => quote!(sw::Value::len_guess(#value, effort)),
         }
+    }
+
+    pub fn turbofish(&self) -> Option<TokenStream> {
+        self.alias.as_ref().map(|ty| quote!(::<#ty>))
     }
 
     fn of_self(&self) -> TokenStream {
@@ -127,14 +136,14 @@ impl CodecField<'_> {
 
 impl Case<'_> {
     fn pattern(&self) -> TokenStream {
-        let (name, members) = (&self.name, self.fields.iter().map(|field| &field.member));
+        let (name, members) = (&self.ident, self.fields.iter().map(|field| &field.member));
         let bindings = self.fields.iter().map(CodecField::binding);
         quote!(Self::#name { #(#members: #bindings,)* .. })
     }
 }
 
 /// Prints the method that checks a message's fields, if they have any checks.
-pub fn audit_method(checks: TokenStream) -> Option<TokenStream> {
+fn audit_method(checks: TokenStream) -> Option<TokenStream> {
     (!checks.is_empty())
         .then(|| quote!(#[inline] fn audit(&self, audit: &mut sw::Audit) { #checks }))
 }
@@ -147,8 +156,8 @@ fn reader_inlining(is_tiny: bool) -> TokenStream {
     }
 }
 
-fn is_tiny(fields: &[CodecField<'_>]) -> bool {
-    fields.len() <= 4 && fields.iter().all(|field| field.bulk == Bulk::Number)
+fn is_tiny(fields: &[CodecField]) -> bool {
+    fields.len() <= 4 && fields.iter().all(|field| field.is_number)
 }
 
 fn body_methods(write: TokenStream, read: TokenStream, is_tiny: bool) -> TokenStream {
@@ -163,7 +172,7 @@ fn body_methods(write: TokenStream, read: TokenStream, is_tiny: bool) -> TokenSt
 }
 
 /// Prints the methods for a struct. `fields` are in ID order.
-pub fn struct_methods(fields: &[CodecField<'_>], skipped: &TokenStream) -> TokenStream {
+pub fn struct_methods(fields: &[CodecField], skipped: &TokenStream) -> TokenStream {
     let write = fields.iter().map(|field| field.write(&field.of_self()));
     let read = fields.iter().map(CodecField::read);
     let body = body_methods(
@@ -178,7 +187,7 @@ pub fn struct_methods(fields: &[CodecField<'_>], skipped: &TokenStream) -> Token
 
 /// Prints the methods for a struct of a past version. A game hardly ever writes one, so it does not
 /// guess its length.
-pub fn frozen_struct_methods(fields: &[CodecField<'_>]) -> TokenStream {
+pub fn frozen_struct_methods(fields: &[CodecField]) -> TokenStream {
     let rows = fields.iter().map(|CodecField { id, member, form, default, .. }| {
         let (id, default) = (number(*id), default.iter());
         quote!(#id #member: #form #(=> #default)*;)
@@ -188,7 +197,7 @@ pub fn frozen_struct_methods(fields: &[CodecField<'_>]) -> TokenStream {
     quote!(const IS_STRUCT: bool = true; sw::frozen_methods! { #inline #(#rows)* } #flat #audit)
 }
 
-fn struct_audit(fields: &[CodecField<'_>]) -> Option<TokenStream> {
+fn struct_audit(fields: &[CodecField]) -> Option<TokenStream> {
     let mut oneofs = BTreeMap::<_, Vec<_>>::new();
     for (group, field) in
         fields.iter().filter_map(|field| Some((field.attributes.oneof.as_ref()?, field)))
@@ -204,17 +213,18 @@ fn struct_audit(fields: &[CodecField<'_>]) -> Option<TokenStream> {
 /// The runtime gives a flat struct one byte for its length, and a field takes up to 15.
 const MAX_FLAT_FIELDS: usize = 127 / 15;
 
-fn flat_item(fields: &[CodecField<'_>]) -> Option<TokenStream> {
+fn flat_item(fields: &[CodecField]) -> Option<TokenStream> {
     // Only rustc knows whether a derived field's `u32` is the number.
-    let proofs = fields.iter().filter_map(|field| field.derived.map(DerivedField::is_number));
-    (fields.len() <= MAX_FLAT_FIELDS && fields.iter().all(|field| field.bulk == Bulk::Number))
-        .then(|| quote!(const IS_FLAT: bool = #(#proofs &&)* true;))
+    let aliases = fields.iter().filter_map(|field| field.alias.as_ref());
+    (fields.len() <= MAX_FLAT_FIELDS && fields.iter().all(|field| field.is_number))
+        .then(|| quote!(const IS_FLAT: bool = #(<#aliases as sw::Value>::IS_NUMBER &&)* true;))
 }
 
-fn guess_method(fields: &[CodecField<'_>]) -> TokenStream {
-    let of = |bulk| fields.iter().filter(move |field| field.bulk == bulk);
-    let (numbers, others) =
-        (number(of(Bulk::Number).count() as u64), of(Bulk::Other).map(CodecField::len_guess));
+fn guess_method(fields: &[CodecField]) -> TokenStream {
+    let numbers = number(fields.iter().filter(|field| field.is_number).count() as u64);
+    // Only a conversion would tell the length of a field under `as`.
+    let others = fields.iter().filter(|field| !field.is_number && field.fault.is_none());
+    let others = others.map(CodecField::len_guess);
     quote! {
         #[inline]
         fn len_guess(&self, effort: sw::Effort) -> usize {
@@ -223,15 +233,17 @@ fn guess_method(fields: &[CodecField<'_>]) -> TokenStream {
     }
 }
 
-/// Prints the items of a `Keyed` impl.
-pub fn keyed_items(key: &CodecField<'_>, ty: &TokenStream) -> TokenStream {
+/// Prints the `Keyed` impl of `owner`, whose key is a `ty`.
+pub fn keyed_impl(owner: &TokenStream, key: &CodecField, ty: impl ToTokens) -> TokenStream {
     let (form, value) = (&key.form, key.of_self());
     quote! {
-        type Key = #ty;
-        const KEY_FORM: sw::Form = #form;
+        impl ::savewright::Keyed for #owner {
+            type Key = #ty;
+            const KEY_FORM: sw::Form = #form;
 
-        #[inline]
-        fn key(&self) -> &Self::Key { #value }
+            #[inline]
+            fn key(&self) -> &Self::Key { #value }
+        }
     }
 }
 
@@ -242,46 +254,62 @@ pub fn enum_methods(
     other: Option<&Ident>,
     as_int: bool,
 ) -> (TokenStream, TokenStream) {
-    if as_int {
-        let items = int_enum_items(cases, other);
-        (quote!(sw::varint_methods!();), quote!(impl sw::Varint for #ty { #items }))
-    } else if other.is_none() && cases.iter().all(|case| case.fields.is_empty()) {
-        let items = unit_enum_items(cases);
-        (quote!(sw::unit_methods!();), quote!(impl sw::Unit for #ty { #items }))
-    } else {
-        (message_enum_methods(cases, other), quote!())
+    if !as_int && (other.is_some() || cases.iter().any(|case| !case.fields.is_empty())) {
+        return (message_enum_methods(cases, other), quote!());
     }
-}
+    let (mut to_id, mut from_id) = (quote!(), quote!());
+    for Case { id, ident, skipped, .. } in cases {
+        let id = number(*id);
+        to_id.extend(quote!(Self::#ident { .. } => #id,));
+        from_id.extend(quote!(#id => Self::#ident { #skipped },));
+    }
+    to_id.extend(other.map(|other| quote!(Self::#other(unknown) => unknown.id(),)));
+    from_id.extend(match other {
+        Some(other) => quote!(id => Self::#other(::savewright::Unknown::new(id, &[]))),
+        None => quote!(_ => return None),
+    });
+    if !as_int {
+        let items = quote! {
+            #[inline]
+            fn id(&self) -> i32 { match self { #to_id } }
 
-fn unit_enum_items(cases: &[Case<'_>]) -> TokenStream {
-    let ids: Vec<_> = cases.iter().map(|case| number(case.id)).collect();
-    let names: Vec<_> = cases.iter().map(|case| &case.name).collect();
-    let skipped = cases.iter().map(|case| &case.skipped);
-    quote! {
-        #[inline]
-        fn id(&self) -> i32 { match self { #(Self::#names { .. } => #ids,)* } }
+            #[inline]
+            fn from_id(id: i32) -> Option<Self> { Some(match id { #from_id }) }
+        };
+        return (quote!(sw::unit_methods!();), quote!(impl sw::Unit for #ty { #items }));
+    }
+    let has_zero = cases.iter().any(|case| case.id == 0);
+    let items = quote! {
+        const SIGNED: bool = true;
+        const DEFAULT_IS_ZERO: bool = #has_zero;
 
         #[inline]
-        fn from_id(id: i32) -> Option<Self> {
-            Some(match id { #(#ids => Self::#names { #skipped },)* _ => return None })
+        fn to_varint(&self) -> u64 {
+            let id: i32 = match self { #to_id };
+            id as u64
         }
-    }
+
+        #[inline]
+        fn from_varint(number: u64) -> Option<Self> {
+            Some(match i32::try_from(number as i64).ok()? { #from_id })
+        }
+    };
+    (quote!(sw::varint_methods!();), quote!(impl sw::Varint for #ty { #items }))
 }
 
 fn message_enum_methods(cases: &[Case<'_>], other: Option<&Ident>) -> TokenStream {
     let ids: Vec<_> = cases.iter().map(|case| number(case.id)).collect();
     let patterns: Vec<_> = cases.iter().map(Case::pattern).collect();
-    let each = |code: fn(&CodecField<'_>, &TokenStream) -> TokenStream| -> Vec<TokenStream> {
+    let each = |code: fn(&CodecField, &TokenStream) -> TokenStream| -> Vec<TokenStream> {
         let of = |case: &Case<'_>| {
             case.fields.iter().map(|field| code(field, &field.binding())).collect()
         };
         cases.iter().map(of).collect()
     };
-    let (writes, checks) =
-        (each(|field, value| field.write(value)), each(|field, value| field.audit(value)));
-    let reads = cases.iter().map(|Case { name, fields, skipped, .. }| {
+    let (writes, checks) = (each(CodecField::write), each(CodecField::audit));
+    let reads = cases.iter().map(|Case { ident, fields, skipped, .. }| {
         let reads = fields.iter().map(CodecField::read);
-        quote!(Self::#name { #(#reads,)* #skipped })
+        quote!(Self::#ident { #(#reads,)* #skipped })
     });
     let (write_other, read_other) = match other {
         Some(other) => (
@@ -311,50 +339,27 @@ fn message_enum_methods(cases: &[Case<'_>], other: Option<&Ident>) -> TokenStrea
     quote!(#body #audit)
 }
 
-fn int_enum_items(cases: &[Case<'_>], other: Option<&Ident>) -> TokenStream {
-    let ids: Vec<_> = cases.iter().map(|case| number(case.id)).collect();
-    let names: Vec<_> = cases.iter().map(|case| &case.name).collect();
-    let skipped = cases.iter().map(|case| &case.skipped);
-    let has_zero = cases.iter().any(|case| case.id == 0);
-    let (write_other, read_other) = match other {
-        Some(other) => (
-            quote!(Self::#other(unknown) => unknown.id(),),
-            quote!(id => Self::#other(::savewright::Unknown::new(id, &[]))),
-        ),
-        None => (quote!(), quote!(_ => return None)),
-    };
-    quote! {
-        const SIGNED: bool = true;
-        const DEFAULT_IS_ZERO: bool = #has_zero;
-
-        #[inline]
-        fn to_varint(&self) -> u64 {
-            let id: i32 = match self { #(Self::#names { .. } => #ids,)* #write_other };
-            id as u64
-        }
-
-        #[inline]
-        fn from_varint(number: u64) -> Option<Self> {
-            Some(match i32::try_from(number as i64).ok()? { #(#ids => Self::#names { #skipped },)* #read_other })
-        }
-    }
-}
-
 /// Prints the methods for a newtype of `inner`.
 pub fn newtype_methods(
-    field: &CodecField<'_>,
+    field: &CodecField,
     inner: &TokenStream,
     skipped: &TokenStream,
 ) -> TokenStream {
-    let (form, member) = (&field.form, &field.member);
+    let CodecField { form, member, .. } = field;
+    let wrap = quote!(|inner| Self { #member: inner, #skipped });
     let audit = audit_method(field.audit(&field.of_self()));
-    quote! {
-        sw::forward_methods! {
-            inner: #inner,
-            form: |_| #form,
-            get: |this| &this.#member,
-            wrap: |inner| Self { #member: inner, #skipped }
-        }
-        #audit
+    match &field.fault {
+        None => quote! {
+            sw::forward_methods! {
+                inner: #inner, form: |_| #form, get: |this| &this.#member, wrap: #wrap
+            }
+            #audit
+        },
+        Some(fault) => quote! {
+            sw::derive::converted_methods! {
+                inner: #inner, form: #form, field: #member, wrap: #wrap, fault: #fault
+            }
+            #audit
+        },
     }
 }

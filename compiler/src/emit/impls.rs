@@ -2,9 +2,9 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use savewright_model::{Enum, Field, TypeDef, Version};
+use savewright_model::{Enum, Field, Newtype, TypeDef, Version};
 
-use super::codec::{self, Bulk, Case, CodecField};
+use super::codec::{self, Case, CodecField};
 use super::constant::{self, number};
 use super::names;
 use super::namespace::Namespace;
@@ -55,9 +55,7 @@ fn parts(namespace: &Namespace<'_>, name: &str) -> Parts {
         TypeDef::Struct(fields) => {
             let codec_fields = codec_fields(namespace, name, None, fields);
             let key = fields.iter().zip(&codec_fields).filter(|(field, _)| field.attributes.key);
-            let keyed = key.map(|(field, codec_field)| {
-                codec::keyed_items(codec_field, &namespace.ty(&field.ty))
-            });
+            let keyed = key.map(|(own, key)| codec::keyed_impl(&ty, key, namespace.ty(&own.ty)));
             let defaults = namespace.defaults(name, None, fields);
             Parts {
                 default: quote!(Self { #defaults }),
@@ -65,10 +63,16 @@ fn parts(namespace: &Namespace<'_>, name: &str) -> Parts {
                     true => codec::frozen_struct_methods(&codec_fields),
                     false => codec::struct_methods(&codec_fields, &quote!()),
                 },
-                more: quote!(#(impl ::savewright::Keyed for #ty { #keyed })*),
+                more: keyed.collect(),
             }
         }
-        TypeDef::Enum(def) => enum_parts(namespace, name, def),
+        TypeDef::Enum(def) => {
+            let (cases, other) =
+                (cases(namespace, name, def), def.other.as_deref().map(names::ident));
+            let (methods, more) = codec::enum_methods(&ty, &cases, other.as_ref(), def.as_int);
+            let first = def.default_variant().map_or(0, |variant| variant.id);
+            Parts { default: namespace.variant(name, first), methods, more }
+        }
         TypeDef::Flags(flags) => {
             let bits = flags.iter().map(|flag| number(flag.id));
             let names = flags.iter().map(|flag| &flag.name);
@@ -79,49 +83,49 @@ fn parts(namespace: &Namespace<'_>, name: &str) -> Parts {
             }
         }
         TypeDef::Newtype(newtype) => {
-            let field = Field {
-                attributes: newtype.attributes.clone(),
-                ..Field::new(1, "1", newtype.ty.clone())
-            };
-            let codec_field = &codec_fields(namespace, name, None, std::slice::from_ref(&field))[0];
+            let field = &newtype_field(namespace, name, newtype);
             let default = namespace.default(&newtype.ty, &None);
             Parts {
                 default: quote!(Self(#default)),
-                methods: codec::newtype_methods(codec_field, &namespace.ty(&newtype.ty), &quote!()),
+                methods: codec::newtype_methods(field, &namespace.ty(&newtype.ty), &quote!()),
                 more: quote!(),
             }
         }
     }
 }
 
-fn enum_parts(namespace: &Namespace<'_>, name: &str, def: &Enum) -> Parts {
+pub fn cases<'a>(namespace: &Namespace<'_>, owner: &str, def: &'a Enum) -> Vec<Case<'a>> {
     let cases = def.variants.iter().map(|variant| Case {
         id: variant.id,
-        name: names::ident(&variant.name),
-        fields: codec_fields(namespace, name, Some(variant.id), &variant.fields),
+        name: &variant.name,
+        ident: names::ident(&variant.name),
+        fields: codec_fields(namespace, owner, Some(variant.id), &variant.fields),
         skipped: quote!(),
     });
-    let (cases, other): (Vec<_>, _) = (cases.collect(), def.other.as_deref().map(names::ident));
-    let default = namespace.variant(name, def.default_variant().map_or(0, |variant| variant.id));
-    let (methods, more) =
-        codec::enum_methods(&namespace.named(name), &cases, other.as_ref(), def.as_int);
-    Parts { default, methods, more }
+    cases.collect()
 }
 
-pub fn codec_fields<'a>(
+pub fn newtype_field(namespace: &Namespace<'_>, owner: &str, own: &Newtype) -> CodecField {
+    let field = Field { attributes: own.attributes.clone(), ..Field::new(1, "1", own.ty.clone()) };
+    codec_fields(namespace, owner, None, &[field]).remove(0)
+}
+
+pub fn codec_fields(
     namespace: &Namespace<'_>,
     owner: &str,
     variant: Option<i32>,
-    fields: &'a [Field],
-) -> Vec<CodecField<'a>> {
-    let codec_field = |field: &'a Field| CodecField {
+    fields: &[Field],
+) -> Vec<CodecField> {
+    let codec_field = |field: &Field| CodecField {
         id: field.id,
         member: names::member(field),
         form: constant::form(&field.ty, &field.attributes),
         default: field.default.is_some().then(|| namespace.field_default(owner, variant, field)),
-        attributes: &field.attributes,
-        bulk: Bulk::of(&field.ty),
-        derived: None,
+        range: field.attributes.range.map(constant::range),
+        attributes: field.attributes.clone(),
+        is_number: codec::is_number(&field.ty),
+        alias: None,
+        fault: None,
     };
     fields.iter().map(codec_field).collect()
 }

@@ -8,39 +8,20 @@ use std::marker::PhantomData;
 
 use super::Stored;
 
-/// What the build script read.
-pub trait Scan {
-    /// The digest of each declaration that the root reaches, in ascending order.
+/// How many more levels of declarations to compare. The generated file declares the last level.
+pub trait Depth {
+    /// The digest of each declaration that the build script read under the root, in ascending order.
     const SHAPES: &'static [u64];
-}
-
-/// How many more levels of declarations to compare.
-pub trait Depth: Scan {
     /// The check of a field's type.
     type Of<T: Stored>: CheckResult;
 }
-
-/// The last level.
-#[derive(Debug)]
-pub struct Last<S>(PhantomData<S>);
 
 /// A level with `D` below it.
 #[derive(Debug)]
 pub struct Below<D>(PhantomData<D>);
 
-impl<S: Scan> Scan for Last<S> {
-    const SHAPES: &'static [u64] = S::SHAPES;
-}
-
-impl<S: Scan> Depth for Last<S> {
-    type Of<T: Stored> = NoMismatch;
-}
-
-impl<D: Scan> Scan for Below<D> {
-    const SHAPES: &'static [u64] = D::SHAPES;
-}
-
 impl<D: Depth> Depth for Below<D> {
+    const SHAPES: &'static [u64] = D::SHAPES;
     type Of<T: Stored> = T::Check<D>;
 }
 

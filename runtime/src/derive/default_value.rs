@@ -1,8 +1,7 @@
 //! A default as a derive saw it, before it is known which type it is for.
 
-use savewright_model::{Int, Literal, Moment};
+use savewright_model::{Int, Literal};
 
-use crate::Uuid;
 use crate::payload::codec::{Form, Value};
 
 /// What follows `default =`.
@@ -17,8 +16,15 @@ pub enum DefaultValue {
         /// As seconds and nanoseconds, if it is a duration.
         time: Option<(i64, u32)>,
     },
-    /// A string or bytes.
-    Text(&'static [u8]),
+    /// A string or bytes, in each of the ways that it can be read.
+    Text {
+        /// As it is written.
+        bytes: &'static [u8],
+        /// If it is a UUID.
+        uuid: Option<u128>,
+        /// As seconds and nanoseconds, if it is a timestamp.
+        time: Option<(i64, u32)>,
+    },
     /// `true`, `false`, a variant or a flag.
     Word(&'static str),
     /// The elements of an array, or flags.
@@ -96,24 +102,9 @@ const fn find(mut members: &[(&str, i32)], word: &str) -> Option<i32> {
     None
 }
 
-const fn is_uuid(text: &[u8]) -> bool {
-    let mut at = 0;
-    while at < text.len()
-        && if matches!(at, 8 | 13 | 18 | 23) {
-            text[at] == b'-'
-        } else {
-            text[at].is_ascii_hexdigit()
-        }
-    {
-        at += 1;
-    }
-    at == 36 && text.len() == 36
-}
-
 impl DefaultValue {
-    /// Says whether it is a value of that kind. `is_time` says whether its text reads as a
-    /// timestamp.
-    pub const fn fits(&self, kind: &DefaultKind, is_time: bool) -> bool {
+    /// Says whether it is a value of that kind.
+    pub const fn fits(&self, kind: &DefaultKind) -> bool {
         match (*self, *kind) {
             (Self::Word(word), DefaultKind::Bool) => {
                 is_same(word, "true") || is_same(word, "false")
@@ -124,26 +115,26 @@ impl DefaultValue {
             (Self::Number { float, .. }, DefaultKind::Float { is_single, .. }) => {
                 float.is_finite() && (!is_single || (float as f32).is_finite())
             }
-            (Self::Number { time, .. }, DefaultKind::Duration) => time.is_some(),
-            (Self::Text(text), DefaultKind::String) => str::from_utf8(text).is_ok(),
-            (Self::Text(text), DefaultKind::Uuid) => is_uuid(text),
-            (Self::Text(_), DefaultKind::Timestamp) => is_time,
-            (Self::Text(_), DefaultKind::Bytes) => true,
+            (Self::Number { time, .. }, DefaultKind::Duration)
+            | (Self::Text { time, .. }, DefaultKind::Timestamp) => time.is_some(),
+            (Self::Text { bytes, .. }, DefaultKind::String) => str::from_utf8(bytes).is_ok(),
+            (Self::Text { uuid, .. }, DefaultKind::Uuid) => uuid.is_some(),
+            (Self::Text { .. }, DefaultKind::Bytes) => true,
             (
                 Self::Word(word),
                 DefaultKind::Enum { units: members, .. } | DefaultKind::Flags(members),
             ) => find(members, word).is_some(),
-            (Self::List(items), DefaultKind::Flags(_)) => Self::all_fit(items, kind, is_time),
+            (Self::List(items), DefaultKind::Flags(_)) => Self::all_fit(items, kind),
             (Self::List(items), DefaultKind::Array(item, len)) => {
-                items.len() == len && Self::all_fit(items, item, is_time)
+                items.len() == len && Self::all_fit(items, item)
             }
             _ => false,
         }
     }
 
-    const fn all_fit(mut items: &[Self], kind: &DefaultKind, is_time: bool) -> bool {
+    const fn all_fit(mut items: &[Self], kind: &DefaultKind) -> bool {
         while let [first, rest @ ..] = items
-            && first.fits(kind, is_time)
+            && first.fits(kind)
         {
             items = rest;
         }
@@ -163,7 +154,9 @@ impl DefaultValue {
             (Self::Number { int, .. }, DefaultKind::Int(_)) => int == Some(0),
             (Self::Word(word), DefaultKind::Bool) => word == "false",
             (Self::Word(word), DefaultKind::Enum { units, .. }) => find(units, word) == Some(0),
-            (Self::Text(text), DefaultKind::String | DefaultKind::Bytes) => text.is_empty(),
+            (Self::Text { bytes, .. }, DefaultKind::String | DefaultKind::Bytes) => {
+                bytes.is_empty()
+            }
             (Self::List(items), DefaultKind::Flags(_)) => items.is_empty(),
             _ => false,
         }
@@ -187,24 +180,22 @@ impl DefaultValue {
 
     /// Returns the literal that it stands for. The derive has asserted that it [fits](Self::fits).
     pub(super) fn literal(&self, kind: &DefaultKind) -> Option<Literal> {
-        let text = || if let Self::Text(text) = *self { str::from_utf8(text).ok() } else { None };
         Some(match (*self, *kind) {
             (Self::Word(word), DefaultKind::Bool) => Literal::Bool(word == "true"),
             (Self::Number { int, .. }, DefaultKind::Int(_)) => Literal::Int(int?),
             (Self::Number { float, .. }, DefaultKind::Float { is_single, .. }) => {
                 Literal::Float(if is_single { f64::from(float as f32) } else { float })
             }
-            (Self::Number { time: Some((seconds, nanos)), .. }, DefaultKind::Duration) => {
-                Literal::Time { seconds, nanos }
+            (Self::Number { time, .. }, DefaultKind::Duration)
+            | (Self::Text { time, .. }, DefaultKind::Timestamp) => {
+                time.map(|(seconds, nanos)| Literal::Time { seconds, nanos })?
             }
-            (_, DefaultKind::String) => Literal::String(text()?.into()),
-            (Self::Text(bytes), DefaultKind::Bytes) => Literal::Bytes(bytes.into()),
-            (_, DefaultKind::Uuid) => {
-                Literal::Bytes(text()?.parse::<Uuid>().ok()?.as_bytes().into())
+            (Self::Text { bytes, .. }, DefaultKind::String) => {
+                Literal::String(str::from_utf8(bytes).ok()?.into())
             }
-            (_, DefaultKind::Timestamp) => {
-                let Moment { seconds, nanos } = text()?.parse().ok()?;
-                Literal::Time { seconds, nanos }
+            (Self::Text { bytes, .. }, DefaultKind::Bytes) => Literal::Bytes(bytes.into()),
+            (Self::Text { uuid, .. }, DefaultKind::Uuid) => {
+                Literal::Bytes(uuid?.to_be_bytes().into())
             }
             (Self::Word(word), DefaultKind::Enum { units, .. }) => {
                 Literal::Variant(find(units, word)?)

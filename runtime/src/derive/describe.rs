@@ -7,23 +7,17 @@ use savewright_model::{
 use super::{DefaultValue, Stored};
 use crate::payload::codec::{Registry, Value};
 
-/// Returns the type expression of a field or a newtype. With `lists`, its `Vec<u8>` are not
-/// `bytes`.
-pub fn describe_type<T: Stored>(registry: &mut Registry, lists: bool) -> Type {
-    T::describe(registry).map_plain(&|ty| match ty {
-        Type::Bytes if lists => Type::List(Box::new(Type::Int(Int::U8))),
-        other => other.clone(),
-    })
-}
-
-/// Describes a field that holds a `T`.
+/// Describes a field that holds a `T`. With `lists`, its `Vec<u8>` are not `bytes`.
 pub fn describe_field<T: Stored>(
     registry: &mut Registry,
     (id, name, lists): (u32, &str, bool),
     default: Option<DefaultValue>,
     attributes: Attributes,
 ) -> Field {
-    let ty = describe_type::<T>(registry, lists);
+    let ty = T::describe(registry).map_plain(&|ty| match ty {
+        Type::Bytes if lists => Type::List(Box::new(Type::Int(Int::U8))),
+        other => other.clone(),
+    });
     let default = default.filter(|written| !written.is_own_default(&T::DEFAULT_KIND));
     let default = default.and_then(|written| written.literal(&T::DEFAULT_KIND));
     Field { id, name: name.into(), ty, default, attributes }

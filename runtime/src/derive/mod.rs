@@ -23,10 +23,10 @@ pub use savewright_model::{
 
 pub use self::allowed_attributes::AllowedAttributes;
 pub use self::bits::{flag_list, known_bits, mix_flags};
-pub use self::check::{Below, CheckResult, Depth, Last, NoMismatch, Scan, first_mismatch};
+pub use self::check::{Below, CheckResult, Depth, NoMismatch, first_mismatch};
 pub use self::converted::{restore, store};
 pub use self::default_value::{DefaultKind, DefaultValue};
-pub use self::describe::{describe_field, describe_type, first_version};
+pub use self::describe::{describe_field, first_version};
 pub use self::field::{read_with_default, write_with_default};
 pub use self::frozen::{Frozen, MISMATCH, Thawed, thaw_root};
 pub use crate::{__converted_methods as converted_methods, __needs_bitflags as needs_bitflags};

@@ -3,9 +3,9 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
-use super::field::{Access, Outer, option};
-use super::stored::{Stored, Thawing};
-use crate::emit::codec::{self, Case, CodecField, DerivedField as _};
+use super::field::{Outer, Record, option};
+use super::stored::Stored;
+use crate::emit::codec::{self, Case};
 use crate::emit::constant::number;
 use crate::front::rust::digest;
 use crate::front::rust::item::{Body, Fields, Item, Variant};
@@ -22,8 +22,8 @@ struct Parts {
 
 pub(super) fn impls(item: &Item, outer: &mut Outer<'_>) -> TokenStream {
     let Parts { def, methods, stored, more } = match &item.body {
-        Body::Struct(fields) => structure(&Record::new(fields, outer)),
-        Body::Newtype(fields) => newtype(&Record::new(fields, outer)),
+        Body::Struct(fields) => structure(Record::new(fields, outer)),
+        Body::Newtype(fields) => newtype(Record::new(fields, outer)),
         Body::Enum(variants) => enumeration(item, variants, outer),
         Body::Bools(fields) => bools(fields, outer),
         Body::Bitflags(_) => bitflags(),
@@ -37,7 +37,16 @@ pub(super) fn impls(item: &Item, outer: &mut Outer<'_>) -> TokenStream {
             "name them by their full paths"
         )
     };
-    let stored = stored.impl_for(&quote!(__This), name, digest::own(item), &fault);
+    let (own, Outer { stored_types: types, assertions, .. }) = (digest::own(item), &*outer);
+    let flags = matches!(item.body, Body::Bitflags(_))
+        .then(|| quote!(let shape = sw::derive::mix_flags(shape, __FLAGS);));
+    let shape = quote!({
+        let shape = #own;
+        #(let shape = sw::derive::mix_digests(shape, <#types as sw::derive::Stored>::DIGEST);)*
+        #flags
+        shape
+    });
+    let stored = stored.impl_for(&quote!(__This), name, types, &shape, &fault);
     quote! {
         impl sw::Value for __This {
             fn describe(registry: &mut sw::Registry) -> sw::Type {
@@ -49,128 +58,54 @@ pub(super) fn impls(item: &Item, outer: &mut Outer<'_>) -> TokenStream {
 
         #stored
         #more
+        #assertions
     }
 }
 
-/// The fields of a struct or of a variant.
-struct Record {
-    /// In source order.
-    fields: Vec<Access>,
-    skipped: TokenStream,
-}
-
-impl Record {
-    fn new(fields: &Fields, outer: &mut Outer<'_>) -> Self {
-        let stored = fields.stored.iter().map(|field| Access::new(field, outer)).collect();
-        Self { fields: stored, skipped: outer.skipped(fields) }
-    }
-
-    fn by_id(&self) -> Vec<&Access> {
-        let mut fields: Vec<_> = self.fields.iter().collect();
-        fields.sort_by_key(|field| field.id);
-        fields
-    }
-
-    fn codec_fields(&self) -> Vec<CodecField<'_>> {
-        self.by_id().into_iter().map(Access::codec_field).collect()
-    }
-
-    fn describe(&self) -> TokenStream {
-        let fields = self.by_id().into_iter().map(Access::describe);
-        quote!(::std::vec![#(#fields),*])
-    }
-
-    fn thaw(&self) -> TokenStream {
-        let (fields, skipped) = (self.fields.iter().map(Access::thaw), &self.skipped);
-        quote!(#(#fields,)* #skipped)
-    }
-
-    fn types(&self) -> impl Iterator<Item = TokenStream> {
-        self.fields.iter().map(|field| field.ty.to_token_stream())
-    }
-
-    fn assertions(&self) -> TokenStream {
-        self.fields.iter().map(|field| field.assertions.clone()).collect()
-    }
-}
-
-fn structure(record: &Record) -> Parts {
-    let (fields, thaw, assertions) = (record.describe(), record.thaw(), record.assertions());
-    let keys = record.fields.iter().filter(|field| field.attributes.key);
-    let keyed = keys.map(|key| codec::keyed_items(&key.codec_field(), &key.ty.to_token_stream()));
-    let thaw = quote!(Ok(Self { #thaw }));
+fn structure(Record { fields, described, skipped }: Record) -> Parts {
+    let keys = fields.iter().filter(|field| field.attributes.key);
     Parts {
-        def: quote!(sw::derive::TypeDef::Struct(#fields)),
-        methods: codec::struct_methods(&record.codec_fields(), &record.skipped),
-        stored: Stored { fields: record.types().collect(), thaw, ..Stored::default() },
-        more: quote!(#(impl ::savewright::Keyed for __This { #keyed })* #assertions),
+        def: quote!(sw::derive::TypeDef::Struct(::std::vec![#(#described),*])),
+        methods: codec::struct_methods(&fields, &skipped),
+        stored: Stored::structure(&fields, &skipped),
+        more: keys.map(|key| codec::keyed_impl(&quote!(__This), key, &key.alias)).collect(),
     }
 }
 
-fn newtype(record: &Record) -> Parts {
-    let (field, skipped) = (&record.fields[0], &record.skipped);
-    let (Access { member, ty, form, lists, .. }, inner) = (field, field.ty.to_token_stream());
-    let methods = match &field.fault {
-        None => codec::newtype_methods(&field.codec_field(), &inner, skipped),
-        Some(fault) => {
-            let audit = codec::audit_method(field.audit(&quote!(&self.#member)));
-            quote! {
-                sw::derive::converted_methods! {
-                    inner: #ty, form: #form, field: #member,
-                    wrap: |inner| Self { #member: inner, #skipped }, fault: #fault
-                }
-                #audit
-            }
-        }
-    };
-    let attributes = field.described_attributes();
-    let def = quote! {
-        sw::derive::TypeDef::Newtype(sw::derive::Newtype {
-            ty: sw::derive::describe_type::<#ty>(registry, #lists),
-            attributes: #attributes,
-        })
-    };
-    Parts {
-        def,
-        methods,
-        stored: Stored::newtype(inner, form, &record.thaw()),
-        more: record.assertions(),
-    }
+fn newtype(Record { fields, described, skipped }: Record) -> Parts {
+    let (field, inner) = (&fields[0], fields[0].alias.to_token_stream());
+    let def = quote!({
+        let field = #(#described)*;
+        sw::derive::TypeDef::Newtype(sw::derive::Newtype { ty: field.ty, attributes: field.attributes })
+    });
+    let methods = codec::newtype_methods(field, &inner, &skipped);
+    Parts { def, methods, stored: Stored::newtype(field, &inner, &skipped), more: quote!() }
 }
 
 fn enumeration(item: &Item, variants: &[Variant], outer: &mut Outer<'_>) -> Parts {
     let other = variants.iter().find(|variant| variant.written.has("other"));
-    let known = variants.iter().filter_map(|variant| {
-        let id = variant.written.id.as_ref()?.value as i32;
-        Some((id, variant, Record::new(&variant.fields, outer)))
+    let known = variants.iter().filter_map(|Variant { ident, fields, written, .. }| {
+        let (id, name) = (written.id.as_ref()?.value as i32, written.name.value.as_str());
+        let Record { fields, described, skipped } = Record::new(fields, outer);
+        let described = quote! {
+            sw::derive::Variant { id: #id, name: #name.into(), fields: ::std::vec![#(#described),*] }
+        };
+        Some((Case { id, name, ident: ident.clone(), fields, skipped }, described))
     });
     let mut known: Vec<_> = known.collect();
-    let types = known.iter().flat_map(|(.., record)| record.types()).collect();
-    known.sort_by_key(|(id, ..)| *id);
-
-    let (mut cases, mut thawings, mut described, mut more) = (vec![], vec![], vec![], quote!());
-    for (id, variant, record) in &known {
-        let (id, name, ident) = (*id, variant.written.name.value.as_str(), &variant.ident);
-        let (codec_fields, skipped) = (record.codec_fields(), record.skipped.clone());
-        let (is_unit, fields) = (codec_fields.is_empty(), record.describe());
-        cases.push(Case { id, name: ident.clone(), fields: codec_fields, skipped });
-        thawings.push(Thawing { id, name, ident: ident.clone(), is_unit, fields: record.thaw() });
-        described
-            .push(quote!(sw::derive::Variant { id: #id, name: #name.into(), fields: #fields }));
-        more.extend(record.assertions());
-    }
+    known.sort_by_key(|(case, _)| case.id);
+    let (cases, described): (Vec<_>, Vec<_>) = known.into_iter().unzip();
     let as_int = item.attributes.iter().any(|attribute| attribute.name.value == "wire");
     let other_name =
         option(other.map(|other| &other.written.name.value).map(|name| quote!(#name.into())));
     let other = other.map(|other| &other.ident);
-    let (methods, basis) = codec::enum_methods(&quote!(__This), &cases, other, as_int);
-    more.extend(basis);
+    let (methods, more) = codec::enum_methods(&quote!(__This), &cases, other, as_int);
     let def = quote! {
         sw::derive::TypeDef::Enum(sw::derive::Enum {
             variants: ::std::vec![#(#described),*], other: #other_name, as_int: #as_int,
         })
     };
-    Parts { def, methods, stored: Stored::enumeration(types, &thawings, other), more }
+    Parts { def, methods, stored: Stored::enumeration(&cases, other), more }
 }
 
 /// `list` has the names and IDs. The conversions take `self` and `bits`.
@@ -212,7 +147,5 @@ fn bitflags() -> Parts {
             & (u64::MAX >> 64usize.saturating_sub(8 * ::core::mem::size_of::<Self>()))
     );
     let list = quote!(sw::derive::needs_bitflags!(__This));
-    let mut parts = flags(&list, &to_bits, &quote!(Self::from_bits_retain(bits as _)));
-    parts.stored.more_shape = quote!(let shape = sw::derive::mix_flags(shape, __FLAGS););
-    parts
+    flags(&list, &to_bits, &quote!(Self::from_bits_retain(bits as _)))
 }

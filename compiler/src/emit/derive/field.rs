@@ -2,14 +2,15 @@
 
 use proc_macro2::{Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use savewright_model::{Attributes, Moment, Range, Type};
+use savewright_model::{Attributes, Moment, Type};
 use syn::spanned::Spanned as _;
+use uuid::fmt::Hyphenated;
 
 use crate::ast::{self, Value, ValueKind};
-use crate::emit::codec::{Bulk, CodecField, DerivedField};
+use crate::emit::codec::{self, CodecField};
 use crate::emit::constant::{self, number};
-use crate::front::rust::item::{Field, Fields};
-use crate::validate;
+use crate::front::rust::item::{Field, Fields, last_name};
+use crate::{diagnostic, validate};
 
 /// The items that stand where the game's own names hold.
 pub(super) struct Outer<'a> {
@@ -17,11 +18,25 @@ pub(super) struct Outer<'a> {
     tokens: &'a [Span],
     count: usize,
     pub items: TokenStream,
+    /// The names that they give the types of the stored fields, in source order.
+    pub stored_types: Vec<Ident>,
+    /// Items that fail the build if a default or an attribute does not suit its type.
+    pub assertions: TokenStream,
 }
 
 impl<'a> Outer<'a> {
     pub fn new(owner: &'a Ident, tokens: &'a [Span]) -> Self {
-        Self { owner, tokens, count: 0, items: quote!(type __This = #owner;) }
+        let (items, stored_types) = (quote!(type __This = #owner;), Vec::new());
+        Self { owner, tokens, count: 0, items, stored_types, assertions: quote!() }
+    }
+
+    fn place(&self, span: diagnostic::Span) -> Span {
+        Span::call_site().located_at(self.tokens[span.start])
+    }
+
+    fn assert(&mut self, place: Span, holds: TokenStream, message: &str) {
+        let assertion = quote_spanned!(place=> const _: () = ::core::assert!(#holds, #message););
+        self.assertions.extend(assertion);
     }
 
     /// Makes a name whose errors show at `place`.
@@ -64,201 +79,87 @@ impl<'a> Outer<'a> {
     }
 }
 
-/// All that the impls say about one stored field.
-pub(super) struct Access {
-    pub(super) id: u32,
-    name: String,
-    pub(super) member: TokenStream,
-    /// The type that the schema sees.
-    pub(super) ty: Ident,
-    pub(super) form: TokenStream,
-    pub(super) lists: bool,
-    bulk: Bulk,
-    pub(super) attributes: Attributes,
-    /// Its `range`, if that can bound integers. The one in `attributes` is for floats.
-    int_range: Option<Range>,
-    default: Option<TokenStream>,
-    /// Under `as`: the error when a conversion fails.
-    pub(super) fault: Option<String>,
-    /// Items that fail the build if the default or an attribute does not suit the type.
-    pub(super) assertions: TokenStream,
+/// The fields of a struct or of a variant.
+pub(super) struct Record {
+    /// In ID order.
+    pub fields: Vec<CodecField>,
+    /// The `Field` of each.
+    pub described: Vec<TokenStream>,
+    /// `member: value,` for each field that is not stored.
+    pub skipped: TokenStream,
 }
 
-impl Access {
-    pub(super) fn new(field: &Field, outer: &mut Outer<'_>) -> Self {
-        let written = &field.written;
-        let (attributes, int_range) = validate::untyped(&written.attributes, &mut Vec::new());
-        let (ty, lists) = (outer.alias(field.stored_type()), field.lists.is_some());
-        let mut form = constant::form(&Type::Bool, &attributes);
-        if lists {
-            form = quote!(sw::Form { u8_lists: u32::MAX, ..#form });
-        }
-        let default = written.default.as_ref().map(literal);
-        let assertions = written.default.iter().map(|value| {
-            let message = "[invalid-default] this is not a value of the field's type";
-            let (default, is_time) = (&default, is_time(value));
-            let fits = quote!(#default.fits(&<#ty as sw::derive::Stored>::DEFAULT_KIND, #is_time));
-            let place = Span::call_site().located_at(outer.tokens[value.span.start]);
-            quote_spanned!(place=> const _: () = ::core::assert!(#fits, #message);)
-        });
-        let mut assertions: TokenStream = assertions.collect();
-        let ranges = (int_range.is_some(), attributes.range.is_some());
-        assertions.extend(suitability(written, &ty, ranges, outer));
-        let fault = field.stored_as.as_ref().map(|_| {
-            let place = format!("{}.{}", outer.owner, field.member.to_token_stream());
-            format!(
-                "the value of `{place}` does not convert to or from the type that it is stored as"
-            )
-        });
-        Self {
-            id: written.id.as_ref().map_or(0, |id| id.value as u32),
-            name: written.name.value.clone(),
-            member: field.member.to_token_stream(),
-            assertions,
-            ty,
-            form,
-            lists,
-            bulk: bulk(field),
-            attributes,
-            int_range,
-            default,
-            fault,
-        }
-    }
-
-    pub(super) fn codec_field(&self) -> CodecField<'_> {
-        let Self { id, member, form, attributes, .. } = self;
-        let (member, form) = (member.clone(), form.clone());
-        CodecField {
-            id: *id,
-            member,
-            form,
-            default: None,
-            attributes,
-            bulk: self.bulk,
-            derived: Some(self),
-        }
-    }
-
-    /// Runs `code`, which takes `stored`, on the value as it is stored.
-    fn with_stored(
-        &self,
-        value: &TokenStream,
-        audit: TokenStream,
-        code: TokenStream,
-    ) -> TokenStream {
-        let ty = &self.ty;
-        match &self.fault {
-            None => quote!({ let stored: &#ty = #value; #code }),
-            Some(fault) => quote! {
-                if let Some(stored) = &sw::derive::store::<#ty, _>(#value, #fault, #audit) { #code }
-            },
-        }
-    }
-
-    /// Prints `member: value`, from the newest frozen version.
-    pub(super) fn thaw(&self) -> TokenStream {
-        let (id, ty, member) = (number(self.id), &self.ty, &self.member);
-        let stored = quote!(frozen.field::<#ty>(#id)?);
-        match &self.fault {
-            None => quote!(#member: #stored),
-            Some(fault) => {
-                quote!(#member: ::core::convert::TryFrom::try_from(#stored).map_err(|_| #fault)?)
-            }
-        }
-    }
-
-    fn range(&self) -> Option<TokenStream> {
-        let ranges = [self.attributes.range, self.int_range];
-        match ranges.map(|range| range.map(constant::range)) {
-            [Some(float), Some(int)] => {
-                let ty = &self.ty;
-                Some(
-                    quote!(if <#ty as sw::derive::Stored>::ALLOWS.float_range { #float } else { #int }),
-                )
-            }
-            [float, int] => float.or(int),
-        }
-    }
-
-    /// Prints its `Attributes`.
-    pub(super) fn described_attributes(&self) -> TokenStream {
-        let Attributes { max_len, key, summary, split, merge, .. } = &self.attributes;
-        let merge = merge.map(|rule| format_ident!("{}", format!("{rule:?}")));
-        let merge = option(merge.map(|rule| quote!(sw::derive::Merge::#rule)));
-        let (form, range, max_len) = (&self.form, option(self.range()), option(*max_len));
-        quote! {
-            sw::derive::Attributes {
-                range: #range, max_len: #max_len, quantize: #form.quantize.copied(), wire: #form.wire,
-                key: #key, summary: #summary, split: #split, merge: #merge, oneof: ::core::option::Option::None,
-            }
-        }
-    }
-
-    /// Prints its `Field`.
-    pub(super) fn describe(&self) -> TokenStream {
-        let Self { id, name, ty, lists, .. } = self;
-        let (default, attributes) = (option(self.default.as_ref()), self.described_attributes());
-        quote!(sw::derive::describe_field::<#ty>(registry, (#id, #name, #lists), #default, #attributes))
+impl Record {
+    pub fn new(all: &Fields, outer: &mut Outer<'_>) -> Self {
+        let mut stored = Vec::from_iter(all.stored.iter().map(|field| {
+            let own = codec_field(field, outer);
+            (describe(field, &own), own)
+        }));
+        stored.sort_by_key(|(_, field)| field.id);
+        let (described, fields) = stored.into_iter().unzip();
+        Self { fields, described, skipped: outer.skipped(all) }
     }
 }
 
-impl DerivedField for Access {
-    fn is_number(&self) -> TokenStream {
-        let ty = &self.ty;
-        quote!(<#ty as sw::Value>::IS_NUMBER)
+fn codec_field(field: &Field, outer: &mut Outer<'_>) -> CodecField {
+    let (written, member) = (&field.written, field.member.to_token_stream());
+    let (attributes, int_range) = validate::untyped(&written.attributes, &mut Vec::new());
+    let ty = outer.alias(field.stored_type());
+    let mut form = constant::form(&Type::Bool, &attributes);
+    if field.lists.is_some() {
+        form = quote!(sw::Form { u8_lists: u32::MAX, ..#form });
     }
-
-    fn len_guess(&self, value: &TokenStream) -> TokenStream {
-        // Naming the type puts an error about it at the field.
-        let ty = &self.ty;
-        quote!(<#ty as sw::Value>::len_guess(#value, effort))
+    let range = match [attributes.range, int_range].map(|range| range.map(constant::range)) {
+        [Some(float), Some(int)] => Some(
+            quote!(if <#ty as sw::derive::Stored>::ALLOWS.float_range { #float } else { #int }),
+        ),
+        [float, int] => float.or(int),
+    };
+    let default = written.default.as_ref().map(literal);
+    if let Some(value) = &written.default {
+        let fits = quote!(#default.fits(&<#ty as sw::derive::Stored>::DEFAULT_KIND));
+        let message = "[invalid-default] this is not a value of the field's type";
+        outer.assert(outer.place(value.span), fits, message);
     }
+    assert_suitable(written, &ty, (int_range.is_some(), attributes.range.is_some()), outer);
+    outer.stored_types.push(ty.clone());
+    let fault = field.stored_as.as_ref().map(|_| {
+        let place = format!("{}.{member}", outer.owner);
+        format!("the value of `{place}` does not convert to or from the type that it is stored as")
+    });
+    let spelled = last_name(&field.ty).and_then(|name| Type::builtin(&name.to_string()));
+    let is_number = fault.is_none() && spelled.is_some_and(|ty| codec::is_number(&ty));
+    let id = written.id.as_ref().map_or(0, |id| id.value as u32);
+    CodecField { id, member, form, default, range, attributes, is_number, alias: Some(ty), fault }
+}
 
-    fn write(&self, value: &TokenStream) -> TokenStream {
-        let (id, ty, form) = (number(self.id), &self.ty, &self.form);
-        let write = match &self.default {
-            None => quote!(sw::field::write::<#ty>(#id, stored, #form, out);),
-            Some(default) => {
-                quote!(sw::derive::write_with_default::<#ty>(#id, stored, #form, out, #default);)
-            }
-        };
-        self.with_stored(value, quote!(out.audit()), write)
-    }
-
-    fn read(&self) -> TokenStream {
-        let (id, ty, form, member) = (number(self.id), &self.ty, &self.form, &self.member);
-        let read = match &self.default {
-            None => quote!(sw::field::read::<#ty>(#id, #form, input, audit)?),
-            Some(default) => {
-                quote!(sw::derive::read_with_default::<#ty>(#id, #form, input, audit, #default)?)
-            }
-        };
-        match &self.fault {
-            None => quote!(#member: #read),
-            Some(fault) => quote!(#member: sw::derive::restore::<_, #ty>(#read, #fault, audit)?),
-        }
-    }
-
-    fn audit(&self, value: &TokenStream) -> TokenStream {
-        let (form, range) = (&self.form, self.range().into_iter());
-        let max_len = self.attributes.max_len.map(number).into_iter();
-        let key = self.attributes.key.then(|| quote!(audit.key::<Self>(stored, #form);));
-        let checks = quote!(#(audit.range(stored, #range, #form);)* #(audit.max_len(stored, #max_len);)* #key);
-        if checks.is_empty() { checks } else { self.with_stored(value, quote!(audit), checks) }
+/// Prints its `Field`.
+fn describe(field: &Field, own: &CodecField) -> TokenStream {
+    let CodecField { id, form, alias, .. } = own;
+    let Attributes { max_len, key, summary, split, merge, .. } = &own.attributes;
+    let merge = merge.map(|rule| format_ident!("{}", format!("{rule:?}")));
+    let merge = option(merge.map(|rule| quote!(sw::derive::Merge::#rule)));
+    let (range, max_len) = (option(own.range.as_ref()), option(*max_len));
+    let (name, lists) = (&field.written.name.value, field.lists.is_some());
+    let default = option(own.default.as_ref());
+    quote! {
+        sw::derive::describe_field::<#alias>(registry, (#id, #name, #lists), #default, sw::derive::Attributes {
+            range: #range, max_len: #max_len, quantize: #form.quantize.copied(), wire: #form.wire,
+            key: #key, summary: #summary, split: #split, merge: #merge, oneof: ::core::option::Option::None,
+        })
     }
 }
 
 /// With no build script, nothing else looks behind the names in a field's type. `ranges` says
 /// whether its `range` can bound integers, and floats.
-fn suitability(
+fn assert_suitable(
     field: &ast::MemberDecl,
     ty: &Ident,
     (for_ints, for_floats): (bool, bool),
-    outer: &Outer<'_>,
-) -> TokenStream {
+    outer: &mut Outer<'_>,
+) {
     let takes = quote!(<#ty as sw::derive::Stored>::ALLOWS);
-    let each = field.attributes.iter().filter_map(|attribute| {
+    for attribute in &field.attributes {
         let (holds, what) = match attribute.name.value.as_str() {
             "range" => {
                 let ints = for_ints.then(|| quote!(#takes.int_range));
@@ -269,17 +170,13 @@ fn suitability(
             "wire" => (quote!(#takes.wire), "integers; it does not reach into a declared type"),
             "max_len" => (quote!(#takes.max_len), "a string, bytes, a list, a set or a map"),
             "split" => (quote!(#takes.split), "a map"),
-            _ => return None,
+            _ => continue,
         };
         let message = format!("[invalid-attribute] `{}` needs {what}", attribute.name);
-        let place = Span::call_site().located_at(outer.tokens[attribute.span.start]);
-        Some(quote_spanned!(place=> const _: () = ::core::assert!(#holds, #message);))
-    });
+        outer.assert(outer.place(attribute.span), holds, &message);
+    }
     let message = "[invalid-type] this has an option of an option, perhaps through a newtype";
-    let nested = quote_spanned! {ty.span()=>
-        const _: () = ::core::assert!(!#takes.has_nested_option, #message);
-    };
-    each.chain([nested]).collect()
+    outer.assert(ty.span(), quote_spanned!(ty.span()=> !#takes.has_nested_option), message);
 }
 
 pub(super) fn option(value: Option<impl ToTokens>) -> TokenStream {
@@ -298,8 +195,12 @@ fn literal(value: &Value) -> TokenStream {
             quote!(Number { int: #int, float: f64::from_bits(#bits), time: #time })
         }
         ValueKind::Text(bytes) => {
-            let bytes = Literal::byte_string(bytes);
-            quote!(Text(#bytes))
+            let (text, bytes) = (String::from_utf8_lossy(bytes), Literal::byte_string(bytes));
+            let uuid = option(text.parse().ok().map(|id: Hyphenated| id.as_uuid().as_u128()));
+            let time =
+                text.parse().ok().map(|Moment { seconds, nanos }| quote!((#seconds, #nanos)));
+            let time = option(time);
+            quote!(Text { bytes: #bytes, uuid: #uuid, time: #time })
         }
         ValueKind::Word(word) => quote!(Word(#word)),
         ValueKind::List(items) => {
@@ -310,27 +211,4 @@ fn literal(value: &Value) -> TokenStream {
         ValueKind::Range { .. } => quote!(Word("..")),
     };
     quote!(sw::derive::DefaultValue::#written)
-}
-
-fn is_time(value: &Value) -> bool {
-    match &value.value {
-        ValueKind::Text(text) => String::from_utf8_lossy(text).parse::<Moment>().is_ok(),
-        ValueKind::List(items) => items.iter().all(is_time),
-        _ => false,
-    }
-}
-
-/// Judges a field's bulk, as far as the spelling of its type shows it.
-fn bulk(field: &Field) -> Bulk {
-    let ty = match (&field.ty, &field.stored_as) {
-        (_, Some(_)) => return Bulk::Unknown,
-        (syn::Type::Path(ty), None) => ty,
-        _ => return Bulk::Other,
-    };
-    match &*ty.path.segments.last().map_or_else(String::new, |last| last.ident.to_string()) {
-        "bool" | "f32" | "f64" | "u8" | "u16" | "u32" | "u64" | "i8" | "i16" | "i32" | "i64" => {
-            Bulk::Number
-        }
-        _ => Bulk::Other,
-    }
 }

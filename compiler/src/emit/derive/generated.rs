@@ -1,14 +1,13 @@
 //! Lets the types of schema files be fields of derived types.
 
-use proc_macro2::TokenStream;
 use quote::quote;
-use savewright_model::{Field, TypeDef};
+use savewright_model::TypeDef;
 
-use super::stored::{Stored, Thawing};
+use super::stored::Stored;
 use crate::checked::Checked;
-use crate::emit::constant::{self, number};
+use crate::emit::constant::number;
 use crate::emit::namespace::Namespace;
-use crate::emit::{allow_lints, codec, names, pretty};
+use crate::emit::{allow_lints, codec, impls, names, pretty};
 use crate::front::rust::digest;
 
 /// Prints the `Stored` impls, for the file that `include_schema!()` includes.
@@ -18,23 +17,22 @@ pub(crate) fn stored_impls(checked: &Checked) -> String {
         let fault = format!(
             "the `{name}` that the root holds is not the one of this package's schema files"
         );
-        let own = digest::generated(name, def);
-        stored(&namespace, def).impl_for(&namespace.named(name), name, own, &quote!(#fault))
+        let (ty, shape) = (namespace.named(name), digest::generated(name, def));
+        let fields = Vec::from_iter(def.held_types().map(|ty| namespace.ty(ty)));
+        stored(&namespace, name).impl_for(&ty, name, &fields, &quote!(#shape), &quote!(#fault))
     });
     let (allow, imports) = (allow_lints(), codec::imports());
     pretty(quote!(#allow mod __stored { #imports #(#impls)* }))
 }
 
-fn stored(namespace: &Namespace<'_>, def: &TypeDef) -> Stored {
-    let fields = def.held_types().map(|ty| namespace.ty(ty)).collect();
-    match def {
-        TypeDef::Struct(own) => {
-            let own = thaw(own);
-            Stored { fields, thaw: quote!(Ok(Self { #own })), ..Stored::default() }
+fn stored(namespace: &Namespace<'_>, name: &str) -> Stored {
+    match namespace.def(name) {
+        TypeDef::Struct(fields) => {
+            Stored::structure(&impls::codec_fields(namespace, name, None, fields), &quote!())
         }
-        TypeDef::Newtype(newtype) => {
-            let form = constant::form(&newtype.ty, &newtype.attributes);
-            Stored::newtype(namespace.ty(&newtype.ty), &form, &quote!(0: frozen.field(1)?))
+        TypeDef::Newtype(own) => {
+            let field = impls::newtype_field(namespace, name, own);
+            Stored::newtype(&field, &namespace.ty(&own.ty), &quote!())
         }
         TypeDef::Flags(flags) => {
             let (names, ids) =
@@ -42,21 +40,8 @@ fn stored(namespace: &Namespace<'_>, def: &TypeDef) -> Stored {
             Stored::flags(&quote!(&[#((#names, #ids)),*]))
         }
         TypeDef::Enum(def) => {
-            let variants = def.variants.iter().map(|variant| Thawing {
-                id: variant.id,
-                name: &variant.name,
-                ident: names::ident(&variant.name),
-                is_unit: variant.fields.is_empty(),
-                fields: thaw(&variant.fields),
-            });
             let other = def.other.as_deref().map(names::ident);
-            Stored::enumeration(fields, &Vec::from_iter(variants), other.as_ref())
+            Stored::enumeration(&impls::cases(namespace, name, def), other.as_ref())
         }
     }
-}
-
-fn thaw(fields: &[Field]) -> TokenStream {
-    let (members, ids) =
-        (fields.iter().map(names::member), fields.iter().map(|field| number(field.id)));
-    quote!(#(#members: frozen.field(#ids)?),*)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use savewright_model::{Field, Schema, TypeDef, mix_digests};
+use savewright_model::{Field, Schema, TypeDef};
 
 use crate::checked::Root;
 use crate::emit::constant::{self, number};
@@ -69,11 +69,11 @@ fn root_module(
         .types
         .iter()
         .map(|(name, def)| {
-            scanned.shapes.get(name).copied().unwrap_or_else(|| generated_shape(name, def))
+            scanned.shapes.get(name).copied().unwrap_or_else(|| digest::generated(name, def))
         })
         .collect();
-    let depth = (0..levels(schema))
-        .fold(quote!(sw::derive::Last<Scan>), |below, _| quote!(sw::derive::Below<#below>));
+    let depth =
+        (0..levels(schema)).fold(quote!(Scan), |below, _| quote!(sw::derive::Below<#below>));
     let (newest, has_refs) = (namespace.named(&schema.root), schema.has_refs());
     let Route { steps, load, .. } = route;
     let (allow, imports) = (allow_lints(), codec::imports());
@@ -87,8 +87,9 @@ fn root_module(
             pub type Depth = #depth;
             pub struct Scan;
 
-            impl sw::derive::Scan for Scan {
+            impl sw::derive::Depth for Scan {
                 const SHAPES: &'static [u64] = &[#(#shapes),*];
+                type Of<T: sw::derive::Stored> = sw::derive::NoMismatch;
             }
 
             pub fn history() -> &'static sw::History { &super::HISTORY }
@@ -100,10 +101,6 @@ fn root_module(
             #(#lenders)*
         }
     }
-}
-
-fn generated_shape(name: &str, def: &TypeDef) -> u64 {
-    def.held_types().map(digest::of_model).fold(digest::generated(name, def), mix_digests)
 }
 
 /// Counts how far the furthest type lies from the root, and one more for what that names in turn.

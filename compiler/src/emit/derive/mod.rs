@@ -48,40 +48,33 @@ pub fn expand_derive(input: TokenStream, environment: Environment<'_>) -> TokenS
     let reader = &mut Reader { locate: &locate, diagnostics: &mut diagnostics };
     let item = Item::read(&input, reader);
     standalone::check(&item, reader);
-    if diagnostics.is_empty() {
-        return expansion(&item, &tokens.borrow(), environment);
+    let tokens = tokens.borrow();
+    let mut outer = field::Outer::new(&item.ident, &tokens);
+    if !diagnostics.is_empty() {
+        let errors = diagnostics.into_iter().map(|each| compile_error(each, &tokens));
+        let stand_in = input.generics.params.is_empty().then(|| scoped(outer, stored::stand_in()));
+        return quote!(#(#errors)* #stand_in);
     }
-    let errors = diagnostics.into_iter().map(|each| compile_error(each, &tokens.borrow()));
-    let stand_in = stored::stand_in(&input);
-    quote!(#(#errors)* #stand_in)
+    let impls = body::impls(&item, &mut outer);
+    let (module, root) = root::items(&item, &mut outer, environment);
+    let impls = scoped(outer, quote!(#impls #root));
+    quote!(#module #impls)
 }
 
-fn expansion(
-    item: &Item,
-    tokens: &[proc_macro2::Span],
-    environment: Environment<'_>,
-) -> TokenStream {
-    let mut outer = field::Outer::new(&item.ident, tokens);
-    let impls = body::impls(item, &mut outer);
-    let (module, root) = root::items(item, &mut outer, environment);
-    let (names, imports) = (outer.items, imports());
+/// Puts the impls where no name of the game's can shadow ours.
+fn scoped(outer: field::Outer<'_>, impls: TokenStream) -> TokenStream {
+    let (names, imports) = (outer.items, codec::imports());
     quote! {
-        #module
-
         const _: () = {
             #names
             #[allow(unused_imports, unused_variables, unreachable_patterns, unreachable_code)]
-            const _: () = { #imports #impls #root };
+            const _: () = {
+                #imports
+                use ::core::option::Option::{self, None, Some};
+                use ::core::result::Result::{self, Err, Ok};
+                #impls
+            };
         };
-    }
-}
-
-fn imports() -> TokenStream {
-    let codec = codec::imports();
-    quote! {
-        #codec
-        use ::core::option::Option::{self, None, Some};
-        use ::core::result::Result::{self, Err, Ok};
     }
 }
 

@@ -1,48 +1,40 @@
 //! The `Stored` impl of a declared type, derived or generated.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 use savewright_model::shape_digest;
 
-use super::imports;
+use crate::emit::codec::{Case, CodecField};
 use crate::emit::constant::number;
 
 /// What differs from type to type.
-#[derive(Default)]
 pub(super) struct Stored {
-    /// The types of its fields, in the order in which the scan hashes them.
-    pub fields: Vec<TokenStream>,
-    /// Statements that mix more into `shape`.
-    pub more_shape: TokenStream,
     /// `DEFAULT_KIND` and `ALLOWS`, where the provided ones do not fit.
-    pub items: TokenStream,
+    items: TokenStream,
     /// The body of `thaw`.
-    pub thaw: TokenStream,
+    thaw: TokenStream,
 }
 
 impl Stored {
-    /// `own` is the digest of what the type declares, and `fault` says that the scan saw another.
+    /// `fields` are the types that it holds. `shape` is its digest, and `fault` says that the scan
+    /// saw another.
     pub fn impl_for(
         self,
         ty: &TokenStream,
         name: &str,
-        own: u64,
+        fields: &[impl ToTokens],
+        shape: &TokenStream,
         fault: &TokenStream,
     ) -> TokenStream {
-        let (Self { fields, more_shape, items, thaw }, digest) = (self, shape_digest(name, &[]));
+        let (Self { items, thaw }, digest) = (self, shape_digest(name, &[]));
         quote! {
             const _: () = {
                 pub struct __Check<D>(D);
 
                 impl<D: sw::derive::Depth> sw::derive::CheckResult for __Check<D> {
-                    const MISMATCH: Option<&'static str> = {
-                        let shape = #own;
-                        #(let shape = sw::derive::mix_digests(shape, <#fields as sw::derive::Stored>::DIGEST);)*
-                        #more_shape
-                        sw::derive::first_mismatch(D::SHAPES, shape, #fault, &[
-                            #(<D::Of<#fields> as sw::derive::CheckResult>::MISMATCH),*
-                        ])
-                    };
+                    const MISMATCH: Option<&'static str> = sw::derive::first_mismatch(D::SHAPES, #shape, #fault, &[
+                        #(<D::Of<#fields> as sw::derive::CheckResult>::MISMATCH),*
+                    ]);
                 }
 
                 impl sw::derive::Stored for #ty {
@@ -57,13 +49,19 @@ impl Stored {
         }
     }
 
-    /// Makes the impl of a newtype of `inner`, where `fields` builds it from `frozen`.
-    pub fn newtype(inner: TokenStream, form: &TokenStream, fields: &TokenStream) -> Self {
+    pub fn structure(fields: &[CodecField], skipped: &TokenStream) -> Self {
+        let fields = fields.iter().map(thaw);
+        Self { items: quote!(), thaw: quote!(Ok(Self { #(#fields,)* #skipped })) }
+    }
+
+    /// Makes the impl of a newtype of `inner`.
+    pub fn newtype(field: &CodecField, inner: &TokenStream, skipped: &TokenStream) -> Self {
+        let form = &field.form;
         let items = quote! {
             const DEFAULT_KIND: sw::derive::DefaultKind = <#inner as sw::derive::Stored>::DEFAULT_KIND.inside(#form);
             const ALLOWS: sw::derive::AllowedAttributes = <#inner as sw::derive::Stored>::ALLOWS.in_newtype();
         };
-        Self { fields: vec![inner], items, thaw: quote!(Ok(Self { #fields })), ..Self::default() }
+        Self { items, ..Self::structure(std::slice::from_ref(field), skipped) }
     }
 
     /// Makes the impl of flags, where `list` has their names and IDs.
@@ -73,15 +71,11 @@ impl Stored {
             let bits = frozen.tag().ok_or(sw::derive::MISMATCH)?;
             sw::Varint::from_varint(bits as u64).ok_or(sw::derive::MISMATCH)
         };
-        Self { items, thaw, ..Self::default() }
+        Self { items, thaw }
     }
 
-    pub fn enumeration(
-        fields: Vec<TokenStream>,
-        variants: &[Thawing<'_>],
-        other: Option<&Ident>,
-    ) -> Self {
-        let units = variants.iter().filter(|each| each.is_unit).map(|each| {
+    pub fn enumeration(variants: &[Case<'_>], other: Option<&Ident>) -> Self {
+        let units = variants.iter().filter(|each| each.fields.is_empty()).map(|each| {
             let (name, id) = (each.name, number(each.id));
             quote!((#name, #id))
         });
@@ -90,45 +84,38 @@ impl Stored {
         let items = quote! {
             const DEFAULT_KIND: sw::derive::DefaultKind = sw::derive::DefaultKind::Enum { units: &[#(#units),*], first: #first };
         };
-        let arms = variants.iter().map(|Thawing { id, ident, fields, .. }| {
-            let id = number(*id);
-            quote!(Some(#id) => Ok(Self::#ident { #fields }),)
+        let arms = variants.iter().map(|Case { id, ident, fields, skipped, .. }| {
+            let (id, fields) = (number(*id), fields.iter().map(thaw));
+            quote!(Some(#id) => Ok(Self::#ident { #(#fields,)* #skipped }),)
         });
         let other = other.map(|other| quote!(None => frozen.unknown().map(Self::#other),));
         let thaw = quote!(match frozen.tag() { #(#arms)* #other _ => Err(sw::derive::MISMATCH) });
-        Self { fields, items, thaw, ..Self::default() }
+        Self { items, thaw }
     }
 }
 
-/// A variant, and how its fields come out of `frozen`.
-pub(super) struct Thawing<'a> {
-    pub id: i32,
-    pub name: &'a str,
-    pub ident: Ident,
-    pub is_unit: bool,
-    pub fields: TokenStream,
+/// Prints `member: value`, from the newest frozen version.
+fn thaw(field: &CodecField) -> TokenStream {
+    let (id, ty, member) = (number(field.id), field.turbofish(), &field.member);
+    let stored = quote!(frozen.field #ty(#id)?);
+    match &field.fault {
+        None => quote!(#member: #stored),
+        Some(fault) => {
+            quote!(#member: ::core::convert::TryFrom::try_from(#stored).map_err(|_| #fault)?)
+        }
+    }
 }
 
 /// Prints impls for a type that has errors, so that each use of it does not add one more.
-pub(super) fn stand_in(input: &syn::DeriveInput) -> Option<TokenStream> {
-    let (name, imports) = (&input.ident, imports());
-    input.generics.params.is_empty().then(|| {
-        quote! {
-            const _: () = {
-                type __This = #name;
-                #[allow(unused_imports)]
-                const _: () = {
-                    #imports
-                    impl sw::Value for __This {
-                        fn describe(_: &mut sw::Registry) -> sw::Type { sw::Type::Bool }
-                    }
-                    impl sw::derive::Stored for __This {
-                        const DIGEST: u64 = 0;
-                        type Check<D: sw::derive::Depth> = sw::derive::NoMismatch;
-                        fn thaw(_: &mut dyn sw::derive::Frozen) -> sw::derive::Thawed<Self> { Err("") }
-                    }
-                };
-            };
+pub(super) fn stand_in() -> TokenStream {
+    quote! {
+        impl sw::Value for __This {
+            fn describe(_: &mut sw::Registry) -> sw::Type { sw::Type::Bool }
         }
-    })
+        impl sw::derive::Stored for __This {
+            const DIGEST: u64 = 0;
+            type Check<D: sw::derive::Depth> = sw::derive::NoMismatch;
+            fn thaw(_: &mut dyn sw::derive::Frozen) -> sw::derive::Thawed<Self> { Err("") }
+        }
+    }
 }

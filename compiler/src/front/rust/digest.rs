@@ -6,7 +6,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use quote::ToTokens;
-use savewright_model::{Int, Type, TypeDef, mix_digests, shape_digest};
+use savewright_model::{TypeDef, mix_digests, shape_digest};
 
 use super::item::{Body, Item};
 use crate::ast::{Attribute, MemberDecl, Number, TypeExpr, TypeKind};
@@ -44,7 +44,8 @@ pub(crate) fn crate_variable(name: &str) -> String {
     format!("SAVEWRIGHT_SCANNED_{name}")
 }
 
-/// Returns the shape of a type from a schema file, before its fields' types are mixed in.
+/// Returns the shape of a type from a schema file. Its fields are what the file says, so rustc
+/// has nothing to mix in.
 pub(crate) fn generated(name: &str, def: &TypeDef) -> u64 {
     shape_digest(&format!("{name} {def:?}"), &[])
 }
@@ -68,28 +69,4 @@ pub(super) fn of_type(ty: &TypeExpr) -> u64 {
         TypeKind::Array(item, len) => shape_digest("[]", &[of_type(item), len.value as u64]),
         TypeKind::Tuple(items) => shape_digest("()", &all(items)),
     }
-}
-
-/// Does the same as [`of_type`] for a type of a schema file, where `bytes` and `list<u8>` are one
-/// Rust type.
-pub(crate) fn of_model(ty: &Type) -> u64 {
-    let mut parts: Vec<_> = ty.children().map(of_model).collect();
-    let label = match ty {
-        Type::List(item) if **item == Type::Int(Int::U8) => return of_model(&Type::Bytes),
-        Type::Option(_) => "?",
-        Type::List(_) => "list",
-        Type::Set(_) => "set",
-        Type::Map(..) => "map",
-        Type::Tuple(_) => "()",
-        Type::Array(_, len) => {
-            parts.push((*len).into());
-            "[]"
-        }
-        Type::Ref(name) => {
-            parts.push(shape_digest(name, &[]));
-            "ref"
-        }
-        plain => &plain.to_string(),
-    };
-    shape_digest(label, &parts)
 }

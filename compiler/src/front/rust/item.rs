@@ -116,7 +116,7 @@ fn is_tuple(fields: &syn::Fields) -> bool {
     matches!(fields, syn::Fields::Unnamed(_))
 }
 
-pub(super) fn last_name(ty: &syn::Type) -> Option<&Ident> {
+pub(crate) fn last_name(ty: &syn::Type) -> Option<&Ident> {
     match ty {
         syn::Type::Path(path) => path.path.segments.last().map(|segment| &segment.ident),
         syn::Type::Group(inner) => last_name(&inner.elem),
