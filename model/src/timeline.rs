@@ -128,7 +128,7 @@ impl Timeline {
             out.list(release.rules.iter(), |out, rule| out.text(rule));
             earlier = types;
         });
-        out.into_bytes()
+        out.0
     }
 
     /// Reads what [`Self::to_bytes`] wrote.

@@ -131,28 +131,11 @@ impl Definition<'_> {
         if !self.has_serde || !has_long_array(ty) {
             return None;
         }
-        let boxed = |ty| format!("::std::boxed::Box<{}>", serde_adapter(ty));
-        let adapter = match ty {
-            _ if !self.namespace.is_boxed(self.name, member, ty) || member == Member::Whole => {
-                serde_adapter(ty)
-            }
-            Type::Option(item) => format!("::std::option::Option<{}>", boxed(item)),
-            _ => boxed(ty),
-        };
-        let with = format!("::savewright::__private::serde_with::As::<{adapter}>");
+        let module = quote!(::savewright::__private::serde_with);
+        let is_boxed = member != Member::Whole && self.namespace.is_boxed(self.name, member, ty);
+        let shape = ty.map_plain(&|_| Type::Named("Same".into()));
+        let adapter = self.namespace.at(&module).with_box(&shape, is_boxed);
+        let with = quote!(#module::As::<#adapter>).to_string();
         self.serde(quote!(with = #with))
-    }
-}
-
-fn serde_adapter(ty: &Type) -> String {
-    let inner = ty.children().map(serde_adapter).collect::<Vec<_>>().join(", ");
-    match ty {
-        Type::Option(_) => format!("::std::option::Option<{inner}>"),
-        Type::List(_) => format!("::std::vec::Vec<{inner}>"),
-        Type::Set(_) => format!("::std::collections::BTreeSet<{inner}>"),
-        Type::Map(..) => format!("::std::collections::BTreeMap<{inner}>"),
-        Type::Array(_, len) => format!("[{inner}; {len}]"),
-        Type::Tuple(_) => format!("({inner})"),
-        _ => "::savewright::__private::serde_with::Same".into(),
     }
 }

@@ -81,7 +81,12 @@ impl<'a> Namespace<'a> {
 
     /// Prints the type of a field of `owner`, with its box.
     pub fn field_type(&self, owner: &str, member: Member, ty: &Type) -> TokenStream {
-        match (self.is_boxed(owner, member, ty), ty) {
+        self.with_box(ty, self.is_boxed(owner, member, ty))
+    }
+
+    /// Prints a type, and if it `is_boxed`, a box around it or inside its option.
+    pub fn with_box(&self, ty: &Type, is_boxed: bool) -> TokenStream {
+        match (is_boxed, ty) {
             (false, _) => self.ty(ty),
             (true, Type::Option(item)) => {
                 let item = self.ty(item);

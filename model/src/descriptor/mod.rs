@@ -38,7 +38,7 @@ impl Schema {
     pub fn to_descriptor(&self) -> Vec<u8> {
         let mut out = self.descriptor_head();
         out.list(self.types.iter(), Output::declaration);
-        out.into_bytes()
+        out.0
     }
 
     fn descriptor_head(&self) -> Output {

@@ -19,16 +19,16 @@ impl Descriptors {
         let mut earlier = self.types.iter().zip(&self.ranges).peekable();
         let (mut out, mut ranges) = (schema.descriptor_head(), Vec::new());
         out.list(schema.types.iter(), |out, (name, def)| {
-            let start = out.len();
+            let start = out.0.len();
             while earlier.next_if(|((old, _), _)| *old < name).is_some() {}
             match earlier.next_if(|(old, _)| old.0 == name && std::ptr::eq(old.1, def)) {
-                Some((_, range)) => out.copy(&self.bytes[range.clone()]),
+                Some((_, range)) => out.0.extend_from_slice(&self.bytes[range.clone()]),
                 None => out.declaration((name, def)),
             }
-            ranges.push(start..out.len());
+            ranges.push(start..out.0.len());
         });
         drop(earlier);
-        *self = Self { types: schema.types.clone(), bytes: out.into_bytes(), ranges };
+        *self = Self { types: schema.types.clone(), bytes: out.0, ranges };
         self.bytes.clone()
     }
 }

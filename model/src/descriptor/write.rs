@@ -3,21 +3,9 @@
 use crate::{Attributes, Field, Literal, Range, Type, TypeDef, Wire};
 
 #[derive(Default)]
-pub(crate) struct Output(Vec<u8>);
+pub(crate) struct Output(pub(crate) Vec<u8>);
 
 impl Output {
-    pub(crate) fn into_bytes(self) -> Vec<u8> {
-        self.0
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    pub(super) fn copy(&mut self, written: &[u8]) {
-        self.0.extend_from_slice(written);
-    }
-
     pub(crate) fn number(&mut self, number: impl Into<u128>) {
         let mut rest = number.into();
         while rest >= 0x80 {

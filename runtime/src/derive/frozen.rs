@@ -82,7 +82,7 @@ macro_rules! leaves {
 
 leaves!(bool u8 u16 u32 u64 i8 i16 i32 i64 f32 f64 String Uuid Timestamp Duration Unknown);
 
-/// Only a type with parts can hold itself, so no leaf is ever boxed.
+/// Only a type with parts can hold itself, so no leaf and no collection is ever boxed.
 impl<T: Frozen> Frozen for Box<T> {
     fn tag(&self) -> Option<i64> {
         T::tag(self)
@@ -90,14 +90,6 @@ impl<T: Frozen> Frozen for Box<T> {
 
     fn part(&mut self, id: u32) -> Option<&mut dyn Frozen> {
         T::part(self, id)
-    }
-
-    fn count(&self) -> usize {
-        T::count(self)
-    }
-
-    fn drain(&mut self, each: Each<'_>) -> Thawed<()> {
-        T::drain(self, each)
     }
 }
 

@@ -82,7 +82,7 @@ impl<'d, 'a> Walk<'d, 'a> {
         let Some(initial) = initial.filter(|own| !own.is_of_type()) else {
             return self.value(at, written, ty, &[]);
         };
-        match (&initial.kind, &written.value, ty) {
+        match (&initial.value, &written.value, ty) {
             (InitialKind::Record(_), TypeKind::Array(written, _), Type::Array(item, _)) => {
                 initial.items().into_iter().for_each(|own| self.part(at, written, item, Some(own)));
             }
@@ -98,7 +98,7 @@ impl<'d, 'a> Walk<'d, 'a> {
 
     fn compare_whole(&mut self, at: &Place, ty: &Type, initial: &Initial) {
         let types = &self.draft.schema.types;
-        match (&initial.kind, ty) {
+        match (&initial.value, ty) {
             (InitialKind::Record(_), Type::Named(name))
                 if self.compare_record(at, name, initial) => {}
             (InitialKind::Zero, _)
@@ -168,11 +168,11 @@ impl<'d, 'a> Walk<'d, 'a> {
             Body::Newtype(inner) => self.in_default(inner),
             _ => rust.types.get(name),
         };
-        let initial = match (&initial.kind, ty) {
+        let initial = match (&initial.value, ty) {
             (InitialKind::OfType, Type::Named(name)) => of_type(name).unwrap_or(initial),
             _ => initial,
         };
-        match initial.kind {
+        match initial.value {
             InitialKind::OfType | InitialKind::Zero => {
                 Some(schema.types.is_own_default(ty, &written))
             }

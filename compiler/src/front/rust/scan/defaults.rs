@@ -141,12 +141,12 @@ fn field_code(
     whole_for_serde: Option<&Initial>,
     evaluator: &mut Evaluator<'_, '_>,
 ) -> FieldCode {
-    let by_macro = field.macro_default.map(|span| Initial { kind: InitialKind::Code, span });
+    let by_macro = field.macro_default.map(|span| Initial { value: InitialKind::Code, span });
     let code = FieldCode::new(part, default);
     let in_default = code.in_default.or(by_macro);
     let for_serde = serde_default(&field.serde, evaluator).or_else(|| {
         let whole = whole_for_serde?;
-        let of_type = || Initial { kind: InitialKind::OfType, span: whole.span };
+        let of_type = || Initial { value: InitialKind::OfType, span: whole.span };
         Some(whole.part(&code.part).or(in_default.clone()).unwrap_or_else(of_type))
     });
     let keeps_zero = ["usize", "isize", "u128", "i128", "char"];
@@ -161,7 +161,7 @@ fn serde_default(serde: &Serde, evaluator: &mut Evaluator<'_, '_>) -> Option<Ini
     let Spanned { value, span } = serde.default.as_ref()?;
     Some(match value {
         Some(function) => evaluator.call(function, *span),
-        None => Initial { kind: InitialKind::OfType, span: *span },
+        None => Initial { value: InitialKind::OfType, span: *span },
     })
 }
 
@@ -189,7 +189,7 @@ fn of_type(item: &Item, default: Option<Initial>) -> Option<Initial> {
                     _ if own.is_of_type() => {}
                     Some("false") => {}
                     Some("true") => set.push(Spanned { value: ValueKind::Word(name), span }),
-                    _ => return Some(Initial { kind: InitialKind::Code, ..default }),
+                    _ => return Some(Initial { value: InitialKind::Code, ..default }),
                 }
             }
             Some(Initial::of_literal(ValueKind::List(set), default.span))

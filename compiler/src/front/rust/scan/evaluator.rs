@@ -60,22 +60,22 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         let functions: Vec<_> =
             impls.iter().flat_map(|body| self.members(*body, "default")).collect();
         let span = functions.first().or(impls.first())?.span;
-        Some(self.result(&functions).unwrap_or(Initial { kind: InitialKind::Code, span }))
+        Some(self.result(&functions).unwrap_or(Initial { value: InitialKind::Code, span }))
     }
 
     /// Evaluates a call of the function that an attribute of the type names.
     pub fn call(&mut self, function: &syn::Path, span: Span) -> Initial {
-        Initial { kind: self.called(self.owner.module, function), span }
+        Initial { value: self.called(self.owner.module, function), span }
     }
 
     fn expression(&mut self, site: Site, expr: &Expr) -> Initial {
         let locate = &locator(site.span);
         let literal =
             || arguments::value(expr, locate).map_or(InitialKind::Code, InitialKind::Literal);
-        let kind = match expr {
+        let value = match expr {
             Expr::Paren(inner) => return self.expression(site, &inner.expr),
             Expr::Struct(written) => {
-                let rest = written.rest.as_ref().map(|rest| self.expression(site, rest).kind);
+                let rest = written.rest.as_ref().map(|rest| self.expression(site, rest).value);
                 let has_default_rest = matches!(rest, Some(InitialKind::OfType));
                 let mut record = match rest {
                     Some(InitialKind::Record(rest)) => rest,
@@ -100,7 +100,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
                 }
             }
             Expr::Repeat(array) => match self.expression(site, &array.expr) {
-                Initial { kind: InitialKind::OfType, .. } => InitialKind::OfType,
+                Initial { value: InitialKind::OfType, .. } => InitialKind::OfType,
                 item if item.is_zero() => InitialKind::Zero,
                 _ => literal(),
             },
@@ -111,14 +111,14 @@ impl<'e, 'a> Evaluator<'e, 'a> {
                 let own = self.expression(site, &call.receiver);
                 let is_text =
                     own.literal().is_some_and(|own| matches!(own.value, ValueKind::Text(_)));
-                if keeps_text && is_text { own.kind } else { InitialKind::Code }
+                if keeps_text && is_text { own.value } else { InitialKind::Code }
             }
             Expr::Macro(call) if call.mac.path.is_ident("vec") && call.mac.tokens.is_empty() => {
                 InitialKind::Zero
             }
             _ => self.constant(site, expr).unwrap_or_else(literal),
         };
-        Initial { kind, span: span_of(locate, expr) }
+        Initial { value, span: span_of(locate, expr) }
     }
 
     fn in_order<'x>(
@@ -140,7 +140,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             (_, None) => self.called(site.module, &function.path),
             ([.., ty, "with_capacity"], _) if is_collection(ty) => InitialKind::Zero,
             ([.., "String", "from"] | [.., "Box", "new"], Some(inner)) => {
-                self.expression(site, inner).kind
+                self.expression(site, inner).value
             }
             ([.., name], _) if name.starts_with(char::is_uppercase) && *name != "Some" => {
                 InitialKind::Record(self.in_order(site, Some(name), &call.args))
@@ -153,7 +153,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         let path = segments(function);
         let functions = self.functions(module, &path, MAX_LEVELS);
         if let Some(result) = self.result(&functions) {
-            return result.kind;
+            return result.value;
         }
         let no_flags = || Spanned { value: ValueKind::List(Vec::new()), span: self.owner.span };
         match &path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
@@ -239,7 +239,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         let Expr::Path(path) = expr else { return None };
         let path = segments(&path.path);
         if matches!(&path[..], [.., ty, name] if ty.ends_with("Quat") && name == "IDENTITY") {
-            return Some(self.expression(site, &syn::parse_quote!([0, 0, 0, 1])).kind);
+            return Some(self.expression(site, &syn::parse_quote!([0, 0, 0, 1])).value);
         }
         let (name, outer) = path.split_last()?;
         let own = self.modules.resolve(site.module, &path);
@@ -260,7 +260,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         };
         let constant = self.modules.parse::<syn::ItemConst>(site.span).ok();
         let value = constant.and_then(|constant| self.hop(site, &constant.expr));
-        Some(value.map_or(InitialKind::Code, |value| value.kind))
+        Some(value.map_or(InitialKind::Code, |initial| initial.value))
     }
 
     fn hop(&mut self, site: Site, expr: &Expr) -> Option<Initial> {

@@ -9,11 +9,7 @@ use crate::ast::{Spanned, Value, ValueKind};
 use crate::diagnostic::Span;
 
 /// A value, and where Rust gives it.
-#[derive(Clone, Debug)]
-pub(crate) struct Initial {
-    pub kind: InitialKind,
-    pub span: Span,
-}
+pub(crate) type Initial = Spanned<InitialKind>;
 
 #[derive(Clone, Debug)]
 pub(crate) enum InitialKind {
@@ -66,22 +62,22 @@ impl Part {
 
 impl Initial {
     pub(super) fn of_literal(value: ValueKind, span: Span) -> Self {
-        Self { kind: InitialKind::Literal(Spanned { value, span }), span }
+        Self { value: InitialKind::Literal(Spanned { value, span }), span }
     }
 
     /// Says whether it leaves the value to the `Default` of its type.
     pub fn is_of_type(&self) -> bool {
-        matches!(self.kind, InitialKind::OfType)
+        matches!(self.value, InitialKind::OfType)
     }
 
     /// Gives its value, if that is a literal.
     pub fn literal(&self) -> Option<&Value> {
-        if let InitialKind::Literal(value) = &self.kind { Some(value) } else { None }
+        if let InitialKind::Literal(value) = &self.value { Some(value) } else { None }
     }
 
     /// Returns what lies inside `Volume(…)`, which may be a newtype.
     pub fn unwrapped(&self) -> &Self {
-        match &self.kind {
+        match &self.value {
             InitialKind::Record(Record { name: Some(_), fields, .. }) if fields.len() == 1 => {
                 fields.get("0").map_or(self, Self::unwrapped)
             }
@@ -93,8 +89,8 @@ impl Initial {
     /// or is another variant.
     pub fn part(&self, part: &Part) -> Option<Self> {
         let span = self.span;
-        let code = Self { kind: InitialKind::Code, span };
-        match (&self.kind, part) {
+        let code = Self { value: InitialKind::Code, span };
+        match (&self.value, part) {
             (InitialKind::OfType, _) | (InitialKind::Literal(_), Part::VariantField { .. }) => None,
             (InitialKind::Record(own), Part::VariantField { variant, .. })
                 if own.name.as_ref() != Some(variant) =>
@@ -115,7 +111,7 @@ impl Initial {
 
     /// Lists the items of an array. One that is not written out stands for each of them.
     pub fn items(&self) -> Vec<&Self> {
-        match &self.kind {
+        match &self.value {
             InitialKind::Record(Record { name: None, fields, .. }) => fields.values().collect(),
             _ => vec![self],
         }
@@ -132,7 +128,7 @@ impl Initial {
                 ValueKind::Range { .. } => false,
             }
         }
-        match &self.kind {
+        match &self.value {
             InitialKind::Zero => true,
             InitialKind::Literal(value) => is_zero(value),
             InitialKind::Record(Record { name: None, fields, .. }) => {

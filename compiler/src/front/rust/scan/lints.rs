@@ -154,7 +154,7 @@ fn reset(scan: &Scan<'_>, site: Site, field: &Skipped, default: &Initial) -> Opt
     let add = |attribute| Suggestion::AddAttribute { member: field.span, attribute };
     let write = |value: &str| format!("write it on the field: `#[save(skip, default = {value})]`");
     let text = scan.modules.text(initial.span.file);
-    let written = match (&initial.kind, text.get(initial.span.range())) {
+    let written = match (&initial.value, text.get(initial.span.range())) {
         (InitialKind::OfType, _) => return None,
         _ if initial.is_zero() => return None,
         (InitialKind::Literal(_), Some(value)) => {
