@@ -5,5 +5,5 @@ mod fixes;
 pub(crate) mod rust;
 
 pub(crate) use dsl::comment_lines;
-pub use dsl::{format, is_name, parse, parse_rules};
+pub use dsl::{first_token, format, is_name, parse, parse_rules};
 pub(crate) use fixes::edit;

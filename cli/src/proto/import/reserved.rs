@@ -1,12 +1,16 @@
 //! Takes reserved names out of a .proto text. They mean nothing to a schema, and the parser refuses
 //! some that protoc takes, such as `"_old"`.
 
+use savewright_compiler::front::first_token;
+
+const QUOTES: &[u8] = b"\"'";
+
 /// Returns the text with one harmless name in each statement like `reserved "a", "b"`. The
 /// statement stays to hold its comments, and so does every line.
 pub fn without_names(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     let mut rest = text;
-    while let Some(token) = first_token(rest) {
+    while let Some(token) = first_token(rest, QUOTES) {
         let names = if token == "reserved" { names_len(&rest[token.len()..]) } else { 0 };
         let (taken, after) = rest.split_at(token.len() + names);
         if names == 0 {
@@ -23,7 +27,7 @@ pub fn without_names(text: &str) -> String {
 /// Returns the length of the strings that stand before the next `;`, or 0 if anything else does.
 fn names_len(text: &str) -> usize {
     let (mut len, mut has_name) = (0, false);
-    while let Some(token) = first_token(&text[len..]) {
+    while let Some(token) = first_token(&text[len..], QUOTES) {
         let is_gap = token.trim().is_empty() || token.starts_with("//") || token.starts_with("/*");
         match token {
             ";" if has_name => return len,
@@ -34,25 +38,4 @@ fn names_len(text: &str) -> usize {
         len += token.len();
     }
     0
-}
-
-/// Returns a comment, a string, a word, or else one character.
-fn first_token(text: &str) -> Option<&str> {
-    let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let len = match text.chars().next()? {
-        '/' if text.starts_with("//") => text.find('\n'),
-        '/' if text.starts_with("/*") => text[2..].find("*/").map(|end| end + 4),
-        quote @ ('"' | '\'') => {
-            let mut is_escaped = false;
-            let end = text[1..].find(|c| {
-                let ends = c == '\n' || c == quote && !is_escaped;
-                is_escaped = c == '\\' && !is_escaped;
-                ends
-            });
-            end.map(|end| end + 2)
-        }
-        first if is_in_word(first) => text.find(|c| !is_in_word(c)),
-        first => Some(first.len_utf8()),
-    };
-    Some(&text[..len.unwrap_or(text.len())])
 }

@@ -11,6 +11,7 @@ use grammar::{Grammar, Rule};
 pub use layout::format;
 use pest::Parser as _;
 pub(crate) use tokens::comment_lines;
+pub use tokens::first_token;
 
 use crate::ast::{self, Items, Spanned};
 use crate::diagnostic::{Code, Diagnostic, FileId, Sources, Span};

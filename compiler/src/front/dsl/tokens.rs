@@ -43,8 +43,8 @@ fn tokens_and_comments(text: &str) -> impl Iterator<Item = Token<'_>> + Clone {
     std::iter::from_fn(move || {
         rest = rest.trim_start_matches([' ', '\n', '\t', '\u{a0}', '\u{feff}']);
         let start = text.len() - rest.len();
-        let (token, after) = rest.split_at(token_len(rest)?);
-        rest = after;
+        let token = first_token(rest, b"\"")?;
+        rest = &rest[token.len()..];
         Some(Token { text: token, start })
     })
 }
@@ -59,24 +59,26 @@ pub(super) fn comments(gap: &str) -> impl Iterator<Item = Token<'_>> {
     tokens_and_comments(gap).filter(|token| token.is_comment())
 }
 
-fn token_len(rest: &str) -> Option<usize> {
+/// Returns a comment, a string between any of these quotes, a word, or else one character. The
+/// command cuts .proto files with it too.
+pub fn first_token<'a>(rest: &'a str, quotes: &[u8]) -> Option<&'a str> {
     let is_word_char = |c: char| c == '_' || c.is_alphanumeric();
     let len = match (rest.chars().next()?, rest.as_bytes().get(1)) {
         ('/', Some(b'/')) => rest.find('\n'),
         ('/', Some(b'*')) => rest[2..].find("*/").map(|at| at + 4),
-        ('"', _) => string_len(rest),
+        (quote @ ('"' | '\''), _) if quotes.contains(&(quote as u8)) => string_len(rest),
         (first, _) if is_word_char(first) => rest.find(|c| !is_word_char(c)),
         (first, _) => Some(first.len_utf8()),
     };
-    Some(len.unwrap_or(rest.len()))
+    Some(&rest[..len.unwrap_or(rest.len())])
 }
 
 fn string_len(rest: &str) -> Option<usize> {
-    let mut is_escaped = false;
+    let (quote, mut is_escaped) = (rest.as_bytes()[0], false);
     rest.bytes().enumerate().skip(1).find_map(|(at, byte)| {
         let len = match byte {
             b'\n' => Some(at),
-            b'"' if !is_escaped => Some(at + 1),
+            _ if byte == quote && !is_escaped => Some(at + 1),
             _ => None,
         };
         is_escaped = byte == b'\\' && !is_escaped;
