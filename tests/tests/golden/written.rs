@@ -7,7 +7,7 @@ use savewright::__tools::{Choices, Sampler, Transcoder};
 use savewright::Limits;
 use savewright_compiler::driver;
 use savewright_compiler::project::Project;
-use savewright_model::{Schema, Type};
+use savewright_model::Schema;
 use savewright_tests::Scratch;
 use serde_json::Value;
 
