@@ -135,6 +135,6 @@ impl Versions<'_> {
     fn is_in_summary(self, owner: &str, field: &Field) -> bool {
         let summary = self.new.sections().iter().filter(|section| section.attributes.summary);
         field.attributes.summary
-            || reach::held_by(&self.new.types, summary.map(|section| &section.ty)).contains(owner)
+            || self.new.types.held_by(summary.map(|section| &section.ty).collect()).contains(owner)
     }
 }

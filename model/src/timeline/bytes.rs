@@ -28,7 +28,7 @@ impl Timeline {
             });
             earlier = types;
         });
-        out.into_bytes()
+        out.0
     }
 
     /// Reads what [`Self::to_bytes`] wrote.

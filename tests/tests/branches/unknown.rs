@@ -112,7 +112,7 @@ fn a_hotfix_runs_once_and_its_playthroughs_remember_it() {
         slot.save(&fixed).unwrap();
         let again = slot.load().unwrap();
         assert_eq!((again.value.gold, again.header.schema_version()), (5, Version::new(3, 1)));
-        assert_eq!(slot.kept().unwrap()[0].kind, savewright::KeptKind::Original);
+        assert_eq!(slot.kept().unwrap()[0].kind(), savewright::KeptKind::Original);
     }
 }
 

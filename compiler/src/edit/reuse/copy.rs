@@ -8,7 +8,6 @@ use savewright_model::{Link, Member, Place, Schema, StepId, Type};
 
 use crate::diff::lines::Lines;
 use crate::diff::members::{self, all_members};
-use crate::diff::reach;
 use crate::evolution::hook_code::{HookCode, Piece, Role, copied_from, is_copied_from};
 use crate::evolution::step_source;
 use crate::front::rust::imports::Import;
@@ -83,7 +82,7 @@ impl<'a> Original<'a> {
         for (is_new, schema, starts) in
             [(false, link.old, self.inputs()), (true, link.new, vec![&output])]
         {
-            let held = reach::held_by(&schema.types, starts);
+            let held = schema.types.held_by(starts);
             for (name, def) in schema.types.iter().filter(|(name, _)| held.contains(name)) {
                 for entry in all_members(def).into_iter().filter(|entry| entry.field.is_some()) {
                     let own = self.name_of(is_new, &Place::new(name, entry.member));

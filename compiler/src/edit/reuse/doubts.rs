@@ -30,11 +30,10 @@ pub(super) fn of(original: &Original<'_>) -> Vec<String> {
 /// A hook that builds a value leaves out the members that it does not know.
 fn unseen_member(original @ &Original { lines, at, .. }: &Original<'_>) -> Option<String> {
     let (link, output, old) = (original.link(), original.output(), lines.old());
-    let inputs = reach::held_by(&link.old.types, original.inputs())
-        .into_iter()
-        .map(|name| (at, link.old, name));
+    let inputs =
+        link.old.types.held_by(original.inputs()).into_iter().map(|name| (at, link.old, name));
     let rebuilds = original.mentions("Default") || original.mentions("default");
-    let outputs = reach::held_by(&link.new.types, [&output]).into_iter().filter(|_| rebuilds);
+    let outputs = link.new.types.held_by(vec![&output]).into_iter().filter(|_| rebuilds);
     inputs.chain(outputs.map(|name| (at + 1, link.new, name))).find_map(|(at, schema, name)| {
         let (own, known) = (
             lines.old_place(at, &Place::new(name, Member::Whole))?,
@@ -51,7 +50,7 @@ fn unseen_member(original @ &Original { lines, at, .. }: &Original<'_>) -> Optio
 /// No rule runs inside the old values that a hook receives, but the line's other steps did run there.
 fn unmigrated_input(original @ &Original { lines, at, .. }: &Original<'_>) -> Option<String> {
     let old_type = |at, name: &str| lines.old_place(at, &Place::new(name, Member::Whole));
-    let inputs = reach::held_by(&original.link().old.types, original.inputs());
+    let inputs = original.link().old.types.held_by(original.inputs());
     let inputs = Vec::from_iter(inputs.into_iter().filter_map(|name| old_type(at, name)));
     let own = lines.old_place(at, &original.hook.place);
     lines.actions().filter(|(other, _)| *other != at).find_map(|(other, action)| {

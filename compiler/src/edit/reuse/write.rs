@@ -120,9 +120,7 @@ fn method(
         HookSignature::Variant(_) => (None, None),
     };
     let is_widened = |part: &Part| {
-        let mut is_named = false;
-        result.inspect(|ty| ty.each_name(&mut |_| is_named = true));
-        !is_named && part.result.as_ref() != result
+        result.is_some_and(|ty| ty.names().next().is_none()) && part.result.as_ref() != result
     };
     if let [part @ Part { copy: Some(copy), .. }] = parts
         && part.removed == removed

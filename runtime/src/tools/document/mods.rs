@@ -9,7 +9,7 @@ use crate::{Error, Limits, Options, Warning};
 #[derive(Debug, Default)]
 pub struct SoundMods {
     /// The name of each mod, with the version of its data.
-    pub versions: Vec<(String, u32)>,
+    pub versions: Vec<(String, crate::Version)>,
     /// What the mods' own loads would get past.
     pub warnings: Vec<Warning>,
 }
@@ -41,7 +41,7 @@ impl SaveFile {
             warnings.extend(own.mend_warnings());
             warnings.iter_mut().for_each(|warning| mods::move_under(name, &mut warning.path));
             sound.warnings.append(&mut warnings);
-            sound.versions.push((name.into(), own.header.version));
+            sound.versions.push((name.into(), own.header.schema_version()));
         }
         Ok(sound)
     }
