@@ -54,19 +54,34 @@ pub fn import(
         return Err(Error::at(&ours.path)("the two histories cannot be joined"));
     };
     let import = Import { ours, theirs, names };
-    let mut overtaken = BTreeMap::new();
     import.refuse_other_hooks()?;
-    if lacks {
-        import.files(&mut changes)?;
-        changes.write([Write { path: ours.path.clone(), bytes }]);
-        for side in [ours, theirs] {
-            let drafts = [side.last().next(), side.last().next_hotfix()]
-                .map(|to| StepId { from: side.last(), to });
-            for step in drafts.into_iter().filter(|step| merged.timeline.link(*step).is_some()) {
-                let read = |path: PathBuf| side.read(&path).map(|bytes| Source::new(path, bytes));
-                overtaken.insert(step, side.step_file(step).map(read).transpose()?);
-            }
+    let mut overtaken = BTreeMap::new();
+    for side in [ours, theirs] {
+        let drafts = [side.last().next(), side.last().next_hotfix()]
+            .map(|to| StepId { from: side.last(), to });
+        for step in drafts.into_iter().filter(|step| merged.timeline.link(*step).is_some()) {
+            let read = |path: PathBuf| side.read(&path).map(|bytes| Source::new(path, bytes));
+            overtaken.insert(step, side.step_file(step).map(read).transpose()?);
         }
+    }
+    // Git merges the history by itself where one side had only a draft, and then their files conflict.
+    let is_draft_in_the_way = || {
+        let mut trial = changes.clone();
+        !overtaken.is_empty()
+            && edit::redraft(&mut trial, identity, &overtaken)
+            && !trial.writes().is_empty()
+    };
+    if lacks || is_draft_in_the_way() {
+        import.files(&mut changes)?;
+        for step in overtaken.keys() {
+            let released = ours.history.timeline.link(*step).and_then(|_| ours.step_file(*step));
+            changes.write(
+                released
+                    .map(|path| ours.read(&path).map(|bytes| Write { path, bytes }))
+                    .transpose()?,
+            );
+        }
+        changes.write(lacks.then(|| Write { path: ours.path.clone(), bytes }));
     }
     if !edit::redraft(&mut changes, identity, &overtaken) {
         if overtaken.values().any(Option::is_some) {

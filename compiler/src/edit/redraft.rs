@@ -116,7 +116,7 @@ pub(super) fn move_block(
         writes.extend(bytes.map(|bytes| Write { path: paths[1].clone(), bytes }));
         let [from, to] = paths.each_ref().map(|path| show_path(path));
         changes.summary.push(format!("Moved the draft's hooks from {from} to {to}"));
-        if !overtaken.contains_key(&old) {
+        if !timeline.link(old).is_some_and(|link| link.step.has_hooks()) {
             changes.remove(&paths[0]);
         }
     }

@@ -45,11 +45,20 @@ pub fn run(args: &Args, context: &Context) -> Result {
             .transpose()?;
         let others = match named {
             Some(named) => Vec::from_iter([named].into_iter().chain(git.find("HEAD"))),
-            None => SIDES.iter().filter_map(|name| git.find(name)).collect(),
+            None => {
+                let is_merge = git.find("HEAD^2").is_some();
+                let sides = SIDES.iter().filter(|name| is_merge || **name != "HEAD^1");
+                sides.filter_map(|name| git.find(name)).collect()
+            }
         };
         // The first history that can be read is the one that keeps its names.
         let first = kept.clone().or_else(|| git.find("HEAD"));
-        let commits = Vec::from_iter(first.iter().cloned().chain(others));
+        let commits = Vec::from_iter(
+            first
+                .iter()
+                .cloned()
+                .chain(others.into_iter().filter(|own| Some(own) != first.as_ref())),
+        );
         for path in histories(&git, first.as_ref())? {
             let sides = Vec::from_iter(
                 commits.iter().filter_map(|commit| Side::of_commit(&git, commit, &path)),
