@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use savewright::__private::RecordFields;
-use savewright::{AutosaveOptions, Error, Save, Slot, Store};
+use savewright::{AutosaveOptions, Error, Slot, Store};
 
 use super::lines::{EntityLine, OfRecord, ResourceLine};
 use super::records::{Game, LevelMap, Location, Record, save_data};
@@ -12,8 +12,6 @@ use crate::{Ids, Records, SaveId};
 
 /// A part of each load, which reads more through the slot or checks what was read.
 type LoadStep<G> = dyn Fn(&mut G, &mut Slot<G>) -> Result<(), Error> + Send + Sync;
-/// [`RecordFields::fill_added`], for code that does not know that `R` is a type of the schema.
-type FillAdded<R> = dyn Fn(&mut R, u32, &R) -> Option<()> + Send + Sync;
 
 #[derive(Default)]
 pub(crate) struct Config<G, R> {
@@ -33,12 +31,10 @@ pub(crate) struct Config<G, R> {
     pub(crate) checks: Vec<Box<LoadStep<G>>>,
     /// Each clears a field of the record that is meant to have no line.
     pub(crate) data_fields: Vec<Box<OfRecord<R, ()>>>,
-    /// The names of the other fields that have no line, once `find_unmapped` has run.
+    /// The names of the other fields that have no line, once the app has started.
     pub(crate) unmapped: Vec<String>,
-    pub(crate) find_unmapped: Option<fn(&Self) -> Vec<String>>,
-    /// The last version that added a field to the record.
-    pub(crate) last_addition: u32,
-    pub(crate) fill_added: Option<Box<FillAdded<R>>>,
+    /// What the schema says about the record's fields, if any records are saved.
+    pub(crate) fields: Option<RecordFields<R>>,
 }
 
 #[derive(Resource, Default)]
@@ -94,26 +90,14 @@ impl<G: Game, R: Record> Config<G, R> {
         self.root.as_ref().is_some_and(|root| test(root.records(game)))
             || self.levels.iter().any(|levels| levels.any_records(game, test))
     }
-}
-
-impl<G: Game, R: Record + Save> Config<G, R> {
-    /// Notes what the schema says about the record's fields.
-    pub(crate) fn describe_record(&mut self) {
-        let fields = RecordFields::<R>::of::<G>();
-        self.last_addition = fields.last_addition();
-        self.fill_added =
-            Some(Box::new(move |old, version, now| fields.fill_added(old, version, now)));
-        self.find_unmapped = Some(Self::fields_with_no_line);
-    }
 
     /// Finds the fields that stay set when an entity with no components is captured.
-    fn fields_with_no_line(&self) -> Vec<String> {
-        if self.entities.iter().any(|line| line.is_by_hand) {
-            return Vec::new();
-        }
+    pub(crate) fn fields_with_no_line(&self) -> Vec<String> {
+        let is_by_hand = self.entities.iter().any(|line| line.is_by_hand);
+        let Some(fields) = self.fields.as_ref().filter(|_| !is_by_hand) else { return Vec::new() };
         let mut world = World::new();
         let empty = world.spawn_empty().id();
-        RecordFields::<R>::of::<G>().left_by(|record| {
+        fields.left_by(|record| {
             for line in &self.entities {
                 (line.capture)(world.entity(empty), record, &mut Ids::new(&world));
             }

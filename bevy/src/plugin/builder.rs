@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
+use savewright::__private::RecordFields;
 use savewright::{AutosaveOptions, Error, ErrorKind, Root, Save, Slot, Split, Store};
 
 use super::{SafeToSave, SavePlugin};
@@ -72,7 +73,7 @@ where
     pub fn entities(self, records: fn(&mut G) -> Records<R>) -> Self {
         self.configure(move |config| {
             config.root = Some(Arc::new(RootLocation(records)));
-            config.describe_record();
+            config.fields = Some(RecordFields::of::<G>());
         })
     }
 
@@ -126,7 +127,7 @@ where
                 type_name::<K>()
             );
             config.levels.push(Box::new(levels));
-            config.describe_record();
+            config.fields = Some(RecordFields::of::<G>());
         })
         .set_up(move |app| {
             app.add_observer(move |on: On<Despawn<SaveLevel<K>>>, mut world: DeferredWorld| {

@@ -152,7 +152,7 @@ fn add_systems<G: Game, R: Record>(app: &mut App) {
 /// Does the part of the set-up that must wait until every part has been added.
 fn start_up<G: Game, R: Record>(world: &mut World) {
     let config = Config::<G, R>::of_mut(world);
-    config.unmapped = config.find_unmapped.map(|find| find(config)).unwrap_or_default();
+    config.unmapped = config.fields_with_no_line();
     let Some(store) = config.store.clone() else {
         let (root, record) = (type_name::<G>(), type_name::<R>());
         panic!(

@@ -33,7 +33,7 @@ impl OldRecords {
         let listing = loaded.attachments.get(ATTACHMENT).and_then(|bytes| decode(bytes));
         // With no listing, any record may be as old as the playthrough.
         let (version, mut versions) = listing.unwrap_or((loaded.header.created_with, [].into()));
-        if config.last_addition <= version {
+        if config.fields.as_ref().is_none_or(|fields| fields.last_addition() <= version) {
             return Ok(());
         }
         let mut add = |(placed, spawned): Records<R>| {

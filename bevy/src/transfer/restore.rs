@@ -110,5 +110,5 @@ fn fill_added<G, R: Record>(
     for line in config.entities.iter().filter(|line| !(line.is_by_hand && old.is_bare)) {
         (line.capture)(entity, &mut now, ids);
     }
-    config.fill_added.as_ref()?(&mut old.record, version, &now)
+    config.fields.as_ref()?.fill_added(&mut old.record, version, &now)
 }

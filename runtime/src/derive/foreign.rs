@@ -1,9 +1,6 @@
 //! Types of other crates, each behind the feature of that name.
 
-use savewright_model::Type;
-
 use super::{AllowedAttributes, DefaultKind, Depth, Frozen, NoMismatch, Stored, Thawed};
-use crate::payload::codec::{Registry, Value};
 
 /// The [`Stored`] impl of a type that a schema knows as `$twin`.
 macro_rules! stored_as {
@@ -28,8 +25,8 @@ use crate::payload::codec as sw;
 #[cfg(feature = "glam")]
 macro_rules! arrays {
     ($($item:ty: $($name:ident $len:literal)*;)*) => {$($(
-        impl Value for glam::$name {
-            fn describe(registry: &mut Registry) -> Type {
+        impl sw::Value for glam::$name {
+            fn describe(registry: &mut sw::Registry) -> savewright_model::Type {
                 <[$item; $len]>::describe(registry)
             }
 
@@ -54,33 +51,4 @@ arrays! {
 }
 
 #[cfg(feature = "uuid")]
-mod uuids {
-    use super::*;
-    use crate::Uuid;
-    use crate::payload::codec::{Audit, Form, Sink, SortKey};
-
-    impl Value for uuid::Uuid {
-        const ORDERED: bool = true;
-
-        fn describe(_: &mut Registry) -> Type {
-            Type::Uuid
-        }
-
-        #[inline]
-        fn write(&self, tag: u64, out: &mut impl Sink, form: Form) {
-            Uuid::from(*self).write(tag, out, form);
-        }
-
-        #[inline]
-        fn read(input: &mut &[u8], audit: &mut Audit, form: Form) -> Option<Self> {
-            Uuid::read(input, audit, form).map(Self::from)
-        }
-
-        #[inline]
-        fn sort_key(&self, _: Form) -> SortKey<'_> {
-            SortKey::Bytes(self.as_bytes().into())
-        }
-    }
-
-    stored_as!(uuid::Uuid, Uuid, uuid::Uuid::from);
-}
+stored_as!(uuid::Uuid, crate::Uuid, Self::from);

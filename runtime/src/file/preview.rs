@@ -113,10 +113,10 @@ impl Options {
         loaded.ok().map(|(value, _)| value).or_else(|| {
             // A hook elsewhere may refuse the defaults that stand in for the other sections.
             let own = timeline.steps_from(version).try_fold(own, |own, (old, new)| {
-                let (before, after) =
-                    (only_section(&old.schema, id), only_section(&new.schema, id));
-                (!new.step.has_hook_in(&before))
-                    .then(|| interpret::adapt(&own, &before, &after, &new.step, limits).ok())?
+                let before = only_section(&old.schema, id);
+                let after =
+                    (!new.step.has_hook_in(&before)).then(|| only_section(&new.schema, id))?;
+                interpret::adapt(&own, &before, &after, &new.step, limits).ok()
             })?;
             convert::decode(&own, limits, None).ok()
         })

@@ -1,7 +1,5 @@
 //! The fields of the struct in which an engine's plugin saves each entity, one for each component.
 
-use std::marker::PhantomData;
-
 use savewright_model::{Field, Release, Schema, Type, TypeDef};
 
 use crate::file::mend;
@@ -10,12 +8,14 @@ use crate::payload::codec::Registry;
 use crate::payload::migrate::timeline_of;
 use crate::payload::transcoder::NodeKind;
 use crate::payload::wire::{Records, put_delimited, records_with_id};
-use crate::{Limits, Root, Save};
+use crate::{Error, Limits, Root, Save};
 
 /// The fields of `R`. Those of a struct that it always has count as its own.
 pub struct RecordFields<R> {
     leaves: Vec<Leaf>,
-    record: PhantomData<fn() -> R>,
+    /// These spare its users the bound `R: Save`.
+    encode: fn(&R) -> Option<Vec<u8>>,
+    decode: fn(&[u8]) -> Result<R, Error>,
 }
 
 struct Leaf {
@@ -23,16 +23,25 @@ struct Leaf {
     path: Vec<Field>,
     /// The version that added it.
     since: u32,
+    /// A record that sets it, if it is optional or a `bool`.
+    set: Option<Vec<u8>>,
 }
 
-impl<R: Save> RecordFields<R> {
+impl<R> RecordFields<R> {
     /// Lists the fields of `R`. There are none unless `R` is a struct of the root `G`.
-    pub fn of<G: Root>() -> Self {
+    pub fn of<G: Root>() -> Self
+    where
+        R: Save,
+    {
         let (releases, mut paths) = (timeline_of::<G>().releases(), Vec::new());
         let name = Registry::of::<R>().map(|(_, ty)| ty).unwrap_or(Type::Bool);
         add_paths(&timeline_of::<G>().current().schema, &name, &[], &mut paths);
-        let leaf = |path: Vec<Field>| Leaf { since: since(releases, &name, &path), path };
-        Self { leaves: paths.into_iter().map(leaf).collect(), record: PhantomData }
+        let leaf = |path: Vec<Field>| Leaf {
+            since: since(releases, &name, &path),
+            set: set_field::<R>(&path),
+            path,
+        };
+        Self { leaves: paths.into_iter().map(leaf).collect(), encode: bytes, decode: R::decode }
     }
 
     /// Returns the last version that added a field.
@@ -42,30 +51,29 @@ impl<R: Save> RecordFields<R> {
 
     /// Takes from `other` the fields that came after `version`, unless a migration has set them.
     pub fn fill_added(&self, record: &mut R, version: u32, other: &R) -> Option<()> {
+        let Self { encode, decode, .. } = self;
         let (mut own, other, blank) =
-            (bytes(record)?, bytes(other)?, bytes(&R::decode(&[]).ok()?)?);
+            (encode(record)?, encode(other)?, encode(&decode(&[]).ok()?)?);
         for Leaf { path, .. } in self.leaves.iter().filter(|leaf| leaf.since > version) {
             if records_at(&own, path) == records_at(&blank, path) {
                 own = replaced(&own, path, &records_at(&other, path));
             }
         }
-        *record = R::decode(&own).ok()?;
+        *record = decode(&own).ok()?;
         Some(())
     }
 
     /// Returns the names of the optional and `bool` fields that stay set when `clear` runs.
     pub fn left_by(&self, clear: impl Fn(&mut R)) -> Vec<String> {
-        let is_left = |path: &&Vec<Field>| {
-            let stays = || {
-                let mut record = R::decode(&replaced(&[], path, &set_field::<R>(path)?)).ok()?;
-                let before = records_at(&bytes(&record)?, path);
-                clear(&mut record);
-                Some(records_at(&bytes(&record)?, path) == before)
-            };
-            stays() == Some(true)
+        let Self { encode, decode, leaves } = self;
+        let name_if_left = |Leaf { path, set, .. }: &Leaf| {
+            let mut record = decode(&replaced(&[], path, set.as_ref()?)).ok()?;
+            let before = records_at(&encode(&record)?, path);
+            clear(&mut record);
+            let names = Vec::from_iter(path.iter().map(|own| &*own.name));
+            (records_at(&encode(&record)?, path) == before).then(|| names.join("."))
         };
-        let name = |path: &Vec<Field>| Vec::from_iter(path.iter().map(|own| &*own.name)).join(".");
-        self.leaves.iter().map(|leaf| &leaf.path).filter(is_left).map(name).collect()
+        leaves.iter().filter_map(name_if_left).collect()
     }
 }
 
@@ -130,11 +138,8 @@ fn set_field<R: Save>(path: &[Field]) -> Option<Vec<u8>> {
         _ => return None,
     };
     if let NodeKind::Number(number) = item {
-        number.put_field(
-            &mut out,
-            field.id,
-            if field.ty == Type::Bool { 1 } else { number.default },
-        );
+        let raw = if field.ty == Type::Bool { 1 } else { number.default };
+        number.put_field(&mut out, field.id, raw);
     } else {
         put_delimited(&mut out, field.id, &[]);
     }

@@ -173,9 +173,8 @@ pub(crate) fn identify(header: &mut Header, schema: &Schema, timeline: &Timeline
 
 fn list_damage(remains: &Remains, schema: &Schema) -> Vec<Warning> {
     let losses = remains.damaged.iter().map(|(name, damage)| {
-        let section =
-            schema.sections().iter().find(|field| name.is_payload() && field.id == name.id);
-        let subject = match section {
+        let path = split::path_of(schema, name);
+        let subject = match path {
             Some(_) if name.is_part() => "an entry".into(),
             Some(_) => "the section".into(),
             None => name.key().to_string(),
@@ -185,11 +184,7 @@ fn list_damage(remains: &Remains, schema: &Schema) -> Vec<Warning> {
             Damage::Partly(bytes) => format!("{bytes} bytes of {subject} are lost"),
             Damage::Reverted => format!("{subject} is as it was in an earlier save"),
         };
-        let mut loss = lost(section.map(|field| &*field.name), message);
-        let map = section.filter(|_| name.is_part());
-        let key = map.and_then(|map| split::key_text(schema, map, name));
-        key.into_iter().for_each(|key| loss.path.push(Segment::Key(key)));
-        loss
+        Warning { path: path.unwrap_or_default(), ..lost(None, message) }
     });
     let layer = "a file that the save lies on is lost, with all that only it held";
     losses.chain(remains.has_lost_layer.then(|| lost(None, layer.into()))).collect()

@@ -1,17 +1,16 @@
 //! From a value to a file.
 
+use std::any::TypeId;
 use std::borrow::Cow;
 use std::io;
-use std::sync::{Arc, Mutex};
 
 use savewright_model::Schema;
 
-use super::format;
-use super::format::{Body, Writer};
-
+use super::format::{self, Body, Writer};
 use super::newer::NewerData;
+use crate::payload::cache::Cache;
 use crate::payload::transcoder::Transcoder;
-use crate::payload::{convert, host, migrate};
+use crate::payload::{convert, migrate};
 use crate::{Compression, Error, ErrorKind, Format, Header, Options, Root, Stamp, Warnings};
 
 /// What was written.
@@ -61,7 +60,6 @@ impl Options {
         stamp: Stamp,
         newer: Option<&NewerData>,
     ) -> Result<(Vec<u8>, Header), Error> {
-        let timeline = migrate::timeline_of::<T>();
         let mut header = self.header_for::<T>(stamp);
         let bytes = match (newer, self.format) {
             (Some(newer), _) => {
@@ -71,8 +69,9 @@ impl Options {
             (None, Format::Json) => {
                 self.write_json(migrate::current_transcoder::<T>(), &header, &body)
             }
-            (None, Format::Binary) => shared_writer(&timeline.current().schema, self.compression)?
-                .write(&header, &body, self.policy()),
+            (None, Format::Binary) => {
+                shared_writer::<T>(self.compression)?.write(&header, &body, self.policy())
+            }
         };
         Ok((bytes?, header))
     }
@@ -113,18 +112,8 @@ impl Options {
 
 /// Returns the writer that all saves of a schema share. Compressing a descriptor takes longer than
 /// all the rest of a small save.
-pub(crate) fn shared_writer(
-    schema: &'static Schema,
-    compression: Compression,
-) -> Result<Arc<Writer>, Error> {
-    type Known = (&'static Schema, Compression, Arc<Writer>);
-    static WRITERS: Mutex<Vec<Known>> = Mutex::new(Vec::new());
-    let mut writers = host::lock(&WRITERS);
-    let is_wanted = |known: &&Known| std::ptr::eq(known.0, schema) && known.1 == compression;
-    if let Some((.., writer)) = writers.iter().find(is_wanted) {
-        return Ok(writer.clone());
-    }
-    let writer = Arc::new(Writer::new(schema, compression)?);
-    writers.push((schema, compression, writer.clone()));
-    Ok(writer)
+pub(crate) fn shared_writer<T: Root>(compression: Compression) -> Result<&'static Writer, Error> {
+    static WRITERS: Cache<(TypeId, u8), Writer> = Cache::new();
+    let build = || Writer::new(&migrate::timeline_of::<T>().current().schema, compression);
+    WRITERS.try_get((TypeId::of::<T>(), compression as u8), &build)
 }

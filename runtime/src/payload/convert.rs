@@ -4,7 +4,7 @@ use std::mem::ManuallyDrop;
 
 use super::cache::transcoder_for;
 use super::codec::{Audit, Form, Sink, Value, Writer, guess};
-use super::transcoder::Transcoder;
+use super::transcoder::{Mode, Transcoder};
 use crate::{Error, ErrorKind, Limits, Warning};
 
 /// Where the warnings about refs to nothing go. `None` for a value that is not a whole save.
@@ -26,7 +26,7 @@ pub(crate) fn encode<T: Value>(
 ) -> Result<(), Error> {
     encode_or(value, out, limits, dangling.is_some(), &mut |written, audit| match audit.refusal() {
         Some(_) => Err(unreadable(audit, limits)),
-        None => repair(written, audit, &transcoder_for::<T>, limits, dangling.take()),
+        None => repair(written, audit, &transcoder_for::<T>, limits, Mode::Binary, dangling.take()),
     })
 }
 
@@ -39,9 +39,7 @@ pub(crate) fn to_protobuf<T: Value>(
 ) -> Result<(), Error> {
     encode_or(value, out, limits, false, &mut |written, audit| match audit.refusal() {
         Some(_) => Err(unreadable(audit, limits)),
-        None => repair_with(written, audit, limits, || {
-            transcoder_for::<T>()?.to_protobuf(written, limits)
-        }),
+        None => repair(written, audit, &transcoder_for::<T>, limits, Mode::ToProtobuf, None),
     })
 }
 
@@ -85,7 +83,7 @@ pub(crate) fn decode<T: Value>(
 ) -> Result<T, Error> {
     check_size(payload, limits)?;
     decode_or(payload, limits, dangling.is_some(), &mut |audit| {
-        repair(payload, audit, &transcoder_for::<T>, limits, dangling.take())
+        repair(payload, audit, &transcoder_for::<T>, limits, Mode::Binary, dangling.take())
     })
 }
 
@@ -94,9 +92,7 @@ pub(crate) fn decode<T: Value>(
 pub(crate) fn from_protobuf<T: Value>(payload: &[u8], limits: &Limits) -> Result<T, Error> {
     check_size(payload, limits)?;
     decode_or(payload, limits, false, &mut |audit| {
-        repair_with(payload, audit, limits, || {
-            transcoder_for::<T>()?.from_protobuf(payload, limits)
-        })
+        repair(payload, audit, &transcoder_for::<T>, limits, Mode::FromProtobuf, None)
     })
 }
 
@@ -177,22 +173,14 @@ pub(crate) fn repair(
     audit: &Audit,
     transcoder: LazyTranscoder<'_>,
     limits: &Limits,
+    mode: Mode,
     dangling: Dangling<'_>,
-) -> Result<Vec<u8>, Error> {
-    repair_with(payload, audit, limits, || transcoder()?.canonical(payload, limits, dangling))
-}
-
-#[cold]
-fn repair_with(
-    payload: &[u8],
-    audit: &Audit,
-    limits: &Limits,
-    transcode: impl FnOnce() -> Result<Vec<u8>, Error>,
 ) -> Result<Vec<u8>, Error> {
     check_size(payload, limits)?;
     check_memory(payload, audit, limits)?;
     // The transcoder goes first, because its errors have a path. But it only estimates memory.
-    let canonical = transcode()?;
+    let canonical = transcoder()?.rewrite(&[payload], limits, mode, dangling);
+    let canonical = canonical.map_err(|failure| failure.error)?;
     if audit.is_out_of_memory() { Err(unreadable(audit, limits)) } else { Ok(canonical) }
 }
 

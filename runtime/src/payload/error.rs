@@ -1,6 +1,7 @@
 //! The one error type of the runtime.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::path::{Path, Segment};
 
@@ -48,12 +49,13 @@ pub enum ErrorKind {
 /// A failure, with its kind, its cause and its place in the save.
 pub struct Error(Box<Details>);
 
+#[derive(Clone)]
 struct Details {
     kind: ErrorKind,
     message: String,
     path: Path,
     line_column: Option<(usize, usize)>,
-    source: Option<Box<dyn std::error::Error + Send + Sync>>,
+    source: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
 impl Error {
@@ -90,7 +92,7 @@ impl Error {
         mut self,
         source: impl Into<Box<dyn std::error::Error + Send + Sync>>,
     ) -> Self {
-        self.0.source = Some(source.into());
+        self.0.source = Some(source.into().into());
         self
     }
 
@@ -106,13 +108,9 @@ impl Error {
         &mut self.0.path
     }
 
-    /// Makes a copy for a second listener. Of its source it keeps only the kind of an I/O error.
+    /// Makes a copy for a second listener.
     pub(crate) fn duplicate(&self) -> Self {
-        let Details { kind, message, path, line_column, source } = &*self.0;
-        let source = source.as_ref().and_then(|source| source.downcast_ref::<std::io::Error>());
-        let source = source.map(|cause| std::io::Error::from(cause.kind()).into());
-        let (message, path) = (message.clone(), path.clone());
-        Self(Box::new(Details { kind: *kind, message, path, line_column: *line_column, source }))
+        Self(self.0.clone())
     }
 
     /// Makes the same place and source, in other words.

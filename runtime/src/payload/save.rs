@@ -46,7 +46,7 @@ pub trait Save: Value {
     fn to_json(&self) -> Result<String, Error> {
         let (mut bytes, limits) = (Vec::new(), &Limits::default());
         convert::encode(self, &mut bytes, limits, None)?;
-        cache::transcoder_for::<Self>()?.canonical_to_json(&bytes, limits)
+        cache::transcoder_for::<Self>()?.value(&bytes).to_json(limits)
     }
 
     /// Reads JSON. A missing field takes its default, and an unknown one is an error.

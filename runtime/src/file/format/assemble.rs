@@ -27,12 +27,7 @@ enum Stored<'a> {
 }
 
 impl<'a> Packed<'a> {
-    pub(super) fn new(piece: Piece<'a>, compression: Compression) -> Self {
-        Self::named(piece.key.into(), piece, compression)
-    }
-
-    /// Packs a piece under another name than its own.
-    pub(super) fn named(name: Name, piece: Piece<'a>, compression: Compression) -> Self {
+    pub(super) fn new(name: Name, piece: Piece<'a>, compression: Compression) -> Self {
         let (codec, stored) = compress::compress(piece.full, compression);
         let (flags, full_len) = (piece.flags, piece.full.len() as u64);
         let checksum = Label { key: name.key(), flags, codec, full_len }.checksum(&stored);
@@ -46,24 +41,19 @@ impl<'a> Packed<'a> {
     }
 
     pub(super) fn into_owned(self) -> Packed<'static> {
-        let Stored::Here(bytes) = &self.stored else { unreachable!("it was made of bytes") };
-        self.with(Stored::Here(bytes.to_vec().into()))
+        let Self { name, flags, codec, full_len, stored, checksum } = self;
+        let Stored::Here(bytes) = stored else { unreachable!("it was made of bytes") };
+        let stored = Stored::Here(bytes.to_vec().into());
+        Packed { name, flags, codec, full_len, stored, checksum }
     }
 
     pub(super) fn borrowed(&self) -> Packed<'_> {
-        self.with(match &self.stored {
-            Stored::Here(bytes) => Stored::Here(Cow::Borrowed(bytes)),
-            Stored::There(reader, index) => Stored::There(reader, *index),
-        })
+        let Stored::Here(bytes) = &self.stored else { unreachable!("it was made of bytes") };
+        Packed { name: self.name.clone(), stored: Stored::Here(Cow::Borrowed(bytes)), ..*self }
     }
 
     pub(super) fn is_summary(&self) -> bool {
         self.flags & flag::SUMMARY != 0
-    }
-
-    fn with<'b>(&self, stored: Stored<'b>) -> Packed<'b> {
-        let Self { flags, codec, full_len, checksum, .. } = *self;
-        Packed { name: self.name.clone(), flags, codec, full_len, stored, checksum }
     }
 
     fn stored_len(&self) -> u64 {

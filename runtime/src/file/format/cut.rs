@@ -1,7 +1,7 @@
 //! Cuts entries into blocks.
 
 use super::corrupt;
-use super::entry::{Key, flag};
+use super::entry::flag;
 use crate::Error;
 use crate::payload::wire::Records;
 
@@ -11,27 +11,26 @@ pub(super) const BLOCK_LEN: usize = 256 << 10;
 /// A block before it is compressed.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Piece<'a> {
-    pub(super) key: Key<'a>,
     pub(super) flags: u16,
     pub(super) full: &'a [u8],
 }
 
 /// Cuts any bytes into blocks. An empty entry has one.
-pub(super) fn entry<'a>(key: Key<'a>, bytes: &'a [u8]) -> impl Iterator<Item = Piece<'a>> {
+pub(super) fn entry(bytes: &[u8]) -> impl Iterator<Item = Piece<'_>> {
     let (first, rest) = bytes.split_at(bytes.len().min(BLOCK_LEN));
-    let rest = rest.chunks(BLOCK_LEN).map(move |full| Piece { key, flags: flag::CONTINUES, full });
-    std::iter::once(Piece { key, flags: 0, full: first }).chain(rest)
+    let rest = rest.chunks(BLOCK_LEN).map(|full| Piece { flags: flag::CONTINUES, full });
+    std::iter::once(Piece { flags: 0, full: first }).chain(rest)
 }
 
 /// Cuts a section into blocks. Only a record that is longer than a block is cut in the middle.
-pub(super) fn section(id: u32, records: &[u8], is_summary: bool) -> Result<Vec<Piece<'_>>, Error> {
+pub(super) fn section(records: &[u8], is_summary: bool) -> Result<Vec<Piece<'_>>, Error> {
     let mut pieces: Vec<Piece<'_>> = Vec::new();
     let mut push = |run| {
         let mut own = if is_summary { flag::SUMMARY } else { 0 };
         if !pieces.is_empty() {
             own |= flag::CONTINUES;
         }
-        pieces.extend(entry(Key::section(id), run).map(|piece| {
+        pieces.extend(entry(run).map(|piece| {
             let start = if piece.flags == 0 { flag::AT_RECORD } else { 0 };
             Piece { flags: piece.flags | own | start, ..piece }
         }));

@@ -4,9 +4,7 @@ use savewright_model::Schema;
 
 use super::{Key, Name, corrupt};
 use crate::payload::path::Segment;
-use crate::payload::transcoder::{
-    FieldSpec, Map, NodeKind, Rank, RawValue, Table, Transcoder, invalid,
-};
+use crate::payload::transcoder::{Map, NodeKind, Rank, RawValue, Transcoder, invalid};
 use crate::payload::wire::Records;
 use crate::{Error, Mend};
 
@@ -53,62 +51,41 @@ impl Sections {
         Ok(entries)
     }
 
-    /// Returns the first split section that has more of these parts than its `@max_len` allows.
-    pub(crate) fn overflow<'a>(
+    /// Finds the first split section that has more parts, in `entries` and `kept`, than its `@max_len`
+    /// allows. It takes the excess from among the last `entries` that `may_go`, or fails if too few may.
+    pub(crate) fn cut_excess(
         &self,
-        names: impl Iterator<Item = &'a Name> + Clone,
-    ) -> Option<Overflow<'_>> {
-        let table = &self.transcoder.as_ref()?.table;
-        table[table.root]
-            .kind
-            .fields()
-            .iter()
-            .filter(|spec| self.split.contains(&spec.id))
-            .find_map(|spec| {
-                let NodeKind::Map(Map { max_len, .. }) = table[spec.node].kind else { return None };
-                let len = names.clone().filter(|name| name.id == spec.id).count() as u64;
-                (len > max_len).then_some(Overflow { table, spec, len, max_len })
-            })
+        entries: &mut Vec<(Name, &[u8])>,
+        kept: &[&Name],
+        may_go: impl Fn(&Name) -> bool,
+    ) -> Result<Option<Mend>, Error> {
+        let Some(Transcoder { table, .. }) = &self.transcoder else { return Ok(None) };
+        for spec in
+            table[table.root].kind.fields().iter().filter(|spec| self.split.contains(&spec.id))
+        {
+            let NodeKind::Map(Map { max_len, .. }) = table[spec.node].kind else { continue };
+            let names = entries.iter().map(|(name, _)| name);
+            let len =
+                names.clone().chain(kept.iter().copied()).filter(|name| name.id == spec.id).count();
+            let Some(excess @ 1..) = (len as u64).checked_sub(max_len) else { continue };
+            let fault = format!("it has {len} entries, and may have at most {max_len}");
+            let error = invalid(&fault).under(Segment::name(&spec.name));
+            let is_spare = |name: &Name| name.id == spec.id && may_go(name);
+            let first = names.filter(|name| is_spare(name)).nth_back(excess as usize - 1);
+            let Some(first) = first.cloned() else { return Err(error) };
+            let cut = entries.extract_if(.., |(name, _)| is_spare(name) && *name >= first);
+            let records = cut.map(|(_, records)| records).collect::<Vec<_>>().concat();
+            let original = RawValue::of_records(table, spec.node, &records).preview(usize::MAX);
+            let message = format!("{fault}; these new ones were left out");
+            return Ok(Some(Mend::new(error.path(), original, message)));
+        }
+        Ok(None)
     }
 
     fn part(&self, id: u32, record: &[u8]) -> Option<Name> {
         let section = self.transcoder.as_ref()?.section(id, record)?;
         let NodeKind::Map(map) = &section.node.kind else { return None };
         Some(Name::part(id, part_name(section.entries(map).next()?.0)))
-    }
-}
-
-/// A split section with too many entries.
-pub(crate) struct Overflow<'a> {
-    table: &'a Table,
-    spec: &'a FieldSpec,
-    len: u64,
-    max_len: u64,
-}
-
-impl Overflow<'_> {
-    /// Takes the excess out of `entries`, from among the last that are new. `None` if too few are.
-    pub(crate) fn mend(
-        &self,
-        entries: &mut Vec<(Name, &[u8])>,
-        is_new: impl Fn(&Name) -> bool,
-    ) -> Option<Mend> {
-        let is_spare = |name: &Name| name.id == self.spec.id && is_new(name);
-        let spare = entries.iter().filter(|(name, _)| is_spare(name));
-        let first = spare.rev().nth((self.len - self.max_len - 1) as usize)?.0.clone();
-        let cut = entries.extract_if(.., |(name, _)| is_spare(name) && *name >= first);
-        let records = cut.map(|(_, records)| records).collect::<Vec<_>>().concat();
-        let original =
-            RawValue::of_records(self.table, self.spec.node, &records).preview(usize::MAX);
-        let error = self.error();
-        let message = format!("{}; these new ones were left out", error.message());
-        Some(Mend::new(error.path(), original, message))
-    }
-
-    pub(crate) fn error(&self) -> Error {
-        let Self { len, max_len, .. } = self;
-        invalid(format!("it has {len} entries, and may have at most {max_len}"))
-            .under(Segment::name(&self.spec.name))
     }
 }
 

@@ -117,6 +117,10 @@ impl<'s> Stack<'s> {
         self.places.keys()
     }
 
+    pub(crate) fn has(&self, name: &Name) -> bool {
+        self.places.contains_key(name)
+    }
+
     /// Returns the whole file at the bottom, as a save of its own.
     pub(crate) fn base(&self) -> Result<Stack<'_>, Error> {
         Stack::open(&*self.layers[0].source, self.top().policy())

@@ -3,7 +3,7 @@ use savewright_model::{Field, Schema, Type, TypeDef, Types};
 use super::cut::BLOCK_LEN;
 use super::entry::EntryKind;
 use super::*;
-use crate::payload::wire::{WireType, put_bytes, put_tag};
+use crate::payload::wire::put_delimited;
 use crate::{Header, Stamp};
 
 pub(super) fn schema() -> Schema {
@@ -26,8 +26,7 @@ fn noise(len: usize) -> Vec<u8> {
 pub(super) fn body(rows: &[Vec<u8>]) -> Body<'static> {
     let mut payload = Vec::new();
     for (id, bytes) in rows.iter().map(|row| (1, &row[..])).chain([(2, &b"level 9"[..])]) {
-        put_tag(&mut payload, id, WireType::Len);
-        put_bytes(&mut payload, bytes);
+        put_delimited(&mut payload, id, bytes);
     }
     let attachments = [("thumbnail".into(), noise(40)), ("empty".into(), Vec::new())];
     Body { payload, attachments: Cow::Owned(attachments.into()), extras: Vec::new() }

@@ -24,8 +24,8 @@ impl Writer {
     pub(crate) fn new(schema: &Schema, compression: Compression) -> Result<Self, Error> {
         let bytes = schema.to_descriptor();
         bounds::check_descriptor_size(bytes.len() as u64)?;
-        let pieces = cut::entry(Key::DESCRIPTOR, &bytes);
-        let descriptor = pieces.map(|piece| Packed::new(piece, compression).into_owned()).collect();
+        let pack = |piece| Packed::new(Key::DESCRIPTOR.into(), piece, compression).into_owned();
+        let descriptor = cut::entry(&bytes).map(pack).collect();
         let summary = schema.sections().iter().find(|field| field.attributes.summary);
         let summary = summary.map(|field| field.id);
         Ok(Self { descriptor, summary, sections: Sections::of(schema), compression })
@@ -61,10 +61,10 @@ impl Writer {
         Plan { below: Some(below), ..self.plan() }
     }
 
-    fn pieces<'a>(&self, key: Key<'a>, bytes: &'a [u8]) -> Result<Vec<Piece<'a>>, Error> {
+    fn pieces<'a>(&self, key: Key<'_>, bytes: &'a [u8]) -> Result<Vec<Piece<'a>>, Error> {
         match key == Key::section(key.id) {
-            true => cut::section(key.id, bytes, self.summary == Some(key.id)),
-            false => Ok(cut::entry(key, bytes).collect()),
+            true => cut::section(bytes, self.summary == Some(key.id)),
+            false => Ok(cut::entry(bytes).collect()),
         }
     }
 }
@@ -84,13 +84,13 @@ impl<'a> Plan<'a> {
         }
         let mut pieces = Vec::new();
         for (name, bytes) in &entries {
-            let own = self.writer.pieces(Key { name: &[], ..name.key() }, bytes)?;
+            let own = self.writer.pieces(name.key(), bytes)?;
             pieces.extend(own.into_iter().map(|piece| (name, piece)));
         }
         let (size, compression) =
             (entries.iter().map(|entry| entry.1.len()).sum(), self.writer.compression);
         let pack =
-            |(name, piece): (&Name, Piece<'a>)| Packed::named(name.clone(), piece, compression);
+            |(name, piece): (&Name, Piece<'a>)| Packed::new(name.clone(), piece, compression);
         self.blocks.extend(host::map_in_parallel(pieces, size, pack));
         Ok(())
     }
@@ -101,8 +101,8 @@ impl<'a> Plan<'a> {
         let old = unless_damaged(old.unwrap_or(Ok(None)))?.flatten();
         if old.as_deref() != Some(bytes) {
             match old.and_then(|old| patch::make(&old, bytes)) {
-                Some(patch) => self.push(cut::entry(name.key(), &patch), flag::PATCH),
-                None => self.push(self.writer.pieces(name.key(), bytes)?.into_iter(), 0),
+                Some(patch) => self.push(name.key(), cut::entry(&patch), flag::PATCH),
+                None => self.push(name.key(), self.writer.pieces(name.key(), bytes)?, 0),
             }
         }
         Ok(())
@@ -124,7 +124,7 @@ impl<'a> Plan<'a> {
     /// Gives a tombstone to each entry of the files below that the save no longer `has`.
     pub(crate) fn bury(&mut self, has: impl Fn(&Name) -> bool) {
         for name in self.below.into_iter().flat_map(Stack::names).filter(|name| !has(name)) {
-            self.push(cut::entry(name.key(), &[]), flag::TOMBSTONE);
+            self.push(name.key(), cut::entry(&[]), flag::TOMBSTONE);
         }
     }
 
@@ -135,21 +135,20 @@ impl<'a> Plan<'a> {
     ) -> Result<FileBuilder<'a>, Error> {
         if let Some(below) = self.below {
             let ids = LayerId::encode(below.layers.iter().map(Reader::id));
-            self.push(cut::entry(Key::LAYERS, &ids), 0);
+            self.push(Key::LAYERS, cut::entry(&ids), 0);
         }
-        extras.iter().for_each(|extra| self.push(cut::entry(extra.name.key(), &extra.data), 0));
+        extras.iter().for_each(|extra| self.push(extra.name.key(), cut::entry(&extra.data), 0));
         let (mut blocks, others): (Vec<_>, Vec<_>) =
             self.blocks.into_iter().partition(Packed::is_summary);
         blocks.extend(self.writer.descriptor.iter().map(Packed::borrowed).chain(others));
         FileBuilder::new(blocks, self.below.is_some(), policy)
     }
 
-    fn push<'p>(&mut self, pieces: impl Iterator<Item = Piece<'p>>, flags: u16) {
-        let compression = self.writer.compression;
-        let pack = |piece: Piece<'_>| {
-            Packed::new(Piece { flags: piece.flags | flags, ..piece }, compression).into_owned()
-        };
-        self.blocks.extend(pieces.map(pack));
+    fn push<'p>(&mut self, key: Key<'_>, pieces: impl IntoIterator<Item = Piece<'p>>, flags: u16) {
+        for mut piece in pieces {
+            piece.flags |= flags;
+            self.blocks.push(Packed::new(key.into(), piece, self.writer.compression).into_owned());
+        }
     }
 
     /// Says whether a delta must hold this entry whole. A listing reads these, and only from the

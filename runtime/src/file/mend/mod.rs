@@ -9,6 +9,7 @@ use std::fmt;
 use crate::payload::cache::transcoder_for;
 use crate::payload::codec::{Audit, Value};
 use crate::payload::convert::{self, Dangling, LazyTranscoder, repair};
+use crate::payload::transcoder::Mode;
 use crate::{Error, ErrorKind, Limits, Path, Warning, WarningKind};
 
 /// The room for the mends of the save being written, and then for those of earlier saves.
@@ -78,7 +79,7 @@ fn mend(
     mends: &mut Vec<Mend>,
 ) -> Result<Vec<u8>, Error> {
     if audit.refusal().is_none() {
-        match repair(written, audit, transcoder, limits, dangling.as_deref_mut()) {
+        match repair(written, audit, transcoder, limits, Mode::Binary, dangling.as_deref_mut()) {
             Err(error) if error.kind() == ErrorKind::Invalid => {}
             result => return result,
         }
@@ -89,7 +90,7 @@ fn mend(
         |why| Mend::new(&Path::default(), "null".into(), format!("{why}; it was left out"));
     mends.extend(audit.refusal().map(left_out));
     mends.append(&mut found);
-    repair(&mended, audit, transcoder, limits, dangling)
+    repair(&mended, audit, transcoder, limits, Mode::Binary, dangling)
 }
 
 /// Makes a warning for each mend that no load has reported.

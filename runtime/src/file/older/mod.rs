@@ -10,6 +10,7 @@ use crate::payload::codec::Audit;
 use crate::payload::convert::{self, LazyTranscoder, check_size, repair, unreadable};
 use crate::payload::host;
 use crate::payload::migrate::{Extent, Run, finish, transcoder_of};
+use crate::payload::transcoder::Mode;
 use crate::{Context, Error, Limits, Options, Root, Warning};
 use additions::Additions;
 
@@ -77,7 +78,7 @@ fn decode<T>(
             return Ok((value, refs_are_sound, Extent::new(audit.memory(limits), size)));
         }
     }
-    let mut repaired = repair(payload, &audit, own, limits, None)?;
+    let mut repaired = repair(payload, &audit, own, limits, Mode::Binary, None)?;
     if let Some(later) = later {
         repaired = later()?.canonical(&repaired, limits, None)?;
     }

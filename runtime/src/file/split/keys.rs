@@ -26,7 +26,8 @@ impl KeyIndex {
         if is_built { self } else { Arc::default() }
     }
 
-    /// Returns the keys of `payload` that are also in one of the `kept` parts of `world`.
+    /// Returns the keys of `payload` that are also in one of the `kept` parts of `world`, and the
+    /// error for a save that may not mend them.
     pub(crate) fn clashes<T: Root>(
         &self,
         payload: &[u8],
@@ -34,7 +35,7 @@ impl KeyIndex {
         kept: &[&Name],
         sections: &Sections,
         limits: &Limits,
-    ) -> Result<Option<Clashes>, Error> {
+    ) -> Result<Option<(HashSet<Identity>, Error)>, Error> {
         let root = current_transcoder::<T>();
         let mut new = HashSet::new();
         root.value(payload)
@@ -85,23 +86,13 @@ impl KeyIndex {
         known.reserve_exact(unseen.len());
         known.extend::<HashSet<u64>>(unseen);
         known.sort();
-        Ok(example.map(|example| Clashes { keys, example }))
-    }
-}
-
-/// Keys that both the value and an entry outside it have.
-pub(crate) struct Clashes {
-    pub(crate) keys: HashSet<Identity>,
-    example: String,
-}
-
-impl From<Clashes> for Error {
-    fn from(Clashes { example, .. }: Clashes) -> Self {
-        let message = format!(
-            "an entry that is not in the value holds another {example}; \
-             to move a record, save the entry that it left in the same save"
-        );
-        Self::new(ErrorKind::Invalid, message)
+        Ok(example.map(|example| {
+            let message = format!(
+                "an entry that is not in the value holds another {example}; \
+                 to move a record, save the entry that it left in the same save"
+            );
+            (keys, Error::new(ErrorKind::Invalid, message))
+        }))
     }
 }
 

@@ -5,5 +5,5 @@ mod naming;
 mod split_save;
 
 pub(crate) use keys::KeyIndex;
-pub(crate) use naming::{in_entry, key_of, key_text, name_of};
+pub(crate) use naming::{in_entry, key_of, name_of, path_of};
 pub(crate) use split_save::SplitSave;

@@ -5,6 +5,7 @@ use savewright_model::{Field, Schema, Step, Type, TypeDef, Wire};
 use crate::file::format::Name;
 use crate::file::format::sections::{number_of, part_name};
 use crate::file::interpret::adapt;
+use crate::payload::json::quoted;
 use crate::payload::path::Segment;
 use crate::payload::transcoder::{NodeKind, RawValue, first_value};
 use crate::payload::wire::put_delimited;
@@ -42,26 +43,28 @@ pub(crate) fn key_of<K: Save>(schema: &Schema, name: &Name) -> Result<K, Error> 
     K::decode(&payload)
 }
 
-/// Returns a part's key as a path prints it, if it is a number or a text.
-pub(crate) fn key_text(schema: &Schema, section: &Field, name: &Name) -> Option<String> {
-    let Type::Map(key, _) = schema.types.resolve(&section.ty) else { return None };
-    match schema.types.resolve(key) {
-        Type::Int(_) => Some(number_of(name).to_string()),
-        Type::String => Some(crate::payload::json::quoted(&String::from_utf8_lossy(&name.name))),
-        _ => None,
+/// Returns the path of a section or a part. It shows a part's key only if that is a number or a text.
+pub(crate) fn path_of(schema: &Schema, name: &Name) -> Option<Path> {
+    let section =
+        schema.sections().iter().find(|field| name.is_payload() && field.id == name.id)?;
+    let mut path = Path::default();
+    path.push(Segment::name(&section.name));
+    if let Type::Map(key, _) = schema.types.resolve(&section.ty)
+        && name.is_part()
+    {
+        match schema.types.resolve(key) {
+            Type::Int(_) => path.push(Segment::Key(number_of(name).to_string())),
+            Type::String => path.push(Segment::Key(quoted(&String::from_utf8_lossy(&name.name)))),
+            _ => {}
+        }
     }
+    Some(path)
 }
 
 /// Gives the error of a damaged part that part's path, and the way out.
 pub(crate) fn in_entry<T: Root>(error: Error, name: &Name) -> Error {
-    let schema = &migrate::timeline_of::<T>().current().schema;
-    let section = schema.sections().iter().find(|field| field.id == name.id);
-    let Some(section) = section.filter(|_| error.kind() == ErrorKind::Corrupt) else {
-        return error;
-    };
-    let mut path = Path::default();
-    path.push(Segment::name(&section.name));
-    key_text(schema, section, name).into_iter().for_each(|key| path.push(Segment::Key(key)));
+    let path = path_of(&migrate::timeline_of::<T>().current().schema, name);
+    let Some(path) = path.filter(|_| error.kind() == ErrorKind::Corrupt) else { return error };
     let message =
         format!("{}; replace or `remove` this entry, or load an earlier save", error.message());
     error.reworded(ErrorKind::Corrupt, message).at(path)

@@ -73,7 +73,7 @@ impl Audit {
 
     /// Notes a fault of the Rust value, which the bytes cannot show.
     #[cold]
-    pub(crate) fn refuse(&mut self, why: &'static str) {
+    pub fn refuse(&mut self, why: &'static str) {
         (self.suspect, self.refusal) = (true, Some(why));
     }
 

@@ -12,6 +12,26 @@ macro_rules! __forward_methods {
         wrap: $wrap:expr
         $(, effort: $effort:expr)? $(,)?
     ) => {
+        $crate::__forward_methods!(@through $inner, |$outer| $form, |$this| $get, $wrap);
+
+        #[inline]
+        fn len_guess(&self, effort: sw::Effort) -> ::core::primitive::usize {
+            let $this = self;
+            $(let effort = $effort(effort);)?
+            <$inner as sw::Value>::len_guess($get, effort)
+        }
+
+        #[inline]
+        fn sort_key(&self, $outer: sw::Form) -> sw::SortKey<'_> {
+            let $this = self;
+            <$inner as sw::Value>::sort_key($get, $form)
+        }
+    };
+    // With a `fault`, `get` and `wrap` give a `Result`, and an error ends the write or the read.
+    (
+        @through $inner:ty, |$outer:pat_param| $form:expr, |$this:ident| $get:expr, $wrap:expr
+        $(, if $ok:ident else $fault:expr)?
+    ) => {
         #[inline]
         fn wire_type($outer: sw::Form) -> sw::WireType {
             <$inner as sw::Value>::wire_type($form)
@@ -25,8 +45,10 @@ macro_rules! __forward_methods {
         #[inline]
         fn write_body(&self, out: &mut impl sw::Sink, $outer: sw::Form) {
             let $this = self;
-            <$inner as sw::Value>::audit($get, out.audit());
-            <$inner as sw::Value>::write_body($get, out, $form);
+            let inner = $get;
+            $(let $ok(inner) = &inner else { return out.audit().refuse($fault) };)?
+            <$inner as sw::Value>::audit(inner, out.audit());
+            <$inner as sw::Value>::write_body(inner, out, $form);
         }
 
         #[inline]
@@ -37,14 +59,18 @@ macro_rules! __forward_methods {
         ) -> ::core::option::Option<Self> {
             let inner = <$inner as sw::Value>::read_body(input, audit, $form)?;
             sw::Value::audit(&inner, audit);
-            ::core::option::Option::Some($wrap(inner))
+            let this = $wrap(inner);
+            $(let this = this.map_err(|_| audit.refuse($fault)).ok()?;)?
+            ::core::option::Option::Some(this)
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn write(&self, tag: u64, out: &mut impl sw::Sink, $outer: sw::Form) {
             let $this = self;
             sw::Value::audit(self, out.audit());
-            <$inner as sw::Value>::write($get, tag, out, $form);
+            let inner = $get;
+            $(let $ok(inner) = &inner else { return out.audit().refuse($fault) };)?
+            <$inner as sw::Value>::write(inner, tag, out, $form);
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
@@ -54,14 +80,18 @@ macro_rules! __forward_methods {
             $outer: sw::Form,
         ) -> ::core::option::Option<Self> {
             let inner = <$inner as sw::Value>::read(input, audit, $form)?;
-            audit.wrapper($wrap(inner))
+            let this = $wrap(inner);
+            $(let this = this.map_err(|_| audit.refuse($fault)).ok()?;)?
+            audit.wrapper(this)
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn write_field(&self, id: u32, out: &mut impl sw::Sink, $outer: sw::Form) {
             let $this = self;
             sw::Value::audit(self, out.audit());
-            <$inner as sw::Value>::write_field($get, id, out, $form);
+            let inner = $get;
+            $(let $ok(inner) = &inner else { return out.audit().refuse($fault) };)?
+            <$inner as sw::Value>::write_field(inner, id, out, $form);
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
@@ -72,50 +102,49 @@ macro_rules! __forward_methods {
             $outer: sw::Form,
         ) -> ::core::option::Option<Self> {
             let inner = <$inner as sw::Value>::read_field(id, input, audit, $form)?;
-            audit.wrapper($wrap(inner))
+            let this = $wrap(inner);
+            $(let this = this.map_err(|_| audit.refuse($fault)).ok()?;)?
+            audit.wrapper(this)
         }
 
         #[inline]
         fn is_zero(&self, $outer: sw::Form) -> bool {
             let $this = self;
-            <$inner as sw::Value>::is_zero($get, $form)
+            let inner = $get;
+            $(let $ok(inner) = &inner else { return false };)?
+            <$inner as sw::Value>::is_zero(inner, $form)
         }
 
         #[inline]
         fn zero($outer: sw::Form) -> ::core::option::Option<Self> {
-            <$inner as sw::Value>::zero($form).map($wrap)
+            let zero = <$inner as sw::Value>::zero($form).map($wrap);
+            $(let $ok(zero) = zero.transpose() else { return ::core::option::Option::None };)?
+            zero
         }
 
         #[inline]
         fn audit_zero(&self, audit: &mut sw::Audit) {
             let $this = self;
             sw::Value::audit(self, audit);
-            <$inner as sw::Value>::audit_zero($get, audit);
+            let inner = $get;
+            $(let $ok(inner) = &inner else { return audit.refuse($fault) };)?
+            <$inner as sw::Value>::audit_zero(inner, audit);
         }
 
         #[inline]
         fn is_within(&self, range: sw::Range, $outer: sw::Form) -> bool {
             let $this = self;
-            <$inner as sw::Value>::is_within($get, range, $form)
-        }
-
-        #[inline]
-        fn len_guess(&self, effort: sw::Effort) -> ::core::primitive::usize {
-            let $this = self;
-            $(let effort = $effort(effort);)?
-            <$inner as sw::Value>::len_guess($get, effort)
+            let inner = $get;
+            $(let $ok(inner) = &inner else { return false };)?
+            <$inner as sw::Value>::is_within(inner, range, $form)
         }
 
         #[inline]
         fn length(&self) -> ::core::primitive::usize {
             let $this = self;
-            <$inner as sw::Value>::length($get)
-        }
-
-        #[inline]
-        fn sort_key(&self, $outer: sw::Form) -> sw::SortKey<'_> {
-            let $this = self;
-            <$inner as sw::Value>::sort_key($get, $form)
+            let inner = $get;
+            $(let $ok(inner) = &inner else { return 0 };)?
+            <$inner as sw::Value>::length(inner)
         }
     };
 }

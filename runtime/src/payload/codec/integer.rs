@@ -95,16 +95,6 @@ macro_rules! integers {
                 packed::read_integers(body, audit, form)
             }
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn write_array<const N: usize>(
-                items: &[Self; N],
-                tag: u64,
-                out: &mut impl Sink,
-                form: Form,
-            ) {
-                packed::write_integers(items, tag, out, form);
-            }
-
             #[inline]
             fn is_within(&self, range: Range, _: Form) -> bool {
                 range.holds_int((*self).into())
@@ -130,7 +120,7 @@ pub(super) fn put_number(out: &mut impl Out, tag: u64, number: u64, wire_type: W
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn take_number(input: &mut &[u8], wire_type: WireType) -> Option<u64> {
+pub(crate) fn take_number(input: &mut &[u8], wire_type: WireType) -> Option<u64> {
     match wire_type {
         WireType::Fixed32 => field::fixed(input).map(|bytes| u32::from_le_bytes(bytes).into()),
         WireType::Fixed64 => field::fixed(input).map(u64::from_le_bytes),

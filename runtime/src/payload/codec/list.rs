@@ -4,7 +4,6 @@
 //! branch that `T` takes.
 
 use std::any::Any;
-use std::collections::VecDeque;
 use std::mem::ManuallyDrop;
 
 use savewright_model::{Range, Type};
@@ -199,40 +198,5 @@ impl<T: Value> Value for Vec<T> {
             Some(bytes) => SortKey::Bytes(bytes.into()),
             None => SortKey::of_message(self, form),
         }
-    }
-}
-
-impl<T: Value> Value for VecDeque<T> {
-    const BYTE_VECS: u32 = T::BYTE_VECS;
-
-    fn describe(registry: &mut Registry) -> Type {
-        Type::List(Box::new(T::describe(registry)))
-    }
-
-    #[inline]
-    fn is_collection(_: Form) -> bool {
-        true
-    }
-
-    fn write_field(&self, id: u32, out: &mut impl Sink, form: Form) {
-        write_items(self.iter(), id, out, form);
-    }
-
-    fn read_field(id: u32, input: &mut &[u8], audit: &mut Audit, form: Form) -> Option<Self> {
-        read_items(id, input, audit, form).map(Self::from)
-    }
-
-    fn is_within(&self, range: Range, form: Form) -> bool {
-        self.iter().all(|item| item.is_within(range, form))
-    }
-
-    #[inline]
-    fn len_guess(&self, effort: Effort) -> usize {
-        guess::of_first(self.iter(), effort)
-    }
-
-    #[inline]
-    fn length(&self) -> usize {
-        self.len()
     }
 }

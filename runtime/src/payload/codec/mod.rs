@@ -45,6 +45,8 @@ pub use audit::Audit;
 pub(crate) use float::stepless;
 pub use form::Form;
 pub use guess::Effort;
+pub(crate) use integer::take_number;
+pub(crate) use packed::count as count_packed;
 pub use reference::{Keyed, Ref};
 pub use registry::{History, Registry};
 pub use sink::{Sink, Writer};

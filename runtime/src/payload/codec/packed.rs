@@ -40,7 +40,7 @@ pub fn read_each_of_array<T: Value, const N: usize>(
 }
 
 /// Returns how many numbers the record holds, if it is whole.
-fn count(body: &[u8], wire_type: WireType) -> usize {
+pub(crate) fn count(body: &[u8], wire_type: WireType) -> usize {
     wire_type.width().map_or_else(|| wire::count_varints(body), |width| body.len() / width)
 }
 

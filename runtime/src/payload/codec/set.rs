@@ -1,6 +1,6 @@
-//! `set<T>`
+//! `set<T>`, and the `list<T>` that is not one slice.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::hash::{BuildHasher, Hash};
 
 use savewright_model::{Range, Type};
@@ -9,12 +9,12 @@ use super::list::{read_items, write_items};
 use super::order::{sorted, sorts_as_written, write_then_sort};
 use super::{Audit, Effort, Form, Registry, Sink, Value, guess};
 
-macro_rules! set_methods {
-    (in_order: $in_order:expr) => {
+macro_rules! collection_methods {
+    ($kind:ident, in_order: $in_order:expr) => {
         const BYTE_VECS: u32 = T::BYTE_VECS;
 
         fn describe(registry: &mut Registry) -> Type {
-            Type::Set(Box::new(T::describe(registry)))
+            Type::$kind(Box::new(T::describe(registry)))
         }
 
         #[inline]
@@ -54,9 +54,13 @@ macro_rules! set_methods {
 }
 
 impl<T: Value + Ord> Value for BTreeSet<T> {
-    set_methods!(in_order: T::ORDERED);
+    collection_methods!(Set, in_order: T::ORDERED);
 }
 
 impl<T: Value + Eq + Hash, S: BuildHasher + Default + 'static> Value for HashSet<T, S> {
-    set_methods!(in_order: false);
+    collection_methods!(Set, in_order: false);
+}
+
+impl<T: Value> Value for VecDeque<T> {
+    collection_methods!(List, in_order: true);
 }

@@ -55,27 +55,35 @@ impl Value for String {
     }
 }
 
-impl Value for Uuid {
-    const ORDERED: bool = true;
+macro_rules! uuid_value {
+    ($ty:ty) => {
+        impl Value for $ty {
+            const ORDERED: bool = true;
 
-    fn describe(_: &mut Registry) -> Type {
-        Type::Uuid
-    }
+            fn describe(_: &mut Registry) -> Type {
+                Type::Uuid
+            }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&self, tag: u64, out: &mut impl Sink, _: Form) {
-        if let Some(out) = out.bytes() {
-            wire::put_tagged_bytes(out, tag, self.as_bytes());
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn write(&self, tag: u64, out: &mut impl Sink, _: Form) {
+                if let Some(out) = out.bytes() {
+                    wire::put_tagged_bytes(out, tag, self.as_bytes());
+                }
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn read(input: &mut &[u8], _: &mut Audit, _: Form) -> Option<Self> {
+                field::delimited(input)?.try_into().ok().map(Self::from_bytes)
+            }
+
+            #[inline]
+            fn sort_key(&self, _: Form) -> SortKey<'_> {
+                SortKey::Bytes(self.as_bytes().into())
+            }
         }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read(input: &mut &[u8], _: &mut Audit, _: Form) -> Option<Self> {
-        field::delimited(input)?.try_into().ok().map(Self::from_bytes)
-    }
-
-    #[inline]
-    fn sort_key(&self, _: Form) -> SortKey<'_> {
-        SortKey::Bytes(self.as_bytes().into())
-    }
+    };
 }
+
+uuid_value!(Uuid);
+#[cfg(feature = "uuid")]
+uuid_value!(uuid::Uuid);

@@ -131,6 +131,7 @@ pub trait Value: Sized + 'static {
     fn audit_zero(&self, _audit: &mut Audit) {}
 
     /// Writes one record that holds all these numbers.
+    #[inline]
     fn write_packed(items: &[Self], tag: u64, out: &mut impl Sink, form: Form) {
         packed::write_each(items, tag, out, form);
     }
@@ -143,7 +144,7 @@ pub trait Value: Sized + 'static {
     /// Does for an array what [`Self::write_packed`] does.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_array<const N: usize>(items: &[Self; N], tag: u64, out: &mut impl Sink, form: Form) {
-        packed::write_each(items, tag, out, form);
+        Self::write_packed(items, tag, out, form);
     }
 
     /// Does for an array what [`Self::read_packed`] does.

@@ -27,18 +27,7 @@ pub(crate) const SPARE_ID: u32 = *savewright_model::RESERVED_FIELD_IDS.start();
 impl Transcoder {
     /// Returns the payload as JSON: pretty, with every field, in ID order.
     pub fn to_json(&self, payload: &[u8], limits: &Limits) -> Result<String, Error> {
-        self.canonical_to_json(&self.canonical(payload, limits, None)?, limits)
-    }
-
-    /// Does what [`Self::to_json`] does, for a payload that generated code has written and checked.
-    pub(crate) fn canonical_to_json(
-        &self,
-        payload: &[u8],
-        limits: &Limits,
-    ) -> Result<String, Error> {
-        let mut writer = Writer::default();
-        print::whole(self.value(payload), limits, &mut writer)?;
-        Ok(writer.finish())
+        self.value(&self.canonical(payload, limits, None)?).to_json(limits)
     }
 
     /// Returns the canonical payload that a JSON text spells.
@@ -46,17 +35,6 @@ impl Transcoder {
         let mut reader = Reader::new(text);
         let payload = self.read_json(&mut reader, limits, UnknownNames::Refuse)?;
         reader.finish().map(|()| payload)
-    }
-
-    /// Writes the payload as the writer's next value.
-    pub(crate) fn write_json(
-        &self,
-        payload: &[u8],
-        limits: &Limits,
-        writer: &mut Writer,
-    ) -> Result<(), Error> {
-        let payload = self.canonical(payload, limits, None)?;
-        print::whole(self.value(&payload), limits, writer)
     }
 
     /// Returns the records that a JSON text spells, with no check of constraints or keys.

@@ -17,16 +17,19 @@ const ROW: usize = 16;
 /// The text has grown past its room.
 struct Full;
 
-pub(super) fn whole(
-    value: RawValue<'_>,
-    limits: &Limits,
-    writer: &mut Writer,
-) -> Result<(), Error> {
-    writer.out.reserve(value.bytes.len().saturating_mul(4).min(limits.memory));
-    Printer { writer, room: limits.memory }.value(value).map_err(|Full| too_much_memory(limits))
-}
-
 impl RawValue<'_> {
+    /// Returns the value as JSON: pretty, with every field, in ID order.
+    pub(crate) fn to_json(self, limits: &Limits) -> Result<String, Error> {
+        let mut writer = Writer::default();
+        self.write_json(limits, &mut writer).map(|()| writer.finish())
+    }
+
+    /// Writes it as the writer's next value.
+    pub(crate) fn write_json(self, limits: &Limits, writer: &mut Writer) -> Result<(), Error> {
+        writer.out.reserve(self.bytes.len().saturating_mul(4).min(limits.memory));
+        Printer { writer, room: limits.memory }.value(self).map_err(|Full| too_much_memory(limits))
+    }
+
     /// Returns the value as JSON on one line, cut short after `max_len` characters.
     pub fn preview(self, max_len: usize) -> String {
         let mut writer = Writer::default();
@@ -125,7 +128,7 @@ impl Printer<'_> {
         if !matches!(value.table[item].kind, NodeKind::Number(_)) {
             return self.list(items);
         }
-        let outer = self.writer.is_one_line();
+        let outer = self.writer.is_one_line;
         let is_short = outer || value.bytes.len() <= ROW || items.clone().nth(ROW).is_none();
         self.writer.begin_list();
         for (index, item) in items.enumerate() {

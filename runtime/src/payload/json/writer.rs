@@ -17,7 +17,7 @@ pub(crate) struct Writer {
     depth: usize,
     /// Directly after `{` or `[`, where no comma is due.
     is_first: bool,
-    is_one_line: bool,
+    pub(super) is_one_line: bool,
 }
 
 impl Writer {
@@ -29,11 +29,6 @@ impl Writer {
     #[inline]
     pub(super) fn set_one_line(&mut self, is_one_line: bool) -> bool {
         std::mem::replace(&mut self.is_one_line, is_one_line)
-    }
-
-    #[inline]
-    pub(super) fn is_one_line(&self) -> bool {
-        self.is_one_line
     }
 
     #[inline]

@@ -212,10 +212,13 @@ impl<'a> Compiler<'a> {
             let node = self.add(&field.ty, Reach::default().with(&field.attributes));
             let key_of = owner.filter(|_| field.attributes.key).and_then(|name| self.name_id(name));
             FieldSpec {
+                id: field.id,
+                name: field.name.clone(),
+                node,
                 key_of,
                 merge: field.attributes.merge,
                 oneof: field.attributes.oneof.clone(),
-                ..spec(field.id, field.name.clone(), node)
+                ..FieldSpec::default()
             }
         });
         NodeKind::Message(Message { style, fields: specs.collect(), positions: positions(fields) })
@@ -238,19 +241,6 @@ fn node(kind: NodeKind, refers_to: Option<NameId>) -> Node {
     Node { kind, refers_to, estimate: memory_estimate::Estimate::default() }
 }
 
-fn spec(id: u32, name: String, node: NodeId) -> FieldSpec {
-    FieldSpec {
-        id,
-        name,
-        node,
-        key_of: None,
-        default: Vec::new(),
-        omits_zero: true,
-        merge: None,
-        oneof: None,
-    }
-}
-
 fn positions(fields: &[Field]) -> Option<Box<[usize]>> {
     (!fields.is_sorted_by_key(Field::position)).then(|| {
         let mut indices: Box<[_]> = (0..fields.len()).collect();
@@ -260,6 +250,7 @@ fn positions(fields: &[Field]) -> Option<Box<[usize]>> {
 }
 
 fn numbered(style: Style, nodes: &[NodeId]) -> NodeKind {
-    let specs = (1..).zip(nodes).map(|(id, node)| spec(id, id.to_string(), *node));
+    let spec = |(id, &node)| FieldSpec { id, name: format!("{id}"), node, ..Default::default() };
+    let specs = (1..).zip(nodes).map(spec);
     NodeKind::Message(Message { style, fields: specs.collect(), positions: None })
 }

@@ -6,6 +6,7 @@
 use super::{
     Map, Meaning, Node, NodeId, NodeKind, Style, Table, too_long, too_much_memory, variant_id,
 };
+use crate::payload::codec::count_packed;
 use crate::payload::path::Segment;
 use crate::payload::wire::{Record, Records, WireType};
 use crate::{Error, Limits};
@@ -143,11 +144,9 @@ impl Counter<'_> {
         let item = &self.table[item];
         let count = match (&node.kind, &item.kind) {
             (NodeKind::Sequence(array), _) if array.len.is_some() => 0,
-            (_, NodeKind::Number(number)) if record.wire == WireType::Len => match number.wire {
-                WireType::Fixed32 => record.value.len() / 4,
-                WireType::Fixed64 => record.value.len() / 8,
-                _ => record.value.iter().filter(|byte| **byte < 0x80).count(),
-            },
+            (_, NodeKind::Number(number)) if record.wire == WireType::Len => {
+                count_packed(record.value, number.wire)
+            }
             _ => 1,
         };
         self.add(item.estimate.times(count))?;

@@ -6,8 +6,8 @@ use savewright_model::{Flag, Int, Quantize, Range, Wire};
 
 use super::{Variants, invalid};
 use crate::Error;
-use crate::payload::codec::stepless;
-use crate::payload::wire::{WireType, put_tag, put_varint, take_varint, unzigzag, zigzag};
+use crate::payload::codec::{stepless, take_number};
+use crate::payload::wire::{WireType, put_tag, put_varint, unzigzag, zigzag};
 
 pub(crate) struct Number {
     pub(crate) meaning: Meaning,
@@ -60,13 +60,7 @@ impl Number {
     /// Takes a raw number off the front.
     #[inline]
     pub(crate) fn take(&self, bytes: &mut &[u8]) -> Option<u64> {
-        match self.wire {
-            WireType::Fixed32 => {
-                Some(u32::from_le_bytes(bytes.split_off(..4)?.try_into().ok()?).into())
-            }
-            WireType::Fixed64 => Some(u64::from_le_bytes(bytes.split_off(..8)?.try_into().ok()?)),
-            _ => take_varint(bytes),
-        }
+        take_number(bytes, self.wire)
     }
 
     /// Returns the raw number in a record's value. One that was left out is zero.

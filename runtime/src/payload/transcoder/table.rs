@@ -126,6 +126,7 @@ pub(crate) enum Style {
 }
 
 /// A field of a message.
+#[derive(Default)]
 pub(crate) struct FieldSpec {
     pub(crate) id: u32,
     pub(crate) name: String,

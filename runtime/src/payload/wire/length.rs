@@ -1,7 +1,7 @@
 //! Lengths that are filled in after their contents.
 
 use super::unchecked::Out;
-use super::{tag_word, varint_len};
+use super::{WireType, put_tag, tag_word, varint_len};
 
 /// A length that has its room and not yet its value.
 #[derive(Clone, Copy, Debug)]
@@ -12,9 +12,10 @@ pub struct Pending {
     spare: usize,
 }
 
-/// Reserves a length that is not known yet. Pass the result to [`end_len`] after the contents.
+/// Starts a record whose length is not known yet. Pass the result to [`end_len`] after its contents.
 #[inline]
-pub fn begin_len(out: &mut Vec<u8>) -> Pending {
+pub fn begin_delimited(out: &mut Vec<u8>, id: u32) -> Pending {
+    put_tag(out, id, WireType::Len);
     out.push(0);
     Pending { start: out.len(), spare: 0 }
 }

@@ -10,7 +10,7 @@ mod unchecked;
 mod varint;
 mod varints;
 
-pub use length::{Pending, begin_len, begin_record, end_len};
+pub use length::{Pending, begin_delimited, begin_record, end_len};
 pub use records::{Record, Records, records_with_id};
 pub use tagged::{put_tagged, put_tagged_bytes, put_tagged_short, put_tagged_varint, tag_word};
 pub use unchecked::{Out, Window, put_short_record, to_text};
@@ -56,23 +56,10 @@ pub fn put_tag(out: &mut Vec<u8>, id: u32, wire: WireType) {
     put_varint(out, tag(id, wire));
 }
 
-/// Appends a length and that many bytes.
-#[inline]
-pub fn put_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
-    put_varint(out, bytes.len() as u64);
-    out.extend_from_slice(bytes);
-}
-
 /// Appends a whole record that holds these bytes.
 #[inline]
 pub fn put_delimited(out: &mut Vec<u8>, id: u32, bytes: &[u8]) {
     put_tag(out, id, WireType::Len);
-    put_bytes(out, bytes);
-}
-
-/// Starts a record whose length is not known yet. Pass the result to [`end_len`] after its contents.
-#[inline]
-pub fn begin_delimited(out: &mut Vec<u8>, id: u32) -> Pending {
-    put_tag(out, id, WireType::Len);
-    begin_len(out)
+    put_varint(out, bytes.len() as u64);
+    out.extend_from_slice(bytes);
 }

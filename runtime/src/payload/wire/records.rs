@@ -1,7 +1,5 @@
 //! Splits a message into its records.
 
-use std::fmt;
-
 use savewright_model::MAX_FIELD_ID;
 
 use super::{WireType, take_varint};
@@ -23,14 +21,7 @@ pub struct Record<'a> {
 }
 
 /// Why a message cannot be split any further.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Broken(&'static str);
-
-impl fmt::Display for Broken {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.0)
-    }
-}
+type Broken = &'static str;
 
 /// The records of a message, in the order that they are stored. It ends after an error.
 #[derive(Clone, Debug)]
@@ -75,7 +66,7 @@ fn take_record<'a>(bytes: &mut &'a [u8], groups: usize) -> Result<Record<'a>, Br
     let start = *bytes;
     let tag = number(bytes)?;
     if !(1..=u64::from(MAX_FIELD_ID)).contains(&(tag >> 3)) {
-        return Err(Broken("a record has an impossible field ID"));
+        return Err("a record has an impossible field ID");
     }
     let (wire, value) = match tag & 7 {
         0 => {
@@ -90,7 +81,7 @@ fn take_record<'a>(bytes: &mut &'a [u8], groups: usize) -> Result<Record<'a>, Br
         }
         3 => (WireType::Group, take_group(bytes, tag & !7 | END_GROUP, groups + 1)?),
         5 => (WireType::Fixed32, take(bytes, 4)?),
-        _ => return Err(Broken("a record has an impossible wire type")),
+        _ => return Err("a record has an impossible wire type"),
     };
     Ok(Record { id: (tag >> 3) as u32, wire, value, raw: &start[..start.len() - bytes.len()] })
 }
@@ -98,7 +89,7 @@ fn take_record<'a>(bytes: &mut &'a [u8], groups: usize) -> Result<Record<'a>, Br
 #[cold]
 fn take_group<'a>(bytes: &mut &'a [u8], end_tag: u64, groups: usize) -> Result<&'a [u8], Broken> {
     if groups > MAX_GROUP_DEPTH {
-        return Err(Broken("groups nest too deeply"));
+        return Err("groups nest too deeply");
     }
     let start = *bytes;
     loop {
@@ -114,11 +105,11 @@ fn take_group<'a>(bytes: &mut &'a [u8], end_tag: u64, groups: usize) -> Result<&
 
 #[inline]
 fn number(bytes: &mut &[u8]) -> Result<u64, Broken> {
-    take_varint(bytes).ok_or(Broken("a varint is cut short or too long"))
+    take_varint(bytes).ok_or("a varint is cut short or too long")
 }
 
 #[inline]
 fn take<'a>(bytes: &mut &'a [u8], len: u64) -> Result<&'a [u8], Broken> {
     let taken = usize::try_from(len).ok().and_then(|len| bytes.split_off(..len));
-    taken.ok_or(Broken("a record is longer than the message that holds it"))
+    taken.ok_or("a record is longer than the message that holds it")
 }

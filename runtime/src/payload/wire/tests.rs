@@ -7,11 +7,11 @@ fn patched_length_equals_one_known_in_advance() {
     for len in [0, 1, 127, 128, 16_383, 16_384, 2_097_152] {
         for guess in [0, 127, 128, 16_384, usize::MAX] {
             let contents: Vec<u8> = (0..len).map(|index| index as u8).collect();
-            let (mut patched, mut direct) = (vec![9], vec![9, 10]);
+            let (mut patched, mut direct) = (vec![9], vec![9]);
             let start = begin_record(&mut patched, 10, guess);
             patched.extend_from_slice(&contents);
             end_len(&mut patched, start);
-            put_bytes(&mut direct, &contents);
+            put_delimited(&mut direct, 1, &contents);
             assert!(patched == direct, "at a length of {len}");
         }
     }

@@ -5,13 +5,7 @@
 use std::mem::MaybeUninit;
 
 #[cfg(target_arch = "x86_64")]
-use super::blocks::Bytes;
-#[cfg(target_arch = "x86_64")]
-use super::blocks::Numbers;
-#[cfg(target_arch = "x86_64")]
-use super::blocks::portable;
-#[cfg(target_arch = "x86_64")]
-use super::blocks::ssse3;
+use super::blocks::{Bytes, Numbers, portable, ssse3};
 
 /// Takes a few bytes at a time.
 pub trait Out {

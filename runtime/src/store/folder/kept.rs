@@ -3,27 +3,17 @@
 use super::name::Prefix;
 use crate::{Kept, KeptKind};
 
+/// What ends the name of a file of each kind.
+const EXTENSIONS: [(KeptKind, &str); 6] = [
+    (KeptKind::Backup, "backup"),
+    (KeptKind::Superseded, "superseded"),
+    (KeptKind::Original, "original"),
+    (KeptKind::SetAside, "aside"),
+    (KeptKind::Conflict, "conflict"),
+    (KeptKind::Deleted, "removed"),
+];
+
 impl KeptKind {
-    const ALL: [Self; 6] = [
-        Self::Backup,
-        Self::Superseded,
-        Self::Original,
-        Self::SetAside,
-        Self::Conflict,
-        Self::Deleted,
-    ];
-
-    fn extension(self) -> &'static str {
-        match self {
-            Self::Backup => "backup",
-            Self::Superseded => "superseded",
-            Self::Original => "original",
-            Self::SetAside => "aside",
-            Self::Conflict => "conflict",
-            Self::Deleted => "removed",
-        }
-    }
-
     /// Says whether it was once the slot's save, and may stand in for a damaged one.
     pub(crate) fn is_fallback(self) -> bool {
         matches!(self, Self::Backup | Self::Superseded | Self::Original)
@@ -32,12 +22,14 @@ impl KeptKind {
 
 impl Kept {
     pub(crate) fn new(prefix: &Prefix, number: u64, kind: KeptKind) -> Self {
-        Self { kind, number, file: prefix.file(&format!("{number}.{}", kind.extension())) }
+        let (_, extension) =
+            EXTENSIONS.iter().find(|own| own.0 == kind).expect("each kind has one");
+        Self { kind, number, file: prefix.file(&format!("{number}.{extension}")) }
     }
 
     pub(crate) fn parse(file: &str) -> Option<Self> {
         let (number, extension) = file.split_once('.')?.1.split_once('.')?;
-        let kind = KeptKind::ALL.into_iter().find(|kind| kind.extension() == extension)?;
+        let (kind, _) = EXTENSIONS.into_iter().find(|own| own.1 == extension)?;
         let number = number.parse().ok().filter(|number| *number < u64::MAX / 2)?;
         Some(Self { kind, number, file: file.into() })
     }

@@ -11,8 +11,7 @@ use crate::file::format::{
 use crate::file::split::{KeyIndex, SplitSave, in_entry};
 use crate::file::write::shared_writer;
 use crate::file::{format, mend};
-use crate::payload::cache::transcoder_of;
-use crate::payload::migrate::timeline_of;
+use crate::payload::migrate::current_transcoder;
 use crate::store::folder::{FolderEdit, Staged};
 use crate::store::session::PartSource;
 use crate::{Error, ErrorKind, Format, Header, Playthrough, Root, Slot, Stamp};
@@ -57,11 +56,11 @@ impl<T: Root> Slot<T> {
         current: Option<&Header>,
         playthrough: Playthrough,
     ) -> Result<Composed<'e>, Error> {
-        let (options, release) = (&self.store.options, timeline_of::<T>().current());
-        let writer = shared_writer(&release.schema, options.compression)?;
+        let options = &self.store.options;
+        let writer = shared_writer::<T>(options.compression)?;
         let (split, keys) = self.unloaded(&playthrough)?;
         let rest =
-            split.as_deref().map(|split| self.rest(split, payload, &writer, &keys)).transpose()?;
+            split.as_deref().map(|split| self.rest(split, payload, writer, &keys)).transpose()?;
         let mut carried = Arc::unwrap_or_clone(playthrough.carried);
         self.changes.apply(&options.attachments, &mut carried.attachments);
         carried.mends = mend::joined(&carried.mends, &payload.mends);
@@ -79,7 +78,7 @@ impl<T: Root> Slot<T> {
             let may_be_delta = current.is_some_and(|current| self.may_lie_on(current, &header));
             // It is only lent, since an autosave that fails tries again.
             body.payload = std::mem::take(&mut payload.bytes);
-            let streamed = self.stream(edit, &writer, &header, &body, rest.as_ref(), may_be_delta);
+            let streamed = self.stream(edit, writer, &header, &body, rest.as_ref(), may_be_delta);
             payload.bytes = body.payload;
             let blame =
                 |error| rest.iter().find_map(|rest| rest.damage::<T>(&error)).unwrap_or(error);
@@ -87,14 +86,14 @@ impl<T: Root> Slot<T> {
             (staged, header, layers)
         } else {
             body.payload = match &rest {
-                Some(rest) => joined::<T>(&payload.bytes, rest, &writer)?,
+                Some(rest) => joined::<T>(&payload.bytes, rest, writer)?,
                 None => payload.bytes.clone(),
             };
             if self.store.is_on_demand {
                 in_memory = Some(SplitSave::in_memory::<T>(body.payload.clone(), options)?);
             }
             if let Some(newer) = &mut carried.newer {
-                let ours = transcoder_of(release);
+                let ours = current_transcoder::<T>();
                 *newer = Arc::new(newer.restore(ours, &mut body.payload, &options.limits)?);
             }
             let (bytes, header) = options.assemble::<T>(body, stamp, carried.newer.as_deref())?;

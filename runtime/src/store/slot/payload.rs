@@ -48,7 +48,7 @@ impl Store {
 impl Payload {
     /// Returns the names of the `@split` entries that it holds.
     pub(crate) fn parts<T: Root>(&self) -> Result<BTreeSet<Name>, Error> {
-        let writer = shared_writer(&timeline_of::<T>().current().schema, Compression::default())?;
+        let writer = shared_writer::<T>(Compression::default())?;
         let names = writer.sections.cut(&self.bytes)?.into_iter().map(|(name, _)| name);
         Ok(names.filter(Name::is_part).collect())
     }
@@ -73,13 +73,15 @@ impl Payload {
         let (mut taken, mut mended) = (HashSet::new(), None::<(Vec<u8>, Vec<Mend>)>);
         for round in 0.. {
             let bytes = mended.as_ref().map_or(&self.bytes, |mended| &mended.0);
-            let Some(clashes) = keys.clashes::<T>(bytes, split, kept, sections, limits)? else {
+            let Some((clashing, error)) =
+                keys.clashes::<T>(bytes, split, kept, sections, limits)?
+            else {
                 break;
             };
             if store.is_strict || round == MAX_ROUNDS {
-                return Err(clashes.into());
+                return Err(error);
             }
-            taken.extend(clashes.keys);
+            taken.extend(clashing);
             let (bytes, mends) = root.mend(&self.bytes, taken.clone());
             mended = Some((root.canonical(&bytes, limits, None)?, mends));
         }
@@ -89,11 +91,9 @@ impl Payload {
         }
         loop {
             let mut own = sections.cut(&self.bytes)?;
-            let names = own.iter().map(|(name, _)| name).chain(kept.iter().copied());
-            let Some(overflow) = sections.overflow(names) else { return Ok(()) };
-            let known: BTreeSet<_> = split.stack.names().collect();
-            let mend = overflow.mend(&mut own, |name| !known.contains(name));
-            self.mends.push(mend.filter(|_| !store.is_strict).ok_or_else(|| overflow.error())?);
+            let may_go = |name: &Name| !store.is_strict && !split.stack.has(name);
+            let Some(mend) = sections.cut_excess(&mut own, kept, may_go)? else { return Ok(()) };
+            self.mends.push(mend);
             self.bytes = own.into_iter().map(|(_, bytes)| bytes).collect::<Vec<_>>().concat();
         }
     }

@@ -65,7 +65,8 @@ pub(crate) fn write(
     write_entries(body, &mut out);
     out.end_object();
     out.key(DATA_KEY);
-    transcoder.write_json(&body.payload, limits, &mut out)?;
+    let payload = transcoder.canonical(&body.payload, limits, None)?;
+    transcoder.value(&payload).write_json(limits, &mut out)?;
     out.end_object();
     let text = out.finish() + "\n";
     bounds::check_file_size(text.len() as u64, limits).map(|()| text)

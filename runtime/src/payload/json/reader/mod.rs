@@ -234,22 +234,16 @@ impl<'a> Reader<'a> {
         is_next
     }
 
-    /// Takes the bytes for which `keep` holds. `keep` must treat all bytes outside ASCII alike.
+    /// Reads what stands without quotes: a number, `true`, `false`, `null` or a mistake.
     #[inline]
-    fn take_while(&mut self, keep: impl Fn(u8) -> bool) -> &'a str {
+    fn word(&mut self) -> &'a str {
         let (start, bytes) = (self.position, self.text.as_bytes());
         let mut end = start;
-        while end < bytes.len() && keep(bytes[end]) {
+        while end < bytes.len() && IN_WORD[usize::from(bytes[end])] {
             end += 1;
         }
         self.position = end;
         &self.text[start..end]
-    }
-
-    /// Reads what stands without quotes: a number, `true`, `false`, `null` or a mistake.
-    #[inline]
-    fn word(&mut self) -> &'a str {
-        self.take_while(|byte| IN_WORD[usize::from(byte)])
     }
 
     /// Reads a word, quoted or not, as `parse` reads it.

@@ -9,7 +9,7 @@ use crate::payload::transcoder::{
     Map, Node, NodeKind, Number, RawValue, Sequence, corrupt, first_value, invalid, take_field,
     wrong_wire,
 };
-use crate::payload::wire::{Records, WireType, begin_len, end_len, put_tag};
+use crate::payload::wire::{Records, WireType, begin_delimited, end_len};
 
 /// The elements that hold keys or refs: the index of each, and its mentions.
 type Mentioning = Vec<(usize, Range<usize>)>;
@@ -102,8 +102,7 @@ impl<'a> Walk<'a> {
         mut source: Source<'a>,
     ) -> Result<usize, Error> {
         let field_start = self.out.len();
-        put_tag(&mut self.out, id, WireType::Len);
-        let (len, mut count, mut index) = (begin_len(&mut self.out), 0, 0);
+        let (len, mut count, mut index) = (begin_delimited(&mut self.out, id), 0, 0);
         let start = len.start;
         if source.is_empty() {
             count = sequence.len.unwrap_or(0);

@@ -9,9 +9,7 @@ use crate::payload::transcoder::{
     FieldSpec, Message, Node, NodeKind, RawValue, Style, Variants, corrupt, invalid, put_time,
     record_id, take_field, too_deep, too_long, unknown_variant, unusable, variant_id, wrong_wire,
 };
-use crate::payload::wire::{
-    Records, WireType, begin_len, end_len, put_bytes, put_tag, take_varint,
-};
+use crate::payload::wire::{Records, WireType, begin_delimited, end_len, take_varint};
 
 /// Gives the contents of each record of a message field.
 pub(super) trait Parts<'a>: FnMut(&mut Walk<'a>) -> Result<Option<&'a [u8]>, Error> {}
@@ -147,21 +145,16 @@ impl<'a> Walk<'a> {
             return Err(invalid(format!("no variant of `{}` is stored", variants.name)));
         }
         let id = last.unwrap_or(variants.default_id);
-        put_tag(&mut self.out, record_id(id), WireType::Len);
+        let pending = begin_delimited(&mut self.out, record_id(id));
         self.descend()?;
         match variants.get(id).map(|variant| (variant, &self.table[variant.body].kind)) {
-            Some((variant, NodeKind::Message(body))) => {
-                let pending = begin_len(&mut self.out);
-                self.within(
-                    |_| Some(Segment::name(&variant.name)),
-                    |walk| walk.message(body, base),
-                )?;
-                end_len(&mut self.out, pending);
-            }
+            Some((variant, NodeKind::Message(body))) => self
+                .within(|_| Some(Segment::name(&variant.name)), |walk| walk.message(body, base))?,
             Some(_) => return Err(unusable()),
-            None if variants.other.is_some() => put_bytes(&mut self.out, &unknown),
+            None if variants.other.is_some() => self.out.append(&mut unknown),
             None => return Err(unknown_variant(variants, id.into())),
         }
+        end_len(&mut self.out, pending);
         self.depth -= 1;
         Ok(())
     }

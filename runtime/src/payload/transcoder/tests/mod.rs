@@ -13,7 +13,7 @@ use savewright_compiler::{front, validate};
 use savewright_model::{Schema, Types};
 
 use super::Transcoder;
-use crate::payload::wire::{WireType, put_bytes, put_tag, put_varint};
+use crate::payload::wire::{WireType, put_delimited, put_tag, put_varint};
 use crate::{Error, Limits};
 
 /// The schema in this text, whose root is `struct R`.
@@ -73,8 +73,7 @@ fn varint(id: u32, value: u64) -> Vec<u8> {
 
 fn bytes(id: u32, value: &[u8]) -> Vec<u8> {
     let mut record = Vec::new();
-    put_tag(&mut record, id, WireType::Len);
-    put_bytes(&mut record, value);
+    put_delimited(&mut record, id, value);
     record
 }
 
