@@ -38,7 +38,7 @@ impl Writer {
         body: &Body<'_>,
         policy: Policy<'_>,
     ) -> Result<Vec<u8>, Error> {
-        let mut plan = self.plan();
+        let mut plan = self.plan(None);
         plan.add_all(self.entries(body)?)?;
         plan.finish(&body.extras, policy)?.into_bytes(header)
     }
@@ -51,14 +51,9 @@ impl Writer {
         Ok(entries)
     }
 
-    /// Starts a whole file.
-    pub(crate) fn plan(&self) -> Plan<'_> {
-        Plan { writer: self, below: None, blocks: Vec::new() }
-    }
-
-    /// Starts a delta.
-    pub(crate) fn plan_on<'a>(&'a self, below: &'a Stack<'a>) -> Plan<'a> {
-        Plan { below: Some(below), ..self.plan() }
+    /// Starts a whole file, or a delta on the files `below`.
+    pub(crate) fn plan<'a>(&'a self, below: Option<&'a Stack<'a>>) -> Plan<'a> {
+        Plan { writer: self, below, blocks: Vec::new() }
     }
 
     fn pieces<'a>(&self, key: Key<'_>, bytes: &'a [u8]) -> Result<Vec<Piece<'a>>, Error> {

@@ -163,7 +163,7 @@ impl<T: Root> Slot<T> {
     ) -> Result<(Staged<'e>, Vec<LayerId>), Error> {
         let options = &self.store.options;
         let draft =
-            |plan| fill::<T>(plan, writer, body, rest)?.finish(&body.extras, options.policy());
+            |below| fill::<T>(below, writer, body, rest)?.finish(&body.extras, options.policy());
         let stage = |draft: &format::FileBuilder<'_>| {
             edit.stage_with(&self.prefix.current_file(), |sink| draft.write(header, sink))
         };
@@ -173,9 +173,9 @@ impl<T: Root> Slot<T> {
         let base = crowded.map(Stack::base).transpose()?;
         let grounds = base.iter().chain(&below).filter(|ground| ground.layers().len() < MAX_LAYERS);
         let mut deltas = grounds.filter_map(|ground| {
-            unless_damaged(draft(writer.plan_on(ground)).map(|delta| (delta, ground))).transpose()
+            unless_damaged(draft(Some(ground)).map(|delta| (delta, ground))).transpose()
         });
-        let whole = || stage(&draft(writer.plan())?);
+        let whole = || stage(&draft(None)?);
         let Some((delta, below)) = deltas.next().transpose()? else {
             return Ok((whole()?, Vec::new()));
         };
@@ -201,12 +201,12 @@ impl<T: Root> Slot<T> {
 }
 
 fn fill<'a, T: Root>(
-    mut plan: Plan<'a>,
-    writer: &Writer,
+    below: Option<&'a Stack<'a>>,
+    writer: &'a Writer,
     body: &'a Body<'_>,
     rest: Option<&Rest<'a>>,
 ) -> Result<Plan<'a>, Error> {
-    let entries = writer.entries(body)?;
+    let (mut plan, entries) = (writer.plan(below), writer.entries(body)?);
     let mut names: BTreeSet<_> = entries.iter().map(|entry| entry.0.clone()).collect();
     plan.add_all(entries)?;
     for (split, name) in

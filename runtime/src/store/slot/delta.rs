@@ -178,7 +178,7 @@ fn fold(file: &OpenFile, options: &Options, sink: Sink<'_>) -> Result<(), Error>
         return Err(Error::new(ErrorKind::Invalid, message));
     }
     let writer = Writer::new(&stack.top().schema()?, options.compression)?;
-    let mut plan = writer.plan();
+    let mut plan = writer.plan(None);
     stack.names().try_for_each(|name| plan.carry(name, &stack))?;
     let draft = plan.finish(&stack.top().extras()?, options.policy())?;
     draft.write(stack.top().header(), sink)
