@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use savewright_model::program::{Conversion, Op};
 
-use super::write::Destination;
+use super::write::{Destination, Output};
 use super::{AnyValue, Interpreter, uncovered};
 use crate::payload::migrate::carry::{self, Result};
 use crate::payload::path::Segment;

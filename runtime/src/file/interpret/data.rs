@@ -102,7 +102,7 @@ impl AnyValue {
     }
 
     /// Decodes a value, and takes the memory for it from `budget`. `None` if that runs out.
-    pub(super) fn read(value: RawValue<'_>, budget: &mut usize) -> Option<Self> {
+    pub(crate) fn read(value: RawValue<'_>, budget: &mut usize) -> Option<Self> {
         *budget = budget.checked_sub(size_of::<Self>())?;
         let value = value.unwrapped().unwrap_or(value);
         if let Some((variant, body)) = value.known_variant() {

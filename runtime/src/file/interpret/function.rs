@@ -5,7 +5,7 @@ use savewright_model::program::{
 };
 use savewright_model::{Type, Types};
 
-use super::write::{Destination, wrong_type};
+use super::write::{Destination, Output, wrong_type};
 use super::{AnyValue, Interpreter, uncovered};
 use crate::payload::migrate::carry::{self, Result};
 use crate::payload::path::Segment;

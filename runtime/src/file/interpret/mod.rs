@@ -21,6 +21,7 @@ use savewright_model::program::{Conversion, Hook, Op, Program};
 use savewright_model::{
     Action, Schema, Step, StepId, Timeline, Type, Version, first_manual_change,
 };
+use write::Output;
 
 use crate::payload::migrate::carry::Result;
 use crate::payload::migrate::{GameData, no_version};

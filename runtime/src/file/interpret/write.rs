@@ -1,4 +1,4 @@
-//! Appends values to the new payload, and takes them back for an edit.
+//! Appends values to a payload, and takes them back for an edit.
 
 use super::{AnyValue, Interpreter};
 use crate::MigrationError;
@@ -36,64 +36,76 @@ impl<'t> Destination<'t> {
     }
 }
 
-impl Interpreter<'_> {
+impl AnyValue {
+    /// Returns it as a payload of the transcoder's type, with nothing sorted or checked.
+    pub(crate) fn to_payload(&self, transcoder: &Transcoder) -> Result<Vec<u8>> {
+        Vec::new().payload(transcoder, |out, root| out.put(self, root))
+    }
+}
+
+/// Appends values in the layout of a canonical payload.
+pub(super) trait Output: Sized {
+    fn out(&mut self) -> &mut Vec<u8>;
+
+    /// Fails if the payload has grown too long.
+    fn check_size(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// Gives what `write` writes for a whole payload of the transcoder's type.
-    pub(super) fn payload(
+    fn payload(
         &mut self,
         Transcoder { table, .. }: &Transcoder,
         write: impl FnOnce(&mut Self, Destination<'_>) -> Result<()>,
     ) -> Result<Vec<u8>> {
-        let outer = std::mem::take(&mut self.out);
+        let outer = std::mem::take(self.out());
         let result = write(self, Destination { table, node: table.root, id: 1 });
-        let mut record = std::mem::replace(&mut self.out, outer);
+        let mut record = std::mem::replace(self.out(), outer);
         record.drain(..record.len() - first_value(&record).len());
         result.map(|()| record)
     }
 
     /// Puts a tag and a length in front of what `write` writes.
-    pub(super) fn delimited<T>(
+    fn delimited<T>(
         &mut self,
         to: Destination<'_>,
         write: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let pending = begin_delimited(&mut self.out, to.id);
+        let pending = begin_delimited(self.out(), to.id);
         let result = write(self)?;
-        end_len(&mut self.out, pending);
-        if self.out.len() > self.context.limits.file_size.saturating_mul(2) {
-            return Err(MigrationError::of_result(&too_long(&self.context.limits)));
-        }
-        Ok(result)
+        end_len(self.out(), pending);
+        self.check_size().map(|()| result)
     }
 
-    pub(super) fn put_bytes(&mut self, bytes: &[u8], to: Destination<'_>) -> Result<()> {
+    fn put_bytes(&mut self, bytes: &[u8], to: Destination<'_>) -> Result<()> {
         self.delimited(to, |this| {
-            this.out.extend_from_slice(bytes);
+            this.out().extend_from_slice(bytes);
             Ok(())
         })
     }
 
     /// Writes one field of `message`, and leaves it out if the canonical form does.
-    pub(super) fn field<T>(
+    fn field<T>(
         &mut self,
         message: Destination<'_>,
         spec: &FieldSpec,
         write: impl FnOnce(&mut Self, Destination<'_>) -> Result<T>,
     ) -> Result<T> {
-        let (start, to) = (self.out.len(), message.field(spec));
+        let (start, to) = (self.out().len(), message.field(spec));
         let result = write(self, to)?;
-        let is_zero = match (to.kind(), first_value(&self.out[start..])) {
+        let is_zero = match (to.kind(), first_value(&self.out()[start..])) {
             (NodeKind::Number(number), value) => number.read(value) == 0,
             (NodeKind::Text { .. } | NodeKind::Bytes { .. }, value) => value.is_empty(),
             _ => false,
         };
         if is_zero && spec.omits_zero {
-            self.out.truncate(start);
+            self.out().truncate(start);
         }
         Ok(result)
     }
 
     /// Lets `write` write the elements of a sequence, which are packed if they are numbers.
-    pub(super) fn elements(
+    fn elements(
         &mut self,
         item: Destination<'_>,
         write: impl FnOnce(&mut Self, Destination<'_>) -> Result<()>,
@@ -108,7 +120,7 @@ impl Interpreter<'_> {
 
     /// Writes a variant of an enum in either encoding. `write` gets the message of its fields, or the
     /// enum itself for an ID that it does not know.
-    pub(super) fn variant(
+    fn variant(
         &mut self,
         to: Destination<'_>,
         id: i32,
@@ -128,7 +140,7 @@ impl Interpreter<'_> {
         }
     }
 
-    pub(super) fn put(&mut self, data: &AnyValue, to: Destination<'_>) -> Result<()> {
+    fn put(&mut self, data: &AnyValue, to: Destination<'_>) -> Result<()> {
         if let Some(spec) = to.kind().wrapped() {
             return self.delimited(to, |this| this.field(to, spec, |this, to| this.put(data, to)));
         }
@@ -137,7 +149,7 @@ impl Interpreter<'_> {
                 self.variant(to, *id, |this, body| this.put_fields(fields, body))
             }
             (AnyValue::Unknown(unknown), _) => self.variant(to, unknown.id(), |this, _| {
-                this.out.extend_from_slice(unknown.data());
+                this.out().extend_from_slice(unknown.data());
                 Ok(())
             }),
             (_, NodeKind::Number(number)) => {
@@ -150,7 +162,7 @@ impl Interpreter<'_> {
             }
             (AnyValue::Time(seconds, nanos), NodeKind::Timestamp | NodeKind::Duration) => self
                 .delimited(to, |this| {
-                    put_time(&mut this.out, *seconds, *nanos);
+                    put_time(this.out(), *seconds, *nanos);
                     Ok(())
                 }),
             (AnyValue::Option(data), NodeKind::Option(item)) => {
@@ -179,8 +191,8 @@ impl Interpreter<'_> {
 
     fn put_number(&mut self, number: &Number, raw: u64, to: Destination<'_>) {
         match to.id {
-            PACKED => number.put(&mut self.out, raw),
-            id => number.put_field(&mut self.out, id, raw),
+            PACKED => number.put(self.out(), raw),
+            id => number.put_field(self.out(), id, raw),
         }
     }
 
@@ -208,7 +220,27 @@ impl Interpreter<'_> {
             self.field(message, spec, |this, to| this.put(data, to))
         })
     }
+}
 
+impl Output for Vec<u8> {
+    fn out(&mut self) -> &mut Vec<u8> {
+        self
+    }
+}
+
+impl Output for Interpreter<'_> {
+    fn out(&mut self) -> &mut Vec<u8> {
+        &mut self.out
+    }
+
+    fn check_size(&self) -> Result<()> {
+        let limits = &self.context.limits;
+        let fits = self.out.len() <= limits.file_size.saturating_mul(2);
+        if fits { Ok(()) } else { Err(MigrationError::of_result(&too_long(limits))) }
+    }
+}
+
+impl Interpreter<'_> {
     pub(super) fn read(&self, value: RawValue<'_>) -> Result<AnyValue> {
         let limits = &self.context.limits;
         AnyValue::read(value, &mut { limits.memory })

@@ -2,7 +2,6 @@
 
 mod choices;
 mod draw;
-mod record;
 mod scalar;
 mod survey;
 mod tour;
@@ -119,6 +118,8 @@ impl<'a> Sampler<'a> {
                 "found no `{root}` that keeps its constraints and has under a million values"
             ))
         })?;
-        self.transcoder.canonical(&drawn, &Limits::default(), None)
+        let payload =
+            drawn.to_payload(&self.transcoder).map_err(|error| error.into_error("a sample"))?;
+        self.transcoder.canonical(&payload, &Limits::default(), None)
     }
 }

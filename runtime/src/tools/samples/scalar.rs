@@ -3,12 +3,13 @@
 use savewright_model::{Attributes, Int, Moment, Quantize, Range, Wire};
 
 use super::Choices;
-use super::record::{Held, Record};
 use super::tour::Aim;
+use crate::file::interpret::AnyValue;
 
 /// The attributes that are in force at one point inside a field's type.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Rules {
+    /// A value is echoed only under equal rules, and this is one of them.
     wire: Wire,
     quantize: Option<Quantize>,
     pub ranges: Vec<Range>,
@@ -61,7 +62,7 @@ pub(super) fn int(
     int: Int,
     rules: &Rules,
     aim: Option<Aim>,
-) -> Option<Record> {
+) -> Option<i128> {
     let (mut low, mut high) = (int.lowest(), int.highest());
     for range in &rules.ranges {
         if let Range::Int { min, max } = *range {
@@ -71,18 +72,12 @@ pub(super) fn int(
     let ends_at =
         |range: &Range, end| matches!(*range, Range::Int { min, max } if min == end || max == end);
     let is_named = |end| rules.ranges.iter().any(|range| ends_at(range, end));
-    let value = match aim {
+    Some(match aim {
         _ if low > high => return None,
         None => between(choices, low, high),
         Some(Aim::Low) if is_named(low) => low,
         Some(Aim::High) if is_named(high) => high,
         Some(aim) => (0.clamp(low, high) + modest(choices, aim)).clamp(low, high),
-    };
-    Some(match rules.wire {
-        Wire::Fixed if int.bits() == 64 => Record::Fixed64(value as u64),
-        Wire::Fixed => Record::Fixed32(value as u32),
-        Wire::Plain if int.is_signed() => Record::Varint(((value << 1) ^ (value >> 127)) as u64),
-        Wire::Plain | Wire::Int => Record::Varint(value as u64),
     })
 }
 
@@ -120,7 +115,7 @@ pub(super) fn float(
     narrow: bool,
     rules: &Rules,
     aim: Option<Aim>,
-) -> Option<Record> {
+) -> Option<AnyValue> {
     let round = |value: f64| if narrow { f64::from(value as f32) } else { value };
     let ends = |range: &Range| match narrow {
         true => (f64::from(range.f32_ends().0), f64::from(range.f32_ends().1)),
@@ -133,12 +128,13 @@ pub(super) fn float(
         let first = first_step(quantize, |step| value(step) >= low);
         let end = first_step(quantize, |step| value(step) > high);
         let last = (first < end).then(|| end - 1)?;
-        return Some(Record::Varint(match aim {
+        let step = match aim {
             None => between(choices, first.into(), last.into()) as u64,
             Some(Aim::Low) => first,
             Some(Aim::High) => last,
             Some(Aim::Usual) => first + choices.up_to(last - first),
-        }));
+        };
+        return quantize.value_of(step).map(|value| AnyValue::F64(value.to_bits()));
     }
     let value = match aim {
         _ if low > high => return None,
@@ -150,10 +146,10 @@ pub(super) fn float(
         Some(aim) => (0_f64.clamp(low, high) + modest(choices, aim) as f64 + 0.25).clamp(low, high),
     };
     Some(match narrow {
-        true if value.is_nan() => Record::Fixed32(f32::NAN.to_bits()),
-        true => Record::Fixed32((value as f32).to_bits()),
-        false if value.is_nan() => Record::Fixed64(f64::NAN.to_bits()),
-        false => Record::Fixed64(value.to_bits()),
+        true if value.is_nan() => AnyValue::F32(f32::NAN.to_bits()),
+        true => AnyValue::F32((value as f32).to_bits()),
+        false if value.is_nan() => AnyValue::F64(f64::NAN.to_bits()),
+        false => AnyValue::F64(value.to_bits()),
     })
 }
 
@@ -195,7 +191,7 @@ fn any_float(choices: &mut Choices, narrow: bool) -> f64 {
 /// Past 127 bytes a length takes a second byte.
 const LONG_TEXT: u64 = 300;
 
-pub(super) fn string(choices: &mut Choices, rules: &Rules) -> Record {
+pub(super) fn string(choices: &mut Choices, rules: &Rules) -> String {
     const PIECES: [&str; 20] = [
         "a", "b", "Z", "7", " ", "sword", "_", "é", "龍", "🐉", "e\u{301}", "\"", "\\", "/", "\n",
         "\0", "\u{1b}", "\u{feff}", "\u{2028}", "null",
@@ -206,11 +202,11 @@ pub(super) fn string(choices: &mut Choices, rules: &Rules) -> Record {
         let piece = choices.pick(&PIECES);
         text.push_str(if text.len() + piece.len() <= length { piece } else { "a" });
     }
-    Record::Len(text.into_bytes())
+    text
 }
 
 /// Draws two words that say where they stand, so that a snapshot shows where a step took them.
-pub(super) fn label(choices: &mut Choices, field: &str, rules: &Rules, aim: Aim) -> Record {
+pub(super) fn label(choices: &mut Choices, field: &str, rules: &Rules, aim: Aim) -> String {
     const LONGEST_REACHED: u64 = 1024;
     let bound = rules.max_len.unwrap_or(u64::MAX);
     let mut text = format!("{field} {}", modest(choices, aim));
@@ -220,7 +216,7 @@ pub(super) fn label(choices: &mut Choices, field: &str, rules: &Rules, aim: Aim)
     if aim == Aim::High && bound <= LONGEST_REACHED {
         text = padded(text, bound as usize);
     }
-    Record::Len(text.into_bytes())
+    text
 }
 
 /// Pads a text to exactly `len` bytes, in fewer characters.
@@ -229,39 +225,35 @@ pub(super) fn padded(text: String, len: usize) -> String {
     text + &"x".repeat(room % 2) + &"é".repeat(room / 2)
 }
 
-pub(super) fn bytes(choices: &mut Choices, rules: &Rules) -> Record {
+pub(super) fn bytes(choices: &mut Choices, rules: &Rules) -> Vec<u8> {
     let length = rules.length(choices, 8, LONG_TEXT);
-    Record::Len((0..length).map(|_| choices.up_to(255) as u8).collect())
+    (0..length).map(|_| choices.up_to(255) as u8).collect()
 }
 
-pub(super) fn uuid(choices: &mut Choices, aim: Option<Aim>) -> Record {
+pub(super) fn uuid(choices: &mut Choices, aim: Option<Aim>) -> AnyValue {
     let halves = [(); 2].map(|()| match aim {
         Some(_) => choices.up_to(u64::MAX),
         None => between(choices, 0, u64::MAX.into()) as u64,
     });
-    Record::Len(halves.map(u64::to_be_bytes).concat())
+    AnyValue::Bytes(halves.map(u64::to_be_bytes).concat())
 }
 
-pub(super) fn timestamp(choices: &mut Choices, aim: Option<Aim>) -> Held {
-    const YEAR_2020: i128 = 1_577_836_800;
+pub(super) fn timestamp(choices: &mut Choices, aim: Option<Aim>) -> AnyValue {
+    const YEAR_2020: i64 = 1_577_836_800;
     match aim {
-        Some(aim) => time(YEAR_2020 + modest(choices, aim) * 90_061, 0),
+        Some(aim) => AnyValue::Time(YEAR_2020 + modest(choices, aim) as i64 * 90_061, 0),
         None => any_time(choices, Moment::MIN.seconds, Moment::MAX.seconds),
     }
 }
 
-pub(super) fn duration(choices: &mut Choices, aim: Option<Aim>) -> Held {
+pub(super) fn duration(choices: &mut Choices, aim: Option<Aim>) -> AnyValue {
     match aim {
-        Some(aim) => time(modest(choices, aim), 500_000_000),
+        Some(aim) => AnyValue::Time(modest(choices, aim) as i64, 500_000_000),
         None => any_time(choices, 0, i64::MAX),
     }
 }
 
-fn any_time(choices: &mut Choices, first: i64, last: i64) -> Held {
-    time(between(choices, first.into(), last.into()), between(choices, 0, 999_999_999))
-}
-
-fn time(seconds: i128, nanos: i128) -> Held {
-    let parts = [(1, seconds), (2, nanos)];
-    Held::message(parts.map(|(id, part)| (id, Held::One(Record::Varint(part as u64)))))
+fn any_time(choices: &mut Choices, first: i64, last: i64) -> AnyValue {
+    let seconds = between(choices, first.into(), last.into());
+    AnyValue::Time(seconds as i64, between(choices, 0, 999_999_999) as u32)
 }

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use savewright_model::Type;
 
 use super::Draw;
-use crate::tools::samples::record::Held;
+use crate::file::interpret::AnyValue;
 use crate::tools::samples::scalar::Rules;
 
 /// How readily a value is an earlier one of its type.
@@ -22,7 +22,7 @@ pub(in crate::tools::samples) enum Echo {
 pub(super) struct Memory<'a>(HashMap<&'a Type, Vec<(Rules, Vec<Earlier>)>>);
 
 struct Earlier {
-    held: Held,
+    held: AnyValue,
     /// How many values it is made of.
     size: usize,
     depth: usize,
@@ -42,7 +42,7 @@ impl Memory<'_> {
 impl<'a> Draw<'a, '_> {
     /// Draws an earlier value of the type, or else a new one. A value with a `@key` in it cannot
     /// come again, but its other fields do.
-    pub(super) fn echo_or_draw(&mut self, ty: &'a Type, rules: &Rules) -> Option<Held> {
+    pub(super) fn echo_or_draw(&mut self, ty: &'a Type, rules: &Rules) -> Option<AnyValue> {
         if self.echo == Echo::Never || !self.has_room() {
             return self.value_of_kind(ty, rules);
         }
@@ -65,7 +65,7 @@ impl<'a> Draw<'a, '_> {
         Some(held)
     }
 
-    fn recall(&mut self, ty: &'a Type, rules: &Rules) -> Option<Held> {
+    fn recall(&mut self, ty: &'a Type, rules: &Rules) -> Option<AnyValue> {
         let (_, values) = self.memory.0.get(ty)?.iter().find(|(own, _)| own == rules)?;
         let earlier = match self.echo {
             Echo::Always => values.last()?,

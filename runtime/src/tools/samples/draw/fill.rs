@@ -1,7 +1,7 @@
 //! Brings collections and text to their `@max_len`.
 
 use super::Draw;
-use crate::tools::samples::record::Record;
+use crate::file::interpret::AnyValue;
 use crate::tools::samples::scalar;
 use crate::tools::samples::scalar::Rules;
 
@@ -20,24 +20,24 @@ impl Draw<'_, '_> {
     }
 
     /// Now and then draws a string or bytes of the greatest length.
-    pub(super) fn full_text(&mut self, rules: &Rules) -> Option<Record> {
+    pub(super) fn full_text(&mut self, rules: &Rules) -> Option<String> {
         let len = self.bound_to_reach(rules, MOST_BYTES)?;
         self.filler = self.filler.saturating_sub((len / BYTES_PER_VALUE) as usize);
-        Some(Record::Len(scalar::padded(String::new(), len as usize).into_bytes()))
+        Some(scalar::padded(String::new(), len as usize))
     }
 
     /// Now and then, adds elements up to the bound. They take no recorded choices, which keeps
     /// shrinking quick, and none of the room that later fields have.
     pub(super) fn fill_by_chance(
         &mut self,
-        records: &mut Vec<Record>,
+        items: &mut Vec<AnyValue>,
         rules: &Rules,
-        mut element: impl FnMut(&mut Self) -> Option<Record>,
+        mut element: impl FnMut(&mut Self) -> Option<AnyValue>,
     ) {
         let Some(len) = self.bound_to_reach(rules, MOST_ELEMENTS) else { return };
         let (drawn, budget) = (self.drawn, std::mem::take(&mut self.filler));
         self.width = 1;
-        self.fill(records, len, |draw, _| {
+        self.fill(items, len, |draw, _| {
             let seed = draw.drawn as u64;
             (draw.drawn - drawn < budget).then(|| draw.with_spare_choices(seed, &mut element))?
         });
@@ -48,12 +48,12 @@ impl Draw<'_, '_> {
     /// Makes up for the elements of a golden save that a set or map had already.
     pub(super) fn fill_for_tour(
         &mut self,
-        records: &mut Vec<Record>,
+        items: &mut Vec<AnyValue>,
         len: u64,
-        mut element: impl FnMut(&mut Self) -> Option<Record>,
+        mut element: impl FnMut(&mut Self) -> Option<AnyValue>,
     ) {
         // A tour's own values are the more lifelike, but of some types it has only one.
-        self.fill(records, len, |draw, misses| match misses < MISSES / 4 {
+        self.fill(items, len, |draw, misses| match misses < MISSES / 4 {
             true => element(draw),
             false => draw.with_spare_choices(draw.drawn as u64, &mut element),
         });
@@ -61,15 +61,15 @@ impl Draw<'_, '_> {
 
     fn fill(
         &mut self,
-        records: &mut Vec<Record>,
+        items: &mut Vec<AnyValue>,
         len: u64,
-        mut element: impl FnMut(&mut Self, u64) -> Option<Record>,
+        mut element: impl FnMut(&mut Self, u64) -> Option<AnyValue>,
     ) {
         let mut misses = 0;
-        while (records.len() as u64) < len && misses < MISSES {
+        while (items.len() as u64) < len && misses < MISSES {
             let before = self.mark();
-            if let Some(record) = element(self, misses) {
-                records.push(record);
+            if let Some(item) = element(self, misses) {
+                items.push(item);
                 misses = 0;
             } else {
                 self.go_back(before);

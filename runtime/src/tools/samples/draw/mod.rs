@@ -9,10 +9,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use savewright_model::{Enum, Field, Flag, Type, TypeDef, Types};
 
-use super::record::{Held, Record, message_bytes};
 use super::scalar::{self, Rules};
 use super::tour::{Aim, Tour};
 use super::{Choices, Sampler};
+use crate::Unknown;
+use crate::file::interpret::AnyValue;
+use crate::payload::wire::put_delimited;
 pub(super) use echo::Echo;
 use echo::Memory;
 
@@ -34,15 +36,14 @@ pub(super) struct Draw<'a, 'c> {
     /// The innermost field, with the name of its declaration.
     field: Option<(&'a str, &'a Field)>,
     /// Every `@key` so far, with the name of its struct.
-    keys: Vec<(&'a str, Held)>,
+    keys: Vec<(&'a str, AnyValue)>,
     /// The types that are being drawn, outermost first.
     open: Vec<&'a Type>,
     drawn: usize,
     width: u64,
     /// How many more values a random sample may spend on reaching a `@max_len`.
     filler: usize,
-    /// Inside a key or a set, equal values must have equal bytes, so no field is left out. Nor
-    /// is one in a value that an echo may take there.
+    /// Inside a key or a set, values should differ, so no field keeps its default.
     compared: bool,
     echo: Echo,
     memory: Memory<'a>,
@@ -78,14 +79,14 @@ impl<'a, 'c> Draw<'a, 'c> {
         }
     }
 
-    pub fn root(mut self) -> Option<Vec<u8>> {
+    pub fn root(mut self) -> Option<AnyValue> {
         let schema = self.sampler.schema;
         let start = self.mark();
         let fields = self.fields(&schema.root, schema.sections());
         if fields.is_none() {
             self.go_back(start);
         }
-        fields.map(message_bytes)
+        fields.map(AnyValue::Record)
     }
 
     fn mark(&self) -> Mark {
@@ -103,7 +104,7 @@ impl<'a, 'c> Draw<'a, 'c> {
         }
     }
 
-    fn value(&mut self, ty: &'a Type, rules: &Rules) -> Option<Held> {
+    fn value(&mut self, ty: &'a Type, rules: &Rules) -> Option<AnyValue> {
         if self.open.len() > HOPELESS_DEPTH || self.drawn > HOPELESS_SIZE {
             return None;
         }
@@ -118,51 +119,52 @@ impl<'a, 'c> Draw<'a, 'c> {
         held
     }
 
-    fn value_of_kind(&mut self, ty: &'a Type, rules: &Rules) -> Option<Held> {
+    fn value_of_kind(&mut self, ty: &'a Type, rules: &Rules) -> Option<AnyValue> {
         let aim = self.take_aim(ty, rules);
+        let of_text = |text: String| match ty {
+            Type::String => AnyValue::Text(text),
+            _ => AnyValue::Bytes(text.into_bytes()),
+        };
         if matches!(ty, Type::String | Type::Bytes)
             && let Some(text) = self.full_text(rules)
         {
-            return Some(Held::One(text));
+            return Some(of_text(text));
         }
         let choices = &mut *self.choices;
         let field_name = self.field.map_or("", |(_, field)| &field.name);
         Some(match ty {
             Type::Bool => {
-                let value = aim.map_or_else(|| choices.up_to(1), |aim| u64::from(aim != Aim::Low));
-                Held::One(Record::Varint(value))
+                AnyValue::Bool(aim.map_or_else(|| choices.one_in(2), |aim| aim != Aim::Low))
             }
-            Type::Int(int) => Held::One(scalar::int(choices, *int, rules, aim)?),
-            Type::F32 | Type::F64 => {
-                Held::One(scalar::float(choices, *ty == Type::F32, rules, aim)?)
-            }
-            Type::String | Type::Bytes => Held::One(match aim {
-                Some(aim) => scalar::label(choices, field_name, rules, aim),
-                None if *ty == Type::String => scalar::string(choices, rules),
-                None => scalar::bytes(choices, rules),
-            }),
-            Type::Uuid => Held::One(scalar::uuid(choices, aim)),
+            Type::Int(int) => AnyValue::Int(scalar::int(choices, *int, rules, aim)?),
+            Type::F32 | Type::F64 => scalar::float(choices, *ty == Type::F32, rules, aim)?,
+            Type::String | Type::Bytes => match aim {
+                Some(aim) => of_text(scalar::label(choices, field_name, rules, aim)),
+                None if *ty == Type::String => AnyValue::Text(scalar::string(choices, rules)),
+                None => AnyValue::Bytes(scalar::bytes(choices, rules)),
+            },
+            Type::Uuid => scalar::uuid(choices, aim),
             Type::Timestamp => scalar::timestamp(choices, aim),
             Type::Duration => scalar::duration(choices, aim),
             Type::Option(item) => {
-                let content = if self.is_some(item) { self.element(item, rules) } else { None };
-                Held::Many(content.into_iter().collect())
+                let content = if self.is_some(item) { self.value(item, rules) } else { None };
+                AnyValue::Option(content.map(Box::new))
             }
-            Type::List(item) => self.list(ty, item, rules),
+            Type::List(item) => AnyValue::List(self.list(ty, item, rules)),
             Type::Set(item) => self.set(ty, item, rules),
             Type::Map(key, value) => self.map(ty, key, value, rules),
             Type::Array(item, len) => {
-                let items = (0..*len).map(|_| self.element(item, &rules.for_elements()));
-                Held::Many(items.collect::<Option<_>>()?)
+                let items = (0..*len).map(|_| self.value(item, &rules.for_elements()));
+                AnyValue::List(items.collect::<Option<_>>()?)
             }
             Type::Tuple(items) => {
                 let parts = (1..).zip(items);
                 let parts = parts.map(|(id, ty)| Some((id, self.value(ty, &rules.wire_only())?)));
-                Held::message(parts.collect::<Option<Vec<_>>>()?)
+                AnyValue::Record(parts.collect::<Option<_>>()?)
             }
             Type::Ref(name) => self.reference(name)?,
             Type::Named(name) => match self.types.get(name)? {
-                TypeDef::Struct(fields) => Held::message(self.fields(name, fields)?),
+                TypeDef::Struct(fields) => AnyValue::Record(self.fields(name, fields)?),
                 TypeDef::Enum(def) => self.variant(ty, name, def)?,
                 TypeDef::Flags(flags) => self.flags(flags, aim),
                 TypeDef::Newtype(inner) => {
@@ -172,11 +174,7 @@ impl<'a, 'c> Draw<'a, 'c> {
         })
     }
 
-    fn element(&mut self, ty: &'a Type, rules: &Rules) -> Option<Record> {
-        self.value(ty, rules).map(Held::into_element)
-    }
-
-    fn compared_value(&mut self, ty: &'a Type, rules: &Rules) -> Option<Held> {
+    fn compared_value(&mut self, ty: &'a Type, rules: &Rules) -> Option<AnyValue> {
         let outer = std::mem::replace(&mut self.compared, true);
         let held = self.value(ty, rules);
         self.compared = outer;
@@ -187,11 +185,11 @@ impl<'a, 'c> Draw<'a, 'c> {
         &mut self,
         ty: &'a Type,
         rules: &Rules,
-        mut element: impl FnMut(&mut Self, &Rules) -> Option<Record>,
-    ) -> Held {
+        mut element: impl FnMut(&mut Self, &Rules) -> Option<AnyValue>,
+    ) -> Vec<AnyValue> {
         let (width, least) = (self.width, self.least_count(ty, rules));
         self.width = (width / least.max(1) as u64).max(1);
-        let mut records = Vec::new();
+        let mut items = Vec::new();
         for tries in 0..rules.max_len.unwrap_or(u64::MAX) {
             let is_extra = tries >= least as u64;
             // A hook may treat a second element differently from the first.
@@ -201,7 +199,7 @@ impl<'a, 'c> Draw<'a, 'c> {
             }
             let before = self.mark();
             match element(self, &rules.for_elements()) {
-                Some(record) => records.push(record),
+                Some(item) => items.push(item),
                 None => self.go_back(before),
             }
             if is_extra && self.mark().1 == before.1 {
@@ -210,56 +208,57 @@ impl<'a, 'c> Draw<'a, 'c> {
         }
         let filler = |draw: &mut Self| element(draw, &rules.for_elements());
         if self.tour.is_some() {
-            self.fill_for_tour(&mut records, least as u64, filler);
+            self.fill_for_tour(&mut items, least as u64, filler);
         } else {
-            self.fill_by_chance(&mut records, rules, filler);
+            self.fill_by_chance(&mut items, rules, filler);
         }
         self.width = width;
-        Held::Many(records)
+        items
     }
 
-    fn list(&mut self, ty: &'a Type, item: &'a Type, rules: &Rules) -> Held {
+    fn list(&mut self, ty: &'a Type, item: &'a Type, rules: &Rules) -> Vec<AnyValue> {
         // An odd one second gives equal elements both apart and side by side.
         let has_odd_one = self.echo == Echo::Always && self.repeats_in(rules) > 2;
         let mut count = 0;
         self.several(ty, rules, |draw, rules| {
             count += 1;
-            draw.afresh_if(has_odd_one && count == 2, |draw| draw.element(item, rules))
+            draw.afresh_if(has_odd_one && count == 2, |draw| draw.value(item, rules))
         })
     }
 
-    fn set(&mut self, ty: &'a Type, item: &'a Type, rules: &Rules) -> Held {
+    fn set(&mut self, ty: &'a Type, item: &'a Type, rules: &Rules) -> AnyValue {
         let mut items = BTreeSet::new();
         self.several(ty, rules, |draw, rules| {
-            let item = draw.afresh_if(!items.is_empty(), |draw| draw.compared_value(item, rules));
-            let item = item?.into_element();
+            let item =
+                draw.afresh_if(!items.is_empty(), |draw| draw.compared_value(item, rules))?;
             items.insert(item.clone()).then_some(item)
         });
-        Held::Many(items.into_iter().collect())
+        AnyValue::Set(items)
     }
 
-    fn map(&mut self, ty: &'a Type, key: &'a Type, value: &'a Type, rules: &Rules) -> Held {
+    fn map(&mut self, ty: &'a Type, key: &'a Type, value: &'a Type, rules: &Rules) -> AnyValue {
         let mut entries = BTreeMap::new();
         self.several(ty, rules, |draw, rules| {
             let key = draw.afresh_if(!entries.is_empty(), |draw| {
                 draw.compared_value(key, &rules.wire_only())
-            });
-            let key = key?.into_element();
-            let value = (!entries.contains_key(&key)).then(|| draw.element(value, rules))??;
-            let entry = Held::message([(1, Held::One(key.clone())), (2, Held::One(value))]);
-            Some(entries.entry(key).or_insert(entry.into_element()).clone())
+            })?;
+            let value = (!entries.contains_key(&key)).then(|| draw.value(value, rules))??;
+            entries.insert(key.clone(), value);
+            Some(key)
         });
-        Held::Many(entries.into_values().collect())
+        AnyValue::Map(entries)
     }
 
-    fn fields(&mut self, owner: &'a str, fields: &'a [Field]) -> Option<Vec<(u32, Held)>> {
+    fn fields(&mut self, owner: &'a str, fields: &'a [Field]) -> Option<Vec<(u32, AnyValue)>> {
         let outer = self.field;
         let drawn = self.sampler.survey.keys_first(fields).into_iter().map(|field| {
             self.field = Some((owner, field));
             let rules = Rules::default().under(&field.attributes);
             let held = match field.attributes.key {
                 true => self.afresh_if(true, |draw| draw.new_key(owner, &field.ty, &rules))?,
-                false if self.keeps_default(field) => Held::Many(Vec::new()),
+                false if self.keeps_default(field) => {
+                    AnyValue::of_literal(self.types, &field.ty, field.default.as_ref())
+                }
                 false => self.value(&field.ty, &rules)?,
             };
             Some((field.id, held))
@@ -278,7 +277,7 @@ impl<'a, 'c> Draw<'a, 'c> {
             && self.choices.up_to(3) == 0
     }
 
-    fn new_key(&mut self, owner: &'a str, ty: &'a Type, rules: &Rules) -> Option<Held> {
+    fn new_key(&mut self, owner: &'a str, ty: &'a Type, rules: &Rules) -> Option<AnyValue> {
         let before = self.mark();
         for attempt in 0..KEY_TRIES {
             let key = match attempt {
@@ -306,7 +305,7 @@ impl<'a, 'c> Draw<'a, 'c> {
         drawn
     }
 
-    fn reference(&mut self, target: &str) -> Option<Held> {
+    fn reference(&mut self, target: &str) -> Option<AnyValue> {
         let keys: Vec<_> = self.keys.iter().filter(|(owner, _)| *owner == target).collect();
         if !keys.is_empty() {
             return Some(self.choices.pick(&keys).1.clone());
@@ -324,32 +323,31 @@ impl<'a, 'c> Draw<'a, 'c> {
         held
     }
 
-    fn variant(&mut self, ty: &'a Type, name: &'a str, def: &'a Enum) -> Option<Held> {
-        let (id, fields) = match self.choose_variant(ty, name, def) {
-            Some(variant) => (variant.id, self.fields(name, &variant.fields)?),
-            None => self.unknown_variant(def)?,
-        };
-        Some(match def.as_int {
-            true => Held::One(Record::Varint(i64::from(id) as u64)),
-            false => Held::message([(id as u32 + 1, Held::message(fields))]),
+    fn variant(&mut self, ty: &'a Type, name: &'a str, def: &'a Enum) -> Option<AnyValue> {
+        Some(match self.choose_variant(ty, name, def) {
+            Some(own) => AnyValue::Variant(own.id, self.fields(name, &own.fields)?),
+            None => AnyValue::Unknown(self.unknown_variant(def)?),
         })
     }
 
     /// Draws a variant that the schema does not list. Its ID lies far from those that a later
     /// version is likely to give a meaning.
-    fn unknown_variant(&mut self, def: &Enum) -> Option<(i32, Vec<(u32, Held)>)> {
+    fn unknown_variant(&mut self, def: &Enum) -> Option<Unknown> {
         let start = if def.as_int && self.choices.one_in(2) { i32::MIN } else { 70_000 };
         let id = (start..i32::MAX).find(|id| def.variant(*id).is_none())?;
-        let data = self.choices.one_in(2).then(|| scalar::bytes(self.choices, &Rules::default()));
-        Some((id, vec![(1, Held::Many(data.into_iter().collect()))]))
+        let mut data = Vec::new();
+        if self.choices.one_in(2) {
+            put_delimited(&mut data, 1, &scalar::bytes(self.choices, &Rules::default()));
+        }
+        Some(Unknown::new(id, if def.as_int { &[] } else { &data }))
     }
 
-    fn flags(&mut self, flags: &[Flag], aim: Option<Aim>) -> Held {
+    fn flags(&mut self, flags: &[Flag], aim: Option<Aim>) -> AnyValue {
         let set = flags.iter().filter(|_| match aim {
             Some(Aim::Low) => false,
             Some(Aim::High) => true,
             Some(Aim::Usual) | None => self.choices.one_in(2),
         });
-        Held::One(Record::Varint(set.fold(0, |bits, flag| bits | 1 << flag.id)))
+        AnyValue::Int(set.fold(0, |bits, flag| bits | 1 << flag.id))
     }
 }
