@@ -1,5 +1,7 @@
 //! Entities that `SpawnWorld` and levels place, wherever they go afterwards.
 
+use std::collections::BTreeMap;
+
 use bevy_ecs::prelude::*;
 use savewright::Store;
 use savewright_bevy::*;
@@ -208,6 +210,45 @@ fn a_child_of_an_unsaved_node_fails_a_debug_builds_save_by_name() {
         let refusal = refusal(play);
         let is_named = refusal.contains("\"forest/sword\"") && refusal.contains("\"hand\"");
         assert_eq!(is_named, cfg!(debug_assertions), "{refusal}");
+    }
+}
+
+#[test]
+fn an_enum_or_a_uuid_with_no_line_fails_a_debug_builds_save_too() {
+    #[derive(savewright::Save, Clone, Default)]
+    #[save(root, version = 1)]
+    struct Farm {
+        #[save(id = 1)]
+        placed: BTreeMap<u64, Option<Cow>>,
+        #[save(id = 2)]
+        spawned: BTreeMap<u64, Cow>,
+    }
+
+    #[derive(savewright::Save, Clone, Default)]
+    struct Cow {
+        #[save(id = 1)]
+        mood: Option<Mood>,
+        #[save(id = 2)]
+        tag: Option<savewright::Uuid>,
+    }
+
+    #[derive(savewright::Save, Clone)]
+    enum Mood {
+        #[save(id = 0)]
+        Calm,
+    }
+
+    let lines = |store: &Store| {
+        SavePlugin::<Farm, Cow>::new(store.clone())
+            .entities(|farm| (&mut farm.placed, &mut farm.spawned))
+    };
+    let tag = SavePlugin::<Farm, Cow>::part().data_field(|cow| &mut cow.tag);
+    let mood = SavePlugin::<Farm, Cow>::part().data_field(|cow| &mut cow.mood);
+    for (part, name) in [(tag, "`mood`"), (mood, "`tag`")] {
+        let mut play = Play::menu(&Store::in_memory(), lines);
+        play.app.add_plugins(part);
+        let refusal = refusal(play.ask(SaveRequest::NewGame));
+        assert_eq!(refusal.contains(name), cfg!(debug_assertions), "{refusal}");
     }
 }
 

@@ -1,21 +1,24 @@
 //! The fields of the struct in which an engine's plugin saves each entity, one for each component.
 
+use std::mem;
+
 use savewright_model::{Field, Release, Schema, Type, TypeDef};
 
+use crate::file::interpret::AnyValue;
 use crate::file::mend;
 use crate::payload::cache::transcoder_for;
 use crate::payload::codec::Registry;
 use crate::payload::migrate::timeline_of;
-use crate::payload::transcoder::NodeKind;
-use crate::payload::wire::{Records, put_delimited, records_with_id};
-use crate::{Error, Limits, Root, Save};
+use crate::{Limits, Root, Save};
 
 /// The fields of `R`. Those of a struct that it always has count as its own.
 pub struct RecordFields<R> {
     leaves: Vec<Leaf>,
-    /// These spare its users the bound `R: Save`.
-    encode: fn(&R) -> Option<Vec<u8>>,
-    decode: fn(&[u8]) -> Result<R, Error>,
+    /// A record with nothing but defaults, if that is valid.
+    blank: Option<AnyValue>,
+    // These two spare its users the bound `R: Save`.
+    take_apart: fn(&R) -> Option<AnyValue>,
+    build: fn(&AnyValue) -> Option<R>,
 }
 
 struct Leaf {
@@ -23,8 +26,14 @@ struct Leaf {
     path: Vec<Field>,
     /// The version that added it.
     since: u32,
-    /// A record that sets it, if it is optional or a `bool`.
-    set: Option<Vec<u8>>,
+    /// A value that sets it, if it is optional or a `bool`.
+    set: Option<AnyValue>,
+}
+
+impl Leaf {
+    fn of<'r>(&self, record: &'r mut AnyValue) -> Option<&'r mut AnyValue> {
+        self.path.iter().try_fold(record, |outer, field| outer.field_mut(field.id))
+    }
 }
 
 impl<R> RecordFields<R> {
@@ -35,13 +44,15 @@ impl<R> RecordFields<R> {
     {
         let (releases, mut paths) = (timeline_of::<G>().releases(), Vec::new());
         let name = Registry::of::<R>().map(|(_, ty)| ty).unwrap_or(Type::Bool);
-        add_paths(&timeline_of::<G>().current().schema, &name, &[], &mut paths);
+        let schema = &timeline_of::<G>().current().schema;
+        add_paths(schema, &name, &[], &mut paths);
         let leaf = |path: Vec<Field>| Leaf {
             since: since(releases, &name, &path),
-            set: set_field::<R>(&path),
+            set: set_value(schema, &path),
             path,
         };
-        Self { leaves: paths.into_iter().map(leaf).collect(), encode: bytes, decode: R::decode }
+        let blank = R::decode(&[]).ok().as_ref().and_then(take_apart);
+        Self { leaves: paths.into_iter().map(leaf).collect(), blank, take_apart, build }
     }
 
     /// Returns the last version that added a field.
@@ -51,29 +62,29 @@ impl<R> RecordFields<R> {
 
     /// Takes from `other` the fields that came after `version`, unless a migration has set them.
     pub fn fill_added(&self, record: &mut R, version: u32, other: &R) -> Option<()> {
-        let Self { encode, decode, .. } = self;
-        let (mut own, other, blank) =
-            (encode(record)?, encode(other)?, encode(&decode(&[]).ok()?)?);
-        for Leaf { path, .. } in self.leaves.iter().filter(|leaf| leaf.since > version) {
-            if records_at(&own, path) == records_at(&blank, path) {
-                own = replaced(&own, path, &records_at(&other, path));
+        let (mut own, mut other) = ((self.take_apart)(record)?, (self.take_apart)(other)?);
+        let mut blank = self.blank.clone()?;
+        for leaf in self.leaves.iter().filter(|leaf| leaf.since > version) {
+            if leaf.of(&mut own) == leaf.of(&mut blank) {
+                mem::swap(leaf.of(&mut own)?, leaf.of(&mut other)?);
             }
         }
-        *record = decode(&own).ok()?;
+        *record = (self.build)(&own)?;
         Some(())
     }
 
     /// Returns the names of the optional and `bool` fields that stay set when `clear` runs.
     pub fn left_by(&self, clear: impl Fn(&mut R)) -> Vec<String> {
-        let Self { encode, decode, leaves } = self;
-        let name_if_left = |Leaf { path, set, .. }: &Leaf| {
-            let mut record = decode(&replaced(&[], path, set.as_ref()?)).ok()?;
-            let before = records_at(&encode(&record)?, path);
+        let name_if_left = |leaf: &Leaf| {
+            let mut parts = self.blank.clone()?;
+            *leaf.of(&mut parts)? = leaf.set.clone()?;
+            let mut record = (self.build)(&parts)?;
+            let mut before = (self.take_apart)(&record)?;
             clear(&mut record);
-            let names = Vec::from_iter(path.iter().map(|own| &*own.name));
-            (records_at(&encode(&record)?, path) == before).then(|| names.join("."))
+            let is_left = leaf.of(&mut (self.take_apart)(&record)?) == leaf.of(&mut before);
+            is_left.then(|| Vec::from_iter(leaf.path.iter().map(|own| &*own.name)).join("."))
         };
-        leaves.iter().filter_map(name_if_left).collect()
+        self.leaves.iter().filter_map(name_if_left).collect()
     }
 }
 
@@ -121,49 +132,22 @@ fn since(releases: &[Release], record: &Type, path: &[Field]) -> u32 {
     1
 }
 
-fn bytes<R: Save>(record: &R) -> Option<Vec<u8>> {
-    let (mut out, mut mends) = (Vec::new(), Vec::new());
-    mend::encode_or_mend(record, &mut out, &Limits::default(), None, Some(&mut mends)).ok()?;
-    Some(out)
+fn take_apart<R: Save>(record: &R) -> Option<AnyValue> {
+    let (mut out, limits) = (Vec::new(), Limits::default());
+    mend::encode_or_mend(record, &mut out, &limits, None, Some(&mut Vec::new())).ok()?;
+    AnyValue::read(transcoder_for::<R>().ok()?.value(&out), &mut { usize::MAX })
 }
 
-/// Returns a record that sets an optional or `bool` field.
-fn set_field<R: Save>(path: &[Field]) -> Option<Vec<u8>> {
-    let record = transcoder_for::<R>().ok()?.value(&[]);
-    let value = path.iter().try_fold(record, |outer, field| outer.field(field.id))?;
-    let (field, mut out) = (path.last()?, Vec::new());
-    let item = match &value.node.kind {
-        NodeKind::Option(item) => &value.table[*item].kind,
-        kind if field.ty == Type::Bool => kind,
-        _ => return None,
-    };
-    if let NodeKind::Number(number) = item {
-        let raw = if field.ty == Type::Bool { 1 } else { number.default };
-        number.put_field(&mut out, field.id, raw);
-    } else {
-        put_delimited(&mut out, field.id, &[]);
+fn build<R: Save>(parts: &AnyValue) -> Option<R> {
+    R::decode(&parts.to_payload(transcoder_for::<R>().ok()?).ok()?).ok()
+}
+
+fn set_value(Schema { types, .. }: &Schema, path: &[Field]) -> Option<AnyValue> {
+    let ty = &path.last()?.ty;
+    match types.resolve(ty) {
+        Type::Option(item) => {
+            Some(AnyValue::Option(Some(AnyValue::of_literal(types, item, None).into())))
+        }
+        _ => (*ty == Type::Bool).then_some(AnyValue::Bool(true)),
     }
-    Some(out)
-}
-
-fn inside(message: &[u8], id: u32) -> &[u8] {
-    Records::new(message).flatten().find(|record| record.id == id).map_or(&[], |own| own.value)
-}
-
-fn records_at(message: &[u8], path: &[Field]) -> Vec<u8> {
-    let Some((leaf, above)) = path.split_last() else { return Vec::new() };
-    let holder = above.iter().fold(message, |message, field| inside(message, field.id));
-    records_with_id(holder, leaf.id)
-}
-
-fn replaced(message: &[u8], path: &[Field], records: &[u8]) -> Vec<u8> {
-    let Some((field, below)) = path.split_first() else { return Vec::new() };
-    let others = Records::new(message).flatten().filter(|record| record.id != field.id);
-    let mut out: Vec<_> = others.flat_map(|record| record.raw).copied().collect();
-    if below.is_empty() {
-        out.extend_from_slice(records);
-    } else {
-        put_delimited(&mut out, field.id, &replaced(inside(message, field.id), below, records));
-    }
-    out
 }
