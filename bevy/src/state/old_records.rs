@@ -45,7 +45,7 @@ impl OldRecords {
         // With no listing, any record may be as old as the playthrough.
         let (version, mut versions) =
             listing.unwrap_or((packed(loaded.header.first_version()), [].into()));
-        if !config.is_old.as_ref().is_some_and(|is_old| is_old(unpacked(version))) {
+        if !config.fields.as_ref().is_some_and(|fields| fields.is_old(unpacked(version))) {
             return Ok(());
         }
         let mut add = |(placed, spawned): Records<R>| {

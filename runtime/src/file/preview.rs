@@ -133,9 +133,10 @@ impl Options {
         loaded.ok().map(|(value, _)| value).or_else(|| {
             // A hook elsewhere may refuse the defaults that stand in for the other sections.
             let own = timeline.steps_from(version).try_fold(own, |own, link| {
-                let (before, after) = (only_section(link.old, id), only_section(link.new, id));
-                (!link.step.has_hook_in(&before))
-                    .then(|| interpret::adapt(&own, &before, &after, link.step, limits).ok())?
+                let before = only_section(link.old, id);
+                let after =
+                    (!link.step.has_hook_in(&before)).then(|| only_section(link.new, id))?;
+                interpret::adapt(&own, &before, &after, link.step, limits).ok()
             })?;
             convert::decode(&own, limits, None).ok()
         })

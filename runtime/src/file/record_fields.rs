@@ -1,23 +1,26 @@
 //! The fields of the struct in which an engine's plugin saves each entity, one for each component.
 
 use std::collections::BTreeMap;
-use std::marker::PhantomData;
+use std::mem;
 
 use savewright_model::{Field, Member, Schema, Timeline, Type, TypeDef, Version};
 
+use crate::file::interpret::AnyValue;
 use crate::file::mend;
 use crate::payload::cache::transcoder_for;
 use crate::payload::codec::Registry;
 use crate::payload::migrate::timeline_of;
-use crate::payload::transcoder::NodeKind;
-use crate::payload::wire::{Records, put_delimited, records_with_id};
 use crate::{Limits, Root, Save};
 
 /// The fields of `R`. Those of a struct that it always has count as its own.
 pub struct RecordFields<R> {
     leaves: Vec<Leaf>,
     timeline: &'static Timeline,
-    record: PhantomData<fn() -> R>,
+    /// A record with nothing but defaults, if that is valid.
+    blank: Option<AnyValue>,
+    // These two spare its users the bound `R: Save`.
+    take_apart: fn(&R) -> Option<AnyValue>,
+    build: fn(&AnyValue) -> Option<R>,
 }
 
 struct Leaf {
@@ -25,16 +28,33 @@ struct Leaf {
     path: Vec<Field>,
     /// The versions whose records do not have it.
     lacking: Vec<Version>,
+    /// A value that sets it, if it is optional or a `bool`.
+    set: Option<AnyValue>,
 }
 
-impl<R: Save> RecordFields<R> {
+impl Leaf {
+    fn of<'r>(&self, record: &'r mut AnyValue) -> Option<&'r mut AnyValue> {
+        self.path.iter().try_fold(record, |outer, field| outer.field_mut(field.id))
+    }
+}
+
+impl<R> RecordFields<R> {
     /// Lists the fields of `R`. There are none unless `R` is a struct of the root `G`.
-    pub fn of<G: Root>() -> Self {
+    pub fn of<G: Root>() -> Self
+    where
+        R: Save,
+    {
         let (timeline, mut paths) = (timeline_of::<G>(), Vec::new());
         let name = Registry::of::<R>().map(|(_, ty)| ty).unwrap_or(Type::Bool);
-        add_paths(&timeline.current().schema, &name, &[], &mut paths);
-        let leaf = |path: Vec<Field>| Leaf { lacking: lacking(timeline, &name, &path), path };
-        Self { leaves: paths.into_iter().map(leaf).collect(), timeline, record: PhantomData }
+        let schema = &timeline.current().schema;
+        add_paths(schema, &name, &[], &mut paths);
+        let leaf = |path: Vec<Field>| Leaf {
+            lacking: lacking(timeline, &name, &path),
+            set: set_value(schema, &path),
+            path,
+        };
+        let blank = R::decode(&[]).ok().as_ref().and_then(take_apart);
+        Self { leaves: paths.into_iter().map(leaf).collect(), timeline, blank, take_apart, build }
     }
 
     /// Says whether a record that this version wrote lacks a field.
@@ -52,30 +72,29 @@ impl<R: Save> RecordFields<R> {
 
     /// Takes from `other` the fields that came after `version`, unless a migration has set them.
     pub fn fill_added(&self, record: &mut R, version: Version, other: &R) -> Option<()> {
-        let (mut own, other, blank) =
-            (bytes(record)?, bytes(other)?, bytes(&R::decode(&[]).ok()?)?);
-        for Leaf { path, .. } in self.added_after(version) {
-            if records_at(&own, path) == records_at(&blank, path) {
-                own = replaced(&own, path, &records_at(&other, path));
+        let (mut own, mut other) = ((self.take_apart)(record)?, (self.take_apart)(other)?);
+        let mut blank = self.blank.clone()?;
+        for leaf in self.added_after(version) {
+            if leaf.of(&mut own) == leaf.of(&mut blank) {
+                mem::swap(leaf.of(&mut own)?, leaf.of(&mut other)?);
             }
         }
-        *record = R::decode(&own).ok()?;
+        *record = (self.build)(&own)?;
         Some(())
     }
 
     /// Returns the names of the optional and `bool` fields that stay set when `clear` runs.
     pub fn left_by(&self, clear: impl Fn(&mut R)) -> Vec<String> {
-        let is_left = |path: &&Vec<Field>| {
-            let stays = || {
-                let mut record = R::decode(&replaced(&[], path, &set_field::<R>(path)?)).ok()?;
-                let before = records_at(&bytes(&record)?, path);
-                clear(&mut record);
-                Some(records_at(&bytes(&record)?, path) == before)
-            };
-            stays() == Some(true)
+        let name_if_left = |leaf: &Leaf| {
+            let mut parts = self.blank.clone()?;
+            *leaf.of(&mut parts)? = leaf.set.clone()?;
+            let mut record = (self.build)(&parts)?;
+            let mut before = (self.take_apart)(&record)?;
+            clear(&mut record);
+            let is_left = leaf.of(&mut (self.take_apart)(&record)?) == leaf.of(&mut before);
+            is_left.then(|| Vec::from_iter(leaf.path.iter().map(|own| &*own.name)).join("."))
         };
-        let name = |path: &Vec<Field>| Vec::from_iter(path.iter().map(|own| &*own.name)).join(".");
-        self.leaves.iter().map(|leaf| &leaf.path).filter(is_left).map(name).collect()
+        self.leaves.iter().filter_map(name_if_left).collect()
     }
 }
 
@@ -130,52 +149,22 @@ fn lacking(timeline: &Timeline, record: &Type, path: &[Field]) -> Vec<Version> {
     lacking
 }
 
-fn bytes<R: Save>(record: &R) -> Option<Vec<u8>> {
-    let (mut out, mut mends) = (Vec::new(), Vec::new());
-    mend::encode_or_mend(record, &mut out, &Limits::default(), None, Some(&mut mends)).ok()?;
-    Some(out)
+fn take_apart<R: Save>(record: &R) -> Option<AnyValue> {
+    let (mut out, limits) = (Vec::new(), Limits::default());
+    mend::encode_or_mend(record, &mut out, &limits, None, Some(&mut Vec::new())).ok()?;
+    AnyValue::read(transcoder_for::<R>().ok()?.value(&out), &mut { usize::MAX })
 }
 
-/// Returns a record that sets an optional or `bool` field.
-fn set_field<R: Save>(path: &[Field]) -> Option<Vec<u8>> {
-    let record = transcoder_for::<R>().ok()?.value(&[]);
-    let value = path.iter().try_fold(record, |outer, field| outer.field(field.id))?;
-    let (field, mut out) = (path.last()?, Vec::new());
-    let item = match &value.node.kind {
-        NodeKind::Option(item) => &value.table[*item].kind,
-        kind if field.ty == Type::Bool => kind,
-        _ => return None,
-    };
-    if let NodeKind::Number(number) = item {
-        number.put_field(
-            &mut out,
-            field.id,
-            if field.ty == Type::Bool { 1 } else { number.default },
-        );
-    } else {
-        put_delimited(&mut out, field.id, &[]);
+fn build<R: Save>(parts: &AnyValue) -> Option<R> {
+    R::decode(&parts.to_payload(transcoder_for::<R>().ok()?).ok()?).ok()
+}
+
+fn set_value(Schema { types, .. }: &Schema, path: &[Field]) -> Option<AnyValue> {
+    let ty = &path.last()?.ty;
+    match types.resolve(ty) {
+        Type::Option(item) => {
+            Some(AnyValue::Option(Some(AnyValue::of_literal(types, item, None).into())))
+        }
+        _ => (*ty == Type::Bool).then_some(AnyValue::Bool(true)),
     }
-    Some(out)
-}
-
-fn inside(message: &[u8], id: u32) -> &[u8] {
-    Records::new(message).flatten().find(|record| record.id == id).map_or(&[], |own| own.value)
-}
-
-fn records_at(message: &[u8], path: &[Field]) -> Vec<u8> {
-    let Some((leaf, above)) = path.split_last() else { return Vec::new() };
-    let holder = above.iter().fold(message, |message, field| inside(message, field.id));
-    records_with_id(holder, leaf.id)
-}
-
-fn replaced(message: &[u8], path: &[Field], records: &[u8]) -> Vec<u8> {
-    let Some((field, below)) = path.split_first() else { return Vec::new() };
-    let others = Records::new(message).flatten().filter(|record| record.id != field.id);
-    let mut out: Vec<_> = others.flat_map(|record| record.raw).copied().collect();
-    if below.is_empty() {
-        out.extend_from_slice(records);
-    } else {
-        put_delimited(&mut out, field.id, &replaced(inside(message, field.id), below, records));
-    }
-    out
 }

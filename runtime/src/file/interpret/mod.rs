@@ -19,6 +19,7 @@ use std::rc::Rc;
 pub use data::AnyValue;
 use savewright_model::program::{Conversion, Hook, Op, Program};
 use savewright_model::{Action, Schema, Step, Timeline, Type, Version, first_manual_change};
+use write::Output;
 
 use crate::payload::migrate::carry::Result;
 use crate::payload::migrate::{GameData, no_version};

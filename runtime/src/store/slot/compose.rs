@@ -11,8 +11,7 @@ use crate::file::format::{
 use crate::file::split::{KeyIndex, SplitSave, in_entry};
 use crate::file::write::shared_writer;
 use crate::file::{format, mend};
-use crate::payload::cache::transcoder_of;
-use crate::payload::migrate::timeline_of;
+use crate::payload::migrate::current_transcoder;
 use crate::store::folder::{FolderEdit, Staged};
 use crate::store::session::PartSource;
 use crate::{
@@ -88,11 +87,11 @@ impl<T: Root> Slot<T> {
         playthrough: Playthrough,
         attachments: Arc<Attachments>,
     ) -> Result<Composed<'e>, Error> {
-        let (options, release) = (&self.store.options, timeline_of::<T>().current());
-        let writer = shared_writer(&release.schema, options.compression)?;
+        let options = &self.store.options;
+        let writer = shared_writer::<T>(options.compression)?;
         let (split, keys) = self.unloaded(&playthrough)?;
         let rest =
-            split.as_deref().map(|split| self.rest(split, payload, &writer, &keys)).transpose()?;
+            split.as_deref().map(|split| self.rest(split, payload, writer, &keys)).transpose()?;
         let mut carried = Arc::unwrap_or_clone(playthrough.carried);
         carried.attachments = attachments;
         carried.mends = mend::joined(&carried.mends, &payload.mends);
@@ -110,7 +109,7 @@ impl<T: Root> Slot<T> {
             let may_be_delta = current.is_some_and(|current| self.may_lie_on(current, &header));
             // It is only lent, since an autosave that fails tries again.
             body.payload = std::mem::take(&mut payload.bytes);
-            let streamed = self.stream(edit, &writer, &header, &body, rest.as_ref(), may_be_delta);
+            let streamed = self.stream(edit, writer, &header, &body, rest.as_ref(), may_be_delta);
             payload.bytes = body.payload;
             let blame =
                 |error| rest.iter().find_map(|rest| rest.damage::<T>(&error)).unwrap_or(error);
@@ -118,14 +117,14 @@ impl<T: Root> Slot<T> {
             (staged, header, layers)
         } else {
             body.payload = match &rest {
-                Some(rest) => joined::<T>(&payload.bytes, rest, &writer)?,
+                Some(rest) => joined::<T>(&payload.bytes, rest, writer)?,
                 None => payload.bytes.clone(),
             };
             if self.store.is_on_demand {
                 in_memory = Some(SplitSave::in_memory::<T>(body.payload.clone(), options)?);
             }
             if let Some(newer) = &mut carried.newer {
-                let ours = transcoder_of(release);
+                let ours = current_transcoder::<T>();
                 *newer = Arc::new(newer.restore(ours, &mut body.payload, &options.limits)?);
             }
             let (bytes, header) = options.assemble::<T>(body, stamp, carried.newer.as_deref())?;
@@ -202,7 +201,7 @@ impl<T: Root> Slot<T> {
     ) -> Result<(Staged<'e>, Vec<LayerId>), Error> {
         let options = &self.store.options;
         let draft =
-            |plan| fill::<T>(plan, writer, body, rest)?.finish(&body.extras, options.policy());
+            |below| fill::<T>(below, writer, body, rest)?.finish(&body.extras, options.policy());
         let stage = |draft: &format::FileBuilder<'_>| {
             edit.stage_with(&self.prefix.current_file(), |sink| draft.write(header, sink))
         };
@@ -212,9 +211,9 @@ impl<T: Root> Slot<T> {
         let base = crowded.map(Stack::base).transpose()?;
         let grounds = base.iter().chain(&below).filter(|ground| ground.layers().len() < MAX_LAYERS);
         let mut deltas = grounds.filter_map(|ground| {
-            unless_damaged(draft(writer.plan_on(ground)).map(|delta| (delta, ground))).transpose()
+            unless_damaged(draft(Some(ground)).map(|delta| (delta, ground))).transpose()
         });
-        let whole = || stage(&draft(writer.plan())?);
+        let whole = || stage(&draft(None)?);
         let Some((delta, below)) = deltas.next().transpose()? else {
             return Ok((whole()?, Vec::new()));
         };
@@ -240,12 +239,12 @@ impl<T: Root> Slot<T> {
 }
 
 fn fill<'a, T: Root>(
-    mut plan: Plan<'a>,
-    writer: &Writer,
+    below: Option<&'a Stack<'a>>,
+    writer: &'a Writer,
     body: &'a Body<'_>,
     rest: Option<&Rest<'a>>,
 ) -> Result<Plan<'a>, Error> {
-    let entries = writer.entries(body)?;
+    let (mut plan, entries) = (writer.plan(below), writer.entries(body)?);
     let mut names: BTreeSet<_> = entries.iter().map(|entry| entry.0.clone()).collect();
     plan.add_all(entries)?;
     for (split, name) in

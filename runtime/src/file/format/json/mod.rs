@@ -82,7 +82,8 @@ fn write_with(
     }
     out.end_object();
     out.key(DATA_KEY);
-    transcoder.write_json(&body.payload, limits, &mut out)?;
+    let payload = transcoder.canonical(&body.payload, limits, None)?;
+    transcoder.value(&payload).write_json(limits, &mut out)?;
     out.end_object();
     let text = out.finish() + "\n";
     bounds::check_file_size(text.len() as u64, limits).map(|()| text)
