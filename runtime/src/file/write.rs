@@ -3,6 +3,7 @@
 use std::any::TypeId;
 use std::borrow::Cow;
 use std::io;
+use std::sync::Arc;
 
 use savewright_model::Schema;
 

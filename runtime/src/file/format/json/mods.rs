@@ -25,7 +25,7 @@ pub(super) fn write(
     });
     out.key(KEY).begin_object();
     for (name, payload, transcoder) in sound {
-        transcoder.write_json(&payload, limits, out.key(name))?;
+        transcoder.value(&payload).write_json(limits, out.key(name))?;
     }
     out.end_object();
     Ok(())
