@@ -299,6 +299,10 @@ pub enum RuleKind {
     Convert,
     /// `replace Weapon.Sling -> Fists`
     Replace(Path),
+    /// `prune ItemId`
+    Prune,
+    /// `adapt Player.title`
+    Adapt,
     /// `clamp Player.level`
     Clamp,
     /// `fill Player.tutorial_done = true`

@@ -14,6 +14,7 @@ mod moment;
 mod place;
 pub mod program;
 mod reach;
+mod reshape;
 mod schema;
 mod shape;
 mod step;
@@ -32,6 +33,7 @@ pub use identity::Anonymous;
 pub use literal::Literal;
 pub use moment::Moment;
 pub use place::{Member, Place};
+pub use reshape::Reshape;
 pub use schema::{
     Enum, Field, Flag, MAX_FIELD_ID, MAX_FLAG_ID, Newtype, RESERVED_FIELD_IDS, Schema, TypeDef,
     Types, Variant, is_tuple, is_valid_field_id,

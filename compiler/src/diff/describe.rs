@@ -22,6 +22,10 @@ pub fn describe(old: &Schema, new: &Schema, step: &Step) -> Vec<String> {
             Action::Custom(Place { type_name, member: Member::Whole }) => {
                 Some(format!("A hook adjusts each `{}` of old saves.", step.new_name(type_name)))
             }
+            Action::Prune(Place { type_name, .. }) => {
+                let name = step.new_name(type_name);
+                Some(format!("A hook converts or removes each `{name}` of old saves."))
+            }
             Action::Move { from, to } => {
                 let (from, to) = (members::chain(&old.types, from), members::chain(&new.types, to));
                 Some(format!("Moved `{from}` to `{to}`."))
@@ -133,6 +137,7 @@ impl ReleaseNotes<'_> {
                 Some("; a hook takes its value".into())
             }
             Action::Convert(at) if at == place => Some("; a hook converts old values".into()),
+            Action::Adapt(at) if at == place => Some("; old values are adapted".into()),
             Action::Clamp(at) if at == place => Some("; old values are clamped".into()),
             Action::Replace { from, to } if from == place => {
                 Some(format!("; it becomes `{}`", self.versions.new.types.path(to)))

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use savewright_model::{Field, Member, Place, Schema, Type, TypeDef, Types};
 
-use super::members::{all_members, in_default};
+use super::members::{self, all_members};
 
 /// Lists the named types that values of these types can hold, at any depth. A ref holds none.
 pub(crate) fn held_by<'a>(
@@ -85,6 +85,24 @@ pub(crate) fn is_only_way(schema: &Schema, fields: &[Place]) -> bool {
     fields.iter().skip(1).all(|place| is_held_once(&place.type_name))
 }
 
+/// Lists the types of all the values in the default of a type, itself included.
+pub(crate) fn in_default<'a>(types: &'a Types, ty: &'a Type) -> BTreeSet<&'a Type> {
+    let (mut waiting, mut held) = (vec![ty], BTreeSet::new());
+    while let Some(ty) = waiting.pop() {
+        match ty {
+            _ if !held.insert(ty) => {}
+            Type::Array(..) | Type::Tuple(_) => waiting.extend(ty.children()),
+            Type::Named(name) => {
+                let members = types.get(name).into_iter().flat_map(members::in_default);
+                waiting.extend(members.filter_map(|entry| Some(&entry.field?.ty)));
+                waiting.extend(types.wrapped(ty).map(|(inner, _)| inner));
+            }
+            _ => {}
+        }
+    }
+    held
+}
+
 /// Lists the structs with a `@key` that the field's default holds, each with whether it holds
 /// several.
 pub(crate) fn keyed_in_default<'a>(types: &'a Types, field: &'a Field) -> BTreeMap<&'a str, bool> {
@@ -98,7 +116,7 @@ pub(crate) fn keyed_in_default<'a>(types: &'a Types, field: &'a Field) -> BTreeM
             Type::Named(name) if repeats.get(name.as_str()) != Some(&true) => {
                 let is_many = is_many || repeats.contains_key(name.as_str());
                 repeats.insert(name.as_str(), is_many);
-                let members = types.get(name).into_iter().flat_map(in_default);
+                let members = types.get(name).into_iter().flat_map(members::in_default);
                 let wrapped = types.wrapped(ty).map(|(inner, _)| inner);
                 let parts = members.filter_map(|entry| unwritten(entry.field?)).chain(wrapped);
                 waiting.extend(parts.map(|part| (part, is_many)));

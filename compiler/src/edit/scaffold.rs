@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Write, apply, ids, stubs};
-use crate::diagnostic::{Code, Diagnostic, Suggestion};
+use crate::diagnostic::{Code, Diagnostic, Help, Suggestion};
 use crate::driver::{self, Options, Outcome};
 use crate::evolution::RootStatus;
 use crate::front;
@@ -59,7 +59,7 @@ pub fn scaffold(mut project: Project, neighbours: &[Project]) -> Scaffolded {
             round.retain(|write| !writes.contains_key(&write.path));
         }
         if round.is_empty() {
-            // Every other guess has a stub, which fails the build until a person has looked.
+            // Every other guess keeps the values, or has a stub that fails the build until it is written.
             let advice = "Check each `rename`: old values load under the new name, so a different thing needs a new ID";
             let has_renames = tried.iter().any(|(_, rule): &(_, String)| is_rename(rule));
             summary.extend(has_renames.then(|| advice.into()));
@@ -79,9 +79,14 @@ fn safe_rules(outcome: &Outcome, status: &RootStatus) -> [Vec<String>; 3] {
     // A reused ID and a wrong default are mended in the declaration, more likely than by a rule.
     let needs_rule =
         |each: &&Diagnostic| !matches!(each.code, Code::IdReused | Code::InvalidDefault);
-    let helps = outcome.diagnostics.iter().filter(needs_rule).flat_map(|each| &each.helps);
+    // Of two rules that would do, the simpler is offered first.
+    let is_safe = |help: &&Help| {
+        !help.loses_data && matches!(help.suggestions[..], [Suggestion::AddRules(..), ..])
+    };
+    let errors = outcome.diagnostics.iter().filter(needs_rule);
+    let helps = errors.filter_map(|each| each.helps.iter().find(is_safe));
     let mut rules = BTreeSet::new();
-    for suggestion in helps.filter(|help| !help.loses_data).flat_map(|help| &help.suggestions) {
+    for suggestion in helps.flat_map(|help| &help.suggestions) {
         if let Suggestion::AddRules(step, offered) = suggestion
             && step.version == status.declared.version_span
         {

@@ -32,6 +32,7 @@ pub fn hooks(root: &Root, step: StepId) -> Vec<HookStub> {
             hooks::signature(&name, hook, &|ty| short_type(old, ty), &|ty| short_type(new, ty));
         let how = match &hook.signature {
             HookSignature::Convert { .. } => "the old value in, the new one out.",
+            HookSignature::Prune => "return the new value, or `None` if it no longer exists.",
             HookSignature::Variant(_) => "return what the variant becomes, or `None` to remove it.",
             HookSignature::Adjust(removed) if removed.is_empty() => {
                 "`new` is filled already; adjust it."

@@ -50,6 +50,10 @@ impl Report<'_> {
         let type_changed = |message, note: &str, help| {
             self.start(Code::TypeChanged, message).note(note).help(help)
         };
+        let retyped = |help| {
+            let note = "what players saved there would be misread, or would not load";
+            type_changed(format!("`{new}` changed {}", self.forms()), note, help)
+        };
         match &self.change.kind {
             ChangeKind::NameChanged => {
                 let new_id =
@@ -64,11 +68,14 @@ impl Report<'_> {
                 &format!("types are matched by name, so a saved `{old}` would have nowhere to go"),
                 self.rename(),
             ),
-            ChangeKind::Retyped => type_changed(
-                format!("`{new}` changed {}", self.forms()),
-                "what players saved there would be misread, or would not load",
-                convert,
-            ),
+            ChangeKind::Retyped => retyped(convert),
+            ChangeKind::Reshaped("clamp") => {
+                retyped(self.rule("to give old values the nearest that fits", "clamp").lossy())
+                    .help(convert)
+            }
+            ChangeKind::Reshaped(keyword) => {
+                retyped(self.rule("to carry old values over with no Rust", keyword)).help(convert)
+            }
             ChangeKind::GainedOther => type_changed(
                 format!("`{new}` gained its `{at}other` variant"),
                 "`@other` changes what a saved value of this enum can be",

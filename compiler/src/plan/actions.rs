@@ -20,6 +20,8 @@ impl<'a> Planner<'a> {
             RuleKind::Replace(target) => return self.replace(rule, place, target),
             RuleKind::Drop => (self.drop(rule, place), Action::Drop, "drop"),
             RuleKind::Custom => (self.custom(rule, place), Action::Custom, "custom"),
+            RuleKind::Prune => (self.prune(rule, place), Action::Prune, "prune"),
+            RuleKind::Adapt => (self.adapt(rule, place), Action::Adapt, "adapt"),
             RuleKind::Clamp => (self.clamp(rule, place), Action::Clamp, "clamp"),
             _ => (self.convert(rule, place), Action::Convert, "convert"),
         };
@@ -57,7 +59,9 @@ impl<'a> Planner<'a> {
             Member::Whole => self.versions.old.types.get(name).is_some_and(|def| {
                 Some(def) != self.versions.new_def(name)
                     || def.held_types().any(|ty| {
-                        self.rekeyed_target(ty).is_some() || self.versions.renamed(ty) != *ty
+                        self.rekeyed_target(ty).is_some()
+                            || self.versions.renamed(ty) != *ty
+                            || self.holds_pruned(ty)
                     })
             }),
             Member::Field(_) | Member::VariantField(..) => {
@@ -65,6 +69,7 @@ impl<'a> Planner<'a> {
                 self.judge(old, new) != Change::Automatic
                     || (&self.versions.renamed(old.ty), old.attributes) != (new.ty, new.attributes)
                     || self.keys_may_collide(old.ty)
+                    || self.holds_pruned(old.ty)
             }
         };
         if is_changed {
@@ -80,8 +85,17 @@ impl<'a> Planner<'a> {
     fn keys_may_collide(&self, ty: &Type) -> bool {
         let in_keys = reach::held_by(&self.versions.old.types, reach::map_keys(ty));
         self.input.rules.iter().any(|rule| {
-            matches!(rule.kind, RuleKind::Convert | RuleKind::Custom)
+            matches!(rule.kind, RuleKind::Convert | RuleKind::Custom | RuleKind::Prune)
                 && in_keys.contains(rule.subject.segments[0].value.as_str())
+        })
+    }
+
+    /// Says whether `ty` holds a type whose hook may remove a value.
+    fn holds_pruned(&self, ty: &Type) -> bool {
+        let held = reach::held_by(&self.versions.old.types, [ty]);
+        self.input.rules.iter().any(|rule| {
+            matches!(rule.kind, RuleKind::Prune)
+                && held.contains(rule.subject.segments[0].value.as_str())
         })
     }
 
@@ -94,13 +108,38 @@ impl<'a> Planner<'a> {
                 let message = format!("every released value of `{path}` still fits");
                 needless(rule, message, "remove this rule")
             }
-            Change::Retyped => {
-                let at = self.at();
-                let message =
-                    format!("`{path}` changed more than its `{at}range` or `{at}max_len`");
-                refuse(rule.span, message, instead(rule, "write", format!("convert {path}")))
-            }
+            Change::Retyped => self.require_reshaped(rule, place, "clamp"),
         }
+    }
+
+    fn adapt(&self, rule: &Rule, place: &Place) -> Verdict {
+        let (old, new) = self.kept_value(rule, place)?;
+        let path = self.old_path(place);
+        match self.judge(old, new) {
+            Change::Automatic => {
+                let message = format!("every released value of `{path}` still fits");
+                needless(rule, message, "remove this rule")
+            }
+            Change::Narrowed => {
+                let message = format!("`{path}` has tighter bounds, and needs no other shape");
+                refuse(rule.span, message, "write `clamp` or `convert`")
+            }
+            Change::Retyped => self.require_reshaped(rule, place, "adapt"),
+        }
+    }
+
+    /// Refuses a rule with this keyword, unless it is the one that makes the change of type.
+    fn require_reshaped(&self, rule: &Rule, place: &Place, keyword: &str) -> Verdict {
+        let (old, new) = self.kept_value(rule, place)?;
+        let path = self.old_path(place);
+        let message = format!("`{keyword}` cannot take `{path}` from `{}` to `{}`", old.ty, new.ty);
+        let (note, other) = match self.reshaping_rule(place, old, new) {
+            Ok(due) if due == keyword => return Ok(()),
+            Ok(due) => (format!("that is a change for `{due}`"), due),
+            Err(reason) => (reason, "convert"),
+        };
+        let help = instead(rule, "write", format!("{other} {path}"));
+        Err(invalid(rule.span, message).note(note).help(help).into())
     }
 
     fn replace(&self, rule: &Rule, place: &Place, target: &Path) -> Resolved {
@@ -142,7 +181,7 @@ impl<'a> Planner<'a> {
             (.., (Some(TypeDef::Newtype(old)), Some(TypeDef::Newtype(new)))) => {
                 Ok((Stored::newtype(before, old), Stored::newtype(after, new)))
             }
-            _ => self.wrong_subject(rule, place, "`clamp` is for a field or a newtype"),
+            _ => self.wrong_subject(rule, place, "this rule is for a field or a newtype"),
         }
     }
 

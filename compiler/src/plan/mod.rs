@@ -3,7 +3,9 @@
 mod actions;
 mod fill;
 mod moves;
+mod prune;
 mod renames;
+mod reshapes;
 mod rules;
 mod subject;
 mod table;
@@ -11,6 +13,7 @@ mod undeclared;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub(crate) use reshapes::takes_default;
 use savewright_model::{Action, Change, Field, Member, Place, Schema, Step, Stored, Type, compare};
 pub(crate) use subject::spell_target;
 pub(crate) use undeclared::{ChangeKind, UndeclaredChange};

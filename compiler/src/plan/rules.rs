@@ -127,10 +127,10 @@ impl<'a> Planner<'a> {
             .into()
     }
 
-    /// Returns the `convert` that covers a type and all its members.
+    /// Returns the `convert` or the `prune` that covers a type and all its members.
     pub(super) fn whole_conversion(&self, type_name: &str) -> Option<&'a Rule> {
         let rule = self.declared.get(&Place::new(type_name, Member::Whole))?;
-        matches!(rule.kind, RuleKind::Convert).then_some(rule)
+        matches!(rule.kind, RuleKind::Convert | RuleKind::Prune).then_some(rule)
     }
 
     /// Says whether a rule takes the member away, which retires its ID unless ID and name both
@@ -138,7 +138,7 @@ impl<'a> Planner<'a> {
     pub(super) fn is_taken_away(&self, place: &Place) -> bool {
         let takes = self.declared.get(place).is_some_and(|rule| match rule.kind {
             RuleKind::Convert => matches!(place.member, Member::Variant(_) | Member::Flag(_)),
-            RuleKind::Clamp => false,
+            RuleKind::Adapt | RuleKind::Clamp | RuleKind::Prune => false,
             _ => true,
         });
         takes && !self.remains(place)

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use savewright_model::{Action, Change, Enum, Field, Member, Place, Stored, Type, TypeDef};
 
 use super::Planner;
+use super::reshapes::reshapes;
 use super::undeclared::{ChangeKind, UndeclaredChange};
 use crate::diff::members::{self, Entry};
 use crate::diff::{self, Difference, Named, RetiredId, reach};
@@ -217,7 +218,8 @@ impl<'a> Planner<'a> {
         if let Some(target) = self.rekeyed_target(old.ty) {
             self.report(ChangeKind::Rekeyed(target.into()), places);
         } else if !self.type_renamed(old.ty, new.ty) && !is_misnamed {
-            self.report(ChangeKind::Retyped, places);
+            let rule = self.reshaping_rule(&places.0, old, new);
+            self.report(rule.map_or(ChangeKind::Retyped, ChangeKind::Reshaped), places);
         }
     }
 
@@ -235,7 +237,7 @@ impl<'a> Planner<'a> {
             pairs.get(name).copied().unwrap_or(self.versions.step.new_name(name)).into()
         });
         if pairs.is_empty()
-            || !savewright_model::widens(&guessed, new)
+            || reshapes(&guessed, new).is_none()
             || !pairs.iter().all(|(old, new)| self.seems_renamed(old, new))
         {
             return false;

@@ -27,6 +27,8 @@ pub(crate) enum ChangeKind {
     PartlyMoved(Vec<String>),
     /// A value is stored in another way, or a struct became an enum or the like.
     Retyped,
+    /// A value has another type, which the rule with this keyword gives it with no hook.
+    Reshaped(&'static str),
     GainedOther,
     LostOther,
     /// A ref's target, named here as it was, has another key.

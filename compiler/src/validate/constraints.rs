@@ -115,6 +115,11 @@ pub(super) fn checked_literal(
     Err(Diagnostic::error(Code::InvalidDefault, value.span, message).note(UNSAVEABLE).into())
 }
 
+/// Says whether the type's own default satisfies `attributes`, and those of its newtypes.
+pub(crate) fn is_default_valid(types: &Types, ty: &Type, attributes: &Attributes) -> bool {
+    Constraints::default().and(attributes).broken_by(types, ty, None).is_none()
+}
+
 /// All that bounds a value: its field's attributes, and those of each newtype around it.
 #[derive(Clone, Default)]
 struct Constraints {

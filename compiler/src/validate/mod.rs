@@ -22,6 +22,7 @@ use savewright_model::{Attributes, Literal, Place, Type, Types, Version};
 
 pub(crate) use self::bounds::untyped;
 pub(crate) use self::broken_members::BrokenMembers;
+pub(crate) use self::constraints::is_default_valid;
 pub(crate) use self::literal::duration;
 pub(crate) use self::members::{MemberKind, rust_spelling};
 use crate::ast::{Attribute, Declaration, Items, MemberDecl, Value};

@@ -29,7 +29,7 @@ impl<'a> Lowering<'a> {
             (_, Some((TypeDef::Newtype(old), TypeDef::Newtype(new)))) => {
                 let clamp = self.clamp_rule(name, Member::Whole, &new.ty, &new.attributes);
                 FunctionBody::Newtype(self.bounded(
-                    self.conversion(&old.ty, &new.ty),
+                    self.stored(&old.ty, &new.ty, None, &new.attributes),
                     clamp,
                     &new.attributes,
                 ))

@@ -1,4 +1,4 @@
-//! The hooks that a step's `convert` and `custom` rules ask for.
+//! The hooks that a step's `convert`, `custom` and `prune` rules ask for.
 
 use crate::{Action, Field, Int, Member, Place, Step, Type, TypeDef, Types};
 
@@ -31,6 +31,8 @@ pub enum HookSignature<'a> {
         /// The type of the new value.
         new: Type,
     },
+    /// It receives the old value of a whole type, and returns the new one or none.
+    Prune,
     /// It receives the fields of a removed variant, which have these names and types. It returns
     /// another variant, or none.
     Variant(Vec<(&'a str, &'a Type)>),
@@ -44,6 +46,7 @@ impl Step {
         let rules = self.actions.iter().filter_map(|action| match action {
             Action::Convert(place) => Some((place, "convert")),
             Action::Custom(place) => Some((place, "custom")),
+            Action::Prune(place) => Some((place, "prune")),
             _ => None,
         });
         let mut rules = Vec::from_iter(rules);
@@ -59,6 +62,7 @@ impl Step {
             };
             let id = hooks.iter().position(|hook| hook.place == place).unwrap_or_else(|| {
                 let signature = match converts {
+                    _ if verb == "prune" => HookSignature::Prune,
                     true => converter(old, new, ruled, new_type),
                     false => HookSignature::Adjust(Vec::new()),
                 };

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Effects, Function, Hook, HookId, HookSignature, Program};
-use crate::{Action, Enum, Member, Newtype, Schema, Step, Type, TypeDef, Types};
+use crate::{Action, Enum, Member, Place, Schema, Step, Type, TypeDef, Types};
 
 impl<'a> Program<'a> {
     /// Lowers the step from `old` to `new`.
@@ -73,7 +73,9 @@ impl<'a> Lowering<'a> {
 
     fn find_hooked(&mut self) {
         let has_own = |name: &&str| {
-            self.hooks.iter().any(|hook| hook.place.type_name == *name) || self.rereads(name)
+            self.hooks.iter().any(|hook| hook.place.type_name == *name)
+                || self.rereads(name)
+                || self.warns(name)
         };
         let mut found: Vec<_> = self.touched.iter().copied().filter(has_own).collect();
         while !found.is_empty() {
@@ -84,6 +86,23 @@ impl<'a> Lowering<'a> {
             };
             found = self.touched.difference(&self.hooked).copied().filter(holds_one).collect();
         }
+    }
+
+    /// Says whether an `adapt` or a `clamp` in the type's own declaration can give a warning.
+    fn warns(&self, name: &str) -> bool {
+        let types = |place: &Place| match self.declarations(name)? {
+            (TypeDef::Newtype(old), TypeDef::Newtype(new)) => Some((&old.ty, &new.ty)),
+            _ => {
+                let new = self.new.field(self.step.new_name(name), place.member)?;
+                Some((&self.old.field(name, place.member)?.ty, &new.ty))
+            }
+        };
+        self.step.actions.iter().any(|action| match action {
+            Action::Adapt(place) | Action::Clamp(place) if place.type_name == name => {
+                types(place).is_some_and(|(old, new)| self.conversion(old, new).effects.is_hooked)
+            }
+            _ => false,
+        })
     }
 
     /// Lists what the type's function moves, perhaps out of a struct that is gone and has no
@@ -116,16 +135,30 @@ impl<'a> Lowering<'a> {
 
     fn may_vanish(&self, name: &str) -> bool {
         match self.declarations(name) {
-            _ if self.converter(name).is_some() => false,
+            _ if self.converter(name).is_some() => self.is_pruned(name),
             Some((TypeDef::Enum(_), _)) => self.hooks.iter().any(|hook| {
                 hook.place.type_name == name && matches!(hook.signature, HookSignature::Variant(_))
             }),
-            Some((
-                TypeDef::Newtype(Newtype { ty: Type::Named(inner), .. }),
-                TypeDef::Newtype(Newtype { ty: Type::Named(_), .. }),
-            )) => self.may_vanish(inner),
+            Some((TypeDef::Newtype(old), TypeDef::Newtype(new))) => self.vanishes(&old.ty, &new.ty),
             _ => false,
         }
+    }
+
+    /// Says whether a hook can leave nothing of a value. A ref goes with its key only if its target
+    /// can go too.
+    pub fn vanishes(&self, old: &Type, new: &Type) -> bool {
+        match (old, new) {
+            (Type::Named(name), Type::Named(_)) => self.may_vanish(name),
+            (Type::Ref(old), Type::Ref(new)) if self.is_pruned(old) => {
+                let keys = self.old.key_of(old).zip(self.new.key_of(new));
+                keys.is_some_and(|(old, new)| self.vanishes(&old.ty, &new.ty))
+            }
+            _ => false,
+        }
+    }
+
+    fn is_pruned(&self, name: &str) -> bool {
+        self.actions(name, Member::Whole).any(|action| matches!(action, Action::Prune(_)))
     }
 
     /// Says whether an `@other` value of this enum may be a variant that the new version knows.
@@ -150,8 +183,12 @@ impl<'a> Lowering<'a> {
 
     /// Finds the hook that converts the whole type.
     pub fn converter(&self, name: &str) -> Option<HookId> {
-        let converts =
-            |id: &HookId| matches!(self.hooks[*id].signature, HookSignature::Convert { .. });
+        let converts = |id: &HookId| {
+            matches!(
+                self.hooks[*id].signature,
+                HookSignature::Convert { .. } | HookSignature::Prune
+            )
+        };
         self.hook(name, Member::Whole).filter(converts)
     }
 

@@ -18,7 +18,7 @@ pub use check::Check;
 pub use hooks::{Hook, HookId, HookSignature};
 pub use route::Stretch;
 
-use crate::{Field, Literal, Place, Quantize, Range, Schema, Step, Type, Variant};
+use crate::{Field, Literal, Place, Quantize, Range, Schema, Step, Type, TypeDef, Variant};
 
 /// One migration step, lowered to operations.
 #[derive(Debug)]
@@ -34,6 +34,17 @@ pub struct Program<'a> {
     pub functions: BTreeMap<&'a str, Function<'a>>,
     /// The hooks that it calls.
     pub hooks: Vec<Hook<'a>>,
+}
+
+impl Program<'_> {
+    /// Gives the word for what a conversion takes, in the warning that it has vanished.
+    pub fn noun(&self, conversion: &Conversion<'_>) -> &'static str {
+        let types = &self.old.types;
+        match types.resolve(conversion.old) {
+            Type::Named(name) if matches!(types.get(name), Some(TypeDef::Enum(_))) => "variant",
+            _ => "content",
+        }
+    }
 }
 
 /// Turns a value of one named type into a value of the type that follows it.
@@ -52,14 +63,14 @@ pub struct Function<'a> {
 pub struct Effects {
     /// It can reach a hook or give a warning, so it needs the path and may fail.
     pub is_hooked: bool,
-    /// A variant's hook can return `None`, and then there is no new value.
+    /// The hook of a variant or of `prune` can return `None`, and then there is no new value.
     pub may_vanish: bool,
 }
 
 /// What a [`Function`] does.
 #[derive(Debug)]
 pub enum FunctionBody<'a> {
-    /// A hook makes the whole new value. If that is a newtype, a clamp may follow.
+    /// A hook makes the whole new value, or for `prune` none. A newtype's clamp may follow.
     Convert(HookId, Option<Clamp<'a>>),
     /// Makes the new struct.
     Struct(RecordOps<'a>),
@@ -180,6 +191,9 @@ pub enum Op<'a> {
     Keep,
     /// Gives the same number in a wider type.
     Widen,
+    /// Gives the nearest number of a narrower type that lies in this range, and warns if that is
+    /// another number. A quantised float has these steps.
+    Narrow(Option<Range>, Option<Quantize>),
     /// Calls the [`Function`] of the type with this old name.
     Carry(&'a str),
     /// Calls a hook with the old value.
@@ -188,6 +202,17 @@ pub enum Op<'a> {
     Wrap(Box<Conversion<'a>>),
     /// Converts what the option holds.
     Option(Box<Conversion<'a>>),
+    /// Converts what the option holds. None becomes this default, or else the new type's own.
+    Unwrap(Box<Conversion<'a>>, Option<&'a Literal>),
+    /// Converts the value, and makes it the only element of a list.
+    Single(Box<Conversion<'a>>),
+    /// Converts each element of an array or a set, for a list.
+    ToList(Box<Conversion<'a>>),
+    /// Converts each element of a list, for a set. One that the set has already gives a warning.
+    ToSet(Box<Conversion<'a>>),
+    /// Converts each element of an array. The new array has the rest from this default, or else from
+    /// its type's own.
+    Lengthen(Box<Conversion<'a>>, Option<&'a Literal>),
     /// Converts each element of a list.
     List(Box<Conversion<'a>>),
     /// Converts each element of a set. Elements that become equal merge.

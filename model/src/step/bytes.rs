@@ -31,6 +31,8 @@ fn write_action(out: &mut Output, action: &Action) {
         Action::Replace { .. } => 4,
         Action::Clamp(_) => 5,
         Action::Fill(..) => 6,
+        Action::Adapt(_) => 7,
+        Action::Prune(_) => 8,
     };
     out.number(code);
     out.list(action.places().iter(), write_place);
@@ -52,6 +54,8 @@ fn read_action(input: &mut Input<'_>) -> Result<Action, DescriptorError> {
         (4, Some(from)) => Action::Replace { from, to: read_place(input)? },
         (5, Some(place)) => Action::Clamp(place),
         (6, Some(place)) => Action::Fill(place, input.literal(0)?),
+        (7, Some(place)) => Action::Adapt(place),
+        (8, Some(place)) => Action::Prune(place),
         _ => return Err(DescriptorError::new("it has an unknown kind of rule")),
     })
 }

@@ -5,7 +5,7 @@ mod scope;
 
 use std::collections::BTreeMap;
 
-use crate::{Literal, Place};
+use crate::{Literal, Member, Place};
 
 /// What leads from one version to the next, beyond the automatic changes.
 ///
@@ -37,6 +37,10 @@ pub enum Action {
     Custom(Place),
     /// A hook makes the new value of a kept field, a removed variant or flag, or a whole type.
     Convert(Place),
+    /// A hook makes the new value of a whole type, or removes the value.
+    Prune(Place),
+    /// A kept field or a newtype takes its new type by [reshaping](crate::Reshape).
+    Adapt(Place),
     /// A removed variant or flag becomes another.
     Replace {
         /// What was removed.
@@ -44,7 +48,7 @@ pub enum Action {
         /// In the new version: a unit variant, or a flag.
         to: Place,
     },
-    /// A kept field or a newtype is forced into its new `@range` and `@max_len`.
+    /// A kept field or a newtype is forced into its new type of number, `@range` and `@max_len`.
     Clamp(Place),
     /// A new field, named in the new version, starts with this value in old saves. For a field
     /// `T?` it is a literal of `T`.
@@ -54,7 +58,17 @@ pub enum Action {
 impl Step {
     /// Says whether the step needs a Rust file.
     pub fn has_hooks(&self) -> bool {
-        self.actions.iter().any(|action| matches!(action, Action::Custom(_) | Action::Convert(_)))
+        let is_hook = |action: &Action| {
+            matches!(action, Action::Custom(_) | Action::Convert(_) | Action::Prune(_))
+        };
+        self.actions.iter().any(is_hook)
+    }
+
+    /// Says whether one hook makes the whole new value of the type with this old name.
+    pub fn converts_whole(&self, old_name: &str) -> bool {
+        self.actions.iter().any(|action| {
+            matches!(action, Action::Convert(at) | Action::Prune(at) if at.is(old_name, Member::Whole))
+        })
     }
 
     /// Gives the name that an old type has in the new version.
@@ -81,6 +95,8 @@ impl Action {
             | Self::Drop(place)
             | Self::Custom(place)
             | Self::Convert(place)
+            | Self::Prune(place)
+            | Self::Adapt(place)
             | Self::Clamp(place)
             | Self::Fill(place, _) => std::slice::from_ref(place),
         }

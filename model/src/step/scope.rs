@@ -39,7 +39,9 @@ impl Step {
     /// Lists what each hook has in its hands. The hook of `custom A.x` gets the whole `A`.
     fn hooked_places(&self) -> impl Iterator<Item = (&str, Member)> {
         self.actions.iter().filter_map(|action| match action {
-            Action::Convert(place) => Some((&*place.type_name, place.member)),
+            Action::Convert(place) | Action::Prune(place) => {
+                Some((&*place.type_name, place.member))
+            }
             Action::Custom(place) => Some((&*place.type_name, Member::Whole)),
             _ => None,
         })

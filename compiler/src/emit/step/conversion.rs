@@ -2,9 +2,11 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use savewright_model::Type;
 use savewright_model::program::{Conversion, Op};
 
 use super::{StepPrinter, uncovered};
+use crate::emit::constant;
 
 impl StepPrinter<'_> {
     /// `value` is a variable or a place, and is moved from.
@@ -16,6 +18,15 @@ impl StepPrinter<'_> {
                 let new = self.new.ty(new);
                 quote!(#new::from(#value))
             }
+            Op::Narrow(range, steps) => {
+                let (range, steps) = (range.map(constant::range), constant::quantize(*steps));
+                if **new == Type::F32 {
+                    let range = range.map_or(quote!(None), |range| quote!(Some(#range)));
+                    return quote!(sw::clamp::to_f32(#value, #range, #steps, context));
+                }
+                let new = self.new.ty(new);
+                quote!((sw::clamp::to_integer(i128::from(#value), #range, context) as #new))
+            }
             Op::Carry(name) => self.carry(name, value),
             Op::Hook(hook) => self.call(*hook, quote!(#value,)),
             Op::Wrap(item) => self.optional(item, value),
@@ -23,14 +34,46 @@ impl StepPrinter<'_> {
                 let item = self.optional(item, quote!(item));
                 quote!(match #value { Some(item) => #item, None => None })
             }
+            Op::Unwrap(item, default) => {
+                let (item, default) =
+                    (self.convert(item, quote!(item)), self.new.default(new, &default.cloned()));
+                quote!(match #value { Some(item) => #item, None => #default })
+            }
+            Op::Single(item) => {
+                let item = self.optional(item, value);
+                quote!(Vec::from_iter(#item))
+            }
+            Op::ToList(item) => self.collection(
+                item,
+                quote!(Vec::from_iter(#value)),
+                quote!(list),
+                quote!(plain_list),
+            ),
+            Op::ToSet(item) => {
+                let item = self.optional(item, quote!(item));
+                quote!({
+                    let (items, mut set) = (#value, ::std::collections::BTreeSet::new());
+                    sw::carry::list(context, items, |context, item| {
+                        let item = #item;
+                        sw::carry::add_to_set(&mut set, item, context);
+                        Ok(None::<()>)
+                    })?;
+                    set
+                })
+            }
+            Op::Lengthen(item, default) => {
+                let (items, ty) = (self.array(item, value), self.new.ty(new));
+                let default = self.new.default(new, &default.cloned());
+                quote!({
+                    let items = #items;
+                    let mut array: #ty = #default;
+                    array.iter_mut().zip(items).for_each(|(place, item)| *place = item);
+                    array
+                })
+            }
             Op::List(item) => self.collection(item, value, quote!(list), quote!(plain_list)),
             Op::Set(item) => self.collection(item, value, quote!(set), quote!(plain_set)),
-            Op::Array(item) => match (self.convert(item, quote!(item)), effects.is_hooked) {
-                (item, true) => {
-                    quote!(sw::carry::array(context, #value, |context, item| Ok(#item))?)
-                }
-                (item, false) => quote!(#value.map(|item| #item)),
-            },
+            Op::Array(item) => self.array(item, value),
             Op::Map(entry) => self.map(entry, value),
             Op::Tuple(parts) => {
                 let positions = (0..).map(syn::Index::from);
@@ -42,12 +85,16 @@ impl StepPrinter<'_> {
             }
             Op::Ref(key) => {
                 let key = self.convert(key, quote!(#value.key));
-                quote!(::savewright::Ref::new(#key))
+                match effects.may_vanish {
+                    true => quote!(#key.map(::savewright::Ref::new)),
+                    false => quote!(::savewright::Ref::new(#key)),
+                }
             }
             Op::OrDefault(inner, default) => {
+                let noun = self.program.noun(inner);
                 let (inner, default) =
                     (self.convert(inner, value), self.new.default(new, &default.cloned()));
-                quote!(sw::carry::or_default(#inner, context, || #default))
+                quote!(sw::carry::or_default(#inner, #noun, context, || #default))
             }
             Op::Clamp(inner, clamp) => self.clamped(clamp, self.convert(inner, value)),
             Op::Within(inner, name) => within(name, self.convert(inner, value)),
@@ -57,9 +104,17 @@ impl StepPrinter<'_> {
 
     /// Prints the new value as an `Option`, for a place that can do without it.
     fn optional(&self, conversion: &Conversion<'_>, value: TokenStream) -> TokenStream {
+        let noun = self.program.noun(conversion);
         match (self.convert(conversion, value), conversion.effects.may_vanish) {
-            (new, true) => quote!(sw::carry::or_removed(#new, context)),
+            (new, true) => quote!(sw::carry::or_removed(#new, #noun, context)),
             (new, false) => quote!(Some(#new)),
+        }
+    }
+
+    fn array(&self, item: &Conversion<'_>, value: TokenStream) -> TokenStream {
+        match (self.convert(item, quote!(item)), item.effects.is_hooked) {
+            (item, true) => quote!(sw::carry::array(context, #value, |context, item| Ok(#item))?),
+            (item, false) => quote!(#value.map(|item| #item)),
         }
     }
 

@@ -68,8 +68,9 @@ impl StepPrinter<'_> {
                 (TypeDef::Newtype(old), TypeDef::Newtype(new)) if old.attributes.wire != new.attributes.wire
             ),
         };
-        let is_unweighed =
-            |action: &Action| matches!(action, Action::Clamp(_) | Action::Move { .. });
+        let is_unweighed = |action: &Action| {
+            matches!(action, Action::Adapt(_) | Action::Clamp(_) | Action::Move { .. })
+        };
         self.program.step.actions.iter().any(is_unweighed)
             || self.program.functions.iter().any(is_stored_anew)
     }
@@ -161,7 +162,10 @@ impl StepPrinter<'_> {
         let was_boxed = self.old.is_boxed(from.0, from.1, old);
         let before = if was_boxed { self.old.ty(inner(old)) } else { quote!(()) };
         let after = self.new.ty(inner(new));
-        let count = if let Type::Option(_) = old { quote!(#value.iter().len()) } else { quote!(1) };
+        let count = match (old, new) {
+            (Type::Option(_), Type::Option(_)) => quote!(#value.iter().len()),
+            _ => quote!(1),
+        };
         quote!(growth.resize::<#before, #after>(#count); #contents)
     }
 
@@ -172,6 +176,10 @@ impl StepPrinter<'_> {
             let item = self.weigh(item, quote!(item));
             quote!(for item in #value.iter() { #item })
         };
+        let default = |literal| {
+            add(Defaults { types: self.new.types, known: BTreeMap::new() }
+                .of(conversion.new, literal))
+        };
         let own = match &conversion.op {
             Op::Keep | Op::Hook(_) => return quote!(),
             Op::OrDefault(inner, _) | Op::Clamp(inner, _) | Op::Within(inner, _) => {
@@ -181,11 +189,23 @@ impl StepPrinter<'_> {
                 let function = function_name(name);
                 return quote!(#function(&#value, growth););
             }
-            Op::Widen | Op::Uncovered => quote!(),
+            Op::Widen | Op::Narrow(..) | Op::Uncovered => quote!(),
             Op::Option(item) | Op::Array(item) => each(item),
             Op::Wrap(item) => self.weigh(item, value),
-            Op::List(item) | Op::Set(item) => {
-                let (items, old, new) = (each(item), self.old.ty(item.old), self.new.ty(item.new));
+            Op::Unwrap(item, literal) => {
+                let (item, default) = (each(item), default(*literal));
+                quote!(#item if #value.is_none() { #default })
+            }
+            Op::Lengthen(item, literal) => [each(item), default(*literal)].into_iter().collect(),
+            Op::Single(item) => {
+                let (new, item) = (self.new.ty(item.new), self.weigh(item, value));
+                quote!(growth.resize::<(), #new>(1); #item)
+            }
+            Op::List(item) | Op::Set(item) | Op::ToList(item) | Op::ToSet(item) => {
+                let (items, new) = (each(item), self.new.ty(item.new));
+                // An array's elements come to the heap only now.
+                let is_array = matches!(conversion.old, Type::Array(..));
+                let old = if is_array { quote!(()) } else { self.old.ty(item.old) };
                 quote!(growth.resize::<#old, #new>(#value.len()); #items)
             }
             Op::Map(entry) => {

@@ -46,6 +46,9 @@ pub fn signature(name: &Ident, hook: &Hook<'_>, old: Spell<'_>, new: Spell<'_>) 
     };
     let (inputs, output) = match &hook.signature {
         HookSignature::Convert { old: from, new: to } => (parameter("old", from), new(to)),
+        HookSignature::Prune => {
+            (parameter("old", &Type::Named(hook.place.type_name.clone())), quote!(Option<#own>))
+        }
         HookSignature::Variant(fields) => {
             (fields.iter().map(|(name, ty)| parameter(name, ty)).collect(), quote!(Option<#own>))
         }

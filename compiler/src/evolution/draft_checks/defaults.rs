@@ -11,12 +11,12 @@ use crate::ast;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::diff::{self, Versions, members, reach};
 use crate::front::rust::scan::initial::Initial;
-use crate::plan::Plan;
+use crate::plan::{self, Plan};
 
 /// A field that a save can lack.
 pub(super) struct Absence {
     pub(super) field: Place,
-    /// The name that rules have for its type, if the field is new or a `move` makes its optional
+    /// The name that rules have for its type, if the field is new or adapted, or a `move` makes its
     /// struct. Otherwise the field has a serde default, so files that serde wrote may lack it.
     pub(super) added_to: Option<String>,
 }
@@ -110,13 +110,20 @@ fn defaulted(versions: Versions<'_>) -> BTreeSet<Place> {
             let way = &to[..to.len() - 1];
             places.extend(way.iter().filter(|at| is_optional(versions, at)).cloned());
         }
+        if let Action::Adapt(at) = action
+            && let Some(old) = members::field(&versions.old.types, at)
+            && let Some(new) = members::field(&versions.new.types, &versions.new_place(at))
+            && plan::takes_default(&old.ty, &new.ty)
+        {
+            places.insert(versions.new_place(at));
+        }
     }
     places.retain(|place| {
         let whole = Place::new(&versions.old_place(place).type_name, Member::Whole);
         !actions.iter().any(|action| match action {
             Action::Fill(filled, _) => filled == place,
             // Not the `custom` of a removed field: `scaffold` writes that one unasked.
-            Action::Custom(at) | Action::Convert(at) => *at == whole,
+            Action::Custom(at) | Action::Convert(at) | Action::Prune(at) => *at == whole,
             _ => false,
         })
     });

@@ -49,7 +49,7 @@ fn positions_hold(versions: Versions<'_>, old: &Place, released: &[Field], count
     let actions = &versions.step.actions;
     // Names have their own checks, and a hook that converts the whole type sets every field.
     if released.iter().all(|field| field.position().is_none())
-        || actions.contains(&Action::Convert(Place::new(&old.type_name, Member::Whole)))
+        || versions.step.converts_whole(&old.type_name)
     {
         return true;
     }

@@ -166,6 +166,8 @@ impl Reader<'_> {
             "drop" => RuleKind::Drop,
             "custom" => RuleKind::Custom,
             "convert" => RuleKind::Convert,
+            "prune" => RuleKind::Prune,
+            "adapt" => RuleKind::Adapt,
             "clamp" => RuleKind::Clamp,
             _ => RuleKind::Fill(self.value(parts.nth(Rule::value, 0))),
         };

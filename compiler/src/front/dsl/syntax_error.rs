@@ -8,8 +8,8 @@ use super::{Grammar, Reader, Rule};
 use crate::ast::{Items, Name};
 use crate::diagnostic::{Code, Diagnostic};
 
-const RULE_KEYWORDS: [&str; 8] =
-    ["rename", "drop", "move", "custom", "convert", "replace", "clamp", "fill"];
+const RULE_KEYWORDS: [&str; 10] =
+    ["rename", "drop", "move", "custom", "convert", "prune", "replace", "adapt", "clamp", "fill"];
 /// The punctuation of the language, as a message quotes it.
 const MARKS: &str = "`{` `}` `(` `)` `[` `]` `<` `>` `:` `,` `;` `=` `?` `->` `.` `..`";
 const AN_ITEM: &str = "a declaration";

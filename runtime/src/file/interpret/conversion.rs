@@ -6,9 +6,11 @@ use savewright_model::program::{Conversion, Op};
 
 use super::write::Destination;
 use super::{AnyValue, Interpreter, uncovered};
+use crate::Context;
 use crate::payload::migrate::carry::{self, Result};
+use crate::payload::migrate::clamp;
 use crate::payload::path::Segment;
-use crate::payload::transcoder::{NodeKind, RawValue, Style};
+use crate::payload::transcoder::{NodeKind, RawValue, Sequence, Style};
 
 impl Interpreter<'_> {
     /// Writes the new value, and says whether there is one. If it vanishes, nothing is written.
@@ -30,8 +32,11 @@ impl Interpreter<'_> {
             Op::Within(inner, name) => {
                 self.within(Segment::name(name), |this| this.convert(inner, old, to))
             }
-            Op::Hook(_) | Op::OrDefault(..) | Op::Clamp(..) | Op::Uncovered => {
+            Op::Hook(_) | Op::OrDefault(..) | Op::Clamp(..) | Op::Narrow(..) | Op::Uncovered => {
                 self.edit(conversion, old, to).map(|()| true)
+            }
+            Op::Unwrap(..) | Op::Single(_) | Op::ToList(_) | Op::ToSet(_) | Op::Lengthen(..) => {
+                self.reshape(conversion, old, to).map(|()| true)
             }
             _ => self.parts(conversion, old, to).map(|()| true),
         }
@@ -52,7 +57,7 @@ impl Interpreter<'_> {
                     return Ok(());
                 }
                 let types = &self.program.new.types;
-                carry::or_default(None, &mut self.context, || {
+                carry::or_default(None, self.program.noun(inner), &mut self.context, || {
                     AnyValue::of_literal(types, conversion.new, *default)
                 })
             }
@@ -62,9 +67,79 @@ impl Interpreter<'_> {
                 new.clamp_to(bounds);
                 new
             }
+            Op::Narrow(range, steps) => match (self.read(old)?, *range) {
+                (AnyValue::Int(old), Some(range)) => {
+                    AnyValue::Int(clamp::to_integer(old, range, &mut self.context))
+                }
+                (AnyValue::F64(bits), range) => {
+                    let old = f64::from_bits(bits);
+                    AnyValue::F32(
+                        clamp::to_f32(old, range, steps.as_ref(), &mut self.context).to_bits(),
+                    )
+                }
+                _ => return Err(uncovered()),
+            },
             _ => return Err(uncovered()),
         };
         self.put(&new, to)
+    }
+
+    /// Runs an operation of `adapt`.
+    fn reshape(
+        &mut self,
+        conversion: &Conversion<'_>,
+        old: RawValue<'_>,
+        to: Destination<'_>,
+    ) -> Result<()> {
+        let types = &self.program.new.types;
+        let default = |literal| AnyValue::of_literal(types, conversion.new, literal);
+        match (&conversion.op, &old.node.kind, to.kind()) {
+            (Op::Unwrap(_, literal), ..) if old.bytes.is_empty() => {
+                self.put(&default(*literal), to)
+            }
+            (Op::Unwrap(inner, _), NodeKind::Option(from), _) => {
+                self.convert(inner, old.content(*from), to).map(drop)
+            }
+            (Op::Single(inner), _, NodeKind::Sequence(list)) => self
+                .elements(to.part(list.item), |this, to| this.optional(inner, old, to).map(drop)),
+            (Op::ToList(inner), NodeKind::Sequence(from), NodeKind::Sequence(list)) => {
+                self.sequence(inner, old, from, true, to.part(list.item))
+            }
+            (Op::ToSet(inner), NodeKind::Sequence(from), NodeKind::Sequence(set)) => {
+                let mut new = BTreeSet::new();
+                self.each_new(inner, old.items(from.item), to.part(set.item), |item, context| {
+                    carry::add_to_set(&mut new, item, context);
+                })?;
+                self.put(&AnyValue::Set(new), to)
+            }
+            (Op::Lengthen(inner, literal), NodeKind::Sequence(from), NodeKind::Sequence(array)) => {
+                let AnyValue::List(mut new) = default(*literal) else { return Err(uncovered()) };
+                let mut places = new.iter_mut();
+                self.each_new(inner, old.items(from.item), to.part(array.item), |item, _| {
+                    places.next().into_iter().zip(item).for_each(|(place, item)| *place = item);
+                })?;
+                self.put(&AnyValue::List(new), to)
+            }
+            _ => Err(uncovered()),
+        }
+    }
+
+    /// Converts each element and hands it over decoded, or none if it vanishes. Nothing is written.
+    fn each_new<'v>(
+        &mut self,
+        conversion: &Conversion<'_>,
+        items: impl Iterator<Item = RawValue<'v>>,
+        to: Destination<'_>,
+        mut take: impl FnMut(Option<AnyValue>, &mut Context),
+    ) -> Result<()> {
+        items.enumerate().try_for_each(|(index, old)| {
+            self.within(Segment::Index(index), |this| {
+                let start = this.out.len();
+                let new = this.optional(conversion, old, to)?.then(|| this.take_back(start, to));
+                take(new.transpose()?, &mut this.context);
+                Ok(())
+            })
+        })
     }
 
     /// Converts a value part by part. A value that is kept comes here too, since its `@wire` may
@@ -85,13 +160,8 @@ impl Interpreter<'_> {
             (NodeKind::Option(from), NodeKind::Option(item)) => {
                 self.optional(part(0), old.content(*from), to.part(*item)).map(drop)
             }
-            (NodeKind::Sequence(from), NodeKind::Sequence(set)) if set.is_set && is_hooked => {
-                let items = self.sorted(old.items(from.item), |item| *item)?;
-                let mut items = items.into_iter().map(|(_, item)| item);
-                self.sequence(part(0), &mut items, to.part(set.item))
-            }
             (NodeKind::Sequence(from), NodeKind::Sequence(list)) => {
-                self.sequence(part(0), &mut old.items(from.item), to.part(list.item))
+                self.sequence(part(0), old, from, is_hooked, to.part(list.item))
             }
             (NodeKind::Map(from), NodeKind::Map(map)) if is_hooked => {
                 self.hooked_map([part(0), part(1)], &mut old.entries(from), to.part(map.entry))
@@ -117,15 +187,24 @@ impl Interpreter<'_> {
         to: Destination<'_>,
     ) -> Result<bool> {
         let new = self.convert(conversion, old, to)?.then_some(());
-        Ok(carry::or_removed(new, &mut self.context).is_some())
+        Ok(carry::or_removed(new, self.program.noun(conversion), &mut self.context).is_some())
     }
 
+    /// Converts the elements of `old`. With `shows_order`, those of a set go in their values' order.
     fn sequence(
         &mut self,
         conversion: &Conversion<'_>,
-        items: &mut dyn Iterator<Item = RawValue<'_>>,
+        old: RawValue<'_>,
+        from: &Sequence,
+        shows_order: bool,
         item: Destination<'_>,
     ) -> Result<()> {
+        let items: &mut dyn Iterator<Item = _> = match from.is_set && shows_order {
+            true => {
+                &mut self.sorted(old.items(from.item), |item| *item)?.into_iter().map(|own| own.1)
+            }
+            false => &mut old.items(from.item),
+        };
         self.elements(item, |this, to| {
             for (index, old) in items.enumerate() {
                 this.within(Segment::Index(index), |this| this.optional(conversion, old, to))?;

@@ -39,6 +39,11 @@ impl Interpreter<'_> {
             }
             FunctionBody::Convert(hook, bounds) => {
                 let mut new = self.call(*hook, vec![self.read(old)?])?;
+                if function.effects.may_vanish {
+                    let AnyValue::Option(kept) = new else { return Err(wrong_type()) };
+                    let Some(kept) = kept else { return Ok(false) };
+                    new = *kept;
+                }
                 bounds.iter().for_each(|bounds| new.clamp_to(bounds));
                 self.put(&new, to)?;
             }

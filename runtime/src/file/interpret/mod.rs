@@ -30,8 +30,8 @@ use crate::{Context, Error, ErrorKind, Limits, Migrated, MigrationError};
 /// The hooks of a step, as one callback.
 ///
 /// It gets the arguments that the hook's [signature](savewright_model::program::HookSignature)
-/// lists. A hook that adjusts a value gets that value last, and returns it. A variant's hook
-/// returns a [`AnyValue::Option`].
+/// lists. A hook that adjusts a value gets that value last, and returns it. The hook of a
+/// variant or of `prune` returns a [`AnyValue::Option`].
 pub type Hooks<'a> = &'a dyn Fn(&mut Interpreter<'_>, &Hook<'_>, Vec<AnyValue>) -> Result<AnyValue>;
 
 /// One step at work on one payload. A hook gets it to reach its context, and to carry old values.

@@ -47,18 +47,23 @@ pub fn by_hand<T>(
 
 /// Warns if a hook removed the value, in a place that can do without it.
 #[inline]
-pub fn or_removed<T>(new: Option<T>, context: &mut Context) -> Option<T> {
+pub fn or_removed<T>(new: Option<T>, noun: &str, context: &mut Context) -> Option<T> {
     if new.is_none() {
-        context.warn("this variant no longer exists, so the value was removed");
+        context.warn(format!("this {noun} no longer exists, so the value was removed"));
     }
     new
 }
 
 /// Warns and gives the default if a hook removed the value, in a place that must have one.
 #[inline]
-pub fn or_default<T>(new: Option<T>, context: &mut Context, default: impl FnOnce() -> T) -> T {
+pub fn or_default<T>(
+    new: Option<T>,
+    noun: &str,
+    context: &mut Context,
+    default: impl FnOnce() -> T,
+) -> T {
     new.unwrap_or_else(|| {
-        context.warn("this variant no longer exists, so the default took its place");
+        context.warn(format!("this {noun} no longer exists, so the default took its place"));
         default()
     })
 }
@@ -132,6 +137,13 @@ pub fn set<Old, New: Ord>(
     carry: impl FnMut(&mut Context, Old) -> Result<Option<New>>,
 ) -> Result<BTreeSet<New>> {
     list(context, Vec::from_iter(old), carry).map(BTreeSet::from_iter)
+}
+
+/// Adds an element of a list to the set that the list becomes.
+pub fn add_to_set<T: Ord>(set: &mut BTreeSet<T>, item: Option<T>, context: &mut Context) {
+    if item.is_some_and(|item| !set.insert(item)) {
+        context.warn_of_change(format_args!("the list is now a set, so this repeat was removed"));
+    }
 }
 
 /// Converts the elements of an array.

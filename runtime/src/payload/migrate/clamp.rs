@@ -2,6 +2,38 @@
 
 use savewright_model::{Quantize, Range};
 
+use super::Context;
+
+/// Gives the nearest integer in the range, which lies inside a narrower type, and warns of a change.
+#[inline]
+pub fn to_integer(old: i128, range: Range, context: &mut Context) -> i128 {
+    let mut new = old;
+    integer(&mut new, range);
+    if new != old {
+        context.warn_of_change(format_args!("{old} no longer fits, and became {new}"));
+    }
+    new
+}
+
+/// Gives the nearest `f32` in the range, and warns if it has other digits or another step.
+pub fn to_f32(
+    old: f64,
+    range: Option<Range>,
+    steps: Option<&Quantize>,
+    context: &mut Context,
+) -> f32 {
+    let mut new = if old.is_finite() { (old as f32).clamp(f32::MIN, f32::MAX) } else { old as f32 };
+    range.into_iter().for_each(|range| f32(&mut new, range, steps));
+    let is_same = match steps {
+        Some(steps) => steps.step_of(old) == steps.step_of(new.into()),
+        None => new.is_nan() || old == f64::from(new) || new.to_string().parse() == Ok(old),
+    };
+    if !is_same {
+        context.warn_of_change(format_args!("{old:?} no longer fits, and became {new:?}"));
+    }
+    new
+}
+
 /// Sets the value to the nearest integer in the range.
 #[inline]
 pub fn integer<T: Copy + Into<i128> + TryFrom<i128>>(value: &mut T, range: Range) {

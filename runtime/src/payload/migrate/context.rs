@@ -26,6 +26,7 @@ pub struct Context {
     /// Whether every ref is known to have a target, which spares the load a walk at its end.
     pub(super) refs_are_sound: bool,
     pub(super) extent: Extent,
+    has_unlisted_changes: bool,
     data: GameData,
 }
 
@@ -43,6 +44,16 @@ impl Context {
     pub fn warn(&mut self, message: impl Into<String>) {
         let (path, message) = (self.path.clone(), message.into());
         self.warnings.push(Warning { kind: WarningKind::Migration, path, message });
+    }
+
+    /// Warns that a rule changed a value. A save can hold millions, which must not fill the memory.
+    #[cold]
+    pub(crate) fn warn_of_change(&mut self, message: std::fmt::Arguments<'_>) {
+        match self.warnings.len() {
+            ..100_000 => self.warn(message.to_string()),
+            _ if std::mem::replace(&mut self.has_unlisted_changes, true) => {}
+            _ => self.warn(format!("{message}; later changes are not listed")),
+        }
     }
 
     /// Returns the value of this type that the game passed to the load: an item table, say.
