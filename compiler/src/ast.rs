@@ -226,6 +226,8 @@ pub enum ValueKind {
     Word(String),
     /// `[a, b, c]`
     List(Vec<Value>),
+    /// `{a: 1, b: 2}`
+    Map(Vec<(Value, Value)>),
     /// `a..b` or `a..=b`.
     Range {
         start: Option<Box<Value>>,

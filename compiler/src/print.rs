@@ -81,6 +81,7 @@ impl<'a> Printer<'a> {
             ty => ty,
         };
         let def = if let Type::Named(name) = ty { self.types.get(name) } else { None };
+        let part = |index| ty.children().nth(index).unwrap_or(ty);
         match (literal, ty, def) {
             (Literal::Bool(value), ..) => value.to_string(),
             (Literal::Int(value), ..) => value.to_string(),
@@ -98,8 +99,13 @@ impl<'a> Printer<'a> {
                 bracketed(set.map(|flag| flag.name.clone()))
             }
             (Literal::Array(items), ..) => {
-                let item = if let Type::Array(item, _) = ty { item } else { ty };
-                bracketed(items.iter().map(|each| self.literal(item, each)))
+                bracketed(items.iter().map(|each| self.literal(part(0), each)))
+            }
+            (Literal::Map(entries), ..) => {
+                let entries = entries.iter().map(|(key, item)| {
+                    format!("{}: {}", self.literal(part(0), key), self.literal(part(1), item))
+                });
+                format!("{{{}}}", Vec::from_iter(entries).join(", "))
             }
             // These two belong to no valid schema.
             (Literal::Variant(id), ..) => id.to_string(),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::{Attributes, Literal, StepId, Type, Version};
+use crate::{Attributes, Literal, MAX_TYPE_DEPTH, StepId, Type, Version};
 
 /// The highest field ID that protobuf allows.
 pub const MAX_FIELD_ID: u32 = (1 << 29) - 1;
@@ -295,8 +295,25 @@ impl Types {
             (Literal::Array(items), Type::Array(item, _)) => {
                 items.iter().all(|each| self.is_own_default(item, each))
             }
-            (Literal::Variant(_) | Literal::Array(_), _) => false,
+            (Literal::Array(_) | Literal::Map(_), _) => literal.parts().is_empty(),
+            (Literal::Variant(_), _) => false,
         }
+    }
+
+    /// Says whether the type is a list, a set or a map. An empty one has no records, so a payload that
+    /// lacks it never means its written default.
+    pub fn is_collection(&self, ty: &Type) -> bool {
+        matches!(self.resolve(ty), Type::List(_) | Type::Set(_) | Type::Map(..))
+    }
+
+    /// Says whether the field's written default is a list, a set or a map, or an array of those.
+    pub fn has_collection_default<'a>(&'a self, field: &'a Field) -> bool {
+        let item = |ty: &&'a Type| match self.resolve(ty) {
+            Type::Array(item, _) => Some(&**item),
+            _ => None,
+        };
+        let mut layers = std::iter::successors(Some(&field.ty), item).take(MAX_TYPE_DEPTH);
+        field.default.is_some() && layers.any(|ty| self.is_collection(ty))
     }
 }
 

@@ -133,6 +133,12 @@ fn fits(types: &Types, ty: &Type, literal: &Literal) -> bool {
         (Type::Array(item, len), Literal::Array(items)) => {
             items.len() == *len as usize && items.iter().all(|each| fits(types, item, each))
         }
+        (Type::List(item) | Type::Set(item), Literal::Array(items)) => {
+            items.iter().all(|each| fits(types, item, each))
+        }
+        (Type::Map(keys, values), Literal::Map(entries)) => {
+            entries.iter().all(|(key, value)| fits(types, keys, key) && fits(types, values, value))
+        }
         (Type::Named(name), _) => match (types.get(name), literal) {
             (Some(TypeDef::Enum(def)), Literal::Variant(id)) => {
                 def.variant(*id).is_some_and(|variant| variant.fields.is_empty())

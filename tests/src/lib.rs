@@ -66,6 +66,8 @@ fixtures! {
     realm_v3
     /// Its version 4, which only adds.
     realm_v4
+    /// `adapt`, `clamp` to a narrower type, `prune`, and collections with defaults.
+    reshaped
     /// Steps that make small saves large.
     swollen
     /// Steps whose values a draft, a listing or a single entry could miss.

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use savewright_model::{Action, Anonymous, Field, Member, Place, Schema, Step, Type, TypeDef};
+use savewright_model::{
+    Action, Anonymous, Field, Member, Place, Schema, Step, Type, TypeDef, Types,
+};
 
 use super::members::{self, Entry, all_members};
 use super::{Difference, Named, Versions, additions, reach};
@@ -58,14 +60,17 @@ impl Versions<'_> {
     /// could not keep aside.
     fn new_fields(self, differences: &[Difference<'_>]) -> Option<Vec<Place>> {
         let step = self.step;
-        // A build that has no `@oneof` may be too old to know it, and take the descriptor for damaged.
-        let has_oneof =
-            |(_, def): Named<'_>| def.fields().any(|field| field.attributes.oneof.is_some());
-        let gains_oneof = differences.iter().any(|difference| match *difference {
-            Difference::Added(new) | Difference::Changed(_, new) => has_oneof(new),
-            Difference::Removed(_) => false,
-        });
-        if gains_oneof && !self.old.types.iter().any(has_oneof)
+        // A build that has none of these may be too old to know them, and take the descriptor for damaged.
+        let is_first_use = |uses: fn(&Types, &Field) -> bool| {
+            let has = |types, (_, def): Named<'_>| def.fields().any(|field| uses(types, field));
+            let gains = differences.iter().any(|difference| match *difference {
+                Difference::Added(new) | Difference::Changed(_, new) => has(&self.new.types, new),
+                Difference::Removed(_) => false,
+            });
+            gains && !self.old.types.iter().any(|old| has(&self.old.types, old))
+        };
+        if is_first_use(|_, field| field.attributes.oneof.is_some())
+            || is_first_use(|types, field| types.has_collection_default(field))
             || !step.renamed_types.is_empty()
             || step.actions.iter().any(|action| !matches!(action, Action::Fill(..)))
         {
@@ -86,12 +91,24 @@ impl Versions<'_> {
 
     fn can_be_put_back(self, owner: &TypeDef, added: Entry<'_>) -> bool {
         match (added.field, owner) {
-            (Some(field), _) => self.stands_alone(field),
+            (Some(field), _) => self.stands_alone(field) && !self.starts_with_elements(field),
             (None, TypeDef::Enum(def)) => {
                 def.other.is_some() && added.fields.iter().all(|field| self.stands_alone(field))
             }
             (None, _) => false,
         }
+    }
+
+    /// Says whether the field's default holds a written list, set or map. In a record that an older
+    /// build makes, it would be read as an empty one.
+    fn starts_with_elements(self, field: &Field) -> bool {
+        let types = &self.new.types;
+        let held = reach::in_default(types, &field.ty).into_iter().filter_map(|ty| match ty {
+            Type::Named(name) => types.get(name),
+            _ => None,
+        });
+        let inner = held.flat_map(members::in_default).filter_map(|entry| entry.field);
+        inner.chain([field]).any(|field| types.has_collection_default(field))
     }
 
     /// Says whether the field holds no ref and no known key. An older build would not keep a ref in

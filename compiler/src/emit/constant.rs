@@ -135,6 +135,7 @@ impl Namespace<'_> {
 
     fn bare_literal(&self, ty: &Type, literal: &Literal) -> TokenStream {
         let rust_type = self.ty(ty);
+        let part = |index, own| self.literal(ty.children().nth(index).unwrap_or(ty), own);
         match (literal, ty) {
             (Literal::Bool(value), _) => quote!(#value),
             (Literal::Int(value), _) => number(*value).into_token_stream(),
@@ -158,9 +159,17 @@ impl Namespace<'_> {
             (Literal::Flags(bits), _) => quote!(#rust_type::from_bits(#bits).unwrap_or_default()),
             (Literal::Variant(id), _) => self.variant(&ty.to_string(), *id),
             (Literal::Array(items), _) => {
-                let item = ty.children().next().unwrap_or(ty);
-                let items = items.iter().map(|each| self.literal(item, each));
-                quote!([#(#items),*])
+                let items = items.iter().map(|each| part(0, each));
+                match ty {
+                    Type::List(_) => quote!(Vec::from([#(#items),*])),
+                    Type::Set(_) => quote!(::std::collections::BTreeSet::from([#(#items),*])),
+                    _ => quote!([#(#items),*]),
+                }
+            }
+            (Literal::Map(entries), _) => {
+                let keys = entries.iter().map(|(key, _)| part(0, key));
+                let items = entries.iter().map(|(_, item)| part(1, item));
+                quote!(::std::collections::BTreeMap::from([#((#keys, #items)),*]))
             }
         }
     }

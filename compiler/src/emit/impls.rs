@@ -118,7 +118,8 @@ pub fn codec_fields<'a>(
         id: field.id,
         member: names::member(field),
         form: constant::form(&field.ty, &field.attributes),
-        default: field.default.is_some().then(|| namespace.field_default(owner, variant, field)),
+        default: (field.default.is_some() && !namespace.types.is_collection(&field.ty))
+            .then(|| namespace.field_default(owner, variant, field)),
         attributes: &field.attributes,
         bulk: Bulk::of(&field.ty),
         derived: None,

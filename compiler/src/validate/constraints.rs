@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use savewright_model::{
-    Attributes, Field, Literal, Member, Place, Quantize, Range, Type, TypeDef, Types,
+    Attributes, Field, Literal, MAX_TYPE_DEPTH, Member, Place, Quantize, Range, Type, TypeDef,
+    Types,
 };
 
 use super::{Checker, FieldLike, Verdict, bounds, literal};
@@ -109,10 +110,27 @@ pub(super) fn checked_literal(
     at: &str,
 ) -> Verdict<Literal> {
     let literal = literal::read(types, ty, value)?;
+    if depth(&literal) > MAX_TYPE_DEPTH {
+        let message = format!("this value nests more than {MAX_TYPE_DEPTH} deep");
+        return Err(Diagnostic::error(Code::Limit, value.span, message).into());
+    }
+    if attributes.split && !literal.parts().is_empty() {
+        let fault = Diagnostic::error(
+            Code::InvalidDefault,
+            value.span,
+            format!("a `{at}split` map starts empty"),
+        )
+        .note("its entries are loaded and migrated one by one");
+        return Err(fault.help("add the entries in Rust").into());
+    }
     let broken = Constraints::default().and(attributes).broken_by(types, ty, Some(&literal));
     let Some(broken) = broken else { return Ok(literal) };
     let message = format!("this value breaks `{at}{}`", broken.attribute);
     Err(Diagnostic::error(Code::InvalidDefault, value.span, message).note(UNSAVEABLE).into())
+}
+
+fn depth(literal: &Literal) -> usize {
+    1 + literal.parts().into_iter().map(depth).max().unwrap_or(0)
 }
 
 /// Says whether the type's own default satisfies `attributes`, and those of its newtypes.
@@ -158,6 +176,20 @@ impl Constraints {
             (Type::Bytes, Some(Literal::Bytes(bytes))) => self.len(bytes.len()),
             (Type::Array(item, _), Some(Literal::Array(items))) => {
                 items.iter().find_map(|each| self.broken_by(types, item, Some(each)))
+            }
+            (Type::List(item) | Type::Set(item), Some(Literal::Array(items))) => {
+                let inner = Self { max_len: None, ..self.clone() };
+                let mut items = items.iter();
+                self.len(items.len())
+                    .or_else(|| items.find_map(|each| inner.broken_by(types, item, Some(each))))
+            }
+            (Type::Map(keys, items), Some(Literal::Map(entries))) => {
+                let inner = Self { max_len: None, ..self.clone() };
+                let broken = |(key, item): &(_, _)| {
+                    let key = Self::default().broken_by(types, keys, Some(key));
+                    key.or_else(|| inner.broken_by(types, items, Some(item)))
+                };
+                self.len(entries.len()).or_else(|| entries.iter().find_map(broken))
             }
             (Type::Array(item, _), _) => self.broken_by(types, item, None),
             (Type::Tuple(items), _) => {

@@ -80,9 +80,53 @@ pub(super) fn read(types: &Types, declared: &Type, value: &Value) -> Verdict<Lit
             _ => no_literal(&format!("give the fields of `{name}` their defaults")),
         },
         (Type::Option(_), _) => no_literal("an option starts as none"),
-        (Type::List(_) | Type::Set(_) | Type::Map(..), _) => no_literal("it starts empty"),
+        (Type::List(item) | Type::Set(item), ValueKind::List(written)) => {
+            let items = written.iter().map(|each| element(types, item, each));
+            let items = items.collect::<Verdict<Vec<_>>>()?;
+            if let Type::List(_) = ty {
+                return Ok(Literal::Array(items));
+            }
+            require_distinct(Literal::set(items.clone()).parts().len(), items.iter().zip(written))?;
+            Ok(Literal::set(items))
+        }
+        (Type::List(_) | Type::Set(_), _) => Err(mismatch("its elements between `[` and `]`")),
+        (Type::Map(keys, items), ValueKind::Map(written)) => {
+            let entry = |(key, item): &(_, _)| {
+                Ok((element(types, keys, key)?, element(types, items, item)?))
+            };
+            let entries = written.iter().map(entry).collect::<Verdict<Vec<_>>>()?;
+            let map = Literal::map(entries.clone());
+            let keys = entries.iter().zip(written).map(|(read, written)| (&read.0, &written.0));
+            require_distinct(map.parts().len() / 2, keys).map(|()| map)
+        }
+        (Type::Map(..), _) => Err(mismatch("its entries like `{key: value}`")),
         (Type::Tuple(_) | Type::Ref(_), _) => no_literal("a `struct` can give its parts defaults"),
     }
+}
+
+/// Reads an element, a key or a value of a collection.
+fn element(types: &Types, ty: &Type, value: &Value) -> Verdict<Literal> {
+    let is_struct = |name: &String| matches!(types.get(name), Some(TypeDef::Struct(_)));
+    match types.resolve(ty) {
+        Type::Option(_) | Type::Tuple(_) => {}
+        Type::Named(name) if is_struct(name) => {}
+        _ => return read(types, ty, value),
+    }
+    let fault = invalid(value, format!("a `{ty}` cannot be written in a default"));
+    Err(fault.help("leave the collection empty, and fill it in Rust").into())
+}
+
+/// Refuses the first key or element that repeats another, unless all of them are `distinct`.
+fn require_distinct<'a>(
+    distinct: usize,
+    all: impl Iterator<Item = (&'a Literal, &'a Value)>,
+) -> Verdict {
+    let all = Vec::from_iter(all);
+    let repeat = (0..all.len()).filter(|_| distinct < all.len()).find_map(|at| {
+        let first = all[..at].iter().find(|earlier| earlier.0 == all[at].0)?;
+        Some(invalid(all[at].1, "this stands twice").related(first.1.span, "first here"))
+    });
+    repeat.map_or(Ok(()), |fault| Err(fault.help("keep one of them").into()))
 }
 
 /// Returns the number if the type holds it, and else a note on what the type does hold.

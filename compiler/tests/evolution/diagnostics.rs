@@ -171,6 +171,25 @@ fn migration_invalid() {
 }
 
 #[test]
+fn reshaping_and_pruning() {
+    let first = "save Game version 1 {
+    1 title: string?
+    2 gold: u32
+    3 pet: ref<Mob>?
+    4 mobs: list<Mob>
+}
+struct Mob { 1 id: MobId @key }
+newtype MobId = u32
+";
+    let changes =
+        [("version 1", "version 2"), ("string?", "string"), ("gold: u32", "gold: u8"), (">?", ">")];
+    let changed = changes.iter().fold(first.to_owned(), |text, (from, to)| text.replace(from, to));
+    let mut team = Team::after(&[first]);
+    team.edit(&(changed + "migration 1 -> 2 {\n    adapt Game.pet\n    prune MobId\n}"));
+    assert_words("reshaping-and-pruning", &[team]);
+}
+
+#[test]
 fn hook_missing() {
     let absent = draft(&[("hp: u32", "hp: f32")], &["convert Player.hp"]);
     let mut lacking = absent.clone();

@@ -53,6 +53,17 @@ migration 1 -> 2 {
 }
 
 #[test]
+fn scaffold_picks_adapt_where_it_is_sound_and_never_clamp() {
+    let mut team = Team::after(&["
+        save G version 1 { 1 a: u8?  2 pet: Pet?  3 c: u16  4 d: set<u8?> }  struct Pet { 1 n: u8 }"]);
+    let changed = "save G version 2 { 1 a: u8  2 pet: list<Pal>  3 c: u8  4 d: set<u8> }  struct Pal { 1 n: u8 }";
+    team.edit(changed).scaffold();
+    let rules = ["rename Pet -> Pal", "adapt G.a", "adapt G.pet", "convert G.c", "convert G.d"];
+    let block = format!("migration 1 -> 2 {{\n    {}\n}}\n", rules.join("\n    "));
+    assert_eq!(team.text(SCHEMA), format!("{changed}\n\n{block}"));
+}
+
+#[test]
 fn scaffold_extends_a_block_in_its_own_layout() {
     for (block, expected) in [
         ("{ drop G.b }", "{ drop G.b  custom G.c }"),

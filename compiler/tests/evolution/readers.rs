@@ -138,3 +138,14 @@ fn a_key_is_suggested_only_where_it_would_keep_older_readers() {
     assert!(advice(&[("/*Spot*/", "9 new: u8")])[0].contains("No `@key` would"));
     assert!(advice(&[("/*Move*/", "9 new: u8")])[0].contains("holds a struct with a `@key`"));
 }
+
+#[test]
+fn an_older_build_loads_no_save_whose_new_collection_has_a_default() {
+    let edits = [
+        ("/*Hero*/", "2 kits: list<Kit> /*Hero*/ } struct Kit { 1 dice: list<u8> = [1]"),
+        ("/*Hero*/", "3 more: list<Kit> /*Hero*/"),
+        ("/*Hero*/", "4 kit: Kit /*Hero*/"),
+        ("/*Hero*/", "5 dice: set<u8> = [1] /*Hero*/"),
+    ];
+    assert_eq!(oldest_readers(&edits), [1, 2, 2, 4, 5]);
+}

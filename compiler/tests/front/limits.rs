@@ -22,6 +22,10 @@ fn nesting_is_refused_just_past_the_limit_and_far_past_it() {
             assert_eq!(codes_on_small_stack(nested(open, "u8", close, depth)), ["limit"], "{open}");
         }
     }
+    for open in ["{", "{1: ", "[{"] {
+        let maps = format!("struct A {{ 1 a: u8 = {} }}", open.repeat(100_000));
+        assert_eq!(codes_on_small_stack(maps), ["limit"], "{open}");
+    }
     let values = format!("struct A {{ 1 a: u8 = {} }}", "[".repeat(100_000));
     assert_eq!(codes_on_small_stack(values), ["limit"]);
     assert_eq!(codes_on_small_stack(nested("", "u8", "?", 100_000)), ["invalid-type"]);

@@ -177,6 +177,9 @@ impl<'a> Input<'a> {
             6 => Literal::Variant(self.signed()?),
             7 => Literal::Flags(self.number()?),
             8 => Literal::Array(self.list(|input| input.literal(depth + 1))?),
+            9 => Literal::Map(
+                self.list(|input| Ok((input.literal(depth + 1)?, input.literal(depth + 1)?)))?,
+            ),
             _ => return Err(self.fault("an unknown kind of default")),
         })
     }

@@ -178,6 +178,10 @@ impl Output {
             Literal::Variant(id) => self.code(6).signed(*id),
             Literal::Flags(bits) => self.code(7).number(*bits),
             Literal::Array(items) => self.code(8).list(items.iter(), Self::literal),
+            Literal::Map(entries) => self.code(9).list(entries.iter(), |out, (key, value)| {
+                out.literal(key);
+                out.literal(value);
+            }),
         }
     }
 }

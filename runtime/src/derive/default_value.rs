@@ -17,12 +17,14 @@ pub enum DefaultValue {
         /// As seconds and nanoseconds, if it is a duration.
         time: Option<(i64, u32)>,
     },
-    /// A string or bytes.
-    Text(&'static [u8]),
+    /// A string or bytes, and whether that reads as a timestamp.
+    Text(&'static [u8], bool),
     /// `true`, `false`, a variant or a flag.
     Word(&'static str),
-    /// The elements of an array, or flags.
+    /// The elements of an array, a list or a set, or flags.
     List(&'static [DefaultValue]),
+    /// The keys of a map, and their values.
+    Map(&'static [DefaultValue], &'static [DefaultValue]),
 }
 
 /// What a default has to be, once newtypes are unwrapped.
@@ -62,17 +64,37 @@ pub enum DefaultKind {
     Flags(&'static [(&'static str, i32)]),
     /// An array and its length.
     Array(&'static DefaultKind, usize),
+    /// A list.
+    List(&'static DefaultKind),
+    /// A set.
+    Set(&'static DefaultKind),
+    /// A map, with its keys and its values.
+    Map(&'static DefaultKind, &'static DefaultKind),
 }
 
 impl DefaultKind {
-    /// Returns the kind of a newtype with this form.
+    /// Returns the kind of a field or a newtype with this form.
     #[must_use]
     pub const fn inside(self, form: Form) -> Self {
         match self {
             Self::Float { is_single, form: None } => Self::Float { is_single, form: Some(form) },
-            Self::Bytes if form.u8_lists != 0 => Self::NoLiteral,
+            Self::Bytes if form.u8_lists != 0 => Self::List(&Self::Int(Int::U8)),
+            _ if form.u8_lists != 0 && self.has_bytes() => Self::NoLiteral,
             other => other,
         }
+    }
+
+    const fn has_bytes(&self) -> bool {
+        match self {
+            Self::Array(item, _) | Self::List(item) | Self::Set(item) => item.has_bytes(),
+            Self::Map(key, value) => key.has_bytes() || value.has_bytes(),
+            kind => matches!(kind, Self::Bytes),
+        }
+    }
+
+    /// Says whether an empty value has no records, so that no payload takes the default.
+    pub(super) const fn is_collection(self, form: Form) -> bool {
+        matches!(self.inside(form), Self::List(_) | Self::Set(_) | Self::Map(..))
     }
 }
 
@@ -111,9 +133,8 @@ const fn is_uuid(text: &[u8]) -> bool {
 }
 
 impl DefaultValue {
-    /// Says whether it is a value of that kind. `is_time` says whether its text reads as a
-    /// timestamp.
-    pub const fn fits(&self, kind: &DefaultKind, is_time: bool) -> bool {
+    /// Says whether it is a value of that kind.
+    pub const fn fits(&self, kind: &DefaultKind) -> bool {
         match (*self, *kind) {
             (Self::Word(word), DefaultKind::Bool) => {
                 is_same(word, "true") || is_same(word, "false")
@@ -125,25 +146,31 @@ impl DefaultValue {
                 float.is_finite() && (!is_single || (float as f32).is_finite())
             }
             (Self::Number { time, .. }, DefaultKind::Duration) => time.is_some(),
-            (Self::Text(text), DefaultKind::String) => str::from_utf8(text).is_ok(),
-            (Self::Text(text), DefaultKind::Uuid) => is_uuid(text),
-            (Self::Text(_), DefaultKind::Timestamp) => is_time,
-            (Self::Text(_), DefaultKind::Bytes) => true,
+            (Self::Text(text, _), DefaultKind::String) => str::from_utf8(text).is_ok(),
+            (Self::Text(text, _), DefaultKind::Uuid) => is_uuid(text),
+            (Self::Text(_, is_time), DefaultKind::Timestamp) => is_time,
+            (Self::Text(..), DefaultKind::Bytes) => true,
             (
                 Self::Word(word),
                 DefaultKind::Enum { units: members, .. } | DefaultKind::Flags(members),
             ) => find(members, word).is_some(),
-            (Self::List(items), DefaultKind::Flags(_)) => Self::all_fit(items, kind, is_time),
+            (Self::List(items), DefaultKind::Flags(_)) => Self::all_fit(items, kind),
             (Self::List(items), DefaultKind::Array(item, len)) => {
-                items.len() == len && Self::all_fit(items, item, is_time)
+                items.len() == len && Self::all_fit(items, item)
+            }
+            (Self::List(items), DefaultKind::List(item) | DefaultKind::Set(item)) => {
+                Self::all_fit(items, item)
+            }
+            (Self::Map(keys, values), DefaultKind::Map(key, value)) => {
+                Self::all_fit(keys, key) && Self::all_fit(values, value)
             }
             _ => false,
         }
     }
 
-    const fn all_fit(mut items: &[Self], kind: &DefaultKind, is_time: bool) -> bool {
+    const fn all_fit(mut items: &[Self], kind: &DefaultKind) -> bool {
         while let [first, rest @ ..] = items
-            && first.fits(kind, is_time)
+            && first.fits(kind)
         {
             items = rest;
         }
@@ -163,7 +190,7 @@ impl DefaultValue {
             (Self::Number { int, .. }, DefaultKind::Int(_)) => int == Some(0),
             (Self::Word(word), DefaultKind::Bool) => word == "false",
             (Self::Word(word), DefaultKind::Enum { units, .. }) => find(units, word) == Some(0),
-            (Self::Text(text), DefaultKind::String | DefaultKind::Bytes) => text.is_empty(),
+            (Self::Text(text, _), DefaultKind::String | DefaultKind::Bytes) => text.is_empty(),
             (Self::List(items), DefaultKind::Flags(_)) => items.is_empty(),
             _ => false,
         }
@@ -175,6 +202,7 @@ impl DefaultValue {
             (Self::List(items), DefaultKind::Array(item, _), _) => {
                 items.iter().all(|each| each.is_own_default(item))
             }
+            (Self::List(items) | Self::Map(items, _), ..) => items.is_empty(),
             (_, DefaultKind::Enum { first, .. }, literal) => {
                 literal == Some(Literal::Variant(*first))
             }
@@ -187,7 +215,11 @@ impl DefaultValue {
 
     /// Returns the literal that it stands for. The derive has asserted that it [fits](Self::fits).
     pub(super) fn literal(&self, kind: &DefaultKind) -> Option<Literal> {
-        let text = || if let Self::Text(text) = *self { str::from_utf8(text).ok() } else { None };
+        let text =
+            || if let Self::Text(text, _) = *self { str::from_utf8(text).ok() } else { None };
+        let all = |items: &[Self], kind| -> Option<Vec<_>> {
+            items.iter().map(|each| each.literal(kind)).collect()
+        };
         Some(match (*self, *kind) {
             (Self::Word(word), DefaultKind::Bool) => Literal::Bool(word == "true"),
             (Self::Number { int, .. }, DefaultKind::Int(_)) => Literal::Int(int?),
@@ -198,7 +230,7 @@ impl DefaultValue {
                 Literal::Time { seconds, nanos }
             }
             (_, DefaultKind::String) => Literal::String(text()?.into()),
-            (Self::Text(bytes), DefaultKind::Bytes) => Literal::Bytes(bytes.into()),
+            (Self::Text(bytes, _), DefaultKind::Bytes) => Literal::Bytes(bytes.into()),
             (_, DefaultKind::Uuid) => {
                 Literal::Bytes(text()?.parse::<Uuid>().ok()?.as_bytes().into())
             }
@@ -210,8 +242,12 @@ impl DefaultValue {
                 Literal::Variant(find(units, word)?)
             }
             (_, DefaultKind::Flags(flags)) => Literal::Flags(self.bits(flags)?),
-            (Self::List(items), DefaultKind::Array(item, _)) => {
-                Literal::Array(items.iter().map(|each| each.literal(item)).collect::<Option<_>>()?)
+            (Self::List(items), DefaultKind::Array(item, _) | DefaultKind::List(item)) => {
+                Literal::Array(all(items, item)?)
+            }
+            (Self::List(items), DefaultKind::Set(item)) => Literal::set(all(items, item)?),
+            (Self::Map(keys, values), DefaultKind::Map(key, value)) => {
+                Literal::map(all(keys, key)?.into_iter().zip(all(values, value)?).collect())
             }
             _ => return None,
         })

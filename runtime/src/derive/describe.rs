@@ -5,7 +5,7 @@ use savewright_model::{
 };
 
 use super::{DefaultValue, Stored};
-use crate::payload::codec::{Registry, Value};
+use crate::payload::codec::{Form, Registry, Value};
 
 /// Returns the type expression of a field or a newtype. With `lists`, its `Vec<u8>` are not
 /// `bytes`.
@@ -36,8 +36,9 @@ pub fn describe_field<T: Stored>(
     attributes: Attributes,
 ) -> Field {
     let ty = describe_type::<T>(registry, lists);
-    let default = default.filter(|written| !written.is_own_default(&T::DEFAULT_KIND));
-    let default = default.and_then(|written| written.literal(&T::DEFAULT_KIND));
+    let kind = T::DEFAULT_KIND.inside(Form { u8_lists: lists.into(), ..Form::PLAIN });
+    let default = default.filter(|written| !written.is_own_default(&kind));
+    let default = default.and_then(|written| written.literal(&kind));
     Field { id, name: name.into(), ty, default, attributes }
 }
 

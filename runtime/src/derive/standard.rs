@@ -90,18 +90,20 @@ impl<T: Stored> Stored for Option<T> {
 impl<T: Stored> Stored for Vec<T> {
     const ALLOWS: AllowedAttributes = T::ALLOWS.in_list();
     const DEFAULT_KIND: DefaultKind =
-        if T::IS_U8 { DefaultKind::Bytes } else { DefaultKind::NoLiteral };
+        if T::IS_U8 { DefaultKind::Bytes } else { DefaultKind::List(&T::DEFAULT_KIND) };
     holder!(if T::IS_U8 { shape_digest("bytes", &[]) } else { <VecDeque<T>>::DIGEST }, |frozen| {
         frozen.items()
     });
 }
 
 impl<T: Stored> Stored for VecDeque<T> {
+    const DEFAULT_KIND: DefaultKind = DefaultKind::List(&T::DEFAULT_KIND);
     const ALLOWS: AllowedAttributes = T::ALLOWS.in_list();
     holder!(shape_digest("list", &[T::DIGEST]), |frozen| frozen.items().map(Self::from));
 }
 
 impl<T: Stored + Ord> Stored for BTreeSet<T> {
+    const DEFAULT_KIND: DefaultKind = DefaultKind::Set(&T::DEFAULT_KIND);
     const ALLOWS: AllowedAttributes = T::ALLOWS.in_list();
     holder!(shape_digest("set", &[T::DIGEST]), |frozen| {
         frozen.take().or_else(|_| frozen.items::<T>().map(Self::from_iter))
@@ -109,6 +111,7 @@ impl<T: Stored + Ord> Stored for BTreeSet<T> {
 }
 
 impl<T: Stored + Eq + Hash, S: BuildHasher + Default + 'static> Stored for HashSet<T, S> {
+    const DEFAULT_KIND: DefaultKind = DefaultKind::Set(&T::DEFAULT_KIND);
     const ALLOWS: AllowedAttributes = T::ALLOWS.in_list();
     holder!(shape_digest("set", &[T::DIGEST]), |frozen| frozen.items::<T>().map(Self::from_iter));
 }
@@ -142,6 +145,7 @@ macro_rules! map_items {
     () => {
         const DIGEST: u64 = shape_digest("map", &[K::DIGEST, V::DIGEST]);
         const ALLOWS: AllowedAttributes = V::ALLOWS.in_map(K::ALLOWS);
+        const DEFAULT_KIND: DefaultKind = DefaultKind::Map(&K::DEFAULT_KIND, &V::DEFAULT_KIND);
         type Check<D: Depth> = (K::Check<D>, V::Check<D>);
 
         fn thaw(frozen: &mut dyn Frozen) -> Thawed<Self> {

@@ -42,8 +42,9 @@ impl<R: Save> RecordFields<R> {
 
     /// Takes from `other` the fields that came after `version`, unless a migration has set them.
     pub fn fill_added(&self, record: &mut R, version: u32, other: &R) -> Option<()> {
-        let (mut own, other, blank) =
-            (bytes(record)?, bytes(other)?, bytes(&R::decode(&[]).ok()?)?);
+        // Only JSON gives a list its written default, but a tuple is no object.
+        let blank = R::from_json("{}").or_else(|_| R::decode(&[])).ok()?;
+        let (mut own, other, blank) = (bytes(record)?, bytes(other)?, bytes(&blank)?);
         for Leaf { path, .. } in self.leaves.iter().filter(|leaf| leaf.since > version) {
             if records_at(&own, path) == records_at(&blank, path) {
                 own = replaced(&own, path, &records_at(&other, path));

@@ -12,6 +12,7 @@ use crate::payload::json::Reader;
 use crate::payload::migrate;
 use crate::payload::path::Segment;
 use crate::payload::transcoder::Transcoder;
+use crate::payload::wire::records_with_id;
 use crate::{Error, Header, Loaded, Options, Path, Root, Stamp, Warning, WarningKind};
 
 /// A valid save, made of what could be read.
@@ -126,7 +127,11 @@ impl Options {
         let mut sections = Vec::new();
         let stopped = each_section(data, text, |name, alone| {
             match transcoder.parse_json(alone, &self.limits) {
-                Ok(records) => sections.push(records),
+                // The text lacks all other sections, whose defaults must not join their values.
+                Ok(records) => {
+                    let own = release.schema.sections().iter().filter(|field| field.name == name);
+                    sections.extend(own.map(|field| records_with_id(&records, field.id)));
+                }
                 Err(error) => {
                     let message =
                         format!("the section is lost: {}: {}", error.path(), error.message());

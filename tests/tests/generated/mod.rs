@@ -3,9 +3,11 @@
 mod additions;
 mod codec;
 mod codecs_only;
+mod collection_defaults;
 mod drafts;
 mod growth;
 mod migrations;
+mod reshapes;
 mod sections;
 mod types;
 mod workflow;

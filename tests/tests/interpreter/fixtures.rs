@@ -87,6 +87,24 @@ fn every_kind_of_hook_agrees() {
 }
 
 #[test]
+fn reshaping_and_pruning_agree() {
+    compare::<reshaped::Keep>(Some(|step, hook, arguments, _| {
+        Ok(match (&*hook.name, arguments) {
+            ("ItemId", [AnyValue::Int(old)]) => {
+                some((*old != 17).then_some(AnyValue::Int(if *old == 18 { 2 } else { *old })))
+            }
+            ("Recipe", [old]) => match step.carry("ItemId", old.field_mut(1).unwrap().clone())? {
+                AnyValue::Option(makes) => {
+                    some(makes.map(|makes| AnyValue::Record(vec![(1, *makes)])))
+                }
+                other => panic!("{other:?}"),
+            },
+            call => panic!("{call:?}"),
+        })
+    }));
+}
+
+#[test]
 fn rules_whose_effects_meet_agree() {
     compare::<crossed::Camp>(Some(|_, hook, arguments, _| {
         Ok(match (&*hook.name, arguments) {

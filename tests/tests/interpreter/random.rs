@@ -18,7 +18,7 @@ use super::{interpreted, random_hooks, saves};
 
 const HISTORIES: u64 = 24;
 const STEPS: u32 = 3;
-const EDITS: usize = 6;
+const EDITS: usize = 8;
 /// For each old version.
 const SAVES: u64 = 25;
 
@@ -51,7 +51,8 @@ fn load_all<T: savewright::Root>(case: &str) {
 const OPERATIONS: &str = "op: Widen|op: Carry|op: Hook|op: Wrap|op: Option|op: List|op: Set|op: Array|\
     op: Map|op: Tuple|op: Ref|op: OrDefault|op: Clamp|body: Convert|body: Newtype|body: Flags|\
     , Replace(|, Hook(|, Default)|, Fill(|[Move|becomes: Other|becomes: Reread|becomes: Replaced|\
-    becomes: Hook|adjust: Some";
+    becomes: Hook|adjust: Some|op: Narrow|op: Unwrap|op: Single|op: ToList|op: ToSet|op: Lengthen|\
+    signature: Prune|default: Some(Array|default: Some(Map";
 
 /// A project in memory, and in a folder of the scratch crate.
 struct Case<'a> {
@@ -143,7 +144,7 @@ fn generated_code_and_the_interpreter_agree_on_random_histories() {
             .unwrap();
         for (old, new) in timeline.steps() {
             let program = Program::lower(&old.schema, &new.schema, &new.step, &[].into());
-            let tree = format!("{:?}", program.functions);
+            let tree = format!("{:?}", (&program.functions, &program.hooks));
             unseen.retain(|operation| !tree.contains(operation));
             for (index, (payload, file)) in saves(&timeline, old, SAVES).into_iter().enumerate() {
                 let (name, calls) =

@@ -34,6 +34,7 @@ fn parameters<'a>(program: &Program<'a>, hook: &Hook<'_>) -> Vec<(String, &'a Sc
     let old = |name: &str, ty: &Type| (name.to_owned(), program.old, ty.clone());
     match &hook.signature {
         HookSignature::Convert { old: ty, .. } => vec![old("old", ty)],
+        HookSignature::Prune => vec![old("old", &Type::Named(hook.place.type_name.clone()))],
         HookSignature::Variant(fields) => fields.iter().map(|(name, ty)| old(name, ty)).collect(),
         HookSignature::Adjust(removed) => {
             let new = ("new".to_owned(), program.new, Type::Named(hook.new_type.into()));
@@ -49,7 +50,9 @@ fn carried<'a>(
     (name, _, ty): &'a (String, &Schema, Type),
 ) -> Option<&'a str> {
     let Type::Named(ty) = ty else { return None };
-    let is_removed = !matches!(hook.signature, HookSignature::Convert { .. }) && name != "new";
+    let is_removed =
+        !matches!(hook.signature, HookSignature::Convert { .. } | HookSignature::Prune)
+            && name != "new";
     (is_removed && program.functions.contains_key(&**ty)).then_some(ty)
 }
 
@@ -85,7 +88,7 @@ pub fn step_file(root: &Root) -> String {
         let pick = |count| format!("vec![{}].into_iter().nth(hash % {count})", results.join(", "));
         body += &match hook.signature {
             HookSignature::Convert { .. } => format!("Ok({}.unwrap())", pick(RESULTS)),
-            HookSignature::Variant(_) => format!("Ok({})", pick(CHOICES)),
+            HookSignature::Variant(_) | HookSignature::Prune => format!("Ok({})", pick(CHOICES)),
             HookSignature::Adjust(_) => {
                 format!("if let Some(result) = {} {{ *new = result; }} Ok(())", pick(CHOICES))
             }
@@ -135,7 +138,9 @@ pub fn call(
     let pick = |count| results(program, hook).into_iter().nth(hash % count).map(|(_, data)| data);
     Ok(match hook.signature {
         HookSignature::Convert { .. } => pick(RESULTS).unwrap(),
-        HookSignature::Variant(_) => AnyValue::Option(pick(CHOICES).map(Box::new)),
+        HookSignature::Variant(_) | HookSignature::Prune => {
+            AnyValue::Option(pick(CHOICES).map(Box::new))
+        }
         HookSignature::Adjust(_) => pick(CHOICES).or(arguments.pop()).unwrap(),
     })
 }

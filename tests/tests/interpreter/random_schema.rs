@@ -36,7 +36,8 @@ const FIRST: [(&str, &str, &str); 9] = [
     ("struct", "Bag", ""),
     ("save", "Game", ""),
 ];
-const SCALARS: &str = "u8 u8 u8 i8 i8 u16 f32 f32 string string bytes bool uuid duration timestamp";
+const SCALARS: &str =
+    "u8 u8 u8 i8 i8 u16 u16 f32 f32 f64 string string bytes bool uuid duration timestamp";
 const BOUNDS: [&str; 6] = [
     "@range(0..=9)",
     "@range(0..=99)",
@@ -54,6 +55,14 @@ const TAILS: [&str; 8] = [
     "@wire(int)",
     "@quantize(0.0..16.0, 4)",
     "",
+];
+
+const COLLECTIONS: [(&str, &str); 5] = [
+    ("list<u16>", "= [300, 0, 300]"),
+    ("set<i8>", "= [1, -1]"),
+    ("map<string, u16>", "= {\"b\": 0, \"\": 700}"),
+    ("map<u8, list<string>>", "= {0: [\"\"], 1: []}"),
+    ("[list<u8>; 2]", "= [[], [4]]"),
 ];
 
 fn pick<T: Clone>(rng: &mut Rng, items: &[T]) -> T {
@@ -143,7 +152,10 @@ impl Draft {
     pub fn add_field(&mut self, rng: &mut Rng) -> Option<()> {
         let index = pick(rng, &[3, 4, 4, 6, 7, 7, 8, 8]);
         let tail = if rng.u32(..3) == 0 { pick(rng, &BOUNDS) } else { pick(rng, &TAILS) };
-        let ty = self.any_type(rng, index, 2);
+        let (ty, tail) = match rng.u32(..8) {
+            0 => pick(rng, &COLLECTIONS.map(|(ty, default)| (ty.to_owned(), default))),
+            _ => (self.any_type(rng, index, 2), tail),
+        };
         let field =
             Node { tail: if rng.bool() { tail.into() } else { String::new() }, ..self.field(ty) };
         let fill = match field.ty.trim_end_matches('?') {
@@ -151,6 +163,8 @@ impl Draft {
             "string" => Some("\"filled\""),
             "f32" => Some("5.0"),
             "[u8; 2]" => Some("[1, 2]"),
+            "list<u16>" => Some("[]"),
+            "map<string, u16>" => Some("{\"f\": 1}"),
             _ => None,
         };
         let has_past = self.version > 1;
@@ -174,12 +188,13 @@ impl Draft {
 
     /// Makes one edit of any kind, with its rule. `None` if it found nothing to edit.
     pub fn edit(&mut self, rng: &mut Rng) -> Option<()> {
-        let rule = match rng.u32(..20) {
+        let rule = match rng.u32(..26) {
             0..3 => return self.add_field(rng),
             3..10 => self.edit_field(rng)?,
             10..13 => self.move_field(rng)?,
             13..17 => self.edit_case(rng)?,
-            _ => self.edit_type(rng)?,
+            17..21 => self.edit_type(rng)?,
+            _ => self.reshape_field(rng)?,
         };
         self.rules.extend((!rule.is_empty()).then_some(rule));
         Some(())
@@ -209,6 +224,15 @@ impl Draft {
             }
         }
         Some(rule)
+    }
+
+    /// Gives a field a type that `adapt` or `clamp` may reach.
+    fn reshape_field(&mut self, rng: &mut Rng) -> Option<String> {
+        let index = pick(rng, &[3, 4, 6, 7, 8]);
+        let (owner, record) = self.record(rng, index)?;
+        let field = rng.choice(record.members.iter_mut())?;
+        let keyword = reshape(field, rng);
+        Some(format!("{keyword} {owner}.{}", field.name))
     }
 
     /// Moves a field into a struct that its own struct holds, or out of one.
@@ -259,7 +283,7 @@ impl Draft {
         let index = rng.usize(..self.types.len());
         let node = &mut self.types[index];
         let name = node.name.clone();
-        Some(match (rng.u32(..6), &*node.head) {
+        Some(match (rng.u32(..8), &*node.head) {
             (0, _) => {
                 self.types.iter_mut().for_each(|node| rename(node, &name));
                 format!("rename {name} -> {name}X")
@@ -284,6 +308,8 @@ impl Draft {
                 node.members.pop()?;
                 format!("convert {name}")
             }
+            (6, "newtype") => format!("{} {name}", reshape(node, rng)),
+            (4 | 7, "newtype") | (7, _) => format!("prune {name}"),
             _ => format!("custom {name}"),
         })
     }
@@ -302,6 +328,28 @@ fn body(node: &Node) -> String {
 
 fn widened(ty: &str) -> String {
     ty.replace("u16", "i32").replace("u8", "u16").replace("i8", "i64").replace("f32", "f64")
+}
+
+/// Changes the type of a field or a newtype, and gives the keyword of its rule.
+fn reshape(node: &mut Node, rng: &mut Rng) -> &'static str {
+    let old = &node.ty;
+    let narrowed =
+        old.replace("u8", "i8").replace("u16", "u8").replace("i32", "u8").replace("f64", "f32");
+    if narrowed != *old && rng.u32(..3) == 0 {
+        node.ty = narrowed;
+        return "clamp";
+    }
+    let new = [
+        old.replacen('?', "", 1),
+        old.replacen("; 2]", "; 3]", 1),
+        old.replacen('[', "list<", 1).replacen("; 2]", ">", 1),
+        old.replacen("set<", "list<", 1),
+        old.replacen("list<", "set<", 1),
+        format!("list<{}>", old.trim_end_matches('?')),
+    ];
+    let new = pick(rng, &Vec::from_iter(new.into_iter().filter(|new| new != old)));
+    node.ty = if rng.u32(..4) == 0 { widened(&new) } else { new };
+    "adapt"
 }
 
 fn rename(node: &mut Node, name: &str) {

@@ -96,7 +96,9 @@ impl<'a> Export<'a> {
             }
         });
         let ty = is_disguised.then(|| format!("A `{}`.", field.ty));
-        let default = field.default.as_ref().map(|_| "If absent, the schema's default.".into());
+        let default =
+            field.default.as_ref().filter(|_| !self.schema.types.is_collection(&field.ty));
+        let default = default.map(|_| "If absent, the schema's default.".into());
         ty.into_iter().chain(field.attributes.quantize.map(steps)).chain(default)
     }
 

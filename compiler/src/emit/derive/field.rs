@@ -96,8 +96,8 @@ impl Access {
         let default = written.default.as_ref().map(literal);
         let assertions = written.default.iter().map(|value| {
             let message = "[invalid-default] this is not a value of the field's type";
-            let (default, is_time) = (&default, is_time(value));
-            let fits = quote!(#default.fits(&<#ty as sw::derive::Stored>::DEFAULT_KIND, #is_time));
+            let fits =
+                quote!(#default.fits(&<#ty as sw::derive::Stored>::DEFAULT_KIND.inside(#form)));
             let place = Span::call_site().located_at(outer.tokens[value.span.start]);
             quote_spanned!(place=> const _: () = ::core::assert!(#fits, #message);)
         });
@@ -298,26 +298,24 @@ fn literal(value: &Value) -> TokenStream {
             quote!(Number { int: #int, float: f64::from_bits(#bits), time: #time })
         }
         ValueKind::Text(bytes) => {
+            let is_time = String::from_utf8_lossy(bytes).parse::<Moment>().is_ok();
             let bytes = Literal::byte_string(bytes);
-            quote!(Text(#bytes))
+            quote!(Text(#bytes, #is_time))
         }
         ValueKind::Word(word) => quote!(Word(#word)),
         ValueKind::List(items) => {
             let items = items.iter().map(literal);
             quote!(List(const { &[#(#items),*] }))
         }
+        ValueKind::Map(entries) => {
+            let keys = entries.iter().map(|(key, _)| literal(key));
+            let values = entries.iter().map(|(_, value)| literal(value));
+            quote!(Map(const { &[#(#keys),*] }, const { &[#(#values),*] }))
+        }
         // No type has such a value.
         ValueKind::Range { .. } => quote!(Word("..")),
     };
     quote!(sw::derive::DefaultValue::#written)
-}
-
-fn is_time(value: &Value) -> bool {
-    match &value.value {
-        ValueKind::Text(text) => String::from_utf8_lossy(text).parse::<Moment>().is_ok(),
-        ValueKind::List(items) => items.iter().all(is_time),
-        _ => false,
-    }
 }
 
 /// Judges a field's bulk, as far as the spelling of its type shows it.

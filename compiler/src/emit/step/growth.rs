@@ -71,7 +71,13 @@ impl StepPrinter<'_> {
         let is_unweighed = |action: &Action| {
             matches!(action, Action::Adapt(_) | Action::Clamp(_) | Action::Move { .. })
         };
-        self.program.step.actions.iter().any(is_unweighed)
+        // Only rustc knows how much room the elements of a written collection take.
+        let types = self.new.types;
+        let has_elements =
+            |action: &Action| matches!(action, Action::Fill(_, own) if !own.parts().is_empty());
+        let mut fields = types.iter().flat_map(|(_, def)| def.fields());
+        self.program.step.actions.iter().any(|action| is_unweighed(action) || has_elements(action))
+            || fields.any(|field| types.has_collection_default(field))
             || self.program.functions.iter().any(is_stored_anew)
     }
 
@@ -257,6 +263,17 @@ fn add(weight: Weight) -> TokenStream {
     quote!(growth.add(#memory, #size);)
 }
 
+/// Gives the bytes that an element takes at least, on any platform.
+fn least_size(ty: &Type) -> u64 {
+    match ty {
+        Type::Int(int) => (int.bits() / 8).into(),
+        Type::F32 => 4,
+        Type::F64 => 8,
+        Type::Bool | Type::Named(_) | Type::Array(..) => 0,
+        _ => 12,
+    }
+}
+
 /// The weights of what new fields start with.
 struct Defaults<'a> {
     types: &'a Types,
@@ -270,6 +287,16 @@ impl Defaults<'_> {
             (Type::Option(item), Some(_)) => self.of(item, literal),
             (Type::Array(item, _), Some(Literal::Array(items))) => {
                 items.iter().fold(Weight::default(), |sum, own| sum.plus(self.of(item, Some(own))))
+            }
+            (ty @ (Type::List(_) | Type::Set(_) | Type::Map(..)), Some(literal)) => {
+                let parts = literal
+                    .parts()
+                    .into_iter()
+                    .zip(Vec::from_iter(ty.children()).into_iter().cycle());
+                parts.fold(Weight::default(), |sum, (part, ty)| {
+                    let own = Weight { memory: least_size(self.types.resolve(ty)), size: RECORD };
+                    sum.plus(own).plus(self.of(ty, Some(part)))
+                })
             }
             (Type::Array(item, len), _) => self.of(item, None).times((*len).into()),
             (Type::Tuple(items), _) => {

@@ -78,7 +78,7 @@ fn helps(draft: &Draft<'_>, absence: &Absence, fault: &WrongDefault) -> Vec<Help
         }
         (cause, Some(field), None) => {
             let blank = write(field, "…".into()).text;
-            helps.extend(takes_literal(types, &field.ty).then_some(blank.into()));
+            helps.extend(takes_literal(types, &field.ty, 8).then_some(blank.into()));
             if !matches!(cause, Cause::Rotation)
                 && code.is_some_and(|own| own.says_more_than_its_type())
             {
@@ -105,11 +105,11 @@ fn make_optional(draft: &Draft<'_>, absent: &Place) -> Help {
     }
 }
 
-fn takes_literal(types: &Types, ty: &Type) -> bool {
+/// Looks only `depth` levels down, since a newtype may hold a list of itself.
+fn takes_literal(types: &Types, ty: &Type, depth: usize) -> bool {
     match types.resolve(ty) {
-        Type::Array(item, _) => takes_literal(types, item),
         Type::Named(name) => !matches!(types.get(name), Some(TypeDef::Struct(_))),
-        Type::Option(_) | Type::List(_) | Type::Set(_) | Type::Map(..) | Type::Tuple(_) => false,
-        _ => true,
+        Type::Option(_) | Type::Tuple(_) => false,
+        ty => depth == 0 || ty.children().all(|part| takes_literal(types, part, depth - 1)),
     }
 }

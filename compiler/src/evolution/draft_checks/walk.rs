@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use savewright_model::{Attributes, Literal, Place, Type, TypeDef};
+use savewright_model::{Attributes, Literal, Place, Type, TypeDef, Types};
 
 use super::Draft;
 use super::defaults::{Cause, WrongDefault};
@@ -36,14 +36,10 @@ impl<'d, 'a> Walk<'d, 'a> {
             return;
         }
         if written.default.is_some() {
-            let types = &self.draft.schema.types;
-            let inside = |ty: &&'a Type| match ty {
-                Type::Array(item, _) => Some(&**item),
-                _ => types.wrapped(ty).map(|(inner, _)| inner),
-            };
             // A written key may suit a new game, but no old save ever chose it.
-            let mut layers = std::iter::successors(Some(&field.ty), inside);
-            if let Some(Type::Ref(target)) = layers.find(|ty| matches!(ty, Type::Ref(_))) {
+            if let Some(target) =
+                ref_in(&self.draft.schema.types, &field.ty, field.default.as_ref())
+            {
                 self.fault(at, Cause::Ref(target.clone()), None);
             }
         } else if moves.is_empty() {
@@ -241,5 +237,19 @@ impl<'d, 'a> Walk<'d, 'a> {
 
     pub(super) fn fault(&mut self, at: &Place, cause: Cause, value: Option<Literal>) {
         self.faults.push(WrongDefault { field: at.clone(), cause, value });
+    }
+}
+
+/// Names the target of a ref in a written default. `literal` is `None` for the type's own.
+fn ref_in<'a>(types: &'a Types, ty: &'a Type, literal: Option<&Literal>) -> Option<&'a String> {
+    match (ty, literal) {
+        (Type::Ref(target), _) => Some(target),
+        (Type::Array(item, _), None) => ref_in(types, item, None),
+        (Type::Named(_), _) => ref_in(types, types.wrapped(ty)?.0, literal),
+        _ => {
+            let mut parts =
+                literal?.parts().into_iter().zip(Vec::from_iter(ty.children()).into_iter().cycle());
+            parts.find_map(|(part, ty)| ref_in(types, ty, Some(part)))
+        }
     }
 }

@@ -61,6 +61,10 @@ impl Reader<'_> {
             Rule::number => ValueKind::Number(first.as_str().replace(['_', '+'], "")),
             Rule::name => ValueKind::Word(first.as_str().to_owned()),
             Rule::text => ValueKind::Text(self.unescaped(first)),
+            Rule::open_map => {
+                let mut values = parts.all(Rule::value).map(|part| self.value(part));
+                ValueKind::Map(std::iter::from_fn(|| values.next().zip(values.next())).collect())
+            }
             _ => ValueKind::List(parts.all(Rule::value).map(|item| self.value(item)).collect()),
         };
         Spanned { value, span }

@@ -175,17 +175,23 @@ fn is_short_variant(pair: &Pair<'_>, parts: &[Pair<'_>]) -> bool {
 }
 
 fn closes_list(part: &Pair<'_>) -> bool {
-    matches!(part.as_rule(), Rule::close_paren | Rule::close_bracket | Rule::close_angle)
+    matches!(
+        part.as_rule(),
+        Rule::close_paren | Rule::close_bracket | Rule::close_map | Rule::close_angle
+    )
 }
 
 fn spacing(previous: Option<Rule>, next: Rule) -> Break {
     use Rule as R;
     match (previous, next) {
         (Some(R::comma), _) => Break::Space,
-        (Some(R::open_paren | R::open_bracket | R::open_angle | R::at | R::dot), _)
+        (
+            Some(R::open_paren | R::open_bracket | R::open_map | R::open_angle | R::at | R::dot),
+            _,
+        )
         | (Some(R::name), R::open_paren)
         | (Some(R::dots), _)
-        | (_, R::close_paren | R::close_bracket | R::close_angle | R::open_angle)
+        | (_, R::close_paren | R::close_bracket | R::close_map | R::close_angle | R::open_angle)
         | (_, R::colon | R::semicolon | R::comma | R::question | R::dot | R::dots) => {
             Break::Nothing
         }

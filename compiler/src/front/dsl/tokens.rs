@@ -102,13 +102,17 @@ pub(super) fn docs(gap: &str) -> Vec<String> {
 
 /// Returns where a bracket first opens past [`MAX_NESTING`].
 pub(super) fn first_too_deep(text: &str) -> Option<usize> {
-    let mut depth = 0_usize;
+    let (mut depth, mut outside_braces) = (0_usize, Vec::new());
     let too_deep = tokens(text).find(|token| {
         depth = match token.text {
             "(" | "[" | "<" => depth + 1,
             ")" | "]" | ">" => depth.saturating_sub(1),
-            // Nothing that nests holds a brace, so what is still open here was never closed.
-            "{" | "}" => 0,
+            "{" => {
+                outside_braces.push(depth);
+                depth + 1
+            }
+            // What is still open inside these braces was never closed.
+            "}" => outside_braces.pop().unwrap_or(0),
             _ => depth,
         };
         depth > MAX_NESTING

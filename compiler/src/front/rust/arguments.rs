@@ -1,11 +1,11 @@
 //! What stands inside `#[save(…)]`.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::parse::{Parse, ParseStream};
+use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
-use syn::{Expr, Lit, Token};
+use syn::{Expr, Lit, Token, token};
 
 use super::conditional::unconditional;
 use super::{Locate, Reader, span_of};
@@ -47,8 +47,9 @@ impl Parse for Written {
         if has_equals && this.key == "as" {
             this.ty = Some(input.parse()?);
             this.last = this.ty.to_token_stream();
-        } else if has_equals || input.peek(syn::token::Paren) {
-            let value: Expr = input.parse()?;
+        } else if has_equals || input.peek(token::Paren) {
+            let value =
+                if this.key == "default" { default_value(input)? } else { input.parse()? };
             this.last = value.to_token_stream();
             this.values = match value {
                 Expr::Paren(inner) => vec![*inner.expr],
@@ -58,6 +59,36 @@ impl Parse for Written {
         }
         Ok(this)
     }
+}
+
+/// Parses an expression, or else keeps one pair of brackets as it is: a map is no Rust.
+fn default_value(input: ParseStream<'_>) -> syn::Result<Expr> {
+    let is_bracketed = input.peek(token::Brace) || input.peek(token::Bracket);
+    if is_bracketed && input.fork().parse::<Expr>().is_err() {
+        return Ok(Expr::Verbatim(input.parse::<TokenTree>()?.into()));
+    }
+    input.parse()
+}
+
+/// Reads `{key: value, …}`, or a list that holds such maps.
+fn bracketed(tokens: TokenStream, span: Span, locate: Locate<'_>) -> Result<ValueKind, Span> {
+    let Some(TokenTree::Group(group)) = tokens.into_iter().next() else { return Err(span) };
+    if group.delimiter() == Delimiter::Bracket {
+        let items = |input: ParseStream<'_>| input.parse_terminated(default_value, Token![,]);
+        let items = items.parse2(group.stream()).map_err(|_| span)?;
+        return items
+            .iter()
+            .map(|each| value(each, locate))
+            .collect::<Result<_, _>>()
+            .map(ValueKind::List);
+    }
+    let entry = |input: ParseStream<'_>| {
+        Ok((default_value(input)?, input.parse::<Token![:]>()?, default_value(input)?))
+    };
+    let entries = |input: ParseStream<'_>| input.parse_terminated(entry, Token![,]);
+    let entries = entries.parse2(group.stream()).map_err(|_| span)?;
+    let read = entries.iter().map(|(key, _, item)| Ok((value(key, locate)?, value(item, locate)?)));
+    read.collect::<Result<_, _>>().map(ValueKind::Map)
 }
 
 /// The arguments on one type or member. Each reader takes out those that it understands.
@@ -226,8 +257,12 @@ pub(super) fn value(expr: &Expr, locate: Locate<'_>) -> Result<Value, Span> {
             let items = array.elems.iter().map(|each| value(each, locate));
             ValueKind::List(items.collect::<Result<_, _>>()?)
         }
+        Expr::Verbatim(tokens) => bracketed(tokens.clone(), span, locate)?,
+        Expr::Block(braces) if braces.block.stmts.is_empty() => ValueKind::Map(Vec::new()),
         Expr::Repeat(array) => match (value(&array.expr, locate)?, kind(&array.len)?) {
-            (Spanned { value: ValueKind::List(_), span }, _) => return Err(span),
+            (Spanned { value: ValueKind::List(_) | ValueKind::Map(_), span }, _) => {
+                return Err(span);
+            }
             (item, ValueKind::Number(len)) => {
                 let len =
                     len.parse::<u32>().ok().filter(|len| *len <= savewright_model::MAX_ARRAY_LEN);

@@ -61,9 +61,18 @@ impl AnyValue {
         };
         match (types.resolve(ty), literal) {
             (Type::Option(item), _) => Self::Option(literal.map(|_| Box::new(of(item, literal)))),
-            (Type::Array(item, _), Some(Literal::Array(items))) => {
+            (Type::Array(item, _) | Type::List(item), Some(Literal::Array(items))) => {
                 Self::List(items.iter().map(|own| of(item, Some(own))).collect())
             }
+            (Type::Set(item), Some(Literal::Array(items))) => {
+                Self::Set(items.iter().map(|own| of(item, Some(own))).collect())
+            }
+            (Type::Map(keys, items), Some(Literal::Map(entries))) => Self::Map(
+                entries
+                    .iter()
+                    .map(|(key, item)| (of(keys, Some(key)), of(items, Some(item))))
+                    .collect(),
+            ),
             (Type::Array(item, len), _) => Self::List(vec![of(item, None); *len as usize]),
             (Type::F32, Some(Literal::Float(value))) => Self::F32((*value as f32).to_bits()),
             (_, Some(Literal::Float(value))) => Self::F64(value.to_bits()),

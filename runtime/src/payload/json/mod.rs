@@ -1,7 +1,7 @@
 //! JSON, as a second spelling of the binary payload.
 //!
 //! Both directions stream, and the binary form is what gets checked, so JSON has no rules of its
-//! own about constraints, defaults or keys.
+//! own about constraints or keys. Of defaults it fills in only those of lists, sets and maps.
 
 mod decimal;
 mod parse;

@@ -33,7 +33,8 @@ pub(crate) fn table(types: &Types, ty: &Type) -> Table {
     if !matches!(compiler.nodes[root].kind, Message(_) | Enum(_) | Timestamp | Duration) {
         root = compiler.push(numbered(Style::Single, &[root]));
     }
-    let mut table = Table { nodes: compiler.nodes, names: compiler.names, root };
+    let mut table =
+        Table { nodes: compiler.nodes, names: compiler.names, root, has_initials: false };
     defaults::fill_in(&mut table, &compiler.literals);
     memory_estimate::fill_in(&mut table);
     table
@@ -245,6 +246,7 @@ fn spec(id: u32, name: String, node: NodeId) -> FieldSpec {
         node,
         key_of: None,
         default: Vec::new(),
+        initial: Vec::new(),
         omits_zero: true,
         merge: None,
         oneof: None,

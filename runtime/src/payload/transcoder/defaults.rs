@@ -2,7 +2,8 @@
 
 use savewright_model::Literal;
 
-use super::table::{NodeId, NodeKind, Table, record_id};
+use super::number::Number;
+use super::table::{NodeId, NodeKind, Sequence, Table, record_id};
 use crate::payload::wire::{
     WireType, begin_delimited, end_len, put_delimited, put_tag, put_varint,
 };
@@ -28,42 +29,59 @@ pub(crate) fn fill_in(table: &mut Table, literals: &[(NodeId, usize, &Literal)])
         let (spec, mut records) = (&message.fields[index], Vec::new());
         let is_zero = put(table, spec.node, spec.id, literal, &mut records);
         total += records.len();
+        let is_collection = matches!(
+            table[spec.node].kind,
+            NodeKind::Map(_) | NodeKind::Sequence(Sequence { len: None, .. })
+        );
+        table.has_initials |= is_collection;
         if let NodeKind::Message(message) = &mut table.nodes[id].kind {
-            (message.fields[index].default, message.fields[index].omits_zero) = (records, is_zero);
+            let spec = &mut message.fields[index];
+            *if is_collection { &mut spec.initial } else { &mut spec.default } = records;
+            spec.omits_zero = is_zero;
         }
     }
 }
 
 /// Appends the literal's records, and says whether it is stored as zero or empty.
 fn put(table: &Table, node: NodeId, id: u32, literal: &Literal, out: &mut Vec<u8>) -> bool {
-    if let NodeKind::Number(number) = &table[node].kind {
-        let raw = match *literal {
-            Literal::Bool(value) => value.into(),
-            Literal::Int(value) => number.raw_of_int(value),
-            Literal::Float(value) => number.raw_of_float(value),
-            Literal::Variant(id) => number.raw_of_int(id.into()),
-            Literal::Flags(bits) => bits,
-            _ => number.default,
-        };
-        number.put_field(out, id, raw);
-        return raw == 0;
-    }
-    // Only a `fill` gives an option a value.
-    if let NodeKind::Option(item) = &table[node].kind {
-        put(table, *item, id, literal, out);
-        return false;
-    }
-    if let (NodeKind::Sequence(array), Literal::Array(items)) = (&table[node].kind, literal) {
-        for item in items {
-            put(table, array.item, id, item, out);
+    let kind = &table[node].kind;
+    match (kind, literal) {
+        (NodeKind::Number(number), _) => {
+            number.put_field(out, id, raw(number, literal));
+            return raw(number, literal) == 0;
         }
-        return false;
+        // Only a `fill` gives an option a value.
+        (NodeKind::Option(item), _) => {
+            put(table, *item, id, literal, out);
+            return false;
+        }
+        (NodeKind::Sequence(sequence), Literal::Array(items))
+            if !matches!(table[sequence.item].kind, NodeKind::Number(_)) =>
+        {
+            items.iter().for_each(|item| _ = put(table, sequence.item, id, item, out));
+            return false;
+        }
+        (NodeKind::Map(map), Literal::Map(entries)) => {
+            for (key, value) in entries {
+                let len = begin_delimited(out, id);
+                put(table, map.key, 1, key, out);
+                put(table, map.value, 2, value, out);
+                end_len(out, len);
+            }
+            return false;
+        }
+        _ => {}
     }
     let len = begin_delimited(out, id);
-    match (&table[node].kind, literal) {
-        (NodeKind::Message(wrapper), Literal::Array(_)) => {
+    match (kind, literal) {
+        (NodeKind::Sequence(packed), Literal::Array(items)) => {
+            if let NodeKind::Number(number) = &table[packed.item].kind {
+                items.iter().for_each(|item| number.put(out, raw(number, item)));
+            }
+        }
+        (NodeKind::Message(wrapper), Literal::Array(_) | Literal::Map(_)) => {
             if let Some(inner) = wrapper.fields.first()
-                && matches!(table[inner.node].kind, NodeKind::Sequence(_))
+                && table[inner.node].kind.is_repeated()
             {
                 put(table, inner.node, inner.id, literal, out);
             }
@@ -79,6 +97,17 @@ fn put(table: &Table, node: NodeId, id: u32, literal: &Literal, out: &mut Vec<u8
     let is_empty = out.len() == len.start;
     end_len(out, len);
     is_empty
+}
+
+fn raw(number: &Number, literal: &Literal) -> u64 {
+    match *literal {
+        Literal::Bool(value) => value.into(),
+        Literal::Int(value) => number.raw_of_int(value),
+        Literal::Float(value) => number.raw_of_float(value),
+        Literal::Variant(id) => number.raw_of_int(id.into()),
+        Literal::Flags(bits) => bits,
+        _ => number.default,
+    }
 }
 
 /// Appends the contents of a `Timestamp` or `Duration` message.

@@ -15,6 +15,8 @@ pub(crate) struct Table {
     pub(crate) names: Vec<String>,
     /// The payload's node, which is always a message.
     pub(crate) root: NodeId,
+    /// Whether any field has an [initial](FieldSpec::initial) value.
+    pub(crate) has_initials: bool,
 }
 
 impl std::ops::Index<NodeId> for Table {
@@ -132,8 +134,10 @@ pub(crate) struct FieldSpec {
     pub(crate) node: NodeId,
     /// For a `@key`, the struct that it identifies.
     pub(crate) key_of: Option<NameId>,
-    /// The declared default, as records. Empty if the default is the type's own.
+    /// The declared default, as records. Empty if the default is the type's own, or is `initial`.
     pub(crate) default: Vec<u8>,
+    /// The declared default of a list, a set or a map. A payload with no records holds an empty one.
+    pub(crate) initial: Vec<u8>,
     /// Whether the default is zero or empty, so that such a value is left out.
     pub(crate) omits_zero: bool,
     pub(crate) merge: Option<savewright_model::Merge>,

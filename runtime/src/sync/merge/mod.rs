@@ -142,8 +142,8 @@ impl Merger {
         for spec in &message.fields {
             let [a, b, base] =
                 [&mut a, &mut b, &mut base].map(|side| Some(side.as_mut()?.next()?.value));
-            let default = || RawValue::of_records(any.table, spec.node, &spec.default);
-            let base = base.or_else(|| (!spec.default.is_empty()).then(default));
+            let default = [&spec.default, &spec.initial].into_iter().find(|own| !own.is_empty());
+            let base = base.or(default.map(|own| RawValue::of_records(any.table, spec.node, own)));
             let sides = Sides { a, b, base };
             match message.style {
                 Style::Single => self.field(spec.id, sides, spec.merge.or(rule)),

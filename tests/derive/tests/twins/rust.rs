@@ -129,6 +129,11 @@ fn value(written: &Value) -> String {
         ValueKind::Word(word) => format!("r#{word}"),
         ValueKind::Text(bytes) => format!("b\"{}\"", bytes.escape_ascii()),
         ValueKind::List(items) => format!("[{}]", list(items)),
+        ValueKind::Map(entries) => {
+            let entries =
+                entries.iter().map(|(key, item)| format!("{}: {}", value(key), value(item)));
+            format!("{{{}}}", Vec::from_iter(entries).join(", "))
+        }
         ValueKind::Range { start, end, inclusive } => {
             let [start, end] =
                 [start, end].map(|end| end.as_deref().map(value).unwrap_or_default());

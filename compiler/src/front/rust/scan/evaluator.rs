@@ -116,6 +116,15 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             Expr::Macro(call) if call.mac.path.is_ident("vec") && call.mac.tokens.is_empty() => {
                 InitialKind::Zero
             }
+            Expr::Macro(call) if call.mac.path.is_ident("vec") => {
+                let items = &call.mac.tokens;
+                let array =
+                    syn::parse2(quote::quote_spanned!(call.mac.delimiter.span().join()=> [#items]));
+                // Zeros make an array's own default, but not a list's.
+                let own = array.ok().map(|array| self.expression(site, &array));
+                let own = own.filter(|own| own.literal().is_some() && !own.is_zero());
+                own.map_or(InitialKind::Code, |own| own.kind)
+            }
             _ => self.constant(site, expr).unwrap_or_else(literal),
         };
         Initial { kind, span: span_of(locate, expr) }

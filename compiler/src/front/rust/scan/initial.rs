@@ -129,7 +129,7 @@ impl Initial {
                 ValueKind::Text(text) => text.is_empty(),
                 ValueKind::Word(word) => word == "false",
                 ValueKind::List(items) => items.iter().all(is_zero),
-                ValueKind::Range { .. } => false,
+                ValueKind::Map(_) | ValueKind::Range { .. } => false,
             }
         }
         match &self.kind {

@@ -175,7 +175,42 @@ impl<'a, 't> Parser<'a, 't> {
                 .map_err(|error| error.under(Segment::name(&spec.name)))?;
             next = index + 1;
         }
+        let table = self.table;
+        for (index, spec) in specs.iter().enumerate().take_while(|_| table.has_initials) {
+            if self.seen.get(base + index) != Some(&true) {
+                self.absent(spec)?;
+            }
+        }
         self.seen.truncate(base);
+        Ok(())
+    }
+
+    /// Writes the lists, sets and maps in a field's default, which a payload would take for empty.
+    fn absent(&mut self, spec: &FieldSpec) -> Result<(), Error> {
+        self.out.extend_from_slice(&spec.initial);
+        if spec.default.is_empty() { self.fresh(spec.node, spec.id) } else { Ok(()) }
+    }
+
+    /// Does the same for the default of a type.
+    fn fresh(&mut self, node: NodeId, id: u32) -> Result<(), Error> {
+        self.mark()?;
+        let kind = &self.table[node].kind;
+        let levels = usize::from(!kind.is_repeated());
+        self.depth += levels;
+        match kind {
+            NodeKind::Message(_) if self.depth > self.limits.depth => Err(too_deep(self.limits)),
+            NodeKind::Message(message) => self.delimited(id, |parser| {
+                message.fields.iter().try_for_each(|spec| parser.absent(spec))
+            }),
+            NodeKind::Enum(variants) => variants
+                .get(variants.default_id)
+                .map_or(Ok(()), |own| self.delimited(id, |parser| parser.fresh_variant(own))),
+            NodeKind::Sequence(Sequence { item, len: Some(len), .. }) => {
+                (0..*len).try_for_each(|_| self.fresh(*item, id))
+            }
+            _ => Ok(()),
+        }?;
+        self.depth -= levels;
         Ok(())
     }
 

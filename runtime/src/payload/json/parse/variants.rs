@@ -42,9 +42,7 @@ impl Parser<'_, '_> {
                     .map_err(|error| error.under(Segment::name(&variant.name)))?;
                 return self.end_variant();
             }
-            Named::Known { variant, .. } => {
-                put_delimited(&mut self.out, record_id(variant.id), &[])
-            }
+            Named::Known { variant, .. } => self.fresh_variant(variant)?,
             Named::Other { id, data } if (1..=MAX_FIELD_ID).contains(&record_id(id)) => {
                 put_delimited(&mut self.out, record_id(id), &data);
             }
@@ -52,6 +50,15 @@ impl Parser<'_, '_> {
                 return Err(invalid(format!("a variant's ID must lie in 0..{MAX_FIELD_ID}")));
             }
         }
+        Ok(())
+    }
+
+    /// Writes a variant whose fields have their defaults.
+    pub(super) fn fresh_variant(&mut self, variant: &Variant) -> Result<(), Error> {
+        if self.table.has_initials && !variant.is_unit {
+            return self.fresh(variant.body, record_id(variant.id));
+        }
+        put_delimited(&mut self.out, record_id(variant.id), &[]);
         Ok(())
     }
 
