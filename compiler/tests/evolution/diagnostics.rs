@@ -186,7 +186,8 @@ newtype MobId = u32
     let changed = changes.iter().fold(first.to_owned(), |text, (from, to)| text.replace(from, to));
     let mut team = Team::after(&[first]);
     team.edit(&(changed + "migration 1 -> 2 {\n    adapt Game.pet\n    prune MobId\n}"));
-    assert_words("reshaping-and-pruning", &[team]);
+    assert_each_fix_works(&team.project);
+    insta::assert_snapshot!("reshaping-and-pruning", team.rendered());
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn a_schema_file_gets_each_fix_in_its_own_syntax() {
         ("one of the two", "struct A {\n    1 a: u8,\n«    1 a: u8,\n|»}"),
         ("one of the two", "struct A { 1 a: u8 @key« @key|» }"),
         ("default after", "struct A { 1 a: u8«| = 1» @range(1..) }"),
-        ("starts empty", "struct A { 1 a: list<u8>« = [1]|» @max_len(1) }"),
+        ("starts as none", "struct A { 1 a: string?« = \"x\"|» @max_len(1) }"),
         ("`u8?`", "struct A { 1 a: u8«|?» @oneof(x) }"),
         ("`B @other`", "enum E { 0 A  «1 |»B @other }"),
         ("put a `;`", "newtype N = u8\n@wire(int)«|;»\nenum E { 0 A }"),
@@ -75,7 +75,7 @@ fn a_schema_file_gets_each_fix_in_its_own_syntax() {
         assert_fixes(&Team::default(), SCHEMA, words, marked);
     }
     let team = Team::after(&["save G version 1 { 1 a: u8  2 b: u8 }"]);
-    let kept = "save G version 2 { 1 a: u8  2 b: u8  3 c: list<u8> }\nmigration 1 -> 2 ";
+    let kept = "save G version 2 { 1 a: u8  2 b: u8  3 c: (u8, u8) }\nmigration 1 -> 2 ";
     for (words, marked) in [
         ("version 2", "save G version «1|2» { 1 a: u16  2 b: u8 }"),
         ("drop", "save G version 2 { 1 a: u8 }«|\n\nmigration 1 -> 2 {\n    drop G.b\n}\n»"),
@@ -84,7 +84,7 @@ fn a_schema_file_gets_each_fix_in_its_own_syntax() {
         ("restore", "save G version 2 { 1 a: u8  «2|3» new: u8  «3|2» b: u8 }"),
         ("remove this rule", &format!("{kept}{{ «drop G.a; |»custom G }}")),
         ("remove this rule", &format!("{kept}{{\n«    clamp G.a\n|»}}")),
-        ("starts empty", &format!("{kept}{{« fill G.c = [1]|» }}")),
+        ("parts defaults", &format!("{kept}{{« fill G.c = [1]|» }}")),
     ] {
         assert_fixes(&team, SCHEMA, words, marked);
     }
@@ -111,7 +111,7 @@ fn a_derived_type_gets_each_fix_as_rust() {
         ("did you mean", adding("#[save(id = 2, «rnage|range» = 0..9)] b: u8")),
         ("did you mean", adding(&format!("#[save(id = 2)] b: Vec<self::«Mbo|Mob»> {mob}"))),
         ("default = 1", adding("#[save(«|default = 1, »id = 2, range = 1..9)] b: u8")),
-        ("starts empty", adding("#[save(id = 2«, default = [1]|»)] b: Vec<u16>")),
+        ("starts as none", adding("#[save(id = 2«, default = [1]|»)] b: Option<u16>")),
         ("remove it", adding("#[save(«id = 2, |»skip)] b: u8")),
         ("optional", adding(&format!("#[save(id = 2)] b: «|Option<»Ref<Mob>«|>» {mob}"))),
     ] {

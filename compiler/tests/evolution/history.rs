@@ -60,6 +60,26 @@ fn the_log_says_what_each_change_does_to_old_saves() {
 }
 
 #[test]
+fn the_log_tells_of_adapted_and_pruned_values() {
+    let root = Team::after(&[
+        "save G version 1 { 1 a: N?  2 b: u16 }  newtype N = u8",
+        "save G version 2 { 1 a: list<N>  2 b: u8  3 c: map<u8, u8> = {1: 2} }  newtype N = u8
+         migration 1 -> 2 { adapt G.a  clamp G.b  prune N }",
+    ])
+    .root();
+    let (old, new) = root.timeline.steps().last().unwrap();
+    assert_eq!(
+        diff::describe(&old.schema, &new.schema, &new.step),
+        [
+            "Changed `G.a` from `N?` to `list<N>`; old values are adapted.",
+            "Changed `G.b` from `u16` to `u8`; old values are clamped.",
+            "Added field `G.c: map<u8, u8> = {1: 2}`.",
+            "A hook converts or removes each `N` of old saves.",
+        ]
+    );
+}
+
+#[test]
 fn layout_comments_and_encodings_are_not_edits() {
     let team = Team::after(&VERSIONS);
     let text = team.text(HISTORY);

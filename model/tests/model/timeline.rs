@@ -32,6 +32,12 @@ fn every_version_survives_the_trip() {
         Action::Custom(pet(Member::Whole)),
         Action::Convert(pet(Member::Variant(-1))),
         Action::Replace { from: pet(Member::Other), to: pet(Member::Variant(0)) },
+        Action::Prune(pet(Member::Whole)),
+        Action::Adapt(pet(Member::Field(5))),
+        Action::Fill(
+            pet(Member::Field(6)),
+            Literal::map(vec![(Literal::Int(1), Literal::Bool(true))]),
+        ),
         Action::Clamp(pet(Member::Field(4))),
         Action::Fill(pet(Member::VariantField(-2, 7)), Literal::Int(-3)),
     ];

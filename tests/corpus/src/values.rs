@@ -190,3 +190,40 @@ pub fn world_with_level(level: u8) -> World {
     world.hero.level = level;
     world
 }
+
+/// A vault of version 1, for which each rule of its step has something to do.
+pub fn old_vault() -> old::Vault {
+    old::Vault {
+        owner: None,
+        guard: Some("Bran".into()),
+        locks: [0, 255],
+        codes: [4, -300].into(),
+        visitors: vec!["Zoë".into(), "Ada".into(), "Zoë".into()],
+        gold: 70_000,
+        weight: 0.5,
+        relics: vec![old::RelicId(17), old::RelicId(0)],
+    }
+}
+
+/// What [`old_vault`] becomes, with a warning each for a visitor, the gold and a relic.
+pub fn vault() -> Vault {
+    Vault {
+        owner: "nobody".into(),
+        guard: vec!["Bran".into()],
+        locks: [0, 255, 7],
+        codes: vec![-300, 4],
+        visitors: ["Ada".into(), "Zoë".into()].into(),
+        gold: 65_535,
+        weight: 0.5,
+        relics: vec![RelicId(0)],
+        dice: vec![2, 1],
+        marks: ["a".into(), "b".into()].into(),
+        purse: [("gems".into(), vec![]), ("gold".into(), vec![5])].into(),
+        gifts: [(1, "torch".into()), (2, "rope".into())].into(),
+    }
+}
+
+/// A vault whose collections have lost the elements of their defaults.
+pub fn emptied_vault() -> Vault {
+    Vault { dice: Vec::new(), marks: [].into(), purse: [].into(), ..vault() }
+}

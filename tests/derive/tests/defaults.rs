@@ -69,6 +69,7 @@ fn an_added_field_is_asked_for_the_default_that_rust_gives_it() {
         ("f32", default("0.8"), "0.8"),
         ("String", default("\"Ann\".to_string()"), "\"Ann\""),
         ("u8", default("lives()") + "fn lives() -> u8 { 3 }", "3"),
+        ("Vec<u16>", default("vec![1, 2]"), "[1, 2]"),
         ("Mode", MODE.into(), "Hard"),
         ("Level", level.into(), "1"),
         ("Hints", hints.into(), "[map]"),

@@ -202,3 +202,30 @@ fn a_skipped_field_gets_what_serde_would_give_it() {
     assert_eq!(Hero::from_json("{}").unwrap(), Hero { own: 5, of_struct: 2, of_type: 0 });
     assert_eq!(Hero::decode(&[]).unwrap(), serde_json::from_str::<Hero>("{}").unwrap());
 }
+
+#[test]
+fn a_collection_has_its_default_in_json_and_stays_empty_in_a_payload() {
+    #[derive(Save, Debug, PartialEq, Default)]
+    struct Kit {
+        #[save(id = 1, list, default = [0, 2])]
+        dice: Vec<u8>,
+        #[save(id = 2, default = [3, -1])]
+        marks: BTreeSet<i8>,
+        #[save(id = 3, default = {"gold": [5], "gems": []})]
+        purse: HashMap<String, Vec<u32>>,
+        #[save(id = 4, default = [{1: true}, {}])]
+        pages: Vec<HashMap<u8, bool>>,
+    }
+
+    let written = Kit {
+        dice: vec![0, 2],
+        marks: [-1, 3].into(),
+        purse: [("gold".into(), vec![5]), ("gems".into(), vec![])].into(),
+        pages: vec![[(1, true)].into(), [].into()],
+    };
+    assert_eq!(Kit::from_json("{}").unwrap(), written);
+    for kit in [written, Kit::default()] {
+        assert_eq!(Kit::decode(&kit.encode().unwrap()).unwrap(), kit);
+        assert_eq!(Kit::from_json(&kit.to_json().unwrap()).unwrap(), kit);
+    }
+}

@@ -21,9 +21,14 @@ impl Interpreter<'_> {
         to: Destination<'_>,
     ) -> Result<bool> {
         if let Some(spec) = to.kind().wrapped() {
-            return self.delimited(to, |this| {
+            let start = self.out.len();
+            let is_written = self.delimited(to, |this| {
                 this.field(to, spec, |this, to| this.convert(conversion, old, to))
-            });
+            })?;
+            if !is_written {
+                self.out.truncate(start);
+            }
+            return Ok(is_written);
         }
         let old = old.unwrapped().unwrap_or(old);
         match &conversion.op {

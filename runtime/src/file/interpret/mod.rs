@@ -66,7 +66,8 @@ pub fn interpret(
         let check = |new: Vec<u8>| {
             next.canonical(&new, limits, None).map_err(|error| MigrationError::of_result(&error))
         };
-        let result = step.run(&old.schema.root, transcoder.value(&payload), &next).and_then(check);
+        let result = step.run(&old.schema.root, transcoder.value(&payload), &next);
+        let result = result.map(Option::unwrap_or_default).and_then(check);
         payload = result.map_err(|error| {
             error.at(&step.context.path).in_step(StepId::between(&old.schema, &new.schema))
         })?;
@@ -108,7 +109,7 @@ pub fn adapt(
             mismatch(&"it holds an unknown variant whose ID now has other fields").at(warning.path)
         );
     }
-    to.canonical(&adapted, limits, None)
+    to.canonical(&adapted.unwrap_or_default(), limits, None)
 }
 
 impl<'a> Interpreter<'a> {
@@ -139,16 +140,14 @@ impl<'a> Interpreter<'a> {
         let new = self.run(name, from.value(&old), &to);
         let new =
             new.map_err(|error| error.at(&std::mem::replace(&mut self.context.path, outer)))?;
-        if !function.effects.may_vanish {
-            return self.read(to.value(&new));
+        match new.map(|new| self.read(to.value(&new))).transpose()? {
+            Some(new) if !function.effects.may_vanish => Ok(new),
+            new => Ok(AnyValue::Option(new.map(Box::new))),
         }
-        let new = (!new.is_empty()).then(|| self.read(to.value(&new))).transpose()?;
-        Ok(AnyValue::Option(new.map(Box::new)))
     }
 
-    /// Converts a value of the type with this old name to a payload of `to`. That payload is empty
-    /// if the value vanishes.
-    fn run(&mut self, name: &str, old: RawValue<'_>, to: &Transcoder) -> Result<Vec<u8>> {
+    /// Converts a value of the type with this old name to a payload of `to`, unless it vanishes.
+    fn run(&mut self, name: &str, old: RawValue<'_>, to: &Transcoder) -> Result<Option<Vec<u8>>> {
         let function = self.program.functions.get(name);
         let conversion = Conversion {
             old: &Type::Named(name.into()),
@@ -161,7 +160,7 @@ impl<'a> Interpreter<'a> {
             is_written = this.convert(&conversion, old, root)?;
             Ok(())
         })?;
-        Ok(if is_written { new } else { Vec::new() })
+        Ok(is_written.then_some(new))
     }
 
     fn transcoder(&mut self, schema: &Schema, name: &str) -> Rc<Transcoder> {

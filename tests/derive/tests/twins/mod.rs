@@ -142,8 +142,13 @@ fn json_save(root: &str, version: &str, data: &str) -> String {
     format!(r#"{{"savewright": {{"root": "{root}", "version": {version}}}, "data": {data}}}"#)
 }
 
-fn fixtures() -> [Twins; 3] {
-    let dirs = ["tests/fixtures/kinds", "tests/fixtures/evolved", "examples/rpg"];
+fn fixtures() -> [Twins; 4] {
+    let dirs = [
+        "tests/fixtures/kinds",
+        "tests/fixtures/evolved",
+        "tests/fixtures/reshaped",
+        "examples/rpg",
+    ];
     dirs.map(|dir| Twins::of_fixture(&repository().join(dir)))
 }
 
