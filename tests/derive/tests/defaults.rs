@@ -246,7 +246,7 @@ fn a_default_that_agrees_with_the_schema_needs_nothing() {
 fn a_default_that_cannot_be_worked_out_needs_a_word_or_a_hook() {
     for (field, rest) in [
         ("#[save(id = 2)] new: u64", default("rand::random()")),
-        ("#[save(id = 2)] new: Vec<u16>", default("vec![1]")),
+        ("#[save(id = 2)] new: Vec<u16>", default("vec![1; count()]")),
         ("#[save(id = 2)] new: Option<u8>", default("Some(0)")),
         ("#[save(id = 2)] new: u8", default("ring()") + "fn ring() -> u8 { ring() }"),
         ("#[save(id = 2)] #[default = 3] new: u8", String::new()),

@@ -229,3 +229,27 @@ fn a_collection_has_its_default_in_json_and_stays_empty_in_a_payload() {
         assert_eq!(Kit::from_json(&kit.to_json().unwrap()).unwrap(), kit);
     }
 }
+
+#[test]
+fn a_key_that_is_a_list_counts_with_all_its_elements() {
+    #[derive(Save)]
+    struct Room {
+        #[save(id = 1, key)]
+        path: Vec<String>,
+    }
+
+    #[derive(Save)]
+    struct House {
+        #[save(id = 1)]
+        rooms: Vec<Room>,
+        #[save(id = 2)]
+        hall: Option<savewright::Ref<Room>>,
+    }
+
+    let house = |second: &str| {
+        let rooms = format!(r#"[{{"path": ["a", "b"]}}, {{"path": ["a", "{second}"]}}]"#);
+        House::from_json(&format!(r#"{{"rooms": {rooms}, "hall": ["a", "c"]}}"#))
+    };
+    assert_eq!(house("c").unwrap().hall.unwrap().key, ["a", "c"]);
+    assert!(house("b").is_err_and(|error| error.message().contains("another `Room`")));
+}

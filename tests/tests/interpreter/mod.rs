@@ -8,13 +8,17 @@ mod random_schema;
 
 use savewright::__tools::{Choices, Document, Hooks, Sampler, Transcoder, interpret};
 use savewright::{Limits, Options};
+use savewright_compiler::print::Printer;
 use savewright_model::{Release, Timeline};
 
 /// Makes random saves of one version, each as a payload and as a file.
 fn saves(timeline: &Timeline, release: &Release, count: u64) -> Vec<(Vec<u8>, Vec<u8>)> {
     let sampler = Sampler::new(&release.schema);
     let save = |seed| {
-        let payload = sampler.sample(&mut Choices::seeded(seed)).unwrap();
+        let payload = sampler.sample(&mut Choices::seeded(seed)).unwrap_or_else(|error| {
+            let schema = &release.schema;
+            panic!("{error}\n{}", Printer::new(&schema.types).file(std::slice::from_ref(schema)))
+        });
         let file = Document::golden(timeline, release, payload.clone()).into_bytes(&Options::new());
         (payload, file.unwrap())
     };

@@ -30,7 +30,6 @@ fn a_save_passes_through_every_recipe() {
         "arsenal": [{"Sling": {"stones": 0}}, {"Sling": {"stones": 4}}, "Fists"],
         "bag": {"items": {"rope": 5, "torch": 3}},
         "mobs": [{"id": 7, "target": 8}, {"id": 8}],
-        "renown": {"pet": "Rex", "fame": 300},
     })))
     .unwrap();
     assert_eq!(
@@ -43,20 +42,21 @@ fn a_save_passes_through_every_recipe() {
             "arsenal": [{"Bow": {"arrows": 4}}, "Fists"],
             "bag": {"items": {"1": 8}},
             "mobs": [{"id": "mob-7", "target": "mob-8"}, {"id": "mob-8", "target": null}],
-            "renown": {"title": "Squire", "pets": ["Rex"], "fame": 255},
+            "renown": {"title": "Squire", "pets": [], "fame": 0},
         })
     );
     let warned: Vec<_> = loaded.warnings.iter().map(|warning| warning.path.to_string()).collect();
-    assert_eq!(warned, ["arsenal[0]", "renown.fame"]);
+    assert_eq!(warned, ["arsenal[0]"]);
 }
 
 #[test]
-fn a_removed_item_leaves_the_bag() {
-    let data = json!({"bag": {"items": {"16": 1, "17": 2}}});
-    let save = json!({"savewright": {"root": "Game", "version": 9}, "data": data});
+fn renown_is_adapted_and_a_removed_item_leaves_the_bag() {
+    let data = json!({"bag": {"items": {"16": 1, "17": 2}}, "renown": {"pet": "Rex", "fame": 300}});
+    let save = json!({"savewright": {"root": "Game", "version": 8}, "data": data});
     let loaded = load(save.to_string().as_bytes()).unwrap();
     assert_eq!(loaded.value.bag.items, [(ItemId(16), 1)].into());
-    assert_eq!(loaded.warnings.len(), 1);
+    assert_eq!((loaded.value.renown.pets, loaded.value.renown.fame), (vec!["Rex".into()], 255));
+    assert_eq!(loaded.warnings.len(), 2);
 }
 
 #[test]

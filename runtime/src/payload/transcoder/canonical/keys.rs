@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Mode, Source, Walk};
 use crate::Error;
 use crate::payload::transcoder::{FieldSpec, NameId, Node, NodeKind, RawValue, invalid};
+use crate::payload::wire::{Records, put_bytes};
 
 /// A key or a ref. Sorted, each key stands directly before the refs to it.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -151,6 +152,14 @@ impl Key {
     fn of(value: RawValue<'_>) -> Self {
         match &value.node.kind {
             NodeKind::Number(number) => Self::Number(number.read(value.bytes)),
+            // Without the tags, which differ between a key and a ref to it.
+            kind if kind.is_repeated() => {
+                let mut bytes = Vec::new();
+                Records::new(value.bytes)
+                    .flatten()
+                    .for_each(|own| put_bytes(&mut bytes, own.value));
+                Self::Bytes(bytes.into())
+            }
             _ => Self::Bytes(value.bytes.into()),
         }
     }

@@ -211,7 +211,9 @@ impl<'a> Walk<'a> {
 
     /// Returns the value of `node` that was written from `start` on.
     fn written(&self, node: &'a Node, start: usize) -> RawValue<'_> {
-        RawValue { table: self.table, node, bytes: first_value(&self.out[start..]) }
+        let records = &self.out[start..];
+        let bytes = if node.kind.is_repeated() { records } else { first_value(records) };
+        RawValue { table: self.table, node, bytes }
     }
 
     #[inline]
