@@ -1,7 +1,7 @@
 //! Random histories, compiled together in one scratch crate.
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write as _;
 use std::path::Path;
 
@@ -129,6 +129,18 @@ fn history(game: &Scratch, seed: u64) -> Root {
     root
 }
 
+/// Cuts the error for an invalid result at the first of `sets` on its path. The two back ends check a
+/// set in different orders, so each may name another of its elements.
+fn cut_at_set(outcome: String, sets: &BTreeSet<String>) -> String {
+    let cut = || {
+        let (path, step) =
+            outcome.split_once("its result is not valid")?.0.split_once(": the step")?;
+        let set = path.split([' ', '.', '[']).find(|name| sets.contains(*name))?;
+        Some(format!("failed\n{set}: the step{step}"))
+    };
+    cut().unwrap_or(outcome)
+}
+
 #[test]
 #[ignore = "compiles a crate with dozens of schemas"]
 fn generated_code_and_the_interpreter_agree_on_random_histories() {
@@ -136,6 +148,7 @@ fn generated_code_and_the_interpreter_agree_on_random_histories() {
     let first = std::env::var("SEED").map_or(0, |seed| seed.parse().unwrap());
     let (mut main, mut calls) = (format!("{MAIN}{}\n", random_hooks::HASH), String::new());
     let (mut expected, mut unseen) = (Vec::new(), BTreeSet::from_iter(OPERATIONS.split('|')));
+    let mut sets = BTreeMap::<_, BTreeSet<_>>::new();
     for seed in first..first + HISTORIES {
         let (case, Root { timeline, .. }) = (format!("case{seed}"), history(&game, seed));
         writeln!(main, "mod {case} {{ include!(concat!(env!(\"OUT_DIR\"), \"/{case}.rs\")); }}")
@@ -144,6 +157,9 @@ fn generated_code_and_the_interpreter_agree_on_random_histories() {
             .unwrap();
         for (old, new) in timeline.steps() {
             let program = Program::lower(&old.schema, &new.schema, &new.step, &[].into());
+            let fields = new.schema.types.iter().flat_map(|(_, def)| def.fields());
+            let with_set = fields.filter(|field| field.ty.to_string().contains("set<"));
+            sets.entry(case.clone()).or_default().extend(with_set.map(|field| field.name.clone()));
             let tree = format!("{:?}", (&program.functions, &program.hooks));
             unseen.retain(|operation| !tree.contains(operation));
             for (index, (payload, file)) in saves(&timeline, old, SAVES).into_iter().enumerate() {
@@ -164,17 +180,19 @@ fn generated_code_and_the_interpreter_agree_on_random_histories() {
     game.write("Cargo.lock", std::fs::read(repository().join("Cargo.lock")).unwrap());
     game.cargo("run").exited(0);
 
+    let mut differences = BTreeMap::new();
     for (case, name, ours) in &expected {
-        let (theirs, history) = (game.read(&format!("{name}.txt")), || {
-            game.read(&format!("cases/{case}/schemas/game.history"))
-        });
-        let difference = ours.lines().zip(theirs.lines()).find(|(ours, theirs)| ours != theirs);
-        assert!(
-            *ours == theirs,
-            "{}\n{name} differs, interpreted and compiled: {difference:#?}",
-            history()
-        );
+        let (ours, theirs) = (ours.clone(), game.read(&format!("{name}.txt")));
+        let [ours, theirs] = [ours, theirs].map(|own| cut_at_set(own, &sets[case]));
+        if ours != theirs {
+            let lines = ours.lines().zip(theirs.lines()).find(|(ours, theirs)| ours != theirs);
+            differences.entry(case).or_insert_with(|| {
+                let history = game.read(&format!("cases/{case}/schemas/game.history"));
+                format!("{history}\n{name} differs, interpreted and compiled: {lines:#?}\n")
+            });
+        }
     }
+    assert!(differences.is_empty(), "{}", String::from_iter(differences.into_values()));
     let loaded = expected.iter().filter(|(.., outcome)| outcome.starts_with("loaded")).count();
     println!("{loaded} of {} saves loaded, and the others failed alike", expected.len());
     assert!((expected.len() / 3..expected.len()).contains(&loaded));
