@@ -228,6 +228,8 @@ pub enum ValueKind {
     Word(String),
     /// `[a, b, c]`
     List(Vec<Value>),
+    /// `{a: 1, b: 2}`
+    Map(Vec<(Value, Value)>),
     /// `a..b` or `a..=b`.
     Range {
         start: Option<Box<Value>>,
@@ -301,6 +303,10 @@ pub enum RuleKind {
     Convert,
     /// `replace Weapon.Sling -> Fists`
     Replace(Path),
+    /// `prune ItemId`
+    Prune,
+    /// `adapt Player.title`
+    Adapt,
     /// `clamp Player.level`
     Clamp,
     /// `fill Player.tutorial_done = true`

@@ -70,6 +70,8 @@ fixtures! {
     repaired
     /// The hotfix 3.1 of the pets' game, which has retired version 1.
     pets_hotfix
+    /// `adapt`, `clamp` to a narrower type, `prune`, and collections with defaults.
+    reshaped
     /// Steps that make small saves large.
     swollen
     /// Steps whose values a draft, a listing or a single entry could miss.

@@ -164,6 +164,8 @@ impl<'a> Lines<'a> {
             Action::Drop(_) => "drop",
             Action::Custom(_) => "custom",
             Action::Convert(_) => "convert",
+            Action::Prune(_) => "prune",
+            Action::Adapt(_) => "adapt",
             Action::Clamp(_) => "clamp",
             Action::Replace { to, .. } => {
                 let to = members::entry(new, &self.new_place(at + 1, to)?)?;

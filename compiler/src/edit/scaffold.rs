@@ -8,7 +8,7 @@ use savewright_model::StepId;
 
 use super::reuse::Reuse;
 use super::{Changes, Write, carry_out, ids, redraft, stubs};
-use crate::diagnostic::{Code, Diagnostic, Suggestion};
+use crate::diagnostic::{Code, Diagnostic, Help, Suggestion};
 use crate::driver::{self, Options, Outcome};
 use crate::evolution::RootStatus;
 use crate::project::Project;
@@ -92,7 +92,7 @@ impl Scaffolder {
         {
             outcome = self.changes.check();
         }
-        // Every other guess has a stub, which fails the build until a person has looked.
+        // Every other guess keeps the values, or has a stub that fails the build until it is written.
         let advice = "Check each `rename`: old values load under the new name, so a different thing needs a new ID";
         let (writes, removals) = (self.changes.writes(), self.changes.removals());
         let Changes { project, mut summary, .. } = self.changes;
@@ -200,9 +200,14 @@ fn safe_rules(outcome: &Outcome, status: &RootStatus, step: StepId) -> [Vec<Stri
     // A reused ID and a wrong default are mended in the declaration, more likely than by a rule.
     let needs_rule =
         |each: &&Diagnostic| !matches!(each.code, Code::IdReused | Code::InvalidDefault);
-    let helps = outcome.diagnostics.iter().filter(needs_rule).flat_map(|each| &each.helps);
+    // Of two rules that would do, the simpler is offered first.
+    let is_safe = |help: &&Help| {
+        !help.loses_data && matches!(help.suggestions[..], [Suggestion::AddRules(..), ..])
+    };
+    let errors = outcome.diagnostics.iter().filter(needs_rule);
+    let helps = errors.filter_map(|each| each.helps.iter().find(is_safe));
     let mut rules = BTreeSet::new();
-    for suggestion in helps.filter(|help| !help.loses_data).flat_map(|help| &help.suggestions) {
+    for suggestion in helps.flat_map(|help| &help.suggestions) {
         if let Suggestion::AddRules(site, offered) = suggestion
             && (site.version, site.step) == (status.declared.version_span, step)
         {

@@ -120,7 +120,8 @@ pub fn codec_fields(
         id: field.id,
         member: names::member(field),
         form: constant::form(&field.ty, &field.attributes),
-        default: field.default.is_some().then(|| namespace.field_default(owner, variant, field)),
+        default: (field.default.is_some() && !namespace.types.is_collection(&field.ty))
+            .then(|| namespace.field_default(owner, variant, field)),
         range: field.attributes.range.map(constant::range),
         attributes: field.attributes.clone(),
         is_number: codec::is_number(&field.ty),

@@ -41,21 +41,29 @@ pub(super) fn no_path(status: &RootStatus, history: &History, join: StepId) -> D
 
 /// Lists the rules of the other line that no change of the schema asks for, and that the step lacks.
 fn missed(lines: &Lines<'_>, link: Link<'_>) -> Vec<(StepId, String)> {
-    let is_whole_hook = |action: &Action| matches!(action, Action::Custom(at) | Action::Convert(at) if at.member == Member::Whole);
-    let has_hook = |old: &Place| {
-        link.step
-            .actions
-            .iter()
-            .any(|own| is_whole_hook(own) && own.places()[0].type_name == old.type_name)
+    // The type of a hook for whole values, and whether that may remove them.
+    let kind = |action: &Action| match action {
+        Action::Custom(at) | Action::Convert(at) | Action::Prune(at)
+            if at.member == Member::Whole =>
+        {
+            Some((at.type_name.clone(), matches!(action, Action::Prune(_))))
+        }
+        _ => None,
     };
-    let own = lines.own_actions().filter(|(_, action, _)| is_whole_hook(action));
-    let mut own = Vec::from_iter(own.map(|(.., place)| place));
+    let has_hook = |old: &Place, prunes: bool| {
+        let mut hooks = link.step.actions.iter().filter_map(kind);
+        hooks.any(|(name, can_prune)| name == old.type_name && can_prune >= prunes)
+    };
+    let own = lines.own_actions().filter_map(|(_, action, place)| Some((place, kind(action)?.1)));
+    let mut own = Vec::from_iter(own);
     let is_missed = |&(at, action): &(usize, &Action)| match action {
-        Action::Custom(place) if is_whole_hook(action) => {
-            let Some(old) = lines.old_place(at, place) else { return false };
+        Action::Custom(place) | Action::Prune(place) => {
+            let Some(hook) = lines.old_place(at, place).zip(kind(action).map(|own| own.1)) else {
+                return false;
+            };
             // A fix that both lines made counts once.
-            let made = own.iter().position(|own| *own == old).map(|index| own.remove(index));
-            made.is_none() && !has_hook(&old) && lines.new_place(at, place).is_some()
+            let made = own.iter().position(|own| *own == hook).map(|index| own.remove(index));
+            made.is_none() && !has_hook(&hook.0, hook.1) && lines.new_place(at, place).is_some()
         }
         Action::Fill(place, _) => {
             let new = lines.new_place(at + 1, place);
@@ -65,7 +73,8 @@ fn missed(lines: &Lines<'_>, link: Link<'_>) -> Vec<(StepId, String)> {
                 _ => false,
             };
             let owner = lines.old_place(at + 1, &place.owner());
-            !link.step.actions.iter().any(sets) && !owner.is_some_and(|owner| has_hook(&owner))
+            !link.step.actions.iter().any(sets)
+                && !owner.is_some_and(|owner| has_hook(&owner, false))
         }
         _ => false,
     };

@@ -27,8 +27,10 @@ pub enum DefaultValue {
     },
     /// `true`, `false`, a variant or a flag.
     Word(&'static str),
-    /// The elements of an array, or flags.
+    /// The elements of an array, a list or a set, or flags.
     List(&'static [DefaultValue]),
+    /// The keys of a map, and their values.
+    Map(&'static [DefaultValue], &'static [DefaultValue]),
 }
 
 /// What a default has to be, once newtypes are unwrapped.
@@ -68,17 +70,37 @@ pub enum DefaultKind {
     Flags(&'static [(&'static str, i32)]),
     /// An array and its length.
     Array(&'static DefaultKind, usize),
+    /// A list.
+    List(&'static DefaultKind),
+    /// A set.
+    Set(&'static DefaultKind),
+    /// A map, with its keys and its values.
+    Map(&'static DefaultKind, &'static DefaultKind),
 }
 
 impl DefaultKind {
-    /// Returns the kind of a newtype with this form.
+    /// Returns the kind of a field or a newtype with this form.
     #[must_use]
     pub const fn inside(self, form: Form) -> Self {
         match self {
             Self::Float { is_single, form: None } => Self::Float { is_single, form: Some(form) },
-            Self::Bytes if form.u8_lists != 0 => Self::NoLiteral,
+            Self::Bytes if form.u8_lists != 0 => Self::List(&Self::Int(Int::U8)),
+            _ if form.u8_lists != 0 && self.has_bytes() => Self::NoLiteral,
             other => other,
         }
+    }
+
+    const fn has_bytes(&self) -> bool {
+        match self {
+            Self::Array(item, _) | Self::List(item) | Self::Set(item) => item.has_bytes(),
+            Self::Map(key, value) => key.has_bytes() || value.has_bytes(),
+            kind => matches!(kind, Self::Bytes),
+        }
+    }
+
+    /// Says whether an empty value has no records, so that no payload takes the default.
+    pub(super) const fn is_collection(self, form: Form) -> bool {
+        matches!(self.inside(form), Self::List(_) | Self::Set(_) | Self::Map(..))
     }
 }
 
@@ -128,6 +150,12 @@ impl DefaultValue {
             (Self::List(items), DefaultKind::Array(item, len)) => {
                 items.len() == len && Self::all_fit(items, item)
             }
+            (Self::List(items), DefaultKind::List(item) | DefaultKind::Set(item)) => {
+                Self::all_fit(items, item)
+            }
+            (Self::Map(keys, values), DefaultKind::Map(key, value)) => {
+                Self::all_fit(keys, key) && Self::all_fit(values, value)
+            }
             _ => false,
         }
     }
@@ -168,6 +196,7 @@ impl DefaultValue {
             (Self::List(items), DefaultKind::Array(item, _), _) => {
                 items.iter().all(|each| each.is_own_default(item))
             }
+            (Self::List(items) | Self::Map(items, _), ..) => items.is_empty(),
             (_, DefaultKind::Enum { first, .. }, literal) => {
                 literal == Some(Literal::Variant(*first))
             }
@@ -180,6 +209,9 @@ impl DefaultValue {
 
     /// Returns the literal that it stands for. The derive has asserted that it [fits](Self::fits).
     pub(super) fn literal(&self, kind: &DefaultKind) -> Option<Literal> {
+        let all = |items: &[Self], kind| -> Option<Vec<_>> {
+            items.iter().map(|each| each.literal(kind)).collect()
+        };
         Some(match (*self, *kind) {
             (Self::Word(word), DefaultKind::Bool) => Literal::Bool(word == "true"),
             (Self::Number { int, .. }, DefaultKind::Int(_)) => Literal::Int(int?),
@@ -201,8 +233,12 @@ impl DefaultValue {
                 Literal::Variant(find(units, word)?)
             }
             (_, DefaultKind::Flags(flags)) => Literal::Flags(self.bits(flags)?),
-            (Self::List(items), DefaultKind::Array(item, _)) => {
-                Literal::Array(items.iter().map(|each| each.literal(item)).collect::<Option<_>>()?)
+            (Self::List(items), DefaultKind::Array(item, _) | DefaultKind::List(item)) => {
+                Literal::Array(all(items, item)?)
+            }
+            (Self::List(items), DefaultKind::Set(item)) => Literal::set(all(items, item)?),
+            (Self::Map(keys, values), DefaultKind::Map(key, value)) => {
+                Literal::map(all(keys, key)?.into_iter().zip(all(values, value)?).collect())
             }
             _ => return None,
         })

@@ -5,7 +5,7 @@ use savewright_model::{
 };
 
 use super::{DefaultValue, Stored};
-use crate::payload::codec::{Registry, Value};
+use crate::payload::codec::{Form, Registry, Value};
 
 /// Describes a field that holds a `T`. With `lists`, its `Vec<u8>` are not `bytes`.
 pub fn describe_field<T: Stored>(
@@ -18,8 +18,9 @@ pub fn describe_field<T: Stored>(
         Type::Bytes if lists => Type::List(Box::new(Type::Int(Int::U8))),
         other => other.clone(),
     });
-    let default = default.filter(|written| !written.is_own_default(&T::DEFAULT_KIND));
-    let default = default.and_then(|written| written.literal(&T::DEFAULT_KIND));
+    let kind = T::DEFAULT_KIND.inside(Form { u8_lists: lists.into(), ..Form::PLAIN });
+    let default = default.filter(|written| !written.is_own_default(&kind));
+    let default = default.and_then(|written| written.literal(&kind));
     Field { id, name: name.into(), ty, default, attributes }
 }
 

@@ -53,7 +53,9 @@ impl<R> RecordFields<R> {
             set: set_value(schema, &path),
             path,
         };
-        let blank = R::decode(&[]).ok().as_ref().and_then(take_apart);
+        // Only JSON gives a list its written default, but a tuple is no object.
+        let blank =
+            R::from_json("{}").or_else(|_| R::decode(&[])).ok().as_ref().and_then(take_apart);
         Self { leaves: paths.into_iter().map(leaf).collect(), timeline, blank, take_apart, build }
     }
 

@@ -1,7 +1,7 @@
 //! Random histories, compiled together in one scratch crate.
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write as _;
 use std::path::Path;
 
@@ -18,7 +18,7 @@ use super::{interpreted, random_hooks, saves};
 
 const HISTORIES: u64 = 24;
 const STEPS: u32 = 3;
-const EDITS: usize = 6;
+const EDITS: usize = 8;
 /// For each old version.
 const SAVES: u64 = 25;
 
@@ -51,7 +51,8 @@ fn load_all<T: savewright::Root>(case: &str) {
 const OPERATIONS: &str = "op: Widen|op: Carry|op: Hook|op: Wrap|op: Option|op: List|op: Set|op: Array|\
     op: Map|op: Tuple|op: Ref|op: OrDefault|op: Clamp|body: Convert|body: Newtype|body: Flags|\
     , Replace(|, Hook(|, Default)|, Fill(|[Move|becomes: Other|becomes: Reread|becomes: Replaced|\
-    becomes: Hook|adjust: Some";
+    becomes: Hook|adjust: Some|op: Narrow|op: Unwrap|op: Single|op: ToList|op: ToSet|op: Lengthen|\
+    signature: Prune|default: Some(Array|default: Some(Map";
 
 /// A project in memory, and in a folder of the scratch crate.
 struct Case<'a> {
@@ -125,6 +126,18 @@ fn history(game: &Scratch, seed: u64) -> Root {
     root
 }
 
+/// Cuts the error for an invalid result at the first of `sets` on its path. The two back ends check a
+/// set in different orders, so each may name another of its elements.
+fn cut_at_set(outcome: String, sets: &BTreeSet<String>) -> String {
+    let cut = || {
+        let (path, step) =
+            outcome.split_once("its result is not valid")?.0.split_once(": the step")?;
+        let set = path.split([' ', '.', '[']).find(|name| sets.contains(*name))?;
+        Some(format!("failed\n{set}: the step{step}"))
+    };
+    cut().unwrap_or(outcome)
+}
+
 #[test]
 #[ignore = "compiles a crate with dozens of schemas"]
 fn generated_code_and_the_interpreter_agree_on_random_histories() {
@@ -132,6 +145,7 @@ fn generated_code_and_the_interpreter_agree_on_random_histories() {
     let first = std::env::var("SEED").map_or(0, |seed| seed.parse().unwrap());
     let (mut main, mut calls) = (format!("{MAIN}{}\n", random_hooks::HASH), String::new());
     let (mut expected, mut unseen) = (Vec::new(), BTreeSet::from_iter(OPERATIONS.split('|')));
+    let mut sets = BTreeMap::<_, BTreeSet<_>>::new();
     for seed in first..first + HISTORIES {
         let (case, Root { timeline, .. }) = (format!("case{seed}"), history(&game, seed));
         writeln!(main, "mod {case} {{ include!(concat!(env!(\"OUT_DIR\"), \"/{case}.rs\")); }}")
@@ -141,7 +155,10 @@ fn generated_code_and_the_interpreter_agree_on_random_histories() {
         for link in timeline.steps() {
             let old = timeline.get(link.old.version).unwrap();
             let program = Program::lower(link.old, link.new, link.step, &[].into());
-            let tree = format!("{:?}", program.functions);
+            let fields = link.new.types.iter().flat_map(|(_, def)| def.fields());
+            let with_set = fields.filter(|field| field.ty.to_string().contains("set<"));
+            sets.entry(case.clone()).or_default().extend(with_set.map(|field| field.name.clone()));
+            let tree = format!("{:?}", (&program.functions, &program.hooks));
             unseen.retain(|operation| !tree.contains(operation));
             for (index, (payload, file)) in saves(&timeline, old, SAVES).into_iter().enumerate() {
                 let (name, calls) =
@@ -161,17 +178,19 @@ fn generated_code_and_the_interpreter_agree_on_random_histories() {
     game.write("Cargo.lock", std::fs::read(repository().join("Cargo.lock")).unwrap());
     game.cargo("run").exited(0);
 
+    let mut differences = BTreeMap::new();
     for (case, name, ours) in &expected {
-        let (theirs, history) = (game.read(&format!("{name}.txt")), || {
-            game.read(&format!("cases/{case}/schemas/game.history"))
-        });
-        let difference = ours.lines().zip(theirs.lines()).find(|(ours, theirs)| ours != theirs);
-        assert!(
-            *ours == theirs,
-            "{}\n{name} differs, interpreted and compiled: {difference:#?}",
-            history()
-        );
+        let (ours, theirs) = (ours.clone(), game.read(&format!("{name}.txt")));
+        let [ours, theirs] = [ours, theirs].map(|own| cut_at_set(own, &sets[case]));
+        if ours != theirs {
+            let lines = ours.lines().zip(theirs.lines()).find(|(ours, theirs)| ours != theirs);
+            differences.entry(case).or_insert_with(|| {
+                let history = game.read(&format!("cases/{case}/schemas/game.history"));
+                format!("{history}\n{name} differs, interpreted and compiled: {lines:#?}\n")
+            });
+        }
     }
+    assert!(differences.is_empty(), "{}", String::from_iter(differences.into_values()));
     let loaded = expected.iter().filter(|(.., outcome)| outcome.starts_with("loaded")).count();
     println!("{loaded} of {} saves loaded, and the others failed alike", expected.len());
     assert!((expected.len() / 3..expected.len()).contains(&loaded));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use savewright::{Error, ErrorKind, Loaded, Options, Save};
-use savewright_tests::cookbook::Game;
+use savewright_tests::cookbook::{Game, ItemId};
 use savewright_tests::repository;
 use serde_json::{Value, json};
 
@@ -42,10 +42,21 @@ fn a_save_passes_through_every_recipe() {
             "arsenal": [{"Bow": {"arrows": 4}}, "Fists"],
             "bag": {"items": {"1": 8}},
             "mobs": [{"id": "mob-7", "target": "mob-8"}, {"id": "mob-8", "target": null}],
+            "renown": {"title": "Squire", "pets": [], "fame": 0},
         })
     );
     let warned: Vec<_> = loaded.warnings.iter().map(|warning| warning.path.to_string()).collect();
     assert_eq!(warned, ["arsenal[0]"]);
+}
+
+#[test]
+fn renown_is_adapted_and_a_removed_item_leaves_the_bag() {
+    let data = json!({"bag": {"items": {"16": 1, "17": 2}}, "renown": {"pet": "Rex", "fame": 300}});
+    let save = json!({"savewright": {"root": "Game", "version": 8}, "data": data});
+    let loaded = load(save.to_string().as_bytes()).unwrap();
+    assert_eq!(loaded.value.bag.items, [(ItemId(16), 1)].into());
+    assert_eq!((loaded.value.renown.pets, loaded.value.renown.fame), (vec!["Rex".into()], 255));
+    assert_eq!(loaded.warnings.len(), 2);
 }
 
 #[test]

@@ -44,11 +44,14 @@ impl<'a> Original<'a> {
     }
 
     /// Lists the types of the old values that it receives.
-    pub(super) fn inputs(&self) -> Vec<&Type> {
+    pub(super) fn inputs(&self) -> Vec<Type> {
         match &self.hook.signature {
-            HookSignature::Convert { old, .. } => vec![old],
-            HookSignature::Variant(fields) => fields.iter().map(|(_, ty)| *ty).collect(),
-            HookSignature::Adjust(removed) => removed.iter().map(|field| &field.ty).collect(),
+            HookSignature::Convert { old, .. } => vec![old.clone()],
+            HookSignature::Prune => vec![Type::Named(self.hook.place.type_name.clone())],
+            HookSignature::Variant(fields) => fields.iter().map(|(_, ty)| (*ty).clone()).collect(),
+            HookSignature::Adjust(removed) => {
+                removed.iter().map(|field| field.ty.clone()).collect()
+            }
         }
     }
 
@@ -80,9 +83,9 @@ impl<'a> Original<'a> {
         let (link, output, mut names) =
             (self.link(), self.output(), BTreeMap::<_, BTreeSet<_>>::new());
         for (is_new, schema, starts) in
-            [(false, link.old, self.inputs()), (true, link.new, vec![&output])]
+            [(false, link.old, self.inputs()), (true, link.new, vec![output])]
         {
-            let held = schema.types.held_by(starts);
+            let held = schema.types.held_by(starts.iter().collect());
             for (name, def) in schema.types.iter().filter(|(name, _)| held.contains(name)) {
                 for entry in all_members(def).into_iter().filter(|entry| entry.field.is_some()) {
                     let own = self.name_of(is_new, &Place::new(name, entry.member));

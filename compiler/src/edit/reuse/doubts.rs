@@ -29,9 +29,14 @@ pub(super) fn of(original: &Original<'_>) -> Vec<String> {
 
 /// A hook that builds a value leaves out the members that it does not know.
 fn unseen_member(original @ &Original { lines, at, .. }: &Original<'_>) -> Option<String> {
-    let (link, output, old) = (original.link(), original.output(), lines.old());
-    let inputs =
-        link.old.types.held_by(original.inputs()).into_iter().map(|name| (at, link.old, name));
+    let (link, old) = (original.link(), lines.old());
+    let (inputs, output) = (original.inputs(), original.output());
+    let inputs = link
+        .old
+        .types
+        .held_by(inputs.iter().collect())
+        .into_iter()
+        .map(|name| (at, link.old, name));
     let rebuilds = original.mentions("Default") || original.mentions("default");
     let outputs = link.new.types.held_by(vec![&output]).into_iter().filter(|_| rebuilds);
     inputs.chain(outputs.map(|name| (at + 1, link.new, name))).find_map(|(at, schema, name)| {
@@ -50,7 +55,8 @@ fn unseen_member(original @ &Original { lines, at, .. }: &Original<'_>) -> Optio
 /// No rule runs inside the old values that a hook receives, but the line's other steps did run there.
 fn unmigrated_input(original @ &Original { lines, at, .. }: &Original<'_>) -> Option<String> {
     let old_type = |at, name: &str| lines.old_place(at, &Place::new(name, Member::Whole));
-    let inputs = original.link().old.types.held_by(original.inputs());
+    let inputs = original.inputs();
+    let inputs = original.link().old.types.held_by(inputs.iter().collect());
     let inputs = Vec::from_iter(inputs.into_iter().filter_map(|name| old_type(at, name)));
     let own = lines.old_place(at, &original.hook.place);
     lines.actions().filter(|(other, _)| *other != at).find_map(|(other, action)| {
@@ -88,7 +94,7 @@ fn changed_meaning(original @ &Original { lines, at, .. }: &Original<'_>) -> Opt
         .map(|(link, action, _)| (link, action))
         .chain(later.map(|(at, action)| (lines.other[at], action)));
     all.find_map(|(link, action)| {
-        let (Action::Convert(place) | Action::Custom(place) | Action::Clamp(place)) = action else { return None };
+        let (Action::Convert(place) | Action::Custom(place) | Action::Prune(place) | Action::Clamp(place)) = action else { return None };
         let types = &link.old.types;
         let holders = reach::holders(types, &place.type_name).into_iter().map(|(holder, _)| holder);
         let named = [place.clone()].into_iter().chain(holders.filter(|_| place.member == Member::Whole));

@@ -45,6 +45,8 @@ struct Part {
     removed: Option<Vec<Option<Place>>>,
     /// The type that it converts a value to.
     result: Option<Type>,
+    /// Whether it may remove the value.
+    prunes: bool,
     doubts: Vec<String>,
     /// `None` if its file lacks it.
     copy: Option<Copy>,
@@ -81,10 +83,12 @@ impl Reuse {
     /// Lists the rules to try. A rule for a whole type answers no error, so it is offered only when
     /// the lines first meet: later, a person has seen it and may have removed it.
     pub(super) fn rules(&self, is_first: bool) -> Vec<String> {
-        let hooked = self.parts.iter().flat_map(|part| &part.rules);
+        let mut hooked = Vec::from_iter(self.parts.iter().flat_map(|part| &part.rules));
+        // A type has one hook, and that of `prune` can do the work of any other.
+        hooked.sort_by_key(|rule| !rule.starts_with("prune "));
         let is_due =
-            |rule: &&String| is_first || !rule.starts_with("custom ") || rule.contains('.');
-        self.rules.iter().chain(hooked.filter(is_due)).cloned().collect()
+            |rule: &&String| is_first || rule.starts_with("convert ") || rule.contains('.');
+        self.rules.iter().chain(hooked.into_iter().filter(is_due)).cloned().collect()
     }
 
     /// Lists the `custom` rules whose stubs say what the step's other rules could not take over.
@@ -114,7 +118,7 @@ impl Reuse {
 fn hook_place(action: &Action) -> Option<Place> {
     match action {
         Action::Custom(place) => Some(place.owner()),
-        Action::Convert(place) => Some(place.clone()),
+        Action::Convert(place) | Action::Prune(place) => Some(place.clone()),
         _ => None,
     }
 }
@@ -168,7 +172,7 @@ impl Part {
                 (Some(removed.iter().map(|own| old_field(own.id)).collect()), None)
             }
             HookSignature::Convert { new, .. } => (None, Some(new.clone())),
-            HookSignature::Variant(_) => (None, None),
+            HookSignature::Variant(_) | HookSignature::Prune => (None, None),
         };
         let rival = rivals.iter().find(|own| is_rival(own) && original.may_be_same(own));
         let mut doubts = Vec::from_iter(
@@ -183,6 +187,7 @@ impl Part {
             owner: whole.unwrap_or_else(|| Place::new(&lines.old().root, Member::Whole)),
             removed,
             result,
+            prunes: matches!(hook.signature, HookSignature::Prune),
             doubts,
             copy: original.copy(step),
         })

@@ -117,13 +117,14 @@ fn method(
             (Some(Vec::from_iter(removed.iter().map(|field| place(field.id)))), None)
         }
         HookSignature::Convert { new, .. } => (None, Some(new)),
-        HookSignature::Variant(_) => (None, None),
+        HookSignature::Variant(_) | HookSignature::Prune => (None, None),
     };
+    let prunes = matches!(signature, HookSignature::Prune);
     let is_widened = |part: &Part| {
         result.is_some_and(|ty| ty.names().next().is_none()) && part.result.as_ref() != result
     };
     if let [part @ Part { copy: Some(copy), .. }] = parts
-        && part.removed == removed
+        && (&part.removed, part.prunes) == (&removed, prunes)
         && !is_widened(part)
     {
         extras.add(copy);
@@ -152,6 +153,11 @@ fn method(
             (Some(Some(arguments)), Some(_)) => {
                 format!("\n        self.{name}({arguments}new, context)?;")
             }
+            (None, None) if part.prunes && prunes => {
+                format!(
+                    "\n        let Some(old) = self.{name}(old, context)? else {{ return Ok(None) }};"
+                )
+            }
             (None, None) => format!(
                 "\n        let old = self.{name}({}context)?;",
                 inputs.iter().map(|own| format!("{own}, ")).collect::<String>()
@@ -169,6 +175,7 @@ fn method(
     }
     let end = match parts.last().is_some_and(|part| is_widened(part)) {
         _ if removed.is_some() => "Ok(())",
+        _ if prunes => "Ok(Some(old))",
         true => "Ok(old.into())",
         false => "Ok(old)",
     };

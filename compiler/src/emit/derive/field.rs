@@ -117,7 +117,7 @@ fn codec_field(field: &Field, outer: &mut Outer<'_>) -> CodecField {
     };
     let default = written.default.as_ref().map(literal);
     if let Some(value) = &written.default {
-        let fits = quote!(#default.fits(&<#ty as sw::derive::Stored>::DEFAULT_KIND));
+        let fits = quote!(#default.fits(&<#ty as sw::derive::Stored>::DEFAULT_KIND.inside(#form)));
         let message = "[invalid-default] this is not a value of the field's type";
         outer.assert(outer.place(value.span), fits, message);
     }
@@ -206,6 +206,11 @@ fn literal(value: &Value) -> TokenStream {
         ValueKind::List(items) => {
             let items = items.iter().map(literal);
             quote!(List(const { &[#(#items),*] }))
+        }
+        ValueKind::Map(entries) => {
+            let keys = entries.iter().map(|(key, _)| literal(key));
+            let values = entries.iter().map(|(_, value)| literal(value));
+            quote!(Map(const { &[#(#keys),*] }, const { &[#(#values),*] }))
         }
         // No type has such a value.
         ValueKind::Range { .. } => quote!(Word("..")),

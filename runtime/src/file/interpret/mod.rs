@@ -29,8 +29,8 @@ use crate::{Context, Error, ErrorKind, Limits, Migrated, MigrationError};
 /// The hooks of a step, as one callback.
 ///
 /// It gets the arguments that the hook's [signature](savewright_model::program::HookSignature)
-/// lists. A hook that adjusts a value gets that value last, and returns it. A variant's hook
-/// returns a [`AnyValue::Option`].
+/// lists. A hook that adjusts a value gets that value last, and returns it. The hook of a
+/// variant or of `prune` returns a [`AnyValue::Option`].
 pub type Hooks<'a> = &'a dyn Fn(&mut Interpreter<'_>, &Hook<'_>, Vec<AnyValue>) -> Result<AnyValue>;
 
 /// One step at work on one payload. A hook gets it to reach its context, and to carry old values.
@@ -65,7 +65,8 @@ pub fn interpret(
         let check = |new: Vec<u8>| {
             next.canonical(&new, limits, None).map_err(|error| MigrationError::of_result(&error))
         };
-        let result = step.run(&link.old.root, transcoder.value(&payload), &next).and_then(check);
+        let result = step.run(&link.old.root, transcoder.value(&payload), &next);
+        let result = result.map(Option::unwrap_or_default).and_then(check);
         payload = result.map_err(|error| error.at(&step.context.path).in_step(link.id()))?;
         warnings.append(&mut step.context.warnings);
         transcoder = next;
@@ -105,7 +106,7 @@ pub fn adapt(
             mismatch(&"it holds an unknown variant whose ID now has other fields").at(warning.path)
         );
     }
-    to.canonical(&adapted, limits, None)
+    to.canonical(&adapted.unwrap_or_default(), limits, None)
 }
 
 impl<'a> Interpreter<'a> {
@@ -136,16 +137,14 @@ impl<'a> Interpreter<'a> {
         let new = self.run(name, from.value(&old), &to);
         let new =
             new.map_err(|error| error.at(&std::mem::replace(&mut self.context.path, outer)))?;
-        if !function.effects.may_vanish {
-            return self.read(to.value(&new));
+        match new.map(|new| self.read(to.value(&new))).transpose()? {
+            Some(new) if !function.effects.may_vanish => Ok(new),
+            new => Ok(AnyValue::Option(new.map(Box::new))),
         }
-        let new = (!new.is_empty()).then(|| self.read(to.value(&new))).transpose()?;
-        Ok(AnyValue::Option(new.map(Box::new)))
     }
 
-    /// Converts a value of the type with this old name to a payload of `to`. That payload is empty
-    /// if the value vanishes.
-    fn run(&mut self, name: &str, old: RawValue<'_>, to: &Transcoder) -> Result<Vec<u8>> {
+    /// Converts a value of the type with this old name to a payload of `to`, unless it vanishes.
+    fn run(&mut self, name: &str, old: RawValue<'_>, to: &Transcoder) -> Result<Option<Vec<u8>>> {
         let function = self.program.functions.get(name);
         let conversion = Conversion {
             old: &Type::Named(name.into()),
@@ -158,7 +157,7 @@ impl<'a> Interpreter<'a> {
             is_written = this.convert(&conversion, old, root)?;
             Ok(())
         })?;
-        Ok(if is_written { new } else { Vec::new() })
+        Ok(is_written.then_some(new))
     }
 
     fn transcoder(&mut self, schema: &Schema, name: &str) -> Rc<Transcoder> {
