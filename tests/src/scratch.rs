@@ -15,8 +15,10 @@ fn target() -> PathBuf {
 }
 
 static SAVEWRIGHT: LazyLock<PathBuf> = LazyLock::new(|| {
-    let mut build = Command::new(env!("CARGO"));
-    Ran::of(build.args(["build", "-p", "savewright-cli"]).current_dir(repository())).exited(0);
+    // `--examples` brings in the dev-dependencies' features, so that after `cargo test --workspace`
+    // nothing is compiled again.
+    let words = ["build", "--workspace", "--examples", "--bin", "savewright"];
+    Ran::of(Command::new(env!("CARGO")).args(words).current_dir(repository())).exited(0);
     target().join("debug/savewright")
 });
 
