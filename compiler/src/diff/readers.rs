@@ -7,7 +7,7 @@ use savewright_model::{
 };
 
 use super::members::{self, Entry, all_members};
-use super::{Difference, Named, Versions, additions};
+use super::{Difference, Named, Versions, additions, reach};
 
 /// Remembers a version's anonymous types. Finding them walks every type, and most steps leave them
 /// as they are.

@@ -123,7 +123,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
                 // Zeros make an array's own default, but not a list's.
                 let own = array.ok().map(|array| self.expression(site, &array));
                 let own = own.filter(|own| own.literal().is_some() && !own.is_zero());
-                own.map_or(InitialKind::Code, |own| own.kind)
+                own.map_or(InitialKind::Code, |own| own.value)
             }
             _ => self.constant(site, expr).unwrap_or_else(literal),
         };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Mode, Source, Walk};
 use crate::Error;
 use crate::payload::transcoder::{FieldSpec, NameId, Node, NodeKind, RawValue, invalid};
-use crate::payload::wire::{Records, put_bytes};
+use crate::payload::wire::{Records, put_delimited};
 
 /// A key or a ref. Sorted, each key stands directly before the refs to it.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -157,7 +157,7 @@ impl Key {
                 let mut bytes = Vec::new();
                 Records::new(value.bytes)
                     .flatten()
-                    .for_each(|own| put_bytes(&mut bytes, own.value));
+                    .for_each(|own| put_delimited(&mut bytes, 1, own.value));
                 Self::Bytes(bytes.into())
             }
             _ => Self::Bytes(value.bytes.into()),
