@@ -1,9 +1,9 @@
 //! Reads and writes the saves that a call names.
 
-use std::cell::OnceCell;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use savewright::__tools::{Document, SaveFile};
 use savewright::{ErrorKind, Format, Header, Limits, Options};
@@ -31,8 +31,8 @@ pub struct SaveArgs<A: clap::Args> {
 
 /// Opens saves. The project is read only when one needs it, and then once.
 pub struct Saves<'a> {
-    context: &'a Context,
-    projects: OnceCell<Result<&'static [Checked]>>,
+    pub context: &'a Context,
+    projects: OnceLock<Result<&'static [Checked]>>,
     pub limits: Limits,
     /// The options with the limits, and with no key.
     plain: Options,
@@ -48,7 +48,7 @@ impl<A: clap::Args> SaveArgs<A> {
         }
         let key = self.key_file.as_deref().map(|path| fs::read(path).map_err(Error::at(path)));
         let (key, plain) = (key.transpose()?, Options::new().limits(limits));
-        command(&self.own, &Saves { context, projects: OnceCell::new(), limits, plain, key })
+        command(&self.own, &Saves { context, projects: OnceLock::new(), limits, plain, key })
     }
 }
 
@@ -133,6 +133,12 @@ impl Saves<'_> {
             }
             _ => files::write(path, &bytes),
         }
+    }
+
+    /// Refuses a signed save if there is no key to sign it with again.
+    pub fn check_can_sign(&self, file: &SaveFile) -> Result {
+        let why = "the game signs this save, and would refuse an unsigned one; pass its key with --key-file";
+        if file.is_signed() && !self.has_key() { Err(Error::Failed(why.into())) } else { Ok(()) }
     }
 
     /// Refuses to replace a signed save with one that has no signature, or another key's.

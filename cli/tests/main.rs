@@ -2,4 +2,5 @@
 
 mod front;
 mod inspect;
+mod support;
 mod team;

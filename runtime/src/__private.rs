@@ -10,7 +10,7 @@ pub use {crate::testing::golden::check as check_goldens, insta};
 #[cfg(feature = "file")]
 pub use crate::file::record_fields::RecordFields;
 pub use crate::payload::codec::*;
-pub use crate::payload::migrate::{Chain, Growth, Run, carry, clamp};
+pub use crate::payload::migrate::{Chain, Growth, Run, WithoutGame, carry, clamp};
 pub use crate::payload::values::debug_flags;
 pub use crate::{
     __expect_version as expect_version, __flag_set as flag_set,

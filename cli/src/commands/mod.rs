@@ -1,11 +1,13 @@
 //! The commands. Each file has the arguments and the code of one, or of a few that belong together.
 
 mod diff;
+mod edit;
 mod explain;
 mod fmt;
 mod init;
 mod lint;
 mod log;
+mod migrate;
 mod payload;
 mod proto;
 mod release;
@@ -50,6 +52,10 @@ pub enum Command {
     Size(SaveArgs<size::Args>),
     /// Turn a JSON save into a binary one or back, at its own version
     Convert(SaveArgs<rewrite::ConvertArgs>),
+    /// Change a save in your editor or with --set, and keep a backup
+    Edit(SaveArgs<edit::Args>),
+    /// Bring saves to the current version, with the game's hooks
+    Migrate(SaveArgs<migrate::Args>),
     /// Write what can be read of a damaged save, and list what cannot
     Salvage(SaveArgs<rewrite::SalvageArgs>),
     /// Print a bare payload as JSON
@@ -64,7 +70,7 @@ pub enum Command {
     /// Write a schema from another schema language
     #[command(subcommand)]
     Import(proto::Import),
-    /// Print the current schema in another schema language
+    /// Print a schema in another schema language
     #[command(subcommand)]
     Export(proto::Export),
 }
@@ -85,12 +91,14 @@ impl Command {
             Self::Diff(args) => args.run(context, diff::run),
             Self::Size(args) => args.run(context, size::run),
             Self::Convert(args) => args.run(context, rewrite::convert),
+            Self::Edit(args) => args.run(context, edit::run),
+            Self::Migrate(args) => args.run(context, migrate::run),
             Self::Salvage(args) => args.run(context, rewrite::salvage),
             Self::Decode(args) => args.run(context, payload::decode),
             Self::Encode(args) => args.run(context, payload::encode),
             Self::Completions { shell } => completions(shell),
             Self::Import(args) => proto::import(&args, context),
-            Self::Export(proto::Export::Proto) => proto::export(context),
+            Self::Export(args) => proto::export(&args, context),
         }
     }
 }

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use savewright_compiler::diagnostic::{Code, Diagnostic};
+use savewright_compiler::evolution::RootStatus;
 use savewright_compiler::{driver, validate};
+use savewright_model::{Types, Version};
 
 use crate::error::{Error, Result};
 use crate::workspace::Context;
@@ -31,18 +33,35 @@ pub fn import(Import::Proto { paths, roots, includes }: &Import, context: &Conte
 
 #[derive(clap::Subcommand)]
 pub enum Export {
-    /// Print a .proto file that describes the current schema's payloads
-    Proto,
+    /// Print a .proto file that describes a schema's payloads
+    Proto {
+        /// Describe this version, and not today's schema
+        #[arg(long, value_name = "VERSION")]
+        at: Option<Version>,
+        /// With --at, describe only this save [default: each that has the version]
+        #[arg(long, value_name = "SAVE", requires = "at")]
+        root: Option<String>,
+    },
 }
 
-pub fn export(context: &Context) -> Result {
+pub fn export(Export::Proto { at, root }: &Export, context: &Context) -> Result {
     let projects = context.projects()?;
     let [project] = &projects[..] else {
         return Err(Error::WrongCall("several crates have schemas; choose one with -C".into()));
     };
     // A draft has a .proto before it has its migration, so only its own errors count.
-    let driver::Outcome { mut diagnostics, items, .. } =
+    let driver::Outcome { mut diagnostics, items, statuses, checked, .. } =
         driver::check(project, &Default::default());
+    if let Some(at) = at {
+        let mut schema = validate::Validated::default();
+        schema.types = types_at(&statuses, *at, root.as_deref()).inspect_err(|_| {
+            // An error may be what hides the version.
+            if checked.is_none() {
+                output::diagnostics(&diagnostics, &project.sources);
+            }
+        })?;
+        return output::data(proto::export::proto_text(&schema));
+    }
     diagnostics.retain(|each| each.code == Code::Syntax || items.has_unreadable_text);
     let validated = validate::validate(&items, &mut diagnostics);
     if diagnostics.iter().any(Diagnostic::is_error) {
@@ -52,4 +71,37 @@ pub fn export(context: &Context) -> Result {
         return Err(Error::Findings);
     }
     output::data(proto::export::proto_text(&validated))
+}
+
+/// Joins the types that each root, or the one named, had at this version.
+fn types_at(statuses: &[RootStatus], at: Version, root: Option<&str>) -> Result<Types> {
+    let (mut types, mut known) = (Types::default(), Vec::new());
+    for status in statuses {
+        // A draft with errors does not hide the releases before it.
+        let released = status.history.as_ref().map(|history| &history.timeline);
+        let whole = status.root.as_ref().map(|root| &root.timeline);
+        let Some(timeline) = whole.or(released) else { continue };
+        let versions = timeline.releases().iter().map(|each| each.schema.version.to_string());
+        known.push(format!(
+            "`{}` has {}",
+            status.declared.name,
+            Vec::from_iter(versions).join(", ")
+        ));
+        let release =
+            timeline.get(at).filter(|_| root.is_none_or(|root| root == status.declared.name));
+        for (name, def) in release.into_iter().flat_map(|release| release.schema.types.iter()) {
+            if types.get(name).is_some_and(|other| other != def) {
+                return Err(Error::WrongCall(format!(
+                    "`{name}` differs between the saves that have a version {at}; pick one with --root"
+                )));
+            }
+            types.insert(name, def.clone());
+        }
+    }
+    if types.iter().next().is_none() {
+        let (of, known) =
+            (root.map_or(String::new(), |root| format!(" of `{root}`")), known.join("; "));
+        return Err(Error::WrongCall(format!("there is no version {at}{of}: {known}")));
+    }
+    Ok(types)
 }

@@ -58,7 +58,9 @@ fn verify(path: &Path, saves: &Saves<'_>) -> Result<Vec<String>> {
         checked.push("fit with the game's history");
         if header.schema_version() < current.schema.version {
             let version = current.schema.version;
-            unchecked.push(format!("migration to version {version} (only the game can run it)"));
+            unchecked.push(format!(
+                "migration to version {version} (`savewright migrate --check` runs it)"
+            ));
         }
         (own.unwrap_or(current).schema.root.clone(), warnings)
     } else {

@@ -25,7 +25,7 @@ pub(crate) struct Folder(tempfile::TempDir);
 pub(crate) struct Ran {
     status: i32,
     pub(crate) stdout: String,
-    stderr: String,
+    pub(crate) stderr: String,
 }
 
 impl Folder {
@@ -86,7 +86,7 @@ pub(crate) fn run(command: &mut Command) -> Ran {
     Ran { status: status.code().unwrap(), stdout: text(stdout), stderr: text(stderr) }
 }
 
-fn repository() -> &'static Path {
+pub(crate) fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 

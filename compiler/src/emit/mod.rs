@@ -23,6 +23,7 @@ mod names;
 mod namespace;
 mod route;
 mod split;
+pub mod standalone;
 mod step;
 pub mod stub;
 mod traits;

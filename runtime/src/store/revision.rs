@@ -10,7 +10,7 @@ use crate::payload::migrate::timeline_of;
 use crate::{Error, ErrorKind, Header, Options, Root, Stamp, Store, Uuid};
 
 /// Stands before the header in a tombstone.
-const TOMBSTONE_MARK: &[u8] = b"deleted\n";
+pub(crate) const TOMBSTONE_MARK: &[u8] = b"deleted\n";
 
 /// One revision of a slot, as a whole file that has been checked: a save, or a tombstone.
 #[derive(Clone)]

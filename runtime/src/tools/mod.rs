@@ -2,10 +2,12 @@
 //! no part of the API, and changes with any version.
 
 mod document;
+mod migrator;
 pub(crate) mod samples;
 mod shape;
 
 pub use document::{Document, SaveFile, SoundMods};
+pub use migrator::{Migrator, Resave};
 pub use samples::{Choices, Goldens, Sampler};
 pub use shape::{Scalar, Shape};
 

@@ -70,8 +70,13 @@ fn is_shared(dir: &Path, package: &str) -> bool {
     })
 }
 
+/// Says whether [`origin`] names a place that is there. A checkout may have been moved or left behind.
+pub fn is_origin_at_hand() -> bool {
+    option_env!("SAVEWRIGHT_CHECKOUT").is_none_or(|dir| Path::new(dir).join("runtime").is_dir())
+}
+
 /// Says where a library comes from, by the variables that the build script sets.
-fn origin(folder: &str) -> Value {
+pub fn origin(folder: &str) -> Value {
     let git = option_env!("SAVEWRIGHT_GIT_URL").zip(option_env!("SAVEWRIGHT_GIT_REV"));
     if let Some((url, revision)) = git {
         return inline([("git", url.into()), ("rev", revision.into())]);
@@ -80,7 +85,7 @@ fn origin(folder: &str) -> Value {
         return env!("CARGO_PKG_VERSION").into();
     };
     let path = Path::new(checkout).join(folder);
-    if !path.is_dir() {
+    if !is_origin_at_hand() {
         let gone = path.display();
         output::status(format_args!(
             "warning: {gone} has moved since this command was built; correct the path in Cargo.toml"

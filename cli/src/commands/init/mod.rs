@@ -1,6 +1,6 @@
 //! `savewright init`
 
-mod dependencies;
+pub(super) mod dependencies;
 
 use std::fs;
 use std::path::Path;

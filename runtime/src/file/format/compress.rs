@@ -31,6 +31,16 @@ impl Codec {
     const NONE: Self = Self(0);
     const LZ4: Self = Self(1);
     const ZSTD: Self = Self(2);
+
+    /// Returns the setting that gives such a block, if it is compressed.
+    pub(super) fn compression(self) -> Option<Compression> {
+        match self {
+            Self::LZ4 => Some(Compression::Lz4),
+            #[cfg(feature = "zstd")]
+            Self::ZSTD => Some(Compression::Zstd),
+            _ => None,
+        }
+    }
 }
 
 pub(super) fn compress(full: &[u8], compression: Compression) -> (Codec, Cow<'_, [u8]>) {

@@ -14,7 +14,7 @@ use super::stack::{LayerId, Stack};
 use super::table::{Block, Table};
 use super::{Body, Footprint, Policy, bounds, compress, corrupt};
 use crate::payload::host;
-use crate::{Error, Header, Limits};
+use crate::{Compression, Error, Header, Limits};
 
 /// An entry as the table lists it.
 #[derive(Clone, Debug)]
@@ -85,6 +85,11 @@ impl<'s> Reader<'s> {
     pub(crate) fn footprint(&self) -> Footprint {
         let blocks = self.table.blocks().map(|block| (block.label.key, block.stored_len));
         Footprint::new(self.source.size(), blocks)
+    }
+
+    pub(crate) fn compression(&self) -> Compression {
+        let used = self.table.blocks().find_map(|block| block.label.codec.compression());
+        used.unwrap_or(Compression::None)
     }
 
     pub(crate) fn id(&self) -> LayerId {

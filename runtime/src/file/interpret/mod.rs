@@ -56,27 +56,60 @@ pub fn interpret(
     limits: &Limits,
     hooks: Hooks<'_>,
 ) -> std::result::Result<Migrated<Vec<u8>>, Error> {
-    let release = timeline.get(from).ok_or_else(|| no_version(from))?;
-    let (mut transcoder, mut warnings) = (Transcoder::of_root(&release.schema), Vec::new());
-    let mut payload = transcoder.canonical(payload, limits, None)?;
-    for (old, new) in timeline.steps_from(from) {
-        let program = Program::lower(&old.schema, &new.schema, &new.step, &BTreeSet::new());
-        let (mut step, next) =
-            (Interpreter::new(&program, hooks, limits), Transcoder::of_root(&new.schema));
-        let check = |new: Vec<u8>| {
-            next.canonical(&new, limits, None).map_err(|error| MigrationError::of_result(&error))
-        };
-        let result = step.run(&old.schema.root, transcoder.value(&payload), &next);
-        let result = result.map(Option::unwrap_or_default).and_then(check);
-        payload = result.map_err(|error| {
-            error.at(&step.context.path).in_step(StepId::between(&old.schema, &new.schema))
-        })?;
-        warnings.append(&mut step.context.warnings);
-        transcoder = next;
+    Steps::new(timeline, from)?.run(payload, limits, hooks)
+}
+
+/// The steps ahead of one version, ready for any number of payloads.
+pub(crate) struct Steps<'a> {
+    first: Transcoder,
+    /// Each step, with the transcoder of the version that it leads to.
+    programs: Vec<(Program<'a>, Transcoder)>,
+    has_refs: bool,
+}
+
+impl<'a> Steps<'a> {
+    pub(crate) fn new(timeline: &'a Timeline, from: Version) -> std::result::Result<Self, Error> {
+        let release = timeline.get(from).ok_or_else(|| no_version(from))?;
+        let programs = timeline.steps_from(from).map(|(old, new)| {
+            let program = Program::lower(&old.schema, &new.schema, &new.step, &BTreeSet::new());
+            (program, Transcoder::of_root(&new.schema))
+        });
+        Ok(Self {
+            first: Transcoder::of_root(&release.schema),
+            programs: programs.collect(),
+            has_refs: timeline.current().schema.has_refs(),
+        })
     }
-    // Refs are judged only at the end, since a step may add or remove their targets.
-    let value = transcoder.canonical(&payload, limits, Some(&mut warnings))?;
-    Ok(Migrated { value, warnings })
+
+    /// Does the work of [`interpret`].
+    pub(crate) fn run(
+        &self,
+        payload: &[u8],
+        limits: &Limits,
+        hooks: Hooks<'_>,
+    ) -> std::result::Result<Migrated<Vec<u8>>, Error> {
+        let (mut transcoder, mut warnings) = (&self.first, Vec::new());
+        let mut payload = transcoder.canonical(payload, limits, None)?;
+        for (program, next) in &self.programs {
+            let (old, mut step) = (program.old, Interpreter::new(program, hooks, limits));
+            let check = |new: Vec<u8>| {
+                next.canonical(&new, limits, None)
+                    .map_err(|error| MigrationError::of_result(&error))
+            };
+            let result = step.run(&old.root, transcoder.value(&payload), next);
+            let result = result.map(Option::unwrap_or_default).and_then(check);
+            payload = result.map_err(|error| {
+                error.at(&step.context.path).in_step(StepId::between(old, program.new))
+            })?;
+            warnings.append(&mut step.context.warnings);
+            transcoder = next;
+        }
+        // Refs are judged only at the end, since a step may add or remove their targets.
+        if self.has_refs {
+            payload = transcoder.canonical(&payload, limits, Some(&mut warnings))?;
+        }
+        Ok(Migrated { value: payload, warnings })
+    }
 }
 
 /// Turns a payload of `old` into a canonical one of `new`, which may differ only by automatic

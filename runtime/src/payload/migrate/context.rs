@@ -17,6 +17,9 @@ impl GameData {
     }
 }
 
+/// Stands in for a game's values under `savewright migrate`. It is told the type that a hook asks for.
+pub struct WithoutGame(pub fn(&str) -> !);
+
 /// The last parameter of every migration hook. `Context::default()` serves a hook's unit test.
 #[derive(Debug, Default)]
 pub struct Context {
@@ -58,7 +61,13 @@ impl Context {
 
     /// Returns the value of this type that the game passed to the load: an item table, say.
     pub fn get<T: Any>(&self) -> Option<&T> {
-        self.data.0.get(&TypeId::of::<T>())?.downcast_ref()
+        let find = |id| self.data.0.get(&id);
+        if let Some(WithoutGame(refuse)) =
+            find(TypeId::of::<WithoutGame>()).and_then(|any| any.downcast_ref())
+        {
+            refuse(type_name::<T>());
+        }
+        find(TypeId::of::<T>())?.downcast_ref()
     }
 
     /// Works like [`Self::get`], for a hook that cannot do without the value.

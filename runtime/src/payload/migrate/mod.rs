@@ -11,8 +11,8 @@ mod run;
 
 pub use chain::{Chain, Migrated, migrate};
 pub(crate) use chain::{finish, migrate_with};
-pub use context::Context;
 pub(crate) use context::GameData;
+pub use context::{Context, WithoutGame};
 pub use error::MigrationError;
 pub(crate) use growth::Extent;
 pub use growth::Growth;

@@ -1,5 +1,6 @@
 //! A save as the command sees it: with a schema, but with no Rust type.
 
+mod assignment;
 mod digest;
 mod mods;
 mod revision;
@@ -19,7 +20,9 @@ use crate::file::salvage::Salvaged;
 use crate::file::{compatibility, format, mend, salvage};
 use crate::payload::cache::transcoder_of;
 use crate::payload::transcoder::Transcoder;
+use crate::store::revision::TOMBSTONE_MARK;
 use crate::{Attachments, Error, ErrorKind, Format, Header, Options, Stamp, Store, Uuid, Warning};
+use crate::{Compression, Kept};
 
 /// A whole save at its own version.
 #[derive(Clone, Debug)]
@@ -57,6 +60,27 @@ impl SaveFile {
     /// Says whether it is a binary save with a signature, right or wrong.
     pub fn is_signed(&self) -> bool {
         format::is_signed(self)
+    }
+
+    /// Returns how it is compressed, if it is a binary save.
+    pub fn compression(&self, options: &Options) -> Option<Compression> {
+        let reader = Reader::open(self as &dyn Source, Policy::keyless(&options.limits));
+        reader.ok().map(|reader| reader.compression())
+    }
+
+    /// Says whether it is what sync leaves on a remote in place of a deleted save.
+    pub fn is_tombstone(&self) -> bool {
+        self.bytes.starts_with(TOMBSTONE_MARK)
+    }
+
+    /// Says whether a store keeps a file of this name beside a slot's save: an earlier save, a
+    /// layer, or a record of its own.
+    pub fn is_beside_a_save(name: &str) -> bool {
+        let records =
+            ["own", "name", "deleted", "synced", "common", "digest", "damaged", "noticed"];
+        Kept::parse(name).is_some()
+            || LayerId::of_file(name).is_some()
+            || name.rsplit_once('.').is_some_and(|(_, extension)| records.contains(&extension))
     }
 
     /// Returns its header, with no look at the rest.
