@@ -13,10 +13,9 @@ pub(crate) use keys::{Identity, identity};
 
 use crate::payload::path::Segment;
 use crate::payload::transcoder::{
-    Field, FieldSpec, Map, Message, NodeKind, RawValue, Sequence, Style, Transcoder, first_value,
-    record_id,
+    Field, FieldSpec, Map, Message, NodeKind, RawValue, Sequence, Style, Transcoder, record_id,
 };
-use crate::payload::wire::{Records, begin_delimited, end_len};
+use crate::payload::wire::{begin_delimited, end_len};
 use crate::{Mend, Path};
 
 impl Transcoder {
@@ -48,7 +47,7 @@ impl<'a> Mender<'a> {
         Self { root, out, path, mends, used, free_keys, in_ref }
     }
 
-    /// Writes a field. `default` holds the records of its declared default, if it has one.
+    /// Writes a field. `default` is the [bytes](RawValue::bytes) of its declared default, if it has one.
     fn field(&mut self, id: u32, value: RawValue<'a>, default: &'a [u8]) {
         match &value.node.kind {
             NodeKind::Option(_) if value.bytes.is_empty() => {}
@@ -59,10 +58,10 @@ impl<'a> Mender<'a> {
             NodeKind::Message(_) | NodeKind::Enum(_) => {
                 let outer = self.in_ref;
                 self.in_ref |= value.node.refers_to.is_some();
-                self.record(id, |mender| mender.contents(value, first_value(default)));
+                self.record(id, |mender| mender.contents(value, default));
                 self.in_ref = outer;
             }
-            _ => self.scalar(id, value, first_value(default)),
+            _ => self.scalar(id, value, default),
         }
     }
 
@@ -102,17 +101,21 @@ impl<'a> Mender<'a> {
         match spec.key_of.filter(|_| !self.in_ref) {
             Some(owner) => self.key(owner, field),
             None if field.records.is_empty() && !is_zero => {}
-            None => self.field(field.id, field.value, default),
+            None => {
+                let default = RawValue::of_records(field.value.table, spec.node, default);
+                self.field(field.id, field.value, default.bytes);
+            }
         }
     }
 
     fn sequence(&mut self, id: u32, value: RawValue<'a>, sequence: &Sequence, default: &'a [u8]) {
-        let (mut defaults, mut count) = (Records::new(default).flatten(), 0);
+        let mut defaults = RawValue { bytes: default, ..value }.items(sequence.item);
+        let mut count = 0;
         for (index, item) in value.items(sequence.item).enumerate() {
             if count == sequence.max_len {
                 return self.note_cut(value, count, "elements");
             }
-            let default = defaults.next().map_or(&[][..], |record| record.raw);
+            let default = defaults.next().map_or(&[][..], |own| own.bytes);
             self.within(Segment::Index(index), |mender| {
                 if sequence.len.is_some() || !mender.drops_repeat(item) {
                     mender.field(id, item, default);
