@@ -59,7 +59,9 @@ fn verify(path: &Path, saves: &Saves<'_>) -> Result<Vec<String>> {
         checked.push("fit with the game's history");
         if own.map_or(header.schema_version(), |own| own.schema.version) < current.schema.version {
             let version = current.schema.version;
-            unchecked.push(format!("migration to version {version} (only the game can run it)"));
+            unchecked.push(format!(
+                "migration to version {version} (`savewright migrate --check` runs it)"
+            ));
         }
         (own.unwrap_or(current).schema.root.clone(), warnings)
     } else {
