@@ -1,5 +1,6 @@
 //! `savewright import` and `savewright export`
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use savewright_compiler::diagnostic::{Code, Diagnostic};
@@ -90,15 +91,17 @@ fn types_at(statuses: &[RootStatus], at: Version, root: Option<&str>) -> Result<
         // A draft with errors does not hide the releases before it.
         let released = status.history.as_ref().map(|history| &history.timeline);
         let whole = status.root.as_ref().map(|root| &root.timeline);
-        let Some(timeline) = whole.or(released) else { continue };
-        let versions = timeline.releases().iter().map(|each| each.schema.version.to_string());
+        // Only the history has the retired versions, and only the build has the draft.
+        let all = released.into_iter().chain(whole).flat_map(|timeline| timeline.releases());
+        let releases = BTreeMap::from_iter(all.map(|each| (each.schema.version, each)));
+        let versions = releases.keys().map(Version::to_string);
         known.push(format!(
             "`{}` has {}",
             status.declared.name,
             Vec::from_iter(versions).join(", ")
         ));
         let release =
-            timeline.get(at).filter(|_| root.is_none_or(|root| root == status.declared.name));
+            releases.get(&at).filter(|_| root.is_none_or(|root| root == status.declared.name));
         for (name, def) in release.into_iter().flat_map(|release| release.schema.types.iter()) {
             if types.get(name).is_some_and(|other| other != def) {
                 return Err(Error::WrongCall(format!(

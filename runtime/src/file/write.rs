@@ -1,11 +1,10 @@
 //! From a value to a file.
 
-use std::any::TypeId;
 use std::borrow::Cow;
-use std::io;
 use std::sync::Arc;
+use std::{io, ptr};
 
-use savewright_model::Schema;
+use savewright_model::{Release, Schema};
 
 use super::format::{self, Body, Writer};
 use super::newer::NewerData;
@@ -76,9 +75,11 @@ impl Options {
             (None, Format::Json) => {
                 self.write_json(migrate::current_transcoder::<T>(), &header, &body)
             }
-            (None, Format::Binary) => {
-                shared_writer::<T>(self.compression)?.write(&header, &body, self.policy())
-            }
+            (None, Format::Binary) => shared_writer(
+                migrate::timeline_of::<T>().current(),
+                self.compression,
+            )?
+            .write(&header, &body, self.policy()),
         };
         Ok((bytes?, header))
     }
@@ -119,8 +120,11 @@ impl Options {
 
 /// Returns the writer that all saves of a schema share. Compressing a descriptor takes longer than
 /// all the rest of a small save.
-pub(crate) fn shared_writer<T: Root>(compression: Compression) -> Result<&'static Writer, Error> {
-    static WRITERS: Cache<(TypeId, u8), Writer> = Cache::new();
-    let build = || Writer::new(&migrate::timeline_of::<T>().current().schema, compression);
-    WRITERS.try_get((TypeId::of::<T>(), compression as u8), &build)
+pub(crate) fn shared_writer(
+    release: &'static Release,
+    compression: Compression,
+) -> Result<&'static Writer, Error> {
+    static WRITERS: Cache<(usize, u8), Writer> = Cache::new();
+    let key = (ptr::from_ref(release).addr(), compression as u8);
+    WRITERS.try_get(key, &|| Writer::new(&release.schema, compression))
 }

@@ -63,7 +63,7 @@ impl Migrator {
         let header = self.header_at(current, &header);
         let bytes = match file.compression(options) {
             Some(compression) => {
-                shared_writer(&current.schema, compression)?.write(&header, &body, options.policy())
+                shared_writer(current, compression)?.write(&header, &body, options.policy())
             }
             None => format::json::write(transcoder_of(current), &header, &body, limits)
                 .map(String::into_bytes),
@@ -90,7 +90,7 @@ impl Migrator {
         limits: &Limits,
     ) -> Result<Vec<u8>, Error> {
         let (header, body) = (self.header_at(release, header), Body { payload, ..Body::default() });
-        let writer = shared_writer(&release.schema, Compression::None)?;
+        let writer = shared_writer(release, Compression::None)?;
         writer.write(&header, &body, Policy::keyless(limits))
     }
 
@@ -103,6 +103,7 @@ impl Migrator {
             parent: old.parent,
             generation: old.generation,
             created_with: Some(old.created_with),
+            created_with_minor: old.created_with_minor,
             saved_at: old.saved_at,
             ancestry: old.ancestry.clone(),
             lineage: old.lineage.clone(),

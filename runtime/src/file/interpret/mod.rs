@@ -18,7 +18,9 @@ use std::rc::Rc;
 
 pub use data::AnyValue;
 use savewright_model::program::{Conversion, Hook, Op, Program};
-use savewright_model::{Action, Schema, Step, StepId, Timeline, Type, Version, first_manual_change};
+use savewright_model::{
+    Action, Schema, Step, StepId, Timeline, Type, Version, first_manual_change,
+};
 use write::Output;
 
 use crate::payload::migrate::carry::Result;

@@ -11,7 +11,7 @@ use crate::file::format::{
 use crate::file::split::{KeyIndex, SplitSave, in_entry};
 use crate::file::write::shared_writer;
 use crate::file::{format, mend};
-use crate::payload::migrate::current_transcoder;
+use crate::payload::migrate::{current_transcoder, timeline_of};
 use crate::store::folder::{FolderEdit, Staged};
 use crate::store::session::PartSource;
 use crate::{
@@ -88,7 +88,7 @@ impl<T: Root> Slot<T> {
         attachments: Arc<Attachments>,
     ) -> Result<Composed<'e>, Error> {
         let options = &self.store.options;
-        let writer = shared_writer::<T>(options.compression)?;
+        let writer = shared_writer(timeline_of::<T>().current(), options.compression)?;
         let (split, keys) = self.unloaded(&playthrough)?;
         let rest =
             split.as_deref().map(|split| self.rest(split, payload, writer, &keys)).transpose()?;

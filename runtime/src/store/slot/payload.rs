@@ -48,7 +48,7 @@ impl Store {
 impl Payload {
     /// Returns the names of the `@split` entries that it holds.
     pub(crate) fn parts<T: Root>(&self) -> Result<BTreeSet<Name>, Error> {
-        let writer = shared_writer::<T>(Compression::default())?;
+        let writer = shared_writer(timeline_of::<T>().current(), Compression::default())?;
         let names = writer.sections.cut(&self.bytes)?.into_iter().map(|(name, _)| name);
         Ok(names.filter(Name::is_part).collect())
     }
