@@ -49,7 +49,8 @@ fn bytes(folder: &Folder, name: &str) -> Vec<u8> {
 fn assert_same_save(old: &Value, new: &Value) {
     let [old, new] = [old, new].map(|save| {
         let mut header = save["savewright"].as_object().unwrap().clone();
-        header.retain(|key, _| !["version", "fingerprint", "oldest_reader"].contains(&&**key));
+        let of_version = ["version", "fingerprint", "oldest_reader", "reader_fingerprint"];
+        header.retain(|key, _| !of_version.contains(&&**key));
         header
     });
     assert!(["mends", "attachments", "revision"].iter().all(|key| old.contains_key(*key)));

@@ -1,6 +1,7 @@
 //! Writes an edition of the corpus: one file or folder for each feature of the formats.
 
 mod files;
+mod live;
 mod played;
 mod remote;
 mod stores;
@@ -21,9 +22,14 @@ pub mod game {
     savewright::include_schema!();
 }
 
-/// Its first build, which knows version 1 only.
+/// Its first build, which knows version 1 only, and its hotfix.
 pub mod old {
     include!(concat!(env!("OUT_DIR"), "/old.rs"));
+}
+
+/// A build of another branch, which shipped a version 2 of its own.
+pub mod twin {
+    include!(concat!(env!("OUT_DIR"), "/twin.rs"));
 }
 
 /// Files by their folder and their name.
@@ -48,6 +54,8 @@ pub fn write_edition() -> Result<Edition, Error> {
         ("remote", remote),
         ("played", played),
         ("played-remote", played_remote),
+        ("live", live::single_files()?),
+        ("modded", live::modded_store()?),
     ];
     Ok(folders.into_iter().map(|(name, folder)| (name.into(), folder)).collect())
 }

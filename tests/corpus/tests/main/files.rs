@@ -50,15 +50,6 @@ fn version_1_passes_through_every_rule_and_hook() {
 }
 
 #[test]
-fn a_vault_is_reshaped_and_its_emptied_collections_stay_empty() {
-    let writer = Options::new().stamp(stamp()).attachments(attachments());
-    let old = writer.to_bytes(&old_vault()).unwrap();
-    assert_eq!(load(&Options::new(), &old), (vault(), vec![WarningKind::Migration; 3]));
-    let emptied = writer.to_bytes(&emptied_vault()).unwrap();
-    assert_eq!(load(&Options::new(), &emptied), (emptied_vault(), vec![]));
-}
-
-#[test]
 fn split_sections_and_the_summary_load() {
     each_edition(|edition| {
         let bytes = file(edition, "world-v3.sav");

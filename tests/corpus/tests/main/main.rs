@@ -2,6 +2,7 @@
 
 mod coverage;
 mod files;
+mod live;
 mod played;
 mod stores;
 mod synced;
