@@ -100,6 +100,7 @@ fn members(dir: &Path) -> Result<BTreeSet<PathBuf>> {
         listed("members").filter_map(|name| name.as_str()).any(|name| dir.join(name) == path)
     };
     let real_dir = dir.canonicalize().map_err(Error::at(dir))?;
+    let is_inside = |path: &PathBuf| path.canonicalize().is_ok_and(|to| to.starts_with(&real_dir));
     let mut members = BTreeSet::new();
     while let Some(path) = waiting.pop() {
         let Ok(real) = path.canonicalize() else { continue };
@@ -107,12 +108,7 @@ fn members(dir: &Path) -> Result<BTreeSet<PathBuf>> {
         let is_excluded =
             excluded.iter().any(|path| member.starts_with(path)) && !is_named(&member);
         if !is_excluded && members.insert(member.clone()) {
-            let dependencies = path_dependencies(&member)?.into_iter();
-            waiting.extend(
-                dependencies.filter(|path| {
-                    path.canonicalize().is_ok_and(|real| real.starts_with(&real_dir))
-                }),
-            );
+            waiting.extend(path_dependencies(&member)?.into_iter().filter(is_inside));
         }
     }
     Ok(members)

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
 use bevy_ecs::entity::Entity;
+use savewright::__private::catch_panic;
 use savewright::{
     Attachments, AutosaveOptions, AutosaveOutcome, Error, ErrorKind, Loaded, Playthrough, Saved,
     Slot, Store,
@@ -178,7 +178,8 @@ impl<G: Game, R: Record> Worker<G, R> {
         let before = self.files.clone();
         let on_a_copy = || {
             let mut files = before.clone();
-            catch_panic(|| job(&mut files)).map(|result| (files, result))
+            // Migration hooks and checks are the game's code.
+            catch_panic("the game's code", || job(&mut files))?.map(|result| (files, result))
         };
         let result;
         (self.files, result) = self.connect().await?.transact(on_a_copy).await?;
@@ -268,13 +269,4 @@ impl<G: Game, R: Record> Files<G, R> {
         self.slots.extend(name.clone().zip(slot));
         Ok((name, loaded))
     }
-}
-
-/// Turns a panic into an error, since migration hooks and checks are the game's code.
-fn catch_panic<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let owned = || panic.downcast_ref::<String>().map(String::as_str);
-        let text = panic.downcast_ref::<&str>().copied().or_else(owned).unwrap_or("no message");
-        Err(Error::new(ErrorKind::Panicked, format!("the game's code panicked: {text}")))
-    })
 }

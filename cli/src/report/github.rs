@@ -2,10 +2,10 @@
 
 use savewright_compiler::diagnostic::{Diagnostic, Sources, printable};
 
-use super::Location;
+use super::location;
 
 pub(super) fn annotation(each: &Diagnostic, sources: &Sources) -> String {
-    let Location { file, start, end } = Location::of(sources, each.span);
+    let (file, start, end) = location(sources, each.span);
     let mut place = format!("file={},line={}", property(&file), start.line);
     // GitHub takes columns only for a place within one line.
     place += &if start.line == end.line {
@@ -14,7 +14,7 @@ pub(super) fn annotation(each: &Diagnostic, sources: &Sources) -> String {
         format!(",endLine={}", end.line)
     };
     let related = each.related.iter().map(|(span, label)| {
-        let Location { file, start, .. } = Location::of(sources, *span);
+        let (file, start, _) = location(sources, *span);
         format!("\n{file}:{}: {label}", start.line)
     });
     let text = each.full_text() + &related.collect::<String>();

@@ -36,19 +36,10 @@ pub struct Report {
     errors: usize,
 }
 
-/// A span as other tools name it.
-struct Location {
-    file: String,
-    start: Position,
-    end: Position,
-}
-
-impl Location {
-    fn of(sources: &Sources, span: Span) -> Self {
-        let source = &sources[span.file];
-        let (start, end) = (source.position(span.start), source.position(span.end));
-        Self { file: source.name(), start, end }
-    }
+/// Returns a span as other tools name it: its file, its start and its end.
+fn location(sources: &Sources, span: Span) -> (String, Position, Position) {
+    let source = &sources[span.file];
+    (source.name(), source.position(span.start), source.position(span.end))
 }
 
 impl Report {
@@ -117,7 +108,7 @@ fn json_text(value: &Value) -> String {
 
 fn json_object(each: &Diagnostic, sources: &Sources) -> Value {
     let related = each.related.iter().map(|(span, message)| {
-        let Location { file, start, .. } = Location::of(sources, *span);
+        let (file, start, _) = location(sources, *span);
         json!({ "file": file, "line": start.line, "column": start.column, "message": message })
     });
     let edit = |Edit { span, text }: &Edit| {
@@ -148,7 +139,7 @@ fn json_object(each: &Diagnostic, sources: &Sources) -> Value {
 
 /// Adds the keys that name a span to an object.
 fn located(mut object: Value, sources: &Sources, span: Span) -> Value {
-    let Location { file, start, end } = Location::of(sources, span);
+    let (file, start, end) = location(sources, span);
     object["file"] = file.into();
     (object["line"], object["column"]) = (start.line.into(), start.column.into());
     (object["end_line"], object["end_column"]) = (end.line.into(), end.column.into());

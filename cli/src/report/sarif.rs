@@ -3,7 +3,7 @@
 use savewright_compiler::diagnostic::{Code, Diagnostic, Edit, Help, Sources, Span};
 use serde_json::{Value, json};
 
-use super::Location;
+use super::location;
 use crate::checks;
 
 pub(super) fn log(results: Vec<Value>) -> Value {
@@ -67,11 +67,15 @@ fn physical(sources: &Sources, span: Span) -> Value {
 }
 
 fn artifact(sources: &Sources, span: Span) -> Value {
-    json!({ "uri": uri(&sources[span.file].name()) })
+    let spell = |byte: u8| match byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
+        true => char::from(byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    json!({ "uri": String::from_iter(sources[span.file].name().bytes().map(spell)) })
 }
 
 fn region(sources: &Sources, span: Span) -> Value {
-    let Location { start, end, .. } = Location::of(sources, span);
+    let (_, start, end) = location(sources, span);
     json!({
         "startLine": start.line,
         "startColumn": start.column,
@@ -83,13 +87,4 @@ fn region(sources: &Sources, span: Span) -> Value {
 /// Even in SARIF's plain text, braces mark a placeholder and `[…](…)` is a link.
 fn message(text: &str) -> Value {
     json!({ "text": text.replace('{', "{{").replace('}', "}}").replace("](", "] (") })
-}
-
-fn uri(path: &str) -> String {
-    let spell = |byte: u8| match byte {
-        b'/' | b'-' | b'.' | b'_' | b'~' => char::from(byte).to_string(),
-        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    path.bytes().map(spell).collect()
 }

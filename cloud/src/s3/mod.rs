@@ -9,6 +9,7 @@ use std::io;
 use std::time::Duration;
 
 pub use credentials::Credentials;
+use reply::Failure;
 use rusty_s3::actions::ListObjectsV2;
 use rusty_s3::{Bucket, UrlStyle};
 use savewright::sync::{Object, Put, Remote, Tag};
@@ -49,12 +50,17 @@ impl S3Remote {
         bucket: &str,
         credentials: Credentials,
     ) -> Result<Self, Error> {
-        Ok(Self {
-            bucket: locate(endpoint, region, bucket)?,
-            prefix: String::new(),
-            credentials,
-            transport: Transport::new(),
-        })
+        let unusable = |cause: &dyn std::fmt::Display| {
+            let message = format!(
+                "cannot use the bucket {bucket:?} at {endpoint:?}: {cause}; \
+                 an endpoint looks like \"https://s3.example.com\", and a bucket like \"saves\""
+            );
+            Error::new(ErrorKind::Invalid, message)
+        };
+        let url = endpoint.parse().map_err(|cause| unusable(&cause))?;
+        let bucket = Bucket::new(url, UrlStyle::Path, bucket.to_owned(), region.to_owned())
+            .map_err(|cause| unusable(&cause))?;
+        Ok(Self { bucket, prefix: String::new(), credentials, transport: Transport::new() })
     }
 
     /// Keeps the saves in this folder of the bucket. Give each player their own.
@@ -106,7 +112,7 @@ impl S3Remote {
             let page = self.transport.send(action.clone(), &[], &[], MAX_PAGE_LEN, |reply| {
                 let text = String::from_utf8_lossy(&reply.success()?.body).into_owned();
                 ListObjectsV2::parse_response(&text)
-                    .map_err(|_| reply::transient("the listing is broken"))
+                    .map_err(|_| Failure::new(io::ErrorKind::Other, "the listing is broken", true))
             })?;
             files.extend(page.contents.into_iter().filter_map(|entry| {
                 let name = entry.key.strip_prefix(&self.prefix)?.to_owned();
@@ -155,23 +161,7 @@ impl Remote for S3Remote {
 
     /// Uses a listing, since a reply to HEAD cannot tell a missing key from a missing bucket.
     fn tag(&self, name: &str) -> io::Result<Option<Tag>> {
-        Ok(self
-            .list_starting_with(name)?
-            .into_iter()
-            .find(|file| file.0 == name)
-            .map(|file| file.1))
+        let mut files = self.list_starting_with(name)?.into_iter();
+        Ok(files.find(|(listed, _)| listed == name).map(|(_, tag)| tag))
     }
-}
-
-fn locate(endpoint: &str, region: &str, bucket: &str) -> Result<Bucket, Error> {
-    let unusable = |cause: &dyn std::fmt::Display| {
-        let message = format!(
-            "cannot use the bucket {bucket:?} at {endpoint:?}: {cause}; \
-             an endpoint looks like \"https://s3.example.com\", and a bucket like \"saves\""
-        );
-        Error::new(ErrorKind::Invalid, message)
-    };
-    let url = endpoint.parse().map_err(|cause| unusable(&cause))?;
-    Bucket::new(url, UrlStyle::Path, bucket.to_owned(), region.to_owned())
-        .map_err(|cause| unusable(&cause))
 }

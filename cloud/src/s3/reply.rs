@@ -1,6 +1,6 @@
 //! What a server's reply means.
 
-use std::io;
+use std::io::{self, ErrorKind};
 
 use base64::Engine;
 use md5::{Digest, Md5};
@@ -18,8 +18,10 @@ pub(super) struct Failure {
     pub(super) is_transient: bool,
 }
 
-pub(super) fn transient(message: &str) -> Failure {
-    Failure { error: io::Error::other(message), is_transient: true }
+impl Failure {
+    pub(super) fn new(kind: ErrorKind, message: &str, is_transient: bool) -> Self {
+        Self { error: io::Error::new(kind, message), is_transient }
+    }
 }
 
 impl Reply {
@@ -32,21 +34,21 @@ impl Reply {
         let is_transient = matches!(status, 408 | 429 | 500 | 502..=504)
             || ["ConditionalRequestConflict", "RequestTimeout", "BadDigest"].contains(&&*code);
         let (kind, advice) = match status {
-            300..=399 => (io::ErrorKind::Other, "; check the endpoint and the region"),
+            300..=399 => (ErrorKind::Other, "; check the endpoint and the region"),
             400 if code == "ExpiredToken" => {
-                (io::ErrorKind::PermissionDenied, "; pass new credentials to `set_credentials`")
+                (ErrorKind::PermissionDenied, "; pass new credentials to `set_credentials`")
             }
             401 | 403 => (
-                io::ErrorKind::PermissionDenied,
+                ErrorKind::PermissionDenied,
                 "; check the credentials, and that they may get, put and list under the prefix",
             ),
-            404 => (io::ErrorKind::NotFound, "; check the endpoint, and that the bucket exists"),
-            501 => (io::ErrorKind::Unsupported, "; sync needs a store with conditional writes"),
-            _ => (io::ErrorKind::Other, ""),
+            404 => (ErrorKind::NotFound, "; check the endpoint, and that the bucket exists"),
+            501 => (ErrorKind::Unsupported, "; sync needs a store with conditional writes"),
+            _ => (ErrorKind::Other, ""),
         };
         let said = format!("{status} {code} {}", self.element("Message"));
         let message = format!("the server answered {}{advice}", said.trim_end_matches([' ', '.']));
-        Err(Failure { error: io::Error::new(kind, message), is_transient })
+        Err(Failure::new(kind, &message, is_transient))
     }
 
     /// Says whether the key is missing. A 404 for any other reason must not pass for an empty
@@ -60,10 +62,8 @@ impl Reply {
     }
 
     pub(super) fn tag(&self) -> Result<Tag, Failure> {
-        self.etag.as_deref().map(tag).ok_or_else(|| Failure {
-            error: io::Error::other("the server sent no ETag, which sync needs"),
-            is_transient: false,
-        })
+        let why = "the server sent no ETag, which sync needs";
+        self.etag.as_deref().map(tag).ok_or_else(|| Failure::new(ErrorKind::Other, why, false))
     }
 
     /// Returns the text of an element of an error's body, fit to print.

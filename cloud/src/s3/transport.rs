@@ -1,7 +1,7 @@
 //! Signs and sends a request, within time-outs, and repeats it where that may help.
 
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, Read};
+use std::io::{self, ErrorKind, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Duration;
@@ -138,19 +138,14 @@ impl Transport {
 fn unanswered(host: &str, cause: ureq::Error) -> Failure {
     use ureq::Error::{BadUri, Http, Io, Rustls, Timeout, Tls};
     let (kind, is_transient) = match &cause {
-        Timeout(_) => (io::ErrorKind::TimedOut, true),
+        Timeout(_) => (ErrorKind::TimedOut, true),
         // A certificate that is refused arrives as invalid data.
-        Io(cause) => (cause.kind(), cause.kind() != io::ErrorKind::InvalidData),
-        Tls(_) | Rustls(_) => (io::ErrorKind::InvalidData, false),
+        Io(cause) => (cause.kind(), cause.kind() != ErrorKind::InvalidData),
+        Tls(_) | Rustls(_) => (ErrorKind::InvalidData, false),
         BadUri(_) | Http(_) => {
-            let error =
-                io::Error::new(io::ErrorKind::InvalidInput, "the request is not valid HTTP");
-            return Failure { error, is_transient: false };
+            return Failure::new(ErrorKind::InvalidInput, "the request is not valid HTTP", false);
         }
-        _ => (io::ErrorKind::Other, true),
+        _ => (ErrorKind::Other, true),
     };
-    Failure {
-        error: io::Error::new(kind, format!("no answer from {host} ({cause})")),
-        is_transient,
-    }
+    Failure::new(kind, &format!("no answer from {host} ({cause})"), is_transient)
 }

@@ -160,7 +160,7 @@ impl Options {
         match self.open(source)? {
             Opened::Binary(_) => {
                 let stack = Stack::open(source, Policy::keyless(&self.limits))?;
-                stack.layers().iter().try_for_each(Reader::check)
+                stack.layers.iter().try_for_each(Reader::check)
             }
             Opened::Json(text) => {
                 Envelope::read(&text)?.finish(|data| data.skip().map(|()| Vec::new())).map(drop)

@@ -10,7 +10,7 @@ use crate::file::header::lineage::Lineage;
 use crate::file::load::Unpacked;
 use crate::file::mend;
 use crate::payload::convert;
-use crate::payload::migrate::{current_transcoder, timeline_of};
+use crate::payload::migrate::timeline_of;
 use crate::store::revision::{hash, header_of, superseding};
 use crate::{
     Attachments, Error, ErrorKind, Format, Header, Loaded, Mend, Options, Path, Root, Stamp,
@@ -132,14 +132,13 @@ impl Options {
         ancestors: &[Ancestor<'_>],
     ) -> Result<Result<(Stamp, Body<'static>), Vec<Path>>, Error> {
         let [x, y] = [&a.header, &b.header];
-        let can_add = has_sums::<T>() && changes_add_up(x, y);
+        let can_add = merge::has_sums::<T>() && changes_add_up(x, y);
         let found = if can_add { self.base::<T>(a, b, ancestors)? } else { None };
         // Saves that share no earlier one both started from the defaults.
         let knows_base = found.is_some() || can_add && x.is_unrelated_to(y);
         let base = found.as_ref().map(|base| &base.payload[..]);
-        let ours = current_transcoder::<T>();
         let payloads = [&a.payload[..], &b.payload];
-        let payload = match merge::payloads(ours, payloads, base, knows_base, &self.limits)? {
+        let payload = match merge::payloads::<T>(payloads, base, knows_base, &self.limits)? {
             Ok(payload) => payload,
             Err(places) => return Ok(Err(places)),
         };
@@ -191,11 +190,6 @@ impl Options {
         }
         Ok(sum.filter(|sum| sum.header.is_base_of(sides)))
     }
-}
-
-/// Says whether merging this root needs a base.
-pub(super) fn has_sums<T: Root>() -> bool {
-    merge::has_sums(current_transcoder::<T>())
 }
 
 fn changes_add_up(a: &Header, b: &Header) -> bool {

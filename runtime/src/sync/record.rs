@@ -4,8 +4,8 @@
 use std::cmp::Reverse;
 
 use super::Tag;
-use super::combine::has_sums;
 use super::local::LocalSide;
+use super::merge::has_sums;
 use crate::file::format;
 use crate::store::errors::unless_unreadable;
 use crate::store::folder::{FolderEdit, Prefix};

@@ -16,8 +16,9 @@ pub enum Loss {
 }
 
 impl Loss {
-    fn text(self) -> &'static str {
-        match self {
+    /// Writes its warning, with the first places on lines of their own.
+    pub fn warning(self, places: &[String]) -> String {
+        let text = match self {
             Self::Default => {
                 "a field with a default is none when absent, and its comment gives the default"
             }
@@ -31,15 +32,11 @@ impl Loss {
             Self::Duration => "a save with a negative Duration will not load",
             Self::Reserved => "a reserved ID is guarded only if a released version used it",
             Self::Unreached => "types that no root reaches were left out",
-        }
-    }
-
-    /// Writes its warning, with the first places on lines of their own.
-    pub fn warning(self, places: &[String]) -> String {
+        };
         let mut lines: Vec<_> = places.iter().take(MOST_LISTED).cloned().collect();
         if let more @ 1.. = places.len() - lines.len() {
             lines.push(format!("and {more} more"));
         }
-        format!("{}\n  {}", self.text(), lines.join("\n  "))
+        format!("{text}\n  {}", lines.join("\n  "))
     }
 }

@@ -84,11 +84,9 @@ fn marked(path: &Path, declarations: &str) -> Result<String> {
 
 fn set_aside(dir: &Path, path: &Path) -> Result {
     let full = &dir.join(path);
-    let mut extension = format!("{SCHEMA_EXTENSION}.old");
-    for number in 2.. {
-        if !full.with_extension(&extension).exists() {
-            break;
-        }
+    let (mut extension, mut number) = (format!("{SCHEMA_EXTENSION}.old"), 1);
+    while full.with_extension(&extension).exists() {
+        number += 1;
         extension = format!("{SCHEMA_EXTENSION}.old{number}");
     }
     fs::copy(full, full.with_extension(&extension)).map_err(Error::at(full))?;

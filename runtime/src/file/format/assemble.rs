@@ -15,7 +15,8 @@ pub(super) struct Packed<'a> {
     name: Name,
     flags: u16,
     codec: Codec,
-    full_len: u64,
+    pub(super) full_len: u64,
+    stored_len: u64,
     stored: Stored<'a>,
     checksum: u32,
 }
@@ -28,23 +29,24 @@ enum Stored<'a> {
 
 impl<'a> Packed<'a> {
     pub(super) fn new(name: Name, piece: Piece<'a>, compression: Compression) -> Self {
-        let (codec, stored) = compress::compress(piece.full, compression);
-        let (flags, full_len) = (piece.flags, piece.full.len() as u64);
+        let Piece { flags, full } = piece;
+        let (codec, stored) = compress::compress(full, compression);
+        let (full_len, stored_len) = (full.len() as u64, stored.len() as u64);
         let checksum = Label { key: name.key(), flags, codec, full_len }.checksum(&stored);
-        Self { name, flags, codec, full_len, stored: Stored::Here(stored), checksum }
+        Self { name, flags, codec, full_len, stored_len, stored: Stored::Here(stored), checksum }
     }
 
     pub(super) fn of(reader: &'a Reader<'a>, index: usize) -> Self {
-        let Block { label, checksum, .. } = reader.table.block(index);
+        let Block { label, stored_len, checksum, .. } = reader.table.block(index);
         let (Label { key, flags, codec, full_len }, stored) = (label, Stored::There(reader, index));
-        Self { name: key.into(), flags, codec, full_len, stored, checksum }
+        Self { name: key.into(), flags, codec, full_len, stored_len, stored, checksum }
     }
 
     pub(super) fn into_owned(self) -> Packed<'static> {
-        let Self { name, flags, codec, full_len, stored, checksum } = self;
+        let Self { name, flags, codec, full_len, stored_len, stored, checksum } = self;
         let Stored::Here(bytes) = stored else { unreachable!("it was made of bytes") };
         let stored = Stored::Here(bytes.to_vec().into());
-        Packed { name, flags, codec, full_len, stored, checksum }
+        Packed { name, flags, codec, full_len, stored_len, stored, checksum }
     }
 
     pub(super) fn borrowed(&self) -> Packed<'_> {
@@ -56,17 +58,10 @@ impl<'a> Packed<'a> {
         self.flags & flag::SUMMARY != 0
     }
 
-    fn stored_len(&self) -> u64 {
-        match &self.stored {
-            Stored::Here(bytes) => bytes.len() as u64,
-            Stored::There(reader, index) => reader.table.block(*index).stored_len,
-        }
-    }
-
     fn at(&self, offset: u64) -> Block<'_> {
-        let Self { flags, codec, full_len, checksum, .. } = *self;
+        let Self { flags, codec, full_len, stored_len, checksum, .. } = *self;
         let label = Label { key: self.name.key(), flags, codec, full_len };
-        Block { label, stored_len: self.stored_len(), offset, checksum }
+        Block { label, stored_len, offset, checksum }
     }
 }
 
@@ -75,25 +70,15 @@ pub(crate) type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), Error>;
 
 /// All the blocks of a file, in order.
 pub(crate) struct FileBuilder<'a> {
-    blocks: Vec<Packed<'a>>,
-    is_delta: bool,
-    policy: Policy<'a>,
+    pub(super) blocks: Vec<Packed<'a>>,
+    pub(super) is_delta: bool,
+    pub(super) policy: Policy<'a>,
 }
 
-impl<'a> FileBuilder<'a> {
-    pub(super) fn new(
-        blocks: Vec<Packed<'a>>,
-        is_delta: bool,
-        policy: Policy<'a>,
-    ) -> Result<Self, Error> {
-        bounds::check_block_count(blocks.len(), policy.limits)?;
-        bounds::check_full_size(blocks.iter().map(|block| block.full_len), policy.limits)?;
-        Ok(Self { blocks, is_delta, policy })
-    }
-
+impl FileBuilder<'_> {
     /// Returns the size of the blocks as they are stored.
     pub(crate) fn size(&self) -> u64 {
-        self.blocks.iter().map(Packed::stored_len).sum()
+        self.blocks.iter().map(|block| block.stored_len).sum()
     }
 
     pub(crate) fn into_bytes(self, header: &Header) -> Result<Vec<u8>, Error> {
@@ -113,8 +98,8 @@ impl<'a> FileBuilder<'a> {
         let table_len = table::encoded_len(self.blocks.iter().map(|block| block.name.key()))?;
         let mut end = table_offset + table_len;
         let places = self.blocks.iter().map(|block| {
-            end += block.stored_len();
-            block.at(end - block.stored_len())
+            end += block.stored_len;
+            block.at(end - block.stored_len)
         });
         let table = table::encode(&places.collect::<Vec<_>>());
         let trailer_len = key.map_or(0, |_| mac::trailer_len(self.blocks.len()));
@@ -134,7 +119,7 @@ impl<'a> FileBuilder<'a> {
             digests.extend(key.map(|key| key.digest(&stored)));
             sink(&stored)?;
         }
-        key.map_or(Ok(()), |key| sink(&mac::trailer(key, &header, &table, &digests)))?;
+        key.map_or(Ok(()), |key| sink(&key.trailer(&header, &table, &digests)))?;
         sink(&END_MARK)
     }
 }

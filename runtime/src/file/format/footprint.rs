@@ -30,16 +30,14 @@ impl Footprint {
     }
 
     pub(super) fn new<'a>(file: u64, blocks: impl Iterator<Item = (Key<'a>, u64)>) -> Self {
-        let part = |key: Key<'_>| match key.kind {
-            EntryKind::DESCRIPTOR => Some(Part::Descriptor),
-            EntryKind::SECTION | EntryKind::PART => Some(Part::Section(key.id)),
-            EntryKind::ATTACHMENT => {
-                Some(Part::Attachment(String::from_utf8_lossy(key.name).into()))
-            }
-            _ => None,
-        };
         let mut entries = BTreeMap::new();
-        for (part, size) in blocks.filter_map(|(key, size)| Some((part(key)?, size))) {
+        for (key, size) in blocks {
+            let part = match key.kind {
+                EntryKind::DESCRIPTOR => Part::Descriptor,
+                EntryKind::SECTION | EntryKind::PART => Part::Section(key.id),
+                EntryKind::ATTACHMENT => Part::Attachment(String::from_utf8_lossy(key.name).into()),
+                _ => continue,
+            };
             *entries.entry(part).or_default() += size;
         }
         Self { file, entries }

@@ -16,7 +16,7 @@ const CONTAINER_VERSION: u16 = 1;
 const PREFIX_LEN: usize = 12;
 /// All that stands before the root's name.
 pub(super) const FIXED_LEN: usize = 130;
-const CHECKSUM_LEN: usize = 4;
+pub(super) const CHECKSUM_LEN: usize = 4;
 
 /// A reader that does not know one of these flags must stop.
 const CRITICAL_FLAGS: u32 = 0xffff_0000;
@@ -50,14 +50,13 @@ fn is_blank(start: &[u8]) -> bool {
     [0, 0xff].iter().any(|blank| start.iter().all(|byte| byte == blank))
 }
 
-fn declared_len(start: &[u8]) -> Option<usize> {
-    let len = usize::from(Fields(start.get(PREFIX_LEN - 2..PREFIX_LEN)?).u16());
-    (len >= PREFIX_LEN + CHECKSUM_LEN).then_some(len)
-}
-
-fn has_right_checksum(header: &[u8]) -> bool {
-    let (covered, checksum) = header.split_at(header.len() - CHECKSUM_LEN);
-    crc32fast::hash(covered) == Fields(checksum).u32()
+/// Checks a header or a signature, each of which ends in its checksum. That tells damage from
+/// tampering, and needs no key.
+pub(super) fn check_checksum(bytes: &[u8], what: &str) -> Result<(), Error> {
+    match bytes.split_last_chunk() {
+        Some((covered, checksum)) if crc32fast::hash(covered).to_le_bytes() == *checksum => Ok(()),
+        _ => Err(corrupt(format_args!("the checksum of its {what} is wrong"))),
+    }
 }
 
 /// Says whether the first bytes of a file say that it lies on others.
@@ -136,11 +135,12 @@ pub(super) fn read(source: &dyn Source) -> Result<Vec<u8>, Error> {
     if !prefix.iter().zip(MAGIC).all(|(found, wanted)| *found == wanted) {
         return Err(corrupt("its first bytes are wrong; was it copied or opened as text?"));
     }
-    let len = declared_len(&source.part(0, PREFIX_LEN as u64)?);
-    let header = source.part(0, len.ok_or_else(|| corrupt("its header has no length"))? as u64)?;
-    if !has_right_checksum(&header) {
-        return Err(corrupt("the checksum of its header is wrong"));
+    let len = Fields(&source.part(0, PREFIX_LEN as u64)?[PREFIX_LEN - 2..]).u16();
+    if usize::from(len) < PREFIX_LEN + CHECKSUM_LEN {
+        return Err(corrupt("its header has no length"));
     }
+    let header = source.part(0, len.into())?;
+    check_checksum(&header, "header")?;
     Ok(header.into_owned())
 }
 

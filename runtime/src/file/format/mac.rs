@@ -3,11 +3,10 @@
 
 use std::fmt;
 
-use super::corrupt;
+use super::header::{CHECKSUM_LEN, check_checksum};
 use crate::{Error, ErrorKind};
 
 const DIGEST_LEN: usize = 32;
-const CHECKSUM_LEN: usize = 4;
 
 pub(super) type Digest = [u8; DIGEST_LEN];
 
@@ -34,8 +33,11 @@ impl SigningKey {
         parts.into_iter().fold((**mac).clone(), hmac::Mac::chain_update)
     }
 
-    fn sign(&self, parts: [&[u8]; 3]) -> Digest {
-        hmac::Mac::finalize(self.over(parts)).into_bytes().into()
+    pub(super) fn trailer(&self, header: &[u8], table: &[u8], digests: &[Digest]) -> Vec<u8> {
+        let mut trailer = digests.concat();
+        trailer.extend(hmac::Mac::finalize(self.over([header, table, &trailer])).into_bytes());
+        trailer.extend(crc32fast::hash(&trailer).to_le_bytes());
+        trailer
     }
 
     fn has_signed(&self, parts: [&[u8]; 3], mac: &[u8]) -> bool {
@@ -49,7 +51,7 @@ impl SigningKey {
         match *self {}
     }
 
-    fn sign(&self, _: [&[u8]; 3]) -> Digest {
+    pub(super) fn trailer(&self, _: &[u8], _: &[u8], _: &[Digest]) -> Vec<u8> {
         match *self {}
     }
 
@@ -69,26 +71,6 @@ pub(super) fn trailer_len(blocks: usize) -> u64 {
     (blocks as u64 + 1) * DIGEST_LEN as u64 + CHECKSUM_LEN as u64
 }
 
-pub(super) fn trailer(
-    key: &SigningKey,
-    header: &[u8],
-    table: &[u8],
-    digests: &[Digest],
-) -> Vec<u8> {
-    let mut trailer = digests.concat();
-    trailer.extend(key.sign([header, table, &trailer]));
-    trailer.extend(crc32fast::hash(&trailer).to_le_bytes());
-    trailer
-}
-
-/// Tells damage from tampering, and needs no key.
-pub(super) fn check_checksum(trailer: &[u8]) -> Result<(), Error> {
-    match trailer.split_last_chunk() {
-        Some((covered, checksum)) if crc32fast::hash(covered).to_le_bytes() == *checksum => Ok(()),
-        _ => Err(corrupt("the checksum of its signature is wrong")),
-    }
-}
-
 /// The digests of a file whose MAC is right.
 #[derive(Debug)]
 pub(super) struct Signature {
@@ -106,7 +88,7 @@ impl Signature {
         table: &[u8],
         trailer: &[u8],
     ) -> Result<Self, Error> {
-        check_checksum(trailer)?;
+        check_checksum(trailer, "signature")?;
         let (digests, rest) = trailer.split_at(trailer.len() - DIGEST_LEN - CHECKSUM_LEN);
         if !key.has_signed([header, table, digests], &rest[..DIGEST_LEN]) {
             return Err(wrong());

@@ -6,7 +6,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::{Key, bounds, corrupt};
 use crate::payload::wire::{Records, WireType, put_varint, take_varint};
+use crate::{Error, Limits};
 
 /// A longer record is compared by its own records, or else in pieces of this length.
 const MAX_PIECE_LEN: usize = 256;
@@ -81,14 +83,19 @@ fn each_piece(
     }
 }
 
-/// Returns the length of what the patch makes.
-pub(super) fn result_len(mut patch: &[u8]) -> u64 {
-    take_varint(&mut patch).unwrap_or(0)
+/// Returns what a patch makes of the entry `key`, if that is within the limits.
+pub(super) fn patched(
+    key: Key<'_>,
+    old: &[u8],
+    patch: &[u8],
+    limits: &Limits,
+) -> Result<Vec<u8>, Error> {
+    bounds::check_full_size(take_varint(&mut { patch }), limits)?;
+    apply(old, patch).ok_or_else(|| corrupt(format_args!("the patch of {key} does not fit")))
 }
 
-/// Applies a patch, or gives `None` if it is broken or is not for `old`. Check [`result_len`]
-/// against the limits first.
-pub(super) fn apply(old: &[u8], mut patch: &[u8]) -> Option<Vec<u8>> {
+/// Applies a patch, or gives `None` if it is broken or is not for `old`.
+fn apply(old: &[u8], mut patch: &[u8]) -> Option<Vec<u8>> {
     let number = |patch: &mut &[u8]| usize::try_from(take_varint(patch)?).ok();
     let (len, checksum) = (number(&mut patch)?, patch.split_off(..4)?);
     let mut new = Vec::with_capacity(len);

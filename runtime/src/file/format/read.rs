@@ -7,7 +7,7 @@ use savewright_model::Schema;
 use twox_hash::XxHash64;
 
 use super::entry::{EntryKind, Extra, Key, flag};
-use super::header::{self, END_MARK, Layout};
+use super::header::{self, END_MARK, Layout, check_checksum};
 use super::mac::{self, Signature};
 use super::source::{Source, cut_short};
 use super::stack::{LayerId, Stack};
@@ -61,10 +61,10 @@ impl<'s> Reader<'s> {
         let mut reader =
             Self { source, id, header, header_len, layout, table, signature: None, limits };
         if let Some(key) = key {
-            if reader.is_stripped() {
+            if !layout.is_signed || reader.is_stripped() {
                 return Err(mac::unsigned());
             }
-            let trailer = reader.trailer()?.ok_or_else(mac::unsigned)?;
+            let trailer = reader.trailer()?;
             let signature = Signature::verify(key, &header_bytes, &reader.table.bytes, &trailer)?;
             reader.signature = Some(signature);
         }
@@ -234,12 +234,12 @@ impl<'s> Reader<'s> {
         let end = parts.try_fold(self.header_len, |end, (offset, len)| {
             end.checked_add(len).filter(|_| offset == end)
         });
-        let end = end.ok_or_else(|| corrupt("its parts overlap or leave a gap"))?;
-        let trailer = self.trailer()?.unwrap_or_default();
+        let mut end = end.ok_or_else(|| corrupt("its parts overlap or leave a gap"))?;
         if self.layout.is_signed {
-            mac::check_checksum(&trailer)?;
+            check_checksum(&self.trailer()?, "signature")?;
+            end = end.saturating_add(mac::trailer_len(self.table.count));
         }
-        let (end, mark_len) = (end.saturating_add(trailer.len() as u64), END_MARK.len() as u64);
+        let mark_len = END_MARK.len() as u64;
         if *self.source.part(end, mark_len)? != END_MARK {
             return Err(corrupt("its last bytes are wrong"));
         }
@@ -249,11 +249,8 @@ impl<'s> Reader<'s> {
         }
     }
 
-    fn trailer(&self) -> Result<Option<Cow<'_, [u8]>>, Error> {
-        if !self.layout.is_signed {
-            return Ok(None);
-        }
-        self.source.part(self.trailer_offset(), mac::trailer_len(self.table.count)).map(Some)
+    fn trailer(&self) -> Result<Cow<'_, [u8]>, Error> {
+        self.source.part(self.trailer_offset(), mac::trailer_len(self.table.count))
     }
 
     fn trailer_offset(&self) -> u64 {

@@ -9,11 +9,11 @@ use savewright_model::Schema;
 
 use super::entry::{EntryKind, Key, Name, flag};
 use super::mac::Signature;
+use super::patch::patched;
 use super::read::check_block;
 use super::source::Source;
-use super::stack::{LayerId, patched};
 use super::table::{Block, Table};
-use super::{Policy, Reader, bounds, compress, corrupt, header, unless_damaged};
+use super::{LayerId, Policy, Reader, bounds, compress, corrupt, header, unless_damaged};
 use crate::payload::wire::Records;
 use crate::{Attachments, Error, ErrorKind, Header, Limits};
 
@@ -98,35 +98,26 @@ impl<'s> Layer<'s> {
         }
     }
 
+    /// Decompresses each block, and gives `None` for a damaged one.
     fn entries(&self, limits: &Limits) -> Result<BTreeMap<Key<'_>, Blocks<'_>>, Error> {
-        let blocks = sound_blocks(self.source, &self.table, self.signature.as_ref(), limits)?;
+        // Records that overlap could make a small file cost any amount of work.
+        let (mut allowance, mut size) = (self.source.size().saturating_mul(4), 0);
+        let mut read = |index, block @ Block { label, stored_len, .. }: Block<'_>| {
+            let stored = self.source.part(block.offset, stored_len)?;
+            allowance = allowance.checked_sub(stored_len).ok_or_else(|| corrupt("overlap"))?;
+            check_block(index, block, &stored, self.signature.as_ref())?;
+            label.check_known()?;
+            size = bounds::check_full_size([size, label.full_len], limits)? as u64;
+            let mut full = vec![0; label.full_len as usize];
+            compress::decompress(label, &stored, &mut full).map(|()| full)
+        };
         let mut entries: BTreeMap<Key<'_>, Vec<_>> = BTreeMap::new();
-        for (block, full) in self.table.blocks().zip(blocks) {
+        for (index, block) in self.table.blocks().enumerate() {
+            let full = unless_damaged(read(index, block))?;
             entries.entry(block.label.key).or_default().push((block, full));
         }
         Ok(entries)
     }
-}
-
-/// Decompresses each block, and gives `None` for a damaged one.
-fn sound_blocks(
-    source: &dyn Source,
-    table: &Table,
-    signature: Option<&Signature>,
-    limits: &Limits,
-) -> Result<Vec<Option<Vec<u8>>>, Error> {
-    // Records that overlap could make a small file cost any amount of work.
-    let (mut allowance, mut full_size) = (source.size().saturating_mul(4), 0);
-    let mut read = |index, block: Block<'_>| {
-        let stored = source.part(block.offset, block.stored_len)?;
-        allowance = allowance.checked_sub(block.stored_len).ok_or_else(|| corrupt("overlap"))?;
-        check_block(index, block, &stored, signature)?;
-        block.label.check_known()?;
-        full_size = bounds::check_full_size([full_size, block.label.full_len], limits)? as u64;
-        let mut full = vec![0; block.label.full_len as usize];
-        compress::decompress(block.label, &stored, &mut full).map(|()| full)
-    };
-    table.blocks().enumerate().map(|(index, block)| unless_damaged(read(index, block))).collect()
 }
 
 fn whole(blocks: Blocks<'_>) -> Option<Vec<u8>> {

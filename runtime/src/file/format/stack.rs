@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
-use super::entry::{EntryKind, Key, Name, flag};
-
-use super::{Body, Policy, Reader, Source, bounds, corrupt, patch};
-use crate::{Error, Limits};
+use super::entry::{EntryKind, Name, flag};
+use super::patch::patched;
+use super::{Body, Policy, Reader, Source, bounds, corrupt};
+use crate::Error;
 
 /// The most files that a delta may lie on.
 pub(crate) const MAX_LAYERS: usize = 200;
@@ -17,11 +17,9 @@ pub(crate) const MAX_LAYERS: usize = 200;
 pub(crate) struct LayerId(pub(super) u64);
 
 impl LayerId {
-    const EXTENSION: &str = "layer";
-
     /// Returns the name of its file, beside a save with the name `file`.
     pub(crate) fn file_beside(self, file: &str) -> String {
-        format!("{}.{self}.{}", file.split('.').next().unwrap_or_default(), Self::EXTENSION)
+        format!("{}.{self}.layer", file.split('.').next().unwrap_or_default())
     }
 
     pub(crate) fn of_file(file: &str) -> Option<Self> {
@@ -56,7 +54,7 @@ pub(super) type Place = (usize, Range<usize>);
 /// The headers and tables of a save's files. Nothing else has been read.
 pub(crate) struct Stack<'s> {
     /// The whole file first.
-    pub(super) layers: Vec<Reader<'s>>,
+    pub(crate) layers: Vec<Reader<'s>>,
     /// For each section, part and attachment: where it is whole, then where it is patched.
     pub(super) places: BTreeMap<Name, Vec<Place>>,
 }
@@ -106,10 +104,6 @@ impl<'s> Stack<'s> {
     /// Returns the newest file, which has the save's header, descriptor, summary and thumbnail.
     pub(crate) fn top(&self) -> &Reader<'s> {
         &self.layers[self.layers.len() - 1]
-    }
-
-    pub(crate) fn layers(&self) -> &[Reader<'s>] {
-        &self.layers
     }
 
     /// Returns its sections, parts and attachments. The first two come in the order of the payload.
@@ -165,14 +159,4 @@ impl<'s> Stack<'s> {
         body.payload.shrink_to_fit();
         Ok(body)
     }
-}
-
-pub(super) fn patched(
-    key: Key<'_>,
-    old: &[u8],
-    patch: &[u8],
-    limits: &Limits,
-) -> Result<Vec<u8>, Error> {
-    bounds::check_full_size([patch::result_len(patch)], limits)?;
-    patch::apply(old, patch).ok_or_else(|| corrupt(format_args!("the patch of {key} does not fit")))
 }

@@ -136,7 +136,9 @@ impl<'a> Plan<'a> {
         let (mut blocks, others): (Vec<_>, Vec<_>) =
             self.blocks.into_iter().partition(Packed::is_summary);
         blocks.extend(self.writer.descriptor.iter().map(Packed::borrowed).chain(others));
-        FileBuilder::new(blocks, self.below.is_some(), policy)
+        bounds::check_block_count(blocks.len(), policy.limits)?;
+        bounds::check_full_size(blocks.iter().map(|block| block.full_len), policy.limits)?;
+        Ok(FileBuilder { blocks, is_delta: self.below.is_some(), policy })
     }
 
     fn push<'p>(&mut self, key: Key<'_>, pieces: impl IntoIterator<Item = Piece<'p>>, flags: u16) {

@@ -23,7 +23,7 @@ pub(crate) fn name_of<K: Save>(schema: &Schema, id: u32, key: &K) -> Result<Name
     let (transcoder, payload) = (cache::transcoder_for::<K>()?, key.encode()?);
     let name = match unwrapped(transcoder.value(&payload)) {
         Some(scalar) => part_name(scalar),
-        None => rewire(schema, id, payload, |plain, stored| (plain, stored))?,
+        None => rewire(schema, id, payload, false)?,
     };
     Ok(Name::part(id, name))
 }
@@ -36,9 +36,7 @@ pub(crate) fn key_of<K: Save>(schema: &Schema, name: &Name) -> Result<K, Error> 
             number.put_field(&mut payload, 1, number.raw_of_int(number_of(name)));
         }
         Some(_) => payload = first_field(&name.name),
-        None => {
-            payload = rewire(schema, name.id, name.name.clone(), |plain, stored| (stored, plain))?
-        }
+        None => payload = rewire(schema, name.id, name.name.clone(), true)?,
     }
     K::decode(&payload)
 }
@@ -71,14 +69,8 @@ pub(crate) fn in_entry<T: Root>(error: Error, name: &Name) -> Error {
 }
 
 /// Encodes a key with another `@wire`. A section's `@wire` reaches the integers of a key that is a
-/// tuple or an array. `direction` picks from and to, among the encoding of a lone key and the
-/// section's.
-fn rewire(
-    schema: &Schema,
-    id: u32,
-    key: Vec<u8>,
-    direction: fn(Wire, Wire) -> (Wire, Wire),
-) -> Result<Vec<u8>, Error> {
+/// tuple or an array. It goes from the encoding of a lone key to the section's, or `back`.
+fn rewire(schema: &Schema, id: u32, key: Vec<u8>, back: bool) -> Result<Vec<u8>, Error> {
     let section = schema.sections().iter().find(|field| field.id == id);
     let outermost = section.map(|field| (&field.ty, &field.attributes));
     let layers = std::iter::successors(outermost, |(ty, _)| schema.types.wrapped(ty));
@@ -94,7 +86,8 @@ fn rewire(
         types.insert("", TypeDef::Struct(vec![field]));
         Schema { root: String::new(), version: schema.version, types: types.reachable_from("") }
     };
-    let (from, to) = direction(Wire::default(), attributes.wire);
+    let (lone, stored) = (Wire::default(), attributes.wire);
+    let (from, to) = if back { (stored, lone) } else { (lone, stored) };
     let map = first_field(&first_field(&key));
     let adapted = adapt(&map, &holder(from), &holder(to), &Step::default(), &Limits::default())?;
     Ok(first_value(first_value(&adapted)).to_vec())

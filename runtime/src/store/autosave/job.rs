@@ -1,12 +1,12 @@
 //! A snapshot that waits to be written, and when a later one may take its place.
 
 use std::mem;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::file::format;
+use crate::store::errors::catch_panic;
 use crate::store::session::Changes;
 use crate::store::slot::{Origin, Payload};
-use crate::{Error, ErrorKind, Root, Store};
+use crate::{Error, Root, Store};
 
 pub(crate) type Snapshot<T> = Box<dyn FnOnce() -> T + Send>;
 
@@ -76,9 +76,5 @@ pub(crate) fn fold<T: Root>(jobs: Vec<Job<T>>, store: &Store) -> Vec<Job<T>> {
 /// Turns a panic into an error. A write changes the writer only once it has succeeded, and the
 /// store survives a stop at any point, so an autosave can go on after a panic.
 pub(super) fn guarded<R>(work: impl FnOnce() -> R) -> Result<R, Error> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-        let owned = || panic.downcast_ref::<String>().map(String::as_str);
-        let text = panic.downcast_ref::<&str>().copied().or_else(owned).unwrap_or("no message");
-        Error::new(ErrorKind::Panicked, format!("the autosave panicked: {text}"))
-    })
+    catch_panic("the autosave", work)
 }

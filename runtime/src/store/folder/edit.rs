@@ -95,7 +95,7 @@ impl<'a> FolderEdit<'a> {
     /// Gives the slot's current file a second name, which lasts when the first is replaced.
     pub(crate) fn keep(&mut self, prefix: &Prefix, kind: KeptKind) -> Result<(), Error> {
         let kept = self.next_kept(prefix, kind);
-        self.link(&prefix.current_file(), &kept.file)
+        self.link(&prefix.current_file(), &kept)
     }
 
     /// Makes these bytes the slot's newest kept file of that kind.
@@ -105,17 +105,8 @@ impl<'a> FolderEdit<'a> {
         kind: KeptKind,
         bytes: &[u8],
     ) -> Result<(), Error> {
-        self.keep_staged(prefix, kind, self.stage(&prefix.current_file(), bytes)?)
-    }
-
-    pub(crate) fn keep_staged(
-        &mut self,
-        prefix: &Prefix,
-        kind: KeptKind,
-        staged: Staged<'_>,
-    ) -> Result<(), Error> {
         let kept = self.next_kept(prefix, kind);
-        self.commit(staged, &kept.file)
+        self.commit(self.stage(&prefix.current_file(), bytes)?, &kept)
     }
 
     /// Adds or replaces a file in one step, which survives a crash.
@@ -162,7 +153,7 @@ impl<'a> FolderEdit<'a> {
         kind: KeptKind,
     ) -> Result<(), Error> {
         let to = self.next_kept(prefix, kind);
-        self.rename(file, &to.file)
+        self.rename(file, &to)
     }
 
     /// Gives a kept file another slot or kind, and leaves it its place among the others.
@@ -193,10 +184,11 @@ impl<'a> FolderEdit<'a> {
             .map_err(self.folder.failed("sync", ""))
     }
 
-    fn next_kept(&mut self, prefix: &Prefix, kind: KeptKind) -> Kept {
+    /// Names a kept file that is newer than all of the slot's others.
+    pub(crate) fn next_kept(&mut self, prefix: &Prefix, kind: KeptKind) -> String {
         let newest = self.kept(prefix).first().map_or(0, |kept| kept.number);
         self.last_number = self.last_number.max(newest) + 1;
-        Kept::new(prefix, self.last_number, kind)
+        Kept::new(prefix, self.last_number, kind).file
     }
 }
 

@@ -91,15 +91,14 @@ impl Folder {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
             opened => opened.map(Some).map_err(self.failed("open", file)),
         };
-        let mut name = self.real_name(file);
+        let name = self.real_name(file);
         let mut opened = open(&name)?;
         // The player may have added or removed a file since the last listing.
         if opened.is_none() && file.ends_with(".sav") {
             self.list()?;
             let now = self.real_name(file);
             if now != name {
-                name = now;
-                opened = open(&name)?;
+                opened = open(&now)?;
             }
         }
         Ok(opened.map(|opened| OpenFile::new(opened, file, self.clone())))

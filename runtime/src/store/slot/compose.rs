@@ -169,9 +169,9 @@ impl<T: Root> Slot<T> {
         };
         let below =
             unless_damaged(if may_be_delta { self.current_stack() } else { Ok(None) })?.flatten();
-        let crowded = below.as_ref().filter(|below| below.layers().len() >= USUAL_MAX_LAYERS);
+        let crowded = below.as_ref().filter(|below| below.layers.len() >= USUAL_MAX_LAYERS);
         let base = crowded.map(Stack::base).transpose()?;
-        let grounds = base.iter().chain(&below).filter(|ground| ground.layers().len() < MAX_LAYERS);
+        let grounds = base.iter().chain(&below).filter(|ground| ground.layers.len() < MAX_LAYERS);
         let mut deltas = grounds.filter_map(|ground| {
             unless_damaged(draft(Some(ground)).map(|delta| (delta, ground))).transpose()
         });
@@ -180,12 +180,12 @@ impl<T: Root> Slot<T> {
             return Ok((whole()?, Vec::new()));
         };
         // A damaged part that is not loaded cannot be copied, and must not stop the save.
-        if is_due_for_compaction(below.layers(), delta.size())
+        if is_due_for_compaction(&below.layers, delta.size())
             && let Some(staged) = unless_damaged(whole())?
         {
             return Ok((staged, Vec::new()));
         }
-        let layers = below.layers().iter().map(Reader::id).collect();
+        let layers = below.layers.iter().map(Reader::id).collect();
         Ok((stage(&delta)?, layers))
     }
 

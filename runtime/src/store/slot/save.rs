@@ -98,7 +98,8 @@ impl<T: Root> Slot<T> {
         let mut edit = FolderEdit::begin(&folder)?;
         let stamp = Stamp::replacing(from.header(), from.header(), RunKind::Play);
         let composed = self.compose(&edit, payload, stamp, None, from)?;
-        edit.keep_staged(&self.prefix, KeptKind::Conflict, composed.staged)?;
+        let kept = edit.next_kept(&self.prefix, KeptKind::Conflict);
+        edit.commit(composed.staged, &kept)?;
         self.follow(composed.playthrough);
         Ok(saved(composed.header, payload))
     }

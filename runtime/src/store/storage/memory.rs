@@ -13,12 +13,9 @@ pub(crate) type Files = BTreeMap<String, Arc<Vec<u8>>>;
 /// A [`Storage`] in memory, for tests and for sessions that must leave no trace. Clones share
 /// their files.
 #[derive(Clone, Default)]
-pub struct MemoryStorage(Arc<Shared>);
-
-#[derive(Default)]
-struct Shared {
-    files: Mutex<Files>,
-    lock: Mutex<()>,
+pub struct MemoryStorage {
+    files: Arc<Mutex<Files>>,
+    lock: Arc<Mutex<()>>,
 }
 
 impl MemoryStorage {
@@ -43,7 +40,7 @@ impl MemoryStorage {
     }
 
     fn files(&self) -> MutexGuard<'_, Files> {
-        host::lock(&self.0.files)
+        host::lock(&self.files)
     }
 }
 
@@ -84,7 +81,7 @@ impl Storage for MemoryStorage {
     }
 
     fn lock(&self) -> io::Result<Lock<'_>> {
-        Ok(Lock::new(host::lock(&self.0.lock)))
+        Ok(Lock::new(host::lock(&self.lock)))
     }
 }
 

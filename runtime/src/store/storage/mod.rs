@@ -87,15 +87,12 @@ pub trait WriteFile: Write {
 
 /// Holds a [`Storage`]'s lock until it is dropped.
 #[must_use]
-pub struct Lock<'a>(#[expect(dead_code, reason = "it is only dropped")] Box<dyn Guard + 'a>);
-
-trait Guard {}
-impl<T> Guard for T {}
+pub struct Lock<'a>(#[expect(dead_code, reason = "it is only dropped")] Box<dyn FnOnce() + 'a>);
 
 impl<'a> Lock<'a> {
     /// Wraps whatever releases the lock when it is dropped.
     pub fn new(guard: impl Sized + 'a) -> Self {
-        Self(Box::new(guard))
+        Self(Box::new(|| drop(guard)))
     }
 }
 

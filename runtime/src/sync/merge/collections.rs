@@ -78,16 +78,9 @@ impl Merger {
         }
     }
 
-    fn members<'a>(
-        &mut self,
-        id: u32,
-        members: impl Iterator<Item = Sides<'a>>,
-        rule: Option<Rule>,
-    ) {
-        for (index, member) in members
-            .filter(|each| each.a.or(each.b).is_some() || rule == Some(Rule::Sum))
-            .enumerate()
-        {
+    fn members<'a>(&mut self, id: u32, all: impl Iterator<Item = Sides<'a>>, rule: Option<Rule>) {
+        let present = all.filter(|each| each.a.or(each.b).is_some() || rule == Some(Rule::Sum));
+        for (index, member) in present.enumerate() {
             self.within(Segment::Index(index), |merger| {
                 merger.field(id, member, rule_for(member, rule))
             });

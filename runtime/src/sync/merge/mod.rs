@@ -8,24 +8,25 @@ mod scalar;
 
 use savewright_model::Merge as Rule;
 
+use crate::payload::migrate::current_transcoder;
 use crate::payload::path::Segment;
-use crate::payload::transcoder::{Message, NodeKind, RawValue, Style, Transcoder, record_id};
+use crate::payload::transcoder::{NodeKind, RawValue, Style, record_id};
 use crate::payload::wire::{begin_delimited, end_len, put_delimited};
-use crate::{Error, ErrorKind, Limits, Path};
+use crate::{Error, ErrorKind, Limits, Path, Root};
 
 /// More would tell a player nothing.
 const MAX_DIFFERENCES: usize = 64;
 
 /// Returns the merged payload, or the places that no rule settles. A sum needs to know what both
 /// sides started from. If it `knows_base` and there is no `base`, that was the defaults.
-pub(super) fn payloads(
-    transcoder: &Transcoder,
+pub(super) fn payloads<T: Root>(
     sides: [&[u8]; 2],
     base: Option<&[u8]>,
     knows_base: bool,
     limits: &Limits,
 ) -> Result<Result<Vec<u8>, Vec<Path>>, Error> {
-    let mut merger = Merger { has_sums: has_sums(transcoder), knows_base, ..Merger::default() };
+    let transcoder = current_transcoder::<T>();
+    let mut merger = Merger { has_sums: has_sums::<T>(), knows_base, ..Merger::default() };
     let [a, b] = sides.map(|side| Some(transcoder.value(side)));
     let base = base.map(|base| transcoder.value(base));
     merger.contents(Sides { a, b, base }, transcoder.value(sides[0]), None);
@@ -39,8 +40,9 @@ pub(super) fn payloads(
     }
 }
 
-pub(super) fn has_sums(transcoder: &Transcoder) -> bool {
-    transcoder.table.nodes.iter().any(|node| match &node.kind {
+/// Says whether merging this root needs a base.
+pub(super) fn has_sums<T: Root>() -> bool {
+    current_transcoder::<T>().table.nodes.iter().any(|node| match &node.kind {
         NodeKind::Message(message) => {
             message.fields.iter().any(|spec| spec.merge == Some(Rule::Sum))
         }
@@ -114,7 +116,7 @@ impl Merger {
     /// Writes what is inside a message or an enum.
     fn contents<'a>(&mut self, sides: Sides<'a>, any: RawValue<'a>, rule: Option<Rule>) {
         if let NodeKind::Message(message) = &any.node.kind {
-            return self.fields(sides, any, message, rule);
+            return self.fields(sides, any, message.style, rule);
         }
         let Some((variants, id, _)) = any.variant() else { return self.differ() };
         let Some(variant) = variants.get(id) else {
@@ -130,22 +132,16 @@ impl Merger {
         });
     }
 
-    fn fields<'a>(
-        &mut self,
-        sides: Sides<'a>,
-        any: RawValue<'a>,
-        message: &'a Message,
-        rule: Option<Rule>,
-    ) {
+    fn fields(&mut self, sides: Sides<'_>, any: RawValue<'_>, style: Style, rule: Option<Rule>) {
         let [mut a, mut b, mut base] =
             [sides.a, sides.b, sides.base].map(|side| side.map(RawValue::fields));
-        for spec in &message.fields {
+        for spec in any.node.kind.fields() {
             let [a, b, base] =
                 [&mut a, &mut b, &mut base].map(|side| Some(side.as_mut()?.next()?.value));
             let default = || RawValue::of_records(any.table, spec.node, &spec.default);
             let base = base.or_else(|| (!spec.default.is_empty()).then(default));
             let sides = Sides { a, b, base };
-            match message.style {
+            match style {
                 Style::Single => self.field(spec.id, sides, spec.merge.or(rule)),
                 _ => self.within(Segment::name(&spec.name), |merger| {
                     merger.field(spec.id, sides, spec.merge)

@@ -110,7 +110,7 @@ impl<'a> Sampler<'a> {
     ) -> Result<Vec<u8>, Error> {
         let mut attempts = (0..PATIENCE).map(|attempt| attempt >= PATIENCE / 2);
         let drawn = attempts.find_map(|may_dangle| {
-            Draw::new(self, choices, tour.as_deref_mut(), echo, may_dangle).root()
+            Draw::root(self, choices, tour.as_deref_mut(), echo, may_dangle)
         });
         let drawn = drawn.ok_or_else(|| {
             let root = &self.schema.root;

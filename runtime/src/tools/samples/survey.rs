@@ -14,8 +14,8 @@ pub(super) struct Survey<'a> {
 
 /// The structs with a `@key` that a value can hold, and those that it can refer to.
 #[derive(Clone, Debug, Default, PartialEq)]
-struct Keyed<'a> {
-    held: BTreeSet<&'a str>,
+pub(super) struct Keyed<'a> {
+    pub held: BTreeSet<&'a str>,
     wanted: BTreeSet<&'a str>,
 }
 
@@ -45,11 +45,6 @@ impl<'a> Survey<'a> {
 
     pub fn has_refs(&self, ty: &'a Type) -> bool {
         !self.keyed_in([ty]).wanted.is_empty()
-    }
-
-    /// Returns the structs with a `@key` that a value of `ty` can hold.
-    pub fn keyed_structs(&self, ty: &'a Type) -> BTreeSet<&'a str> {
-        self.keyed_in([ty]).held
     }
 
     /// Returns the fields in an order in which keys come before the refs to them, as far as there
@@ -92,7 +87,7 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn keyed_in(&self, types: impl IntoIterator<Item = &'a Type>) -> Keyed<'a> {
+    pub fn keyed_in(&self, types: impl IntoIterator<Item = &'a Type>) -> Keyed<'a> {
         let mut all = Keyed::default();
         for ty in types.into_iter().flat_map(Type::walk) {
             match ty {

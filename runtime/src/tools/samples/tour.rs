@@ -39,10 +39,6 @@ impl Goal {
     pub fn value(field: &Field, place: &Type, rules: &Rules, aim: Aim) -> Self {
         Self::Value { field, place, ranges: rules.ranges.len(), aim }
     }
-
-    fn is_in(self, own: &Field) -> bool {
-        matches!(self, Self::Value { field, .. } if ptr::eq(field, own))
-    }
 }
 
 pub(super) struct Tour<'a> {
@@ -136,7 +132,7 @@ impl<'a> Tour<'a> {
     pub fn is_open_in(&self, owner: &str, field: &Field) -> bool {
         let first = Goal::Value { field, place: ptr::null(), ranges: 0, aim: Aim::Usual };
         let next = self.open.get(owner).and_then(|goals| goals.range(first..).next());
-        next.is_some_and(|goal| goal.is_in(field))
+        matches!(next, Some(Goal::Value { field: own, .. }) if ptr::eq(*own, field))
     }
 
     /// Says whether a declaration that `ty` can hold has an open goal.

@@ -58,7 +58,7 @@ pub(super) fn flags(
     let constants = modules.items(body).into_iter();
     let constants = constants.filter_map(|item| Some((modules.parse(item.span).ok()?, item.span)));
     let constants: Vec<_> = constants.collect();
-    let values = values(&constants, &mut |name, span| resolve::constant(scan, site, name, span));
+    let values = values(scan, site, &constants);
     let (mut flags, mut seen) = (Vec::new(), 0);
     for (Constant { attributes, name, value }, span) in &constants {
         let reader = &mut Reader { locate: &locator(*span), diagnostics };
@@ -83,16 +83,14 @@ pub(super) fn flags(
 }
 
 /// Lists the bits of each constant that can be worked out. One may name a later one.
-fn values(
-    constants: &[(Constant, Span)],
-    outside: &mut dyn FnMut(&Expr, Span) -> Option<i128>,
-) -> BTreeMap<Ident, i128> {
+fn values(scan: &mut Scan<'_>, site: Site, all: &[(Constant, Span)]) -> BTreeMap<Ident, i128> {
     let mut known = BTreeMap::new();
     loop {
         let before = known.len();
-        for (Constant { name, value, .. }, span) in constants {
+        for (Constant { name, value, .. }, span) in all {
+            let outside = &mut |path: &Expr| resolve::constant(scan, site, path, *span);
             if !known.contains_key(name)
-                && let Some(bits) = number(value, &known, &mut |path| outside(path, *span))
+                && let Some(bits) = number(value, &known, outside)
             {
                 known.insert(name.clone(), bits);
             }

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use quote::ToTokens;
+use syn::punctuated::Iter;
 use syn::{Expr, Stmt};
 
 use super::initial::{Initial, InitialKind, Record};
@@ -88,9 +89,9 @@ impl<'e, 'a> Evaluator<'e, 'a> {
                 }
                 InitialKind::Record(record)
             }
-            Expr::Tuple(tuple) => InitialKind::Record(self.in_order(site, None, &tuple.elems)),
+            Expr::Tuple(tuple) => InitialKind::Record(self.in_order(site, tuple.elems.iter())),
             Expr::Array(array) => {
-                let record = self.in_order(site, None, &array.elems);
+                let record = self.in_order(site, array.elems.iter());
                 let item = |index: usize| record.fields[&index.to_string()].literal().cloned();
                 let list =
                     |items| Spanned { value: ValueKind::List(items), span: span_of(locate, expr) };
@@ -121,15 +122,9 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         Initial { value, span: span_of(locate, expr) }
     }
 
-    fn in_order<'x>(
-        &mut self,
-        site: Site,
-        name: Option<&str>,
-        fields: impl IntoIterator<Item = &'x Expr>,
-    ) -> Record {
-        let fields = fields.into_iter().enumerate();
-        let fields = fields.map(|(index, each)| (index.to_string(), self.expression(site, each)));
-        Record { name: name.map(str::to_owned), fields: fields.collect(), has_default_rest: false }
+    fn in_order(&mut self, site: Site, fields: Iter<'_, Expr>) -> Record {
+        let field = |(index, each): (usize, _)| (index.to_string(), self.expression(site, each));
+        Record { fields: fields.enumerate().map(field).collect(), ..Record::default() }
     }
 
     fn call_expression(&mut self, site: Site, call: &syn::ExprCall) -> InitialKind {
@@ -143,7 +138,8 @@ impl<'e, 'a> Evaluator<'e, 'a> {
                 self.expression(site, inner).value
             }
             ([.., name], _) if name.starts_with(char::is_uppercase) && *name != "Some" => {
-                InitialKind::Record(self.in_order(site, Some(name), &call.args))
+                let name = Some(name.to_string());
+                InitialKind::Record(Record { name, ..self.in_order(site, call.args.iter()) })
             }
             _ => InitialKind::Code,
         }

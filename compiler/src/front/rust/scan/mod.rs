@@ -95,11 +95,11 @@ fn scan_here(dir: &Path, targets: &[Target], schema: &Items, read: Read<'_>) -> 
     let mut modules = Modules::new(read, generated.collect());
     targets.iter().for_each(|target| _ = modules.load_crate(&target.path, dir));
     // Resolving names will load other packages too.
-    let (own, roots) = (modules.derived.clone(), modules.roots.clone());
+    let own = modules.derived.clone();
     let (result, reached, waiting) = Default::default();
     let mut scan = Scan { modules, schema, result, reached, waiting };
 
-    roots.into_iter().for_each(|site| _ = scan.reach(site));
+    own.iter().filter(|(_, is_root)| *is_root).for_each(|(site, _)| _ = scan.reach(*site));
     scan.result.items.has_unreadable_versions = !scan.result.diagnostics.is_empty();
     let mut lowered = Vec::new();
     while let Some((site, item)) = scan.waiting.pop() {
@@ -108,7 +108,8 @@ fn scan_here(dir: &Path, targets: &[Target], schema: &Items, read: Read<'_>) -> 
     }
     defaults::read(&mut scan, &lowered);
     let mut seen: BTreeSet<_> = scan.reached.keys().copied().collect();
-    own.into_iter().filter(|site| seen.insert(site.span)).for_each(|site| scan.check_alone(site));
+    let unreached = own.into_iter().filter(|(site, _)| seen.insert(site.span));
+    unreached.for_each(|(site, _)| scan.check_alone(site));
 
     let mut result = scan.result;
     result.items.declarations.sort_by_key(|each| each.span);

@@ -58,8 +58,10 @@ pub(super) struct Module {
     pub package: PathBuf,
     /// The meanings of each name, and whether each is public. Under `cfg` a name may have several.
     pub names: BTreeMap<String, Vec<(Meaning, bool)>>,
-    /// The path before each `::*`, and whether the import is public.
+    /// The path before each `::*` that is not resolved yet, and whether the import is public.
     pub globs: Vec<(Vec<String>, bool)>,
+    /// The modules that it imports with `*`, and whether it passes their names on.
+    pub glob_sources: Vec<(usize, bool)>,
     /// The functions, whose names Rust keeps apart from those of types. Under `cfg` a name may have
     /// several.
     pub functions: BTreeMap<String, Vec<Span>>,
@@ -72,15 +74,11 @@ pub(super) struct Module {
 pub(super) struct Modules<'a> {
     read: Read<'a>,
     pub all: Vec<Module>,
-    /// Every derived type, in source order.
-    pub derived: Vec<Site>,
-    /// Those of them that say `root`.
-    pub roots: Vec<Site>,
+    /// Every derived type, in source order, and whether it says `root`.
+    pub derived: Vec<(Site, bool)>,
     pub impls: Vec<Impl>,
     /// The types of the scanned package's schema files, by their names in Rust.
     pub generated: BTreeMap<String, String>,
-    /// The modules that each one imports with `*`, and whether it passes their names on.
-    pub globs: BTreeMap<usize, Vec<(usize, bool)>>,
     /// The imports that are being followed.
     pub following: BTreeSet<(usize, String)>,
     texts: BTreeMap<FileId, Rc<str>>,
@@ -101,22 +99,8 @@ struct Folders {
 
 impl<'a> Modules<'a> {
     pub fn new(read: Read<'a>, generated: BTreeMap<String, String>) -> Self {
-        let (all, derived, roots, impls, globs, following) = Default::default();
-        let (texts, crates, libraries, open) = Default::default();
-        Self {
-            read,
-            all,
-            derived,
-            roots,
-            impls,
-            generated,
-            globs,
-            following,
-            texts,
-            crates,
-            libraries,
-            open,
-        }
+        let (all, derived, impls, following, texts, crates, libraries, open) = Default::default();
+        Self { read, all, derived, impls, generated, following, texts, crates, libraries, open }
     }
 
     pub fn text(&self, file: FileId) -> Rc<str> {
@@ -209,9 +193,8 @@ impl<'a> Modules<'a> {
             match item.word(0) {
                 "struct" | "enum" | "union" if attributes.iter().any(|each| derives_save(each)) => {
                     declare(Meaning::Derived(site));
-                    self.derived.push(site);
                     let says = |word| attributes.iter().any(|words| words.contains(&word));
-                    self.roots.extend((says("save") && says("root")).then_some(site));
+                    self.derived.push((site, says("save") && says("root")));
                 }
                 "struct" | "enum" | "union" => declare(Meaning::Plain(site)),
                 "type" => declare(Meaning::Alias(site)),

@@ -3,7 +3,6 @@
 //! It need not be as exact as rustc: where the two differ, the shapes do, and the build fails.
 
 use std::collections::BTreeSet;
-use std::collections::btree_map::Entry;
 
 use syn::ext::IdentExt;
 
@@ -103,15 +102,11 @@ impl Modules<'_> {
 
     /// Resolves a module's globs. While that is under way, those that are done so far count.
     fn globs(&mut self, module: usize) -> Vec<(usize, bool)> {
-        if let Entry::Vacant(unknown) = self.globs.entry(module) {
-            unknown.insert(Vec::new());
-            for (path, is_public) in self.all[module].globs.clone() {
-                let sources = modules_among(&self.resolve(module, &path));
-                let known = self.globs.entry(module).or_default();
-                known.extend(sources.into_iter().map(|source| (source, is_public)));
-            }
+        for (path, is_public) in std::mem::take(&mut self.all[module].globs) {
+            let sources = modules_among(&self.resolve(module, &path)).into_iter();
+            self.all[module].glob_sources.extend(sources.map(|source| (source, is_public)));
         }
-        self.globs[&module].clone()
+        self.all[module].glob_sources.clone()
     }
 }
 

@@ -29,13 +29,11 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
 
 /// Returns the text of a file that is not a binary save.
 pub(super) fn text(bytes: Cow<'_, [u8]>) -> Result<Cow<'_, str>, Error> {
-    let blame = |error, bytes: &[u8]| if mentions_header(bytes) { error } else { not_a_save() };
     match bytes {
-        Cow::Borrowed(bytes) => decode(bytes).map_err(|error| blame(error, bytes)),
-        Cow::Owned(bytes) => match decode(&bytes) {
-            Ok(text) => Ok(text.into_owned().into()),
-            Err(error) => Err(blame(error, &bytes)),
-        },
+        Cow::Borrowed(bytes) => {
+            decode(bytes).map_err(|error| if mentions_header(bytes) { error } else { not_a_save() })
+        }
+        Cow::Owned(bytes) => Ok(text(Cow::Borrowed(&bytes))?.into_owned().into()),
     }
 }
 

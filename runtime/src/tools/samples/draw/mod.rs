@@ -54,14 +54,15 @@ pub(super) struct Draw<'a, 'c> {
 struct Mark(usize, usize);
 
 impl<'a, 'c> Draw<'a, 'c> {
-    pub fn new(
+    /// Draws a value of the root.
+    pub fn root(
         sampler: &'c Sampler<'a>,
         choices: &'c mut Choices,
         tour: Option<&'c mut Tour<'a>>,
         echo: Echo,
         may_dangle: bool,
-    ) -> Self {
-        Self {
+    ) -> Option<AnyValue> {
+        let mut draw = Self {
             sampler,
             types: &sampler.schema.types,
             choices,
@@ -76,15 +77,11 @@ impl<'a, 'c> Draw<'a, 'c> {
             compared: false,
             echo,
             memory: Memory::default(),
-        }
-    }
-
-    pub fn root(mut self) -> Option<AnyValue> {
-        let schema = self.sampler.schema;
-        let start = self.mark();
-        let fields = self.fields(&schema.root, schema.sections());
+        };
+        let start = draw.mark();
+        let fields = draw.fields(&sampler.schema.root, sampler.schema.sections());
         if fields.is_none() {
-            self.go_back(start);
+            draw.go_back(start);
         }
         fields.map(AnyValue::Record)
     }

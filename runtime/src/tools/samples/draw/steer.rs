@@ -49,7 +49,7 @@ impl<'a> Draw<'a, '_> {
         self.has_room()
             && (tour.is_open_in(owner, field)
                 || tour.is_open_under(ty)
-                || self.sampler.survey.keyed_structs(ty).into_iter().any(has_no_key))
+                || self.sampler.survey.keyed_in([ty]).held.into_iter().any(has_no_key))
     }
 
     pub(super) fn is_some(&mut self, item: &'a Type) -> bool {
