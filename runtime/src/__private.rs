@@ -8,12 +8,12 @@ pub use {serde, serde_with};
 pub use {crate::testing::golden::check as check_goldens, insta};
 
 #[cfg(feature = "file")]
+pub use crate::file::panics::catch_panic;
+#[cfg(feature = "file")]
 pub use crate::file::record_fields::RecordFields;
 pub use crate::payload::codec::*;
 pub use crate::payload::migrate::{Chain, Growth, Run, WithoutGame, carry, clamp};
 pub use crate::payload::values::debug_flags;
-#[cfg(feature = "store")]
-pub use crate::store::errors::catch_panic;
 pub use crate::{
     __expect_version as expect_version, __flag_set as flag_set,
     __forward_methods as forward_methods, __frozen_methods as frozen_methods,

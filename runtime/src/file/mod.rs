@@ -13,6 +13,7 @@ mod mods;
 pub(crate) mod newer;
 pub(crate) mod older;
 pub(crate) mod options;
+pub(crate) mod panics;
 pub(crate) mod preview;
 pub(crate) mod record_fields;
 mod record_keys;

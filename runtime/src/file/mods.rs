@@ -2,12 +2,12 @@
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
 
 use twox_hash::XxHash64;
 
 use super::format::{self, Name, Source, Stack, mods};
+use super::panics::catch_panic;
 use crate::payload::host;
 use crate::{
     Attachments, Compression, Error, ErrorKind, Header, Loaded, Options, Root, Warning,
@@ -137,9 +137,5 @@ pub(super) fn failure(name: &str, outcome: &str, cause: &Error) -> Warning {
 
 /// Turns a panic in a mod's hooks or conversions into an error.
 pub(super) fn guarded<R>(work: impl FnOnce() -> Result<R, Error>) -> Result<R, Error> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let owned = || panic.downcast_ref::<String>().map(String::as_str);
-        let text = panic.downcast_ref::<&str>().copied().or_else(owned).unwrap_or("no message");
-        Err(Error::new(ErrorKind::Panicked, format!("the mod panicked: {text}")))
-    })
+    catch_panic("the mod", work).flatten()
 }

@@ -1,7 +1,6 @@
 //! Makes the errors that several parts of the store give, and tells kinds of failure apart.
 
 use std::io;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::file::format::corrupt;
 use crate::{Error, ErrorKind};
@@ -34,15 +33,6 @@ pub(crate) fn unless_unreadable<R>(result: Result<R, Error>) -> Result<Option<R>
         Err(error) if error.kind() == ErrorKind::Io => Err(error),
         result => Ok(result.ok()),
     }
-}
-
-/// Turns a panic into an error, which says `who` panicked.
-pub fn catch_panic<R>(who: &str, work: impl FnOnce() -> R) -> Result<R, Error> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-        let owned = || panic.downcast_ref::<String>().map(String::as_str);
-        let text = panic.downcast_ref::<&str>().copied().or_else(owned).unwrap_or("no message");
-        Error::new(ErrorKind::Panicked, format!("{who} panicked: {text}"))
-    })
 }
 
 /// Says whether the name that failed to open is a folder's, or that of anything else but a file.

@@ -3,7 +3,7 @@
 use std::mem;
 
 use crate::file::format;
-use crate::store::errors::catch_panic;
+use crate::file::panics::catch_panic;
 use crate::store::session::Changes;
 use crate::store::slot::{Origin, Payload};
 use crate::{Error, Root, Store};

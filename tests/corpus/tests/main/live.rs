@@ -38,7 +38,8 @@ fn another_branchs_version_2_is_told_apart() {
         assert_eq!(loaded.value, Quest { pet: "owl".into(), ..quest() });
         assert_eq!(loaded.header.version, 2);
         // To the hotfix, the pet's ID is the stamina's.
-        assert_eq!(from_bytes::<old::Quest>(file).unwrap_err().kind(), ErrorKind::TooNew);
+        let refusal = from_bytes::<old::Quest>(file).unwrap_err();
+        assert_eq!(refusal.kind(), ErrorKind::SchemaMismatch);
     });
 }
 
