@@ -56,7 +56,8 @@ impl Branch {
 
     fn name(&self, key: Key) -> String {
         let stem = [["old_", "new_"], ["Old", "New"]][usize::from(key.0 >= STRUCTS)];
-        format!("{}{}", stem[usize::from(self.has(key, Change::Rename))], key.1)
+        // A copied hook is doubted if it names a changed field of any type, so no two share a name.
+        format!("{}{}{}", stem[usize::from(self.has(key, Change::Rename))], key.0, key.1)
     }
 
     fn path(&self, key: Key) -> String {

@@ -37,9 +37,11 @@ fn another_branchs_version_2_is_told_apart() {
         let loaded = from_bytes::<Quest>(file).unwrap();
         assert_eq!(loaded.value, Quest { pet: "owl".into(), ..quest() });
         assert_eq!(loaded.header.version, 2);
+    });
+    each_edition_from(3, |edition| {
         // To the hotfix, the pet's ID is the stamina's.
-        let refusal = from_bytes::<old::Quest>(file).unwrap_err();
-        assert_eq!(refusal.kind(), ErrorKind::SchemaMismatch);
+        let file = edition["live"].get("quest-v2b.sav").unwrap();
+        assert_eq!(from_bytes::<old::Quest>(&file).unwrap_err().kind(), ErrorKind::SchemaMismatch);
     });
 }
 
