@@ -83,7 +83,7 @@ pub(super) fn move_block(
         let join = status.joins().find(|join| join.from == old.from);
         let is_main = old.to.follows(old.from) && old.from.twin == 0;
         (is_movable || overtaken.contains_key(&old))
-            .then(|| if is_main { Some(main) } else { join })?
+            .then_some(if is_main { Some(main) } else { join })?
     };
     let project = &changes.project;
     let path_of = |step| locate_step_file(project, &outcome.statuses, status, step);

@@ -182,7 +182,7 @@ impl<'a> HookCode<'a> {
     /// Lists the tokens of a hook's body and of what it needs, without what rustfmt may change.
     pub(crate) fn code_of(&self, hook: &Piece) -> Vec<(usize, &'a str)> {
         let needed = self.needed_by(hook).into_iter().skip(1).map(|piece| piece.range.clone());
-        let ranges = [hook.marks[1]..hook.range.end].into_iter().chain(needed);
+        let ranges = std::iter::once(hook.marks[1]..hook.range.end).chain(needed);
         ranges.flat_map(|range| self.words(&range)).filter(|(_, word)| *word != ",").collect()
     }
 

@@ -16,7 +16,7 @@ pub fn draw(timeline: &Timeline, since: Version) -> Option<String> {
         let (version, above) = (release.schema.version, lanes.clone());
         let take = |lanes: &mut Vec<_>, to| {
             let is_free =
-                |at: &usize| lanes[*at] == None && above.get(*at).is_none_or(Option::is_none);
+                |at: &usize| lanes[*at].is_none() && above.get(*at).is_none_or(Option::is_none);
             let lane = (0..lanes.len()).find(is_free).unwrap_or(lanes.len());
             lanes.resize(lanes.len().max(lane + 1), None);
             lanes[lane] = Some(to);

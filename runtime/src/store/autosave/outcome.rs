@@ -5,6 +5,10 @@ use crate::{Error, Header, Warnings};
 /// How one write ended. It stands for every snapshot and request that was folded into it.
 #[derive(Debug)]
 #[non_exhaustive]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "there is one for each autosave, and games match on it"
+)]
 pub enum AutosaveOutcome {
     /// The snapshot is on disk.
     Saved(Autosaved),

@@ -68,7 +68,7 @@ fn a_vault_is_reshaped_and_its_emptied_collections_stay_empty() {
     {
         each_form(name, |file| {
             let loaded = from_bytes::<Vault>(file).unwrap();
-            assert_eq!((&loaded.value, loaded.warnings.iter().count()), (&expected, warnings));
+            assert_eq!((&loaded.value, loaded.warnings.len()), (&expected, warnings));
         });
     }
 }
@@ -79,7 +79,7 @@ fn each_mod_loads_by_its_own_steps() {
         let loaded = from_bytes::<World>(file).unwrap();
         assert_eq!(loaded.value, world());
         let migrated = loaded.mods.load::<Vault>("vault");
-        assert_eq!((migrated.value, migrated.warnings.iter().count()), (vault(), 3));
+        assert_eq!((migrated.value, migrated.warnings.len()), (vault(), 3));
         assert_eq!(loaded.mods.load::<Profile>("Zoë's/profile").value, profile());
     });
 }
@@ -93,6 +93,6 @@ fn mods_load_through_signed_deltas() {
         assert_eq!(Some(&loaded.value), worlds.last());
         assert_eq!(loaded.mods.load::<Quest>("quest").value.cents, worlds.len() as u64);
         let carried = loaded.mods.load::<Vault>("vault");
-        assert_eq!((carried.value, carried.warnings.iter().count()), (vault(), 3));
+        assert_eq!((carried.value, carried.warnings.len()), (vault(), 3));
     });
 }
