@@ -4,12 +4,12 @@
 //! with a hook ahead of it goes through a small [`program`], which is built when the first one does.
 
 mod inputs;
+mod outputs;
 mod program;
 mod report;
 mod worker;
 
 use std::borrow::Cow;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -21,6 +21,7 @@ use savewright::{ErrorKind, Format};
 use savewright_compiler::checked::Root;
 
 use self::inputs::Input;
+use self::outputs::write_new;
 use self::report::Outcome;
 use self::worker::Worker;
 use crate::error::{Error, Result};
@@ -66,7 +67,9 @@ pub fn run(args: &Args, saves: &Saves<'_>) -> Result {
     // It draws on stderr, and only on a terminal.
     let progress = ProgressBar::new(inputs.len() as u64);
     let outcomes = Batch { saves, games, out, progress }.run(&inputs)?;
+    let flushed = out.map_or(Ok(()), outputs::flush);
     output::data(report::groups(&outcomes, args.all))?;
+    flushed?;
 
     let count = |is: fn(&Outcome) -> bool| outcomes.iter().filter(|each| is(&each.1)).count();
     let migrated = count(|each| matches!(each, Outcome::Done { was_current: false, .. }));
@@ -209,26 +212,5 @@ impl Batch<'_> {
         };
         let program = game.program.get_or_init(|| self.progress.suspend(build)).clone()?;
         Ok(worker.insert(Worker::start(&program, &self.saves.limits)?))
-    }
-}
-
-/// Writes a file with the permissions of `source`, whole or not at all, and replaces none. One that
-/// has these bytes already is from an earlier run.
-fn write_new(path: &Path, bytes: &[u8], source: &Path) -> Result {
-    let write = || -> io::Result<()> {
-        let folder = path.parent().unwrap_or(path);
-        let create = || tempfile::NamedTempFile::new_in(folder);
-        let mut new = create().or_else(|_| fs::create_dir_all(folder).and_then(|()| create()))?;
-        new.write_all(bytes)?;
-        new.as_file().set_permissions(fs::metadata(source)?.permissions())?;
-        Ok(new.persist_noclobber(path).map(drop)?)
-    };
-    match write() {
-        Ok(()) => Ok(()),
-        Err(_) if fs::read(path).is_ok_and(|old| old == bytes) => Ok(()),
-        Err(_) if path.exists() => Err(Error::Failed(
-            "--out has another file of this name, which stays; use an empty folder".into(),
-        )),
-        Err(error) => Err(Error::Failed(format!("cannot write it to --out: {}", error.kind()))),
     }
 }
