@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use savewright::__tools::{Document, json_string, mod_of};
-use savewright::Limits;
+use savewright::__tools::{json_string, mod_of};
 
 use crate::error::{Error, Result};
-use crate::inspect::{Data, diff};
+use crate::inspect::{Data, diff, mods};
 use crate::output::{self, OutputFormat};
 use crate::saves::Saves;
 
@@ -64,12 +63,9 @@ pub fn run(args: &Args, saves: &Saves<'_>) -> Result {
     let unit = if is_json { "" } else { " bytes" };
     let names: BTreeSet<_> = old.keys().chain(new.keys()).collect();
     for name in names.into_iter().filter(|name| old.get(*name) != new.get(*name)) {
-        let open =
-            |save: Option<&Vec<u8>>| save.map(|save| open_mod(save, &saves.limits)).transpose();
-        if let Some(own) = mod_of(name)
-            && let (Ok(old), Ok(new)) = (open(old.get(name)), open(new.get(name)))
-        {
-            compare_mod(own, [old, new], longest, &mut |place, sides| print("path", place, sides));
+        let (sides, limits) = ([old, new].map(|side| side.get(name)), &saves.limits);
+        let mut report = |place: &str, sides| print("path", place, sides);
+        if mod_of(name).is_some_and(|own| mods::compare(own, sides, limits, longest, &mut report)) {
             continue;
         }
         let place =
@@ -79,32 +75,6 @@ pub fn run(args: &Args, saves: &Saves<'_>) -> Result {
     }
     output::written(written.and_then(|()| stdout.flush()))?;
     if is_same { Ok(()) } else { Err(Error::Findings) }
-}
-
-fn open_mod(save: &[u8], limits: &Limits) -> Result<(Document, Data)> {
-    let path = Path::new("");
-    let document = Document::of_mod(save, limits).map_err(Error::at(path))?;
-    Data::of(&document, path, limits).map(|data| (document, data))
-}
-
-/// Reports the differences in one mod's data, which either save may lack.
-fn compare_mod(
-    name: &str,
-    sides: [Option<(Document, Data)>; 2],
-    longest: usize,
-    report: &mut dyn FnMut(&str, [Option<String>; 2]),
-) {
-    let place = format!("mods[{}]", json_string(name));
-    match &sides {
-        [Some((old, before)), Some((new, after))] if old.header.root == new.header.root => {
-            let same_schema = old.schema.types == new.schema.types;
-            diff::compare(before.root(), after.root(), same_schema, &mut |path, sides| {
-                let values = sides.map(|side| side.map(|value| value.preview(longest)));
-                report(&format!("{place}.{path}"), values);
-            });
-        }
-        _ => report(&place, sides.map(|side| Some(side?.1.root().preview(longest)))),
-    }
 }
 
 /// Describes one difference. `label` is the key that `place` has in JSON.

@@ -1,6 +1,7 @@
 //! Looks inside saves through their own schemas.
 
 pub mod diff;
+pub mod mods;
 pub mod size;
 
 use std::path::Path;

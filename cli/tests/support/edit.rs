@@ -68,10 +68,12 @@ fn set_takes_every_kind_of_path_and_text_with_or_without_quotes() {
     assert_eq!(shown(&desk, "a.sav")["data"]["hero"]["title"], Value::Null);
 }
 
-#[test]
-fn set_reaches_into_the_data_of_a_mod() {
-    let schema = "save Game version 1 { 1 blob: bytes }  save Fishing version 1 { 1 bait: u8 }";
-    let folder = Folder::with(&[(SCHEMA, schema)]);
+/// Makes a.sav, of a game with these further fields, and with the data of the mod `fish`.
+fn modded(fields: &str) -> Folder {
+    let schema = format!(
+        "save Game version 1 {{ 1 blob: bytes {fields} }}  save Fishing version 1 {{ 1 bait: u8 }}"
+    );
+    let folder = Folder::with(&[(SCHEMA, &schema)]);
     save(&folder, "Fishing", "mod.sav --compression none", r#"{"bait": 1}"#);
     // A `bytes` field turns the mod's file into base64.
     let own = bytes(&folder, "mod.sav");
@@ -85,9 +87,26 @@ fn set_reaches_into_the_data_of_a_mod() {
         json!({"root": "Game", "version": 1, "attachments": {"savewright-mod/fish": blob["blob"]}});
     folder.write("a.json", json!({"savewright": header, "data": {}}).to_string());
     folder.savewright("convert a.json a.sav").exited(0);
+    folder
+}
 
+#[test]
+fn a_leading_dot_reaches_the_games_own_field_called_mods() {
+    let folder = modded("2 mods: map<string, bool>");
+    set(&folder, &[".mods[fish]=true", "mods[hunt]=false", "mods[fish].bait=2"]).exited(0);
+    let save = shown(&folder, "a.sav");
+    assert_eq!(save["data"]["mods"], json!({"fish": true, "hunt": false}));
+    assert_eq!(save["savewright"]["mods"], json!({"fish": {"bait": 2}}));
+}
+
+#[test]
+fn set_reaches_into_the_data_of_a_mod() {
+    let folder = modded("");
+    set(&folder, &["mods[fis].bait=2"]).exited(1).said(r#"no mod "fis"; its mods: "fish""#);
     set(&folder, &["mods[fish].bait=256"]).exited(1).said(r#"mods["fish"].bait: "#);
-    set(&folder, &[r#"mods["fish"].bait=2"#]).exited(0).said(r#"changed mods["fish"]"#);
+    set(&folder, &[r#"mods["fish"].bait=2"#])
+        .exited(0)
+        .said(r#"changed mods["fish"].bait: 1 -> 2"#);
     assert_eq!(shown(&folder, "a.sav")["savewright"]["mods"], json!({"fish": {"bait": 2}}));
 }
 

@@ -58,6 +58,16 @@ fn a_folder_keeps_its_layout_and_each_save_all_but_its_version() {
 }
 
 #[test]
+fn the_backup_of_an_edit_is_skipped_whatever_the_saves_name() {
+    let folder = game();
+    save(&folder, "Game", "in/Zoë.v2.sav", "{}");
+    folder.savewright("edit in/Zoë.v2.sav --set hero.gold=7").exited(0).said("v2.1.aside");
+    advance(&folder);
+    migrate(&folder, "in --out out").exited(0).said("1 migrated").said("skipped: 1 file");
+    assert_eq!(shown(&folder, "out/Zoë.v2.sav")["data"]["hero"]["gold"], 7);
+}
+
+#[test]
 fn nothing_is_overwritten() {
     let folder = game();
     save(&folder, "Game", "in/ann/a.sav", r#"{"log": ["ann"]}"#);

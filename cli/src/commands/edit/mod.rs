@@ -13,7 +13,7 @@ use savewright::{Format, Header, Options};
 
 use self::editor::Editor;
 use crate::error::{Error, Result};
-use crate::inspect::{Data, diff};
+use crate::inspect::{Data, diff, mods};
 use crate::output;
 use crate::saves::Saves;
 
@@ -162,26 +162,32 @@ impl<'a> Edit<'a> {
     fn changes(&self, edited: &Document) -> Result<Vec<String>> {
         let data = |document| Data::of(document, &self.file.path, &self.saves.limits);
         let (old, new, mut lines, mut count) = (data(&self.document)?, data(edited)?, vec![], 0);
-        diff::compare(old.root(), new.root(), true, &mut |path, sides| {
+        let mut report = |path: &str, sides: [Option<String>; 2]| {
             count += 1;
             if count <= LISTED {
-                lines.push(match sides.map(|side| side.map(|value| value.preview(PREVIEW))) {
+                lines.push(match sides {
                     [Some(old), Some(new)] => format!("changed {path}: {old} -> {new}"),
                     [None, Some(new)] => format!("added {path}: {new}"),
                     [Some(old), None] => format!("removed {path}: {old}"),
                     [None, None] => format!("reordered {path}"),
                 });
             }
+        };
+        diff::compare(old.root(), new.root(), true, &mut |path, sides| {
+            report(&path, sides.map(|side| side.map(|value| value.preview(PREVIEW))));
         });
-        lines.extend((count > LISTED).then(|| format!("and {} more", count - LISTED)));
         let (old, new) = (self.document.attachments(), edited.attachments());
         let names: BTreeSet<_> = old.keys().chain(new.keys()).collect();
         for name in names.into_iter().filter(|name| old.get(*name) != new.get(*name)) {
-            lines.push(match mod_of(name) {
-                Some(name) => format!("changed mods[{}]", json_string(name)),
-                None => format!("changed attachment {}", json_string(name)),
-            });
+            let (sides, limits) = ([old, new].map(|side| side.get(name)), &self.saves.limits);
+            if !mod_of(name)
+                .is_some_and(|own| mods::compare(own, sides, limits, PREVIEW, &mut report))
+            {
+                let sizes = sides.map(|side| Some(format!("{} bytes", side?.len())));
+                report(&format!("attachment {}", json_string(name)), sizes);
+            }
         }
+        lines.extend((count > LISTED).then(|| format!("and {} more", count - LISTED)));
         Ok(lines)
     }
 

@@ -78,7 +78,9 @@ impl SaveFile {
     pub fn is_beside_a_save(name: &str) -> bool {
         let records =
             ["own", "name", "deleted", "synced", "common", "digest", "damaged", "noticed"];
-        Kept::parse(name).is_some()
+        // `edit` keeps the earlier file of any save, whose name may have dots of its own.
+        let ending = name.rmatch_indices('.').nth(1).map(|(dot, _)| &name[dot..]);
+        ending.and_then(Kept::parse).is_some()
             || LayerId::of_file(name).is_some()
             || name.rsplit_once('.').is_some_and(|(_, extension)| records.contains(&extension))
     }

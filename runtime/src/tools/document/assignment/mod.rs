@@ -22,20 +22,31 @@ impl Document {
     /// Carries out an assignment such as `party[2].gold=500`. After an error the save is as it was.
     pub fn assign(&mut self, assignment: &str, limits: &Limits) -> Result<(), Error> {
         let (path, text) = path::parse(assignment).map_err(invalid)?;
+        // The game may have a field `mods` too, which a leading dot always means.
         if let [first, name, path @ ..] = &path[..]
             && first.text == "mods"
-            && let name = unquoted(name.text).unwrap_or_else(|| name.text.into())
-            && let Some(save) = self.body.attachments.to_mut().get_mut(&mods::attachment_of(&name))
+            && !assignment.starts_with('.')
         {
-            let mut own = Self::of_mod(save, limits).map_err(|error| mods::in_mod(&name, error))?;
-            own.make(Assignment { path, text }, limits)
-                .map_err(|error| mods::in_mod(&name, error))?;
-            if own.is_edited {
-                *save =
-                    own.write(&Options::new().limits(*limits).compression(Compression::None))?;
-                self.is_edited = true;
+            let name = unquoted(name.text).unwrap_or_else(|| name.text.into());
+            if let Some(save) = self.body.attachments.to_mut().get_mut(&mods::attachment_of(&name))
+            {
+                let in_mod = |error| mods::in_mod(&name, error);
+                let mut own = Self::of_mod(save, limits).map_err(in_mod)?;
+                own.make(Assignment { path, text }, limits).map_err(in_mod)?;
+                if own.is_edited {
+                    *save =
+                        own.write(&Options::new().limits(*limits).compression(Compression::None))?;
+                    self.is_edited = true;
+                }
+                return Ok(());
             }
-            return Ok(());
+            let root = self.schema.types.get(&self.schema.root);
+            if !root.is_some_and(|root| root.fields().any(|field| field.name == "mods")) {
+                let known = mods::all(self.attachments()).map(|(name, _)| json::string(name));
+                let known = known.reduce(|all, name| all + ", " + &name).unwrap_or("none".into());
+                let name = json::string(&name);
+                return Err(invalid(format!("the save has no mod {name}; its mods: {known}")));
+            }
         }
         self.make(Assignment { path: &path, text }, limits)
     }
