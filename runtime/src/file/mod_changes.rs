@@ -9,7 +9,7 @@ use super::mend;
 use super::mods::{failure, guarded, has_loaded};
 use crate::payload::convert;
 use crate::payload::migrate::{current_transcoder, timeline_of};
-use crate::{Attachments, Error, ErrorKind, Limits, Mend, Options, Root, Stamp, Warning};
+use crate::{Attachments, Error, ErrorKind, Limits, Mend, Options, Root, Stamp, Version, Warning};
 
 const MAX_NAME_LEN: usize = 255;
 /// All mods together may fill one part in this many of [`Limits::file_size`].
@@ -38,6 +38,7 @@ struct Encoded {
     mends: Vec<Mend>,
     /// The warnings about refs to nothing.
     warnings: Vec<Warning>,
+    version: Version,
     write: Write,
 }
 
@@ -48,7 +49,7 @@ impl ModChanges {
             let (mut payload, mut mends, mut warnings) = Default::default();
             let (dangling, limits) = (Some(&mut warnings), &Limits::default());
             mend::encode_or_mend(value, &mut payload, limits, dangling, Some(&mut mends))?;
-            Ok(Encoded { payload, mends, warnings, write: write::<T> })
+            Ok(Encoded { payload, mends, warnings, version: T::VERSION_ID, write: write::<T> })
         });
         Self([(name.into(), Change { detaches: false, value: Some(Arc::new(encoded)) })].into())
     }
@@ -68,6 +69,24 @@ impl ModChanges {
 
     pub(crate) fn has_attachment(&self, attachment: &str) -> bool {
         mods::mod_of(attachment).is_some_and(|name| self.0.contains_key(name))
+    }
+
+    /// Says whether a mod's `old` save holds more than its new value does: it did not load, it is of
+    /// a later version, or the value cannot be written.
+    pub(crate) fn needs(&self, attachment: &str, old: &[u8], options: &Options) -> bool {
+        let Some((name, change)) =
+            mods::mod_of(attachment).and_then(|name| self.0.get_key_value(name))
+        else {
+            return false;
+        };
+        let options = options.for_mods();
+        let replaces = |value: &Encoded| {
+            let save = guarded(|| (value.write)(value, Some(old), &options))?;
+            check_room(name, &save, &Attachments::default(), &options.limits)?;
+            Ok::<_, Error>(options.header_from(&old)?.schema_version() <= value.version)
+        };
+        let value = change.value.as_deref().and_then(|value| value.as_ref().ok());
+        !change.detaches && !value.is_some_and(|value| replaces(value).unwrap_or(false))
     }
 
     /// Calls `save` with the changed attachments. If that is past a limit, it calls it again with
@@ -166,7 +185,9 @@ fn write<T: Root>(new: &Encoded, old: Option<&[u8]>, options: &Options) -> Resul
             Error::new(cause.kind(), message)
         };
         let unpacked = options.unpack(&old, timeline_of::<T>(), Some(&mut newer)).map_err(stays)?;
-        (stamp.created_with, mends) = (Some(unpacked.header.created_with), unpacked.body.mends());
+        stamp.created_with = Some(unpacked.header.created_with);
+        stamp.created_with_minor = unpacked.header.created_with_minor;
+        mends = unpacked.body.mends();
         match has_loaded::<T>(old) {
             Some(true) => {}
             Some(false) => return Err(stays(Error::new(ErrorKind::Migration, "its load failed"))),

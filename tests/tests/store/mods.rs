@@ -149,6 +149,40 @@ fn it_migrates_by_its_own_chain_with_the_games_context() {
 }
 
 #[test]
+fn data_that_began_with_a_hotfix_says_so_after_later_saves() {
+    use savewright_tests::pets_hotfix;
+
+    let (_, store) = modded(&pets_hotfix::Game::default());
+    let mut slot = slot(&store);
+    slot.load().unwrap();
+    slot.attach_mod(MOD, &pets_hotfix::Game { gold: 1, ..Default::default() });
+    slot.save(&game(2)).unwrap();
+    let own = slot.load().unwrap().mods.load::<pets_hotfix::Game>(MOD);
+    assert_eq!(own.value.gold, 1);
+    assert_eq!(own.header.unwrap().first_version().to_string(), "3.1");
+}
+
+#[test]
+fn a_handle_that_was_told_nothing_does_not_drop_what_the_mod_could_not_load() {
+    let save_elsewhere = |(_, store): (_, Store), detaches: bool| {
+        let own = load(&store, NAME).mods.load::<Fishing>(MOD);
+        let mut other = store.slot("other").unwrap();
+        if detaches {
+            other.detach_mod(MOD);
+        }
+        other.attach_mod(MOD, &own.value);
+        let saved = other.save(&game(2)).map_err(|error| error.kind());
+        saved.map(|_| bait(&load(&store, "other")))
+    };
+    let too_new = || modded(&fishing_v3::Fishing::default());
+    let partly_known = modded(&fishing_v2::Fishing { rod: "oak".into(), ..Default::default() });
+    assert_eq!(save_elsewhere(too_new(), false), Err(ErrorKind::Invalid));
+    assert_eq!(save_elsewhere(partly_known, false), Err(ErrorKind::Invalid));
+    assert_eq!(save_elsewhere(too_new(), true), Ok(Some(Fishing::default().bait)));
+    assert_eq!(save_elsewhere(modded(&fishing(9)), false), Ok(Some(9)));
+}
+
+#[test]
 fn data_that_does_not_load_stays_and_the_game_goes_on() {
     let play = |(_, store): (_, Store)| play_carelessly::<fishing_v3::Fishing>(&store);
     assert_eq!(play(modded(&fishing(13))), ErrorKind::Panicked);

@@ -174,12 +174,24 @@ fn at_stake<T: Root>(
     payload: &Payload,
     changes: &Changes,
 ) -> Result<Option<String>, Error> {
-    let is_lost = |name: &&String| {
-        !changes.attachments.contains_key(*name)
-            && !changes.mods.has_attachment(name)
-            && !store.options.attachments.contains_key(*name)
+    let is_given = |name: &String| {
+        changes.attachments.contains_key(name) || store.options.attachments.contains_key(name)
     };
-    if let Some(name) = source.attachments.keys().find(is_lost) {
+    let (of_mods, others): (Vec<_>, Vec<_>) = (source.attachments.keys())
+        .filter(|name| !is_given(name))
+        .partition(|name| changes.mods.has_attachment(name));
+    let mut lost = others.first().copied();
+    // A mod whose load failed attaches its default, which is no successor of that data.
+    if lost.is_none()
+        && !of_mods.is_empty()
+        && let Some(earlier) = playthrough_of::<T>(source, store)?
+    {
+        lost = of_mods.into_iter().find(|name| {
+            let old = earlier.attachments().get(*name);
+            old.is_some_and(|old| changes.mods.needs(name, old, &store.options))
+        });
+    }
+    if let Some(name) = lost {
         return Ok(Some(format!("the attachment {}", quoted(name))));
     }
     if source.parts.is_empty() {
