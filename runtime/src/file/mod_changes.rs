@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::format::{Body, Extra, mods};
 use super::mend;
-use super::mods::{failure, guarded, has_loaded};
+use super::mods::{failure, guarded, has_loaded, with_advice_for_mod};
 use crate::payload::convert;
 use crate::payload::migrate::{current_transcoder, timeline_of};
 use crate::{Attachments, Error, ErrorKind, Limits, Mend, Options, Root, Stamp, Version, Warning};
@@ -178,6 +178,7 @@ fn write<T: Root>(new: &Encoded, old: Option<&[u8]>, options: &Options) -> Resul
     let (mut stamp, mut mends, mut newer) = (Stamp::BLANK, Vec::new(), None);
     if let Some(old) = old {
         let stays = |cause: Error| {
+            let cause = with_advice_for_mod(cause);
             let message = format!(
                 "it would replace data that this build of the mod cannot load ({cause}); \
                  update the mod, or give that data up with `detach_mod`"

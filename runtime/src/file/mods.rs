@@ -85,6 +85,7 @@ impl Mods {
                 LoadedMod { value, header: Some(header), error: None, warnings: warnings.into() }
             }
             Err(error) => {
+                let error = with_advice_for_mod(error);
                 let warning = failure(name, "was not loaded, and stays in the save", &error);
                 nothing(Some(mods::in_mod(name, error)), vec![warning])
             }
@@ -133,6 +134,12 @@ pub(super) fn failure(name: &str, outcome: &str, cause: &Error) -> Warning {
     let (message, mut path) = (format!("the mod's data {outcome}: {cause}"), Default::default());
     mods::move_under(name, &mut path);
     Warning { kind: WarningKind::Mod, path, message }
+}
+
+/// Data that is too new needs a later build of the mod, whatever the game's version.
+pub(super) fn with_advice_for_mod(error: Error) -> Error {
+    let Some(cause) = error.message().strip_suffix("update the game") else { return error };
+    Error::new(error.kind(), format!("{cause}update the mod")).at(error.path().clone())
 }
 
 /// Turns a panic in a mod's hooks or conversions into an error.

@@ -69,6 +69,9 @@ fn play_carelessly<M: savewright::Root + Default>(store: &Store) -> ErrorKind {
     let saved = slot.save(&game(before.value.gold + 1)).unwrap();
     assert_eq!(kinds(&saved.warnings), [WarningKind::Mod]);
     assert_eq!(saved.warnings[0].path.to_string(), r#"mods["fishing"]"#);
+    for warning in [&own.warnings[0], &saved.warnings[0]] {
+        assert!(!warning.message.contains("update the game"), "{warning}");
+    }
     let after = slot.load().unwrap();
     assert_eq!((after.value.gold - 1, after.attachments), (before.value.gold, before.attachments));
     own.error.unwrap().kind()
