@@ -13,3 +13,5 @@ mod protobuf;
 mod store;
 mod sync;
 mod table;
+#[path = "../../examples/two-years/story.rs"]
+mod two_years;
