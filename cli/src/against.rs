@@ -197,12 +197,47 @@ impl Comparison<'_> {
             let help = format!(
                 "players who have saved since keep what the hooks of {reference} gave them"
             );
-            finding.into_warning().help(help)
+            let copies = self.unmended_copies(path, earlier, now, here, project);
+            if copies.is_empty() {
+                return Some(finding.into_warning().help(help));
+            }
+            let related = copies.into_iter().map(|copy| (copy, "has a copy from that step".into()));
+            let mut finding = finding
+                .note("the saves of another branch go through a copy, which is not amended")
+                .help(format!(
+                    "mend each copy too, or say why it needs no mending: `{AMENDED} why`"
+                ));
+            finding.related.extend(related);
+            finding
         } else {
             finding
                 .help(format!("take the file from {reference}, and make the change in a new version"))
                 .help(format!("if it mends a bug on purpose, say so in the file, on a line of its own: `{AMENDED} why`"))
         })
+    }
+
+    /// Finds the step files that copy from `amended`, and have no new amendment of their own.
+    fn unmended_copies(
+        &self,
+        path: &Path,
+        earlier: &History,
+        now: &History,
+        amended: StepId,
+        project: &Project,
+    ) -> Vec<Span> {
+        let last = now.last().version;
+        let drafts = now.timeline.releases().iter().flat_map(|release| {
+            [last.next(), last.next_hotfix()].map(|to| StepId { from: release.schema.version, to })
+        });
+        let unmended = |step| {
+            let paths = ReleasedHooks::paths(now, step);
+            let file = *paths.iter().find_map(|path| project.step_files.get(path))?;
+            let own = Some(ReleasedHooks::read(project.sources[file].text()));
+            let own = own.filter(|own| own.copies(amended))?;
+            let theirs = self.hooks_at(self.commit, path, earlier, step).unwrap_or_default();
+            (!own.amends(&theirs)).then(|| Span::new(file, 0..0))
+        };
+        now.timeline.links().map(|link| link.id()).chain(drafts).filter_map(unmended).collect()
     }
 
     /// Turns a finding into a warning, where a merge is all that it takes.

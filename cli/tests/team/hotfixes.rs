@@ -133,6 +133,30 @@ fn a_released_join_cannot_be_edited_or_removed() {
 }
 
 #[test]
+fn mending_a_released_hook_takes_mending_its_copy() {
+    let originals = ["src/migrations/v4_to_v4_1.rs", "src/migrations/v4_to_v5.rs"];
+    let mends = [("*= 2.0", "*= 3.0"), ("&mayor", "mayor.trim()")];
+    for is_released in [false, true] {
+        let game = hotfix_and_beta();
+        game.merge(&[SHIELD]);
+        game.savewright("scaffold").exited(0);
+        if is_released {
+            game.savewright("release").exited(0);
+        }
+        for ((original, copy), (from, to)) in originals.into_iter().zip([MAIN, JOIN]).zip(mends) {
+            game.commit();
+            let mend = |file| {
+                game.0.write(file, game.0.read(file).replace(from, to) + "// Amended: a bug.\n")
+            };
+            mend(original);
+            game.savewright("lint --against HEAD").exited(1).said(copy).said("mend each copy");
+            mend(copy);
+            game.savewright("lint --against HEAD").exited(0);
+        }
+    }
+}
+
+#[test]
 fn a_field_of_the_hotfix_is_kept_or_dropped_and_never_taken_for_another() {
     let game = hotfix_and_beta();
     game.merge(&[]);

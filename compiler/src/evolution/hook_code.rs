@@ -194,11 +194,7 @@ impl<'a> HookCode<'a> {
 
     /// Lists the steps that a piece says it was copied from, each with the digest of a draft's hook.
     fn sources(&self, piece: &Piece) -> impl Iterator<Item = (&'a str, Option<&'a str>)> + use<'a> {
-        let lines = self.text[piece.range.clone()].lines();
-        let rests = lines.filter_map(|line| line.trim().strip_prefix(COPIED)?.strip_suffix('.'));
-        rests.map(|rest| {
-            rest.split_once(", at ").map_or((rest, None), |(step, at)| (step, Some(at)))
-        })
+        sources_in(&self.text[piece.range.clone()])
     }
 
     /// Names the steps for which a hook's code was first written.
@@ -228,6 +224,12 @@ impl<'a> HookCode<'a> {
         let hooks = self.pieces.iter().filter(|piece| piece.role == Role::Hook);
         hooks.filter(is_stale).map(|hook| hook.name.as_str())
     }
+}
+
+/// Reads the [`copied_from`] lines of a text.
+pub(crate) fn sources_in(text: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
+    let rests = text.lines().filter_map(|line| line.trim().strip_prefix(COPIED)?.strip_suffix('.'));
+    rests.map(|rest| rest.split_once(", at ").map_or((rest, None), |(step, at)| (step, Some(at))))
 }
 
 /// Says whether [`copied_from`] wrote this line.

@@ -7,6 +7,7 @@ use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 use savewright_model::StepId;
 
+use super::hook_code::sources_in;
 use super::hook_files::{in_folder, step_file_name};
 use crate::front::rust::imports::{Import, flatten};
 use crate::history::History;
@@ -16,11 +17,13 @@ use crate::project::MIGRATIONS;
 pub const AMENDED: &str = "// Amended:";
 
 /// The parts of a step's file that must not change after its release.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct ReleasedHooks {
     /// The code, without comments and without anything that rustfmt is free to change.
     code: String,
     amendments: BTreeSet<String>,
+    /// The steps from which it has copies.
+    sources: BTreeSet<String>,
 }
 
 impl ReleasedHooks {
@@ -41,12 +44,18 @@ impl ReleasedHooks {
             syn::parse_file(&text.replace("\r\n", "\n")).map(|file| prettyplease::unparse(&file));
         let tokens = tidy.ok().and_then(|tidy| tidy.parse().ok());
         let code = tokens.map_or_else(|| lines().collect(), |tokens| words(tokens).join(" "));
-        Self { code, amendments }
+        let sources = sources_in(text).map(|(step, _)| step.to_owned()).collect();
+        Self { code, amendments, sources }
     }
 
     /// Says whether the two differ only in comments and layout.
     pub fn has_code_of(&self, other: &Self) -> bool {
         self.code == other.code
+    }
+
+    /// Says whether it has a copy of one of that step's hooks.
+    pub fn copies(&self, step: StepId) -> bool {
+        self.sources.contains(&step.to_string())
     }
 
     /// Says whether it has an [`AMENDED`] comment that `earlier` lacks.
