@@ -14,7 +14,7 @@ pub fn draw(timeline: &Timeline, since: Version) -> Option<String> {
     let shown = timeline.releases().iter().rev().filter(|own| own.schema.version.number() > since);
     for release in shown {
         let (version, above) = (release.schema.version, lanes.clone());
-        let take = |lanes: &mut Vec<_>, to| {
+        let take = |lanes: &mut Vec<Option<Version>>, to| {
             let is_free =
                 |at: &usize| lanes[*at].is_none() && above.get(*at).is_none_or(Option::is_none);
             let lane = (0..lanes.len()).find(is_free).unwrap_or(lanes.len());
