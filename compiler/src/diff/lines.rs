@@ -78,7 +78,8 @@ impl<'a> Lines<'a> {
 
     /// Returns the version that the step starts from.
     pub(crate) fn old(&self) -> &'a Schema {
-        self.own[self.own.len() - 1].new
+        let last = self.own.len() - 1;
+        self.own[last].new
     }
 
     /// Returns the other line's version after `at` steps.
