@@ -70,6 +70,8 @@ fixtures! {
     repaired
     /// The hotfix 3.1 of the pets' game, which has retired version 1.
     pets_hotfix
+    /// Another hotfix 3.1, which only adds.
+    pets_shield
     /// `adapt`, `clamp` to a narrower type, `prune`, and collections with defaults.
     reshaped
     /// Steps that make small saves large.

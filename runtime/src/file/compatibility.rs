@@ -67,6 +67,13 @@ fn only_adds_to(header: &Header, ours: &Release) -> bool {
     header.base.map_or_else(by_number, |base| base == ours.base.0)
 }
 
+/// Says whether a later version may come from a branch that lacks what our hotfix added. Only a
+/// descriptor could tell, and that branch's builds would refuse a JSON save with our names in it.
+pub(crate) fn may_lack_hotfix(header: &Header, ours: &Release) -> bool {
+    let Version { major, minor, .. } = ours.schema.version;
+    minor > 0 && ours.base != ours.fingerprint && header.schema_version().major != major
+}
+
 pub(crate) fn too_new(header: &Header, current: &Release) -> Error {
     let (found, known) = (header.schema_version(), current.schema.version);
     let what = match found > known {

@@ -223,6 +223,9 @@ impl Options {
         let header = envelope.header.clone();
         let (release, schema_match) = release_for(&header, timeline, self)?;
         let (ours, is_newer) = (transcoder_of(release), schema_match == SchemaMatch::Newer);
+        if is_newer && compatibility::may_lack_hotfix(&header, release) {
+            return Err(compatibility::too_new(&header, release));
+        }
         let blame = |error| compatibility::blame_schema(error, &header, release, schema_match);
         let body = envelope.into_body(ours, is_newer, &self.limits).map_err(blame)?;
         if schema_match == SchemaMatch::OtherDraft {

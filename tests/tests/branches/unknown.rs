@@ -7,7 +7,7 @@ use savewright::storage::MemoryStorage;
 use savewright::{ErrorKind, Format, Limits, Options, Root, Store, Version, WarningKind};
 use savewright_compiler::driver;
 use savewright_compiler::project::Project;
-use savewright_tests::{pets_hotfix, pets_v3, pets_v4, repository};
+use savewright_tests::{pets_hotfix, pets_shield, pets_v3, pets_v4, repository};
 
 const SCHEMA: &str = "schemas/game.saveschema";
 const BLOB: &str = "4 blob: bytes";
@@ -98,6 +98,14 @@ fn a_hotfix_build_refuses_a_later_number_that_lacks_its_fix() {
         let file = Options::new().format(format).to_bytes(&pets_v4::Game::default()).unwrap();
         refuses::<pets_hotfix::Game>(&file, ErrorKind::TooNew);
     }
+}
+
+/// The beta could not read its own save again, if that came back with a `shield`.
+#[test]
+fn a_hotfix_build_never_writes_its_field_into_the_beta_s_save() {
+    let beta = |format| Options::new().format(format).to_bytes(&pets_v4::Game::default()).unwrap();
+    refuses::<pets_shield::Game>(&beta(Format::Binary), ErrorKind::SchemaMismatch);
+    refuses::<pets_shield::Game>(&beta(Format::Json), ErrorKind::TooNew);
 }
 
 #[test]
