@@ -171,6 +171,13 @@ impl Import<'_> {
                 format!(" as {own}, since this branch has a {version} too")
             };
             changes.summary.push(format!("Brought in version {version} of `{name}`{twin}"));
+            if own.number() < ours.history.first {
+                changes.summary.push(format!(
+                    "warning: the versions before {} are retired here, so saves of {own} are `TooOld`, \
+                     and no later save gets its fixes; to join it, delete the history's `retired before` line",
+                    ours.history.first
+                ));
+            }
             for step in steps.into_iter().filter(|step| {
                 theirs.history.timeline.link(*step).is_some_and(|link| link.step.has_hooks())
             }) {

@@ -289,6 +289,108 @@ fn a_draft_follows_the_hotfix_and_leaves_out_the_fix_that_both_have() {
     assert_eq!(game.verdict("--against live"), CLEAN);
 }
 
+#[test]
+fn a_first_value_is_not_copied_unseen_over_what_the_beta_s_players_have() {
+    let (game, shield) = (live(), "    1 health: f32\n    2 shield: u32\n");
+    game.edit(HEALTH, shield);
+    game.ship("4 -> 4.1", "custom Hero", &["new.shield = new.health as u32;\n        Ok(())"]);
+    game.switch("main");
+    game.edit(HEALTH, shield);
+    game.ship("4 -> 5", "", &[]);
+    game.merge(&[]);
+    game.savewright("scaffold").exited(0).said("needs a look");
+    assert!(game.0.read(MAIN).contains("saves of version 5 have it already"));
+}
+
+#[test]
+fn a_hook_that_asks_for_the_save_s_version_is_not_copied_unseen() {
+    let game = live();
+    game.ship(
+        "4 -> 4.1",
+        "custom Hero",
+        &[&format!("if context.saved_with() != 4 {{ return Ok(()) }} {FIX}")],
+    );
+    game.switch("main");
+    game.ship("4 -> 5", "", &[]);
+    game.merge(&[]);
+    game.savewright("scaffold").exited(0);
+    assert!(game.0.read(MAIN).contains("`saved_with()` can be 5 here"));
+}
+
+#[test]
+fn a_hook_that_stands_in_for_the_hotfix_s_never_runs_on_the_hotfix_s_saves() {
+    let game = live();
+    for (branch, step, body) in
+        [("live", "4 -> 4.1", "Ok(old as u32)"), ("main", "4 -> 5", "Ok(old as u32 * 10)")]
+    {
+        game.switch(branch);
+        game.edit("health: f32", "health: u32");
+        game.ship(step, "", &[body]);
+    }
+    game.merge(&[]);
+    game.savewright("scaffold").exited(0);
+    game.fill(MAIN, "new.health /= 10;\n        Ok(())");
+    game.savewright("scaffold").exited(0);
+    let join = game.0.read(JOIN);
+    assert!(!join.contains("/= 10") && join.contains("the step 4 -> 5 has a hook"), "{join}");
+}
+
+/// The join is a draft. The hotfix has a `custom Hero`, and the beta a `custom Town.mayor`.
+fn drafted_join() -> Repository {
+    let game = hotfix_and_beta();
+    game.merge(&[SHIELD]);
+    game.savewright("scaffold").exited(0);
+    game.commit();
+    game
+}
+
+#[test]
+fn a_second_hotfix_extends_a_drafted_join_and_reaches_the_main_line() {
+    let game = drafted_join();
+    game.switch("live");
+    game.ship("4.1 -> 4.2", "custom Hero", &["new.health += 1.0;\n        Ok(())"]);
+    game.switch("main");
+    game.git("merge --no-commit live");
+    game.git(&format!("checkout main -- {SCHEMA}")).exited(0);
+    game.savewright("resolve").exited(0);
+    game.savewright("scaffold").exited(0).said("from 4.1 -> 6 to 4.2 -> 6");
+    assert_eq!(game.rules("4.2 -> 6"), "rename Hero.health -> life custom Town.mayor");
+    assert!(game.0.read("src/migrations/v4_2_to_v6.rs").contains("new.name += &mayor;"));
+    assert!(!game.0.path(JOIN).exists());
+    let main = game.0.read(MAIN);
+    assert!(main.contains("new.life *= 2.0;") && main.contains("new.life += 1.0;"), "{main}");
+    game.0.write(MAIN, main.split("impl V5ToV6").next().unwrap());
+    game.savewright("lint")
+        .exited(1)
+        .said("saves of version 5 would miss a hook for `custom Hero`");
+}
+
+#[test]
+fn a_later_hook_of_the_draft_reaches_a_join_that_has_one_for_that_type() {
+    let game = drafted_join();
+    game.edit("migration 5 -> 6 {", "migration 5 -> 6 { custom Town");
+    game.savewright("scaffold").exited(0);
+    game.fill(MAIN, "new.name.push('!');\n        Ok(())");
+    game.savewright("lint")
+        .exited(1)
+        .said("saves of version 4.1 would miss a hook for `custom Town`");
+    game.savewright("scaffold").exited(0).said("needs a look");
+    game.savewright("scaffold").exited(0).said("Nothing to scaffold");
+    assert!(game.0.read(JOIN).contains("new.name.push('!');"));
+    game.0.write(MAIN, game.0.read(MAIN).replace("'!'", "'?'"));
+    game.savewright("lint").exited(1).said("a copy of a hook of 5 -> 6 that has changed");
+}
+
+#[test]
+fn a_hotfix_of_a_retired_version_comes_with_a_warning() {
+    let game = hotfix_and_beta();
+    game.savewright("retire --before 5").exited(0);
+    game.commit();
+    game.git("merge live");
+    game.git(&format!("checkout main -- {SCHEMA}")).exited(0);
+    game.savewright("resolve").exited(0).said("saves of 4.1 are `TooOld`");
+}
+
 /// `live` ships a version 5 of its own, which hands the mayor to a hook.
 fn other_fifth() -> Repository {
     let game = live();

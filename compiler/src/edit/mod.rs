@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 pub use redraft::{redraft, renumbered};
 pub use release::{Released, release, unfinished_hooks};
+pub(crate) use reuse::uncopied_hooks;
 pub use scaffold::{Scaffolded, reopen, scaffold, scaffold_hotfix};
 pub use unrelease::unrelease;
 

@@ -85,6 +85,32 @@ pub(super) fn move_block(
         (is_movable || overtaken.contains_key(&old))
             .then_some(if is_main { Some(main) } else { join })?
     };
+    move_to(changes, outcome, status, overtaken, target)
+}
+
+/// Moves one join whose branch has released again to that branch's end, and says whether there was one.
+pub(super) fn extend_join(changes: &mut Changes, outcome: &Outcome, status: &RootStatus) -> bool {
+    let Some(timeline) = status.history.as_ref().map(|own| &own.timeline) else { return false };
+    let target = |old: StepId| {
+        let is_join = !timeline.is_in_line(old.from, status.released());
+        let mut joins = status.joins().filter(|join| status.blocks_of(*join).next().is_none());
+        joins
+            .find(|join| timeline.is_in_line(old.from, join.from))
+            .filter(|_| is_join && timeline.link(old).is_none())
+    };
+    move_to(changes, outcome, status, &BTreeMap::new(), target)
+}
+
+/// Moves the first block for which `target` has a step, with its hooks.
+fn move_to(
+    changes: &mut Changes,
+    outcome: &Outcome,
+    status: &RootStatus,
+    overtaken: &BTreeMap<StepId, Option<Source>>,
+    target: impl Fn(StepId) -> Option<StepId>,
+) -> bool {
+    let (Some(history), main) = (&status.history, status.main_step()) else { return false };
+    let timeline = &history.timeline;
     let project = &changes.project;
     let path_of = |step| locate_step_file(project, &outcome.statuses, status, step);
     let file_of = |step| match overtaken.get(&step) {

@@ -108,18 +108,18 @@ impl Scaffolder {
             is_new.then(|| redraft::set_version(&mut self.changes, outcome, status, version));
             return is_new;
         }
-        if redraft::move_block(&mut self.changes, outcome, status, &BTreeMap::new()) {
-            return true;
-        }
         let lacking =
             Vec::from_iter(status.joins().filter(|join| status.blocks_of(*join).next().is_none()));
-        self.met.extend(lacking.first().map(|_| (name.clone(), main)));
-        if self.add_rules(outcome, status, main) {
+        self.met.extend(lacking.iter().flat_map(|join| [main, *join]).map(|at| (name.clone(), at)));
+        if redraft::move_block(&mut self.changes, outcome, status, &BTreeMap::new())
+            || redraft::extend_join(&mut self.changes, outcome, status)
+            || self.add_rules(outcome, status, main)
+        {
             return true;
         }
         // A join repeats the draft's own step, so that comes first.
         if let Some(&join) = lacking.iter().find(|join| !status.lines(**join).is_empty())
-            && self.met.insert((name.clone(), join))
+            && self.tried.insert((name.clone(), join, "migration".into()))
         {
             let site = status.site(join);
             self.changes
@@ -171,11 +171,9 @@ impl Scaffolder {
                 return true;
             }
         }
-        let is_due = is_first
-            && step == status.main_step()
-            && self.tried.insert((name.clone(), step, String::new()));
+        let is_due = self.tried.insert((name.clone(), step, String::new()));
         let beside = is_due
-            .then(|| stubs::beside(project, status, &reuse, &mut self.changes.summary))
+            .then(|| stubs::beside(project, status, step, &reuse, &mut self.changes.summary))
             .flatten();
         beside.map(|write| self.changes.write([write])).is_some()
     }

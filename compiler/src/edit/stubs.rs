@@ -51,17 +51,17 @@ pub(super) fn missing(
     Some(Write { bytes: own.map_or(text.clone().into(), |own| rewritten(own, text)), path })
 }
 
-/// Puts a branch's hook beside each one that the draft has for the same place.
+/// Puts another line's hook beside each one that the step has for the same place.
 pub(super) fn beside(
     project: &Project,
     status: &RootStatus,
+    step: StepId,
     reuse: &Reuse,
     log: &mut Vec<String>,
 ) -> Option<Write> {
-    let step = status.main_step();
     let (own, path) = (HookCode::of(project, status, step)?, status.step_files[&step].clone());
     let mut text = own.text.to_owned();
-    reuse.beside(&own, &stub::hooks(status.link(step)?)).add_to(&mut text, step);
+    reuse.beside(status.link(step)?, &own).add_to(&mut text, step);
     (text != own.text).then(|| {
         log.push(format!("Wrote a hook that needs a look, in {}", show_path(&path)));
         Write { bytes: rewritten(&project.sources[project.step_files[&path]], text), path }
@@ -85,7 +85,9 @@ fn without_waiting_hooks(project: &Project, status: &RootStatus, step: StepId) -
     let (own, draft) = own.zip(draft)?;
     let mut text = own.text.to_owned();
     for name in Vec::from_iter(own.stale_copies(&draft)).into_iter().rev() {
-        let range = own.find(Role::Hook, name)?.range.clone();
+        let Some(range) = own.find(Role::Hook, name).map(|hook| hook.range.clone()) else {
+            continue;
+        };
         if reuse::is_waiting(&text[range.clone()]) {
             text.replace_range(text[..range.start].trim_end().len()..range.end, "");
         }

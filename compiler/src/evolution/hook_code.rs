@@ -204,15 +204,18 @@ impl<'a> HookCode<'a> {
         copied.map(|(step, _)| step.to_owned()).chain(own).collect()
     }
 
-    /// Says whether a hook, or a method that is named after it, has these [`copied_from`] lines.
-    pub(crate) fn has_copy_of(&self, hook: &str, sources: &str) -> bool {
-        let mut own = self.pieces.iter().filter(|piece| piece.name.starts_with(hook));
-        own.any(|piece| {
-            sources.lines().all(|line| self.text[piece.range.clone()].contains(line.trim()))
-        })
+    /// Says whether a hook, or a method that is named after it, is a copy from `step`, or from all
+    /// the steps of these [`copied_from`] lines.
+    pub(crate) fn has_copy_of(&self, hook: &str, step: StepId, sources: &str) -> bool {
+        let method = format!("{hook}_of_");
+        let own =
+            self.pieces.iter().filter(|own| own.name == hook || own.name.starts_with(&method));
+        let steps = BTreeSet::from_iter(own.flat_map(|own| self.sources(own)).map(|own| own.0));
+        steps.contains(step.to_string().as_str())
+            || sources_in(sources).all(|(step, _)| steps.contains(step))
     }
 
-    /// Names the hooks that are copies of a draft's hook as it no longer is.
+    /// Names the hooks and methods that are copies of a draft's hook as it no longer is.
     pub(crate) fn stale_copies(&self, draft: &HookCode<'_>) -> impl Iterator<Item = &str> {
         let hooks = draft.pieces.iter().filter(|piece| piece.role == Role::Hook);
         let digests = Vec::from_iter(hooks.map(|hook| draft.digest(hook).to_string()));
@@ -221,8 +224,7 @@ impl<'a> HookCode<'a> {
             let mut sources = self.sources(hook).filter(|(from, _)| *from == step);
             sources.any(|(_, at)| at.is_some_and(|at| digests.iter().all(|own| own != at)))
         };
-        let hooks = self.pieces.iter().filter(|piece| piece.role == Role::Hook);
-        hooks.filter(is_stale).map(|hook| hook.name.as_str())
+        self.pieces.iter().filter(is_stale).map(|hook| hook.name.as_str())
     }
 }
 

@@ -94,7 +94,7 @@ fn stale_copies(project: &Project, status: &RootStatus, step: StepId) -> Vec<(St
     let fault = |name| {
         let fault = format!("`fn {name}` in {path} is a copy of a hook of {main} that has changed");
         let help = "run `savewright scaffold` to copy it again, after you delete it if it has code; \
-                    or mend it by hand, and delete its `Copied from` line";
+                    or mend it by hand, and delete the `, at …` from its `Copied from` line";
         (fault, help.to_owned())
     };
     copies.stale_copies(&originals).map(fault).collect()

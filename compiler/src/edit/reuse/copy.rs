@@ -159,6 +159,12 @@ impl<'a> Original<'a> {
         self.link().new.version == self.lines.new.version
     }
 
+    /// Says whether it only does the work of steps that the own line's saves have taken.
+    pub(super) fn is_from_own_line(&self) -> bool {
+        let taken = BTreeSet::from_iter(self.lines.own.iter().map(|link| link.id().to_string()));
+        self.code.is_some_and(|(file, hook)| file.origins(hook).is_subset(&taken))
+    }
+
     /// Says whether a hook of the own line, for the same place, is this one or a copy of it.
     pub(super) fn is_same(&self, own: &Self, step: StepId) -> bool {
         match (self.code, own.code) {

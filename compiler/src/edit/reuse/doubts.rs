@@ -1,6 +1,6 @@
 //! Finds the reasons why a copied hook might not do what its original did.
 
-use savewright_model::{Action, Link, Member, Place, StepId, Type, TypeDef, Version};
+use savewright_model::{Action, Link, Member, Place, StepId, Type, TypeDef, Types, Version};
 
 use super::copy::Original;
 use super::{Loss, hook_place};
@@ -23,8 +23,43 @@ pub(crate) fn unseen(path: &str, version: Version) -> String {
 }
 
 pub(super) fn of(original: &Original<'_>) -> Vec<String> {
-    let doubts = [unseen_member, unmigrated_input, changed_meaning, unclear_name, own_state];
+    let doubts = [
+        unseen_member,
+        played_field,
+        unmigrated_input,
+        changed_meaning,
+        unclear_name,
+        own_state,
+        other_versions,
+    ];
     doubts.iter().filter_map(|doubt| doubt(original)).collect()
+}
+
+/// A hook that gives a new field its first value would overwrite what players have in it by now.
+fn played_field(original @ &Original { lines, at, .. }: &Original<'_>) -> Option<String> {
+    let (link, output, (file, hook)) = (original.link(), original.output(), original.code?);
+    file.origins(hook).contains(&link.id().to_string()).then_some(())?;
+    link.new.types.held_by(vec![&output]).into_iter().find_map(|name| {
+        let fields = all_members(link.new.types.get(name)?).into_iter();
+        let used = fields.filter(|entry| entry.field.is_some() && original.mentions(entry.name));
+        let mut added = used
+            .map(|entry| Place::new(name, entry.member))
+            .filter(|place| lines::backward(&[link], place).is_none());
+        let path = lines.old().types.path(&added.find_map(|place| lines.old_place(at + 1, &place))?);
+        Some(format!(
+            "`{path}` was new in the step {}, but saves of version {} have it already: keep their value",
+            link.id(),
+            lines.old().version
+        ))
+    })
+}
+
+/// The saves that reach a copy have other numbers than those that reached its original.
+fn other_versions(original: &Original<'_>) -> Option<String> {
+    let version = original.lines.old().version.number();
+    original.mentions("saved_with").then(|| {
+        format!("`saved_with()` can be {version} here: check that this hook picks the right saves")
+    })
 }
 
 /// A hook that builds a value leaves out the members that it does not know.
@@ -96,12 +131,29 @@ fn changed_meaning(original @ &Original { lines, at, .. }: &Original<'_>) -> Opt
     all.find_map(|(link, action)| {
         let (Action::Convert(place) | Action::Custom(place) | Action::Prune(place) | Action::Clamp(place)) = action else { return None };
         let types = &link.old.types;
+        may_reach(original, types, &place.type_name).then_some(())?;
         let holders = reach::holders(types, &place.type_name).into_iter().map(|(holder, _)| holder);
         let named = [place.clone()].into_iter().chain(holders.filter(|_| place.member == Member::Whole));
         let mut names = named.map(|place| types.path(&place));
         let path = names.find(|path| path.rsplit('.').next().is_some_and(|name| original.mentions(name)))?;
         Some(format!("the step {} changes `{path}`, and this hook now gets the result: check that it still fits", link.id()))
     })
+}
+
+/// Says whether a hook may get at a value of this type, since another type's field may have the same
+/// name. It cannot if it never names a field on the way there.
+fn may_reach(original: &Original<'_>, types: &Types, name: &str) -> bool {
+    let mut own = original.inputs().into_iter().chain([original.output()]);
+    let is_own = |ty: Type| ty.names().any(|own| own == name || types.get(own).is_none());
+    let is_named = |(holder, _): &(Place, &Type)| {
+        let field = members::field(types, holder).filter(|field| field.position().is_none());
+        // Another step may have renamed the field.
+        field.is_none_or(|field| {
+            original.mentions(&field.name) || !original.field_names().contains_key(&*field.name)
+        })
+    };
+    let holders = reach::holders(types, name);
+    own.any(is_own) || holders.is_empty() || holders.iter().any(is_named)
 }
 
 /// rustc finds a field's old name, unless another field has that name now.
@@ -166,5 +218,5 @@ pub(super) fn loss(lines: &Lines<'_>, at: usize, action: &Action) -> Option<Loss
         "the step {} {verb} `{path}`, which no rule can do here: do it in this hook",
         link.id()
     );
-    Some(Loss { owner, reason, filled })
+    Some(Loss { step: link.id(), owner, reason, filled })
 }

@@ -5,6 +5,7 @@
 
 mod copy;
 mod doubts;
+mod uncopied;
 mod write;
 
 use savewright_model::program::{Hook, HookSignature};
@@ -12,6 +13,7 @@ use savewright_model::{Action, Link, Member, Place, Step, StepId, Type};
 
 use self::copy::{Copy, Original};
 pub(super) use self::doubts::{same_fix, unseen};
+pub(crate) use self::uncopied::uncopied_hooks;
 pub(super) use self::write::{doubted, is_waiting};
 use crate::diff::lines::{self, Lines};
 use crate::emit::stub;
@@ -53,6 +55,7 @@ struct Part {
 }
 
 struct Loss {
+    step: StepId,
     owner: Place,
     reason: String,
     /// The new field whose `fill` would make up for it.
@@ -157,7 +160,9 @@ impl Part {
             rivals.remove(index);
             return None;
         }
-        if place.is_none() && !doubts::may_matter(lines, at, &hook.place) {
+        if original.is_from_own_line()
+            || place.is_none() && !doubts::may_matter(lines, at, &hook.place)
+        {
             return None;
         }
         let actions =

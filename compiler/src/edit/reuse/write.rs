@@ -6,7 +6,7 @@ use savewright_model::{Link, Member, Place, StepId};
 use super::copy::Copy;
 use super::{Part, Reuse};
 use crate::emit::stub::HookStub;
-use crate::evolution::hook_code::{HookCode, Role};
+use crate::evolution::hook_code::{HookCode, Role, copied_from};
 use crate::evolution::step_file_name;
 use crate::evolution::step_source::StepSource;
 
@@ -47,46 +47,32 @@ impl Reuse {
             let parts = Vec::from_iter(
                 self.parts.iter().filter(|part| part.place.as_ref() == Some(&stub.place)),
             );
-            let losses = self.losses_of(link.step).filter(|loss| loss.owner == stub.place);
-            let mut doubts = Vec::from_iter(losses.map(|loss| loss.reason.clone()));
-            for Part { step, original_rules, .. } in
+            // A hook that stands in for another line's work is a copy too, which no join may repeat.
+            let (mut doubts, mut sources) = (Vec::new(), String::new());
+            for loss in self.losses_of(link.step).filter(|loss| loss.owner == stub.place) {
+                doubts.push(loss.reason.clone());
+                sources += &copied_from(&loss.step.to_string(), None);
+            }
+            for part @ Part { step, original_rules, .. } in
                 self.parts.iter().filter(|part| part.owner == stub.place && !is_placed(part))
             {
                 doubts.push(format!("the step {step} has a hook for `{original_rules}`, which no rule can call here: do its work in this hook"));
+                doubts.extend(part.doubts.iter().cloned());
+                sources.extend(part.copy.iter().map(|copy| copy.sources.as_str()));
             }
             if !parts.is_empty() || !doubts.is_empty() {
-                stub.stub = method(stub, &hook.signature, &parts, doubts, &mut extras);
+                stub.stub = method(stub, &hook.signature, &parts, doubts, sources, &mut extras);
             }
         }
         extras
     }
 
-    /// Finds the hooks that the draft has of its own, and that must now do a branch's work too.
-    pub(crate) fn beside(&self, own: &HookCode<'_>, stubs: &[HookStub]) -> Extras {
+    /// Copies each hook of another line that one of the file's hooks must now call.
+    pub(crate) fn beside(&self, link: Link<'_>, own: &HookCode<'_>) -> Extras {
         let mut extras = Extras::default();
-        for stub in stubs {
-            let Some(hook) = own.find(Role::Hook, &stub.name) else { continue };
-            let words = |text: &str| text.split_whitespace().collect::<String>();
-            for part in self.parts.iter().filter(|part| part.place.as_ref() == Some(&stub.place)) {
-                let is_there = |copy: &Copy| {
-                    words(&copy.body) == words(&own.text[hook.marks[1]..hook.range.end])
-                };
-                let Some(copy) = part.copy.as_ref().filter(|copy| !is_there(copy)) else {
-                    continue;
-                };
-                if !own.has_copy_of(&stub.name, &copy.sources) {
-                    let doubt = format!(
-                        "call this from `{}`, or remove it if that makes the same fix",
-                        stub.name
-                    );
-                    extras.add_method(
-                        part,
-                        copy,
-                        &stub.name,
-                        &[&part.doubts[..], &[doubt]].concat(),
-                    );
-                }
-            }
+        for (name, part, copy) in self.uncopied(link, own) {
+            let doubt = format!("call this from `{name}`, and empty it if that makes the same fix");
+            extras.add_method(part, copy, &name, &[&part.doubts[..], &[doubt]].concat());
         }
         extras
     }
@@ -98,12 +84,12 @@ fn method(
     signature: &HookSignature<'_>,
     parts: &[&Part],
     mut doubts: Vec<String>,
+    mut sources: String,
     extras: &mut Extras,
 ) -> String {
     let (head, _) = stub.stub.rsplit_once(" {\n").unwrap_or_default();
     let (docs, head) = head.split_at(head.find("    fn ").unwrap_or_default());
-    let sources: String =
-        parts.iter().flat_map(|part| &part.copy).map(|copy| copy.sources.as_str()).collect();
+    sources.extend(parts.iter().flat_map(|part| &part.copy).map(|copy| copy.sources.as_str()));
     if let Some(part) =
         parts.iter().find(|part| part.copy.as_ref().is_some_and(|copy| copy.is_stub))
     {
