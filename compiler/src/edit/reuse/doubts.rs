@@ -152,8 +152,7 @@ fn may_reach(original: &Original<'_>, types: &Types, name: &str) -> bool {
             original.mentions(&field.name) || !original.field_names().contains_key(&*field.name)
         })
     };
-    let holders = reach::holders(types, name);
-    own.any(is_own) || holders.is_empty() || holders.iter().any(is_named)
+    own.any(is_own) || reach::holders(types, name).iter().any(is_named)
 }
 
 /// rustc finds a field's old name, unless another field has that name now.
