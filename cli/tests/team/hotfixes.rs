@@ -466,3 +466,41 @@ fn a_history_is_imported_with_no_git() {
     game.savewright("scaffold").exited(0);
     game.release(&game.0.read(SCHEMA));
 }
+
+/// A hotfix beside two betas. The first changes the health, and the second changes that text again.
+fn joined_after(rules: &str, first: &str, second: &str) -> Repository {
+    let game = live();
+    game.edit(MAYOR, "");
+    game.ship("4 -> 4.1", "drop Town.mayor", &[]);
+    game.switch("main");
+    game.edit(HEALTH, first);
+    game.ship("4 -> 5", rules, &[]);
+    game.edit(first, second);
+    game.ship("5 -> 6", "", &[]);
+    game.merge(&[(MAYOR, "")]);
+    game.savewright("scaffold").exited(0);
+    game
+}
+
+#[test]
+fn a_join_gives_a_field_the_default_that_it_came_with() {
+    for (first, value) in [(" = 5", 5), ("", 0)] {
+        let [first, second] = [first, " = 9"].map(|own| format!("{HEALTH}    2 mana: u8{own}\n"));
+        let game = joined_after("", &first, &second);
+        assert_eq!(game.rules("4.1 -> 7"), format!("fill Hero.mana = {value}"));
+        assert_eq!(game.verdict(""), CLEAN);
+    }
+}
+
+#[test]
+fn a_join_asks_for_a_hook_where_a_rule_used_an_earlier_default_or_bound() {
+    for (rule, first, second) in [
+        ("clamp Hero.health", "f32 @range(0..=5)", "f32 @range(0..=9)"),
+        ("adapt Hero.health", "list<f32>", "list<f32> = [9.0]"),
+    ] {
+        let [first, second] = [first, second].map(|own| format!("    1 health: {own}\n"));
+        let game = joined_after(rule, &first, &second);
+        let hook = game.0.read("src/migrations/v4_1_to_v7.rs");
+        assert!(hook.contains("that `Hero.health` had then"), "{hook}");
+    }
+}

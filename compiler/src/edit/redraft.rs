@@ -82,8 +82,11 @@ pub(super) fn move_block(
             has_branches && timeline.get(old.from).is_some() && timeline.link(old).is_none();
         let join = status.joins().find(|join| join.from == old.from);
         let is_main = old.to.follows(old.from) && old.from.twin == 0;
-        (is_movable || overtaken.contains_key(&old))
-            .then_some(if is_main { Some(main) } else { join })?
+        (is_movable || overtaken.contains_key(&old)).then_some(if is_main {
+            Some(main)
+        } else {
+            join
+        })?
     };
     move_to(changes, outcome, status, overtaken, target)
 }

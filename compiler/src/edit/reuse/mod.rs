@@ -4,6 +4,7 @@
 //! starts with a `compile_error!` that says why, so that a person decides.
 
 mod copy;
+mod defaults;
 mod doubts;
 mod uncopied;
 mod write;
@@ -70,6 +71,10 @@ impl Reuse {
             for (at, action) in lines.actions().filter(|(_, action)| hook_place(action).is_none()) {
                 reuse.rules.extend(lines.rule(at, action));
                 reuse.losses.extend(doubts::loss(&lines, at, action));
+            }
+            for (loss, fill) in defaults::outdated(&lines) {
+                reuse.rules.extend(fill);
+                reuse.losses.push(loss);
             }
             let files = |links: &[Link<'_>]| {
                 Vec::from_iter(links.iter().map(|link| HookCode::of(project, status, link.id())))
