@@ -81,6 +81,15 @@ impl Interpreter<'_> {
     ) -> Result<()> {
         let (start, types, mut rest) = (self.out.len(), &self.program.new.types, old.fields());
         for ((new, source), spec) in record.fields.iter().zip(message.kind().fields()) {
+            if let FieldSource::Old(was, conversion) = source
+                && conversion.keeps()
+                && was == new
+                && is_built_in(&new.ty)
+            {
+                let old = rest.find(|old| old.id == new.id).ok_or_else(uncovered)?;
+                self.out.extend_from_slice(old.records);
+                continue;
+            }
             self.field(message, spec, |this, to| match source {
                 FieldSource::Old(was, conversion) if was.id != new.id => {
                     this.convert(conversion, field(old, was.id)?, to).map(drop)
@@ -224,6 +233,19 @@ impl Interpreter<'_> {
             };
         }
         self.put(&AnyValue::Int(new), to)
+    }
+}
+
+/// Says whether a type has no named type in it, whose `@wire` could change while its values stay.
+fn is_built_in(ty: &Type) -> bool {
+    match ty {
+        Type::Named(_) | Type::Ref(_) => false,
+        Type::Option(item) | Type::List(item) | Type::Set(item) | Type::Array(item, _) => {
+            is_built_in(item)
+        }
+        Type::Map(key, item) => is_built_in(key) && is_built_in(item),
+        Type::Tuple(parts) => parts.iter().all(is_built_in),
+        _ => true,
     }
 }
 
