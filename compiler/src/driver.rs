@@ -7,7 +7,7 @@ use crate::evolution::{Histories, RootStatus, Today};
 use crate::front::rust::scan::Scanned;
 use crate::project::Project;
 use crate::validate::{self, Validated};
-use crate::{edit, evolution, front};
+use crate::{evolution, front, reuse};
 
 /// What a run asks for beyond the usual checks.
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,7 +45,7 @@ pub fn check(project: &Project, options: &Options) -> Outcome {
         let today = Today { project, items: &items, scanned: &scanned, validated: &validated };
         statuses = evolution::check(today, histories, &mut diagnostics);
     }
-    diagnostics.extend(statuses.iter().flat_map(|status| edit::uncopied_hooks(project, status)));
+    diagnostics.extend(statuses.iter().flat_map(|status| reuse::uncopied_hooks(project, status)));
     diagnostics.extend(statuses.iter().filter(|_| options.released).filter_map(unreleased));
 
     for help in diagnostics.iter_mut().flat_map(|each| &mut each.helps) {

@@ -44,6 +44,7 @@ mod plan;
 pub mod print;
 #[doc(hidden)]
 pub mod project;
+mod reuse;
 #[doc(hidden)]
 pub mod validate;
 

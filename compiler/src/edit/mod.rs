@@ -3,7 +3,6 @@
 mod ids;
 mod redraft;
 mod release;
-mod reuse;
 mod scaffold;
 mod stubs;
 mod unrelease;
@@ -13,7 +12,6 @@ use std::path::{Path, PathBuf};
 
 pub use redraft::{redraft, renumbered};
 pub use release::{Released, release, unfinished_hooks};
-pub(crate) use reuse::uncopied_hooks;
 pub use scaffold::{Scaffolded, reopen, scaffold, scaffold_hotfix};
 pub use unrelease::unrelease;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use savewright_model::{Link, StepId, Version};
 
-use super::{Changes, Write, carry_out, reuse};
+use super::{Changes, Write, carry_out};
 use crate::ast::Migration;
 use crate::diagnostic::{Source, Suggestion, show_path};
 use crate::diff::members;
@@ -13,6 +13,7 @@ use crate::emit::stub;
 use crate::evolution::hook_code::{HookCode, Role};
 use crate::evolution::{RootStatus, locate_step_file};
 use crate::project::Project;
+use crate::reuse;
 
 /// Gives a step file the names of another step: `V4ToV5` becomes `V5ToV6`, and `v4` becomes `v5`.
 pub fn renumbered(source: &Source, from: StepId, to: StepId) -> Vec<u8> {

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 
 use savewright_model::StepId;
 
-use super::reuse::Reuse;
 use super::{Changes, Write, carry_out, ids, redraft, stubs};
 use crate::diagnostic::{Code, Diagnostic, Help, Suggestion};
 use crate::driver::{self, Options, Outcome};
 use crate::evolution::RootStatus;
 use crate::project::Project;
+use crate::reuse::Reuse;
 
 /// The result of scaffolding.
 #[derive(Clone, Debug)]

@@ -3,13 +3,13 @@
 use savewright_model::{Link, StepId, Version};
 
 use super::Write;
-use super::reuse::{self, Reuse};
 use crate::diagnostic::{Source, show_path};
 use crate::emit::stub::{self, HookStub};
 use crate::evolution::RootStatus;
 use crate::evolution::hook_code::{HookCode, Role};
 use crate::evolution::step_source::StepSource;
 use crate::project::Project;
+use crate::reuse::{self, Reuse};
 
 /// Gives a step's file a stub or a copy for each hook that it lacks.
 pub(super) fn missing(

@@ -126,18 +126,6 @@ fn history(game: &Scratch, seed: u64) -> Root {
     root
 }
 
-/// Cuts the error for an invalid result at the first of `sets` on its path. The two back ends check a
-/// set in different orders, so each may name another of its elements.
-fn cut_at_set(outcome: String, sets: &BTreeSet<String>) -> String {
-    let cut = || {
-        let (path, step) =
-            outcome.split_once("its result is not valid")?.0.split_once(": the step")?;
-        let set = path.split([' ', '.', '[']).find(|name| sets.contains(*name))?;
-        Some(format!("failed\n{set}: the step{step}"))
-    };
-    cut().unwrap_or(outcome)
-}
-
 #[test]
 #[ignore = "compiles a crate with dozens of schemas"]
 fn generated_code_and_the_interpreter_agree_on_random_histories() {
@@ -145,7 +133,6 @@ fn generated_code_and_the_interpreter_agree_on_random_histories() {
     let first = std::env::var("SEED").map_or(0, |seed| seed.parse().unwrap());
     let (mut main, mut calls) = (format!("{MAIN}{}\n", random_hooks::HASH), String::new());
     let (mut expected, mut unseen) = (Vec::new(), BTreeSet::from_iter(OPERATIONS.split('|')));
-    let mut sets = BTreeMap::<_, BTreeSet<_>>::new();
     for seed in first..first + HISTORIES {
         let (case, Root { timeline, .. }) = (format!("case{seed}"), history(&game, seed));
         writeln!(main, "mod {case} {{ include!(concat!(env!(\"OUT_DIR\"), \"/{case}.rs\")); }}")
@@ -155,9 +142,6 @@ fn generated_code_and_the_interpreter_agree_on_random_histories() {
         for link in timeline.steps() {
             let old = timeline.get(link.old.version).unwrap();
             let program = Program::lower(link.old, link.new, link.step, &[].into());
-            let fields = link.new.types.iter().flat_map(|(_, def)| def.fields());
-            let with_set = fields.filter(|field| field.ty.to_string().contains("set<"));
-            sets.entry(case.clone()).or_default().extend(with_set.map(|field| field.name.clone()));
             let tree = format!("{:?}", (&program.functions, &program.hooks));
             unseen.retain(|operation| !tree.contains(operation));
             for (index, (payload, file)) in saves(&timeline, old, SAVES).into_iter().enumerate() {
@@ -180,9 +164,8 @@ fn generated_code_and_the_interpreter_agree_on_random_histories() {
 
     let mut differences = BTreeMap::new();
     for (case, name, ours) in &expected {
-        let (ours, theirs) = (ours.clone(), game.read(&format!("{name}.txt")));
-        let [ours, theirs] = [ours, theirs].map(|own| cut_at_set(own, &sets[case]));
-        if ours != theirs {
+        let theirs = game.read(&format!("{name}.txt"));
+        if *ours != theirs {
             let lines = ours.lines().zip(theirs.lines()).find(|(ours, theirs)| ours != theirs);
             differences.entry(case).or_insert_with(|| {
                 let history = game.read(&format!("cases/{case}/schemas/game.history"));

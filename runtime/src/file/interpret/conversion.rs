@@ -166,7 +166,12 @@ impl Interpreter<'_> {
                 self.optional(part(0), old.content(*from), to.part(*item)).map(drop)
             }
             (NodeKind::Sequence(from), NodeKind::Sequence(list)) => {
-                self.sequence(part(0), old, from, is_hooked, to.part(list.item))
+                let start = self.out.len();
+                self.sequence(part(0), old, from, is_hooked, to.part(list.item))?;
+                if list.is_set && is_hooked {
+                    self.sort_elements(start);
+                }
+                Ok(())
             }
             (NodeKind::Map(from), NodeKind::Map(map)) if is_hooked => {
                 self.hooked_map([part(0), part(1)], &mut old.entries(from), to.part(map.entry))

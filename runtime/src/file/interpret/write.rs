@@ -1,5 +1,7 @@
 //! Appends values to a payload, and takes them back for an edit.
 
+use std::collections::BTreeMap;
+
 use super::{AnyValue, Interpreter};
 use crate::MigrationError;
 use crate::payload::migrate::carry::Result;
@@ -7,7 +9,7 @@ use crate::payload::transcoder::{
     FieldSpec, Meaning, NodeId, NodeKind, Number, RawValue, Table, Transcoder, first_value,
     put_time, record_id, too_long, too_much_memory,
 };
-use crate::payload::wire::{begin_delimited, end_len};
+use crate::payload::wire::{Records, begin_delimited, end_len};
 
 /// Stands for the field's ID in a packed list, whose numbers have no tags.
 const PACKED: u32 = u32::MAX;
@@ -112,7 +114,12 @@ pub(super) trait Output: Sized {
     ) -> Result<()> {
         match item.kind() {
             NodeKind::Number(_) => {
-                self.delimited(item, |this| write(this, Destination { id: PACKED, ..item }))
+                let start = self.out().len();
+                self.delimited(item, |this| write(this, Destination { id: PACKED, ..item }))?;
+                if first_value(&self.out()[start..]).is_empty() {
+                    self.out().truncate(start);
+                }
+                Ok(())
             }
             _ => write(self, item),
         }
@@ -172,7 +179,8 @@ pub(super) trait Output: Sized {
                 self.put_items(items.iter(), to.part(list.item))
             }
             (AnyValue::Set(items), NodeKind::Sequence(set)) => {
-                self.put_items(items.iter(), to.part(set.item))
+                let start = self.out().len();
+                self.put_items(items.iter(), to.part(set.item)).map(|()| self.sort_elements(start))
             }
             (AnyValue::Map(entries), NodeKind::Map(map)) => {
                 entries.iter().try_for_each(|(key, item)| {
@@ -187,6 +195,14 @@ pub(super) trait Output: Sized {
             }
             _ => Err(wrong_type()),
         }
+    }
+
+    /// Puts the set that was written from `start` on in a payload's order, by which an error in a game
+    /// counts its elements.
+    fn sort_elements(&mut self, start: usize) {
+        let written = self.out().split_off(start);
+        let records = Records::new(&written).flatten().map(|record| (record.value, record.raw));
+        self.out().extend(BTreeMap::from_iter(records).into_values().flatten());
     }
 
     fn put_number(&mut self, number: &Number, raw: u64, to: Destination<'_>) {

@@ -13,9 +13,9 @@ use savewright_model::program::{Hook, HookSignature};
 use savewright_model::{Action, Link, Member, Place, Step, StepId, Type};
 
 use self::copy::{Copy, Original};
-pub(super) use self::doubts::{same_fix, unseen};
+pub(crate) use self::doubts::{same_fix, unseen};
 pub(crate) use self::uncopied::uncopied_hooks;
-pub(super) use self::write::{doubted, is_waiting};
+pub(crate) use self::write::{doubted, is_waiting};
 use crate::diff::lines::{self, Lines};
 use crate::emit::stub;
 use crate::evolution::RootStatus;
@@ -24,7 +24,7 @@ use crate::project::Project;
 
 /// What a step to a draft takes over.
 #[derive(Default)]
-pub(super) struct Reuse {
+pub(crate) struct Reuse {
     /// The rules that need no hook.
     rules: Vec<String>,
     /// The hooks, in the order in which the other line ran them.
@@ -64,7 +64,7 @@ struct Loss {
 }
 
 impl Reuse {
-    pub(super) fn of(project: &Project, status: &RootStatus, step: StepId) -> Self {
+    pub(crate) fn of(project: &Project, status: &RootStatus, step: StepId) -> Self {
         let mut reuse = Self::default();
         for lines in status.lines(step) {
             reuse.rules.extend(lines.renames());
@@ -90,7 +90,7 @@ impl Reuse {
 
     /// Lists the rules to try. A rule for a whole type answers no error, so it is offered only when
     /// the lines first meet: later, a person has seen it and may have removed it.
-    pub(super) fn rules(&self, is_first: bool) -> Vec<String> {
+    pub(crate) fn rules(&self, is_first: bool) -> Vec<String> {
         let mut hooked = Vec::from_iter(self.parts.iter().flat_map(|part| &part.rules));
         // A type has one hook, and that of `prune` can do the work of any other.
         hooked.sort_by_key(|rule| !rule.starts_with("prune "));
@@ -100,7 +100,7 @@ impl Reuse {
     }
 
     /// Lists the `custom` rules whose stubs say what the step's other rules could not take over.
-    pub(super) fn stand_ins(&self, step: &Step) -> Vec<String> {
+    pub(crate) fn stand_ins(&self, step: &Step) -> Vec<String> {
         let has_hook =
             |place: &Place| step.actions.iter().filter_map(hook_place).any(|own| own == *place);
         let unplaced = self.parts.iter().filter(|part| !part.place.as_ref().is_some_and(has_hook));
