@@ -9,7 +9,7 @@ mod server;
 
 pub use heavy::heavy_game;
 pub use metered::{Meter, Metered};
-pub use scratch::{Ran, Scratch, repository};
+pub use scratch::{BUILD_CASES, Ran, Scratch, repository};
 pub use server::Server;
 
 macro_rules! fixtures {

@@ -5,6 +5,16 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::{env, fs};
 
+/// A build script that compiles each folder of cases/ to a file of its name.
+pub const BUILD_CASES: &str = r#"
+fn main() {
+    for entry in std::fs::read_dir("cases").unwrap() {
+        let dir = entry.unwrap().path();
+        let out = std::path::Path::new(dir.file_name().unwrap()).with_extension("rs");
+        savewright_compiler::Builder::new().dir(&dir).out_file(out).build();
+    }
+}"#;
+
 /// The root of this repository.
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("tests/ lies in the repository")

@@ -10,7 +10,7 @@ use savewright::{Limits, Options};
 use savewright_compiler::project::Project;
 use savewright_compiler::{driver, history};
 use savewright_model::{StepId, Timeline, Version};
-use savewright_tests::{Scratch, repository};
+use savewright_tests::{BUILD_CASES, Scratch, repository};
 use serde_json::Value;
 
 use super::game::{Branch, Change, Key};
@@ -222,14 +222,6 @@ const MANIFEST: &str = "
 package = { name = 'branches', edition = '2024' }
 dependencies.savewright.path = 'REPOSITORY/runtime'
 build-dependencies.savewright-compiler.path = 'REPOSITORY/compiler'";
-const BUILD: &str = r#"
-fn main() {
-    for entry in std::fs::read_dir("cases").unwrap() {
-        let dir = entry.unwrap().path();
-        let out = std::path::Path::new(dir.file_name().unwrap()).with_extension("rs");
-        savewright_compiler::Builder::new().dir(&dir).out_file(out).build();
-    }
-}"#;
 const MAIN: &str = r#"#![allow(unused)]
 fn load<T: savewright::Root>(name: &str) {
     let loaded = savewright::from_bytes::<T>(&std::fs::read(format!("{name}.sav")).unwrap());
@@ -257,7 +249,7 @@ fn each_hook_of_a_random_history_runs_once_for_any_save() {
         }
     }
     game.write("src/main.rs", format!("{main}fn main() {{\n{calls}}}\n"));
-    game.write("build.rs", BUILD);
+    game.write("build.rs", BUILD_CASES);
     game.write("Cargo.toml", MANIFEST.replace("REPOSITORY", &repository().display().to_string()));
     game.write("Cargo.lock", fs::read(repository().join("Cargo.lock")).unwrap());
     game.cargo("run").exited(0);

@@ -11,7 +11,7 @@ use savewright_compiler::diagnostic::Code;
 use savewright_compiler::project::Project;
 use savewright_compiler::{driver, edit};
 use savewright_model::program::Program;
-use savewright_tests::{Scratch, repository};
+use savewright_tests::{BUILD_CASES, Scratch, repository};
 
 use super::random_schema::Draft;
 use super::{interpreted, random_hooks, saves};
@@ -27,14 +27,6 @@ const MANIFEST: &str = "
 package = { name = 'interpreter', edition = '2024' }
 dependencies.savewright.path = 'REPOSITORY/runtime'
 build-dependencies.savewright-compiler.path = 'REPOSITORY/compiler'";
-const BUILD: &str = r#"
-fn main() {
-    for entry in std::fs::read_dir("cases").unwrap() {
-        let dir = entry.unwrap().path();
-        let out = std::path::Path::new(dir.file_name().unwrap()).with_extension("rs");
-        savewright_compiler::Builder::new().dir(&dir).out_file(out).build();
-    }
-}"#;
 const MAIN: &str = r#"#![allow(unused)]
 mod outcome;
 
@@ -157,7 +149,7 @@ fn generated_code_and_the_interpreter_agree_on_random_histories() {
     }
     game.write("src/main.rs", format!("{main}fn main() {{\n{calls}}}\n"));
     game.write("src/outcome.rs", include_str!("outcome.rs"));
-    game.write("build.rs", BUILD);
+    game.write("build.rs", BUILD_CASES);
     game.write("Cargo.toml", MANIFEST.replace("REPOSITORY", &repository().display().to_string()));
     game.write("Cargo.lock", std::fs::read(repository().join("Cargo.lock")).unwrap());
     game.cargo("run").exited(0);

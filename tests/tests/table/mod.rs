@@ -3,17 +3,9 @@
 use std::fmt::Write as _;
 use std::fs;
 
-use savewright_tests::Scratch;
+use savewright_tests::{BUILD_CASES, Scratch};
 
 const TABLE: &str = include_str!("../../../compiler/tests/evolution/table.txt");
-const BUILD: &str = r#"
-fn main() {
-    for entry in std::fs::read_dir("cases").unwrap() {
-        let dir = entry.unwrap().path();
-        let out = std::path::Path::new(dir.file_name().unwrap()).with_extension("rs");
-        savewright_compiler::Builder::new().dir(&dir).out_file(out).build();
-    }
-}"#;
 const MAIN: &str = r#"#![allow(unused_variables)]
 fn main() {}
 
@@ -79,6 +71,6 @@ fn every_accepted_change_compiles_and_loads_the_golden_saves_before_it() {
         }
     }
     game.write("src/main.rs", main);
-    game.write("build.rs", BUILD);
+    game.write("build.rs", BUILD_CASES);
     game.cargo("test").exited(0).said(&format!("{loaded} passed"));
 }
