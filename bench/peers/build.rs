@@ -1,4 +1,5 @@
-//! Generates the peers' types for the real saves, where `BENCH_REAL` names a folder with their schema.
+//! Generates buffa's types, which takes protoc. Where `BENCH_REAL` names a folder with the real saves'
+//! schema, it generates every peer's types for those too.
 
 use std::path::PathBuf;
 use std::{env, fs};
@@ -14,11 +15,18 @@ const PEERS: &str = "#[derive(bilrost::Message, savefile_derive::Savefile, bitco
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rustc-check-cfg=cfg(real)");
     println!("cargo::rerun-if-env-changed=BENCH_REAL");
+    // The other peers keep no unknown fields either.
+    let buffa = || buffa_build::Config::new().preserve_unknown_fields(false);
+    buffa().lazy_views(true).files(&["workloads.proto"]).includes(&["."]).compile()?;
     let Some(dir) = env::var_os("BENCH_REAL").map(PathBuf::from) else { return Ok(()) };
     println!("cargo::rustc-cfg=real");
 
-    // Every peer uses the structs that prost generates.
-    let files = FileDescriptorSet::decode(&*fs::read(dir.join("schema.pb"))?)?;
+    let schema = dir.join("schema.pb");
+    let files = FileDescriptorSet::decode(&*fs::read(&schema)?)?;
+    let names: Vec<_> = files.file.iter().map(|file| file.name()).collect();
+    buffa().generate_views(false).descriptor_set(schema).files(&names).compile()?;
+
+    // Every other peer uses the structs that prost generates.
     let mut config = prost_build::Config::new();
     config.message_attribute(".", PEERS);
     let mut waiting: Vec<_> = files

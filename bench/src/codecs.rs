@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use peers::{Codec, small, tiles, world};
+use peers::{Codec, small, tiles, with_buffa, world};
 use savewright::Save;
 
 use crate::generated::v1;
@@ -62,6 +62,12 @@ impl<'a> Race<'a> {
         );
     }
 
+    /// buffa has types of its own, and stands next to prost.
+    fn add_buffa<T: PartialEq>(&mut self, codec: &Codec<T>, value: &'a T, input: Option<&[u8]>) {
+        self.add(codec.name, value, input, codec.encode, codec.decode);
+        self.contenders[1..].rotate_right(1);
+    }
+
     fn add_json<T: Save + PartialEq>(&mut self, value: &'a T) {
         let decode = |bytes: &[u8]| T::from_json(str::from_utf8(bytes).unwrap()).unwrap();
         self.add("Savewright JSON", value, None, |value| value.to_json().unwrap(), decode);
@@ -113,12 +119,17 @@ impl<'a> Race<'a> {
 fn synthetic<T: PartialEq, Ours: Save + Clone + PartialEq, Derived: Save + PartialEq>(
     title: &str,
     codecs: &[Codec<T>],
+    buffa: &Codec<impl PartialEq>,
     peer: T,
     ours: Option<Ours>,
 ) {
-    let ours = ours.unwrap_or_else(|| Ours::decode((codecs[0].encode)(&peer).as_ref()).unwrap());
+    let of_prost = (codecs[0].encode)(&peer);
+    let of_buffa = (buffa.decode)(of_prost.as_ref());
+    assert!((buffa.encode)(&of_buffa).as_ref() == of_prost.as_ref(), "buffa's schema differs");
+    let ours = ours.unwrap_or_else(|| Ours::decode(of_prost.as_ref()).unwrap());
     let derived = Derived::decode(&ours.encode().unwrap()).unwrap();
     let mut race = Race::of_peers(title == "small", codecs, &peer, None);
+    race.add_buffa(buffa, &of_buffa, None);
     race.add_json(&ours);
     race.add_ours("**Savewright**, schema", &ours, None);
     race.add_ours("**Savewright**, derive", &derived, None);
@@ -129,11 +140,12 @@ fn synthetic<T: PartialEq, Ours: Save + Clone + PartialEq, Derived: Save + Parti
 #[cfg(real)]
 fn real(name: &str) {
     let (bytes, codecs) = (workloads::real(name), peers::real::codecs());
-    let peer = (codecs[0].decode)(&bytes);
+    let (peer, of_buffa) = ((codecs[0].decode)(&bytes), (with_buffa::REAL.decode)(&bytes));
     let ours = crate::generated::real::Character::decode(&bytes).unwrap();
     // The larger saves hold infinities, which serde_json cannot read back.
     let mut race =
         Race::of_peers(false, &codecs[..if name == "small" { 8 } else { 6 }], &peer, Some(&bytes));
+    race.add_buffa(&with_buffa::REAL, &of_buffa, Some(&bytes));
     race.add_json(&ours);
     race.add_ours("**Savewright**, schema", &ours, Some(&bytes));
     race.add_clone(&ours);
@@ -141,10 +153,23 @@ fn real(name: &str) {
 }
 
 pub fn print() {
-    synthetic::<_, v1::Profile, derived::Profile>("small", &small::codecs(), small::new(), None);
+    use with_buffa::{SMALL, TILES, WORLD};
+    synthetic::<_, v1::Profile, derived::Profile>(
+        "small",
+        &small::codecs(),
+        &SMALL,
+        small::new(),
+        None,
+    );
     let (peer, ours) = (world::new(world::ENTITIES), Some(workloads::world(1)));
-    synthetic::<_, v1::World, derived::World>("world", &world::codecs(), peer, ours);
-    synthetic::<_, v1::Tiles, derived::Tiles>("tiles", &tiles::codecs(), tiles::new(), None);
+    synthetic::<_, v1::World, derived::World>("world", &world::codecs(), &WORLD, peer, ours);
+    synthetic::<_, v1::Tiles, derived::Tiles>(
+        "tiles",
+        &tiles::codecs(),
+        &TILES,
+        tiles::new(),
+        None,
+    );
     #[cfg(real)]
     ["small", "medium", "large"].into_iter().for_each(real);
 }

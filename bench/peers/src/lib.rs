@@ -104,6 +104,7 @@ macro_rules! codecs {
 
 pub mod small;
 pub mod tiles;
+pub mod with_buffa;
 pub mod world;
 
 /// Borderlands 3 characters.
