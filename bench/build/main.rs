@@ -10,6 +10,7 @@ fn main() -> Result {
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     println!("cargo::rerun-if-changed=schemas");
     history::build(&out)?;
+    savewright_compiler::Builder::new().dir("chests").out_file("chests.rs").try_build()?;
 
     println!("cargo::rustc-check-cfg=cfg(real)");
     println!("cargo::rerun-if-env-changed=BENCH_REAL");

@@ -2,6 +2,7 @@
 
 mod builds;
 mod codecs;
+mod deltas;
 mod derived;
 mod files;
 mod generated;
@@ -10,14 +11,17 @@ mod scale;
 mod store;
 mod table;
 mod timing;
+mod whole_files;
 mod workloads;
 
 const TABLES: &[(&str, fn())] = &[
     ("codecs", codecs::print),
     ("files", files::print),
+    ("whole-files", whole_files::print),
     ("migrations", migrations::print),
     ("scale", scale::print),
     ("store", store::print),
+    ("deltas", deltas::print),
     ("builds", builds::print),
     ("lint", builds::lint),
 ];
