@@ -1,5 +1,6 @@
 //! Cargo's side: what a game's build.rs calls.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fmt, fs, process};
@@ -36,6 +37,7 @@ pub struct Builder {
     dir: PathBuf,
     out_file: PathBuf,
     serde: bool,
+    views: BTreeSet<String>,
 }
 
 /// Why a build failed. It prints as the diagnostics do.
@@ -65,7 +67,12 @@ impl BuildError {
 
 impl Default for Builder {
     fn default() -> Self {
-        Self { dir: PathBuf::new(), out_file: "savewright.rs".into(), serde: false }
+        Self {
+            dir: PathBuf::new(),
+            out_file: "savewright.rs".into(),
+            serde: false,
+            views: [].into(),
+        }
     }
 }
 
@@ -93,6 +100,13 @@ impl Builder {
     /// needs its feature `serde`.
     pub fn serde(mut self, derive: bool) -> Self {
         self.serde = derive;
+        self
+    }
+
+    /// Generates views for the root with this name in the schema, and for all that it holds: `GameView`
+    /// for `Game`. Call it once for each such root. The crate `savewright` then needs its feature `view`.
+    pub fn view(mut self, root: impl Into<String>) -> Self {
+        self.views.insert(root.into());
         self
     }
 
@@ -124,8 +138,10 @@ impl Builder {
             println!("cargo::warning={line}");
         }
 
-        write_derived_roots(&mut checked, &outcome.scanned, &out_file)?;
+        check_views(&checked, &self.views)?;
+        write_derived_roots(&mut checked, &outcome.scanned, &out_file, &self.views)?;
         let mut code = emit::generate(&checked, &emit::Options { serde: self.serde });
+        code += &emit::view::of_schema_files(&checked, &self.views);
         if !project.rust.targets.is_empty() {
             code += &derive::stored_impls(&checked);
         }
@@ -137,12 +153,25 @@ impl Builder {
     }
 }
 
+/// Refuses to make views of what is no root.
+fn check_views(checked: &Checked, views: &BTreeSet<String>) -> Result<(), BuildError> {
+    let roots = checked.roots.iter().map(|root| root.timeline.current().schema.root.as_str());
+    let roots: Vec<_> = roots.collect();
+    let Some(name) = views.iter().find(|name| !roots.contains(&name.as_str())) else {
+        return Ok(());
+    };
+    Err(BuildError::new(format_args!(
+        "build.rs asks for a view of `{name}`, which is no root; give `view` a name from {roots:?}"
+    )))
+}
+
 /// Gives each derived root a file beside `out_file`, and leaves in `checked` what the schema files
 /// declare.
 fn write_derived_roots(
     checked: &mut Checked,
     scanned: &Scanned,
     out_file: &Path,
+    views: &BTreeSet<String>,
 ) -> Result<(), BuildError> {
     for root in std::mem::take(&mut checked.roots) {
         let Some(derived) = scanned.roots.get(&root.timeline.current().schema.root) else {
@@ -151,7 +180,11 @@ fn write_derived_roots(
         };
         let stem = crate::history::file_stem(root.timeline.identity());
         let path = out_file.with_extension(format!("{stem}.rs"));
-        write_if_changed(&path, &derive::root_file(&root, scanned))?;
+        let mut code = derive::root_file(&root, scanned);
+        if views.contains(&root.timeline.current().schema.root) {
+            code += &derive::root_views(&root, scanned);
+        }
+        write_if_changed(&path, &code)?;
         println!("cargo::rustc-env={}={}", derived.variable, path.display());
     }
     for name in scanned.shapes.keys() {

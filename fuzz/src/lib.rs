@@ -1,5 +1,7 @@
 //! What the fuzz targets share: compiled games, seeds, and the checks that hold for any input.
 
+#[path = "../../tests/src/agree.rs"]
+pub mod agree;
 #[path = "../../tests/src/reseal.rs"]
 pub mod reseal;
 pub mod saves;
@@ -13,7 +15,7 @@ macro_rules! fixtures {
     )*};
 }
 
-fixtures!(evolved kinds realm_v3);
+fixtures!(evolved kinds realm_v3 viewed);
 
 /// Nothing that is shown to a person may carry an escape code.
 #[track_caller]

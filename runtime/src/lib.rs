@@ -47,6 +47,7 @@
 //! | `serde` | what generated types need to derive serde's traits |
 //! | `signing` | `Options::key`, which signs saves and demands the signature |
 //! | `testing` | `assert_golden_saves!` and `assert_random_saves!`, for dev-dependencies |
+//! | `view` | the module `view`, which reads a save with no decoding |
 //! | `web` | the module `web`: a store on IndexedDB, for `wasm32-unknown-unknown` |
 //! | `zstd` | `Compression::Zstd`, which needs a C compiler |
 
@@ -71,6 +72,8 @@ pub mod sync;
 pub mod testing;
 #[cfg(any(test, feature = "tools"))]
 mod tools;
+#[cfg(feature = "view")]
+pub mod view;
 #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
 pub mod web;
 

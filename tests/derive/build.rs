@@ -2,6 +2,6 @@
 //! the script's variables through the test that compiles them.
 
 fn main() {
-    savewright_compiler::build();
+    savewright_compiler::Builder::new().view("World").build();
     savewright_compiler::Builder::new().dir("tests/ui/hidden").out_file("hidden.rs").build();
 }

@@ -1,5 +1,6 @@
 //! What the end-to-end tests share: the compiled projects of fixtures/, and scratch crates.
 
+pub mod agree;
 pub mod faults;
 mod heavy;
 mod metered;
@@ -80,6 +81,8 @@ fixtures! {
     tavern
     /// Steps that take the targets of refs away.
     thinned
+    /// What views must get right.
+    viewed
     /// Every `@merge` rule.
     profile
 }
@@ -91,4 +94,5 @@ fixtures! {
 #[doc = include_str!("../../docs/loading.md")]
 #[doc = include_str!("../../docs/mods.md")]
 #[doc = include_str!("../../docs/store.md")]
+#[doc = include_str!("../../docs/views.md")]
 mod file_docs {}

@@ -15,3 +15,4 @@ mod sync;
 mod table;
 #[path = "../../examples/two-years/story.rs"]
 mod two_years;
+mod views;

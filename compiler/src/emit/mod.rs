@@ -28,6 +28,7 @@ mod step;
 pub mod stub;
 mod traits;
 mod versions;
+pub(crate) mod view;
 
 use proc_macro2::TokenStream;
 use quote::quote;

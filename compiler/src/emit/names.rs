@@ -64,6 +64,14 @@ pub fn member(field: &Field) -> TokenStream {
     }
 }
 
+/// Names the method of a view that reads a field. A tuple's are `_0`, `_1` and so on.
+pub fn accessor(field: &Field) -> Ident {
+    match field.position() {
+        Some(position) => format_ident!("_{}", position - 1),
+        None => avoiding(&["to_owned"], &field.name),
+    }
+}
+
 /// Spells a name in lower snake case that is not empty and does not start with a digit.
 pub fn snake(name: &str) -> String {
     let snake = name.to_snake_case();

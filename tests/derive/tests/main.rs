@@ -11,6 +11,7 @@ mod scan;
 mod shortcuts;
 mod twins;
 mod types;
+mod views;
 mod workflow;
 
 #[test]

@@ -21,7 +21,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 pub(crate) use self::generated::stored_impls;
-pub(crate) use self::history::root_file;
+pub(crate) use self::history::{root_file, root_views};
 use super::codec;
 use crate::diagnostic::{self, Diagnostic, FileId, Span};
 use crate::front::rust::item::Item;

@@ -28,7 +28,7 @@ pub enum Compression {
 pub(super) struct Codec(pub(super) u16);
 
 impl Codec {
-    const NONE: Self = Self(0);
+    pub(super) const NONE: Self = Self(0);
     const LZ4: Self = Self(1);
     const ZSTD: Self = Self(2);
 

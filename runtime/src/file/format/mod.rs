@@ -9,6 +9,8 @@ mod entry;
 mod footprint;
 mod header;
 pub(crate) mod json;
+#[cfg(feature = "view")]
+mod lazy;
 mod mac;
 pub(crate) mod mods;
 mod patch;
@@ -32,6 +34,8 @@ pub use compress::Compression;
 pub(crate) use entry::{Extra, Key, Name};
 pub use footprint::{Footprint, Part};
 pub(crate) use header::{is_binary, is_delta, is_signed, lone_header, read_lone_header};
+#[cfg(feature = "view")]
+pub(crate) use lazy::{LazySections, Section};
 pub(crate) use mac::SigningKey;
 pub(crate) use read::Reader;
 pub(crate) use salvage::{Damage, Remains, salvage};

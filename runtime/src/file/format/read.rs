@@ -174,21 +174,12 @@ impl<'s> Reader<'s> {
             self.check()?;
             return Stack::open(&*self.source, self.policy())?.body(|_| true);
         }
-        self.check_layout()?;
-        self.full_size(0..self.table.count)?;
-        let mut entries: Vec<_> = self.entries().collect();
-        entries.sort_by_key(|entry| (entry.key.id, entry.key));
-        if let Some(pair) = entries.windows(2).find(|pair| pair[0].key == pair[1].key) {
-            return Err(corrupt(format_args!("it holds {} twice", pair[0].key)));
-        }
+        let entries = self.checked_entries()?;
         let sections = entries.iter().filter(|entry| entry.key.kind.is_payload());
         let payload = self.read(sections.flat_map(|entry| entry.blocks.clone()))?;
         let mut body = Body { payload, extras: self.extras()?, ..Body::default() };
-        for Entry { key, flags, mut blocks } in entries {
+        for Entry { key, mut blocks, .. } in entries {
             match key.kind {
-                _ if flags & (flag::PATCH | flag::TOMBSTONE) != 0 || key == Key::LAYERS => {
-                    return Err(corrupt(format_args!("{key} belongs in a delta")));
-                }
                 EntryKind::DESCRIPTOR | EntryKind::LAYERS => {
                     blocks.try_for_each(|index| self.stored(index).map(drop))?
                 }
@@ -197,6 +188,25 @@ impl<'s> Reader<'s> {
             }
         }
         Ok(body)
+    }
+
+    /// Checks all that the table of a file that is no delta can show, and returns its entries in the
+    /// order of the payload.
+    pub(super) fn checked_entries(&self) -> Result<Vec<Entry<'_>>, Error> {
+        self.check_layout()?;
+        self.full_size(0..self.table.count)?;
+        let mut entries: Vec<_> = self.entries().collect();
+        entries.sort_by_key(|entry| (entry.key.id, entry.key));
+        if let Some(pair) = entries.windows(2).find(|pair| pair[0].key == pair[1].key) {
+            return Err(corrupt(format_args!("it holds {} twice", pair[0].key)));
+        }
+        let is_of_delta = |entry: &&Entry<'_>| {
+            entry.flags & (flag::PATCH | flag::TOMBSTONE) != 0 || entry.key == Key::LAYERS
+        };
+        match entries.iter().find(is_of_delta) {
+            Some(entry) => Err(corrupt(format_args!("{} belongs in a delta", entry.key))),
+            None => Ok(entries),
+        }
     }
 
     pub(crate) fn extras(&self) -> Result<Vec<Extra>, Error> {

@@ -10,7 +10,7 @@ use crate::{Error, Mend};
 
 /// Added to a number, it makes every `i64` and `u64` an unsigned one of nine bytes.
 const BIAS: i128 = 1 << 63;
-const NUMBER_LEN: usize = 9;
+pub(crate) const NUMBER_LEN: usize = 9;
 
 /// Which of a root's fields are `@split`.
 pub(crate) struct Sections {
@@ -101,5 +101,10 @@ pub(crate) fn part_name(key: RawValue<'_>) -> Vec<u8> {
 
 /// Undoes [`part_name`] for a key that is a number.
 pub(crate) fn number_of(name: &Name) -> i128 {
-    name.name.iter().take(NUMBER_LEN).fold(0, |high, byte| high << 8 | i128::from(*byte)) - BIAS
+    number_in(&name.name)
+}
+
+/// Does the same for the bytes of a name.
+pub(crate) fn number_in(name: &[u8]) -> i128 {
+    name.iter().take(NUMBER_LEN).fold(0, |high, byte| high << 8 | i128::from(*byte)) - BIAS
 }
