@@ -126,7 +126,7 @@ impl<'a, V: View<'a>> View<'a> for List<'a, V> {
     fn read_field(records: Records<'a>, site: Site<'a>) -> Result<Self, Error> {
         let packed = match V::Owned::wire_type(site.form) {
             WireType::Len => &[],
-            _ => records.only(WireType::Len)?.unwrap_or_default(),
+            _ => records.packed()?,
         };
         Ok(Self { records, packed, site, bounds: Bounds::NONE, item: PhantomData })
     }

@@ -65,11 +65,37 @@ impl<'a> Records<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn only(mut self, wire: WireType) -> Result<Option<&'a [u8]>, Error> {
         let value = self.next(wire)?;
-        match self.next(wire)? {
-            None => Ok(value),
-            Some(_) => Err(not_canonical("it is stored more than once")),
+        if self.section.is_some() || may_hold(self.rest, wire::tag(self.id, wire)) {
+            self.expect_no_more(wire)?;
+        }
+        Ok(value)
+    }
+
+    /// Returns the numbers of a list. More could follow under another wire type, each on its own.
+    #[inline]
+    pub(super) fn packed(mut self) -> Result<&'a [u8], Error> {
+        let numbers = self.next(WireType::Len)?.unwrap_or_default();
+        self.expect_no_more(WireType::Len).map(|()| numbers)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn expect_no_more(mut self, wire: WireType) -> Result<(), Error> {
+        self.next(wire)?.map_or(Ok(()), |_| Err(not_canonical("it is stored more than once")))
+    }
+}
+
+/// Says `false` only if no byte could start this tag, padded or not. Four vector comparisons take less
+/// than stepping over a few records, whose number and lengths the processor cannot predict.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn may_hold(bytes: &[u8], tag: u64) -> bool {
+    let Some(last @ ..=48) = bytes.len().checked_sub(16) else { return true };
+    let mut is_found = false;
+    for start in [0, 16, 32, 48] {
+        for byte in &bytes[last.min(start)..][..16] {
+            is_found |= byte & 0x7f == tag as u8 & 0x7f;
         }
     }
+    is_found
 }
 
 /// Takes a record off the front, and returns its tag and its value.

@@ -1,6 +1,7 @@
 //! Values that are read whole: numbers and times as themselves, text and bytes borrowed, and the
 //! options, tuples and short arrays of any view.
 
+use std::mem::ManuallyDrop;
 use std::time::Duration;
 
 use super::canonical::{Canonical, is_shortest, is_zero};
@@ -41,7 +42,8 @@ pub fn read_plain<T: Value>(mut value: &[u8], site: Site<'_>) -> Result<T, Error
     fn misfit() -> Error {
         invalid("it holds no value of its type, or none in the canonical form; a load says which")
     }
-    let audit = &mut Audit::new(&Limits::default());
+    // Such a type has no keys or refs, so the audit allocates nothing. With no drop it is optimised away.
+    let audit = &mut *ManuallyDrop::new(Audit::new(&Limits::default()));
     let read = match T::wire_type(site.form) {
         WireType::Len => T::read_body(&mut value, audit, site.form),
         _ => T::read(&mut value, audit, site.form),
@@ -213,8 +215,7 @@ impl<'a, V: View<'a, Owned = V> + Value + Copy + Default, const N: usize> View<'
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_field(records: Records<'a>, site: Site<'a>) -> Result<Self, Error> {
-        let (mut packed, mut items) =
-            (records.only(WireType::Len)?.unwrap_or_default(), [V::default(); N]);
+        let (mut packed, mut items) = (records.packed()?, [V::default(); N]);
         for item in &mut items {
             if packed.is_empty() {
                 return Err(wrong_length(N));

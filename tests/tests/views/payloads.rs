@@ -188,6 +188,19 @@ fn the_constraints_of_a_field_and_of_its_newtype_both_hold() {
 }
 
 #[test]
+fn a_second_record_is_found_at_any_distance() {
+    let unknown = |len: usize| [&[0xfa, 0x07, len as u8][..], &vec![0; len]].concat();
+    for (before, after) in (0..70).flat_map(|before| [0, 9, 30].map(|after| (before, after))) {
+        // `number` again, also with a padded tag, and one more of `angles` that is not packed.
+        for again in [&[0x78, 2][..], &[0xf8, 0, 2], &[0x60, 2]] {
+            let payload = [&[0x62, 1, 1, 0x78, 1], &unknown(before)[..], again, &unknown(after)];
+            assert!(Atlas::decode(&payload.concat()).is_ok());
+            assert_eq!(errors(&payload.concat()).len(), 1, "{payload:?}");
+        }
+    }
+}
+
+#[test]
 fn one_key_in_two_encodings_is_refused() {
     // The cell (0, 1): as a writer has it, and with its zero.
     let (plain, explicit) = ([0x0a, 4, 0x0a, 2, 0x10, 2], [0x0a, 6, 0x0a, 4, 8, 0, 0x10, 2]);
