@@ -1,6 +1,7 @@
 //! Compiles the workloads' schema, a history of it, and the real saves' schema where it is at hand.
 
 mod history;
+mod views;
 
 use std::path::PathBuf;
 
@@ -10,6 +11,7 @@ fn main() -> Result {
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     println!("cargo::rerun-if-changed=schemas");
     history::build(&out)?;
+    views::build(&out)?;
     savewright_compiler::Builder::new().dir("chests").out_file("chests.rs").try_build()?;
 
     println!("cargo::rustc-check-cfg=cfg(real)");

@@ -9,4 +9,4 @@ macro_rules! generated {
     )*};
 }
 
-generated!(v1 v2 v3 v22 v23 v24 chests #[cfg(real)] real);
+generated!(v1 v2 v3 v22 v23 v24 views chests #[cfg(real)] real);

@@ -11,6 +11,7 @@ mod scale;
 mod store;
 mod table;
 mod timing;
+mod views;
 mod whole_files;
 mod workloads;
 
@@ -22,6 +23,7 @@ const TABLES: &[(&str, fn())] = &[
     ("scale", scale::print),
     ("store", store::print),
     ("deltas", deltas::print),
+    ("views", views::print),
     ("builds", builds::print),
     ("lint", builds::lint),
 ];

@@ -16,7 +16,7 @@ pub fn world(scale: u64) -> v1::World {
     v1::World { entities: entities.iter().map(entity).collect(), ..Default::default() }
 }
 
-fn entity(entity: &Entity) -> v1::Entity {
+pub fn entity(entity: &Entity) -> v1::Entity {
     let Entity { position: at, rotation: turn, .. } = entity;
     let item = |&Item { id, count, wear }| v1::Item { id, count, wear };
     v1::Entity {

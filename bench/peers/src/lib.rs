@@ -102,6 +102,7 @@ macro_rules! codecs {
     };
 }
 
+pub mod in_place;
 pub mod small;
 pub mod tiles;
 pub mod with_buffa;
