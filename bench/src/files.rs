@@ -11,7 +11,6 @@ pub fn print() {
     table::head("files", &["", "write", "× payload", "read", "× payload", "bytes"]);
     let mut world = workloads::world(1);
     rows("world", &world, 0..4);
-    // Such a ref sends the whole save through the transcoder, which finds its path.
     world.entities[0].owner = Some(Ref::new(u64::MAX));
     rows("world with a ref to nothing", &world, 2..3);
     #[cfg(real)]

@@ -5,6 +5,7 @@ mod codecs;
 mod deltas;
 mod derived;
 mod files;
+mod flaws;
 mod generated;
 mod migrations;
 mod scale;
@@ -19,6 +20,7 @@ const TABLES: &[(&str, fn())] = &[
     ("codecs", codecs::print),
     ("files", files::print),
     ("whole-files", whole_files::print),
+    ("flaws", flaws::print),
     ("migrations", migrations::print),
     ("scale", scale::print),
     ("store", store::print),

@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "it uses a part of each shared module")]
 
+#[path = "../derived.rs"]
+mod derived;
 #[path = "../generated.rs"]
 mod generated;
 #[path = "../table.rs"]
@@ -9,10 +11,20 @@ mod table;
 #[path = "../workloads.rs"]
 mod workloads;
 
+use std::collections::BTreeMap;
+
 use savewright::{Root, Save};
 
 #[global_allocator]
 static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
+
+/// The world's entities by their IDs.
+#[derive(Save)]
+#[save(root, version = 1)]
+struct Census {
+    #[save(id = 1)]
+    entities: BTreeMap<u64, derived::Entity>,
+}
 
 fn main() {
     let columns =
@@ -26,6 +38,11 @@ fn main() {
         row::<generated::v1::World>(&format!("{entities} entities"), payload, &file);
         row::<generated::v2::World>(&format!("{entities}, each migrated"), payload, &file);
     }
+    let entities = workloads::world(1).entities.into_iter();
+    let entry = |it: generated::v1::Entity| (it.id, Save::decode(&it.encode().unwrap()).unwrap());
+    let census = Census { entities: entities.map(entry).collect() };
+    let (payload, file) = (census.encode().unwrap().len(), savewright::to_bytes(&census).unwrap());
+    row::<Census>("100,000 in one `BTreeMap`", payload, &file);
 }
 
 fn row<T: Root>(name: &str, payload: usize, file: &[u8]) {

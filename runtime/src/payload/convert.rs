@@ -4,6 +4,8 @@ use std::mem::ManuallyDrop;
 
 use super::cache::transcoder_for;
 use super::codec::{Audit, Form, Sink, Value, Writer, guess};
+#[cfg(feature = "file")]
+use super::excerpt::Excerpt;
 use super::transcoder::{Mode, Transcoder};
 use crate::{Error, ErrorKind, Limits, Warning};
 
@@ -26,8 +28,26 @@ pub(crate) fn encode<T: Value>(
 ) -> Result<(), Error> {
     encode_or(value, out, limits, dangling.is_some(), &mut |written, audit| match audit.refusal() {
         Some(_) => Err(unreadable(audit, limits)),
-        None => repair(written, audit, &transcoder_for::<T>, limits, Mode::Binary, dangling.take()),
+        None => repair_written(written, audit, &transcoder_for::<T>, limits, dangling.take()),
     })
+}
+
+/// Does what [`repair`] does for our own writer's bytes, and where it can reads only a part of them.
+#[cold]
+fn repair_written(
+    written: &[u8],
+    audit: &Audit,
+    transcoder: LazyTranscoder<'_>,
+    limits: &Limits,
+    mut dangling: Dangling<'_>,
+) -> Result<Vec<u8>, Error> {
+    #[cfg(feature = "file")]
+    if let Some(excerpt) = Excerpt::of(written, audit, transcoder()?, limits, dangling.is_some())
+        && let Some(payload) = excerpt.whole(&excerpt.bytes, dangling.as_deref_mut())
+    {
+        return Ok(payload);
+    }
+    repair(written, audit, transcoder, limits, Mode::Binary, dangling.take())
 }
 
 /// Works like [`encode`], for protobuf's own readers.
@@ -69,9 +89,11 @@ pub(crate) fn encode_or<T: Value>(
     if fits && audit.is_clean(judges_refs) {
         return Ok(());
     }
-    let written = out.split_off(start);
-    out.append(&mut canonical(&written, audit)?);
-    Ok(())
+    // The marks count from the start of the buffer.
+    audit.marks.iter_mut().for_each(|mark| mark.at -= start);
+    let payload = canonical(&out[start..], audit);
+    out.truncate(start);
+    payload.map(|mut payload| if start == 0 { *out = payload } else { out.append(&mut payload) })
 }
 
 /// Reads a payload from any writer.

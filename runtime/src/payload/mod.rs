@@ -4,6 +4,8 @@ pub(crate) mod cache;
 pub(crate) mod codec;
 pub(crate) mod convert;
 pub(crate) mod error;
+#[cfg(feature = "file")]
+pub(crate) mod excerpt;
 pub(crate) mod host;
 pub(crate) mod json;
 pub(crate) mod limits;

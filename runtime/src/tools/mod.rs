@@ -2,6 +2,7 @@
 //! no part of the API, and changes with any version.
 
 mod document;
+mod exchange;
 mod migrator;
 pub(crate) mod samples;
 mod shape;

@@ -1,6 +1,8 @@
 //! Values that broke the schema, and that a store saved as the nearest valid ones.
 
 pub(crate) mod rewrite;
+#[cfg(test)]
+mod tests;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -9,7 +11,8 @@ use std::fmt;
 use crate::payload::cache::transcoder_for;
 use crate::payload::codec::{Audit, Value};
 use crate::payload::convert::{self, Dangling, LazyTranscoder, repair};
-use crate::payload::transcoder::Mode;
+use crate::payload::excerpt::Excerpt;
+use crate::payload::transcoder::{Mode, Transcoder};
 use crate::{Error, ErrorKind, Limits, Path, Warning, WarningKind};
 
 /// The room for the mends of the save being written, and then for those of earlier saves.
@@ -64,7 +67,28 @@ pub(crate) fn encode_or_mend<T: Value>(
 ) -> Result<(), Error> {
     let Some(mends) = mends else { return convert::encode(value, out, limits, dangling) };
     convert::encode_or(value, out, limits, dangling.is_some(), &mut |written, audit| {
-        mend(written, audit, &transcoder_for::<T>, limits, dangling.take(), mends)
+        let transcoder = transcoder_for::<T>()?;
+        match mend_excerpt(written, audit, transcoder, limits, dangling.as_deref_mut(), mends) {
+            Some(payload) => Ok(payload),
+            None => mend(written, audit, &|| Ok(transcoder), limits, dangling.take(), mends),
+        }
+    })
+}
+
+/// Does what [`mend`] does, where the faults lie in a small part of the payload.
+#[cold]
+fn mend_excerpt(
+    written: &[u8],
+    audit: &Audit,
+    transcoder: &Transcoder,
+    limits: &Limits,
+    mut dangling: Dangling<'_>,
+    mends: &mut Vec<Mend>,
+) -> Option<Vec<u8>> {
+    let excerpt = Excerpt::of(written, audit, transcoder, limits, dangling.is_some())?;
+    excerpt.whole(&excerpt.bytes, dangling.as_deref_mut()).or_else(|| {
+        let (mended, mut found) = transcoder.mend(&excerpt.bytes, HashSet::new());
+        excerpt.whole(&mended, dangling).inspect(|_| mends.append(&mut found))
     })
 }
 
@@ -126,31 +150,4 @@ pub(crate) fn joined(earlier: &[Mend], new: &[Mend]) -> Vec<Mend> {
 /// Says of each mend in turn whether there is still room for it.
 fn room_of(mut bytes: usize) -> impl FnMut(&Mend) -> bool {
     move |mend| bytes.checked_sub(mend.size()).inspect(|left| bytes = *left).is_some()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn mend(path: &str, original: impl ToString) -> Mend {
-        Mend::new(&Path::printed(path), original.to_string(), "x".repeat(1000))
-    }
-
-    #[test]
-    fn value_that_drifts_for_hours_does_not_push_a_rare_mend_out() {
-        let mut mends = vec![mend("pets[3]", "{}")];
-        for angle in 0..1000 {
-            mends = joined(&mends, &[mend("facing", angle), mend("health", 101)]);
-        }
-        assert_eq!(mends[0], mend("pets[3]", "{}"));
-        assert_eq!(
-            mends[mends.len() - 3..],
-            [998, 999]
-                .map(|n| mend("facing", n))
-                .into_iter()
-                .chain([mend("health", 101)])
-                .collect::<Vec<_>>()
-        );
-        assert!((250..270).contains(&mends.len()), "{}", mends.len());
-    }
 }

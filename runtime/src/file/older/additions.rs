@@ -1,11 +1,12 @@
 //! Whether an old payload uses an ID that only a later version gave a meaning. No writer of ours
 //! does that, but the later version's reader would not notice.
 
+use super::appended;
 use crate::payload::cache::Cache;
 use crate::payload::transcoder::{
     Meaning, NodeId, NodeKind, Number, Table, Transcoder, mask, variant_id,
 };
-use crate::payload::wire::take_varint;
+use crate::payload::wire::take_plain_record;
 
 /// A deeper payload is left to the transcoder, since the search may have a small stack.
 const MAX_DEPTH: usize = 128;
@@ -15,13 +16,17 @@ pub(crate) struct Additions<'a> {
     /// The older version.
     table: &'a Table,
     grown: Vec<bool>,
+    /// For a message that has only gained a few fields after its last one, their tags.
+    appended: Vec<Option<Vec<u64>>>,
 }
 
-/// Says for each node of `own` whether `later` adds to it, or to one inside it.
-fn grown(own: &Table, later: &Table) -> Vec<bool> {
+/// Says for each node of `own` whether `later` adds to it, or to one inside it. It calls `pair` with
+/// each node and its twin.
+fn grown(own: &Table, later: &Table, mut pair: impl FnMut(NodeId, NodeId)) -> Vec<bool> {
     let mut holders = vec![Vec::new(); own.nodes.len()];
     let (mut waiting, mut found) = (vec![(own.root, later.root)], Vec::new());
     while let Some((id, twin)) = waiting.pop() {
+        pair(id, twin);
         let has_grown = compare(&own[id].kind, &later[twin].kind, |child, twin| {
             if holders[child].is_empty() && child != own.root {
                 waiting.push((child, twin));
@@ -81,11 +86,20 @@ impl<'a> Additions<'a> {
     /// Compares two versions. `later` only adds to `own`, and adds no variant to an enum with
     /// `@other`.
     pub(crate) fn between(own: &'a Table, later: &Table) -> Self {
-        Self { table: own, grown: grown(own, later) }
+        let mut twins = Vec::new();
+        let grown = grown(own, later, |id, twin| twins.push((id, twin)));
+        let mut appended = vec![None; own.nodes.len()];
+        for (id, twin) in twins {
+            let fields = own[id].kind.fields();
+            if fields.iter().all(|spec| !grown[spec.node]) {
+                appended[id] = appended::tags(fields, later[twin].kind.fields(), later);
+            }
+        }
+        Self { table: own, grown, appended }
     }
 
-    /// Says whether the payload may use an ID that was added later. It also says yes to much that
-    /// is broken or not canonical.
+    /// Says whether the payload may use an ID that was added later. The answer counts only if
+    /// the later version's reader takes the payload.
     pub(crate) fn may_be_used_by(&self, payload: &[u8]) -> bool {
         self.grown[self.table.root] && self.in_value(self.table.root, payload, 0)
     }
@@ -97,6 +111,11 @@ impl<'a> Additions<'a> {
             NodeKind::Sequence(sequence) => self.in_value(sequence.item, bytes, depth),
             NodeKind::Map(map) => self.in_value(map.entry, bytes, depth),
             NodeKind::Message(message) => {
+                if let Some(tags) = &self.appended[node]
+                    && !tags.iter().any(|&tag| appended::may_end_with(bytes, tag))
+                {
+                    return false;
+                }
                 // A reader takes the fields in ID order, which is that of the fields.
                 let mut specs = &message.fields[..];
                 self.in_records(bytes, depth, false, |id| {
@@ -127,7 +146,7 @@ impl<'a> Additions<'a> {
         mut node_of: impl FnMut(u32) -> Option<NodeId>,
     ) -> bool {
         while !bytes.is_empty() {
-            let Some((id, value)) = take_record(&mut bytes) else { return true };
+            let Some((id, value)) = take_plain_record(&mut bytes) else { return true };
             let node = match node_of(id) {
                 Some(node) => node,
                 None if is_open => continue,
@@ -139,21 +158,6 @@ impl<'a> Additions<'a> {
         }
         false
     }
-}
-
-/// Takes an ID and a value off the front. It is a quarter quicker than `Records`, which explains
-/// what it cannot read.
-#[inline(always)]
-fn take_record<'a>(bytes: &mut &'a [u8]) -> Option<(u32, &'a [u8])> {
-    let tag = take_varint(bytes)?;
-    let len = match tag & 7 {
-        2 => take_varint(bytes)?.try_into().ok()?,
-        0 => bytes.iter().position(|&byte| byte < 0x80)? + 1,
-        5 => 4,
-        1 => 8,
-        _ => return None,
-    };
-    Some(((tag >> 3).try_into().ok()?, bytes.split_off(..len)?))
 }
 
 fn is_member(number: &Number, raw: u64) -> bool {

@@ -1,6 +1,7 @@
 //! Reads a payload of any version up to the current one, and runs the steps ahead of it.
 
 mod additions;
+mod appended;
 
 use std::borrow::Cow;
 

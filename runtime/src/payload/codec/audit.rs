@@ -5,7 +5,7 @@ use std::any::TypeId;
 use savewright_model::Range;
 
 use super::links::Links;
-use super::{Form, Value};
+use super::{Form, Mark, Value};
 use crate::Limits;
 
 /// The state of one read or write.
@@ -15,13 +15,15 @@ pub struct Audit {
     memory_left: usize,
     out_of_memory: bool,
     too_deep: bool,
-    suspect: bool,
+    /// How often it saw a reason for the transcoder to look.
+    doubts: usize,
     has_left_over: bool,
     is_of_older_version: bool,
     /// At most the bytes of the defaults that such a payload lacks, and that a writer would add.
     filled_in: usize,
     refusal: Option<&'static str>,
-    links: Links,
+    pub(crate) links: Links,
+    pub(crate) marks: Vec<Mark>,
 }
 
 impl Audit {
@@ -31,7 +33,7 @@ impl Audit {
         Self {
             depth_left: limits.depth.saturating_sub(1),
             memory_left: limits.memory,
-            suspect: limits.depth == 0,
+            doubts: usize::from(limits.depth == 0),
             ..Self::default()
         }
     }
@@ -67,14 +69,14 @@ impl Audit {
     #[inline]
     pub fn expect(&mut self, fine: bool) {
         if !fine {
-            self.suspect = true;
+            self.doubts += 1;
         }
     }
 
     /// Notes a fault of the Rust value, which the bytes cannot show.
     #[cold]
     pub fn refuse(&mut self, why: &'static str) {
-        (self.suspect, self.refusal) = (true, Some(why));
+        (self.doubts, self.refusal) = (self.doubts + 1, Some(why));
     }
 
     pub(crate) fn refusal(&self) -> Option<&'static str> {
@@ -140,12 +142,29 @@ impl Audit {
     /// Notes that a writer could not [`Self::enter`].
     #[inline]
     pub(crate) fn cut_off(&mut self) {
-        (self.suspect, self.too_deep) = (true, true);
+        (self.doubts, self.too_deep) = (self.doubts + 1, true);
     }
 
     #[inline]
     pub(crate) fn leave(&mut self) {
         self.depth_left += 1;
+    }
+
+    #[cold]
+    pub(super) fn mark(&mut self, list: usize, at: usize, left: usize) {
+        self.links.mark(self.marks.len());
+        self.marks.push(Mark { list: Some(list), at, left, doubts: self.doubts });
+    }
+
+    /// Returns the marks inside the message or the list that starts at `start`, and has just ended.
+    pub(super) fn marks_after(&mut self, start: usize) -> impl Iterator<Item = &mut Mark> {
+        self.marks.iter_mut().rev().take_while(move |mark| mark.at > start)
+    }
+
+    /// Notes that the contents of that message have moved.
+    #[inline(never)]
+    pub(super) fn shift(&mut self, start: usize, by: isize) {
+        self.marks_after(start).for_each(|mark| mark.at = mark.at.wrapping_add_signed(by));
     }
 
     /// Notes the bytes that a message's reader did not expect.
@@ -171,6 +190,6 @@ impl Audit {
     /// has a target.
     #[inline]
     pub(crate) fn is_clean(&mut self, refs: bool) -> bool {
-        !self.suspect && self.links.are_sound(refs)
+        self.doubts == 0 && self.links.are_sound(refs)
     }
 }

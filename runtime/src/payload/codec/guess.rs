@@ -9,7 +9,7 @@ use super::{Form, Value};
 pub enum Effort {
     /// Counts a list's elements.
     Count,
-    /// Looks at one element of a long list. Every nested message can afford this.
+    /// Looks at a small share of a list. Every nested message can afford this.
     Glance,
     /// Looks at a few elements of every list.
     Sample,
@@ -33,7 +33,7 @@ impl Effort {
     fn samples(self, len: usize) -> usize {
         match self {
             Self::Count => 0,
-            Self::Glance => usize::from(len >= 8),
+            Self::Glance => len.div_ceil(16).min(4),
             Self::Sample => len.min(2),
             Self::Survey => len.min(8),
         }
@@ -43,10 +43,11 @@ impl Effort {
 /// More than this is not reserved on a guess.
 const MOST: usize = 64 << 20;
 
-/// Guesses a struct's length from the guesses for those fields that are not numbers.
+/// Guesses a struct's length from the guesses for those fields that are not numbers. A number
+/// counts as one byte, since many are zero and left out.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn of_fields<const N: usize>(numbers: usize, others: [usize; N]) -> usize {
-    others.into_iter().fold(2 * numbers, usize::wrapping_add)
+    others.into_iter().fold(numbers, usize::wrapping_add)
 }
 
 /// Guesses a list's length from elements that are spread over it.
@@ -54,6 +55,7 @@ pub fn of_fields<const N: usize>(numbers: usize, others: [usize; N]) -> usize {
 pub(super) fn of_slice<T: Value>(items: &[T], effort: Effort) -> usize {
     match effort.samples(items.len()) {
         _ if T::IS_NUMBER => items.len() * T::wire_type(Form::PLAIN).width().unwrap_or(1),
+        _ if T::IS_FLAT && effort == Effort::Glance && items.len() < 8 => items.len(),
         0 => items.len(),
         samples => {
             let step = items.len() / samples;

@@ -18,16 +18,25 @@ pub struct Links {
 }
 
 #[derive(Debug)]
-struct OfType {
+pub(crate) struct OfType {
     target: TypeId,
-    keys: Vec<u64>,
-    refs: Vec<u64>,
+    pub(crate) keys: Vec<u64>,
+    pub(crate) refs: Vec<u64>,
+    /// The number of each mark by which there were more, and how many keys and refs there were.
+    pub(crate) counts: Vec<(usize, [usize; 2])>,
 }
 
 impl Default for OfType {
     #[inline]
     fn default() -> Self {
-        Self { target: TypeId::of::<()>(), keys: Vec::new(), refs: Vec::new() }
+        Self { target: TypeId::of::<()>(), keys: Vec::new(), refs: Vec::new(), counts: Vec::new() }
+    }
+}
+
+impl OfType {
+    /// Returns the keys that repeat; with `refs`, also the refs that have no target.
+    pub(crate) fn faults(&self, refs: bool) -> Vec<u64> {
+        faults(&self.keys, if refs { &self.refs } else { &[] })
     }
 }
 
@@ -44,8 +53,20 @@ impl Links {
 
     #[inline]
     pub fn are_sound(&mut self, refs: bool) -> bool {
-        let is_sound = |each: &OfType| are_sound(&each.keys, if refs { &each.refs } else { &[] });
-        self.others.is_empty() || is_sound(&self.last) && self.others.iter().all(is_sound)
+        self.others.is_empty() || self.all().all(|each| each.faults(refs).is_empty())
+    }
+
+    pub(crate) fn all(&self) -> impl Iterator<Item = &OfType> {
+        self.others.iter().chain([&self.last])
+    }
+
+    pub(super) fn mark(&mut self, number: usize) {
+        for each in self.others.iter_mut().chain([&mut self.last]) {
+            let counts = [each.keys.len(), each.refs.len()];
+            if counts != each.counts.last().map_or([0, 0], |last| last.1) {
+                each.counts.push((number, counts));
+            }
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -68,7 +89,7 @@ impl Links {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn digest(key: &SortKey<'_>) -> u64 {
+pub(crate) fn digest(key: &SortKey<'_>) -> u64 {
     match key {
         SortKey::Number(number) => *number as u64,
         SortKey::Bytes(bytes) => {
@@ -79,37 +100,40 @@ fn digest(key: &SortKey<'_>) -> u64 {
     }
 }
 
-pub(super) fn are_sound(keys: &[u64], refs: &[u64]) -> bool {
+pub(super) fn faults(keys: &[u64], refs: &[u64]) -> Vec<u64> {
     // Keys that a counter handed out are often still in order.
     if refs.is_empty() && keys.is_sorted_by(|a, b| a < b) {
-        return true;
+        return Vec::new();
     }
     let (low, high) = keys.iter().fold((u64::MAX, 0), |(l, h), &key| (l.min(key), h.max(key)));
     match high.checked_sub(low) {
-        None => refs.is_empty(),
+        None => refs.to_vec(),
         // Keys that a counter handed out fit a bit set no larger than their list.
         Some(span) if span / 64 <= keys.len() as u64 => in_bit_set(keys, refs, low, span),
         Some(_) => in_hash_set(keys, refs),
     }
 }
 
-fn in_bit_set(keys: &[u64], refs: &[u64], low: u64, span: u64) -> bool {
+fn in_bit_set(keys: &[u64], refs: &[u64], low: u64, span: u64) -> Vec<u64> {
     let mut words = vec![0u64; (span / 64) as usize + 1];
     let place = |offset: u64| ((offset / 64) as usize, 1 << (offset % 64));
-    let unique = keys.iter().all(|key| {
+    let mut faults = Vec::from_iter(keys.iter().copied().filter(|key| {
         let (word, bit) = place(key - low);
-        let is_new = words[word] & bit == 0;
+        let is_repeat = words[word] & bit != 0;
         words[word] |= bit;
-        is_new
-    });
+        is_repeat
+    }));
     let is_key = |offset| offset <= span && words[place(offset).0] & place(offset).1 != 0;
-    unique && refs.iter().all(|key| is_key(key.wrapping_sub(low)))
+    faults.extend(refs.iter().filter(|key| !is_key(key.wrapping_sub(low))));
+    faults
 }
 
-fn in_hash_set(keys: &[u64], refs: &[u64]) -> bool {
+fn in_hash_set(keys: &[u64], refs: &[u64]) -> Vec<u64> {
     let seed = Mixer(RandomState::new().hash_one(0));
     let mut set = HashSet::with_capacity_and_hasher(keys.len(), seed);
-    keys.iter().all(|&key| set.insert(key)) && refs.iter().all(|key| set.contains(key))
+    let mut faults = Vec::from_iter(keys.iter().copied().filter(|&key| !set.insert(key)));
+    faults.extend(refs.iter().filter(|key| !set.contains(*key)));
+    faults
 }
 
 /// One multiplication per key, where SipHash would take longer than the decoding. The random seed

@@ -8,6 +8,7 @@ use std::mem::ManuallyDrop;
 
 use savewright_model::{Range, Type};
 
+use super::marks::Marker;
 use super::{Audit, Effort, Form, Registry, Sink, SortKey, Value, field, guess, packed};
 use crate::payload::wire;
 use crate::payload::wire::WireType;
@@ -20,7 +21,7 @@ pub(super) fn is_packed<T: Value>(form: Form) -> bool {
 /// Writes the field of a collection that is not one slice.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn write_items<'a, T: Value>(
-    items: impl ExactSizeIterator<Item = &'a T>,
+    mut items: impl ExactSizeIterator<Item = &'a T>,
     id: u32,
     out: &mut impl Sink,
     form: Form,
@@ -29,8 +30,10 @@ pub(super) fn write_items<'a, T: Value>(
     let count = items.len();
     out.audit().allocate::<T>(count);
     if T::IS_STRUCT || !is_packed::<T>(form) {
-        for item in items {
+        let mut marker = Marker::new(out);
+        while let Some(item) = items.next() {
             item.write(tag, out, form);
+            marker.pass(out, items.len());
         }
     } else if count > 0 {
         packed::write_each(items, tag, out, form);
@@ -54,39 +57,41 @@ pub(super) fn read_items<T: Value>(
     if !field::take_tag(&mut &**input, tag) {
         return Some(Vec::new());
     }
-    if T::IS_FLAT && id < 16 {
-        // A copy, so that the caller's own cursor can stay in registers.
-        let mut rest = *input;
-        let items = read_flat_records(id as u8, &mut rest, audit);
-        *input = rest;
-        return items;
-    }
-    read_records(tag, input, audit, form)
-}
-
-/// Reads a list of flat messages. This loop is short enough to fit the registers, unless it shares
-/// them with the message around it.
-#[inline(never)]
-fn read_flat_records<T: Value>(id: u8, input: &mut &[u8], audit: &mut Audit) -> Option<Vec<T>> {
-    // The mask tells the optimiser that the tag is one byte.
-    let (tag, mut rest) = (wire::tag((id & 15).into(), WireType::Len), *input);
-    let items = read_records(tag, &mut rest, audit, Form::PLAIN);
+    let (count, rest) = field::count_records(input, tag, !T::IS_FLAT)?;
+    let (records, tag_len) = (&input[..input.len() - rest.len()], wire::varint_len(tag));
     *input = rest;
-    items
+    audit.allocate::<T>(count)?;
+    if T::IS_STRUCT || T::IS_TEXT {
+        return read_plain_records(records, tag_len, count, audit).map(Vec::from);
+    }
+    read_records(records, tag_len, count, audit, form)
 }
 
+/// Reads a list whose elements need no form. Inside the message around it, the loop would lack
+/// registers and count as too rare to inline its calls. A boxed slice returns in registers.
+#[inline(never)]
+fn read_plain_records<T: Value>(
+    records: &[u8],
+    tag_len: usize,
+    count: usize,
+    audit: &mut Audit,
+) -> Option<Box<[T]>> {
+    read_records(records, tag_len, count, audit, Form::PLAIN).map(Vec::into_boxed_slice)
+}
+
+/// Reads records whose tags were checked when they were counted.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn read_records<T: Value>(
-    tag: u64,
-    input: &mut &[u8],
+    mut records: &[u8],
+    tag_len: usize,
+    count: usize,
     audit: &mut Audit,
     form: Form,
 ) -> Option<Vec<T>> {
-    let count = field::count_records(input, tag)?;
-    audit.allocate::<T>(count)?;
     let mut items = Vec::with_capacity(count);
-    while field::take_tag(input, tag) {
-        let item = ManuallyDrop::new(T::read(input, audit, form)?);
+    while let Some(rest) = records.get(tag_len..) {
+        records = rest;
+        let item = ManuallyDrop::new(T::read(&mut records, audit, form)?);
         // The count rules this out. Saying so spares `push` the path on which it drops the item.
         if items.len() == items.capacity() {
             return None;

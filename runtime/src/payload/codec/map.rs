@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, Hash};
 
 use savewright_model::{Range, Type};
 
+use super::marks::Marker;
 use super::order::{key_of_entry, sorted, sorts_as_written, write_then_sort};
 use super::{Audit, Effort, Form, Registry, Sink, Value, field, guess};
 use crate::payload::wire;
@@ -31,43 +32,57 @@ fn read_half<T: Value>(id: u32, form: Form, input: &mut &[u8], audit: &mut Audit
 
 #[inline]
 fn write_entries<'a, K: Value, V: Value>(
-    entries: impl ExactSizeIterator<Item = (&'a K, &'a V)>,
+    mut entries: impl ExactSizeIterator<Item = (&'a K, &'a V)>,
     id: u32,
     out: &mut impl Sink,
     form: Form,
 ) {
     out.audit().allocate::<(K, V)>(entries.len());
-    for (key, value) in entries {
+    let mut marker = Marker::new(out);
+    while let Some((key, value)) = entries.next() {
         out.message(wire::tag(id, WireType::Len), value.len_guess(Effort::Glance), |out| {
             write_half(1, key, form, out);
             write_half(2, value, form.after(K::BYTE_VECS), out);
         });
+        marker.pass(out, entries.len());
     }
 }
 
+/// Reads the next `count` entries into a collection that has room for them.
 #[inline]
 fn read_entries<K: Value, V: Value, C: Extend<(K, V)>>(
-    id: u32,
+    (tag, count): (u64, usize),
     input: &mut &[u8],
     audit: &mut Audit,
     form: Form,
-    with_capacity: impl FnOnce(usize) -> C,
-) -> Option<(C, usize)> {
-    let tag = wire::tag(id, WireType::Len);
-    let count = field::count_records(input, tag)?;
-    audit.allocate::<(K, V)>(count)?;
-    let mut entries = with_capacity(count);
-    while field::take_tag(input, tag) {
+    mut entries: C,
+) -> Option<C> {
+    for _ in 0..count {
+        field::take_tag(input, tag);
         entries.extend([field::message(input, audit, |body, audit| {
             let key = read_half(1, form, body, audit)?;
             Some((key, read_half(2, form.after(K::BYTE_VECS), body, audit)?))
         })?]);
     }
-    Some((entries, count))
+    Some(entries)
+}
+
+/// Builds a tree from lists of entries, since inserting them one at a time would leave every node
+/// half empty. A long list holds half of those that are left, so it fits in their room.
+fn read_tree<K: Ord, V>(
+    count: usize,
+    read: &mut impl FnMut(usize) -> Option<Vec<(K, V)>>,
+) -> Option<BTreeMap<K, V>> {
+    let first = if count * size_of::<(K, V)>() > 64 << 10 { count.div_ceil(2) } else { count };
+    let mut tree = BTreeMap::from_iter(read(first)?);
+    if first < count {
+        tree.append(&mut read_tree(count - first, read)?);
+    }
+    Some(tree)
 }
 
 macro_rules! map_methods {
-    (in_order: $in_order:expr, read_into: $with_capacity:expr, finish: $finish:expr) => {
+    (in_order: $in_order:expr, read: |$count:ident, $entries:ident| $read:expr) => {
         const BYTE_VECS: u32 = K::BYTE_VECS + V::BYTE_VECS;
 
         fn describe(registry: &mut Registry) -> Type {
@@ -91,10 +106,13 @@ macro_rules! map_methods {
         }
 
         fn read_field(id: u32, input: &mut &[u8], audit: &mut Audit, form: Form) -> Option<Self> {
-            let (entries, count) = read_entries::<K, V, _>(id, input, audit, form, $with_capacity)?;
-            let map: Self = $finish(entries);
+            let tag = wire::tag(id, WireType::Len);
+            let ($count, _) = field::count_records(input, tag, true)?;
+            audit.allocate::<(K, V)>($count)?;
+            let mut $entries = |count, into| read_entries((tag, count), input, audit, form, into);
+            let map: Self = $read?;
             // A value that a later entry replaced has left its keys in the audit.
-            audit.expect(map.len() == count);
+            audit.expect(map.len() == $count);
             Some(map)
         }
 
@@ -115,8 +133,10 @@ macro_rules! map_methods {
 }
 
 impl<K: Value + Ord, V: Value> Value for BTreeMap<K, V> {
-    // Inserting one at a time would leave every node of the tree half empty.
-    map_methods!(in_order: K::ORDERED, read_into: Vec::with_capacity, finish: Self::from_iter);
+    map_methods!(
+        in_order: K::ORDERED,
+        read: |count, entries| read_tree(count, &mut |part| entries(part, Vec::with_capacity(part)))
+    );
 }
 
 impl<K, V, S> Value for HashMap<K, V, S>
@@ -127,7 +147,6 @@ where
 {
     map_methods!(
         in_order: false,
-        read_into: |count| Self::with_capacity_and_hasher(count, S::default()),
-        finish: std::convert::identity
+        read: |count, entries| entries(count, Self::with_capacity_and_hasher(count, S::default()))
     );
 }

@@ -33,13 +33,14 @@ pub(super) fn write_then_sort<S: Sink>(
     key: fn(&[u8]) -> &[u8],
     write: impl FnOnce(&mut S),
 ) {
-    let start = out.bytes().map_or(0, |bytes| bytes.len());
+    let start = out.position();
     write(out);
     sort_records(out, start, key);
 }
 
 fn sort_records(out: &mut impl Sink, start: usize, key: fn(&[u8]) -> &[u8]) {
     let Some(written) = out.bytes().map(|bytes| bytes.split_off(start)) else { return };
+    out.audit().marks_after(start).for_each(|mark| mark.list = None);
     let records = Records::new(&written).map(|record| record.expect("it was just written"));
     let records = sorted(records, |record| SortKey::Bytes(key(record.value).into()), out.audit());
     if let Some(bytes) = out.bytes() {

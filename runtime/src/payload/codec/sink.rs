@@ -14,6 +14,12 @@ pub trait Sink: Sized {
     /// Returns the bytes so far, if they are kept.
     fn bytes(&mut self) -> Option<&mut Vec<u8>>;
 
+    /// Returns how many bytes are kept so far.
+    #[inline]
+    fn position(&mut self) -> usize {
+        self.bytes().map_or(0, |bytes| bytes.len())
+    }
+
     /// Writes a tag and a number.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn number(&mut self, tag: u64, number: u64, wire_type: WireType) {
@@ -27,8 +33,10 @@ pub trait Sink: Sized {
     fn record(&mut self, tag: u64, guess: usize, contents: impl FnOnce(&mut Self)) {
         let pending = begin_record(self.bytes(), tag, guess);
         contents(self);
-        if let (Some(out), Some(pending)) = (self.bytes(), pending) {
-            wire::end_len(out, pending);
+        if let (Some(out), Some(pending)) = (self.bytes(), pending)
+            && let Some(moved) = wire::end_len(out, pending)
+        {
+            self.audit().shift(pending.start, moved);
         }
     }
 

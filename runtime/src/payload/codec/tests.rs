@@ -1,9 +1,11 @@
 //! The parts of the codec that generated code cannot reach alone.
 
+use std::collections::BTreeMap;
+
 use super::field::read_or;
-use super::links::are_sound;
+use super::links::faults;
 use super::{Audit, Form};
-use crate::Limits;
+use crate::{Limits, Save};
 
 #[test]
 fn a_number_or_text_that_an_older_version_lacks_is_its_default_and_counts_as_memory() {
@@ -18,7 +20,7 @@ fn dense_and_sparse_keys_get_the_same_verdicts() {
     for scale in [1, 1 << 40] {
         let sound = |keys: &[u64], refs: &[u64]| {
             let scaled = |all: &[u64]| all.iter().map(|key| key * scale).collect::<Vec<_>>();
-            are_sound(&scaled(keys), &scaled(refs))
+            faults(&scaled(keys), &scaled(refs)).is_empty()
         };
         assert!(sound(&[70, 5, 9], &[9, 70, 9]));
         assert!(sound(&[], &[]) && sound(&[5, 9], &[]));
@@ -28,5 +30,18 @@ fn dense_and_sparse_keys_get_the_same_verdicts() {
         for missing in [4, 6, 71, 4000] {
             assert!(!sound(&[70, 5, 9], &[missing]));
         }
+    }
+}
+
+#[test]
+fn a_tree_that_is_read_in_parts_has_every_entry() {
+    for count in [0, 1, 4096, 4097, 20_001] {
+        let map: BTreeMap<u64, u64> = (0..count).map(|key| (key, key % 3)).collect();
+        let mut bytes = map.encode().unwrap();
+        assert!(BTreeMap::decode(&bytes).unwrap() == map);
+        // The first entry again, in another part: the later one wins.
+        bytes.extend(BTreeMap::from([(0_u64, 9_u64)]).encode().unwrap());
+        let read = BTreeMap::<u64, u64>::decode(&bytes).unwrap();
+        assert!(read[&0] == 9 && read.iter().skip(1).eq(map.iter().skip(1)));
     }
 }

@@ -26,7 +26,7 @@ impl Value for String {
     fn read(input: &mut &[u8], audit: &mut Audit, _: Form) -> Option<Self> {
         let bytes = field::delimited(input)?;
         audit.allocate::<u8>(bytes.len())?;
-        wire::to_text(bytes)
+        wire::to_text(bytes).map(String::from)
     }
 
     #[inline]

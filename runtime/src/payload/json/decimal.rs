@@ -1,13 +1,58 @@
-//! Reads decimal numbers exactly, with no detour through a float.
+//! Reads decimal numbers exactly.
+
+/// A number in its usual spelling, such as `-12.5`, with at most 19 digits.
+pub(super) struct Plain {
+    is_negative: bool,
+    digits: u64,
+    /// How many of them follow the point.
+    places: usize,
+}
+
+impl Plain {
+    /// Reads the one with which the text starts, and says how long it is.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn starting(text: &[u8]) -> Option<(Self, usize)> {
+        let (is_negative, mut digits) = (text.first() == Some(&b'-'), 0_u64);
+        let mut end_of_digits = |mut at: usize| {
+            while let Some(digit @ ..10) = text.get(at).map(|byte| byte.wrapping_sub(b'0')) {
+                (digits, at) = (digits.wrapping_mul(10).wrapping_add(digit.into()), at + 1);
+            }
+            at
+        };
+        let point = end_of_digits(is_negative.into());
+        let end = if text.get(point) == Some(&b'.') { end_of_digits(point + 1) } else { point };
+        let places = (end - point).saturating_sub(1);
+        let count = point - usize::from(is_negative) + places;
+        (1..=19).contains(&count).then_some((Self { is_negative, digits, places }, end))
+    }
+
+    #[inline]
+    pub(super) fn integer(self) -> Option<i128> {
+        let size = i128::from(self.digits);
+        (self.places == 0).then_some(if self.is_negative { -size } else { size })
+    }
+
+    /// Returns the nearest `f64`, if both sides of the division are exact.
+    #[inline]
+    pub(super) fn double(self) -> Option<f64> {
+        const POWERS: [f64; 12] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11];
+        let size = self.digits as i64 as f64 / POWERS.get(self.places)?;
+        (self.digits < 1 << 53).then_some(if self.is_negative { -size } else { size })
+    }
+
+    /// Returns the nearest `f32`. Rounding twice misses it only from halfway between two.
+    #[inline]
+    pub(super) fn single(self) -> Option<f32> {
+        self.double().filter(|wide| wide.to_bits() % (1 << 29) != 1 << 28).map(|wide| wide as f32)
+    }
+}
 
 /// Reads a whole number in any spelling: `5`, `5.0`, `5e0`. One that is too large becomes a value
 /// that no integer type holds.
 #[inline]
 pub(super) fn integer(text: &str) -> Option<i128> {
-    match text.parse::<i64>() {
-        Ok(number) => Some(number.into()),
-        Err(_) => scaled(text, 0).and_then(|(number, is_exact)| is_exact.then_some(number)),
-    }
+    let exact = || scaled(text, 0).and_then(|(number, is_exact)| is_exact.then_some(number));
+    text.parse().ok().or_else(exact)
 }
 
 /// Returns the number times 10 to the `scale`, rounded to the nearest integer, and whether that is

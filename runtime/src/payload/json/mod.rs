@@ -25,11 +25,6 @@ use crate::{Error, ErrorKind, Limits};
 pub(crate) const SPARE_ID: u32 = *savewright_model::RESERVED_FIELD_IDS.start();
 
 impl Transcoder {
-    /// Returns the payload as JSON: pretty, with every field, in ID order.
-    pub fn to_json(&self, payload: &[u8], limits: &Limits) -> Result<String, Error> {
-        self.value(&self.canonical(payload, limits, None)?).to_json(limits)
-    }
-
     /// Returns the canonical payload that a JSON text spells.
     pub fn from_json(&self, text: &str, limits: &Limits) -> Result<Vec<u8>, Error> {
         let mut reader = Reader::new(text);

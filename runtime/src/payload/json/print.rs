@@ -61,13 +61,19 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
+    /// Most values are numbers, which are spared the call.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn value(&mut self, value: RawValue<'_>) -> Result<(), Full> {
-        if self.writer.out.len() > self.room {
-            return Err(Full);
-        }
-        let value = value.bare();
         match &value.node.kind {
-            NodeKind::Number(number) => self.number(value, number)?,
+            _ if self.writer.out.len() > self.room => Err(Full),
+            NodeKind::Number(number) => self.number(value, number),
+            _ => self.any_value(value.bare()),
+        }
+    }
+
+    fn any_value(&mut self, value: RawValue<'_>) -> Result<(), Full> {
+        match &value.node.kind {
+            NodeKind::Number(_) => self.value(value)?,
             NodeKind::Text { .. } => {
                 self.writer.string(str::from_utf8(value.bytes).unwrap_or_default())
             }
@@ -199,14 +205,21 @@ impl Printer<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn number(&mut self, value: RawValue<'_>, number: &Number) -> Result<(), Full> {
         let raw = number.read(value.bytes);
         match &number.meaning {
-            Meaning::Bool => self.writer.word(if raw == 0 { "false" } else { "true" }),
             Meaning::Int { .. } => self.writer.integer(number.to_int(raw)),
             Meaning::F32 => self.float(f32::from_bits(raw as u32)),
-            Meaning::F64 => self.float(f64::from_bits(raw)),
+            Meaning::Enum(_) => self.variant(value)?,
+            _ => self.rare_number(number, raw),
+        }
+        Ok(())
+    }
+
+    fn rare_number(&mut self, number: &Number, raw: u64) {
+        match &number.meaning {
+            Meaning::Bool => self.writer.word(if raw == 0 { "false" } else { "true" }),
             Meaning::Quantized { steps, is_f32 } => {
                 // Steps that an `f32` cannot tell apart need the digits of an `f64` to come back.
                 let far = steps.min.abs().max(steps.max.abs()).max(f32::MIN_POSITIVE.into());
@@ -228,18 +241,15 @@ impl Printer<'_> {
                 self.writer.end_list();
                 self.writer.set_one_line(outer);
             }
-            Meaning::Enum(_) => self.variant(value)?,
+            _ => self.float(f64::from_bits(raw)),
         }
-        Ok(())
     }
 
     #[inline]
     fn float<F: zmij::Float + Into<f64> + Copy>(&mut self, value: F) {
-        match value.into() {
-            f64::INFINITY => self.writer.string("inf"),
-            f64::NEG_INFINITY => self.writer.string("-inf"),
-            wide if wide.is_nan() => self.writer.string("NaN"),
-            _ => self.writer.word(zmij::Buffer::new().format_finite(value)),
+        match value.into().is_finite() {
+            true => self.writer.word(zmij::Buffer::new().format_finite(value)),
+            false => self.writer.string(zmij::Buffer::new().format(value)),
         }
     }
 

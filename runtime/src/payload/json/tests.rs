@@ -2,6 +2,7 @@ use super::decimal::{integer, scaled};
 use super::*;
 use crate::file::format::json::decode as text;
 use crate::payload::transcoder::tests::Codec;
+use crate::tools::Choices;
 
 const TYPES: &str = "
     struct Hero { 1 level: u8 = 1 @range(1..=99)  2 name: string }
@@ -239,4 +240,51 @@ fn scaling_rounds_to_the_nearest() {
     assert_eq!(scaled("0.30000000000000004", 9), Some((300_000_000, false)));
     assert_eq!(scaled("0.7999999999999999", 9), Some((800_000_000, false)));
     assert_eq!(scaled("9e-11", 9), Some((0, false)));
+}
+
+/// Quotes keep a number from the quick way, and change nothing else.
+#[track_caller]
+fn reads_as_in_quotes(codec: &Codec, word: &str) {
+    let read = |quote| codec.read(&format!(r#"{{"x": {quote}{word}{quote}}}"#)).ok();
+    assert_eq!(read(""), read("\""), "{word}");
+}
+
+#[test]
+fn a_plain_number_is_read_as_any_other() {
+    let codecs = ["u8", "i32", "u64", "i64", "f32", "f64"].map(codec);
+    let edges = "0 -0 -0.0 1. .5 - . -. 007 255 256 1e2 1.5x 1.2.3 1-1 16777217 9007199254740993 \
+        -9223372036854775808 9999999999999999999 18446744073709551616 0.000000000001";
+    let mut choices = Choices::seeded(1);
+    let drawn = (0..2000).map(|_| {
+        let count = 1 + choices.up_to(20);
+        let mut word: String = (0..count).map(|_| choices.up_to(9).to_string()).collect();
+        if choices.one_in(2) {
+            word.insert(choices.up_to(count) as usize, '.');
+        }
+        if choices.one_in(3) { format!("-{word}") } else { word }
+    });
+    for word in edges.split(' ').map(String::from).chain(drawn) {
+        codecs.iter().for_each(|codec| reads_as_in_quotes(codec, &word));
+    }
+}
+
+#[test]
+fn a_number_near_halfway_between_two_floats_is_rounded_once() {
+    let (codec, mut choices) = (codec("f32"), Choices::seeded(1));
+    for _ in 0..1000 {
+        let low = f32::from_bits(1e3_f32.to_bits() + choices.up_to(1 << 26) as u32);
+        let halfway = f64::from(low).midpoint(low.next_up().into());
+        for places in 8..=11 {
+            reads_as_in_quotes(&codec, &format!("{halfway:.places$}"));
+        }
+    }
+}
+
+#[test]
+fn small_integers_have_their_own_digits() {
+    for number in -2..1100 {
+        let mut writer = Writer::default();
+        writer.integer(number);
+        assert_eq!(writer.finish(), number.to_string());
+    }
 }

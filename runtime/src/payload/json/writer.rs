@@ -47,7 +47,7 @@ impl Writer {
         self.out.push(bracket);
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new_line(&mut self) {
         const LINE: &str = "\n                                ";
         let first = (2 * self.depth).min(LINE.len() - 1);
@@ -55,7 +55,7 @@ impl Writer {
         let end = self.out.len() + 1 + first;
         self.out.push_str(LINE);
         self.out.truncate(end);
-        self.out.extend(std::iter::repeat_n(' ', 2 * self.depth - first));
+        (first..2 * self.depth).for_each(|_| self.out.push(' '));
     }
 
     #[inline]
@@ -79,14 +79,15 @@ impl Writer {
     }
 
     /// Starts an element of a list.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn item(&mut self) {
         match (std::mem::take(&mut self.is_first), self.is_one_line) {
             (true, true) => {}
             (false, true) => self.out.push_str(", "),
-            (true, false) => self.new_line(),
-            (false, false) => {
-                self.out.push(',');
+            (is_first, false) => {
+                if !is_first {
+                    self.out.push(',');
+                }
                 self.new_line();
             }
         }
@@ -116,9 +117,18 @@ impl Writer {
     }
 
     /// Writes an integer, in quotes if it is past 2^53.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn integer(&mut self, number: impl Into<i128>) {
         match number.into() {
+            // Digits that need no call, and no branch on how many they are.
+            number @ 0..1000 => {
+                let len = 1 + usize::from(number > 9) + usize::from(number > 99);
+                let (front, end) = (number as u32 * [100, 10, 1][len - 1], self.out.len() + len);
+                for digit in [front / 100, front / 10 % 10, front % 10] {
+                    self.out.push(char::from(b'0' | digit as u8 & 15));
+                }
+                self.out.truncate(end);
+            }
             number if number.abs() > MAX_EXACT => self.string(itoa::Buffer::new().format(number)),
             number => self.word(itoa::Buffer::new().format(number as i64)),
         }

@@ -1,7 +1,7 @@
 //! The parts of a [`RawValue`], one at a time.
 
 use super::{FieldSpec, Map, Number, RawValue, Table, take_field};
-use crate::payload::wire::Records;
+use crate::payload::wire::{Records, take_plain_record};
 
 /// The elements of a list, set or array.
 #[derive(Clone)]
@@ -14,17 +14,14 @@ pub struct Items<'a> {
 impl<'a> Iterator for Items<'a> {
     type Item = RawValue<'a>;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<RawValue<'a>> {
         let before = self.rest;
         let bytes = if let Some(number) = self.packed {
             number.take(&mut self.rest)?;
             &before[..before.len() - self.rest.len()]
         } else {
-            let mut records = Records::new(before);
-            let record = records.next()?.ok()?;
-            self.rest = records.rest();
-            record.value
+            take_plain_record(&mut self.rest)?.1
         };
         Some(RawValue { bytes, ..self.item })
     }
@@ -73,11 +70,20 @@ pub struct Field<'a> {
 impl<'a> Iterator for Fields<'a> {
     type Item = Field<'a>;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<Field<'a>> {
         let spec = self.fields.next()?;
-        let records = take_field(&mut self.rest, spec.id);
-        let value = RawValue::of_records(self.table, spec.node, records);
+        let (node, whole, mut rest) = (&self.table[spec.node], self.rest, self.rest);
+        let mut bytes = &whole[..0];
+        while let Some((_, value)) = take_plain_record(&mut rest).filter(|it| it.0 == spec.id) {
+            (self.rest, bytes) = (rest, value);
+            if !node.kind.is_repeated() {
+                break;
+            }
+        }
+        let records = &whole[..whole.len() - self.rest.len()];
+        let bytes = if node.kind.is_repeated() { records } else { bytes };
+        let value = RawValue { table: self.table, node, bytes };
         Some(Field { id: spec.id, name: &spec.name, value, records })
     }
 }

@@ -21,7 +21,7 @@ use std::sync::OnceLock;
 
 use savewright_model::{Schema, Type, Types};
 
-pub(crate) use canonical::{Failure, Mode};
+pub(crate) use canonical::{Failure, Mode, gap_len};
 pub(crate) use defaults::put_time;
 pub(crate) use errors::*;
 pub use members::{Entries, Field, Fields, Items};

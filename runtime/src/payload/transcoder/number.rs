@@ -69,7 +69,7 @@ impl Number {
         self.take(&mut value).unwrap_or(0)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn put(&self, out: &mut Vec<u8>, raw: u64) {
         match self.wire {
             WireType::Fixed32 => out.extend_from_slice(&(raw as u32).to_le_bytes()),
@@ -104,15 +104,6 @@ impl Number {
             Meaning::Int { is_zigzag: true, .. } => zigzag(value as i64),
             _ if self.wire == WireType::Fixed32 => (value as u32).into(),
             _ => value as u64,
-        }
-    }
-
-    /// Returns the lowest and the highest valid integer.
-    pub(crate) fn int_ends(&self) -> (i128, i128) {
-        let Meaning::Int { int, .. } = self.meaning else { return (0, 0) };
-        match self.range {
-            Some(Range::Int { min, max }) => (min.max(int.lowest()), max.min(int.highest())),
-            _ => (int.lowest(), int.highest()),
         }
     }
 

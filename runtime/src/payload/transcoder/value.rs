@@ -5,7 +5,7 @@ use super::{
     Entries, Fields, Items, Map, Meaning, Node, NodeId, NodeKind, Number, Table, Variant, Variants,
     variant_id,
 };
-use crate::payload::wire::{Records, take_varint};
+use crate::payload::wire::{Records, take_plain_record, take_varint};
 
 /// A value inside a canonical payload. Newtypes, refs and `Some` are what they hold.
 #[derive(Clone, Copy)]
@@ -79,8 +79,8 @@ impl<'a> RawValue<'a> {
     pub(crate) fn variant(self) -> Option<(&'a Variants, i32, &'a [u8])> {
         match &self.node.kind {
             NodeKind::Enum(variants) => {
-                let record = Records::new(self.bytes).next()?.ok()?;
-                Some((variants, variant_id(record.id), record.value))
+                let (id, fields) = take_plain_record(&mut { self.bytes })?;
+                Some((variants, variant_id(id), fields))
             }
             NodeKind::Number(number @ Number { meaning: Meaning::Enum(variants), .. }) => {
                 Some((variants, number.read(self.bytes) as i32, &[]))
@@ -132,10 +132,7 @@ impl<'a> RawValue<'a> {
 
 #[inline]
 pub(crate) fn first_value(records: &[u8]) -> &[u8] {
-    match Records::new(records).next() {
-        Some(Ok(record)) => record.value,
-        _ => &records[..0],
-    }
+    take_plain_record(&mut { records }).map_or(&records[..0], |(_, value)| value)
 }
 
 /// Takes the records with this ID off the front.

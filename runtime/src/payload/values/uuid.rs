@@ -24,6 +24,7 @@ impl Uuid {
     }
 
     /// Makes a new one of version 4.
+    #[cfg(feature = "file")]
     pub(crate) fn random() -> Self {
         uuid::Builder::from_random_bytes(crate::payload::host::random_bytes()).into_uuid().into()
     }

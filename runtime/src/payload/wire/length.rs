@@ -33,21 +33,23 @@ pub fn begin_record(out: &mut Vec<u8>, tag: u64, guess: usize) -> Pending {
 }
 
 /// Fills in the length. Whether it takes one byte or two is no branch, since nothing could predict it.
+/// If the contents had to move, it says how far.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn end_len(out: &mut Vec<u8>, Pending { start, spare }: Pending) {
+pub fn end_len(out: &mut Vec<u8>, Pending { start, spare }: Pending) -> Option<isize> {
     let len = out.len() - start;
     if (len < 1 << 14) & (spare == usize::from(len >= 1 << 7)) {
         out[start - 1 - spare] = len as u8 | 0x80;
         out[start - 1] = (len >> (7 * spare)) as u8;
+        None
     } else {
-        refit(out, start, 1 + spare);
+        Some(refit(out, start, 1 + spare))
     }
 }
 
 /// Moves a message whose length outgrew its room. Most guesses are right, so moving the other
 /// messages once is cheaper than measuring all of them.
 #[inline(never)]
-fn refit(out: &mut Vec<u8>, start: usize, reserved: usize) {
+fn refit(out: &mut Vec<u8>, start: usize, reserved: usize) -> isize {
     let (end, len) = (out.len(), (out.len() - start) as u64);
     let (place, needed) = (start - reserved, varint_len(len));
     if needed != reserved {
@@ -58,4 +60,5 @@ fn refit(out: &mut Vec<u8>, start: usize, reserved: usize) {
     for (index, byte) in out[place..place + needed].iter_mut().enumerate() {
         *byte = (len >> (7 * index)) as u8 | u8::from(index + 1 < needed) << 7;
     }
+    needed as isize - reserved as isize
 }

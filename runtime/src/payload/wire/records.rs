@@ -61,6 +61,21 @@ pub fn records_with_id(message: &[u8], id: u32) -> Vec<u8> {
     records.map(|record| record.raw).collect::<Vec<_>>().concat()
 }
 
+/// Takes an ID and a value off the front. It is much quicker than [`Records`], since it knows no
+/// groups and does not explain what it cannot read.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn take_plain_record<'a>(bytes: &mut &'a [u8]) -> Option<(u32, &'a [u8])> {
+    let tag = take_varint(bytes)?;
+    let len = match tag & 7 {
+        2 => take_varint(bytes)?.try_into().ok()?,
+        0 => bytes.iter().position(|&byte| byte < 0x80)? + 1,
+        5 => 4,
+        1 => 8,
+        _ => return None,
+    };
+    Some(((tag >> 3).try_into().ok()?, bytes.split_off(..len)?))
+}
+
 #[inline]
 fn take_record<'a>(bytes: &mut &'a [u8], groups: usize) -> Result<Record<'a>, Broken> {
     let start = *bytes;

@@ -29,8 +29,8 @@ fn only_the_first_bytes_stay_whatever_room_there_is() {
 
 #[test]
 fn a_bad_byte_is_found_at_every_place() {
-    for len in 0..70 {
-        assert_eq!(to_text(&vec![b'a'; len]), Some("a".repeat(len)));
+    for len in 0..100 {
+        assert_eq!(to_text(&vec![b'a'; len]), Some("a".repeat(len).into()));
         for place in 0..len {
             let mut bytes = vec![b'a'; len];
             bytes[place] = 0x80;

@@ -87,24 +87,29 @@ pub fn unpack(bytes: &[u8], out: &mut Numbers) -> Option<usize> {
 }
 
 /// Copies the bytes into a string, if they are UTF-8. Real saves are mostly ASCII names and paths,
-/// on which std's check takes longer than the allocation.
+/// on which std's check takes longer than the allocation. A box returns in registers.
 #[inline]
-pub fn to_text(bytes: &[u8]) -> Option<String> {
+pub fn to_text(bytes: &[u8]) -> Option<Box<str>> {
     if is_ascii(bytes) {
         // SAFETY: ASCII is UTF-8.
-        Some(unsafe { str::from_utf8_unchecked(bytes) }.to_owned())
+        Some(unsafe { str::from_utf8_unchecked(bytes) }.into())
     } else {
-        str::from_utf8(bytes).ok().map(str::to_owned)
+        str::from_utf8(bytes).ok().map(Box::from)
     }
 }
 
-/// Says whether all bytes are ASCII. The last word overlaps the one before it, where std would go
+/// Says whether all bytes are ASCII. The last chunk overlaps the one before it, where std would go
 /// on byte by byte.
 #[inline]
 fn is_ascii(bytes: &[u8]) -> bool {
-    let Some(&last) = bytes.last_chunk() else {
-        return bytes.iter().fold(0, |all, byte| all | byte) < 0x80;
+    let word = |word: &[u8; 8]| u64::from_ne_bytes(*word);
+    let words = |bytes: &[u8]| bytes.as_chunks().0.iter().fold(0, |all, each| all | word(each));
+    let all = if let Some(last) = bytes.last_chunk::<32>() {
+        bytes.as_chunks::<32>().0.iter().fold(words(last), |all, chunk| all | words(chunk))
+    } else if let Some(last) = bytes.last_chunk() {
+        words(bytes) | word(last)
+    } else {
+        bytes.iter().fold(0, |all, &byte| all | u64::from(byte))
     };
-    let words = bytes.as_chunks().0.iter().map(|&word| u64::from_ne_bytes(word));
-    words.fold(u64::from_ne_bytes(last), |all, word| all | word) & 0x8080_8080_8080_8080 == 0
+    all & 0x8080_8080_8080_8080 == 0
 }

@@ -13,9 +13,10 @@ pub(crate) use keys::{Identity, identity};
 
 use crate::payload::path::Segment;
 use crate::payload::transcoder::{
-    Field, FieldSpec, Map, Message, NodeKind, RawValue, Sequence, Style, Transcoder, record_id,
+    Field, FieldSpec, Map, Message, NodeKind, RawValue, Sequence, Style, Transcoder, gap_len,
+    record_id,
 };
-use crate::payload::wire::{begin_delimited, end_len};
+use crate::payload::wire::{Records, begin_delimited, end_len};
 use crate::{Mend, Path};
 
 impl Transcoder {
@@ -110,8 +111,12 @@ impl<'a> Mender<'a> {
 
     fn sequence(&mut self, id: u32, value: RawValue<'a>, sequence: &Sequence, default: &'a [u8]) {
         let mut defaults = RawValue { bytes: default, ..value }.items(sequence.item);
-        let mut count = 0;
-        for (index, item) in value.items(sequence.item).enumerate() {
+        let (mut items, mut count, mut index) = (value.items(sequence.item), 0, 0);
+        loop {
+            if items.packed.is_none() {
+                index += self.pass_gap(&mut items.rest);
+            }
+            let Some(item) = items.next() else { return };
             if count == sequence.max_len {
                 return self.note_cut(value, count, "elements");
             }
@@ -122,12 +127,26 @@ impl<'a> Mender<'a> {
                     count += 1;
                 }
             });
+            index += 1;
         }
     }
 
+    /// Copies the gap with which the records of an excerpt start, and returns its length or 0.
+    fn pass_gap(&mut self, records: &mut &[u8]) -> usize {
+        let Some(Ok(record)) = Records::new(records).next() else { return 0 };
+        let Some(len) = gap_len(&record) else { return 0 };
+        self.out.extend_from_slice(record.raw);
+        *records = &records[record.raw.len()..];
+        len
+    }
+
     fn map(&mut self, id: u32, value: RawValue<'a>, map: &'a Map) {
-        let mut keys = HashSet::new();
-        for (key, held) in value.entries(map) {
+        let (mut keys, mut rest) = (HashSet::new(), value.bytes);
+        loop {
+            self.pass_gap(&mut rest);
+            let mut entries = RawValue { bytes: rest, ..value }.entries(map);
+            let Some((key, held)) = entries.next() else { return };
+            rest = entries.records.rest();
             if keys.len() as u64 == map.max_len {
                 return self.note_cut(value, map.max_len, "entries");
             }

@@ -61,6 +61,17 @@ impl Mender<'_> {
     }
 }
 
+impl Number {
+    /// Returns the lowest and the highest valid integer.
+    pub(super) fn int_ends(&self) -> (i128, i128) {
+        let Meaning::Int { int, .. } = self.meaning else { return (0, 0) };
+        match self.range {
+            Some(Range::Int { min, max }) => (min.max(int.lowest()), max.min(int.highest())),
+            _ => (int.lowest(), int.highest()),
+        }
+    }
+}
+
 fn nearest(number: &Number, raw: u64, default: u64) -> u64 {
     let float = |raw| number.to_float(raw).unwrap_or_default();
     let value = if float(raw).is_nan() { float(default) } else { float(raw) };

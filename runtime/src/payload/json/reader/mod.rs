@@ -6,7 +6,7 @@ mod string;
 
 use std::borrow::Cow;
 
-use super::decimal;
+use super::decimal::{self, Plain};
 use super::writer::quoted;
 use crate::payload::transcoder::invalid;
 use crate::{Error, ErrorKind};
@@ -40,8 +40,22 @@ impl<'a> Reader<'a> {
     }
 
     /// Returns the first byte of the next token, or 0 at the end.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn peek(&mut self) -> u8 {
+        let bytes = self.text.as_bytes();
+        if bytes.get(self.position) == Some(&b' ') {
+            self.position += 1;
+        }
+        match bytes.get(self.position) {
+            Some(&byte @ b'!'..0x80) if byte != b'/' => {
+                self.token = self.position;
+                byte
+            }
+            _ => self.peek_past_space(),
+        }
+    }
+
+    fn peek_past_space(&mut self) -> u8 {
         let bytes = self.text.as_bytes();
         loop {
             match bytes.get(self.position).copied().unwrap_or(0) {
@@ -172,7 +186,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Steps over the comma before the next member, or over the closing bracket.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn has_next(&mut self, closing: u8, expected: &str) -> Result<bool, Error> {
         let mut byte = self.peek();
         if !std::mem::take(&mut self.is_first) && byte != closing {
@@ -187,7 +201,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Says whether the list has another element. If not, it is closed.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn next_item(&mut self) -> Result<bool, Error> {
         self.has_next(b']', "`,` or `]`")
     }
@@ -244,6 +258,16 @@ impl<'a> Reader<'a> {
         }
         self.position = end;
         &self.text[start..end]
+    }
+
+    /// Steps over a number with no quotes and no exponent, if `convert` gives a value for it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn plain<T>(&mut self, convert: impl FnOnce(Plain) -> Option<T>) -> Option<T> {
+        self.peek();
+        let rest = &self.text.as_bytes()[self.position..];
+        let (plain, len) = Plain::starting(rest)?;
+        let is_whole_word = rest.get(len).is_none_or(|&next| !IN_WORD[usize::from(next)]);
+        convert(plain).filter(|_| is_whole_word).inspect(|_| self.position += len)
     }
 
     /// Reads a word, quoted or not, as `parse` reads it.

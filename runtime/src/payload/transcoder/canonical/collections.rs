@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::{Mode, Source, Walk, check_len};
+use super::{Mode, Source, Walk, check_len, gap_len};
 use crate::Error;
 use crate::payload::path::Segment;
 use crate::payload::transcoder::{
     Map, Node, NodeKind, Number, RawValue, Sequence, corrupt, first_value, invalid, take_field,
     wrong_wire,
 };
-use crate::payload::wire::{Records, WireType, begin_delimited, end_len};
+use crate::payload::wire::{Record, Records, WireType, begin_delimited, end_len};
 
 /// The elements that hold keys or refs: the index of each, and its mentions.
 type Mentioning = Vec<(usize, Range<usize>)>;
@@ -57,6 +57,10 @@ impl<'a> Walk<'a> {
         let (start, mut count, mut mentioning) = (self.out.len(), 0, Mentioning::new());
         let (mut index, mut default) = (0, None::<Range<usize>>);
         while let Some(record) = self.next(&mut source) {
+            if let Some(len) = self.pass_gap(&record) {
+                (count, index) = (count + len, index + len);
+                continue;
+            }
             // An empty element is two bytes to read, but may have hundreds of fields to go through.
             let is_default = record.value.is_empty() && record.wire == WireType::Len;
             if let Some(written) = default.clone()
@@ -91,6 +95,12 @@ impl<'a> Walk<'a> {
             count -= self.sort(start, item, false, &mentioning).len();
         }
         Ok(count)
+    }
+
+    /// Copies the record if it is a gap, and says how long that is.
+    #[inline]
+    fn pass_gap(&mut self, record: &Record<'_>) -> Option<usize> {
+        self.may_dangle.and(gap_len(record)).inspect(|_| self.out.extend_from_slice(record.raw))
     }
 
     fn packed(
@@ -166,8 +176,12 @@ impl<'a> Walk<'a> {
 
     pub(super) fn map(&mut self, map: &Map, id: u32, source: Source<'a>) -> Result<(), Error> {
         let (start, mut count, mut mentioning) = (self.out.len(), 0, Mentioning::new());
-        let (entry, mut rest) = (&self.table[map.entry], source.clone());
+        let (entry, mut rest, mut has_gap) = (&self.table[map.entry], source.clone(), false);
         while let Some(record) = self.next(&mut rest) {
+            if self.pass_gap(&record).is_some() {
+                has_gap = true;
+                continue;
+            }
             let mentioned = self.mentioned;
             let write = |walk: &mut Self| walk.write(entry, id, Source::of(record.raw), false);
             if !self.or_else(write, |_| Ok(false))? {
@@ -177,6 +191,10 @@ impl<'a> Walk<'a> {
                 mentioning.push((count, mentioned..self.mentioned));
             }
             count += 1;
+        }
+        // Only a map that is in order, and not too long, is given gaps.
+        if has_gap {
+            return Ok(());
         }
         let replaced = self.sort(start, &self.table[map.key], true, &mentioning);
         if self.mode == Mode::Json

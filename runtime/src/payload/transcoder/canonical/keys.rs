@@ -115,10 +115,11 @@ impl<'a> Walk<'a> {
 
     /// Notes the ref whose value was written from `start` on. Says whether it dangles.
     pub(super) fn mention_packed_ref(&mut self, target: NameId, node: &Node, start: usize) -> bool {
-        if !self.follows_refs {
+        let value = RawValue { table: self.table, node, bytes: &self.out[start..] };
+        if !self.follows_refs || self.may_dangle.is_some_and(|may_dangle| !may_dangle(value)) {
             return false;
         }
-        let key = Key::of(RawValue { table: self.table, node, bytes: &self.out[start..] });
+        let key = Key::of(value);
         let dangles = self.mention(target, key, Role::Ref) == Verdict::Dangling;
         if dangles {
             self.note(|walk| {

@@ -8,6 +8,7 @@ mod collections;
 mod keys;
 mod messages;
 mod oneofs;
+#[cfg(feature = "file")]
 mod salvage;
 mod source;
 
@@ -19,7 +20,7 @@ use crate::payload::path::Segment;
 use crate::payload::transcoder::{
     Node, NodeKind, RawValue, Table, Transcoder, corrupt, first_value, invalid, unusable,
 };
-use crate::payload::wire::{WireType, begin_delimited, end_len, put_delimited};
+use crate::payload::wire::{Record, WireType, begin_delimited, end_len, put_delimited};
 use crate::{Error, Limits, Path, Warning, WarningKind};
 
 /// Past this many, findings are only counted.
@@ -48,6 +49,16 @@ pub(crate) struct Failure {
     pub(crate) offset: usize,
 }
 
+type MayDangle<'a> = Option<&'a dyn Fn(RawValue<'_>) -> bool>;
+
+/// Returns how many elements or entries a record of an excerpt's list or map stands for, if it is a
+/// gap. A gap has eight bytes and no length, and the count is its first four.
+#[inline]
+pub(crate) fn gap_len(record: &Record<'_>) -> Option<usize> {
+    let count = record.value.first_chunk().filter(|_| record.wire == WireType::Fixed64)?;
+    Some(u32::from_le_bytes(*count) as usize)
+}
+
 impl Transcoder {
     /// Returns the canonical form of the payload that `parts` make up.
     pub(crate) fn rewrite(
@@ -57,7 +68,20 @@ impl Transcoder {
         mode: Mode,
         dangling: Option<&mut Vec<Warning>>,
     ) -> Result<Vec<u8>, Failure> {
-        let walk = self.walk(parts, limits, mode, dangling.is_some())?;
+        self.rewrite_excerpt(parts, limits, mode, dangling, None)
+    }
+
+    /// Works like [`Self::rewrite`]. With `may_dangle` the payload is an excerpt: its lists and maps
+    /// may have [gaps](gap_len), and only those refs are judged whose targets cannot lie there.
+    pub(crate) fn rewrite_excerpt(
+        &self,
+        parts: &[&[u8]],
+        limits: &Limits,
+        mode: Mode,
+        dangling: Option<&mut Vec<Warning>>,
+        may_dangle: MayDangle<'_>,
+    ) -> Result<Vec<u8>, Failure> {
+        let walk = self.walk(parts, limits, mode, dangling.is_some(), may_dangle)?;
         if let Some(warnings) = dangling {
             walk.report(WarningKind::DanglingRef, "refs name keys that nothing has", warnings);
         }
@@ -71,10 +95,12 @@ impl Transcoder {
         limits: &'a Limits,
         mode: Mode,
         follows_refs: bool,
+        may_dangle: MayDangle<'a>,
     ) -> Result<Walk<'a>, Failure> {
         memory_estimate::check(&self.table, self.largest, parts, limits)
             .map_err(|error| Failure { error, offset: 0 })?;
-        let mut walk = Walk { follows_refs, ..Walk::new(&self.table, parts, limits, mode) };
+        let mut walk =
+            Walk { follows_refs, may_dangle, ..Walk::new(&self.table, parts, limits, mode) };
         walk.payload(parts)?;
         if let Some(verdicts) = keys::judge(std::mem::take(&mut walk.mentions)) {
             walk.out.clear();
@@ -101,6 +127,7 @@ struct Walk<'a> {
     notes: Vec<Error>,
     unlisted: usize,
     follows_refs: bool,
+    may_dangle: MayDangle<'a>,
     /// Every key and ref of the first walk.
     mentions: Vec<Mention>,
     /// What the second walk is to make of each mention.
@@ -126,6 +153,7 @@ impl<'a> Walk<'a> {
             notes: Vec::new(),
             unlisted: 0,
             follows_refs: false,
+            may_dangle: None,
             mentions: Vec::new(),
             verdicts: Vec::new(),
             mentioned: 0,
@@ -245,6 +273,31 @@ impl<'a> Walk<'a> {
             found.for_each(|error| error.path_mut().prepend(segment.clone()));
         }
         result
+    }
+}
+
+/// With no files there is no salvage, and nothing stands in for a fault.
+#[cfg(not(feature = "file"))]
+impl Walk<'_> {
+    fn or_else(
+        &mut self,
+        attempt: impl FnOnce(&mut Self) -> Result<(), Error>,
+        _: impl FnOnce(&mut Self) -> Result<bool, Error>,
+    ) -> Result<bool, Error> {
+        attempt(self).map(|()| true)
+    }
+
+    fn element_stand_in(
+        &mut self,
+        _: &super::Sequence,
+        _: &Node,
+        _: impl FnOnce(&mut Self) -> Result<(), Error>,
+    ) -> Result<bool, Error> {
+        Ok(false)
+    }
+
+    fn cut_off(&mut self, _: &super::Message, _: u32, error: Error) -> Result<(), Error> {
+        Err(error)
     }
 }
 

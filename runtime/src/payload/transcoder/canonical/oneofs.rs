@@ -5,22 +5,9 @@
 use std::collections::BTreeMap;
 
 use super::{Mode, Walk};
+use crate::Error;
 use crate::payload::path::Segment;
-use crate::payload::transcoder::{Message, Transcoder, invalid};
-use crate::{Error, Limits};
-
-impl Transcoder {
-    /// Returns the canonical form of a protobuf message. Of the members of a `@oneof`, the last one
-    /// wins.
-    pub fn from_protobuf(&self, payload: &[u8], limits: &Limits) -> Result<Vec<u8>, Error> {
-        self.rewrite(&[payload], limits, Mode::FromProtobuf, None).map_err(|failure| failure.error)
-    }
-
-    /// Returns the canonical form of a payload, unless protobuf's readers would drop a part of it.
-    pub fn to_protobuf(&self, payload: &[u8], limits: &Limits) -> Result<Vec<u8>, Error> {
-        self.rewrite(&[payload], limits, Mode::ToProtobuf, None).map_err(|failure| failure.error)
-    }
-}
+use crate::payload::transcoder::{Message, invalid};
 
 impl Walk<'_> {
     /// Leaves one member of each `@oneof` among the runs from `base` on, which are as they came. A

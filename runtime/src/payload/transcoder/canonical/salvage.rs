@@ -19,8 +19,9 @@ impl Transcoder {
         limits: &Limits,
         losses: &mut Vec<Warning>,
     ) -> Result<Vec<u8>, Error> {
-        let walk =
-            self.walk(sections, limits, Mode::Salvage, false).map_err(|failure| failure.error)?;
+        let walk = self
+            .walk(sections, limits, Mode::Salvage, false, None)
+            .map_err(|failure| failure.error)?;
         // A default that stands in may bring a key of its own.
         let payload = self.canonical(&walk.out, limits, None)?;
         walk.report(WarningKind::Lost, "values were lost", losses);
