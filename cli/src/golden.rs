@@ -33,6 +33,18 @@ pub fn complete(dir: &Path, root: &Root) -> Result {
     Ok(())
 }
 
+/// Names the fields that no check sees into, and that only a real save can test.
+pub fn list_unchecked(root: &Root) {
+    let schema = &root.timeline.current().schema;
+    if let fields @ [_, ..] = &schema.unchecked()[..] {
+        output::status(format_args!(
+            "note: `{}` holds JSON that nothing checks, in `{}`; keep a real save of each release in {GOLDEN_DIR}",
+            schema.root,
+            fields.join("`, `")
+        ));
+    }
+}
+
 /// Returns the files that `release` wrote for that version.
 pub fn written(dir: &Path, stem: &str, version: Version) -> Vec<PathBuf> {
     let entries = fs::read_dir(dir.join(GOLDEN_DIR)).into_iter().flatten().flatten();

@@ -48,6 +48,7 @@ pub fn check(project: &Project, options: &Options) -> Outcome {
     diagnostics.extend(statuses.iter().flat_map(|status| reuse::uncopied_hooks(project, status)));
     diagnostics.extend(statuses.iter().filter(|_| options.released).filter_map(unreleased));
 
+    evolution::generics::drop_repeats(&scanned, &mut diagnostics);
     for help in diagnostics.iter_mut().flat_map(|each| &mut each.helps) {
         let edits =
             help.suggestions.iter().map(|each| front::edit(&project.sources, &scanned, each));

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use savewright_model::{
-    Attributes, Enum, Field, Literal, Member, Moment, Place, Schema, Type, TypeDef, Types, Wire,
-    is_tuple,
+    Attributes, Enum, Field, Literal, Member, Moment, Place, Schema, Textual, Type, TypeDef, Types,
+    Wire, is_tuple,
 };
 
 use crate::notes::Note;
@@ -83,6 +83,10 @@ impl<'a> Printer<'a> {
             (Literal::Bool(value), ..) => value.to_string(),
             (Literal::Int(value), ..) => value.to_string(),
             (Literal::Float(value), ..) => float(*value, *ty == Type::F32),
+            (Literal::String(text), Type::Textual(kind), _) => match kind {
+                Textual::Char => quoted(kind.shown(text).chars().map(escaped)),
+                _ => kind.shown(text).into(),
+            },
             (Literal::String(text), ..) => quoted(text.chars().map(escaped)),
             (Literal::Bytes(bytes), Type::Uuid, _) => uuid(bytes),
             (Literal::Bytes(bytes), ..) => quoted(bytes.iter().copied().map(escaped_byte)),

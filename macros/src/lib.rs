@@ -6,8 +6,8 @@ use proc_macro::TokenStream;
 ///
 /// | `#[save(…)]` on | takes |
 /// | --- | --- |
-/// | a type | `root, version = 1`; `name = "Pet"`; `flags`; `tuple`; `wire = int` |
-/// | a field | `id = 1`; `default = 5`; `range = 1..=99`; `max_len = 64`; `quantize(0.0..360.0, 8)`; `wire = fixed`; `key`; `merge = max`; `name = "hp"`; `as = u64`; `list`; `skip` |
+/// | a type | `root, version = 1`; `name = "Pet"`; `flags`; `tuple`; `transparent`; `wire = int`; `skip(T)`; `remote = Point`, alone or with `converted` or `serde` |
+/// | a field | `id = 1`; `default = 5`; `range = 1..=99`; `max_len = 64`; `quantize(0.0..360.0, 8)`; `wire = fixed`; `key`; `merge = max`; `name = "hp"`; `as = u64`; `serde`; `list`; `skip` |
 /// | a root's field | also `summary` and `split` |
 /// | a variant | `id = 0`; `name = "Bow"`; `other` |
 ///

@@ -8,6 +8,7 @@ mod attributes;
 mod change;
 mod descriptor;
 mod fingerprint;
+mod generic;
 mod identity;
 mod literal;
 mod moment;
@@ -20,6 +21,7 @@ mod shape;
 mod step;
 mod suggest;
 mod text;
+mod textual;
 mod timeline;
 mod ty;
 mod version;
@@ -29,6 +31,7 @@ pub use attributes::{Attributes, Merge, Quantize, Range, Wire};
 pub use change::{Change, Mismatch, Stored, compare, first_manual_change, widens};
 pub use descriptor::{DescriptorError, Descriptors};
 pub use fingerprint::Fingerprint;
+pub use generic::{Argument, name_of_use};
 pub use identity::Anonymous;
 pub use literal::Literal;
 pub use moment::Moment;
@@ -43,9 +46,18 @@ pub use shape::{mix_digests, shape_digest};
 pub use step::{Action, Step};
 pub use suggest::{nearest, slips};
 pub use text::{Decoded, Encoding, decode_text};
+pub use textual::Textual;
 pub use timeline::{Join, Link, Release, Timeline};
 pub use ty::{Int, MAX_ARRAY_LEN, MAX_TUPLE_LEN, MAX_TYPE_DEPTH, Type};
 pub use version::{StepId, Version};
 
 /// The folder of golden saves, from a project's folder.
 pub const GOLDEN_DIR: &str = "schemas/golden";
+
+/// Returns the file stem and the version in a name that `release` gives, such as `game-v4-1.sav`.
+pub fn golden_name(name: &str) -> Option<(&str, Version)> {
+    let (rest, number) = name.strip_suffix(".sav")?.rsplit_once('-')?;
+    let (stem, version) = rest.rsplit_once("-v")?;
+    number.parse::<u32>().ok()?;
+    Some((stem, version.parse().ok()?))
+}

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::{Attributes, Literal, MAX_TYPE_DEPTH, StepId, Type, Version};
+use crate::{Attributes, Literal, MAX_TYPE_DEPTH, StepId, Textual, Type, Version};
 
 /// The highest field ID that protobuf allows.
 pub const MAX_FIELD_ID: u32 = (1 << 29) - 1;
@@ -46,6 +46,28 @@ impl Schema {
             Some(TypeDef::Struct(fields)) => fields,
             _ => &[],
         }
+    }
+
+    /// Names each field or newtype that holds a `json`, whose contents no check can see.
+    pub fn unchecked(&self) -> Vec<String> {
+        let has_json = |ty: &Type| ty.walk().any(|ty| *ty == Type::Textual(Textual::Json));
+        let mut paths = Vec::new();
+        for (name, def) in self.types.iter() {
+            let mut add = |owner: &str, fields: &[Field]| {
+                let own = fields.iter().filter(|field| has_json(&field.ty));
+                paths.extend(own.map(|field| format!("{owner}.{}", field.name)));
+            };
+            match def {
+                TypeDef::Struct(fields) => add(name, fields),
+                TypeDef::Enum(def) => def
+                    .variants
+                    .iter()
+                    .for_each(|own| add(&format!("{name}.{}", own.name), &own.fields)),
+                TypeDef::Newtype(own) if has_json(&own.ty) => paths.push(name.into()),
+                _ => {}
+            }
+        }
+        paths
     }
 
     /// Says whether a value of this version can hold a `ref<T>`.

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::Textual;
+
 /// How deep one type expression may nest.
 pub const MAX_TYPE_DEPTH: usize = 32;
 /// The longest fixed array. Arrays live on the stack, so longer runs belong in a list.
@@ -82,6 +84,8 @@ pub enum Type {
     Timestamp,
     /// `duration`
     Duration,
+    /// `char`, `u128`, `i128` or `json`
+    Textual(Textual),
     /// `T?`
     Option(Box<Type>),
     /// `list<T>`
@@ -147,6 +151,12 @@ impl Type {
         self.walk().any(|ty| matches!(ty, Self::Ref(_)))
     }
 
+    /// Says whether a value of it owns memory, whatever its parts do.
+    pub fn is_on_heap(&self) -> bool {
+        matches!(self, Self::String | Self::Bytes | Self::Textual(Textual::Json))
+            || matches!(self, Self::List(_) | Self::Set(_) | Self::Map(..))
+    }
+
     /// Lists each type name that this expression mentions, `ref<T>` included.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.walk().filter_map(|ty| match ty {
@@ -207,6 +217,7 @@ impl fmt::Display for Type {
             Self::Uuid => f.write_str("uuid"),
             Self::Timestamp => f.write_str("timestamp"),
             Self::Duration => f.write_str("duration"),
+            Self::Textual(kind) => f.write_str(kind.name()),
             Self::Option(item) => write!(f, "{item}?"),
             Self::List(item) => write!(f, "list<{item}>"),
             Self::Set(item) => write!(f, "set<{item}>"),

@@ -126,6 +126,9 @@ fn fits(types: &Types, ty: &Type, literal: &Literal) -> bool {
         | (Type::String, Literal::String(_))
         | (Type::Bytes, Literal::Bytes(_)) => true,
         (Type::Int(int), Literal::Int(value)) => (int.lowest()..=int.highest()).contains(value),
+        (Type::Textual(kind), Literal::String(text)) => {
+            kind.stored(kind.shown(text)).as_ref() == Some(text)
+        }
         (Type::Uuid, Literal::Bytes(bytes)) => bytes.len() == 16,
         (Type::Timestamp | Type::Duration, Literal::Time { seconds, nanos }) => {
             *nanos < 1_000_000_000 && (*seconds >= 0 || *ty == Type::Timestamp)

@@ -84,8 +84,8 @@ pub use file::{
 };
 pub use payload::migrate::migrate;
 pub use payload::{
-    Context, Error, ErrorKind, Keyed, Limits, Migrated, MigrationError, ParseError, Path, Ref,
-    Released, Root, Save, Split, Timestamp, Unknown, Uuid, Warning, WarningKind,
+    Context, Error, ErrorKind, Json, Keyed, Limits, Migrated, MigrationError, ParseError, Path,
+    Ref, Released, Root, Save, Split, Timestamp, Unknown, Uuid, Warning, WarningKind,
 };
 #[cfg(feature = "derive")]
 pub use savewright_macros::Save;

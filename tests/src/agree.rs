@@ -207,7 +207,10 @@ macro_rules! tuples {
 
 tuples!((A 0 B 1) (A 0 B 1 C 2) (A 0 B 1 C 2 D 3));
 
-impl<'a, T: Keyed<Key: Debug>, K: Agree<'a, Owned = T::Key>> Agree<'a> for Ref<T, K> {}
+impl<'a, T: Keyed<Key: Debug + savewright::Save>, K: Agree<'a, Owned = T::Key>> Agree<'a>
+    for Ref<T, K>
+{
+}
 
 impl<'a, V: Agree<'a>> Agree<'a> for Option<V> {
     fn parts(&self, want: Option<&Self::Owned>, tally: &mut Tally) {

@@ -3,10 +3,10 @@
 use savewright_compiler::diagnostic::Diagnostic;
 use savewright_compiler::driver;
 
-use crate::against;
 use crate::error::{Error, Result};
 use crate::report::{Format, Report};
 use crate::workspace::Context;
+use crate::{against, golden};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,6 +36,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
         outcome.diagnostics.append(lost);
         has_saves |= !outcome.statuses.is_empty();
         report.add(project, &outcome.diagnostics)?;
+        outcome.checked.iter().flat_map(|checked| &checked.roots).for_each(golden::list_unchecked);
         // The process is about to end, and freeing a long history takes a tenth of its time.
         std::mem::forget(outcome);
     }

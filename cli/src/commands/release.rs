@@ -40,6 +40,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
         for root in &released.roots {
             let Schema { root: name, version, .. } = &root.timeline.current().schema;
             output::status(format_args!("Released version {version} of `{name}`"));
+            golden::list_unchecked(root);
             // Only a missing `@key` is news: any other change plainly shuts older builds out.
             if let Some(previous) = root.timeline.before(*version)
                 && let lines @ [_, _, ..] = &log::readers(previous, root.timeline.current())[..]

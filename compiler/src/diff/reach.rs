@@ -15,7 +15,8 @@ pub(crate) fn map_keys(ty: &Type) -> Vec<&Type> {
 /// Lists the types inside a map key or a `@key`.
 pub(crate) fn in_keys(types: &Types) -> BTreeSet<&str> {
     let mut starts = Vec::new();
-    for (_, def) in types.iter() {
+    for (name, def) in types.iter() {
+        starts.extend(types.ordered_map_key(name));
         starts.extend(def.fields().filter(|field| field.attributes.key).map(|field| &field.ty));
         starts.extend(def.held_types().flat_map(map_keys));
     }

@@ -18,7 +18,9 @@ pub(super) fn missing(
     let derived =
         items.declarations.iter().filter(|each| scanned.shapes.contains_key(&each.name.value));
     let lacks_ids = |each: &&Declaration| each.body.all_members().any(MemberDecl::lacks_id);
-    let lacking: Vec<_> = derived.chain(&scanned.unreached).filter(lacks_ids).collect();
+    let mut lacking: Vec<_> = derived.chain(&scanned.unreached).filter(lacks_ids).collect();
+    // The uses of a generic type share its members.
+    lacking.dedup_by_key(|each| each.span);
     // A history that cannot be read may have retired any ID.
     let Some(own) = lacking.first().and_then(|_| histories(project)) else { return Vec::new() };
     let others = neighbours.iter().filter(|each| !each.histories.is_empty());
@@ -27,10 +29,12 @@ pub(super) fn missing(
 
     let mut suggestions = Vec::new();
     'types: for declaration in lacking {
-        let (name, mut used) = (&declaration.name, UsedIds::default());
-        used.add(&name.value, items, &Vec::from_iter(&own));
+        let (name, mut used) = (scanned.declared_name(&declaration.name.value), UsedIds::default());
+        used.add(name, items, &Vec::from_iter(&own));
         let mut files = project.rust.files.iter();
-        let Some((path, _)) = files.find(|(_, file)| **file == name.span.file) else { continue };
+        let Some((path, _)) = files.find(|(_, file)| **file == declaration.span.file) else {
+            continue;
+        };
         for (other, items, histories) in others.iter().filter(|o| o.0.rust.files.contains_key(path))
         {
             let Some(histories) = histories else {
@@ -38,7 +42,7 @@ pub(super) fn missing(
                 summary.push(format!("Gave `{name}` no IDs: a history in {dir} has an error"));
                 continue 'types;
             };
-            used.add(&name.value, items, &Vec::from_iter(histories));
+            used.add(name, items, &Vec::from_iter(histories));
         }
         let is_skipped = |member: &MemberDecl| scanned.skipped_by_serde.contains(&member.span);
         let ids = used.assign(declaration, scanned, &|each| each.lacks_id() && !is_skipped(each));

@@ -28,9 +28,29 @@ pub struct CodecField {
     /// Whether its type [is a number](is_number). That changes the speed, and never the bytes.
     pub is_number: bool,
     /// The type that a derived field is stored as. Naming it puts an error about it at the field.
-    pub alias: Option<Ident>,
-    /// Under `as`: the error when a conversion fails.
-    pub fault: Option<String>,
+    pub alias: Option<TokenStream>,
+    pub conversion: Option<Conversion>,
+}
+
+/// How a derived field becomes the type that it is stored as, and back. Each is a function that
+/// gives a `Result`, with the arguments that follow the value.
+pub struct Conversion {
+    pub store: (TokenStream, TokenStream),
+    pub restore: (TokenStream, TokenStream),
+    /// The method of the audit that takes an error.
+    pub refuse: TokenStream,
+}
+
+impl Conversion {
+    pub fn store(&self, value: &TokenStream) -> TokenStream {
+        let (function, arguments) = &self.store;
+        quote!(#function(#value, #arguments))
+    }
+
+    pub fn restore(&self, stored: &TokenStream) -> TokenStream {
+        let (function, arguments) = &self.restore;
+        quote!(#function(#stored, #arguments))
+    }
 }
 
 pub fn is_number(ty: &Type) -> bool {
@@ -49,36 +69,44 @@ pub struct Case<'a> {
 }
 
 impl CodecField {
+    /// Prints the type that has the functions of its type's `Value`.
+    pub fn codec(&self) -> TokenStream {
+        match &self.alias {
+            Some(ty) => quote!(sw::derive::Codec::<_, #ty>),
+            None => quote!(<_ as sw::Value>),
+        }
+    }
+
     fn write(&self, value: &TokenStream) -> TokenStream {
-        let (id, form, ty) = (number(self.id), &self.form, self.turbofish());
-        self.with_stored(value, quote!(out.audit()), |value| match (&self.default, &ty) {
-            (None, _) => quote!(sw::field::write #ty(#id, #value, #form, out);),
+        let (id, form, codec) = (number(self.id), &self.form, self.codec());
+        self.with_stored(value, quote!(out.audit()), |value| match (&self.default, &self.alias) {
+            (None, None) => quote!(sw::field::write::<(), _>(#id, #value, #form, out);),
             (Some(default), None) => {
-                quote!(sw::field::write_or(#id, #value, #form, out, || #default);)
+                quote!(sw::field::write_or::<(), _>(#id, #value, #form, out, || #default);)
             }
+            (None, Some(_)) => quote!(#codec::write_unless_zero(#id, #value, #form, out);),
             (Some(default), Some(_)) => {
-                quote!(sw::derive::write_with_default #ty(#id, #value, #form, out, #default);)
+                quote!(#codec::write_or(#id, #value, #form, out, #default);)
             }
         })
     }
 
     /// Prints `member: value`, with a value that is read from the input.
     fn read(&self) -> TokenStream {
-        let Self { member, form, alias, .. } = self;
-        let (id, ty) = (number(self.id), self.turbofish());
-        let read = match (&self.default, alias) {
-            (None, _) => quote!(sw::field::read #ty(#id, #form, input, audit)?),
+        let (Self { member, form, .. }, id, codec) = (self, number(self.id), self.codec());
+        let read = match (&self.default, &self.alias) {
+            (None, None) => quote!(sw::field::read::<(), _>(#id, #form, input, audit)?),
             (Some(default), None) => {
-                quote!(sw::field::read_or(#id, #form, input, audit, || #default)?)
+                quote!(sw::field::read_or::<(), _>(#id, #form, input, audit, || #default)?)
             }
+            (None, Some(_)) => quote!(#codec::read_field(#id, input, audit, #form)?),
             (Some(default), Some(_)) => {
-                quote!(sw::derive::read_with_default #ty(#id, #form, input, audit, #default)?)
+                quote!(#codec::read_or(#id, #form, input, audit, #default)?)
             }
         };
-        match &self.fault {
-            None => quote!(#member: #read),
-            Some(fault) => quote!(#member: sw::derive::restore::<_, #alias>(#read, #fault, audit)?),
-        }
+        let Some(conversion) = &self.conversion else { return quote!(#member: #read) };
+        let (restored, refuse) = (conversion.restore(&read), &conversion.refuse);
+        quote!(#member: #restored.map_err(|why| audit.#refuse(&why)).ok()?)
     }
 
     /// Prints the statements that check the value's constraints, if it has any.
@@ -88,9 +116,13 @@ impl CodecField {
             return quote!();
         }
         self.with_stored(value, quote!(audit), |value| {
-            let (range, max_len) = (range.iter(), max_len.map(number).into_iter());
-            let key = key.then(|| quote!(audit.key::<Self>(#value, #form);));
-            quote!(#(audit.range(#value, #range, #form);)* #(audit.max_len(#value, #max_len);)* #key)
+            let (codec, range, max_len) = (self.codec(), range.iter(), max_len.iter());
+            let key = key.then(|| quote!(audit.key::<Self>(&#codec::sort_key(#value, #form));));
+            quote! {
+                #(audit.expect(#codec::is_within(#value, #range, #form));)*
+                #(audit.expect(#codec::length(#value) as u64 <= #max_len);)*
+                #key
+            }
         })
     }
 
@@ -101,31 +133,27 @@ impl CodecField {
         audit: TokenStream,
         code: impl FnOnce(&TokenStream) -> TokenStream,
     ) -> TokenStream {
-        let Some(ty) = &self.alias else { return code(value) };
-        let code = code(&quote!(stored));
-        match &self.fault {
-            None => quote!({ let stored: &#ty = #value; #code }),
-            Some(fault) => quote! {
-                if let Some(stored) = &sw::derive::store::<#ty, _>(#value, #fault, #audit) { #code }
-            },
-        }
+        let Some(conversion) = &self.conversion else { return code(value) };
+        let (stored, refuse, code) =
+            (conversion.store(value), &conversion.refuse, code(&quote!(stored)));
+        quote!(if let Ok(stored) = &#stored.map_err(|why| #audit.#refuse(&why)) { #code })
     }
 
     fn len_guess(&self) -> TokenStream {
-        let value = self.of_self();
-        match &self.alias {
-            Some(ty) => quote!(<#ty as sw::Value>::len_guess(#value, effort)),
-            None => quote!(sw::Value::len_guess(#value, effort)),
-        }
+        let (codec, value) = (self.codec(), self.of(quote!(self)));
+        quote!(#codec::len_guess(#value, effort))
     }
 
-    pub fn turbofish(&self) -> Option<TokenStream> {
-        self.alias.as_ref().map(|ty| quote!(::<#ty>))
-    }
-
-    fn of_self(&self) -> TokenStream {
+    /// Prints a reference to the field of `owner`. With no member, it is all of that.
+    fn of(&self, owner: TokenStream) -> TokenStream {
         let member = &self.member;
-        quote!(&self.#member)
+        if member.is_empty() { owner } else { quote!(&#owner.#member) }
+    }
+
+    /// Prints the newtype whose field is `inner`.
+    pub fn wrapped(&self, skipped: &TokenStream) -> TokenStream {
+        let member = &self.member;
+        if member.is_empty() { quote!(inner) } else { quote!(Self { #member: inner, #skipped }) }
     }
 
     fn binding(&self) -> TokenStream {
@@ -173,7 +201,7 @@ fn body_methods(write: TokenStream, read: TokenStream, is_tiny: bool) -> TokenSt
 
 /// Prints the methods for a struct. `fields` are in ID order.
 pub fn struct_methods(fields: &[CodecField], skipped: &TokenStream) -> TokenStream {
-    let write = fields.iter().map(|field| field.write(&field.of_self()));
+    let write = fields.iter().map(|field| field.write(&field.of(quote!(self))));
     let read = fields.iter().map(CodecField::read);
     let body = body_methods(
         quote!(#(#write)*),
@@ -207,7 +235,9 @@ fn struct_audit(fields: &[CodecField]) -> Option<TokenStream> {
     let oneofs = oneofs
         .values()
         .map(|members| quote!(audit.expect(#(usize::from(self.#members.is_some()))+* < 2);));
-    audit_method(fields.iter().map(|field| field.audit(&field.of_self())).chain(oneofs).collect())
+    audit_method(
+        fields.iter().map(|field| field.audit(&field.of(quote!(self)))).chain(oneofs).collect(),
+    )
 }
 
 /// The runtime gives a flat struct one byte for its length, and a field takes up to 15.
@@ -215,15 +245,15 @@ const MAX_FLAT_FIELDS: usize = 127 / 15;
 
 fn flat_item(fields: &[CodecField]) -> Option<TokenStream> {
     // Only rustc knows whether a derived field's `u32` is the number.
-    let aliases = fields.iter().filter_map(|field| field.alias.as_ref());
+    let derived = fields.iter().filter(|field| field.alias.is_some()).map(CodecField::codec);
     (fields.len() <= MAX_FLAT_FIELDS && fields.iter().all(|field| field.is_number))
-        .then(|| quote!(const IS_FLAT: bool = #(<#aliases as sw::Value>::IS_NUMBER &&)* true;))
+        .then(|| quote!(const IS_FLAT: bool = #(#derived::IS_NUMBER &&)* true;))
 }
 
 fn guess_method(fields: &[CodecField]) -> TokenStream {
     let numbers = number(fields.iter().filter(|field| field.is_number).count() as u64);
     // Only a conversion would tell the length of a field under `as`.
-    let others = fields.iter().filter(|field| !field.is_number && field.fault.is_none());
+    let others = fields.iter().filter(|field| !field.is_number && field.conversion.is_none());
     let others = others.map(CodecField::len_guess);
     quote! {
         #[inline]
@@ -235,7 +265,7 @@ fn guess_method(fields: &[CodecField]) -> TokenStream {
 
 /// Prints the `Keyed` impl of `owner`, whose key is a `ty`.
 pub fn keyed_impl(owner: &TokenStream, key: &CodecField, ty: impl ToTokens) -> TokenStream {
-    let (form, value) = (&key.form, key.of_self());
+    let (form, value) = (&key.form, key.of(quote!(self)));
     quote! {
         impl ::savewright::Keyed for #owner {
             type Key = #ty;
@@ -247,9 +277,10 @@ pub fn keyed_impl(owner: &TokenStream, key: &CodecField, ty: impl ToTokens) -> T
     }
 }
 
-/// Prints the methods for an enum, and the impl for `ty` that they may rely on.
+/// Prints the methods for an enum, and the impl that they may rely on. `head` starts an impl of a
+/// trait for the enum.
 pub fn enum_methods(
-    ty: &TokenStream,
+    head: &dyn Fn(TokenStream) -> TokenStream,
     cases: &[Case<'_>],
     other: Option<&Ident>,
     as_int: bool,
@@ -276,7 +307,8 @@ pub fn enum_methods(
             #[inline]
             fn from_id(id: i32) -> Option<Self> { Some(match id { #from_id }) }
         };
-        return (quote!(sw::unit_methods!();), quote!(impl sw::Unit for #ty { #items }));
+        let head = head(quote!(sw::Unit));
+        return (quote!(sw::unit_methods!();), quote!(#head { #items }));
     }
     let has_zero = cases.iter().any(|case| case.id == 0);
     let items = quote! {
@@ -294,7 +326,8 @@ pub fn enum_methods(
             Some(match i32::try_from(number as i64).ok()? { #from_id })
         }
     };
-    (quote!(sw::varint_methods!();), quote!(impl sw::Varint for #ty { #items }))
+    let head = head(quote!(sw::Varint));
+    (quote!(sw::varint_methods!();), quote!(#head { #items }))
 }
 
 fn message_enum_methods(cases: &[Case<'_>], other: Option<&Ident>) -> TokenStream {
@@ -339,27 +372,25 @@ fn message_enum_methods(cases: &[Case<'_>], other: Option<&Ident>) -> TokenStrea
     quote!(#body #audit)
 }
 
-/// Prints the methods for a newtype of `inner`.
+/// Prints the methods for a newtype. `inner` says what it wraps, to `forward_methods!`.
 pub fn newtype_methods(
     field: &CodecField,
     inner: &TokenStream,
     skipped: &TokenStream,
 ) -> TokenStream {
-    let CodecField { form, member, .. } = field;
-    let wrap = quote!(|inner| Self { #member: inner, #skipped });
-    let audit = audit_method(field.audit(&field.of_self()));
-    match &field.fault {
-        None => quote! {
-            sw::forward_methods! {
-                inner: #inner, form: |_| #form, get: |this| &this.#member, wrap: #wrap
-            }
-            #audit
-        },
-        Some(fault) => quote! {
-            sw::derive::converted_methods! {
-                inner: #inner, form: #form, field: #member, wrap: #wrap, fault: #fault
-            }
-            #audit
-        },
+    let (form, value, wrapped) = (&field.form, field.of(quote!(this)), field.wrapped(skipped));
+    let audit = audit_method(field.audit(&field.of(quote!(self))));
+    let Some(conversion) = &field.conversion else {
+        let rest = quote!(form: |_| #form, get: |this| #value, wrap: |inner| #wrapped);
+        return quote!(sw::forward_methods! { #inner, #rest } #audit);
+    };
+    let (stored, restored) = (conversion.store(&value), conversion.restore(&quote!(stored)));
+    let refuse = &conversion.refuse;
+    quote! {
+        sw::derive::converted_methods! {
+            #inner, form: |_| #form, get: |this| #stored,
+            wrap: |stored| #restored.map(|inner| #wrapped), else #refuse
+        }
+        #audit
     }
 }

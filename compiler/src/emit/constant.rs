@@ -143,6 +143,9 @@ impl Namespace<'_> {
                 Token::f32_suffixed(*value as f32).into_token_stream()
             }
             (Literal::Float(value), _) => float(*value),
+            (Literal::String(text), Type::Textual(_)) => {
+                quote!(#text.parse::<#rust_type>().unwrap_or_default())
+            }
             (Literal::String(text), _) => quote!(String::from(#text)),
             (Literal::Bytes(bytes), _) => {
                 let bytes = Token::byte_string(bytes);

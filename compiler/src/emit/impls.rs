@@ -69,7 +69,12 @@ fn parts(namespace: &Namespace<'_>, name: &str) -> Parts {
         TypeDef::Enum(def) => {
             let (cases, other) =
                 (cases(namespace, name, def), def.other.as_deref().map(names::ident));
-            let (methods, more) = codec::enum_methods(&ty, &cases, other.as_ref(), def.as_int);
+            let (methods, more) = codec::enum_methods(
+                &|name| quote!(impl #name for #ty),
+                &cases,
+                other.as_ref(),
+                def.as_int,
+            );
             let first = def.default_variant().map_or(0, |variant| variant.id);
             Parts { default: namespace.variant(name, first), methods, more }
         }
@@ -84,10 +89,11 @@ fn parts(namespace: &Namespace<'_>, name: &str) -> Parts {
         }
         TypeDef::Newtype(newtype) => {
             let field = &newtype_field(namespace, name, newtype);
-            let default = namespace.default(&newtype.ty, &None);
+            let (inner, default) =
+                (namespace.ty(&newtype.ty), namespace.default(&newtype.ty, &None));
             Parts {
                 default: quote!(Self(#default)),
-                methods: codec::newtype_methods(field, &namespace.ty(&newtype.ty), &quote!()),
+                methods: codec::newtype_methods(field, &quote!(inner: #inner), &quote!()),
                 more: quote!(),
             }
         }
@@ -126,7 +132,7 @@ pub fn codec_fields(
         attributes: field.attributes.clone(),
         is_number: codec::is_number(&field.ty),
         alias: None,
-        fault: None,
+        conversion: None,
     };
     fields.iter().map(codec_field).collect()
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
-use savewright_model::{Member, Place, Type, TypeDef, Types};
+use savewright_model::{Member, Place, Textual, Type, TypeDef, Types};
 
 use super::names;
 use crate::checked::Checked;
@@ -59,6 +59,11 @@ impl<'a> Namespace<'a> {
             }
             Type::String => quote!(::std::string::String),
             Type::Bytes => quote!(::std::vec::Vec<u8>),
+            Type::Textual(Textual::Json) => quote!(::savewright::Json),
+            Type::Textual(kind) => {
+                let name = names::ident(kind.name());
+                quote!(::core::primitive::#name)
+            }
             Type::Uuid => quote!(::savewright::Uuid),
             Type::Timestamp => quote!(::savewright::Timestamp),
             Type::Duration => quote!(::std::time::Duration),

@@ -33,7 +33,7 @@ fn keep_those_of(types: &Types, ty: &Type, traits: &mut Traits) {
         Type::F32 | Type::F64 => {
             traits.retain(|each| matches!(each, Derive::Copy | Derive::PartialOrd))
         }
-        Type::String | Type::Bytes | Type::List(_) | Type::Set(_) | Type::Map(..) => {
+        ty if ty.is_on_heap() => {
             traits.remove(&Derive::Copy);
         }
         Type::Named(name) => *traits = &*traits & &unasked(types, name),

@@ -6,7 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use savewright_model::{Attributes, Enum, Field, Newtype, Schema, Type, TypeDef, is_tuple};
+use savewright_model::{
+    Attributes, Enum, Field, Newtype, Schema, Textual, Type, TypeDef, is_tuple,
+};
 
 use super::constant::{self, number};
 use super::namespace::Namespace;
@@ -92,7 +94,7 @@ impl Views<'_> {
     /// Says whether a value is its own view.
     fn is_plain(&self, ty: &Type) -> bool {
         match ty {
-            Type::String | Type::Bytes | Type::Ref(_) => false,
+            Type::String | Type::Bytes | Type::Textual(Textual::Json) | Type::Ref(_) => false,
             Type::List(_) | Type::Set(_) | Type::Map(..) => false,
             Type::Array(item, len) => codec::is_number(item) && *len <= SHORT_ARRAY,
             Type::Named(name) => match self.namespace.def(name) {
@@ -121,6 +123,7 @@ impl Views<'_> {
             _ if self.is_plain(ty) => self.namespace.ty(ty),
             Type::String => quote!(&'a str),
             Type::Bytes => quote!(&'a [u8]),
+            Type::Textual(_) => quote!(view::Json<'a>),
             Type::Option(_) => quote!(Option<#(#inner)*>),
             Type::List(_) => quote!(view::List<'a, #(#inner)*>),
             Type::Set(_) => quote!(view::Set<'a, #(#inner)*>),

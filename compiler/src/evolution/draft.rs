@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use savewright_model::{Schema, Step, StepId, Timeline, Version};
 
 use super::draft_checks::{self, Draft};
+use super::generics::Uses;
 use super::numbers::{lost_release, not_raised, raise, version_gap};
 use super::{RootStatus, Today, change_messages, joins};
 use crate::ast::Migration;
 use crate::checked::Root;
 use crate::diagnostic::{Code, Diagnostic, Help, Suggestion};
 use crate::diff::{Retired, Versions, members};
+use crate::front::rust::scan::Scanned;
 use crate::history::{History, Joined};
 use crate::plan::{self, Branch, Plan};
 use crate::validate::{RootDeclaration, Validated};
@@ -55,7 +57,8 @@ pub(super) fn check(
 
     let is_open = is_draft || change.is_some();
     if is_open {
-        let plans = plan_steps(Draft::new(today, status, &schema), is_sound, diagnostics);
+        let plans =
+            plan_steps(Draft::new(today, status, &schema), today.scanned, is_sound, diagnostics);
         (status.plans, status.draft) = (plans, Some(schema.clone()).filter(|_| is_sound));
     }
     draft_checks::lints(today.scanned, &schema, is_open, diagnostics);
@@ -68,10 +71,15 @@ pub(super) fn check(
 /// Plans and checks the step from the last release, and each join that has a block.
 fn plan_steps(
     draft @ Draft { status, schema: new, validated, .. }: Draft<'_>,
+    scanned: &Scanned,
     is_sound: bool,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> BTreeMap<StepId, Plan> {
-    let mut check = |draft: &Draft<'_>, plan: &mut Plan, branch: Option<&Branch<'_>>| {
+    let mut check = |draft: &Draft<'_>,
+                     plan: &mut Plan,
+                     uses: Option<&Uses<'_>>,
+                     branch: Option<&Branch<'_>>| {
+        let start = diagnostics.len();
         if is_sound {
             draft_checks::check(draft, plan, diagnostics);
         }
@@ -85,27 +93,49 @@ fn plan_steps(
         diagnostics.extend(plan.undeclared.iter().map(error));
         // A rule may well name what a broken declaration hides.
         diagnostics.extend(plan.refusals.iter().filter(|_| is_sound).cloned());
+        uses.into_iter().for_each(|uses| uses.merge_errors(scanned, diagnostics, start));
     };
     let Some(history) = &status.history else {
-        check(&draft, &mut Plan::default(), None);
+        check(&draft, &mut Plan::default(), None, None);
         return BTreeMap::new();
     };
-    let rules = |step| Vec::from_iter(status.blocks_of(step).flat_map(|block| &block.rules));
+    let uses_from = |old, step| {
+        Uses::new(
+            old,
+            new,
+            scanned,
+            status.blocks_of(step).flat_map(|block| &block.rules).collect(),
+        )
+    };
     let (old, retired) = (history.last(), &history.pasts[&draft.step.from].retired);
+    let uses = uses_from(old, draft.step);
+    let rules = uses.rules();
     let mut main =
-        plan::plan(plan::Input { old, new, rules: &rules(draft.step), retired, validated });
+        plan::plan(plan::Input { old, new, rules: &Vec::from_iter(&rules), retired, validated });
     let hotfixes =
         history.timeline.branch(old.version, |own| own.minor == 0 || new.version.minor > 0);
-    check(&Draft { old: Some(old), branch: &hotfixes, ..draft.clone() }, &mut main, None);
+    check(
+        &Draft { old: Some(old), branch: &hotfixes, ..draft.clone() },
+        &mut main,
+        Some(&uses),
+        None,
+    );
 
     let mut plans = BTreeMap::new();
     for step in status.joins().filter(|join| status.blocks_of(*join).next().is_some()) {
         let Some(tip) = history.timeline.get(step.from) else { continue };
-        let (versions, rules) = (Versions { old, new, step: &main.step }, rules(step));
+        let uses = uses_from(&tip.schema, step);
+        let rules = uses.rules();
+        let (versions, rules) = (Versions { old, new, step: &main.step }, Vec::from_iter(&rules));
         let branch = Branch::new(&history.timeline, &tip.schema, versions, &rules);
         let draft =
             Draft { step, old: Some(&branch.schema), branch: &branch.links, ..draft.clone() };
-        check(&draft, plans.entry(step).or_insert(branch.plan(&rules, validated)), Some(&branch));
+        check(
+            &draft,
+            plans.entry(step).or_insert(branch.plan(&rules, validated)),
+            Some(&uses),
+            Some(&branch),
+        );
     }
     plans.insert(draft.step, main);
     plans

@@ -26,7 +26,7 @@ pub(super) fn complete_helps(today: Today<'_>, histories: &[&History], all: &mut
             continue;
         }
         let mut used = UsedIds::default();
-        used.add(&declaration.name.value, today.items, histories);
+        used.add(today.scanned.declared_name(&declaration.name.value), today.items, histories);
         let assigned = used.assign(declaration, today.scanned, &asks);
         // Which ID a member gets depends on the others that have none, so one fix adds them all.
         let missing = assigned.iter().filter(|(own, _)| own.id.is_none() && !used.may_have_id(own));
@@ -91,14 +91,21 @@ impl UsedIds {
         });
         for (types, past) in tips {
             let members = |name| types.get(name).into_iter().flat_map(all_members);
+            // A generic type is in a history under the name of each use.
+            let is_use =
+                |own: &&str| own.strip_prefix(name).is_some_and(|rest| rest.starts_with('_'));
+            let uses = types.iter().map(|(own, _)| own).filter(|_| types.get(name).is_none());
+            let names = Vec::from_iter(uses.filter(is_use).chain([name]));
             // A tuple's names are positions, which say nothing about what a field is.
-            let named =
-                members(name).filter(|each| each.field.and_then(|f| f.position()).is_none());
+            let named = names
+                .iter()
+                .flat_map(|name| members(name))
+                .filter(|each| each.field.and_then(|f| f.position()).is_none());
             self.released.extend(named.map(|entry| (entry.member, entry.name.to_owned())));
             // A new name may be that of a type that is gone, with its `rename` still unwritten.
             let is_gone = |old: &&str| items.declarations.iter().all(|own| own.name.value != *old);
             let others = types.iter().map(|(old, _)| old).filter(|_| types.get(name).is_none());
-            for name in others.filter(is_gone).chain([name]) {
+            for name in others.filter(is_gone).chain(names) {
                 let retired = past.retired.of(name).into_iter().flat_map(|ids| ids.keys());
                 self.taken.extend(members(name).map(|entry| entry.member).chain(retired.copied()));
             }

@@ -5,6 +5,7 @@ mod change_messages;
 mod draft;
 mod draft_checks;
 pub(crate) mod free_ids;
+pub(crate) mod generics;
 mod histories;
 pub(crate) mod hook_code;
 mod hook_files;

@@ -133,10 +133,7 @@ pub fn exists(dir: &Path) -> Result<bool, Error> {
 pub fn golden_of(path: &Path) -> Option<(String, Version)> {
     let name =
         path.file_name().filter(|_| path.parent() == Some(Path::new(GOLDEN_DIR)))?.to_str()?;
-    let (rest, number) = name.strip_suffix(".sav")?.rsplit_once('-')?;
-    let (stem, version) = rest.rsplit_once("-v")?;
-    number.parse::<u32>().ok()?;
-    Some((stem.to_owned(), version.parse().ok()?))
+    savewright_model::golden_name(name).map(|(stem, version)| (stem.to_owned(), version))
 }
 
 fn is_source(path: &Path) -> bool {

@@ -68,12 +68,11 @@ pub(super) fn check(checker: &mut Checker<'_>) {
 fn heap_holders(Validated { types, notes, .. }: &Validated) -> BTreeSet<&str> {
     let holding = graph::holding(types);
     let finite = BTreeSet::from_iter(graph::bottom_up(holding.clone()));
-    let is_heap = |ty: &Type| {
-        matches!(ty, Type::String | Type::Bytes | Type::List(_) | Type::Set(_) | Type::Map(..))
-    };
     let direct = types.iter().filter(|(name, def)| {
         let is_open = matches!(def, TypeDef::Enum(def) if def.other.is_some());
-        is_open || !finite.contains(name) || graph::stored(types, def.held_types()).any(is_heap)
+        is_open
+            || !finite.contains(name)
+            || graph::stored(types, def.held_types()).any(Type::is_on_heap)
     });
     let boxed = notes.iter().filter(|(_, note)| note.boxed).map(|(at, _)| at.type_name.as_str());
     leading_to(holding, direct.map(|(name, _)| name).chain(boxed).collect())

@@ -1,13 +1,13 @@
 //! Resolves type expressions.
 
-use savewright_model::{MAX_ARRAY_LEN, MAX_TUPLE_LEN, MAX_TYPE_DEPTH, Type};
+use savewright_model::{MAX_ARRAY_LEN, MAX_TUPLE_LEN, MAX_TYPE_DEPTH, Textual, Type};
 
 use super::DeclarationChecker;
 use crate::ast::{Name, Number, TypeExpr, TypeKind};
 use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 
 const BUILT_IN: &str = "bool u8 u16 u32 u64 i8 i16 i32 i64 f32 f64 string bytes uuid timestamp \
-                        duration vec2 vec3 vec4 quat";
+                        duration vec2 vec3 vec4 quat char u128 i128 json";
 const GENERIC: [(&str, &str); 4] =
     [("list", "list<T>"), ("set", "set<T>"), ("map", "map<K, V>"), ("ref", "ref<T>")];
 /// Each suggestion compares with every name, so a file full of unknown ones gets only a few.
@@ -126,6 +126,10 @@ impl DeclarationChecker<'_, '_> {
         if self.is_declared(name) {
             return Some(Type::Named(name.to_owned()));
         }
+        // A released schema may have declared these names itself, so they come second.
+        if let Some(kind) = Textual::named(name) {
+            return Some(Type::Textual(kind));
+        }
         if let Some(form) = generic_form(name) {
             let message = format!("`{name}` needs to say what it holds");
             return self.invalid(span, &message, &format!("write `{form}`"));
@@ -149,7 +153,7 @@ fn unknown<'a>(name: &str, span: Span, known: impl IntoIterator<Item = &'a str>)
         "Vec" | "VecDeque" | "vec" | "array" | "Array" => "list",
         "HashMap" | "BTreeMap" | "Dictionary" | "dict" => "map",
         "HashSet" | "BTreeSet" => "set",
-        "str" | "char" => "string",
+        "str" => "string",
         "usize" | "uint64" | "ulong" => "u64",
         "isize" | "int64" | "sint64" | "long" => "i64",
         "uint" | "uint32" => "u32",
@@ -159,7 +163,6 @@ fn unknown<'a>(name: &str, span: Span, known: impl IntoIterator<Item = &'a str>)
         "boolean" => "bool",
         "Option" | "option" | "optional" => return error.help("write `T?`"),
         "Box" => return error.help("write the type itself, with `@box` after it"),
-        "u128" | "i128" => return error.help("write `uuid`, or two 64-bit numbers"),
         _ => {
             let declare = "declare it with `struct`, `enum`, `flags` or `newtype`";
             return error.did_you_mean(name, known).or_help(declare);

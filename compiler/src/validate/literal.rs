@@ -1,6 +1,6 @@
 //! Reads a written value as a value of a type.
 
-use savewright_model::{Enum, Flag, Int, Literal, Moment, Type, TypeDef, Types};
+use savewright_model::{Enum, Flag, Int, Literal, Moment, Textual, Type, TypeDef, Types};
 
 use super::Verdict;
 use crate::ast::{self, Value, ValueKind};
@@ -47,6 +47,15 @@ pub(super) fn read(types: &Types, declared: &Type, value: &Value) -> Verdict<Lit
         (Type::String, _) => {
             let string = string.ok_or_else(|| mismatch("UTF-8 text between quotes"))?;
             Ok(Literal::String(string.to_owned()))
+        }
+        (Type::Textual(Textual::Json), _) => no_literal("a `json` starts with no value"),
+        (Type::Textual(Textual::Char), _) => string
+            .and_then(|text| Textual::Char.stored(text).map(Literal::String))
+            .ok_or_else(|| mismatch("one character between quotes")),
+        (Type::Textual(kind), written) => {
+            let digits = if let ValueKind::Number(digits) = written { &digits[..] } else { "" };
+            let text = kind.stored(digits).map(Literal::String);
+            text.ok_or_else(|| mismatch("a whole number that fits, in decimal digits"))
         }
         (Type::Bytes, _) => {
             text.cloned().map(Literal::Bytes).ok_or_else(|| mismatch(r#"bytes like `"ab\x00"`"#))

@@ -3,7 +3,7 @@
 use super::DescriptorError;
 use crate::{
     Attributes, Enum, Field, Flag, Int, Literal, MAX_TYPE_DEPTH, Merge, Newtype, Quantize, Range,
-    Type, TypeDef, Variant, Wire,
+    Textual, Type, TypeDef, Variant, Wire,
 };
 
 type Read<T> = Result<T, DescriptorError>;
@@ -124,6 +124,7 @@ impl<'a> Input<'a> {
             21 => Type::Tuple(self.list(|input| input.ty(depth + 1))?),
             22 => Type::Ref(self.text()?),
             23 => Type::Named(self.text()?),
+            code @ 24..28 => Type::Textual(Textual::ALL[code - 24]),
             _ => return Err(self.fault("an unknown kind of type")),
         })
     }

@@ -106,6 +106,7 @@ impl Output {
             Type::Tuple(_) => 21,
             Type::Ref(_) => 22,
             Type::Named(_) => 23,
+            Type::Textual(kind) => 24 + *kind as u8,
         });
         match ty {
             Type::Array(_, len) => self.number(*len),

@@ -89,7 +89,7 @@ fn may_be_absent(Field { ty, default, attributes, .. }: &Field, types: &Types) -
 
 fn defaults_to_zero(ty: &Type, attributes: &Attributes, types: &Types) -> bool {
     match ty {
-        Type::Bool | Type::Int(_) | Type::String | Type::Bytes => true,
+        Type::Bool | Type::Int(_) | Type::String | Type::Bytes | Type::Textual(_) => true,
         Type::Option(_) | Type::List(_) | Type::Set(_) | Type::Map(..) => true,
         Type::F32 | Type::F64 => attributes.quantize.is_none(),
         Type::Named(name) => match types.get(name) {

@@ -13,7 +13,7 @@ pub trait Depth {
     /// The digest of each declaration that the build script read under the root, in ascending order.
     const SHAPES: &'static [u64];
     /// The check of a field's type.
-    type Of<T: Stored>: CheckResult;
+    type Of<M, T: Stored<M>>: CheckResult;
 }
 
 /// A level with `D` below it.
@@ -22,7 +22,7 @@ pub struct Below<D>(PhantomData<D>);
 
 impl<D: Depth> Depth for Below<D> {
     const SHAPES: &'static [u64] = D::SHAPES;
-    type Of<T: Stored> = T::Check<D>;
+    type Of<M, T: Stored<M>> = T::Check<D>;
 }
 
 /// The result of a check.
@@ -42,6 +42,11 @@ impl CheckResult for NoMismatch {
 impl<A: CheckResult, B: CheckResult> CheckResult for (A, B) {
     const MISMATCH: Option<&'static str> =
         if A::MISMATCH.is_some() { A::MISMATCH } else { B::MISMATCH };
+}
+
+/// Checks the type of a field.
+pub const fn mismatch_in<D: Depth, M, T: Stored<M>>() -> Option<&'static str> {
+    <D::Of<M, T>>::MISMATCH
 }
 
 /// Returns `fault` if the scan has no declaration of this shape, and else the first of its fields'

@@ -1,46 +1,80 @@
-//! `#[save(as = T)]`: a value that is stored as another type.
+//! Values that are stored as another type: under `as`, under `serde`, or through a mirror.
 
-use crate::payload::codec::Audit;
+use super::Thawed;
+#[cfg(feature = "serde")]
+use crate::Json;
 
-/// Converts the value to the type that it is stored as. A failure ends the write with the error
-/// `fault`.
+/// Converts a value, or else gives `fault`.
 #[inline]
-pub fn store<T: TryFrom<V>, V: Clone>(
-    value: &V,
-    fault: &'static str,
-    audit: &mut Audit,
-) -> Option<T> {
-    restore(value.clone(), fault, audit)
+pub fn convert<To: TryFrom<From>, From>(value: From, fault: &str) -> Thawed<To> {
+    To::try_from(value).map_err(|_| fault.into())
 }
 
-/// Converts a stored value back. A failure ends the read with the error `fault`.
+/// Converts a copy of a value.
 #[inline]
-pub fn restore<V: TryFrom<T>, T>(stored: T, fault: &'static str, audit: &mut Audit) -> Option<V> {
-    V::try_from(stored).map_err(|_| audit.refuse(fault)).ok()
+pub fn convert_clone<To: TryFrom<From>, From: Clone>(value: &From, fault: &str) -> Thawed<To> {
+    convert(value.clone(), fault)
 }
 
-/// Like [`forward_methods`](crate::__private::forward_methods), for a newtype whose one field is
-/// converted to and from `inner`.
+/// Writes the value at `place` through its serde impl.
+#[cfg(feature = "serde")]
+pub fn to_json<T>(value: &T, place: &str) -> Thawed<Json>
+where
+    T: serde::Serialize + serde::de::DeserializeOwned,
+{
+    Json::of(value).map_err(|error| format!("`{place}`: {}", error.message()).into())
+}
+
+/// Undoes [`to_json`]. A save that lacks the value gets `default`.
+#[cfg(feature = "serde")]
+pub fn from_json<T: serde::de::DeserializeOwned>(
+    json: Json,
+    place: &str,
+    default: Option<fn() -> T>,
+) -> Thawed<T> {
+    match default {
+        Some(default) if json == Json::default() => Ok(default()),
+        _ => json.read().map_err(|error| format!("`{place}`: {}", error.message()).into()),
+    }
+}
+
+/// Like [`forward_methods`](crate::__private::forward_methods), where `get` and `wrap` convert and
+/// give a `Result`. Its error goes to the method `$refuse` of the audit.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __converted_methods {
-    (inner: $inner:ty, form: $form:expr, field: $field:tt, wrap: $wrap:expr, fault: $fault:expr) => {
+    (
+        codec: [$($codec:tt)*], marker: $marker:ty, form: |$outer:pat_param| $form:expr,
+        get: |$this:ident| $get:expr, wrap: $wrap:expr, else $refuse:ident
+    ) => {
         $crate::__forward_methods!(
-            @through $inner,
-            |_| $form,
-            |this| $crate::__converted_methods!(@get $inner, this.$field),
-            |inner: $inner| ::core::convert::TryFrom::try_from(inner).map($wrap),
-            if Ok else $fault
+            @through [$($codec)*], $marker, |$outer| $form, |$this| $get, $wrap, if Ok else $refuse
         );
 
-        fn sort_key(&self, _: sw::Form) -> sw::SortKey<'_> {
-            match $crate::__converted_methods!(@get $inner, self.$field) {
-                Ok(inner) => sw::Value::sort_key(&inner, $form).into_owned(),
+        fn sort_key(&self, $outer: sw::Form) -> sw::SortKey<'_> {
+            let $this = self;
+            match $get {
+                Ok(inner) => $($codec)*::sort_key(&inner, $form).into_owned(),
                 Err(_) => sw::SortKey::Number(0),
             }
         }
     };
-    (@get $inner:ty, $value:expr) => {
-        <$inner as ::core::convert::TryFrom<_>>::try_from(::core::clone::Clone::clone(&$value))
+}
+
+/// Stands beside each use of `#[save(serde)]`.
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __needs_serde {
+    () => {};
+}
+
+/// Names the missing feature.
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __needs_serde {
+    () => {
+        ::core::compile_error!("`#[save(serde)]` needs the feature `serde` of `savewright`");
     };
 }

@@ -1,6 +1,6 @@
 //! A default as a derive saw it, before it is known which type it is for.
 
-use savewright_model::{Int, Literal};
+use savewright_model::{Int, Literal, Textual};
 
 use crate::payload::codec::{Form, Value};
 
@@ -51,6 +51,8 @@ pub enum DefaultKind {
     },
     /// `string`
     String,
+    /// `char`, `u128` or `i128`
+    Textual(Textual),
     /// `bytes`
     Bytes,
     /// `uuid`
@@ -140,6 +142,15 @@ impl DefaultValue {
             (Self::Number { time, .. }, DefaultKind::Duration)
             | (Self::Text { time, .. }, DefaultKind::Timestamp) => time.is_some(),
             (Self::Text { bytes, .. }, DefaultKind::String) => str::from_utf8(bytes).is_ok(),
+            (Self::Text { bytes, .. }, DefaultKind::Textual(Textual::Char)) => {
+                matches!(bytes, [first, ..] if bytes.len() == first.leading_ones() as usize + (*first < 0x80) as usize)
+                    && str::from_utf8(bytes).is_ok()
+            }
+            // A larger number was cut to this one.
+            (Self::Number { int: Some(value), .. }, DefaultKind::Textual(kind)) => {
+                value.unsigned_abs() < i128::MAX as u128
+                    && matches!((kind, value), (Textual::I128, _) | (Textual::U128, 0..))
+            }
             (Self::Text { uuid, .. }, DefaultKind::Uuid) => uuid.is_some(),
             (Self::Text { .. }, DefaultKind::Bytes) => true,
             (
@@ -179,7 +190,10 @@ impl DefaultValue {
             (Self::Number { float, .. }, DefaultKind::Float { form, .. }) => {
                 float.is_zero(form.unwrap_or(field))
             }
-            (Self::Number { int, .. }, DefaultKind::Int(_)) => int == Some(0),
+            (Self::Number { int, .. }, DefaultKind::Int(_) | DefaultKind::Textual(_)) => {
+                int == Some(0)
+            }
+            (Self::Text { bytes, .. }, DefaultKind::Textual(_)) => bytes == [0],
             (Self::Word(word), DefaultKind::Bool) => word == "false",
             (Self::Word(word), DefaultKind::Enum { units, .. }) => find(units, word) == Some(0),
             (Self::Text { bytes, .. }, DefaultKind::String | DefaultKind::Bytes) => {
@@ -224,6 +238,12 @@ impl DefaultValue {
             }
             (Self::Text { bytes, .. }, DefaultKind::String) => {
                 Literal::String(str::from_utf8(bytes).ok()?.into())
+            }
+            (Self::Text { bytes, .. }, DefaultKind::Textual(kind)) => {
+                Literal::String(kind.stored(str::from_utf8(bytes).ok()?)?)
+            }
+            (Self::Number { int, .. }, DefaultKind::Textual(kind)) => {
+                Literal::String(kind.stored(&int?.to_string())?)
             }
             (Self::Text { bytes, .. }, DefaultKind::Bytes) => Literal::Bytes(bytes.into()),
             (Self::Text { uuid, .. }, DefaultKind::Uuid) => {

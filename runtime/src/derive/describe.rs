@@ -8,7 +8,7 @@ use super::{DefaultValue, Stored};
 use crate::payload::codec::{Form, Registry, Value};
 
 /// Describes a field that holds a `T`. With `lists`, its `Vec<u8>` are not `bytes`.
-pub fn describe_field<T: Stored>(
+pub fn describe_field<M, T: Stored<M>>(
     registry: &mut Registry,
     (id, name, lists): (u32, &str, bool),
     default: Option<DefaultValue>,
@@ -30,7 +30,9 @@ pub fn describe_field<T: Stored>(
 /// If it holds two types with one name, which only a build script can tell earlier.
 pub fn first_version<T: Value>() -> Timeline {
     let (types, root) = Registry::of::<T>().unwrap_or_else(|error| panic!("{}", error.message()));
-    let schema = Schema { root: root.to_string(), version: Version::FIRST, types };
+    // The name of a generic type may mention one that it does not hold.
+    let (types, root) = (types.reachable_from(&root.to_string()), root.to_string());
+    let schema = Schema { root, version: Version::FIRST, types };
     let fingerprint = Fingerprint::of(&schema, &[], None);
     Timeline::new(vec![Release::first(schema, fingerprint)]).expect("it is version 1")
 }

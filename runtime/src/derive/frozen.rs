@@ -8,10 +8,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use super::Stored;
-use crate::{Error, ErrorKind, Keyed, Ref, Timestamp, Unknown, Uuid};
+use crate::{Error, ErrorKind, Json, Keyed, Ref, Timestamp, Unknown, Uuid};
 
 /// The value, or why the game's type cannot hold it.
-pub type Thawed<T> = Result<T, &'static str>;
+pub type Thawed<T> = Result<T, Box<str>>;
 
 /// The two sides differ in shape, which the build has ruled out.
 pub const MISMATCH: &str = "a derived type differs from the newest version of its history";
@@ -39,14 +39,14 @@ pub trait Frozen: Any {
 
     /// Hands out its elements. A map's are pairs.
     fn drain(&mut self, _each: Each<'_>) -> Thawed<()> {
-        Err(MISMATCH)
+        Err(MISMATCH.into())
     }
 }
 
 impl dyn Frozen {
     /// Returns the field with this ID, as the game's type.
     #[inline]
-    pub fn field<T: Stored>(&mut self, id: u32) -> Thawed<T> {
+    pub fn field<M, T: Stored<M>>(&mut self, id: u32) -> Thawed<T> {
         T::thaw(self.part(id).ok_or(MISMATCH)?)
     }
 
@@ -58,22 +58,23 @@ impl dyn Frozen {
 
     /// Moves the whole value out, if both sides have the same type for it.
     #[inline]
-    pub(super) fn take<T: Any + Default>(&mut self) -> Thawed<T> {
-        (self as &mut dyn Any).downcast_mut().map(std::mem::take).ok_or(MISMATCH)
+    pub(super) fn take<T: Any + Default>(&mut self) -> Option<T> {
+        (self as &mut dyn Any).downcast_mut().map(std::mem::take)
     }
 
     /// Returns its elements, as the game's type.
-    pub(super) fn items<T: Stored>(&mut self) -> Thawed<Vec<T>> {
-        self.take().or_else(|_| {
-            let mut items = Vec::with_capacity(self.count());
-            self.drain(&mut |item| T::thaw(item).map(|item| items.push(item))).map(|()| items)
-        })
+    pub(super) fn items<M, T: Stored<M>>(&mut self) -> Thawed<Vec<T>> {
+        if let Some(items) = self.take() {
+            return Ok(items);
+        }
+        let mut items = Vec::with_capacity(self.count());
+        self.drain(&mut |item| T::thaw(item).map(|item| items.push(item))).map(|()| items)
     }
 }
 
 /// Makes the game's root of what the last step returned.
 pub fn thaw_root<T: Stored>(mut newest: impl Frozen) -> Result<T, Error> {
-    T::thaw(&mut newest).map_err(|fault| Error::new(ErrorKind::Invalid, fault))
+    T::thaw(&mut newest).map_err(|fault| Error::new(ErrorKind::Invalid, &*fault))
 }
 
 macro_rules! leaves {
@@ -81,6 +82,7 @@ macro_rules! leaves {
 }
 
 leaves!(bool u8 u16 u32 u64 i8 i16 i32 i64 f32 f64 String Uuid Timestamp Duration Unknown);
+leaves!(char u128 i128 Json);
 
 /// Only a type with parts can hold itself, so no leaf and no collection is ever boxed.
 impl<T: Frozen> Frozen for Box<T> {

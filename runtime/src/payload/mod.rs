@@ -25,5 +25,5 @@ pub use limits::Limits;
 pub use migrate::{Context, Migrated, MigrationError, Released, Root};
 pub use path::Path;
 pub use save::Save;
-pub use values::{ParseError, Split, Timestamp, Unknown, Uuid};
+pub use values::{Json, ParseError, Split, Timestamp, Unknown, Uuid};
 pub use warning::{Warning, WarningKind};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use savewright_model::{GOLDEN_DIR, StepId, Version};
+use savewright_model::{GOLDEN_DIR, StepId, Version, golden_name};
 
 use super::panics;
 
@@ -37,11 +37,16 @@ pub fn check<T: Root>(crate_dir: &str, options: &Options, compare: &dyn Fn(&str,
     let _bound = settings.bind_to_scope();
 
     let (mut versions, mut failures, mut unmatched) = (BTreeSet::new(), Vec::new(), Vec::new());
+    let mut real = BTreeSet::new();
     for file in files {
         let name = file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        let mut stages = Vec::new();
+        let (mut stages, is_made_up) =
+            (Vec::new(), !name.contains('/') && golden_name(&name).is_some());
         match panics::catch(|| load_in_stages::<T>(&dir.join(file), &options, &mut stages)) {
-            Ok(Ok(())) => {}
+            Ok(Ok(())) => {
+                real.extend(stages.first().filter(|_| !is_made_up).map(|(version, _)| *version))
+            }
+            Ok(Err(error)) if is_made_up && super::lacks_serde_value(&error) => {}
             Ok(Err(error)) if matches!(error.kind(), ErrorKind::WrongRoot | ErrorKind::TooOld) => {}
             Ok(Err(error)) => failures.push(format!("{name:?} does not load: {error}")),
             Err(panic) => failures.push(format!("{name:?} does not load: {panic}")),
@@ -63,6 +68,17 @@ pub fn check<T: Root>(crate_dir: &str, options: &Options, compare: &dyn Fn(&str,
     failures.extend(lacking.map(|version| {
         format!("version {version} has no golden save; `savewright release` writes those that are missing")
     }));
+    let unchecked = |version: &Version| {
+        migrate::timeline_of::<T>().get(*version).map_or(Vec::new(), |own| own.schema.unchecked())
+    };
+    let newest = versions.last().map_or(Vec::new(), unchecked);
+    if !newest.is_empty() && failures.is_empty() && real.iter().all(|own| unchecked(own).is_empty())
+    {
+        failures.push(format!(
+            "only a real save can show that serde still reads `{}`; put one that the game wrote into {GOLDEN_DIR}",
+            newest.join("`, `")
+        ));
+    }
     if !unmatched.is_empty() {
         failures.push(format!(
             "these have no snapshot, or differ from it:\n{}\nA released step must keep its result. \

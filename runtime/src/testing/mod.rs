@@ -19,6 +19,11 @@ mod shrink;
 
 pub use random::{Counterexample, RandomSaves};
 
+/// Says whether a made-up save failed only because nothing can make up the value of a `serde` field.
+fn lacks_serde_value(error: &crate::Error) -> bool {
+    error.message().contains(crate::Json::NO_VALUE)
+}
+
 /// Loads every save of this root under `schemas/golden/`, and compares it with an insta snapshot at
 /// its own version and after each step.
 ///

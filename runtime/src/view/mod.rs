@@ -11,6 +11,7 @@ mod map;
 mod message;
 mod owned;
 mod records;
+mod textual;
 mod values;
 mod wrappers;
 
@@ -20,6 +21,7 @@ pub use map::{Entries, Key, Map};
 pub use message::Unknown;
 #[cfg(feature = "derive")]
 pub use owned::thaw;
+pub use textual::Json;
 pub use wrappers::Ref;
 
 use self::canonical::Canonical;

@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 
 use super::{__private as vw, View};
 use crate::payload::codec as sw;
+use crate::payload::codec::Value;
 use crate::view;
 use crate::{Error, Keyed};
 
@@ -72,14 +73,14 @@ pub struct Ref<T, K> {
     target: PhantomData<fn() -> T>,
 }
 
-impl<'a, T: Keyed, K: View<'a, Owned = T::Key>> Ref<T, K> {
+impl<'a, T: Keyed<Key: Value>, K: View<'a, Owned = T::Key>> Ref<T, K> {
     /// Copies it.
     pub fn to_owned(&self) -> Result<crate::Ref<T>, Error> {
         self.own(&mut 0)
     }
 }
 
-impl<'a, T: Keyed, K: View<'a, Owned = T::Key>> View<'a> for Ref<T, K> {
+impl<'a, T: Keyed<Key: Value>, K: View<'a, Owned = T::Key>> View<'a> for Ref<T, K> {
     __wrapper_view! {
         key: K => crate::Ref<T>,
         form: T::KEY_FORM,

@@ -3,6 +3,9 @@
 #[allow(missing_docs)]
 pub mod game;
 
+#[allow(missing_docs)]
+pub mod shapes;
+
 /// The types of schemas/.
 pub mod schema {
     savewright::include_schema!();

@@ -8,6 +8,7 @@ mod edits;
 mod package;
 mod random_edits;
 mod scan;
+mod shapes;
 mod shortcuts;
 mod twins;
 mod types;

@@ -94,7 +94,7 @@ impl<'a> Export<'a> {
             Type::F32 | Type::F64 if inner.quantize.is_some() => Element::Scalar("uint32"),
             Type::F32 => Element::Scalar("float"),
             Type::F64 => Element::Scalar("double"),
-            Type::String => Element::Scalar("string"),
+            Type::String | Type::Textual(_) => Element::Scalar("string"),
             Type::Bytes | Type::Uuid => Element::Scalar("bytes"),
             Type::Timestamp => self.well_known("Timestamp", "google/protobuf/timestamp.proto"),
             Type::Duration => self.well_known("Duration", "google/protobuf/duration.proto"),

@@ -88,6 +88,7 @@ impl<'a> Export<'a> {
             Type::Named(name) => {
                 matches!(self.schema.types.get(name), Some(TypeDef::Flags(_) | TypeDef::Newtype(_)))
             }
+            Type::Textual(_) => true,
             _ => matches!(ty, Type::Uuid | Type::Set(_) | Type::Array(..) | Type::Ref(_)),
         });
         let ty = is_disguised.then(|| format!("A `{}`.", field.ty));

@@ -2,13 +2,16 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
+use savewright_model::shape_digest;
 
-use super::field::{Outer, Record, option};
-use super::stored::Stored;
-use crate::emit::codec::{self, Case};
+use super::field::{Record, option};
+use super::outer::Outer;
+use super::stored::{self, Stored};
+use super::target::Target;
+use crate::emit::codec::{self, Case, Conversion};
 use crate::emit::constant::number;
-use crate::front::rust::digest;
-use crate::front::rust::item::{Body, Fields, Item, Variant};
+use crate::front::rust::item::{Access, Body, Fields, Item, Variant};
+use crate::front::rust::{digest, parameters};
 
 struct Parts {
     /// Its `TypeDef`.
@@ -23,12 +26,69 @@ struct Parts {
 pub(super) fn impls(item: &Item, outer: &mut Outer<'_>) -> TokenStream {
     let Parts { def, methods, stored, more } = match &item.body {
         Body::Struct(fields) => structure(Record::new(fields, outer)),
-        Body::Newtype(fields) => newtype(Record::new(fields, outer)),
+        Body::Newtype(fields) => newtype(Record::new(fields, outer), outer),
         Body::Enum(variants) => enumeration(item, variants, outer),
         Body::Bools(fields) => bools(fields, outer),
-        Body::Bitflags(_) => bitflags(),
+        Body::Bitflags(_) => bitflags(outer),
     };
-    let (name, ident) = (&item.name.value, item.ident.to_string());
+    let Outer { target, assertions, .. } = &*outer;
+    let (name, digest) = name_and_digest(item);
+    // A constant cannot have parameters, so those of a generic type are asserted where it is used.
+    let (inside, beside) = match item.is_generic() {
+        true => (quote!(#(const { #assertions };)*), quote!()),
+        false => (quote!(), quote!(#(const _: () = #assertions;)*)),
+    };
+    let head = target.impl_of(quote!(sw::Value), target.for_value());
+    let remote = item.remote.as_ref().filter(|own| own.access == Access::Converted);
+    let remote = remote.map(|_| remote_of(item, target));
+    let checked = remote.as_ref().unwrap_or(target);
+    let (check, stored) = (check(item, checked, outer), stored.impl_for(target, checked, &digest));
+    let remote = remote.as_ref().map(|remote| converted(item, target, remote, &digest));
+    quote! {
+        #head {
+            fn describe(registry: &mut sw::Registry) -> sw::Type {
+                #inside
+                let name = #name;
+                registry.declare::<__Local<(), ()>>(&name, |registry| #def)
+            }
+
+            #methods
+        }
+
+        #check
+        #stored
+        #remote
+        #more
+        #beside
+    }
+}
+
+/// Prints its name in the schema, and the digest of that.
+fn name_and_digest(item: &Item) -> (TokenStream, TokenStream) {
+    let each = item.stored_parameters().into_iter().map(|parameter| match parameter {
+        parameters::Stored::Type(name) => (
+            quote!(Type(sw::derive::Codec::<_, #name>::describe(registry))),
+            quote!(<#name as sw::derive::Stored<_>>::DIGEST),
+        ),
+        parameters::Stored::Const(name) => (quote!(Number(#name as u64)), quote!(#name as u64)),
+    });
+    let (name, (arguments, digests)) = (&item.name.value, each.unzip::<_, _, Vec<_>, Vec<_>>());
+    if arguments.is_empty() {
+        return (quote!(#name), shape_digest(name, &[]).into_token_stream());
+    }
+    (
+        quote!(sw::derive::name_of_use(#name, &[#(sw::derive::Argument::#arguments),*])),
+        quote!(sw::derive::shape_digest(#name, &[#(#digests),*])),
+    )
+}
+
+/// Prints the comparison with what the scan read.
+fn check(
+    item: &Item,
+    target: &Target,
+    Outer { stored_types: types, .. }: &Outer<'_>,
+) -> TokenStream {
+    let (own, ident) = (digest::own(item), item.ident.to_string());
     let fault = quote! {
         ::core::concat!(
             "`", #ident, "` (", ::core::file!(), ":", ::core::line!(), ") is not what the build ",
@@ -37,28 +97,48 @@ pub(super) fn impls(item: &Item, outer: &mut Outer<'_>) -> TokenStream {
             "name them by their full paths"
         )
     };
-    let (own, Outer { stored_types: types, assertions, .. }) = (digest::own(item), &*outer);
     let flags = matches!(item.body, Body::Bitflags(_))
         .then(|| quote!(let shape = sw::derive::mix_flags(shape, __FLAGS);));
     let shape = quote!({
         let shape = #own;
-        #(let shape = sw::derive::mix_digests(shape, <#types as sw::derive::Stored>::DIGEST);)*
+        #(let shape = sw::derive::mix_digests(shape, <#types as sw::derive::Stored<_>>::DIGEST);)*
         #flags
         shape
     });
-    let stored = stored.impl_for(&quote!(__This), name, types, &shape, &fault);
-    quote! {
-        impl sw::Value for __This {
-            fn describe(registry: &mut sw::Registry) -> sw::Type {
-                registry.declare::<Self>(#name, |registry| #def)
-            }
+    stored::check(target, types, &shape, &fault)
+}
 
-            #methods
+/// Returns the type that a mirror with `converted` is for.
+fn remote_of(item: &Item, mirror: &Target) -> Target {
+    let remote = Target::of(item, quote!(__Remote));
+    Target { bounds: mirror.bounds.clone(), is_remote: true, ..remote }
+}
+
+/// Prints the impls of that type, which hand over to those of the mirror.
+fn converted(item: &Item, mirror: &Target, remote: &Target, digest: &TokenStream) -> TokenStream {
+    let (ident, mirror) = (&item.ident, &mirror.ty);
+    let fault = format!("a value does not convert to or from its mirror `{ident}`");
+    let conversion = Conversion {
+        store: (quote!(sw::derive::convert::<#mirror, _>), quote!(#fault)),
+        restore: (quote!(sw::derive::convert::<Self, #mirror>), quote!(#fault)),
+        refuse: quote!(fail),
+    };
+    let (codec, head) = (quote!(sw::derive::Codec::<_, #mirror>), remote.for_value());
+    let (marker, stored) = (head.marker.clone(), conversion.store(&quote!(this)));
+    let (head, restored) =
+        (remote.impl_of(quote!(sw::Value), head), conversion.restore(&quote!(stored)));
+    let impl_of_stored = Stored::converted(mirror, &conversion).impl_for(remote, remote, digest);
+    quote! {
+        #head {
+            fn describe(registry: &mut sw::Registry) -> sw::Type { #codec::describe(registry) }
+
+            sw::derive::converted_methods! {
+                codec: [#codec], marker: #marker, form: |form| form, get: |this| #stored,
+                wrap: |stored| #restored, else fail
+            }
         }
 
-        #stored
-        #more
-        #assertions
+        #impl_of_stored
     }
 }
 
@@ -72,13 +152,15 @@ fn structure(Record { fields, described, skipped }: Record) -> Parts {
     }
 }
 
-fn newtype(Record { fields, described, skipped }: Record) -> Parts {
+fn newtype(Record { fields, described, skipped }: Record, outer: &Outer<'_>) -> Parts {
     let (field, inner) = (&fields[0], fields[0].alias.to_token_stream());
     let def = quote!({
         let field = #(#described)*;
         sw::derive::TypeDef::Newtype(sw::derive::Newtype { ty: field.ty, attributes: field.attributes })
     });
-    let methods = codec::newtype_methods(field, &inner, &skipped);
+    let (codec, marker) = (field.codec(), outer.target.for_value().marker);
+    let methods =
+        codec::newtype_methods(field, &quote!(codec: [#codec], marker: #marker), &skipped);
     Parts { def, methods, stored: Stored::newtype(field, &inner, &skipped), more: quote!() }
 }
 
@@ -99,7 +181,8 @@ fn enumeration(item: &Item, variants: &[Variant], outer: &mut Outer<'_>) -> Part
     let other_name =
         option(other.map(|other| &other.written.name.value).map(|name| quote!(#name.into())));
     let other = other.map(|other| &other.ident);
-    let (methods, more) = codec::enum_methods(&quote!(__This), &cases, other, as_int);
+    let (methods, more) =
+        codec::enum_methods(&|name| outer.target.impl_without_markers(name), &cases, other, as_int);
     let def = quote! {
         sw::derive::TypeDef::Enum(sw::derive::Enum {
             variants: ::std::vec![#(#described),*], other: #other_name, as_int: #as_int,
@@ -109,11 +192,17 @@ fn enumeration(item: &Item, variants: &[Variant], outer: &mut Outer<'_>) -> Part
 }
 
 /// `list` has the names and IDs. The conversions take `self` and `bits`.
-fn flags(list: &TokenStream, to_bits: &TokenStream, from_bits: &TokenStream) -> Parts {
+fn flags(
+    target: &Target,
+    list: &TokenStream,
+    to_bits: &TokenStream,
+    from_bits: &TokenStream,
+) -> Parts {
+    let head = target.impl_without_markers(quote!(sw::Varint));
     let more = quote! {
         const __FLAGS: &[(&str, i32)] = #list;
 
-        impl sw::Varint for __This {
+        #head {
             #[inline]
             fn to_varint(&self) -> u64 { #to_bits }
 
@@ -134,18 +223,19 @@ fn bools(fields: &Fields, outer: &mut Outer<'_>) -> Parts {
     let names = fields.stored.iter().map(|field| &field.written.name.value);
     let skipped = outer.skipped(fields);
     flags(
+        &outer.target,
         &quote!(&[#((#names, #ids)),*]),
         &quote!(0 #(| (u64::from(self.#members) << #ids))*),
         &quote!(Self { #(#members: bits >> #ids & 1 == 1,)* #skipped }),
     )
 }
 
-fn bitflags() -> Parts {
+fn bitflags(outer: &Outer<'_>) -> Parts {
     // A signed number would bring its sign bit along.
     let to_bits = quote!(
         self.bits() as u64
             & (u64::MAX >> 64usize.saturating_sub(8 * ::core::mem::size_of::<Self>()))
     );
     let list = quote!(sw::derive::needs_bitflags!(__This));
-    flags(&list, &to_bits, &quote!(Self::from_bits_retain(bits as _)))
+    flags(&outer.target, &list, &to_bits, &quote!(Self::from_bits_retain(bits as _)))
 }

@@ -1,83 +1,17 @@
 //! A field of a derived type. Where a generated one has its type to go by, this asks `Stored`.
 
-use proc_macro2::{Group, Ident, Literal, Span, TokenStream, TokenTree};
+use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use savewright_model::{Attributes, Moment, Type};
 use syn::spanned::Spanned as _;
 use uuid::fmt::Hyphenated;
 
+use super::outer::Outer;
 use crate::ast::{self, Value, ValueKind};
-use crate::emit::codec::{self, CodecField};
+use crate::emit::codec::{self, CodecField, Conversion};
 use crate::emit::constant::{self, number};
-use crate::front::rust::item::{Field, Fields, last_name};
-use crate::{diagnostic, validate};
-
-/// The items that stand where the game's own names hold.
-pub(super) struct Outer<'a> {
-    owner: &'a Ident,
-    tokens: &'a [Span],
-    count: usize,
-    pub items: TokenStream,
-    /// The names that they give the types of the stored fields, in source order.
-    pub stored_types: Vec<Ident>,
-    /// Items that fail the build if a default or an attribute does not suit its type.
-    pub assertions: TokenStream,
-}
-
-impl<'a> Outer<'a> {
-    pub fn new(owner: &'a Ident, tokens: &'a [Span]) -> Self {
-        let (items, stored_types) = (quote!(type __This = #owner;), Vec::new());
-        Self { owner, tokens, count: 0, items, stored_types, assertions: quote!() }
-    }
-
-    fn place(&self, span: diagnostic::Span) -> Span {
-        Span::call_site().located_at(self.tokens[span.start])
-    }
-
-    fn assert(&mut self, place: Span, holds: TokenStream, message: &str) {
-        let assertion = quote_spanned!(place=> const _: () = ::core::assert!(#holds, #message););
-        self.assertions.extend(assertion);
-    }
-
-    /// Makes a name whose errors show at `place`.
-    fn name(&mut self, prefix: &str, place: Span) -> Ident {
-        self.count += 1;
-        format_ident!("__{prefix}{}", self.count, span = Span::call_site().located_at(place))
-    }
-
-    pub fn alias(&mut self, ty: &syn::Type) -> Ident {
-        let (name, ty) = (self.name("Field", ty.span()), self.without_self(ty.to_token_stream()));
-        self.items.extend(quote!(type #name = #ty;));
-        name
-    }
-
-    /// Prints `member: value,` for each skipped field.
-    pub fn skipped(&mut self, fields: &Fields) -> TokenStream {
-        let each = fields.skipped.iter().map(|field| {
-            let (member, ty, name) =
-                (&field.member, &field.ty, self.name("skipped", field.ty.span()));
-            let own = quote_spanned!(ty.span()=> <#ty as ::core::default::Default>::default());
-            let value = field.value.as_ref().map_or(own, ToTokens::to_token_stream);
-            let function = self.without_self(quote!(#[inline] fn #name() -> #ty { #value }));
-            self.items.extend(function);
-            quote!(#member: #name(),)
-        });
-        each.collect()
-    }
-
-    fn without_self(&self, tokens: TokenStream) -> TokenStream {
-        let each = |token| match token {
-            TokenTree::Ident(word) if word == "Self" => self.owner.clone().into(),
-            TokenTree::Group(old) => {
-                let mut new = Group::new(old.delimiter(), self.without_self(old.stream()));
-                new.set_span(old.span());
-                TokenTree::Group(new)
-            }
-            other => other,
-        };
-        tokens.into_iter().map(each).collect()
-    }
-}
+use crate::front::rust::item::{Access, Field, Fields, last_name};
+use crate::validate;
 
 /// The fields of a struct or of a variant.
 pub(super) struct Record {
@@ -102,7 +36,8 @@ impl Record {
 }
 
 fn codec_field(field: &Field, outer: &mut Outer<'_>) -> CodecField {
-    let (written, member) = (&field.written, field.member.to_token_stream());
+    let written = &field.written;
+    let member = if is_whole(outer) { quote!() } else { field.member.to_token_stream() };
     let (attributes, int_range) = validate::untyped(&written.attributes, &mut Vec::new());
     let ty = outer.alias(field.stored_type());
     let mut form = constant::form(&Type::Bool, &attributes);
@@ -111,26 +46,66 @@ fn codec_field(field: &Field, outer: &mut Outer<'_>) -> CodecField {
     }
     let range = match [attributes.range, int_range].map(|range| range.map(constant::range)) {
         [Some(float), Some(int)] => Some(
-            quote!(if <#ty as sw::derive::Stored>::ALLOWS.float_range { #float } else { #int }),
+            quote!(if <#ty as sw::derive::Stored<_>>::ALLOWS.float_range { #float } else { #int }),
         ),
         [float, int] => float.or(int),
     };
     let default = written.default.as_ref().map(literal);
     if let Some(value) = &written.default {
-        let fits = quote!(#default.fits(&<#ty as sw::derive::Stored>::DEFAULT_KIND.inside(#form)));
+        let fits =
+            quote!(#default.fits(&<#ty as sw::derive::Stored<_>>::DEFAULT_KIND.inside(#form)));
         let message = "[invalid-default] this is not a value of the field's type";
         outer.assert(outer.place(value.span), fits, message);
     }
     assert_suitable(written, &ty, (int_range.is_some(), attributes.range.is_some()), outer);
     outer.stored_types.push(ty.clone());
-    let fault = field.stored_as.as_ref().map(|_| {
-        let place = format!("{}.{member}", outer.owner);
-        format!("the value of `{place}` does not convert to or from the type that it is stored as")
-    });
-    let spelled = last_name(&field.ty).and_then(|name| Type::builtin(&name.to_string()));
-    let is_number = fault.is_none() && spelled.is_some_and(|ty| codec::is_number(&ty));
+    let conversion = conversion(field, &ty, outer);
+    let spelled = last_name(&field.ty).map(|name| name.to_string().replace("size", "64"));
+    let spelled = spelled.and_then(|name| Type::builtin(&name));
+    let is_number = conversion.is_none() && spelled.is_some_and(|ty| codec::is_number(&ty));
     let id = written.id.as_ref().map_or(0, |id| id.value as u32);
-    CodecField { id, member, form, default, range, attributes, is_number, alias: Some(ty), fault }
+    CodecField {
+        id,
+        member,
+        form,
+        default,
+        range,
+        attributes,
+        is_number,
+        alias: Some(ty),
+        conversion,
+    }
+}
+
+/// Says how a field under `as` or `serde` becomes the type `stored`.
+fn conversion(field: &Field, stored: &TokenStream, outer: &mut Outer<'_>) -> Option<Conversion> {
+    let (ty, stored_as, owner) = (&field.ty, field.stored_as.as_ref()?, &outer.item.ident);
+    let place = match is_whole(outer) {
+        true => owner.to_string(),
+        false => format!("{owner}.{}", field.member.to_token_stream()),
+    };
+    if !field.is_serde {
+        outer.require(quote!(#ty: ::core::clone::Clone + ::core::convert::TryFrom<#stored_as>));
+        outer.require(quote!(#stored_as: ::core::convert::TryFrom<#ty>));
+        let fault = format!(
+            "the value of `{place}` does not convert to or from the type that it is stored as"
+        );
+        let store = (quote!(sw::derive::convert_clone::<#stored, _>), quote!(#fault));
+        let restore = (quote!(sw::derive::convert::<_, #stored>), quote!(#fault));
+        return Some(Conversion { store, restore, refuse: quote!(refuse) });
+    }
+    let (private, at) = (quote!(::savewright::__private), Span::call_site().located_at(ty.span()));
+    outer.items.extend(quote!(#private::derive::needs_serde!();));
+    outer.require(quote!(#ty: #private::serde::Serialize + #private::serde::de::DeserializeOwned));
+    let default = option(field.fallback.as_ref().map(|value| outer.function(ty, Some(value))));
+    let store = (quote_spanned!(at=> sw::derive::to_json), quote!(#place));
+    let restore = (quote_spanned!(at=> sw::derive::from_json), quote!(#place, #default));
+    Some(Conversion { store, restore, refuse: quote!(fail) })
+}
+
+/// Says whether the item's one field stands for the whole of a remote value.
+fn is_whole(outer: &Outer<'_>) -> bool {
+    outer.item.remote.as_ref().is_some_and(|remote| remote.access == Access::Serde)
 }
 
 /// Prints its `Field`.
@@ -143,7 +118,7 @@ fn describe(field: &Field, own: &CodecField) -> TokenStream {
     let (name, lists) = (&field.written.name.value, field.lists.is_some());
     let default = option(own.default.as_ref());
     quote! {
-        sw::derive::describe_field::<#alias>(registry, (#id, #name, #lists), #default, sw::derive::Attributes {
+        sw::derive::describe_field::<_, #alias>(registry, (#id, #name, #lists), #default, sw::derive::Attributes {
             range: #range, max_len: #max_len, quantize: #form.quantize.copied(), wire: #form.wire,
             key: #key, summary: #summary, split: #split, merge: #merge, oneof: ::core::option::Option::None,
         })
@@ -154,11 +129,11 @@ fn describe(field: &Field, own: &CodecField) -> TokenStream {
 /// whether its `range` can bound integers, and floats.
 fn assert_suitable(
     field: &ast::MemberDecl,
-    ty: &Ident,
+    ty: &TokenStream,
     (for_ints, for_floats): (bool, bool),
     outer: &mut Outer<'_>,
 ) {
-    let takes = quote!(<#ty as sw::derive::Stored>::ALLOWS);
+    let takes = quote!(<#ty as sw::derive::Stored<_>>::ALLOWS);
     for attribute in &field.attributes {
         let (holds, what) = match attribute.name.value.as_str() {
             "range" => {

@@ -1,9 +1,10 @@
 //! Lets the types of schema files be fields of derived types.
 
 use quote::quote;
-use savewright_model::TypeDef;
+use savewright_model::{TypeDef, shape_digest};
 
-use super::stored::Stored;
+use super::stored::{self, Stored};
+use super::target::Target;
 use crate::checked::Checked;
 use crate::emit::constant::number;
 use crate::emit::namespace::Namespace;
@@ -19,7 +20,10 @@ pub(crate) fn stored_impls(checked: &Checked) -> String {
         );
         let (ty, shape) = (namespace.named(name), digest::generated(name, def));
         let fields = Vec::from_iter(def.held_types().map(|ty| namespace.ty(ty)));
-        stored(&namespace, name).impl_for(&ty, name, &fields, &quote!(#shape), &quote!(#fault))
+        let (target, digest) = (Target::plain(ty), shape_digest(name, &[]));
+        let check = stored::check(&target, &fields, &quote!(#shape), &quote!(#fault));
+        let stored = stored(&namespace, name).impl_for(&target, &target, &quote!(#digest));
+        quote!(const _: () = { #check #stored };)
     });
     let (allow, imports) = (allow_lints(), codec::imports());
     pretty(quote!(#allow mod __stored { #imports #(#impls)* }))

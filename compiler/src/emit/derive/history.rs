@@ -95,7 +95,7 @@ fn root_module(
 
             impl sw::derive::Depth for Scan {
                 const SHAPES: &'static [u64] = &[#(#shapes),*];
-                type Of<T: sw::derive::Stored> = sw::derive::NoMismatch;
+                type Of<M, T: sw::derive::Stored<M>> = sw::derive::NoMismatch;
             }
 
             pub fn history() -> &'static sw::History { &super::HISTORY }

@@ -12,8 +12,10 @@ mod body;
 mod field;
 mod generated;
 mod history;
+mod outer;
 mod root;
 mod stored;
+mod target;
 
 use std::cell::RefCell;
 
@@ -22,6 +24,7 @@ use quote::quote;
 
 pub(crate) use self::generated::stored_impls;
 pub(crate) use self::history::{root_file, root_views};
+use self::outer::Outer;
 use super::codec;
 use crate::diagnostic::{self, Diagnostic, FileId, Span};
 use crate::front::rust::item::Item;
@@ -49,10 +52,11 @@ pub fn expand_derive(input: TokenStream, environment: Environment<'_>) -> TokenS
     let item = Item::read(&input, reader);
     standalone::check(&item, reader);
     let tokens = tokens.borrow();
-    let mut outer = field::Outer::new(&item.ident, &tokens);
+    let mut outer = Outer::new(&input, &item, &tokens);
     if !diagnostics.is_empty() {
         let errors = diagnostics.into_iter().map(|each| compile_error(each, &tokens));
-        let stand_in = input.generics.params.is_empty().then(|| scoped(outer, stored::stand_in()));
+        let stand_in = (!item.is_generic() && item.remote.is_none())
+            .then(|| scoped(outer, stored::stand_in()));
         return quote!(#(#errors)* #stand_in);
     }
     let impls = body::impls(&item, &mut outer);
@@ -62,7 +66,7 @@ pub fn expand_derive(input: TokenStream, environment: Environment<'_>) -> TokenS
 }
 
 /// Puts the impls where no name of the game's can shadow ours.
-fn scoped(outer: field::Outer<'_>, impls: TokenStream) -> TokenStream {
+fn scoped(outer: Outer<'_>, impls: TokenStream) -> TokenStream {
     let (names, imports) = (outer.items, codec::imports());
     quote! {
         const _: () = {

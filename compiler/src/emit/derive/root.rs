@@ -1,12 +1,12 @@
 //! What the derive adds for a root.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 use savewright_model::Version;
 use syn::ext::IdentExt;
 
 use super::Environment;
-use super::field::Outer;
+use super::outer::Outer;
 use crate::ast;
 use crate::emit::{constant, names, split};
 use crate::front::rust::digest;
@@ -27,8 +27,7 @@ pub(super) fn items(
         None => (refusal(item, version, environment), unscanned(), quote!()),
     };
     let summary = item.fields().find(|field| field.written.has("summary"));
-    let summary_type =
-        summary.map_or(quote!(()), |field| outer.alias(&field.ty).into_token_stream());
+    let summary_type = summary.map_or(quote!(()), |field| outer.alias(&field.ty));
     let summary = summary.map(|field| &field.member).into_iter();
     let splits = split_constants(item, outer);
     let (major, id) = (version.major, constant::version(version));

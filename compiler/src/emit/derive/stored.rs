@@ -1,10 +1,10 @@
 //! The `Stored` impl of a declared type, derived or generated.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
-use savewright_model::shape_digest;
+use quote::quote;
 
-use crate::emit::codec::{Case, CodecField};
+use super::target::{Head, Target};
+use crate::emit::codec::{Case, CodecField, Conversion};
 use crate::emit::constant::number;
 
 /// What differs from type to type.
@@ -16,52 +16,45 @@ pub(super) struct Stored {
 }
 
 impl Stored {
-    /// `fields` are the types that it holds. `shape` is its digest, and `fault` says that the scan
-    /// saw another.
-    pub fn impl_for(
-        self,
-        ty: &TokenStream,
-        name: &str,
-        fields: &[impl ToTokens],
-        shape: &TokenStream,
-        fault: &TokenStream,
-    ) -> TokenStream {
-        let (Self { items, thaw }, digest) = (self, shape_digest(name, &[]));
+    /// Prints the impl. It comes with [`check`].
+    pub fn impl_for(self, target: &Target, checked: &Target, digest: &TokenStream) -> TokenStream {
+        let (Self { items, thaw }, subject) = (self, subject(checked));
+        let head = target.impl_of(quote!(sw::derive::Stored), target.for_stored());
         quote! {
-            const _: () = {
-                pub struct __Check<D>(D);
+            #head {
+                const DIGEST: u64 = #digest;
+                type Check<__D: sw::derive::Depth> = __Local<__D, #subject>;
+                #items
 
-                impl<D: sw::derive::Depth> sw::derive::CheckResult for __Check<D> {
-                    const MISMATCH: Option<&'static str> = sw::derive::first_mismatch(D::SHAPES, #shape, #fault, &[
-                        #(<D::Of<#fields> as sw::derive::CheckResult>::MISMATCH),*
-                    ]);
-                }
-
-                impl sw::derive::Stored for #ty {
-                    const DIGEST: u64 = #digest;
-                    type Check<D: sw::derive::Depth> = __Check<D>;
-                    #items
-
-                    #[inline]
-                    fn thaw(frozen: &mut dyn sw::derive::Frozen) -> sw::derive::Thawed<Self> { #thaw }
-                }
-            };
+                #[inline]
+                fn thaw(frozen: &mut dyn sw::derive::Frozen) -> sw::derive::Thawed<Self> { #thaw }
+            }
         }
     }
 
     pub fn structure(fields: &[CodecField], skipped: &TokenStream) -> Self {
-        let fields = fields.iter().map(thaw);
-        Self { items: quote!(), thaw: quote!(Ok(Self { #(#fields,)* #skipped })) }
+        let fields = thaw_all(fields);
+        Self { items: quote!(), thaw: quote!(Ok(Self { #fields #skipped })) }
     }
 
     /// Makes the impl of a newtype of `inner`.
     pub fn newtype(field: &CodecField, inner: &TokenStream, skipped: &TokenStream) -> Self {
-        let form = &field.form;
+        let (form, value, wrapped) = (&field.form, thaw(field), field.wrapped(skipped));
         let items = quote! {
-            const DEFAULT_KIND: sw::derive::DefaultKind = <#inner as sw::derive::Stored>::DEFAULT_KIND.inside(#form);
-            const ALLOWS: sw::derive::AllowedAttributes = <#inner as sw::derive::Stored>::ALLOWS.in_newtype();
+            const DEFAULT_KIND: sw::derive::DefaultKind = <#inner as sw::derive::Stored<_>>::DEFAULT_KIND.inside(#form);
+            const ALLOWS: sw::derive::AllowedAttributes = <#inner as sw::derive::Stored<_>>::ALLOWS.in_newtype();
         };
-        Self { items, ..Self::structure(std::slice::from_ref(field), skipped) }
+        Self { items, thaw: quote!(let inner = #value; Ok(#wrapped)) }
+    }
+
+    /// Makes the impl of a type that is converted from its mirror.
+    pub fn converted(mirror: &TokenStream, conversion: &Conversion) -> Self {
+        let mirror = quote!(<#mirror as sw::derive::Stored<_>>);
+        let items = quote! {
+            const DEFAULT_KIND: sw::derive::DefaultKind = #mirror::DEFAULT_KIND;
+            const ALLOWS: sw::derive::AllowedAttributes = #mirror::ALLOWS;
+        };
+        Self { items, thaw: conversion.restore(&quote!(#mirror::thaw(frozen)?)) }
     }
 
     /// Makes the impl of flags, where `list` has their names and IDs.
@@ -69,7 +62,7 @@ impl Stored {
         let items = quote!(const DEFAULT_KIND: sw::derive::DefaultKind = sw::derive::DefaultKind::Flags(#list););
         let thaw = quote! {
             let bits = frozen.tag().ok_or(sw::derive::MISMATCH)?;
-            sw::Varint::from_varint(bits as u64).ok_or(sw::derive::MISMATCH)
+            Ok(<Self as sw::Varint<_>>::from_varint(bits as u64).ok_or(sw::derive::MISMATCH)?)
         };
         Self { items, thaw }
     }
@@ -85,25 +78,54 @@ impl Stored {
             const DEFAULT_KIND: sw::derive::DefaultKind = sw::derive::DefaultKind::Enum { units: &[#(#units),*], first: #first };
         };
         let arms = variants.iter().map(|Case { id, ident, fields, skipped, .. }| {
-            let (id, fields) = (number(*id), fields.iter().map(thaw));
-            quote!(Some(#id) => Ok(Self::#ident { #(#fields,)* #skipped }),)
+            let (id, fields) = (number(*id), thaw_all(fields));
+            quote!(Some(#id) => Ok(Self::#ident { #fields #skipped }),)
         });
         let other = other.map(|other| quote!(None => frozen.unknown().map(Self::#other),));
-        let thaw = quote!(match frozen.tag() { #(#arms)* #other _ => Err(sw::derive::MISMATCH) });
+        let thaw =
+            quote!(match frozen.tag() { #(#arms)* #other _ => Err(sw::derive::MISMATCH.into()) });
         Self { items, thaw }
     }
 }
 
-/// Prints `member: value`, from the newest frozen version.
-fn thaw(field: &CodecField) -> TokenStream {
-    let (id, ty, member) = (number(field.id), field.turbofish(), &field.member);
-    let stored = quote!(frozen.field #ty(#id)?);
-    match &field.fault {
-        None => quote!(#member: #stored),
-        Some(fault) => {
-            quote!(#member: ::core::convert::TryFrom::try_from(#stored).map_err(|_| #fault)?)
+/// Prints the declaration's one type of its own, and the check of its shape as an impl for that.
+/// `fields` are the types that it holds. `shape` is its digest, and `fault` says that the scan saw
+/// another.
+pub(super) fn check(
+    target: &Target,
+    fields: &[TokenStream],
+    shape: &TokenStream,
+    fault: &TokenStream,
+) -> TokenStream {
+    let (Head { parameters, bounds, .. }, subject) = (target.for_stored(), subject(target));
+    quote! {
+        pub struct __Local<D, T>(D, T);
+
+        impl<#parameters __D: sw::derive::Depth> sw::derive::CheckResult for __Local<__D, #subject> where #bounds {
+            const MISMATCH: Option<&'static str> = sw::derive::first_mismatch(__D::SHAPES, #shape, #fault, &[
+                #(sw::derive::mismatch_in::<__D, _, #fields>()),*
+            ]);
         }
     }
+}
+
+/// Prints a type that has all the parameters of the check.
+fn subject(target: &Target) -> TokenStream {
+    let (ty, marker) = (&target.ty, target.for_stored().marker);
+    if target.parameters.is_empty() { quote!(()) } else { quote!((#marker, #ty)) }
+}
+
+/// Prints a field's value, from the newest frozen version.
+fn thaw(field: &CodecField) -> TokenStream {
+    let (id, ty) = (number(field.id), field.alias.iter());
+    let stored = quote!(frozen.field #(::<_, #ty>)*(#id)?);
+    let restored = field.conversion.as_ref().map(|conversion| conversion.restore(&stored));
+    restored.map_or(stored, |restored| quote!(#restored?))
+}
+
+fn thaw_all(fields: &[CodecField]) -> TokenStream {
+    let (members, values) = (fields.iter().map(|field| &field.member), fields.iter().map(thaw));
+    quote!(#(#members: #values,)*)
 }
 
 /// Prints impls for a type that has errors, so that each use of it does not add one more.
@@ -115,7 +137,7 @@ pub(super) fn stand_in() -> TokenStream {
         impl sw::derive::Stored for __This {
             const DIGEST: u64 = 0;
             type Check<D: sw::derive::Depth> = sw::derive::NoMismatch;
-            fn thaw(_: &mut dyn sw::derive::Frozen) -> sw::derive::Thawed<Self> { Err("") }
+            fn thaw(_: &mut dyn sw::derive::Frozen) -> sw::derive::Thawed<Self> { Err("".into()) }
         }
     }
 }

@@ -267,7 +267,7 @@ fn add(weight: Weight) -> TokenStream {
 fn least_size(ty: &Type) -> u64 {
     match ty {
         Type::Int(int) => (int.bits() / 8).into(),
-        Type::F32 => 4,
+        Type::F32 | Type::Textual(_) => 4,
         Type::F64 => 8,
         Type::Bool | Type::Named(_) | Type::Array(..) => 0,
         _ => 12,

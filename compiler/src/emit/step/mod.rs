@@ -109,7 +109,7 @@ impl<'a> StepPrinter<'a> {
         let checks = sections.iter().map(|field| {
             let (id, member) = (number(field.id), names::member(field));
             let form = constant::form(&field.ty, &field.attributes);
-            quote!(sw::field::write(#id, &new.#member, #form, out);)
+            quote!(sw::field::write::<(), _>(#id, &new.#member, #form, out);)
         });
         quote! {
             let new = #new;

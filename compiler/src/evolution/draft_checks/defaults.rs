@@ -30,6 +30,12 @@ pub(super) enum Cause {
     Rotation,
     /// The field has `as`, so nothing tells what its zero turns into.
     Converted,
+    /// It holds a mirrored type, whose `Default` need not be its mirror's.
+    Mirrored,
+    /// It has `serde`, and nothing that serde could read.
+    NoValue,
+    /// It is a `NonZero` number.
+    Zero,
     /// It is a ref to the named type.
     Ref(String),
 }

@@ -20,6 +20,11 @@ pub(super) fn of(draft: &Draft<'_>, absence: &Absence, fault: &WrongDefault) -> 
         Cause::Ref(target) => format!("`{path}` would point {who} at one and the same `{target}`"),
         Cause::Rotation => format!("{who} would get zeros for `{path}`, which are no rotation"),
         Cause::Converted => format!("{who} would get whatever zero converts to for `{path}`"),
+        Cause::Mirrored => format!(
+            "{who} would get the defaults of a mirror for `{path}`, which need not be those of its type"
+        ),
+        Cause::NoValue => format!("{who} would not load, with no value for `{path}`"),
+        Cause::Zero => format!("{who} would not load, with 0 for `{path}`"),
         Cause::Contradicted(_) => {
             format!("`{path}` has one default for saves and another for serde")
         }
@@ -69,6 +74,12 @@ fn helps(draft: &Draft<'_>, absence: &Absence, fault: &WrongDefault) -> Vec<Help
             ];
         }
         (Cause::Ref(_), ..) => helps.push(make_optional(draft, &absence.field)),
+        (Cause::NoValue, ..) => {
+            helps.push(
+                "write Rust for it beside `serde`: `default = Rng::new(1)`, or a bare `default`"
+                    .into(),
+            );
+        }
         (_, None, _) => {
             let is_bool = code.is_some_and(|code| !matches!(code.part, Part::Bit { .. }));
             helps.extend(is_bool.then(|| bare_default("it is right that the flag is unset")));
@@ -79,7 +90,7 @@ fn helps(draft: &Draft<'_>, absence: &Absence, fault: &WrongDefault) -> Vec<Help
         (cause, Some(field), None) => {
             let blank = write(field, "…".into()).text;
             helps.extend(takes_literal(types, &field.ty, 8).then_some(blank.into()));
-            if !matches!(cause, Cause::Rotation)
+            if !matches!(cause, Cause::Rotation | Cause::Zero)
                 && code.is_some_and(|own| own.says_more_than_its_type())
             {
                 helps.push(bare_default("the default of the stored type is right"));

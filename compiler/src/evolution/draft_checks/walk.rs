@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use savewright_model::{Attributes, Literal, Place, Type, TypeDef, Types};
+use savewright_model::{Attributes, Literal, Place, Textual, Type, TypeDef, Types};
 
 use super::Draft;
 use super::defaults::{Cause, WrongDefault};
@@ -68,7 +68,11 @@ impl<'d, 'a> Walk<'d, 'a> {
     fn stored(&mut self, at: &Place, written: &TypeExpr, ty: &Type, initial: Option<&Initial>) {
         match self.draft.rust.fields.get(&written.span) {
             Some(code) if code.has_bare_default => self.value(at, written, ty, &[]),
+            Some(code) if code.is_converted && *ty == Type::Textual(Textual::Json) => {
+                self.fault(at, Cause::NoValue, None)
+            }
             Some(code) if code.is_converted => self.fault(at, Cause::Converted, None),
+            Some(code) if code.is_mirrored => self.fault(at, Cause::Mirrored, None),
             _ => self.compare(at, written, ty, initial),
         }
     }
@@ -97,6 +101,8 @@ impl<'d, 'a> Walk<'d, 'a> {
         match (&initial.value, ty) {
             (InitialKind::Record(_), Type::Named(name))
                 if self.compare_record(at, name, initial) => {}
+            (InitialKind::Zero, Type::Named(name))
+                if types.get(name) == Some(&TypeDef::Struct(Vec::new())) => {}
             (InitialKind::Zero, _)
                 if !matches!(types.resolve(ty), Type::Named(_) | Type::Ref(_)) => {}
             _ => match self.literal(ty, initial) {
@@ -195,6 +201,9 @@ impl<'d, 'a> Walk<'d, 'a> {
                 self.value(at, written, item, moves);
             }
             (_, Type::Ref(target)) => self.fault(at, Cause::Ref(target.clone()), None),
+            (_, Type::Named(name)) if self.draft.schema.types.is_nonzero(name) => {
+                self.fault(at, Cause::Zero, None)
+            }
             (_, Type::Named(name)) => self.declaration(at, name, ty, moves),
             _ => {}
         }

@@ -18,13 +18,17 @@ const SHARED: [&str; 9] =
     ["range", "max_len", "quantize", "wire", "key", "summary", "split", "merge", "other"];
 
 /// The attributes that only the derive has, with where each belongs.
-const OWN: [(&str, &str); 10] = [
+const OWN: [(&str, &str); 14] = [
     ("id", "a field or a variant"),
     ("name", "a type, a named field or a variant"),
     ("default", "a field of a struct or of a variant"),
     ("as", "a field"),
     ("list", "a field"),
-    ("skip", "a field"),
+    ("skip", "a field, or with the names of parameters on a generic type"),
+    ("serde", "a field, or a struct beside `remote`"),
+    ("remote", "a type"),
+    ("converted", "a type, beside `remote`"),
+    ("transparent", "a struct with one stored field"),
     ("root", "a struct with named fields"),
     ("version", "a struct with named fields, beside `root`"),
     ("flags", "a struct of `bool`s or a `bitflags!` type"),
@@ -44,7 +48,10 @@ impl Parse for Written {
         let key = Ident::parse_any(input)?;
         let mut this = Self { last: key.to_token_stream(), key, values: Vec::new(), ty: None };
         let has_equals = input.parse::<Option<Token![=]>>()?.is_some();
-        if has_equals && this.key == "as" {
+        if has_equals && this.key == "remote" && input.peek(syn::LitStr) {
+            let message = "write the type itself, with no quotes";
+            return Err(input.error(message));
+        } else if has_equals && (this.key == "as" || this.key == "remote") {
             this.ty = Some(input.parse()?);
             this.last = this.ty.to_token_stream();
         } else if has_equals || input.peek(token::Paren) {
@@ -173,6 +180,39 @@ impl Arguments {
         self.one(("as", "as = u64"), reader, |each, _| each.ty)
     }
 
+    pub fn remote(&mut self, reader: &mut Reader<'_>) -> Option<syn::Type> {
+        self.one(("remote", "remote = euclid::Angle<f32>"), reader, |each, _| {
+            each.ty.filter(|ty| matches!(ty, syn::Type::Path(_) | syn::Type::Group(_)))
+        })
+    }
+
+    /// Takes `skip(T, U)`.
+    pub fn skipped_parameters(&mut self) -> Vec<Ident> {
+        let name = |value: &Expr| match value {
+            Expr::Path(path) => path.path.get_ident().cloned(),
+            _ => None,
+        };
+        let lists =
+            self.0.extract_if(.., |(each, _)| each.key == "skip" && !each.values.is_empty());
+        lists.flat_map(|(each, _)| each.values).filter_map(|value| name(&value)).collect()
+    }
+
+    /// Takes `serde`, and gives the type that it stores a value as.
+    pub fn serde(&mut self, reader: &mut Reader<'_>) -> Option<syn::Type> {
+        self.one(("serde", "serde"), reader, |each, _| {
+            let json = syn::parse_quote_spanned!(each.key.span()=> ::savewright::Json);
+            each.values.is_empty().then_some(json)
+        })
+    }
+
+    /// Takes a `default` that is Rust, with or without a value.
+    pub fn computed_default(&mut self, reader: &mut Reader<'_>) -> Option<Expr> {
+        match self.bare_default() {
+            true => Some(syn::parse_quote!(::core::default::Default::default())),
+            false => self.default(reader),
+        }
+    }
+
     /// Takes a `default` that has no value.
     pub fn bare_default(&mut self) -> bool {
         let is_bare = |(each, _): &(Written, Span)| each.key == "default" && each.values.is_empty();
@@ -249,6 +289,7 @@ pub(super) fn value(expr: &Expr, locate: Locate<'_>) -> Result<Value, Span> {
             Lit::Int(number) => ValueKind::Number(number.base10_digits().into()),
             Lit::Float(number) => ValueKind::Number(number.base10_digits().into()),
             Lit::Str(text) => ValueKind::Text(text.value().into()),
+            Lit::Char(one) => ValueKind::Text(one.value().to_string().into()),
             Lit::ByteStr(bytes) => ValueKind::Text(bytes.value()),
             Lit::Bool(word) => ValueKind::Word(word.value.to_string()),
             _ => return Err(span),

@@ -3,13 +3,14 @@
 //! A type's shape is what it [declares](own), mixed with the type expression of each field. The
 //! scan hashes the expressions that it resolved, and rustc those that it did.
 
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use quote::ToTokens;
 use savewright_model::{TypeDef, mix_digests, shape_digest};
 
 use super::item::{Body, Item};
-use crate::ast::{Attribute, MemberDecl, Number, TypeExpr, TypeKind};
+use crate::ast::{Attribute, MemberDecl, Name, Number, TypeExpr, TypeKind};
 
 /// Hashes all that the item says, except its fields' types and the flags that `bitflags!` lists.
 ///
@@ -59,14 +60,18 @@ pub(super) fn shape(item: &Item, mut parts: Vec<u64>) -> u64 {
     parts.into_iter().fold(own(item), mix_digests)
 }
 
-/// Works out what the runtime's `Stored::DIGEST` is for this type.
-pub(super) fn of_type(ty: &TypeExpr) -> u64 {
-    let all = |items: &[TypeExpr]| items.iter().map(of_type).collect::<Vec<_>>();
-    match &ty.value {
-        TypeKind::Named(name) => shape_digest(name, &[]),
-        TypeKind::Generic(name, items) => shape_digest(&name.value, &all(items)),
-        TypeKind::Option(item) => shape_digest("?", &[of_type(item)]),
-        TypeKind::Array(item, len) => shape_digest("[]", &[of_type(item), len.value as u64]),
-        TypeKind::Tuple(items) => shape_digest("()", &all(items)),
-    }
+/// Works out what the runtime's `Stored::DIGEST` is for this type. `uses` has those of generic types.
+pub(super) fn of_type(ty: &TypeExpr, uses: &BTreeMap<String, u64>) -> u64 {
+    let mut parts = Vec::from_iter(ty.children().iter().map(|child| of_type(child, uses)));
+    let label = match &ty.value {
+        TypeKind::Named(name) if uses.contains_key(name) => return uses[name],
+        TypeKind::Named(name) | TypeKind::Generic(Name { value: name, .. }, _) => name,
+        TypeKind::Option(_) => "?",
+        TypeKind::Array(_, len) => {
+            parts.push(len.value as u64);
+            "[]"
+        }
+        TypeKind::Tuple(_) => "()",
+    };
+    shape_digest(label, &parts)
 }

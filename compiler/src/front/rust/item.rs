@@ -7,6 +7,7 @@ use syn::{Data, DeriveInput, Meta, Token};
 
 use super::arguments::Arguments;
 pub(crate) use super::members::{Field, Fields, Variant};
+use super::parameters::MAX_STORED;
 use super::serde::Serde;
 use super::{Reader, conditional, fixes};
 use crate::ast::{self, Attribute, Declaration, MemberDecl, Name, Spanned, TypeExpr};
@@ -16,6 +17,11 @@ use crate::diagnostic::{Code, Help, Span, Suggestion};
 pub(crate) struct Item {
     pub ident: Ident,
     pub visibility: syn::Visibility,
+    pub generics: syn::Generics,
+    /// The parameters in its `skip(…)`.
+    pub(super) skipped_parameters: Vec<Ident>,
+    /// The type that it is a mirror of.
+    pub remote: Option<Remote>,
     /// Its name in the schema.
     pub name: Name,
     /// Its version, if it is a root.
@@ -27,6 +33,23 @@ pub(crate) struct Item {
     pub blocks: Vec<(ast::Migration, Span)>,
     /// The condition of the `cfg_attr` around its derive. Only the scan sees one.
     pub condition: Option<Span>,
+}
+
+/// A type that cannot derive `Save`, and is stored as its mirror says.
+pub(crate) struct Remote {
+    pub ty: syn::Type,
+    pub access: Access,
+}
+
+/// How derived code gets at a remote value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Access {
+    /// It has the mirror's fields or variants.
+    Members,
+    /// It converts to and from the mirror.
+    Converted,
+    /// It goes through its serde impl, as the one field of a newtype.
+    Serde,
 }
 
 pub(crate) enum Body {
@@ -42,15 +65,12 @@ pub(crate) enum Body {
 
 impl Item {
     pub fn read(input: &DeriveInput, reader: &mut Reader<'_>) -> Self {
-        if !input.generics.params.is_empty() {
-            let message =
-                format!("`{}` is generic, so it is not one type of a schema", input.ident);
-            let help = "declare a type without parameters for each use that is saved";
-            reader.refuse(Code::InvalidType, reader.span(&input.generics), message, help);
-        }
         let mut arguments = Arguments::read(&input.attrs, reader);
         let name = arguments.name(&input.ident, reader);
-        let mut body = body(input, &mut arguments, reader);
+        let skipped_parameters = arguments.skipped_parameters();
+        let (remote, through_serde) = remote(&name, &mut arguments, reader).unzip();
+        let mut body =
+            through_serde.flatten().unwrap_or_else(|| body(input, &mut arguments, reader));
         let is_named = matches!(&input.data, Data::Struct(data) if !is_tuple(&data.fields));
         let version = (is_named && matches!(body, Body::Struct(_)))
             .then(|| version(&mut arguments, reader))
@@ -67,7 +87,69 @@ impl Item {
         let blocks = blocks.collect();
         let condition = condition.map(|tokens| reader.span(tokens));
         let (ident, visibility) = (input.ident.clone(), input.vis.clone());
-        Self { ident, visibility, name, version, attributes, body, blocks, condition }
+        let generics = input.generics.clone();
+        let this = Self {
+            ident,
+            visibility,
+            generics,
+            skipped_parameters,
+            remote,
+            name,
+            version,
+            attributes,
+            body,
+            blocks,
+            condition,
+        };
+        this.check_kind(reader);
+        this
+    }
+
+    /// Says whether it has parameters, of any kind.
+    pub fn is_generic(&self) -> bool {
+        !self.generics.params.is_empty()
+    }
+
+    /// Refuses what only a plain type of the game's own can be or have.
+    fn check_kind(&self, reader: &mut Reader<'_>) {
+        let kind = match &self.remote {
+            Some(_) => Some("a mirror"),
+            None => self.is_generic().then_some("a generic type"),
+        };
+        if let Some((version, kind)) = self.version.as_ref().zip(kind) {
+            let (message, help) = (
+                format!("{kind} cannot be a root"),
+                "declare a struct that holds it, and make that the root",
+            );
+            reader.refuse(Code::InvalidType, version.span, message, help);
+        }
+        for field in self.fields() {
+            let key = field.written.attributes.iter().find(|each| each.name.value == "key");
+            let (message, help) = match kind {
+                Some(kind) => {
+                    (format!("{kind} cannot have a `key`"), "put the key in a struct that holds it")
+                }
+                None if field.stored_as.is_none() => continue,
+                None => (
+                    format!(
+                        "a `key` cannot have `{}`",
+                        if field.is_serde { "serde" } else { "as" }
+                    ),
+                    "give its type a mirror, or wrap the value in a newtype",
+                ),
+            };
+            key.into_iter()
+                .for_each(|key| reader.refuse(Code::InvalidAttribute, key.span, &*message, help));
+        }
+        if self.stored_parameters().len() > MAX_STORED {
+            let message = format!("a generic type stores at most {MAX_STORED} parameters");
+            reader.refuse(
+                Code::Limit,
+                reader.span(&self.generics),
+                message,
+                "gather some in a tuple",
+            );
+        }
     }
 
     /// Lists the fields of the struct, or those of each variant with that variant.
@@ -132,6 +214,30 @@ fn is_made_by_bitflags(fields: &syn::Fields) -> bool {
     })
 }
 
+/// Reads `remote`. With `serde` beside it, the mirror's own members mean nothing, and this gives its
+/// body.
+fn remote(
+    name: &Name,
+    arguments: &mut Arguments,
+    reader: &mut Reader<'_>,
+) -> Option<(Remote, Option<Body>)> {
+    let ty = arguments.remote(reader)?;
+    let Some(json) = arguments.serde(reader) else {
+        let is_converted = arguments.flag("converted", reader).is_some();
+        let access = if is_converted { Access::Converted } else { Access::Members };
+        return Some((Remote { ty, access }, None));
+    };
+    let span = name.span;
+    let written = MemberDecl::new(
+        Some(Spanned { value: 1, span }),
+        Spanned { value: "1".into(), span },
+        span,
+    );
+    let field = Field::through_serde(&ty, json, arguments.computed_default(reader), written);
+    let body = Body::Newtype(Fields { stored: vec![field], ..Fields::default() });
+    Some((Remote { ty, access: Access::Serde }, Some(body)))
+}
+
 fn body(input: &DeriveInput, arguments: &mut Arguments, reader: &mut Reader<'_>) -> Body {
     let written = match &input.data {
         Data::Struct(data) => &data.fields,
@@ -149,12 +255,15 @@ fn body(input: &DeriveInput, arguments: &mut Arguments, reader: &mut Reader<'_>)
     if is_flags && is_tuple(written) {
         return Body::Bitflags(Vec::new());
     }
-    let fields = Fields::read(written, Serde::read(&input.attrs, reader), reader);
+    let mut fields = Fields::read(written, Serde::read(&input.attrs, reader), reader);
     if is_flags {
         fields.stored.iter().for_each(|field| expect_plain_bool(field, reader));
         return Body::Bools(fields);
     }
-    if !is_tuple(written) || arguments.flag("tuple", reader).is_some() || fields.stored.len() != 1 {
+    let is_single = fields.stored.len() == 1;
+    if is_single && arguments.flag("transparent", reader).is_some() {
+        ast::number_by_position(vec![&mut fields.stored[0].written]);
+    } else if !is_tuple(written) || arguments.flag("tuple", reader).is_some() || !is_single {
         return Body::Struct(fields);
     }
     if let Some(default) = &fields.stored[0].written.default {

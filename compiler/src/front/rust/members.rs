@@ -5,6 +5,7 @@ use proc_macro2::Ident;
 use super::Reader;
 use super::arguments::{self, Arguments};
 use super::conditional::lists_word;
+use super::item::last_name;
 use super::serde::Serde;
 use crate::ast::{self, MemberDecl, Spanned, TypeExpr};
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -22,8 +23,12 @@ pub(crate) struct Fields {
 pub(crate) struct Field {
     pub member: syn::Member,
     pub ty: syn::Type,
-    /// The `T` of `as = T`.
+    /// The `T` of `as = T`, or `Json` under `serde`.
     pub stored_as: Option<syn::Type>,
+    /// Whether it is stored through its serde impl.
+    pub is_serde: bool,
+    /// What such a field is when a save lacks it.
+    pub fallback: Option<syn::Expr>,
     /// Where it has `list`, which makes each `Vec<u8>` in it a `list<u8>`.
     pub lists: Option<Span>,
     /// Whether it has `default` with no value: the stored type's own default is meant, whatever else
@@ -56,6 +61,27 @@ pub(crate) struct Variant {
 }
 
 impl Field {
+    /// Makes the first field of a tuple, with `serde` on it.
+    pub(super) fn through_serde(
+        ty: &syn::Type,
+        json: syn::Type,
+        fallback: Option<syn::Expr>,
+        written: MemberDecl,
+    ) -> Self {
+        Self {
+            member: 0.into(),
+            ty: ty.clone(),
+            stored_as: Some(json),
+            is_serde: true,
+            has_bare_default: fallback.is_some(),
+            fallback,
+            lists: None,
+            macro_default: None,
+            serde: Serde::default(),
+            written,
+        }
+    }
+
     /// Returns the type that the schema sees.
     pub fn stored_type(&self) -> &syn::Type {
         self.stored_as.as_ref().unwrap_or(&self.ty)
@@ -68,11 +94,8 @@ impl Fields {
         for (field, member) in fields.iter().zip(fields.members()) {
             let mut arguments = Arguments::read(&field.attrs, reader);
             if arguments.flag("skip", reader).is_some() {
-                let value = match arguments.bare_default() {
-                    true => Some(syn::parse_quote!(::core::default::Default::default())),
-                    false => arguments.default(reader),
-                };
-                let value = value
+                let value = arguments
+                    .computed_default(reader)
                     .or_else(|| Serde::read(&field.attrs, reader).fallback(&this.serde, &member));
                 arguments.expect_none("a field under `skip`", reader);
                 let (ty, span) = (field.ty.clone(), span_of_field(field, reader));
@@ -80,7 +103,7 @@ impl Fields {
             } else {
                 refuse_cfg(&field.attrs, "field", reader);
                 let position = this.stored.len() as i128 + 1;
-                this.stored.push(stored(field, member, position, arguments, reader));
+                this.stored.push(stored(field, member, position, &this.serde, arguments, reader));
             }
         }
         if matches!(fields, syn::Fields::Unnamed(_)) {
@@ -103,6 +126,7 @@ fn stored(
     field: &syn::Field,
     member: syn::Member,
     position: i128,
+    owner: &Serde,
     mut arguments: Arguments,
     reader: &mut Reader<'_>,
 ) -> Field {
@@ -112,6 +136,18 @@ fn stored(
         Some(ident) => arguments.name(ident, reader),
         None => Spanned { value: position.to_string(), span },
     };
+    let (serde, json) = (Serde::read(&field.attrs, reader), arguments.serde(reader));
+    if let Some(json) = json {
+        let is_option = last_name(ty).is_some_and(|name| name == "Option");
+        let has_own = is_option || serde.default.is_some();
+        let fallback = arguments
+            .computed_default(reader)
+            .or_else(|| serde.fallback(owner, &member))
+            .or_else(|| has_own.then(|| syn::parse_quote!(::core::default::Default::default())));
+        let attributes = arguments.finish(reader);
+        let written = MemberDecl { attributes, ..MemberDecl::new(id, name, span) };
+        return Field { member, serde, ..Field::through_serde(ty, json, fallback, written) };
+    }
     let has_bare_default = arguments.bare_default();
     let default = arguments.default(reader).and_then(|expr| {
         let value = arguments::value(&expr, reader.locate);
@@ -119,16 +155,21 @@ fn stored(
     });
     let (stored_as, lists) = (arguments.stored_as(reader), arguments.flag("list", reader));
     let attributes = arguments.finish(reader);
-    if let Some(key) = attributes.iter().find(|each| each.name.value == "key")
-        && stored_as.is_some()
-    {
-        let help = "wrap the value in a newtype, write `as` on that, and make it the key";
-        reader.refuse(Code::InvalidAttribute, key.span, "a `key` cannot have `as`", help);
-    }
     let written = MemberDecl { default, attributes, ..MemberDecl::new(id, name, span) };
     let macro_default = field.attrs.iter().find(sets_default).map(|each| reader.span(each));
-    let (ty, serde) = (ty.clone(), Serde::read(&field.attrs, reader));
-    Field { member, ty, stored_as, lists, has_bare_default, macro_default, serde, written }
+    let (ty, is_serde, fallback) = (ty.clone(), false, None);
+    Field {
+        member,
+        ty,
+        stored_as,
+        is_serde,
+        fallback,
+        lists,
+        has_bare_default,
+        macro_default,
+        serde,
+        written,
+    }
 }
 
 /// Recognises the attributes of smart-default, better_default, derivative and educe that set a

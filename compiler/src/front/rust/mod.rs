@@ -11,6 +11,7 @@ pub(crate) mod imports;
 pub(crate) mod item;
 pub(crate) mod manifest;
 mod members;
+pub(crate) mod parameters;
 pub(crate) mod scan;
 mod serde;
 pub(crate) mod standalone;

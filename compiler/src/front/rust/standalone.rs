@@ -12,7 +12,13 @@ pub(crate) fn check(item: &Item, reader: &mut Reader<'_>) -> Declaration {
     let is_readable = reader.diagnostics.is_empty();
     let mut scope = Standalone { item, reader };
     let declaration = item.declaration(&mut |field| {
-        let mut ty = scope.lower(field.stored_type());
+        if field.is_serde {
+            return Spanned {
+                value: TypeKind::Named("json".into()),
+                span: scope.span(field.stored_type()),
+            };
+        }
+        let mut ty = types::unwrapped(scope.lower(field.stored_type()));
         types::walk(&mut ty, &mut |ty| refuse_option_of_unknown_option(ty, &mut scope));
         types::with_lists(ty, field.lists, &mut scope)
     });
@@ -42,7 +48,7 @@ pub(crate) fn check(item: &Item, reader: &mut Reader<'_>) -> Declaration {
 fn refuse_option_of_unknown_option(ty: &mut ast::TypeExpr, scope: &mut Standalone<'_, '_>) {
     let TypeKind::Option(inner) = &mut ty.value else { return };
     if matches!(inner.value, TypeKind::Option(_)) {
-        let help = "drop one `Option`, or name the three cases in an enum";
+        let help = "drop one `Option`, name the three cases in an enum, or write `#[save(serde)]`";
         scope.reader.refuse(Code::InvalidType, ty.span, "this is an option of an option", help);
         ty.value = types::unknown();
     }

@@ -21,6 +21,10 @@ pub(super) trait Scope: Sized {
     fn length(&mut self, expr: &syn::Expr) -> Option<Number>;
     /// Is told of a macro or an associated type, which only rustc can resolve.
     fn computed(&mut self, _: Span) {}
+    /// Returns what `()` stands for.
+    fn empty_tuple(&mut self, _: Span) -> TypeKind {
+        unknown()
+    }
     /// Lowers a type. Each level of a type comes through here.
     fn lower(&mut self, ty: &Type) -> TypeExpr {
         lower_level(ty, self)
@@ -37,6 +41,7 @@ pub(super) fn lower_level(ty: &Type, scope: &mut impl Scope) -> TypeExpr {
         Type::Group(inner) => return scope.lower(&inner.elem),
         Type::Paren(inner) => return scope.lower(&inner.elem),
         Type::Path(path) if path.qself.is_none() => scope.path(&path.path, span),
+        Type::Tuple(tuple) if tuple.elems.is_empty() => scope.empty_tuple(span),
         Type::Tuple(tuple) => {
             TypeKind::Tuple(tuple.elems.iter().map(|each| scope.lower(each)).collect())
         }
@@ -49,8 +54,7 @@ pub(super) fn lower_level(ty: &Type, scope: &mut impl Scope) -> TypeExpr {
             unknown()
         }
         _ => {
-            let help =
-                "use a type that owns its data, such as `String` or `Vec<T>`, or `#[save(skip)]`";
+            let help = "use a type that owns its data, such as `String`, `Cow<'static, str>` or `Vec<T>`, or `#[save(skip)]`";
             scope.refuse(Code::InvalidType, span, "a save cannot hold this type", help);
             unknown()
         }
@@ -81,17 +85,14 @@ pub(super) fn standard(
         TypeKind::Generic(Spanned { value: name.into(), span }, arguments)
     };
     Some(match (name, arguments) {
-        ("bool" | "f32" | "f64", []) => TypeKind::Named(name.into()),
+        ("bool" | "f32" | "f64" | "char" | "u128" | "i128", []) => TypeKind::Named(name.into()),
         ("u8" | "u16" | "u32" | "u64" | "i8" | "i16" | "i32" | "i64", []) => {
             TypeKind::Named(name.into())
         }
+        ("usize", []) => TypeKind::Named("u64".into()),
+        ("isize", []) => TypeKind::Named("i64".into()),
         ("String", []) => TypeKind::Named("string".into()),
-        ("Vec", [_]) => match generic("list", arguments) {
-            TypeKind::Generic(_, items) if is_named(&items[0], "u8") => {
-                TypeKind::Named("bytes".into())
-            }
-            list => list,
-        },
+        ("Vec", [item]) => list(item, scope),
         ("VecDeque", [_]) => generic("list", arguments),
         ("BTreeSet", [item]) | ("HashSet", [item] | [item, _]) => generic("set", &[item]),
         ("BTreeMap", [key, value]) | ("HashMap", [key, value] | [key, value, _]) => {
@@ -99,60 +100,45 @@ pub(super) fn standard(
         }
         ("Ref", [_]) => generic("ref", arguments),
         ("Option", [item]) => TypeKind::Option(Box::new(scope.lower(item))),
-        ("Box", [item]) => scope.lower(item).value,
-        (_, []) => {
-            let (why, help) = unstorable(name)?;
-            let wrap = help.contains("save(as").then(|| format!(
-                "`as` converts a whole field, so inside an option or a collection wrap `{name}` in a newtype and write it there"
-            ));
-            let fault = Diagnostic::error(Code::InvalidType, span, format!("`{name}` {why}"));
-            scope.report(fault.help(help).helps(wrap));
-            unknown()
-        }
+        ("Box", [item]) => owned(item, scope),
         _ => return None,
     })
 }
 
-fn unstorable(name: &str) -> Option<(&'static str, &'static str)> {
-    let (varies, missing) = ("has another size on other platforms", "is not a type of a schema");
-    Some(match name {
-        "usize" => (varies, "use `u32` or `u64`, or keep it with `#[save(as = u64)]`"),
-        "isize" => (varies, "use `i32` or `i64`, or keep it with `#[save(as = i64)]`"),
-        "u128" | "i128" => (missing, "use `savewright::Uuid`, or two 64-bit numbers"),
-        "char" => (missing, "use `String`, or keep it with `#[save(as = u32)]`"),
-        "str" => (missing, "use `String`"),
-        _ => return None,
-    })
+/// Lowers what a pointer owns, which may be `str` or a slice.
+pub(super) fn owned(item: &Type, scope: &mut impl Scope) -> TypeKind {
+    match item {
+        Type::Slice(slice) => list(&slice.elem, scope),
+        Type::Path(path) if path.path.is_ident("str") => TypeKind::Named("string".into()),
+        _ => wrapped(scope.lower(item)),
+    }
 }
 
-/// Returns what a name from another crate stands for. A game may have types of its own with these
-/// names.
-pub(super) fn foreign(
-    name: &str,
-    arguments: &[&Type],
-    span: Span,
-    scope: &mut impl Scope,
-) -> Option<TypeKind> {
-    let array = |item: &str, value: i128| {
-        let item = Spanned { value: TypeKind::Named(item.into()), span };
-        TypeKind::Array(Box::new(item), Spanned { value, span })
-    };
-    Some(match name {
-        "Uuid" => TypeKind::Named("uuid".into()),
-        "Timestamp" | "SystemTime" => TypeKind::Named("timestamp".into()),
-        "Duration" => TypeKind::Named("duration".into()),
-        "Vec3A" => array("f32", 3),
-        "Quat" => array("f32", 4),
-        "DQuat" => array("f64", 4),
-        // Aliases of std's types with another hasher.
-        "FxHashMap" | "FnvHashMap" => standard("HashMap", arguments, span, scope)?,
-        "FxHashSet" | "FnvHashSet" => standard("HashSet", arguments, span, scope)?,
-        _ => {
-            let (prefix, len @ ("2" | "3" | "4")) = name.split_once("Vec")? else { return None };
-            let items = [("", "f32"), ("D", "f64"), ("I", "i32"), ("U", "u32")];
-            array(items.iter().find(|each| each.0 == prefix)?.1, len.parse().ok()?)
+/// Lowers a `Vec`, which is `bytes` if it holds `u8`.
+pub(super) fn list(item: &Type, scope: &mut impl Scope) -> TypeKind {
+    let item = scope.lower(item);
+    if is_named(&item, "u8") {
+        return TypeKind::Named("bytes".into());
+    }
+    TypeKind::Generic(Spanned { value: "list".into(), span: item.span }, vec![item])
+}
+
+/// Stands for a `u8` inside a wrapper, until [`unwrapped`]. A `Vec` of those is no `bytes`.
+const WRAPPED_BYTE: &str = "(u8)";
+
+/// Returns the type of a wrapper that a schema does not see.
+pub(super) fn wrapped(inner: TypeExpr) -> TypeKind {
+    if is_named(&inner, "u8") { TypeKind::Named(WRAPPED_BYTE.into()) } else { inner.value }
+}
+
+/// Finishes a lowered type.
+pub(super) fn unwrapped(mut ty: TypeExpr) -> TypeExpr {
+    walk(&mut ty, &mut |ty| {
+        if is_named(ty, WRAPPED_BYTE) {
+            ty.value = TypeKind::Named("u8".into());
         }
-    })
+    });
+    ty
 }
 
 pub(super) fn is_named(ty: &TypeExpr, name: &str) -> bool {

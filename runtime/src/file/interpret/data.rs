@@ -85,7 +85,7 @@ impl AnyValue {
             (Type::Int(_), _) => Self::Int(0),
             (Type::F32, _) => Self::F32(0),
             (Type::F64, _) => Self::F64(0),
-            (Type::String, _) => Self::Text(String::new()),
+            (Type::String | Type::Textual(_), _) => Self::Text(String::new()),
             (Type::Bytes, _) => Self::Bytes(Vec::new()),
             (Type::Uuid, _) => Self::Bytes(vec![0; 16]),
             (Type::Timestamp | Type::Duration, _) => Self::Time(0, 0),

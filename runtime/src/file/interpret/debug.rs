@@ -3,7 +3,7 @@
 use std::fmt::{Debug, Formatter, Result};
 use std::time::Duration;
 
-use savewright_model::{Field, Type, TypeDef, Types, is_tuple};
+use savewright_model::{Field, Textual, Type, TypeDef, Types, is_tuple};
 
 use super::AnyValue;
 use crate::payload::values::debug_flags;
@@ -74,6 +74,11 @@ impl Debug for Typed<'_> {
             (_, AnyValue::Int(value)) => value.fmt(f),
             (_, AnyValue::F32(bits)) => f32::from_bits(*bits).fmt(f),
             (_, AnyValue::F64(bits)) => f64::from_bits(*bits).fmt(f),
+            (Type::Textual(kind), AnyValue::Text(text)) => match kind {
+                Textual::Char => text.chars().next().unwrap_or_default().fmt(f),
+                Textual::Json => crate::Json(text.clone()).fmt(f),
+                _ => f.write_str(kind.shown(text)),
+            },
             (_, AnyValue::Text(text)) => text.fmt(f),
             (Type::Uuid, AnyValue::Bytes(bytes)) => {
                 Uuid::from_bytes(bytes[..].try_into().unwrap_or_default()).fmt(f)

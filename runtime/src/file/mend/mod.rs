@@ -102,6 +102,9 @@ fn mend(
     mut dangling: Dangling<'_>,
     mends: &mut Vec<Mend>,
 ) -> Result<Vec<u8>, Error> {
+    if audit.is_beyond_mending {
+        return Err(convert::unreadable(audit, limits));
+    }
     if audit.refusal().is_none() {
         match repair(written, audit, transcoder, limits, Mode::Binary, dangling.as_deref_mut()) {
             Err(error) if error.kind() == ErrorKind::Invalid => {}

@@ -35,7 +35,7 @@ fn small_from_fn<T, const N: usize>(mut next: impl FnMut() -> Option<T>) -> Opti
     whole.then(|| items.map(|item| item.expect("every element was read")))
 }
 
-impl<T: Value, const N: usize> Value for [T; N] {
+impl<M, T: Value<M>, const N: usize> Value<M> for [T; N] {
     const BYTE_VECS: u32 = T::BYTE_VECS;
 
     fn describe(registry: &mut Registry) -> Type {
@@ -50,7 +50,7 @@ impl<T: Value, const N: usize> Value for [T; N] {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_field(&self, id: u32, out: &mut impl Sink, form: Form) {
         let tag = wire::tag(id, WireType::Len);
-        if is_packed::<T>(form) {
+        if is_packed::<M, T>(form) {
             T::write_array(self, tag, out, form);
         } else {
             for item in self {
@@ -62,7 +62,7 @@ impl<T: Value, const N: usize> Value for [T; N] {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_field(id: u32, input: &mut &[u8], audit: &mut Audit, form: Form) -> Option<Self> {
         let tag = wire::tag(id, WireType::Len);
-        if is_packed::<T>(form) {
+        if is_packed::<M, T>(form) {
             if let Some(width) = T::wire_type(form).width()
                 && let Some(body) = field::take_sized(input, tag, N * width)
             {

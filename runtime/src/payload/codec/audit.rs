@@ -2,10 +2,8 @@
 
 use std::any::TypeId;
 
-use savewright_model::Range;
-
 use super::links::Links;
-use super::{Form, Mark, Value};
+use super::{Mark, SortKey, Value};
 use crate::Limits;
 
 /// The state of one read or write.
@@ -21,7 +19,8 @@ pub struct Audit {
     is_of_older_version: bool,
     /// At most the bytes of the defaults that such a payload lacks, and that a writer would add.
     filled_in: usize,
-    refusal: Option<&'static str>,
+    refusal: Option<Box<str>>,
+    pub(crate) is_beyond_mending: bool,
     pub(crate) links: Links,
     pub(crate) marks: Vec<Mark>,
 }
@@ -75,42 +74,39 @@ impl Audit {
 
     /// Notes a fault of the Rust value, which the bytes cannot show.
     #[cold]
-    pub fn refuse(&mut self, why: &'static str) {
-        (self.doubts, self.refusal) = (self.doubts + 1, Some(why));
+    pub fn refuse(&mut self, why: &str) {
+        if !self.is_beyond_mending {
+            (self.doubts, self.refusal) = (self.doubts + 1, Some(why.into()));
+        }
     }
 
-    pub(crate) fn refusal(&self) -> Option<&'static str> {
+    /// Notes such a fault of a value that no save may go without.
+    #[cold]
+    pub fn fail(&mut self, why: &str) {
+        self.refuse(why);
+        self.is_beyond_mending = true;
+    }
+
+    pub(crate) fn refusal(&self) -> Option<&str> {
         // What is too deep is cut off, and may then look like its neighbour.
-        self.refusal.filter(|_| !self.too_deep)
-    }
-
-    /// Checks a `@range`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn range(&mut self, value: &impl Value, range: Range, form: Form) {
-        self.expect(value.is_within(range, form));
-    }
-
-    /// Checks a `@max_len`.
-    #[inline]
-    pub fn max_len(&mut self, value: &impl Value, max_len: u64) {
-        self.expect(value.length() as u64 <= max_len);
+        self.refusal.as_deref().filter(|_| !self.too_deep)
     }
 
     /// Notes the `@key` of a `T`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn key<T: 'static>(&mut self, key: &impl Value, form: Form) {
-        self.links.add_key(TypeId::of::<T>(), &key.sort_key(form));
+    pub fn key<T: 'static>(&mut self, key: &SortKey<'_>) {
+        self.links.add_key(TypeId::of::<T>(), key);
     }
 
     /// Notes a `ref<T>`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn reference<T: 'static>(&mut self, key: &impl Value, form: Form) {
-        self.links.add_ref(TypeId::of::<T>(), &key.sort_key(form));
+    pub(crate) fn reference<T: 'static>(&mut self, key: &SortKey<'_>) {
+        self.links.add_ref(TypeId::of::<T>(), key);
     }
 
     /// Audits a wrapper that was just read. `None` if it went past the memory limit.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn wrapper<T: Value>(&mut self, value: T) -> Option<T> {
+    pub fn wrapper<M, T: Value<M>>(&mut self, value: T) -> Option<T> {
         value.audit(self);
         (!self.out_of_memory).then_some(value)
     }

@@ -5,7 +5,7 @@ use savewright_model::Type;
 use super::{Audit, Effort, Registry, Value};
 use crate::payload::codec as sw;
 
-impl<T: Value> Value for Box<T> {
+impl<M, T: Value<M>> Value<M> for Box<T> {
     const BYTE_VECS: u32 = T::BYTE_VECS;
     const ORDERED: bool = T::ORDERED;
 
@@ -19,6 +19,7 @@ impl<T: Value> Value for Box<T> {
     }
 
     crate::__forward_methods! {
-        inner: T, form: |form| form, get: |this| &**this, wrap: Box::new, effort: Effort::less
+        codec: [<T as Value<M>>], marker: M,
+        form: |form| form, get: |this| &**this, wrap: Box::new, effort: Effort::less
     }
 }

@@ -5,7 +5,7 @@ use crate::payload::wire;
 
 /// Writes a field that has its type's own default.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn write<T: Value>(id: u32, value: &T, form: Form, out: &mut impl Sink) {
+pub fn write<M, T: Value<M>>(id: u32, value: &T, form: Form, out: &mut impl Sink) {
     if value.is_zero(form) && T::zero(form).is_some() {
         value.audit_zero(out.audit());
     } else {
@@ -15,13 +15,18 @@ pub fn write<T: Value>(id: u32, value: &T, form: Form, out: &mut impl Sink) {
 
 /// Reads a field that has its type's own default.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn read<T: Value>(id: u32, form: Form, input: &mut &[u8], audit: &mut Audit) -> Option<T> {
+pub fn read<M, T: Value<M>>(
+    id: u32,
+    form: Form,
+    input: &mut &[u8],
+    audit: &mut Audit,
+) -> Option<T> {
     T::read_field(id, input, audit, form)
 }
 
 /// Writes a field that declares a default.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn write_or<T: Value>(
+pub fn write_or<M, T: Value<M>>(
     id: u32,
     value: &T,
     form: Form,
@@ -37,7 +42,7 @@ pub fn write_or<T: Value>(
 
 /// Reads a field that declares a default.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn read_or<T: Value>(
+pub fn read_or<M, T: Value<M>>(
     id: u32,
     form: Form,
     input: &mut &[u8],
@@ -66,7 +71,7 @@ pub fn read_or<T: Value>(
 
 /// Returns the tag of one record of `T`.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn tag_of<T: Value>(id: u32, form: Form) -> u64 {
+pub(crate) fn tag_of<M, T: Value<M>>(id: u32, form: Form) -> u64 {
     wire::tag(id, T::wire_type(form))
 }
 

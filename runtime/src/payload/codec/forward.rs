@@ -1,54 +1,56 @@
 //! Types that are, on the wire, what they wrap: newtypes, refs and boxes.
 
 /// The methods of a [`Value`](super::Value) impl for a wrapper, all but `describe` and `audit`.
-/// Each calls the wrapper's `audit` once for the value.
+/// Each calls the wrapper's `audit` once for the value. `codec` has the methods of what it wraps, and
+/// `marker` is the wrapper's own.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __forward_methods {
+    (inner: $inner:ty, $($rest:tt)*) => {
+        $crate::__forward_methods!(codec: [<$inner as sw::Value>], marker: (), $($rest)*);
+    };
     (
-        inner: $inner:ty,
-        form: |$outer:pat_param| $form:expr,
-        get: |$this:ident| $get:expr,
-        wrap: $wrap:expr
+        codec: [$($codec:tt)*], marker: $marker:ty,
+        form: |$outer:pat_param| $form:expr, get: |$this:ident| $get:expr, wrap: $wrap:expr
         $(, effort: $effort:expr)? $(,)?
     ) => {
-        $crate::__forward_methods!(@through $inner, |$outer| $form, |$this| $get, $wrap);
+        $crate::__forward_methods!(@through [$($codec)*], $marker, |$outer| $form, |$this| $get, $wrap);
 
         #[inline]
         fn len_guess(&self, effort: sw::Effort) -> ::core::primitive::usize {
             let $this = self;
             $(let effort = $effort(effort);)?
-            <$inner as sw::Value>::len_guess($get, effort)
+            $($codec)*::len_guess($get, effort)
         }
 
         #[inline]
         fn sort_key(&self, $outer: sw::Form) -> sw::SortKey<'_> {
             let $this = self;
-            <$inner as sw::Value>::sort_key($get, $form)
+            $($codec)*::sort_key($get, $form)
         }
     };
-    // With a `fault`, `get` and `wrap` give a `Result`, and an error ends the write or the read.
+    // With an `else`, `get` and `wrap` give a `Result`, whose error goes to that method of the audit.
     (
-        @through $inner:ty, |$outer:pat_param| $form:expr, |$this:ident| $get:expr, $wrap:expr
-        $(, if $ok:ident else $fault:expr)?
+        @through [$($codec:tt)*], $marker:ty, |$outer:pat_param| $form:expr,
+        |$this:ident| $get:expr, $wrap:expr $(, if $ok:ident else $refuse:ident)?
     ) => {
         #[inline]
         fn wire_type($outer: sw::Form) -> sw::WireType {
-            <$inner as sw::Value>::wire_type($form)
+            $($codec)*::wire_type($form)
         }
 
         #[inline]
         fn is_collection($outer: sw::Form) -> bool {
-            <$inner as sw::Value>::is_collection($form)
+            $($codec)*::is_collection($form)
         }
 
         #[inline]
         fn write_body(&self, out: &mut impl sw::Sink, $outer: sw::Form) {
             let $this = self;
             let inner = $get;
-            $(let $ok(inner) = &inner else { return out.audit().refuse($fault) };)?
-            <$inner as sw::Value>::audit(inner, out.audit());
-            <$inner as sw::Value>::write_body(inner, out, $form);
+            $(let $ok(inner) = &inner.map_err(|why| out.audit().$refuse(&why)) else { return };)?
+            $($codec)*::audit(inner, out.audit());
+            $($codec)*::write_body(inner, out, $form);
         }
 
         #[inline]
@@ -57,20 +59,20 @@ macro_rules! __forward_methods {
             audit: &mut sw::Audit,
             $outer: sw::Form,
         ) -> ::core::option::Option<Self> {
-            let inner = <$inner as sw::Value>::read_body(input, audit, $form)?;
-            sw::Value::audit(&inner, audit);
+            let inner = $($codec)*::read_body(input, audit, $form)?;
+            $($codec)*::audit(&inner, audit);
             let this = $wrap(inner);
-            $(let this = this.map_err(|_| audit.refuse($fault)).ok()?;)?
+            $(let this = this.map_err(|why| audit.$refuse(&why)).ok()?;)?
             ::core::option::Option::Some(this)
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn write(&self, tag: u64, out: &mut impl sw::Sink, $outer: sw::Form) {
             let $this = self;
-            sw::Value::audit(self, out.audit());
+            <Self as sw::Value<$marker>>::audit(self, out.audit());
             let inner = $get;
-            $(let $ok(inner) = &inner else { return out.audit().refuse($fault) };)?
-            <$inner as sw::Value>::write(inner, tag, out, $form);
+            $(let $ok(inner) = &inner.map_err(|why| out.audit().$refuse(&why)) else { return };)?
+            $($codec)*::write(inner, tag, out, $form);
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
@@ -79,19 +81,19 @@ macro_rules! __forward_methods {
             audit: &mut sw::Audit,
             $outer: sw::Form,
         ) -> ::core::option::Option<Self> {
-            let inner = <$inner as sw::Value>::read(input, audit, $form)?;
+            let inner = $($codec)*::read(input, audit, $form)?;
             let this = $wrap(inner);
-            $(let this = this.map_err(|_| audit.refuse($fault)).ok()?;)?
-            audit.wrapper(this)
+            $(let this = this.map_err(|why| audit.$refuse(&why)).ok()?;)?
+            audit.wrapper::<$marker, _>(this)
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn write_field(&self, id: u32, out: &mut impl sw::Sink, $outer: sw::Form) {
             let $this = self;
-            sw::Value::audit(self, out.audit());
+            <Self as sw::Value<$marker>>::audit(self, out.audit());
             let inner = $get;
-            $(let $ok(inner) = &inner else { return out.audit().refuse($fault) };)?
-            <$inner as sw::Value>::write_field(inner, id, out, $form);
+            $(let $ok(inner) = &inner.map_err(|why| out.audit().$refuse(&why)) else { return };)?
+            $($codec)*::write_field(inner, id, out, $form);
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
@@ -101,10 +103,10 @@ macro_rules! __forward_methods {
             audit: &mut sw::Audit,
             $outer: sw::Form,
         ) -> ::core::option::Option<Self> {
-            let inner = <$inner as sw::Value>::read_field(id, input, audit, $form)?;
+            let inner = $($codec)*::read_field(id, input, audit, $form)?;
             let this = $wrap(inner);
-            $(let this = this.map_err(|_| audit.refuse($fault)).ok()?;)?
-            audit.wrapper(this)
+            $(let this = this.map_err(|why| audit.$refuse(&why)).ok()?;)?
+            audit.wrapper::<$marker, _>(this)
         }
 
         #[inline]
@@ -112,12 +114,12 @@ macro_rules! __forward_methods {
             let $this = self;
             let inner = $get;
             $(let $ok(inner) = &inner else { return false };)?
-            <$inner as sw::Value>::is_zero(inner, $form)
+            $($codec)*::is_zero(inner, $form)
         }
 
         #[inline]
         fn zero($outer: sw::Form) -> ::core::option::Option<Self> {
-            let zero = <$inner as sw::Value>::zero($form).map($wrap);
+            let zero = $($codec)*::zero($form).map($wrap);
             $(let $ok(zero) = zero.transpose() else { return ::core::option::Option::None };)?
             zero
         }
@@ -125,10 +127,10 @@ macro_rules! __forward_methods {
         #[inline]
         fn audit_zero(&self, audit: &mut sw::Audit) {
             let $this = self;
-            sw::Value::audit(self, audit);
+            <Self as sw::Value<$marker>>::audit(self, audit);
             let inner = $get;
-            $(let $ok(inner) = &inner else { return audit.refuse($fault) };)?
-            <$inner as sw::Value>::audit_zero(inner, audit);
+            $(let $ok(inner) = &inner.map_err(|why| audit.$refuse(&why)) else { return };)?
+            $($codec)*::audit_zero(inner, audit);
         }
 
         #[inline]
@@ -136,7 +138,7 @@ macro_rules! __forward_methods {
             let $this = self;
             let inner = $get;
             $(let $ok(inner) = &inner else { return false };)?
-            <$inner as sw::Value>::is_within(inner, range, $form)
+            $($codec)*::is_within(inner, range, $form)
         }
 
         #[inline]
@@ -144,7 +146,7 @@ macro_rules! __forward_methods {
             let $this = self;
             let inner = $get;
             $(let $ok(inner) = &inner else { return 0 };)?
-            <$inner as sw::Value>::length(inner)
+            $($codec)*::length(inner)
         }
     };
 }

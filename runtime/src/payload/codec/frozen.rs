@@ -24,15 +24,15 @@ macro_rules! __frozen_methods {
         }
     };
     (write $id:expr, $value:expr, $form:expr, $out:expr) => {
-        sw::field::write($id, $value, $form, $out)
+        sw::field::write::<(), _>($id, $value, $form, $out)
     };
     (write $id:expr, $value:expr, $form:expr, $out:expr, $default:expr) => {
-        sw::field::write_or($id, $value, $form, $out, || $default)
+        sw::field::write_or::<(), _>($id, $value, $form, $out, || $default)
     };
     (read $id:expr, $form:expr, $input:expr, $audit:expr) => {
-        sw::field::read($id, $form, $input, $audit)
+        sw::field::read::<(), _>($id, $form, $input, $audit)
     };
     (read $id:expr, $form:expr, $input:expr, $audit:expr, $default:expr) => {
-        sw::field::read_or($id, $form, $input, $audit, || $default)
+        sw::field::read_or::<(), _>($id, $form, $input, $audit, || $default)
     };
 }

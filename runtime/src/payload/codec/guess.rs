@@ -20,7 +20,7 @@ pub enum Effort {
 impl Effort {
     /// Returns the effort for the parts of a collection or a box, through which a type may recur.
     #[inline]
-    pub(super) fn less(self) -> Self {
+    pub(crate) fn less(self) -> Self {
         match self {
             Self::Count | Self::Glance => Self::Count,
             Self::Sample => Self::Glance,
@@ -52,7 +52,7 @@ pub fn of_fields<const N: usize>(numbers: usize, others: [usize; N]) -> usize {
 
 /// Guesses a list's length from elements that are spread over it.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn of_slice<T: Value>(items: &[T], effort: Effort) -> usize {
+pub(crate) fn of_slice<M, T: Value<M>>(items: &[T], effort: Effort) -> usize {
     match effort.samples(items.len()) {
         _ if T::IS_NUMBER => items.len() * T::wire_type(Form::PLAIN).width().unwrap_or(1),
         _ if T::IS_FLAT && effort == Effort::Glance && items.len() < 8 => items.len(),
@@ -67,7 +67,7 @@ pub(super) fn of_slice<T: Value>(items: &[T], effort: Effort) -> usize {
 
 /// Guesses from its first elements the length of a collection whose others are slow to reach.
 #[inline]
-pub(super) fn of_first<'a, T: Value>(
+pub(crate) fn of_first<'a, M, T: Value<M>>(
     mut items: impl ExactSizeIterator<Item = &'a T>,
     effort: Effort,
 ) -> usize {

@@ -1,4 +1,4 @@
-//! `u8` to `i64`.
+//! `u8` to `i64`. `usize` and `isize` are 64 bits on every platform.
 
 use savewright_model::{Int, Range, Type, Wire};
 
@@ -28,7 +28,7 @@ macro_rules! integers {
                 let wide = match wire {
                     _ if !Int::$int.is_signed() => i128::from(number),
                     Wire::Plain => wire::unzigzag(number).into(),
-                    Wire::Fixed if Self::BITS < 64 => (number as i32).into(),
+                    Wire::Fixed if Int::$int.bits() < 64 => (number as i32).into(),
                     Wire::Int | Wire::Fixed => (number as i64).into(),
                 };
                 wide.try_into().ok()
@@ -47,7 +47,7 @@ macro_rules! integers {
             #[inline]
             fn wire_type(form: Form) -> WireType {
                 match form.wire {
-                    Wire::Fixed if Self::BITS < 64 => WireType::Fixed32,
+                    Wire::Fixed if Int::$int.bits() < 64 => WireType::Fixed32,
                     Wire::Fixed => WireType::Fixed64,
                     _ => WireType::Varint,
                 }
@@ -65,7 +65,7 @@ macro_rules! integers {
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn read_field(id: u32, input: &mut &[u8], audit: &mut Audit, form: Form) -> Option<Self> {
-                let tag = field::tag_of::<Self>(id, form);
+                let tag = field::tag_of::<(), Self>(id, form);
                 if let Some(number) = field::take_tag_and_short(input, tag) {
                     Self::from_wire(number, form.wire)
                 } else if field::take_tag(input, tag) {
@@ -97,18 +97,19 @@ macro_rules! integers {
 
             #[inline]
             fn is_within(&self, range: Range, _: Form) -> bool {
-                range.holds_int((*self).into())
+                range.holds_int(*self as i128)
             }
 
             #[inline]
             fn sort_key(&self, _: Form) -> SortKey<'_> {
-                SortKey::Number((*self).into())
+                SortKey::Number(*self as i128)
             }
         }
     )*};
 }
 
 integers!(u8 = U8, u16 = U16, u32 = U32, u64 = U64, i8 = I8, i16 = I16, i32 = I32, i64 = I64);
+integers!(usize = U64, isize = I64);
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn put_number(out: &mut impl Out, tag: u64, number: u64, wire_type: WireType) {

@@ -14,13 +14,13 @@ use crate::payload::wire;
 use crate::payload::wire::WireType;
 
 #[inline]
-pub(super) fn is_packed<T: Value>(form: Form) -> bool {
+pub(crate) fn is_packed<M, T: Value<M>>(form: Form) -> bool {
     T::wire_type(form) != WireType::Len
 }
 
 /// Writes the field of a collection that is not one slice.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn write_items<'a, T: Value>(
+pub(crate) fn write_items<'a, M, T: Value<M>>(
     mut items: impl ExactSizeIterator<Item = &'a T>,
     id: u32,
     out: &mut impl Sink,
@@ -29,7 +29,7 @@ pub(super) fn write_items<'a, T: Value>(
     let tag = wire::tag(id, WireType::Len);
     let count = items.len();
     out.audit().allocate::<T>(count);
-    if T::IS_STRUCT || !is_packed::<T>(form) {
+    if T::IS_STRUCT || !is_packed::<M, T>(form) {
         let mut marker = Marker::new(out);
         while let Some(item) = items.next() {
             item.write(tag, out, form);
@@ -41,14 +41,14 @@ pub(super) fn write_items<'a, T: Value>(
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn read_items<T: Value>(
+pub(crate) fn read_items<M, T: Value<M>>(
     id: u32,
     input: &mut &[u8],
     audit: &mut Audit,
     form: Form,
 ) -> Option<Vec<T>> {
     let tag = wire::tag(id, WireType::Len);
-    if !T::IS_STRUCT && is_packed::<T>(form) {
+    if !T::IS_STRUCT && is_packed::<M, T>(form) {
         if !field::take_tag(input, tag) {
             return Some(Vec::new());
         }
@@ -70,7 +70,7 @@ pub(super) fn read_items<T: Value>(
 /// Reads a list whose elements need no form. Inside the message around it, the loop would lack
 /// registers and count as too rare to inline its calls. A boxed slice returns in registers.
 #[inline(never)]
-fn read_plain_records<T: Value>(
+fn read_plain_records<M, T: Value<M>>(
     records: &[u8],
     tag_len: usize,
     count: usize,
@@ -81,7 +81,7 @@ fn read_plain_records<T: Value>(
 
 /// Reads records whose tags were checked when they were counted.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn read_records<T: Value>(
+fn read_records<M, T: Value<M>>(
     mut records: &[u8],
     tag_len: usize,
     count: usize,
@@ -103,18 +103,18 @@ fn read_records<T: Value>(
 
 #[allow(clippy::ptr_arg, reason = "a slice cannot be `Any`")]
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn as_bytes<T: Value>(items: &Vec<T>, form: Form) -> Option<&Vec<u8>> {
+fn as_bytes<M, T: Value<M>>(items: &Vec<T>, form: Form) -> Option<&Vec<u8>> {
     if T::IS_U8 && form.has_bytes() { (items as &dyn Any).downcast_ref() } else { None }
 }
 
 #[inline]
-fn read_bytes<T: Value>(input: &mut &[u8], audit: &mut Audit) -> Option<Vec<T>> {
+fn read_bytes<M, T: Value<M>>(input: &mut &[u8], audit: &mut Audit) -> Option<Vec<T>> {
     let bytes = field::delimited(input)?;
     audit.allocate::<u8>(bytes.len())?;
     (&mut bytes.to_vec() as &mut dyn Any).downcast_mut().map(std::mem::take)
 }
 
-impl<T: Value> Value for Vec<T> {
+impl<M, T: Value<M>> Value<M> for Vec<T> {
     const BYTE_VECS: u32 = T::IS_U8 as u32 + T::BYTE_VECS;
 
     /// A field that means `list<u8>` corrects this.
@@ -153,7 +153,7 @@ impl<T: Value> Value for Vec<T> {
         let tag = wire::tag(id, WireType::Len);
         if T::IS_U8 && form.has_bytes() {
             self.write(tag, out, form);
-        } else if !T::IS_STRUCT && is_packed::<T>(form) {
+        } else if !T::IS_STRUCT && is_packed::<M, T>(form) {
             out.audit().allocate::<T>(self.len());
             T::write_packed(self, tag, out, form);
         } else {

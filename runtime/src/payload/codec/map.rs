@@ -7,13 +7,13 @@ use savewright_model::{Range, Type};
 
 use super::marks::Marker;
 use super::order::{key_of_entry, sorted, sorts_as_written, write_then_sort};
-use super::{Audit, Effort, Form, Registry, Sink, Value, field, guess};
+use super::{Audit, Effort, Form, Markers, Registry, Sink, Value, field, guess};
 use crate::payload::wire;
 use crate::payload::wire::WireType;
 
 /// Writes an entry's key or value. Protobuf allows no repeated field there.
 #[inline]
-fn write_half<T: Value>(id: u32, value: &T, form: Form, out: &mut impl Sink) {
+fn write_half<M, T: Value<M>>(id: u32, value: &T, form: Form, out: &mut impl Sink) {
     if T::is_collection(form) {
         value.write(wire::tag(id, WireType::Len), out, form);
     } else {
@@ -22,7 +22,12 @@ fn write_half<T: Value>(id: u32, value: &T, form: Form, out: &mut impl Sink) {
 }
 
 #[inline]
-fn read_half<T: Value>(id: u32, form: Form, input: &mut &[u8], audit: &mut Audit) -> Option<T> {
+fn read_half<M, T: Value<M>>(
+    id: u32,
+    form: Form,
+    input: &mut &[u8],
+    audit: &mut Audit,
+) -> Option<T> {
     if T::is_collection(form) {
         field::take_tag(input, wire::tag(id, WireType::Len)).then(|| T::read(input, audit, form))?
     } else {
@@ -31,7 +36,7 @@ fn read_half<T: Value>(id: u32, form: Form, input: &mut &[u8], audit: &mut Audit
 }
 
 #[inline]
-fn write_entries<'a, K: Value, V: Value>(
+pub(crate) fn write_entries<'a, A, B, K: Value<A>, V: Value<B>>(
     mut entries: impl ExactSizeIterator<Item = (&'a K, &'a V)>,
     id: u32,
     out: &mut impl Sink,
@@ -50,7 +55,7 @@ fn write_entries<'a, K: Value, V: Value>(
 
 /// Reads the next `count` entries into a collection that has room for them.
 #[inline]
-fn read_entries<K: Value, V: Value, C: Extend<(K, V)>>(
+pub(crate) fn read_entries<A, B, K: Value<A>, V: Value<B>, C: Extend<(K, V)>>(
     (tag, count): (u64, usize),
     input: &mut &[u8],
     audit: &mut Audit,
@@ -97,7 +102,7 @@ macro_rules! map_methods {
         fn write_field(&self, id: u32, out: &mut impl Sink, form: Form) {
             if $in_order || self.len() < 2 {
                 write_entries(self.iter(), id, out, form);
-            } else if sorts_as_written::<K>(form) {
+            } else if sorts_as_written::<_, K>(form) {
                 write_then_sort(out, key_of_entry, |out| write_entries(self.iter(), id, out, form));
             } else {
                 let entries = sorted(self.iter(), |&(key, _)| key.sort_key(form), out.audit());
@@ -132,17 +137,19 @@ macro_rules! map_methods {
     };
 }
 
-impl<K: Value + Ord, V: Value> Value for BTreeMap<K, V> {
+pub(crate) use map_methods;
+
+impl<M: Markers, K: Value<M::A> + Ord, V: Value<M::B>> Value<M> for BTreeMap<K, V> {
     map_methods!(
         in_order: K::ORDERED,
         read: |count, entries| read_tree(count, &mut |part| entries(part, Vec::with_capacity(part)))
     );
 }
 
-impl<K, V, S> Value for HashMap<K, V, S>
+impl<M: Markers, K, V, S> Value<M> for HashMap<K, V, S>
 where
-    K: Value + Eq + Hash,
-    V: Value,
+    K: Value<M::A> + Eq + Hash,
+    V: Value<M::B>,
     S: BuildHasher + Default + 'static,
 {
     map_methods!(

@@ -4,7 +4,7 @@ use savewright_model::{Range, Type};
 
 use super::{Audit, Effort, Form, Registry, Sink, Value, field};
 
-impl<T: Value> Value for Option<T> {
+impl<M, T: Value<M>> Value<M> for Option<T> {
     const BYTE_VECS: u32 = T::BYTE_VECS;
 
     fn describe(registry: &mut Registry) -> Type {
@@ -19,13 +19,13 @@ impl<T: Value> Value for Option<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_field(&self, id: u32, out: &mut impl Sink, form: Form) {
         if let Some(value) = self {
-            value.write(field::tag_of::<T>(id, form), out, form);
+            value.write(field::tag_of::<M, T>(id, form), out, form);
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_field(id: u32, input: &mut &[u8], audit: &mut Audit, form: Form) -> Option<Self> {
-        if field::take_tag(input, field::tag_of::<T>(id, form)) {
+        if field::take_tag(input, field::tag_of::<M, T>(id, form)) {
             T::read(input, audit, form).map(Some)
         } else {
             Some(None)

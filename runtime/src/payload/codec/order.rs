@@ -6,12 +6,12 @@ use crate::payload::wire::{Records, WireType};
 /// Says whether to sort keys of this type once they are written. Sorting them first would encode
 /// each twice, and the sets inside them four times, and so on.
 #[inline]
-pub(super) fn sorts_as_written<K: Value>(form: Form) -> bool {
+pub(crate) fn sorts_as_written<M, K: Value<M>>(form: Form) -> bool {
     !K::ORDERED && K::wire_type(form) == WireType::Len
 }
 
 /// Returns the items in the order of their keys.
-pub(super) fn sorted<'a, T, K: Fn(&T) -> SortKey<'a>, I: Iterator<Item = T>>(
+pub(crate) fn sorted<'a, T, K: Fn(&T) -> SortKey<'a>, I: Iterator<Item = T>>(
     items: I,
     key: K,
     audit: &mut Audit,
@@ -28,7 +28,7 @@ pub(super) fn sorted<'a, T, K: Fn(&T) -> SortKey<'a>, I: Iterator<Item = T>>(
 }
 
 /// Sorts the records that `write` appends, by what `key` finds in the value of each.
-pub(super) fn write_then_sort<S: Sink>(
+pub(crate) fn write_then_sort<S: Sink>(
     out: &mut S,
     key: fn(&[u8]) -> &[u8],
     write: impl FnOnce(&mut S),
@@ -49,7 +49,7 @@ fn sort_records(out: &mut impl Sink, start: usize, key: fn(&[u8]) -> &[u8]) {
 }
 
 /// Returns the key in a map's entry, which leaves an empty one out.
-pub(super) fn key_of_entry(entry: &[u8]) -> &[u8] {
+pub(crate) fn key_of_entry(entry: &[u8]) -> &[u8] {
     let first = Records::new(entry).next().and_then(Result::ok);
     first.filter(|record| record.id == 1).map_or(&[], |record| record.value)
 }

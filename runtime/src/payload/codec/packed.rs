@@ -8,7 +8,7 @@ use crate::payload::wire;
 use crate::payload::wire::WireType;
 
 #[inline]
-pub fn write_each<'a, T: Value>(
+pub fn write_each<'a, M, T: Value<M>>(
     items: impl IntoIterator<Item = &'a T>,
     tag: u64,
     out: &mut impl Sink,
@@ -19,7 +19,7 @@ pub fn write_each<'a, T: Value>(
 }
 
 #[inline]
-pub fn read_each<T: Value>(mut body: &[u8], audit: &mut Audit, form: Form) -> Option<Vec<T>> {
+pub fn read_each<M, T: Value<M>>(mut body: &[u8], audit: &mut Audit, form: Form) -> Option<Vec<T>> {
     let count = count(body, T::wire_type(form));
     audit.allocate::<T>(count)?;
     let mut items = Vec::with_capacity(count);
@@ -30,7 +30,7 @@ pub fn read_each<T: Value>(mut body: &[u8], audit: &mut Audit, form: Form) -> Op
 }
 
 #[inline]
-pub fn read_each_of_array<T: Value, const N: usize>(
+pub fn read_each_of_array<M, T: Value<M>, const N: usize>(
     mut body: &[u8],
     audit: &mut Audit,
     form: Form,

@@ -16,7 +16,7 @@ use crate::payload::codec as sw;
 )]
 pub trait Keyed: Value {
     /// The type of the `@key` field.
-    type Key: Value;
+    type Key: 'static;
 
     #[doc(hidden)]
     const KEY_FORM: Form = Form::PLAIN;
@@ -58,7 +58,7 @@ impl<T: Keyed> Ref<T> {
     }
 }
 
-impl<T: Keyed> Value for Ref<T> {
+impl<M, T: Keyed<Key: Value<M>>> Value<M> for Ref<T> {
     fn describe(registry: &mut Registry) -> Type {
         match T::describe(registry) {
             Type::Named(name) => Type::Ref(name),
@@ -68,11 +68,12 @@ impl<T: Keyed> Value for Ref<T> {
 
     #[inline]
     fn audit(&self, audit: &mut Audit) {
-        audit.reference::<T>(&self.key, T::KEY_FORM);
+        audit.reference::<T>(&self.key.sort_key(T::KEY_FORM));
     }
 
     crate::__forward_methods! {
-        inner: T::Key, form: |_| T::KEY_FORM, get: |this| &this.key, wrap: Self::new
+        codec: [<T::Key as Value<M>>], marker: M,
+        form: |_| T::KEY_FORM, get: |this| &this.key, wrap: Self::new
     }
 }
 

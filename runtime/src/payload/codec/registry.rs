@@ -40,7 +40,7 @@ impl History {
 #[derive(Debug, Default)]
 pub struct Registry {
     types: Types,
-    declared: HashMap<&'static str, TypeId>,
+    declared: HashMap<String, TypeId>,
     clash: Option<String>,
 }
 
@@ -71,13 +71,14 @@ impl Registry {
         Type::Named(name.into())
     }
 
-    /// Adds a derived type. `define` runs once, so the type may be recursive.
+    /// Adds a type of the declaration that `T` stands for. `define` runs once, so the type may be
+    /// recursive.
     pub fn declare<T: 'static>(
         &mut self,
-        name: &'static str,
+        name: &str,
         define: impl FnOnce(&mut Self) -> TypeDef,
     ) -> Type {
-        match self.declared.insert(name, TypeId::of::<T>()) {
+        match self.declared.insert(name.into(), TypeId::of::<T>()) {
             None => {
                 let def = define(self);
                 self.insert(name, def);

@@ -9,6 +9,7 @@ use super::list::{read_items, write_items};
 use super::order::{sorted, sorts_as_written, write_then_sort};
 use super::{Audit, Effort, Form, Registry, Sink, Value, guess};
 
+/// The methods for a set or a list of `T`, whose marker is `M`.
 macro_rules! collection_methods {
     ($kind:ident, in_order: $in_order:expr) => {
         const BYTE_VECS: u32 = T::BYTE_VECS;
@@ -25,7 +26,7 @@ macro_rules! collection_methods {
         fn write_field(&self, id: u32, out: &mut impl Sink, form: Form) {
             if $in_order || self.len() < 2 {
                 write_items(self.iter(), id, out, form);
-            } else if sorts_as_written::<T>(form) {
+            } else if sorts_as_written::<M, T>(form) {
                 write_then_sort(out, |item| item, |out| write_items(self.iter(), id, out, form));
             } else {
                 let items = sorted(self.iter(), |&item| item.sort_key(form), out.audit());
@@ -34,7 +35,7 @@ macro_rules! collection_methods {
         }
 
         fn read_field(id: u32, input: &mut &[u8], audit: &mut Audit, form: Form) -> Option<Self> {
-            read_items::<T>(id, input, audit, form).map(Self::from_iter)
+            read_items::<M, T>(id, input, audit, form).map(Self::from_iter)
         }
 
         #[inline]
@@ -53,14 +54,16 @@ macro_rules! collection_methods {
     };
 }
 
-impl<T: Value + Ord> Value for BTreeSet<T> {
+pub(crate) use collection_methods;
+
+impl<M, T: Value<M> + Ord> Value<M> for BTreeSet<T> {
     collection_methods!(Set, in_order: T::ORDERED);
 }
 
-impl<T: Value + Eq + Hash, S: BuildHasher + Default + 'static> Value for HashSet<T, S> {
+impl<M, T: Value<M> + Eq + Hash, S: BuildHasher + Default + 'static> Value<M> for HashSet<T, S> {
     collection_methods!(Set, in_order: false);
 }
 
-impl<T: Value> Value for VecDeque<T> {
+impl<M, T: Value<M>> Value<M> for VecDeque<T> {
     collection_methods!(List, in_order: true);
 }

@@ -60,7 +60,7 @@ pub trait Sink: Sized {
 
     /// Writes a message that [is flat](Value::IS_FLAT).
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn flat(&mut self, tag: u64, value: &impl Value) {
+    fn flat<M>(&mut self, tag: u64, value: &impl Value<M>) {
         self.message(tag, 0, |out| value.write_body(out, Form::PLAIN));
     }
 }
@@ -102,7 +102,7 @@ impl Sink for Writer {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn flat(&mut self, tag: u64, value: &impl Value) {
+    fn flat<M>(&mut self, tag: u64, value: &impl Value<M>) {
         let audit = &mut self.audit;
         audit.expect(audit.has_depth(1));
         wire::put_short_record(

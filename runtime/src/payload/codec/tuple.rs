@@ -2,17 +2,17 @@
 
 use savewright_model::Type;
 
-use super::{Audit, Form, Registry, Sink, Value, field};
+use super::{Audit, Form, Markers, Registry, Sink, Value, field};
 
 /// Returns the form of the next element, a `T`.
 #[inline]
-fn next<T: Value>(form: &mut Form) -> Form {
+fn next<M, T: Value<M>>(form: &mut Form) -> Form {
     std::mem::replace(form, form.after(T::BYTE_VECS))
 }
 
 macro_rules! tuples {
     ([$($ty:ident $index:tt)+]) => {
-        impl<$($ty: Value),+> Value for ($($ty,)+) {
+        impl<M: Markers, $($ty: Value<M::$ty>),+> Value<M> for ($($ty,)+) {
             const BYTE_VECS: u32 = 0 $(+ $ty::BYTE_VECS)+;
 
             fn describe(registry: &mut Registry) -> Type {
@@ -21,12 +21,12 @@ macro_rules! tuples {
 
             #[inline]
             fn write_body(&self, out: &mut impl Sink, mut form: Form) {
-                $(field::write($index + 1, &self.$index, next::<$ty>(&mut form), out);)+
+                $(field::write($index + 1, &self.$index, next::<_, $ty>(&mut form), out);)+
             }
 
             #[inline]
             fn read_body(input: &mut &[u8], audit: &mut Audit, mut form: Form) -> Option<Self> {
-                Some(($(field::read($index + 1, next::<$ty>(&mut form), input, audit)?,)+))
+                Some(($(field::read($index + 1, next::<_, $ty>(&mut form), input, audit)?,)+))
             }
         }
     };

@@ -5,7 +5,7 @@ use super::{Audit, Sink, field, variant};
 use crate::payload::wire;
 
 /// What [`unit_methods`](crate::__private::unit_methods) builds a [`Value`](super::Value) from.
-pub trait Unit: Sized {
+pub trait Unit<M = ()>: Sized {
     /// Returns the ID of its variant.
     fn id(&self) -> i32;
 
@@ -60,7 +60,7 @@ pub fn write_body(id: i32, out: &mut impl Sink) {
 
 /// See [`Value::read_body`](super::Value::read_body).
 #[inline]
-pub fn read_body<T: Unit>(input: &mut &[u8], audit: &mut Audit) -> Option<T> {
+pub fn read_body<M, T: Unit<M>>(input: &mut &[u8], audit: &mut Audit) -> Option<T> {
     variant::read(input, audit, |id, _, _| T::from_id(id))
 }
 
@@ -79,7 +79,7 @@ pub fn write(id: i32, tag: u64, out: &mut impl Sink) {
 
 /// See [`Value::read`](super::Value::read).
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn read<T: Unit>(input: &mut &[u8], audit: &mut Audit) -> Option<T> {
+pub fn read<M, T: Unit<M>>(input: &mut &[u8], audit: &mut Audit) -> Option<T> {
     if let [2, inner @ 8..0x80, 0, ref rest @ ..] = **input {
         *input = rest;
         let id = i32::from(inner >> 3) - 1;

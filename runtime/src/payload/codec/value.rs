@@ -11,12 +11,15 @@ use crate::payload::wire::WireType;
 
 /// A type that a schema can hold. The provided methods suit a message, so a struct or an enum
 /// implements only `describe`, `write_body`, `read_body` and, if it has constraints, `audit`.
+///
+/// `M` is `()`, unless the type is or holds one of another crate. Rust lets a game implement the trait
+/// for that only if `M` is a type of the game's own, so each mirror declares such a *marker*.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be stored in a save",
     label = "not a type that a schema can hold",
-    note = "derive `Save` for it, store it as another type with `#[save(as = T)]`, or leave it out with `#[save(skip)]`"
+    note = "derive `Save` for it or for a mirror of it, or write `#[save(serde)]` or `#[save(skip)]` on the field"
 )]
-pub trait Value: Sized + 'static {
+pub trait Value<M = ()>: Sized + 'static {
     /// Whether this is `u8`, whose `Vec` may be `bytes`.
     const IS_U8: bool = false;
     /// Whether this is a `bool`, an integer or a float.
@@ -101,13 +104,13 @@ pub trait Value: Sized + 'static {
     /// Writes a field, whose value is or is not the default.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_field(&self, id: u32, out: &mut impl Sink, form: Form) {
-        self.write(field::tag_of::<Self>(id, form), out, form);
+        self.write(field::tag_of::<M, Self>(id, form), out, form);
     }
 
     /// Reads a field. One that is absent is [`Self::zero`].
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_field(id: u32, input: &mut &[u8], audit: &mut Audit, form: Form) -> Option<Self> {
-        if field::take_tag(input, field::tag_of::<Self>(id, form)) {
+        if field::take_tag(input, field::tag_of::<M, Self>(id, form)) {
             Self::read(input, audit, form)
         } else {
             Self::zero(form)
@@ -171,6 +174,17 @@ pub trait Value: Sized + 'static {
     }
 }
 
+/// A marker for each part of a map, a tuple or a generic type.
+#[allow(missing_docs, reason = "they are named for their positions")]
+#[rustfmt::skip]
+pub trait Markers { type A; type B; type C; type D; type E; type F; type G; type H; type I; type J; type K; type L; }
+
+#[rustfmt::skip]
+impl Markers for () {
+    type A = (); type B = (); type C = (); type D = (); type E = (); type F = ();
+    type G = (); type H = (); type I = (); type J = (); type K = (); type L = ();
+}
+
 /// See [`Value::sort_key`].
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum SortKey<'a> {
@@ -181,7 +195,7 @@ pub enum SortKey<'a> {
 }
 
 impl SortKey<'_> {
-    pub(super) fn of_message(value: &impl Value, form: Form) -> Self {
+    pub(crate) fn of_message<M>(value: &impl Value<M>, form: Form) -> Self {
         let mut writer = Writer::new(Vec::new(), &Limits::default());
         value.write_body(&mut writer, form);
         Self::Bytes(writer.take_bytes().into())

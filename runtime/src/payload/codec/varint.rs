@@ -6,7 +6,7 @@ use super::{Registry, Value};
 use crate::payload::codec as sw;
 
 /// What [`varint_methods`](crate::__private::varint_methods) builds a [`Value`] from.
-pub trait Varint: Sized {
+pub trait Varint<M = ()>: Sized {
     /// Whether the varint is an `i32` in two's complement.
     const SIGNED: bool = false;
     /// Whether the type's own default is stored as zero.
@@ -32,7 +32,7 @@ macro_rules! __varint_methods {
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn write(&self, tag: u64, out: &mut impl sw::Sink, _: sw::Form) {
             let number = sw::Varint::to_varint(self);
-            out.audit().expect(<Self as sw::Varint>::from_varint(number).is_some());
+            out.audit().expect(<Self as sw::Varint<_>>::from_varint(number).is_some());
             sw::Value::write(&number, tag, out, sw::Form::PLAIN);
         }
 
@@ -53,13 +53,14 @@ macro_rules! __varint_methods {
 
         #[inline]
         fn zero(_: sw::Form) -> ::core::option::Option<Self> {
-            <Self as sw::Varint>::from_varint(0).filter(|_| <Self as sw::Varint>::DEFAULT_IS_ZERO)
+            <Self as sw::Varint<_>>::from_varint(0)
+                .filter(|_| <Self as sw::Varint<_>>::DEFAULT_IS_ZERO)
         }
 
         #[inline]
         fn sort_key(&self, _: sw::Form) -> sw::SortKey<'_> {
             let number = sw::Varint::to_varint(self);
-            let is_signed = <Self as sw::Varint>::SIGNED;
+            let is_signed = <Self as sw::Varint<_>>::SIGNED;
             sw::SortKey::Number(if is_signed { (number as i64).into() } else { number.into() })
         }
     };

@@ -10,6 +10,7 @@ mod reader;
 mod scalars;
 #[cfg(test)]
 mod tests;
+pub(crate) mod textual;
 mod writer;
 
 pub(crate) use parse::UnknownNames;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use savewright_model::Moment;
+use savewright_model::{Moment, Textual};
 
 use super::writer::{MAX_EXACT, MAX_QUOTED, Writer, quoted};
 use crate::payload::json::SPARE_ID;
@@ -46,7 +46,7 @@ impl RawValue<'_> {
     /// Returns the value as a path or a message shows a key.
     pub fn brief(self) -> String {
         match &self.node.kind {
-            NodeKind::Text { .. } => quoted(&String::from_utf8_lossy(self.bytes)),
+            NodeKind::Text { kind: None, .. } => quoted(&String::from_utf8_lossy(self.bytes)),
             NodeKind::Number(number @ Number { meaning: Meaning::Int { .. }, .. }) => {
                 number.to_int(number.read(self.bytes)).to_string()
             }
@@ -74,8 +74,11 @@ impl Printer<'_> {
     fn any_value(&mut self, value: RawValue<'_>) -> Result<(), Full> {
         match &value.node.kind {
             NodeKind::Number(_) => self.value(value)?,
-            NodeKind::Text { .. } => {
-                self.writer.string(str::from_utf8(value.bytes).unwrap_or_default())
+            NodeKind::Text { kind, .. } => {
+                match (kind, str::from_utf8(value.bytes).unwrap_or_default()) {
+                    (None, text) => self.writer.string(text),
+                    (Some(kind), text) => self.writer.textual(*kind, text),
+                }
             }
             NodeKind::Bytes { .. } => self.writer.base64(value.bytes),
             NodeKind::Uuid | NodeKind::Timestamp | NodeKind::Duration => self.formatted(value),
@@ -87,10 +90,10 @@ impl Printer<'_> {
                 for field in value.fields() {
                     if field.id == SPARE_ID {
                         self.spare_members(field.value);
-                        continue;
+                    } else if !(field.value.bytes.is_empty() && is_json(&field.value.node.kind)) {
+                        self.writer.name(field.name);
+                        self.value(field.value)?;
                     }
-                    self.writer.name(field.name);
-                    self.value(field.value)?;
                 }
                 self.writer.end_object();
             }
@@ -275,10 +278,14 @@ impl Printer<'_> {
     }
 }
 
+fn is_json(kind: &NodeKind) -> bool {
+    matches!(kind, NodeKind::Text { kind: Some(Textual::Json), .. })
+}
+
 /// Says whether every key of this kind can be the key of a JSON object.
 fn is_name(kind: &NodeKind) -> bool {
     match kind {
-        NodeKind::Text { .. } | NodeKind::Uuid => true,
+        NodeKind::Text { .. } | NodeKind::Uuid => !is_json(kind),
         NodeKind::Number(Number { meaning: Meaning::Int { .. }, .. }) => true,
         NodeKind::Enum(variants)
         | NodeKind::Number(Number { meaning: Meaning::Enum(variants), .. }) => {

@@ -40,6 +40,8 @@ pub(crate) enum NodeKind {
     Number(Number),
     Text {
         max_len: u64,
+        /// `None` for a `string`.
+        kind: Option<savewright_model::Textual>,
     },
     Bytes {
         max_len: u64,

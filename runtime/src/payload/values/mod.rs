@@ -1,6 +1,7 @@
 //! The Rust types of the schema language's own types, where std has none.
 
 mod flags;
+mod json;
 mod split;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ mod uuid;
 use std::fmt;
 
 pub use flags::debug_flags;
+pub use json::Json;
 pub use split::Split;
 pub use timestamp::Timestamp;
 pub(crate) use timestamp::since_1970;

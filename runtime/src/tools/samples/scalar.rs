@@ -1,6 +1,6 @@
 //! Numbers, text and times. With no [`Aim`] they lean towards the values that break code.
 
-use savewright_model::{Attributes, Int, Moment, Quantize, Range, Wire};
+use savewright_model::{Attributes, Int, Moment, Quantize, Range, Textual, Wire};
 
 use super::Choices;
 use super::tour::Aim;
@@ -228,6 +228,19 @@ pub(super) fn padded(text: String, len: usize) -> String {
 pub(super) fn bytes(choices: &mut Choices, rules: &Rules) -> Vec<u8> {
     let length = rules.length(choices, 8, LONG_TEXT);
     (0..length).map(|_| choices.up_to(255) as u8).collect()
+}
+
+/// Draws the stored text. A `json` gets none, since only the game's type knows what it reads.
+pub(super) fn textual(choices: &mut Choices, kind: Textual, aim: Option<Aim>) -> String {
+    let text = match (kind, aim) {
+        (Textual::Json, _) => return String::new(),
+        (_, Some(aim)) => return kind.numbered(modest(choices, aim) as u64).unwrap_or_default(),
+        (Textual::Char, None) => choices.pick(&['\0', 'a', '"', 'é', '🐉', char::MAX]).to_string(),
+        (_, None) if choices.one_in(2) => choices.up_to(200).to_string(),
+        (Textual::U128, None) => choices.pick(&[0, 1 << 64, u128::MAX]).to_string(),
+        (Textual::I128, None) => choices.pick(&[0, -1, i128::MIN, i128::MAX]).to_string(),
+    };
+    kind.stored(&text).unwrap_or_default()
 }
 
 pub(super) fn uuid(choices: &mut Choices, aim: Option<Aim>) -> AnyValue {

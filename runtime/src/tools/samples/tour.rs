@@ -98,6 +98,7 @@ impl<'a> Tour<'a> {
         match ty {
             Type::List(_) | Type::Set(_) | Type::Map(..) if is_bounded => &[Aim::High],
             _ if ty.children().next().is_some() => &[],
+            Type::Textual(savewright_model::Textual::Json) => &[],
             Type::Named(name) => match self.types.get(name) {
                 Some(TypeDef::Enum(_) | TypeDef::Flags(_)) => &[Aim::Low, Aim::High],
                 _ => &[Aim::Usual],

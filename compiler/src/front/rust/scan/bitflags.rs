@@ -8,7 +8,7 @@ use syn::parse::{Parse, ParseStream};
 use syn::{DeriveInput, Expr, Token};
 
 use super::modules::{Modules, Site};
-use super::resolve::{self, arithmetic};
+use super::numbers::{self, arithmetic};
 use super::{Scan, locator, tokens};
 use crate::ast::MemberDecl;
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -88,7 +88,7 @@ fn values(scan: &mut Scan<'_>, site: Site, all: &[(Constant, Span)]) -> BTreeMap
     loop {
         let before = known.len();
         for (Constant { name, value, .. }, span) in all {
-            let outside = &mut |path: &Expr| resolve::constant(scan, site, path, *span);
+            let outside = &mut |path: &Expr| numbers::value(scan, site, path, *span);
             if !known.contains_key(name)
                 && let Some(bits) = number(value, &known, outside)
             {

@@ -1,6 +1,7 @@
 //! Collects the defaults that Rust gives derived types, through `Default` and through serde.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use super::evaluator::{self, Evaluator};
 use super::initial::{Initial, InitialKind, Part};
@@ -8,7 +9,7 @@ use super::modules::Site;
 use super::{Scan, lints, locator};
 use crate::ast::{self, Spanned, TypeExpr, TypeKind, Value, ValueKind};
 use crate::diagnostic::Span;
-use crate::front::rust::item::{Body, Field, Item, Variant, last_name};
+use crate::front::rust::item::{Access, Body, Field, Item, Variant, last_name};
 use crate::front::rust::serde::Serde;
 use crate::front::rust::span_of;
 
@@ -35,9 +36,11 @@ pub(crate) struct FieldCode {
     pub in_holders: Vec<Initial>,
     /// What serde gives it when a file lacks it.
     pub for_serde: Option<Initial>,
-    /// Whether it has `as`, on a type whose zero need not be the stored type's.
+    /// Whether it has `serde`, or `as` on a type whose zero need not be the stored type's.
     pub is_converted: bool,
-    /// Whether it has `#[save(default)]`, which sets the four above aside.
+    /// Whether it holds a mirrored type, whose `Default` is not in sight.
+    pub is_mirrored: bool,
+    /// Whether it has `#[save(default)]`, which sets the five above aside.
     pub has_bare_default: bool,
 }
 
@@ -46,22 +49,31 @@ impl FieldCode {
     /// gives.
     fn new(part: Part, default: Option<&Initial>) -> Self {
         let in_default = default.and_then(|whole| whole.part(&part));
-        let (in_holders, for_serde, is_converted, has_bare_default) = Default::default();
-        Self { part, in_default, in_holders, for_serde, is_converted, has_bare_default }
+        let (in_holders, for_serde, is_converted, is_mirrored, has_bare_default) =
+            Default::default();
+        Self {
+            part,
+            in_default,
+            in_holders,
+            for_serde,
+            is_converted,
+            is_mirrored,
+            has_bare_default,
+        }
     }
 
     /// Says whether `#[save(default)]` would change what the checks take its default to be.
     pub fn says_more_than_its_type(&self) -> bool {
         let is_own = |initial: &Initial| !initial.is_of_type();
         let mut initials = self.in_default.iter().chain(&self.in_holders).chain(&self.for_serde);
-        !self.has_bare_default && (self.is_converted || initials.any(is_own))
+        !self.has_bare_default && (self.is_converted || self.is_mirrored || initials.any(is_own))
     }
 }
 
 /// Reads the code around the types that the roots reach.
-pub(super) fn read(scan: &mut Scan<'_>, reached: &[(Site, Item)]) {
+pub(super) fn read(scan: &mut Scan<'_>, reached: &[(String, Rc<Item>, Site)]) {
     let impls = evaluator::default_impls(&mut scan.modules);
-    for (site, item) in reached {
+    for (name, item, site) in reached {
         let evaluator = &mut Evaluator::new(&mut scan.modules, *site);
         let default = impls.get(&site.span).and_then(|impls| evaluator.default(impls));
         let found = &mut scan.result.defaults;
@@ -86,11 +98,28 @@ pub(super) fn read(scan: &mut Scan<'_>, reached: &[(Site, Item)]) {
             }
         }
         let own = of_type(item, default.clone());
-        found.types.extend(own.map(|own| (item.name.value.clone(), own)));
+        found.types.extend(own.map(|own| (name.clone(), own)));
         let lints = lints::find(scan, *site, item, default.as_ref());
-        scan.result.lints.extend(lints);
+        scan.result.lints.extend(lints.into_iter().map(|each| each.in_type(name)));
+    }
+    let mirrors = reached
+        .iter()
+        .filter(|(_, item, _)| item.remote.as_ref().is_some_and(|own| own.access != Access::Serde));
+    let mirrors = BTreeSet::from_iter(mirrors.map(|(name, ..)| name));
+    for ty in scan.result.items.declarations.iter().flat_map(|each| each.body.held_types()) {
+        let code = scan.result.defaults.fields.get_mut(&ty.span);
+        code.into_iter().for_each(|code| code.is_mirrored |= starts_as_one_of(ty, &mirrors));
     }
     hand_down(&scan.result.items.declarations, &mut scan.result.defaults);
+}
+
+/// Says whether the default of the type holds one of these directly.
+fn starts_as_one_of(ty: &TypeExpr, names: &BTreeSet<&String>) -> bool {
+    match &ty.value {
+        TypeKind::Named(name) => names.contains(name),
+        TypeKind::Option(_) | TypeKind::Generic(..) => false,
+        _ => ty.children().iter().any(|part| starts_as_one_of(part, names)),
+    }
 }
 
 /// Follows each `Default` into the records that it builds, and fills in [`FieldCode::in_holders`].
@@ -152,7 +181,7 @@ fn field_code(
     let keeps_zero = ["usize", "isize", "u128", "i128", "char"];
     let keeps_zero =
         last_name(&field.ty).is_some_and(|name| keeps_zero.iter().any(|each| name == each));
-    let is_converted = field.stored_as.is_some() && !keeps_zero;
+    let is_converted = field.is_serde || field.stored_as.is_some() && !keeps_zero;
     let has_bare_default = field.has_bare_default;
     FieldCode { in_default, for_serde, is_converted, has_bare_default, ..code }
 }

@@ -22,10 +22,12 @@ const MAX_HOPS: usize = 512;
 /// How many of them may lie inside each other. Each takes much of the scan's stack.
 const MAX_LEVELS: usize = 6;
 
-/// Recognises the names of std's collections, and of their aliases with another hasher.
+/// Recognises the names of the collections that a save can hold.
 pub(super) fn is_collection(name: &str) -> bool {
     matches!(name, "String" | "Vec" | "VecDeque" | "BTreeMap" | "BTreeSet" | "HashMap" | "HashSet")
         || matches!(name, "FxHashMap" | "FxHashSet" | "FnvHashMap" | "FnvHashSet")
+        || matches!(name, "BinaryHeap" | "LinkedList" | "IndexMap" | "IndexSet" | "PathBuf")
+        || matches!(name, "SmallVec" | "ArrayVec" | "ArrayString")
 }
 
 /// Evaluates code for one derived type.
@@ -59,7 +61,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     /// Evaluates the type's `Default`. With one impl for each `cfg`, the value is not known.
     pub fn default(&mut self, impls: &[Site]) -> Option<Initial> {
         let functions: Vec<_> =
-            impls.iter().flat_map(|body| self.members(*body, "default")).collect();
+            impls.iter().flat_map(|body| self.modules.members(*body, "default")).collect();
         let span = functions.first().or(impls.first())?.span;
         Some(self.result(&functions).unwrap_or(Initial { value: InitialKind::Code, span }))
     }
@@ -143,7 +145,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         match (&path[..], call.args.first()) {
             (_, None) => self.called(site.module, &function.path),
             ([.., ty, "with_capacity"], _) if is_collection(ty) => InitialKind::Zero,
-            ([.., "String", "from"] | [.., "Box", "new"], Some(inner)) => {
+            ([.., "String", "from"] | [.., "Box" | "Cell" | "RefCell", "new"], Some(inner)) => {
                 self.expression(site, inner).value
             }
             ([.., name], _) if name.starts_with(char::is_uppercase) && *name != "Some" => {
@@ -191,7 +193,9 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             [Meaning::Module(inner)] => {
                 self.functions(inner, std::slice::from_ref(name), imports_left - 1)
             }
-            [Meaning::Derived(site)] if site.span == self.owner.span => self.associated(name),
+            [Meaning::Derived(site)] if site.span == self.owner.span => {
+                self.modules.associated(self.owner, name)
+            }
             _ => Vec::new(),
         }
     }
@@ -202,25 +206,6 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             [own] if own == "Self" => vec![Meaning::Derived(self.owner)],
             _ => self.modules.resolve_type(module, path),
         }
-    }
-
-    /// Lists the type's own functions or constants of this name.
-    fn associated(&mut self, name: &str) -> Vec<Site> {
-        let items = self.modules.items(self.owner.span);
-        let ident = items.first().map_or("", |item| item.word(1));
-        let is_near =
-            |each: &&Impl| !each.is_default && each.path.last().is_some_and(|last| last == ident);
-        let mut impls: Vec<_> = self.modules.impls.iter().filter(is_near).cloned().collect();
-        let own = Meaning::Derived(self.owner);
-        impls.retain(|each| self.modules.resolve(each.body.module, &each.path).contains(&own));
-        impls.iter().flat_map(|each| self.members(each.body, name)).collect()
-    }
-
-    fn members(&self, body: Site, name: &str) -> Vec<Site> {
-        let named = self.modules.items(body.span).into_iter().filter(|item| {
-            item.function() == Some(name) || [item.word(0), item.word(1)] == ["const", name]
-        });
-        named.map(|item| Site { span: item.span, ..body }).collect()
     }
 
     /// Evaluates the one function among these, if its body is one expression after any `let`.
@@ -251,10 +236,10 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         let site = match (&own[..], &self.outer(site.module, outer)[..]) {
             ([Meaning::Constant(site)], _) => *site,
             (_, [Meaning::Derived(own)]) if own.span == self.owner.span => {
-                let [site] = self.associated(name)[..] else { return None };
+                let [site] = self.modules.associated(self.owner, name)[..] else { return None };
                 site
             }
-            (_, [Meaning::Foreign(ty)]) => {
+            (_, [Meaning::Foreign(ty, _)]) => {
                 let is_zero = matches!(
                     (ty.as_str(), name.as_str()),
                     ("" | "Option", "None") | (_, "PhantomData")

@@ -30,12 +30,12 @@ pub(super) fn find(
     if let ([(None, fields)], Some(default)) = (&item.records()[..], default) {
         found.extend(fields.skipped.iter().filter_map(|field| reset(scan, site, field, default)));
     }
-    found.into_iter().map(|each| each.in_type(&item.name.value)).collect()
+    found
 }
 
 /// Finds an enum behind `as = u8`, where the history sees a number whatever becomes of the variants.
 fn hidden_enum(scan: &mut Scan<'_>, site: Site, field: &Field) -> Option<Diagnostic> {
-    let stored_as = field.stored_as.as_ref()?;
+    let stored_as = field.stored_as.as_ref().filter(|_| !field.is_serde)?;
     if held_enum(scan, site, stored_as).is_some() {
         return None;
     }
@@ -45,7 +45,7 @@ fn hidden_enum(scan: &mut Scan<'_>, site: Site, field: &Field) -> Option<Diagnos
         .related(declaration, "declared here")
         .note("if a variant were removed or put in, old saves would load as another one, and no check would see it")
         .help(format!("remove `as`; if `{name}` has no `#[derive(Save)]`, write one and run `savewright scaffold`"))
-        .help(format!("if `{name}` cannot derive it, store it `as` an enum that does"));
+        .help(format!("if `{name}` cannot derive it, give it a mirror with `#[save(remote = {name})]`"));
     Some(error)
 }
 
@@ -75,8 +75,8 @@ fn held_enum(scan: &mut Scan<'_>, site: Site, ty: &syn::Type) -> Option<Name> {
         };
         for meaning in scan.modules.resolve(module, &segments(&path)) {
             let holds_arguments = match &meaning {
-                Meaning::Foreign(name) if name == "PhantomData" => continue,
-                Meaning::Foreign(name) => WRAPPERS.contains(&&**name) || is_collection(name),
+                Meaning::Foreign(name, _) if name == "PhantomData" => continue,
+                Meaning::Foreign(name, _) => WRAPPERS.contains(&&**name) || is_collection(name),
                 _ => matches!(meaning, Meaning::Alias(_)),
             };
             let arguments = types::arguments(&path).into_iter();

@@ -4,20 +4,26 @@ mod bitflags;
 pub(crate) mod defaults;
 mod evaluator;
 pub(crate) mod initial;
+mod known;
 mod lints;
+mod mirrors;
 mod modules;
 mod names;
+mod numbers;
 mod resolve;
 mod tokens;
+mod uses;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::rc::Rc;
 use std::{panic, thread};
 
 use quote::ToTokens;
 
 use self::defaults::RustDefaults;
 use self::modules::{Modules, Site};
+use self::resolve::{Names, Resolver};
 use super::item::{Body, Item};
 use super::manifest::{Read, Target};
 use super::types::{self, UNKNOWN};
@@ -37,6 +43,8 @@ pub(crate) struct Scanned {
     pub unreached: Vec<Declaration>,
     /// The derived roots, by their names in the schema.
     pub roots: BTreeMap<String, DerivedRoot>,
+    /// The generic type of each of `items` that is a use of one.
+    pub uses: BTreeMap<String, String>,
     /// The digest of each of `items`.
     pub shapes: BTreeMap<String, u64>,
     /// The span of each derived type, with the condition of any `cfg_attr` around its derive.
@@ -64,9 +72,14 @@ struct Scan<'a> {
     /// The contents of the package's schema files.
     schema: &'a Items,
     pub result: Scanned,
-    /// The name of each type that was reached, by its span, since two crates can share a file.
-    reached: BTreeMap<Span, String>,
-    waiting: Vec<(Site, Item)>,
+    /// Each derived type that was read, with its errors. They go by their spans, since two crates can
+    /// share a file.
+    items: BTreeMap<Span, (Option<Rc<Item>>, Vec<Diagnostic>)>,
+    /// The declaration and the name of each type that was reached.
+    reached: BTreeSet<(Span, String)>,
+    /// The digest of each use of a generic type.
+    digests: BTreeMap<String, u64>,
+    waiting: Vec<(String, Rc<Item>, Rc<Names>)>,
 }
 
 /// Places the tokens of an item that was parsed on its own.
@@ -96,18 +109,22 @@ fn scan_here(dir: &Path, targets: &[Target], schema: &Items, read: Read<'_>) -> 
     targets.iter().for_each(|target| _ = modules.load_crate(&target.path, dir));
     // Resolving names will load other packages too.
     let own = modules.derived.clone();
-    let (result, reached, waiting) = Default::default();
-    let mut scan = Scan { modules, schema, result, reached, waiting };
+    let (result, items, reached, digests, waiting) = Default::default();
+    let mut scan = Scan { modules, schema, result, items, reached, digests, waiting };
 
-    own.iter().filter(|(_, is_root)| *is_root).for_each(|(site, _)| _ = scan.reach(*site));
+    for &(site, _) in own.iter().filter(|(_, is_root)| *is_root) {
+        Resolver::run(&mut scan, Names::at(site).into(), |own| {
+            own.derived(site, Vec::new(), site.span)
+        });
+    }
     scan.result.items.has_unreadable_versions = !scan.result.diagnostics.is_empty();
     let mut lowered = Vec::new();
-    while let Some((site, item)) = scan.waiting.pop() {
-        scan.lower(site, &item);
-        lowered.push((site, item));
+    while let Some((name, item, names)) = scan.waiting.pop() {
+        scan.lower(&name, &item, &names);
+        lowered.push((name, item, names.site));
     }
     defaults::read(&mut scan, &lowered);
-    let mut seen: BTreeSet<_> = scan.reached.keys().copied().collect();
+    let mut seen: BTreeSet<_> = scan.reached.iter().map(|(span, _)| *span).collect();
     let unreached = own.into_iter().filter(|(site, _)| seen.insert(site.span));
     unreached.for_each(|(site, _)| scan.check_alone(site));
 
@@ -148,36 +165,45 @@ impl Scan<'_> {
         Some(item)
     }
 
-    /// Adds a type to the schema, and gives its name there.
-    pub fn reach(&mut self, site: Site) -> String {
-        if let Some(name) = self.reached.get(&site.span) {
-            return name.clone();
+    /// Returns a derived type as far as it can be read, and keeps its errors back.
+    fn parsed(&mut self, site: Site) -> Option<Rc<Item>> {
+        if !self.items.contains_key(&site.span) {
+            let mut diagnostics = Vec::new();
+            let item = self.read(site, &mut diagnostics).map(Rc::new);
+            self.items.insert(site.span, (item, diagnostics));
         }
-        let mut diagnostics = Vec::new();
-        let item = self.read(site, &mut diagnostics);
-        let name = item.as_ref().map_or(UNKNOWN, |item| &item.name.value).to_owned();
-        self.reached.insert(site.span, name.clone());
-        match item {
-            Some(item) if diagnostics.is_empty() => self.waiting.push((site, item)),
-            // What was misread would look like a change, or like a second mistake.
-            Some(item) => self.result.items.unreadable_types.push(item.name),
-            None => {}
-        }
-        self.result.diagnostics.append(&mut diagnostics);
-        name
+        self.items[&site.span].0.clone()
     }
 
-    fn lower(&mut self, site: Site, item: &Item) {
-        let (name, mut parts) = (&item.name.value, Vec::new());
-        let declaration = item.declaration(&mut |field| {
-            let (ty, digest) = resolve::field(self, site, name, field);
+    /// Returns a derived type that a root reaches. If it has errors, it reports them and gives its
+    /// name.
+    fn item(&mut self, site: Site) -> Result<Rc<Item>, String> {
+        let item = self.parsed(site);
+        let diagnostics = &self.items[&site.span].1;
+        if let Some(item) = item.clone().filter(|_| diagnostics.is_empty()) {
+            return Ok(item);
+        }
+        let name = item.as_ref().map_or(UNKNOWN, |item| &item.name.value).to_owned();
+        if self.reached.insert((site.span, name.clone())) {
+            self.result.diagnostics.extend_from_slice(diagnostics);
+            // What was misread would look like a change, or like a second mistake.
+            self.result.items.unreadable_types.extend(item.map(|item| item.name.clone()));
+        }
+        Err(name)
+    }
+
+    fn lower(&mut self, name: &str, item: &Item, names: &Rc<Names>) {
+        let mut parts = Vec::new();
+        let mut declaration = item.declaration(&mut |field| {
+            let (ty, digest) = resolve::field(self, names.clone(), field);
             parts.push(digest);
             ty
         });
+        declaration.name.value = name.into();
         self.result.items.declarations.push(declaration);
-        self.result.shapes.insert(name.clone(), digest::shape(item, parts));
+        self.result.shapes.insert(name.into(), digest::shape(item, parts));
         if item.version.is_some() {
-            self.add_root(site, item);
+            self.add_root(names.site, item);
         }
     }
 
@@ -208,6 +234,11 @@ impl Scan<'_> {
 }
 
 impl Scanned {
+    /// Returns the name of the declaration behind a type, which may be one use of a generic type.
+    pub fn declared_name<'a>(&'a self, name: &'a str) -> &'a str {
+        self.uses.get(name).map_or(name, |generic| generic)
+    }
+
     /// Refuses a derived type in a schema file. Generated code cannot name it, since it may be
     /// private.
     pub fn refuse_in_schema_files(&mut self, schema: &mut Items) {

@@ -35,11 +35,19 @@ pub(super) enum Meaning {
     Import(Vec<String>),
     /// A type of this package's schema files.
     Generated(String),
-    /// The last segment of a path that leads out of the scanned sources.
-    Foreign(String),
+    /// A name that the scanned sources do not declare, and where it comes from, if the path says.
+    Foreign(String, Option<Origin>),
 }
 
-/// An `impl` of `Default`, or of no trait.
+/// Where a foreign name comes from.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) enum Origin {
+    Crate(String),
+    /// A macro may have declared it there.
+    Module(usize),
+}
+
+/// An `impl` of `Default`, of no trait, or of one with constants.
 #[derive(Clone)]
 pub(super) struct Impl {
     /// What stands between its braces.
@@ -76,6 +84,8 @@ pub(super) struct Modules<'a> {
     pub all: Vec<Module>,
     /// Every derived type, in source order, and whether it says `root`.
     pub derived: Vec<(Site, bool)>,
+    /// Those of them that say `remote`.
+    pub mirrors: Vec<Site>,
     pub impls: Vec<Impl>,
     /// The types of the scanned package's schema files, by their names in Rust.
     pub generated: BTreeMap<String, String>,
@@ -99,8 +109,21 @@ struct Folders {
 
 impl<'a> Modules<'a> {
     pub fn new(read: Read<'a>, generated: BTreeMap<String, String>) -> Self {
-        let (all, derived, impls, following, texts, crates, libraries, open) = Default::default();
-        Self { read, all, derived, impls, generated, following, texts, crates, libraries, open }
+        let (all, derived, mirrors, impls, following, texts, crates, libraries, open) =
+            Default::default();
+        Self {
+            read,
+            all,
+            derived,
+            mirrors,
+            impls,
+            generated,
+            following,
+            texts,
+            crates,
+            libraries,
+            open,
+        }
     }
 
     pub fn text(&self, file: FileId) -> Rc<str> {
@@ -160,6 +183,17 @@ impl<'a> Modules<'a> {
         Some(self.load_crate(&path, &dir))
     }
 
+    /// Reads every path dependency of each package that was read.
+    pub fn load_all_libraries(&mut self) {
+        let mut done = BTreeSet::new();
+        while let Some(&top) = self.crates.values().find(|top| done.insert(**top)) {
+            self.load_library(top, "");
+            let names =
+                self.libraries.get(&self.all[top].package).into_iter().flat_map(BTreeMap::keys);
+            Vec::from_iter(names.cloned()).iter().for_each(|name| _ = self.load_library(top, name));
+        }
+    }
+
     /// Reads a module's file, and says whether it exists.
     fn read_file(&mut self, module: usize, path: &Path, children: &Path) -> bool {
         let Some((file, text)) = (self.read)(&normalized(path)) else { return false };
@@ -195,6 +229,7 @@ impl<'a> Modules<'a> {
                     declare(Meaning::Derived(site));
                     let says = |word| attributes.iter().any(|words| words.contains(&word));
                     self.derived.push((site, says("save") && says("root")));
+                    self.mirrors.extend((says("save") && says("remote")).then_some(site));
                 }
                 "struct" | "enum" | "union" => declare(Meaning::Plain(site)),
                 "type" => declare(Meaning::Alias(site)),
@@ -299,9 +334,19 @@ fn impls_in_blocks(site: Site, text: &str, item: &RawItem<'_>) -> Vec<Impl> {
 fn read_impl(site: Site, item: &RawItem<'_>) -> Option<Impl> {
     let body = Site { span: item.body()?, ..site };
     let head = &item.tokens[1..item.tokens.len() - 1];
-    let words: Vec<_> = head.iter().map(|token| token.text).filter(|word| *word != ":").collect();
+    // The parameters and the arguments do not matter here.
+    let (mut depth, mut previous) = (0, "");
+    let words = head.iter().map(|token| token.text).filter(|word| {
+        let outer = depth;
+        depth += i32::from(*word == "<") - i32::from(*word == ">" && previous != "-");
+        previous = word;
+        outer == 0 && depth == 0 && *word != ":"
+    });
+    let words = Vec::from_iter(words.take_while(|word| *word != "where"));
+    let has_constants = || item.tokens.last().is_some_and(|body| body.text.contains("const "));
     let (is_default, path) = match words.iter().position(|word| *word == "for") {
         Some(at) if words[..at].ends_with(&["Default"]) => (true, &words[at + 1..]),
+        Some(at) if has_constants() => (false, &words[at + 1..]),
         Some(_) => return None,
         None => (false, &words[..]),
     };

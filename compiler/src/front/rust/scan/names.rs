@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use syn::ext::IdentExt;
 
-use super::modules::{Meaning, Modules};
+use super::modules::{Impl, Meaning, Modules, Origin, Site};
 
 /// How many imports may lead to one another.
 const MAX_IMPORTS: usize = 128;
@@ -15,8 +15,19 @@ impl Modules<'_> {
     /// Lists all that a path may mean in a module. The list is never empty, and never holds an
     /// import.
     pub fn resolve(&mut self, module: usize, path: &[String]) -> Vec<Meaning> {
-        let mut found = Vec::new();
+        let (mut found, mut origin) = (Vec::new(), None);
         for (index, name) in path.iter().enumerate() {
+            origin = match &found[..] {
+                [Meaning::Module(outer), ..] => Some(Origin::Module(*outer)),
+                [Meaning::Foreign(own, from), ..] => {
+                    from.clone().or(Some(Origin::Crate(own.clone())))
+                }
+                _ => origin.or(path[..index]
+                    .iter()
+                    .find(|own| !own.is_empty())
+                    .cloned()
+                    .map(Origin::Crate)),
+            };
             let outer = if index == 0 { vec![module] } else { modules_among(&found) };
             found = match (index, name.as_str()) {
                 (0, "") => Vec::new(),
@@ -30,13 +41,13 @@ impl Modules<'_> {
                 _ => outer.iter().flat_map(|at| self.look_up(*at, name, module)).collect(),
             };
             let may_be_crate = index == usize::from(path[0].is_empty()) && !name.is_empty();
-            if may_be_crate && found.iter().all(|each| matches!(each, Meaning::Foreign(_))) {
+            if may_be_crate && found.iter().all(|each| matches!(each, Meaning::Foreign(..))) {
                 let library = self.load_library(module, name);
                 found = library.map_or(found, |top| vec![Meaning::Module(top)]);
             }
         }
         if found.is_empty() {
-            found.push(Meaning::Foreign(path.last().cloned().unwrap_or_default()));
+            found.push(Meaning::Foreign(path.last().cloned().unwrap_or_default(), origin));
         }
         found
     }
@@ -52,6 +63,26 @@ impl Modules<'_> {
             found = self.resolve(site.module, &segments(&ty.path));
         }
         found
+    }
+
+    /// Lists the functions or constants of this name in the impls of the type at `owner`.
+    pub fn associated(&mut self, owner: Site, name: &str) -> Vec<Site> {
+        let items = self.items(owner.span);
+        let ident = items.first().map_or("", |item| item.word(1));
+        let is_near =
+            |each: &&Impl| !each.is_default && each.path.last().is_some_and(|last| last == ident);
+        let mut impls: Vec<_> = self.impls.iter().filter(is_near).cloned().collect();
+        let is_owner = |each: &Meaning| matches!(each, Meaning::Derived(at) | Meaning::Plain(at) if *at == owner);
+        impls.retain(|each| self.resolve(each.body.module, &each.path).iter().any(is_owner));
+        impls.iter().flat_map(|each| self.members(each.body, name)).collect()
+    }
+
+    /// Lists those in the body of one impl.
+    pub fn members(&self, body: Site, name: &str) -> Vec<Site> {
+        let named = self.items(body.span).into_iter().filter(|item| {
+            item.function() == Some(name) || [item.word(0), item.word(1)] == ["const", name]
+        });
+        named.map(|item| Site { span: item.span, ..body }).collect()
     }
 
     /// Looks up a name in a module. Its own names come before those of its globs.

@@ -1,8 +1,9 @@
 //! What the names in a field's type mean to the scan.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use syn::Expr;
+use syn::{Expr, GenericArgument, GenericParam, PathArguments};
 
 use super::modules::{Meaning, Site};
 use super::names::segments;
@@ -18,178 +19,236 @@ const MAX_NAMES: usize = 256;
 /// How deep it may nest. Each level takes kilobytes of a build script's stack.
 const MAX_LEVELS: usize = 48;
 
+/// What names mean inside one item.
+#[derive(Clone)]
+pub(super) struct Names {
+    pub site: Site,
+    /// The type that `Self` is.
+    pub owner: Site,
+    /// Its name in the schema, inside a derived type.
+    pub own_name: Option<String>,
+    pub parameters: BTreeMap<String, Given>,
+}
+
+/// The argument of a parameter. It is resolved only where it is used, so it need not be a type that
+/// a save can hold.
+#[derive(Clone)]
+pub(super) struct Given {
+    pub argument: GenericArgument,
+    pub names: Rc<Names>,
+    shown: Option<Span>,
+}
+
+impl Names {
+    pub fn at(site: Site) -> Self {
+        Self { site, owner: site, own_name: None, parameters: BTreeMap::new() }
+    }
+
+    /// Gives the parameters of the item at `site` their arguments, or else their defaults.
+    pub fn bound(site: Site, generics: &syn::Generics, given: Vec<Given>, shown: Span) -> Self {
+        let (mut this, mut given) = (Self::at(site), given.into_iter());
+        for parameter in &generics.params {
+            let (name, default) = match parameter {
+                GenericParam::Type(own) => {
+                    (&own.ident, own.default.clone().map(|(_, ty)| GenericArgument::Type(ty)))
+                }
+                GenericParam::Const(own) => {
+                    (&own.ident, own.default.clone().map(|(_, own)| GenericArgument::Const(own)))
+                }
+                GenericParam::Lifetime(_) => continue,
+            };
+            let of_default =
+                |argument| Given { argument, names: this.clone().into(), shown: Some(shown) };
+            let argument = given.next().or_else(|| default.map(of_default));
+            this.parameters.extend(argument.map(|argument| (name.to_string(), argument)));
+        }
+        this
+    }
+}
+
 /// Resolves the names in a type that one item has written.
-struct Resolver<'r, 'a> {
-    scan: &'r mut Scan<'a>,
-    site: Site,
-    /// The types that `Self`, or an alias's parameters, stand for.
-    parameters: BTreeMap<String, TypeKind>,
+pub(super) struct Resolver<'r, 'a> {
+    pub scan: &'r mut Scan<'a>,
+    pub names: Rc<Names>,
     /// Where the field names the alias or the constant that is being resolved, if any.
     shown: Option<Span>,
     names_left: &'r mut usize,
     level: usize,
 }
 
-/// Returns the type of a field, and its digest. `owner` is the schema's name for the item at `site`.
-pub(super) fn field(scan: &mut Scan<'_>, site: Site, owner: &str, own: &Field) -> (TypeExpr, u64) {
-    let parameters = [("Self".to_owned(), TypeKind::Named(owner.into()))].into();
-    let names_left = &mut { MAX_NAMES };
-    let scope = &mut Resolver { scan, site, parameters, shown: None, names_left, level: 0 };
-    let ty = scope.lower(own.stored_type());
-    let digest = digest::of_type(&ty);
-    (types::with_lists(ty, own.lists, scope), digest)
-}
-
-/// Returns the value of plain arithmetic on numbers and constants, as the item at `site` would see
-/// it.
-pub(super) fn constant(scan: &mut Scan<'_>, site: Site, expr: &Expr, span: Span) -> Option<i128> {
-    let (parameters, names_left) = (BTreeMap::new(), &mut { MAX_NAMES });
-    Resolver { scan, site, parameters, shown: None, names_left, level: 0 }.evaluate(expr, span)
+/// Returns the type of a field, and its digest.
+pub(super) fn field(scan: &mut Scan<'_>, names: Rc<Names>, own: &Field) -> (TypeExpr, u64) {
+    Resolver::run(scan, names, |scope| {
+        let ty = match own.is_serde {
+            true => Spanned {
+                value: TypeKind::Named("json".into()),
+                span: scope.span(own.stored_type()),
+            },
+            false => types::unwrapped(scope.lower(own.stored_type())),
+        };
+        let digest = digest::of_type(&ty, &scope.scan.digests);
+        (types::with_lists(ty, own.lists, scope), digest)
+    })
 }
 
 impl<'a> Resolver<'_, 'a> {
-    fn fail(&mut self, diagnostic: Diagnostic) -> TypeKind {
+    pub fn run<T>(
+        scan: &mut Scan<'a>,
+        names: Rc<Names>,
+        work: impl FnOnce(&mut Resolver<'_, 'a>) -> T,
+    ) -> T {
+        work(&mut Resolver { scan, names, shown: None, names_left: &mut { MAX_NAMES }, level: 0 })
+    }
+
+    pub fn fail(&mut self, diagnostic: Diagnostic) -> TypeKind {
         self.report(diagnostic);
         types::unknown()
     }
 
-    fn inside(&mut self, site: Site, shown: Span) -> Resolver<'_, 'a> {
-        let (parameters, shown, level) = (BTreeMap::new(), Some(shown), self.level);
-        Resolver { scan: self.scan, site, parameters, shown, names_left: self.names_left, level }
+    /// Goes into another item, on behalf of the place `shown`.
+    pub fn inside(&mut self, names: Names, shown: Span) -> Resolver<'_, 'a> {
+        let (names, shown, level) = (names.into(), Some(shown), self.level);
+        Resolver { scan: self.scan, names, shown, names_left: self.names_left, level }
     }
 
-    fn spend(&mut self, count: usize, span: Span) -> Option<()> {
-        if (1..=count).contains(self.names_left) {
+    /// Goes to where an argument is written.
+    pub fn where_given(&mut self, given: &Given) -> Resolver<'_, 'a> {
+        let (names, shown, level) = (given.names.clone(), given.shown, self.level);
+        Resolver { scan: self.scan, names, shown, names_left: self.names_left, level }
+    }
+
+    pub fn spend(&mut self, span: Span) -> Option<()> {
+        if *self.names_left == 1 {
             let message =
                 "this type is too large with its aliases written out, or one of them is circular";
             self.refuse(Code::Limit, span, message, "give a part a struct of its own");
         }
-        *self.names_left = self.names_left.saturating_sub(count);
+        *self.names_left = self.names_left.saturating_sub(1);
         (*self.names_left > 0).then_some(())
     }
 
-    fn meanings(&mut self, path: &syn::Path) -> Vec<Meaning> {
-        self.scan.modules.resolve(self.site.module, &segments(path))
+    pub fn parameter(&self, path: &syn::Path) -> Option<Given> {
+        self.names.parameters.get(&path.get_ident()?.to_string()).cloned()
     }
 
-    fn alias(&mut self, site: Site, arguments: &[&syn::Type], span: Span) -> TypeKind {
-        let Ok(alias) = self.scan.modules.parse::<syn::ItemType>(site.span) else {
-            self.computed(span);
-            return types::unknown();
-        };
-        let given: Vec<_> = arguments.iter().map(|each| self.lower(each)).collect();
-        let (mut inner, mut given) = (self.inside(site, span), given.into_iter());
-        for parameter in alias.generics.type_params() {
-            let default = || parameter.default.as_ref().map(|(_, ty)| inner.lower(ty));
-            if let Some(ty) = given.next().or_else(default) {
-                inner.parameters.insert(parameter.ident.to_string(), ty.value);
+    /// Lists the arguments at the end of a path, without lifetimes.
+    pub fn given(&self, path: &syn::Path) -> Vec<Given> {
+        let last = path.segments.last().map(|last| &last.arguments);
+        let Some(PathArguments::AngleBracketed(list)) = last else { return Vec::new() };
+        let arguments =
+            list.args.iter().filter(|each| !matches!(each, GenericArgument::Lifetime(_)));
+        let (names, shown) = (&self.names, self.shown);
+        arguments.cloned().map(|argument| Given { argument, names: names.clone(), shown }).collect()
+    }
+
+    pub fn lower_given(&mut self, given: &Given, span: Span) -> TypeExpr {
+        match &given.argument {
+            GenericArgument::Type(ty) => self.where_given(given).lower(ty),
+            _ => {
+                self.computed(span);
+                Spanned { value: types::unknown(), span }
             }
         }
-        let ty = inner.lower(&alias.ty).value;
-        if *self.names_left == 0 { types::unknown() } else { ty }
     }
 
-    fn foreign(&mut self, name: &str, arguments: &[&syn::Type], span: Span) -> TypeKind {
-        if matches!(name, "Quat" | "DQuat") {
-            self.scan.result.defaults.rotations.insert(span);
+    pub fn meanings(&mut self, path: &syn::Path) -> Vec<Meaning> {
+        self.scan.modules.resolve(self.names.site.module, &segments(path))
+    }
+
+    /// Lists the types that a path may mean.
+    pub fn type_meanings(&mut self, path: &syn::Path) -> Vec<Meaning> {
+        let mut meanings = self.meanings(path);
+        meanings.retain(|each| !matches!(each, Meaning::Module(_) | Meaning::Constant(_)));
+        // A function or a macro can share a type's name, and its import looks foreign.
+        if meanings.iter().any(|each| !matches!(each, Meaning::Foreign(..))) {
+            meanings.retain(|each| !matches!(each, Meaning::Foreign(..)));
+        } else {
+            meanings.truncate(1);
         }
-        let known = types::standard(name, arguments, span, self)
-            .or_else(|| types::foreign(name, arguments, span, self));
+        meanings.dedup();
+        let name = || Meaning::Foreign(segments(path).pop().unwrap_or_default(), None);
+        if meanings.is_empty() { vec![name()] } else { meanings }
+    }
+
+    /// Returns the type that an alias stands for, and what names mean in it.
+    pub fn alias(
+        &mut self,
+        site: Site,
+        path: &syn::Path,
+        span: Span,
+    ) -> Option<(syn::Type, Names)> {
+        let alias = self.scan.modules.parse::<syn::ItemType>(site.span).ok()?;
+        Some((*alias.ty, Names::bound(site, &alias.generics, self.given(path), span)))
+    }
+
+    fn foreign(&mut self, meaning: &Meaning, name: &str, path: &syn::Path, span: Span) -> TypeKind {
+        let known = types::standard(name, &types::arguments(path), span, self)
+            .or_else(|| self.mirrored(meaning, path, span))
+            .or_else(|| self.known(name, path, span))
+            .or_else(|| self.mirrored_anywhere(meaning, path, span));
         known.unwrap_or_else(|| {
             let all = self.scan.modules.all.iter().flat_map(|module| &module.names);
             let derived = all.filter(|(_, own)| own.iter().any(|own| matches!(own.0, Meaning::Derived(_))));
-            let message = format!("the scan finds no type `{name}` that derives `Save`");
+            let message = format!("the scan finds no type `{name}` that derives `Save`, and no mirror of one");
             let fault = Diagnostic::error(Code::UnknownType, span, message)
                 .did_you_mean(name, derived.map(|(name, _)| name.as_str()))
                 .note(
                     "it reads this package and its path dependencies as text, so it sees no type \
                      that a macro, a registry or another package's schema files declare",
                 )
-                .help("declare the type in plain Rust, or store it as one that is, with `#[save(as = T)]`");
+                .help(format!("declare a type with the same fields, and give it `#[derive(Save)] #[save(remote = {name})]`"))
+                .help("if it has no public fields, write `#[save(serde)]` on this field");
             self.fail(fault)
         })
-    }
-
-    fn evaluate(&mut self, expr: &Expr, span: Span) -> Option<i128> {
-        self.spend(1, span)?;
-        arithmetic(expr, &mut |leaf| {
-            let Expr::Path(path) = leaf else { return None };
-            let [Meaning::Constant(site)] = self.meanings(&path.path)[..] else { return None };
-            let constant = self.scan.modules.parse::<syn::ItemConst>(site.span).ok()?;
-            self.inside(site, span).evaluate(&constant.expr, span)
-        })
-    }
-}
-
-/// Works out integer arithmetic. `leaf` gives the value of each operand that is not a number.
-pub(super) fn arithmetic(expr: &Expr, leaf: &mut dyn FnMut(&Expr) -> Option<i128>) -> Option<i128> {
-    let both = match expr {
-        Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(own), .. }) => return own.base10_parse().ok(),
-        Expr::Paren(inner) => return arithmetic(&inner.expr, leaf),
-        Expr::Cast(inner) => return arithmetic(&inner.expr, leaf),
-        Expr::Binary(both) => both,
-        _ => return leaf(expr),
-    };
-    let (left, right) = (arithmetic(&both.left, leaf)?, arithmetic(&both.right, leaf)?);
-    match both.op {
-        syn::BinOp::Add(_) => left.checked_add(right),
-        syn::BinOp::Sub(_) => left.checked_sub(right),
-        syn::BinOp::Mul(_) => left.checked_mul(right),
-        syn::BinOp::Div(_) => left.checked_div(right),
-        syn::BinOp::Rem(_) => left.checked_rem(right),
-        syn::BinOp::Shl(_) => left.checked_shl(right.try_into().ok()?),
-        syn::BinOp::Shr(_) => left.checked_shr(right.try_into().ok()?),
-        syn::BinOp::BitOr(_) => Some(left | right),
-        syn::BinOp::BitAnd(_) => Some(left & right),
-        syn::BinOp::BitXor(_) => Some(left ^ right),
-        _ => None,
     }
 }
 
 impl Scope for Resolver<'_, '_> {
     fn span(&self, tokens: impl quote::ToTokens) -> Span {
-        self.shown.unwrap_or_else(|| span_of(&locator(self.site.span), tokens))
+        self.shown.unwrap_or_else(|| span_of(&locator(self.names.site.span), tokens))
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
-        let alias = self.shown.map(|_| self.site.span);
+        let alias = self.shown.map(|_| self.names.site.span);
         let diagnostic =
             alias.into_iter().fold(diagnostic, |all, at| all.related(at, "through this"));
-        self.scan.result.diagnostics.push(diagnostic);
+        // Each use of a generic type, or of a parameter, comes by the same place.
+        if !self.scan.result.diagnostics.contains(&diagnostic) {
+            self.scan.result.diagnostics.push(diagnostic);
+        }
     }
 
     fn path(&mut self, path: &syn::Path, span: Span) -> TypeKind {
-        let parameter = path.get_ident().and_then(|name| self.parameters.get(&name.to_string()));
-        let mut parameter = parameter.map(|value| Spanned { value: value.clone(), span });
-        let mut size = 1;
-        parameter.iter_mut().for_each(|ty| types::walk(ty, &mut |_| size += 1));
-        if self.spend(size, span).is_none() {
+        if self.spend(span).is_none() {
             return types::unknown();
         }
-        if let Some(ty) = parameter {
-            return ty.value;
+        if let Some(own) = self.names.own_name.clone().filter(|_| path.is_ident("Self")) {
+            return TypeKind::Named(own);
         }
-        let mut meanings = self.meanings(path);
-        meanings.retain(|each| !matches!(each, Meaning::Module(_) | Meaning::Constant(_)));
-        // A function or a macro can share a type's name, and its import looks foreign.
-        if meanings.iter().any(|each| !matches!(each, Meaning::Foreign(_))) {
-            meanings.retain(|each| !matches!(each, Meaning::Foreign(_)));
+        if let Some(given) = self.parameter(path) {
+            return self.lower_given(&given, span).value;
         }
-        meanings.dedup();
         let name = path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default();
-        let arguments = types::arguments(path);
-        match &meanings[..] {
-            [] => self.foreign(&name, &arguments, span),
-            [Meaning::Foreign(name), ..] => self.foreign(name, &arguments, span),
-            [Meaning::Derived(site)] => TypeKind::Named(self.scan.reach(*site)),
+        match &self.type_meanings(path)[..] {
+            [meaning @ Meaning::Foreign(name, _)] => self.foreign(meaning, name, path, span),
+            [Meaning::Derived(site)] => self.derived(*site, self.given(path), span),
             [Meaning::Generated(name)] => TypeKind::Named(name.clone()),
-            [Meaning::Alias(site)] => self.alias(*site, &arguments, span),
-            [Meaning::Plain(declaration)] => {
-                let message = format!("`{name}` does not derive `Save`");
-                let fault = Diagnostic::error(Code::UnknownType, span, message)
-                    .related(self.scan.modules.head(declaration.span), "declared here")
-                    .help("add `#[derive(Save)]` to it, or write `#[save(as = T)]` or `#[save(skip)]` on this field");
-                self.fail(fault)
+            [Meaning::Alias(site)] => {
+                let Some((ty, names)) = self.alias(*site, path, span) else {
+                    self.computed(span);
+                    return types::unknown();
+                };
+                let ty = self.inside(names, span).lower(&ty).value;
+                if *self.names_left == 0 { types::unknown() } else { ty }
+            }
+            [meaning @ Meaning::Plain(declaration)] => {
+                self.mirrored_anywhere(meaning, path, span).unwrap_or_else(|| {
+                    let message = format!("`{name}` does not derive `Save`");
+                    let fault = Diagnostic::error(Code::UnknownType, span, message)
+                        .related(self.scan.modules.head(declaration.span), "declared here")
+                        .help("add `#[derive(Save)]` to it, or write `#[save(serde)]` or `#[save(skip)]` on this field");
+                    self.fail(fault)
+                })
             }
             several => {
                 let message = format!(
@@ -213,7 +272,7 @@ impl Scope for Resolver<'_, '_> {
         let span = self.span(expr);
         let value = self.evaluate(expr, span);
         if value.is_none() && *self.names_left > 0 {
-            let help = "write a number, or a `const` that is plain arithmetic on numbers";
+            let help = "write a number, or constants that are plain arithmetic on numbers";
             self.refuse(Code::InvalidType, span, "the scan cannot work out this length", help);
         }
         Some(Spanned { value: value?, span })
@@ -222,13 +281,18 @@ impl Scope for Resolver<'_, '_> {
     fn lower(&mut self, ty: &syn::Type) -> TypeExpr {
         if self.level == MAX_LEVELS {
             let span = self.span(ty);
-            self.spend(MAX_NAMES, span);
+            *self.names_left = (*self.names_left).min(1);
+            self.spend(span);
             return Spanned { value: types::unknown(), span };
         }
         self.level += 1;
         let lowered = types::lower_level(ty, self);
         self.level -= 1;
         lowered
+    }
+
+    fn empty_tuple(&mut self, span: Span) -> TypeKind {
+        self.empty_struct(span)
     }
 
     fn computed(&mut self, span: Span) {

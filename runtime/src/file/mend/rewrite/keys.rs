@@ -95,6 +95,7 @@ fn varied(key: RawValue<'_>, distance: u64) -> Option<Vec<u8>> {
             }
             _ => number.put(&mut bytes, distance % 2),
         },
+        NodeKind::Text { kind: Some(kind), .. } => bytes = kind.numbered(distance)?.into(),
         // In front, where cutting a long key leaves it.
         NodeKind::Text { .. } | NodeKind::Bytes { .. } => {
             bytes = [format!("{distance}~").as_bytes(), key.bytes].concat();

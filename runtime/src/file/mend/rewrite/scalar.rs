@@ -14,7 +14,7 @@ impl Mender<'_> {
         let bytes = match &value.node.kind {
             NodeKind::Number(number) => return self.number(id, value, number, default),
             NodeKind::Timestamp | NodeKind::Duration => return self.time(id, value),
-            NodeKind::Text { max_len } | NodeKind::Bytes { max_len }
+            NodeKind::Text { max_len, .. } | NodeKind::Bytes { max_len }
                 if value.bytes.len() as u64 > *max_len =>
             {
                 self.note_cut(value, *max_len, "bytes");

@@ -1,5 +1,6 @@
 //! JSON to a payload that is valid protobuf, but not yet canonical or checked.
 
+mod serde;
 mod variants;
 
 use super::Reader;
@@ -109,6 +110,10 @@ impl<'a, 't> Parser<'a, 't> {
             NodeKind::Number(number) => {
                 self.number(number).map(|raw| number.put_field(&mut self.out, id, raw))
             }
+            NodeKind::Text { kind: Some(kind), .. } => self
+                .reader
+                .textual(*kind)
+                .map(|text| put_delimited(&mut self.out, id, text.as_bytes())),
             NodeKind::Text { .. } => {
                 self.reader.string().map(|text| put_delimited(&mut self.out, id, text.as_bytes()))
             }
@@ -119,8 +124,14 @@ impl<'a, 't> Parser<'a, 't> {
             {
                 self.delimited(id, |parser| parser.sequence(sequence, id))
             }
-            NodeKind::Sequence(sequence) => self.sequence(sequence, id),
-            NodeKind::Map(map) => self.map(map, id),
+            NodeKind::Sequence(sequence) => match self.table[sequence.item].kind.fields() {
+                [key, value] if key.name == "1" && value.id == 2 && self.reader.peek() == b'{' => {
+                    self.members([key.node, value.node], id)
+                }
+                _ => self.sequence(sequence, id),
+            },
+            NodeKind::Map(map) if self.reader.peek() == b'[' => self.pairs(map, id),
+            NodeKind::Map(map) => self.members([map.key, map.value], id),
             _ => self.delimited(id, |parser| parser.contents(node)),
         }
     }
@@ -134,13 +145,14 @@ impl<'a, 't> Parser<'a, 't> {
                 Err(too_deep(self.limits))
             }
             NodeKind::Message(message) => match message.style {
+                Style::Struct if message.fields.is_empty() && self.reader.null() => Ok(()),
                 Style::Struct => self.object(message),
                 Style::Single => self.field(message.fields[0].node, message.fields[0].id),
                 Style::Tuple | Style::Entry => self.tuple(message),
             },
             NodeKind::Enum(variants) => self.variant(variants),
             NodeKind::Unusable => Err(unusable()),
-            _ => self.reader.formatted(kind, &mut self.out),
+            _ => self.spelled_out(kind),
         }?;
         self.depth -= 1;
         Ok(())
@@ -156,7 +168,8 @@ impl<'a, 't> Parser<'a, 't> {
                 _ => {
                     let key = self.reader.string()?;
                     self.reader.colon()?;
-                    let is_named = |spec: &FieldSpec| spec.name == key && spec.id != SPARE_ID;
+                    let is_named =
+                        |spec: &FieldSpec| serde::is_named(&key, &spec.name) && spec.id != SPARE_ID;
                     let Some(index) = specs.iter().position(is_named) else {
                         self.unknown_field(message, &key)?;
                         continue;
@@ -269,26 +282,28 @@ impl<'a, 't> Parser<'a, 't> {
         }
     }
 
-    /// Reads a map. Any map may be a list of pairs, and an object wherever its keys can be strings.
-    fn map(&mut self, map: &Map, id: u32) -> Result<(), Error> {
-        if self.reader.peek() == b'[' {
-            self.reader.begin_list()?;
-            let mut index = 0;
-            while self.reader.next_item()? {
-                self.field(map.entry, id).map_err(|error| error.under(Segment::Index(index)))?;
-                index += 1;
-            }
-            return Ok(());
+    /// Reads a map as a list of pairs, which any map may be.
+    fn pairs(&mut self, map: &Map, id: u32) -> Result<(), Error> {
+        self.reader.begin_list()?;
+        let mut index = 0;
+        while self.reader.next_item()? {
+            self.field(map.entry, id).map_err(|error| error.under(Segment::Index(index)))?;
+            index += 1;
         }
+        Ok(())
+    }
+
+    /// Reads an object as the entries of a map, or as a list of pairs, which an `IndexMap` is.
+    fn members(&mut self, [key, value]: [NodeId; 2], id: u32) -> Result<(), Error> {
         self.reader.begin_object()?;
         self.depth += 1;
         while self.reader.next_member()? {
             self.mark()?;
             self.delimited(id, |parser| {
-                let key = parser.reader.clone();
-                parser.field(map.key, 1)?;
+                let at = parser.reader.clone();
+                parser.field(key, 1)?;
                 parser.reader.colon()?;
-                parser.field(map.value, 2).map_err(|error| error.under(parser.key(map, key)))
+                parser.field(value, 2).map_err(|error| error.under(parser.key(key, at)))
             })?;
         }
         self.depth -= 1;
@@ -296,9 +311,9 @@ impl<'a, 't> Parser<'a, 't> {
     }
 
     #[cold]
-    fn key(&self, map: &Map, mut at_key: Reader<'_>) -> Segment {
+    fn key(&self, node: NodeId, mut at_key: Reader<'_>) -> Segment {
         let key = at_key.string().unwrap_or_default();
-        Segment::Key(match self.table[map.key].kind {
+        Segment::Key(match self.table[node].kind {
             NodeKind::Number(Number { meaning: Meaning::Int { .. }, .. }) => format!("{key:.40}"),
             _ => quoted(&key),
         })

@@ -2,6 +2,7 @@
 
 use savewright_model::{Flag, Int, MAX_FIELD_ID};
 
+use super::serde::is_named;
 use super::{Parser, UnknownNames, repeated};
 use crate::Error;
 use crate::payload::json::scalars::unknown_name;
@@ -17,19 +18,28 @@ enum Named<'v> {
 
 impl Parser<'_, '_> {
     pub(super) fn flags(&mut self, flags: &[Flag]) -> Result<u64, Error> {
-        self.reader.begin_list()?;
-        let (mut bits, names) = (0, flags.iter().map(|flag| &*flag.name));
-        while self.reader.next_item()? {
-            let written = self.reader.string()?;
+        let mut bits = 0;
+        let mut add = |written: &str| {
+            let names = flags.iter().map(|flag| &*flag.name);
             let bit = match flags.iter().find(|flag| flag.name == written) {
                 Some(flag) => 1_u64.wrapping_shl(flag.id),
                 None if self.unknown == UnknownNames::Skip => 0,
-                None => return Err(unknown_name("flag", &written, names)),
+                None => return Err(unknown_name("flag", written, names)),
             };
-            if bits & bit != 0 {
-                return Err(repeated());
+            (bits & bit == 0).then(|| bits |= bit).ok_or_else(repeated)
+        };
+        if self.reader.peek() == b'"' {
+            // `bitflags!` has serde write "WET | LIT".
+            self.reader
+                .string()?
+                .split(['|', ' '])
+                .filter(|name| !name.is_empty())
+                .try_for_each(add)?;
+        } else {
+            self.reader.begin_list()?;
+            while self.reader.next_item()? {
+                add(&self.reader.string()?)?;
             }
-            bits |= bit;
         }
         Ok(bits)
     }
@@ -77,18 +87,23 @@ impl Parser<'_, '_> {
         let written = match self.reader.peek() {
             b'"' => Some(self.reader.string()?),
             b'{' => self.reader.begin_object().and_then(|()| self.reader.next_key())?,
+            // serde_repr writes a number, which is the ID.
+            b'-' | b'0'..=b'9' => {
+                let id = self.reader.integer(Int::I32)? as i32;
+                let unknown = || invalid(format!("`{}` has no variant {id}", variants.name));
+                let variant = variants.get(id).ok_or_else(unknown)?;
+                return Ok(Named::Known { variant, has_body: false });
+            }
             _ => return Err(self.reader.expected(&format!("a variant of `{}`", variants.name))),
         };
         let written = written.ok_or_else(one_variant)?;
-        let named = match variants.all.iter().find(|variant| variant.name == written) {
+        let named = match variants.all.iter().find(|variant| is_named(&written, &variant.name)) {
             Some(variant) if !is_object || !variant.is_unit => {
                 return Ok(Named::Known { variant, has_body: is_object });
             }
             Some(variant) => {
-                if !self.reader.null() {
-                    self.contents(variant.body)
-                        .map_err(|error| error.under(Segment::name(&written)))?;
-                }
+                self.contents(variant.body)
+                    .map_err(|error| error.under(Segment::name(&written)))?;
                 Named::Known { variant, has_body: false }
             }
             None if variants.other.as_deref() == Some(&written) => {

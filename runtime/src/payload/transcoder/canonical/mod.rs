@@ -16,6 +16,7 @@ use keys::{Mention, Verdict};
 use source::{Run, Source};
 
 use super::memory_estimate;
+use crate::payload::json::textual;
 use crate::payload::path::Segment;
 use crate::payload::transcoder::{
     Node, NodeKind, RawValue, Table, Transcoder, corrupt, first_value, invalid, unusable,
@@ -308,7 +309,10 @@ fn checked_bytes<'a>(kind: &NodeKind, stored: Option<&'a [u8]>) -> Result<&'a [u
         NodeKind::Text { .. } if !bytes.is_ascii() && str::from_utf8(bytes).is_err() => {
             Err(corrupt("a string is not UTF-8"))
         }
-        NodeKind::Text { max_len } | NodeKind::Bytes { max_len } => {
+        NodeKind::Text { kind: Some(kind), .. } => {
+            textual::check(kind, &String::from_utf8_lossy(bytes)).map(|()| bytes)
+        }
+        NodeKind::Text { max_len, .. } | NodeKind::Bytes { max_len } => {
             check_len(bytes.len(), max_len, "bytes").map(|()| bytes)
         }
         _ if stored.is_none() => Ok(&[0; 16]),

@@ -5,6 +5,8 @@
 
 mod path;
 
+use savewright_model::Textual;
+
 use path::Segment;
 
 use super::Document;
@@ -191,7 +193,10 @@ fn literal<'t>(table: &'t Table, mut node: &'t Node, text: &str) -> Json {
     if let Some(inside) = unquoted(text) {
         return Ok(json::string(&inside));
     }
-    if matches!(node.kind, NodeKind::Text { .. } | NodeKind::Bytes { .. } | NodeKind::Uuid) {
+    let is_json = matches!(node.kind, NodeKind::Text { kind: Some(Textual::Json), .. });
+    if !is_json
+        && matches!(node.kind, NodeKind::Text { .. } | NodeKind::Bytes { .. } | NodeKind::Uuid)
+    {
         return Ok(json::string(text));
     }
     let mut reader = Reader::new(text);

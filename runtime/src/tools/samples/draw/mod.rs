@@ -140,6 +140,7 @@ impl<'a, 'c> Draw<'a, 'c> {
                 None if *ty == Type::String => AnyValue::Text(scalar::string(choices, rules)),
                 None => AnyValue::Bytes(scalar::bytes(choices, rules)),
             },
+            Type::Textual(kind) => AnyValue::Text(scalar::textual(choices, *kind, aim)),
             Type::Uuid => scalar::uuid(choices, aim),
             Type::Timestamp => scalar::timestamp(choices, aim),
             Type::Duration => scalar::duration(choices, aim),
@@ -165,7 +166,8 @@ impl<'a, 'c> Draw<'a, 'c> {
                 TypeDef::Enum(def) => self.variant(ty, name, def)?,
                 TypeDef::Flags(flags) => self.flags(flags, aim),
                 TypeDef::Newtype(inner) => {
-                    self.value(&inner.ty, &rules.under(&inner.attributes))?
+                    let held = self.value(&inner.ty, &rules.under(&inner.attributes))?;
+                    fit_for_rust(self.types, name, held)
                 }
             },
         })
@@ -346,5 +348,23 @@ impl<'a, 'c> Draw<'a, 'c> {
             Some(Aim::Usual) | None => self.choices.one_in(2),
         });
         AnyValue::Int(set.fold(0, |bits, flag| bits | 1 << flag.id))
+    }
+}
+
+/// Mends a newtype's value that the schema allows and the Rust type behind it does not.
+fn fit_for_rust(types: &Types, name: &str, held: AnyValue) -> AnyValue {
+    match held {
+        AnyValue::Int(0) if types.is_nonzero(name) => AnyValue::Int(1),
+        AnyValue::Text(text) if text.is_empty() && types.is_nonzero(name) => {
+            AnyValue::Text("1".into())
+        }
+        AnyValue::List(mut pairs) if types.ordered_map_key(name).is_some() => {
+            let mut keys = BTreeSet::new();
+            pairs.retain(
+                |pair| matches!(pair, AnyValue::Record(own) if keys.insert(own[0].clone())),
+            );
+            AnyValue::List(pairs)
+        }
+        held => held,
     }
 }

@@ -1,17 +1,17 @@
-//! [`Stored`] for the types of std and of this crate.
+//! The Rust types that generated code has too, and std's hashed and queued kin.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::hash::{BuildHasher, Hash};
 use std::time::{Duration, SystemTime};
 
-use savewright_model::Int;
+use savewright_model::{Int, Textual};
 
-use super::{
-    AllowedAttributes, DefaultKind, Depth, Frozen, MISMATCH, NoMismatch, Stored, Thawed,
+use crate::derive::{
+    AllowedAttributes, DefaultKind, Depth, Each, Frozen, MISMATCH, NoMismatch, Stored, Thawed,
     shape_digest,
 };
 use crate::payload::codec::try_from_fn;
-use crate::{Keyed, Ref, Timestamp, Uuid};
+use crate::{Json, Keyed, Ref, Timestamp, Uuid};
 
 macro_rules! leaves {
     ($($ty:ty, $name:literal, $kind:expr;)*) => {$(
@@ -28,7 +28,7 @@ macro_rules! leaves {
 
             #[inline]
             fn thaw(frozen: &mut dyn Frozen) -> Thawed<Self> {
-                frozen.take()
+                frozen.take().ok_or_else(|| MISMATCH.into())
             }
         }
     )*};
@@ -47,20 +47,38 @@ leaves! {
     f32, "f32", DefaultKind::Float { is_single: true, form: None };
     f64, "f64", DefaultKind::Float { is_single: false, form: None };
     String, "string", DefaultKind::String;
+    char, "char", DefaultKind::Textual(Textual::Char);
+    u128, "u128", DefaultKind::Textual(Textual::U128);
+    i128, "i128", DefaultKind::Textual(Textual::I128);
+    Json, "json", DefaultKind::NoLiteral;
     Uuid, "uuid", DefaultKind::Uuid;
     Timestamp, "timestamp", DefaultKind::Timestamp;
     Duration, "duration", DefaultKind::Duration;
 }
 
-impl Stored for SystemTime {
-    const DIGEST: u64 = Timestamp::DIGEST;
-    const DEFAULT_KIND: DefaultKind = DefaultKind::Timestamp;
-    type Check<D: Depth> = NoMismatch;
+/// Types that hold less than their twins on some platforms.
+macro_rules! narrower {
+    ($($ty:ty: $twin:ty, $convert:expr;)*) => {$(
+        impl Stored for $ty {
+            const DIGEST: u64 = <$twin>::DIGEST;
+            const DEFAULT_KIND: DefaultKind = <$twin>::DEFAULT_KIND;
+            const ALLOWS: AllowedAttributes = <$twin>::ALLOWS;
+            type Check<D: Depth> = NoMismatch;
 
-    fn thaw(frozen: &mut dyn Frozen) -> Thawed<Self> {
-        let fault = "a timestamp does not fit `SystemTime` on this platform";
-        Timestamp::thaw(frozen)?.to_system_time().ok_or(fault)
-    }
+            #[inline]
+            fn thaw(frozen: &mut dyn Frozen) -> Thawed<Self> {
+                let twin = <$twin>::thaw(frozen)?;
+                let fault = || format!("{twin} does not fit `{}` on this platform", stringify!($ty));
+                $convert(twin).ok_or_else(|| fault().into())
+            }
+        }
+    )*};
+}
+
+narrower! {
+    usize: u64, |twin| Self::try_from(twin).ok();
+    isize: i64, |twin| Self::try_from(twin).ok();
+    SystemTime: Timestamp, Timestamp::to_system_time;
 }
 
 /// The items of a type that holds values of `T` and no others.
@@ -76,18 +94,12 @@ macro_rules! holder {
     };
 }
 
-impl<T: Stored> Stored for Box<T> {
-    const ALLOWS: AllowedAttributes = T::ALLOWS;
-    const DEFAULT_KIND: DefaultKind = T::DEFAULT_KIND;
-    holder!(T::DIGEST, |frozen| T::thaw(frozen).map(Box::new));
-}
-
-impl<T: Stored> Stored for Option<T> {
+impl<M, T: Stored<M>> Stored<M> for Option<T> {
     const ALLOWS: AllowedAttributes = T::ALLOWS.in_option();
     holder!(shape_digest("?", &[T::DIGEST]), |frozen| frozen.part(1).map(T::thaw).transpose());
 }
 
-impl<T: Stored> Stored for Vec<T> {
+impl<M, T: Stored<M>> Stored<M> for Vec<T> {
     const ALLOWS: AllowedAttributes = T::ALLOWS.in_list();
     const DEFAULT_KIND: DefaultKind =
         if T::IS_U8 { DefaultKind::Bytes } else { DefaultKind::List(&T::DEFAULT_KIND) };
@@ -96,31 +108,25 @@ impl<T: Stored> Stored for Vec<T> {
     });
 }
 
-impl<T: Stored> Stored for VecDeque<T> {
+impl<M, T: Stored<M>> Stored<M> for VecDeque<T> {
     const DEFAULT_KIND: DefaultKind = DefaultKind::List(&T::DEFAULT_KIND);
     const ALLOWS: AllowedAttributes = T::ALLOWS.in_list();
     holder!(shape_digest("list", &[T::DIGEST]), |frozen| frozen.items().map(Self::from));
 }
 
-impl<T: Stored + Ord> Stored for BTreeSet<T> {
-    const DEFAULT_KIND: DefaultKind = DefaultKind::Set(&T::DEFAULT_KIND);
-    const ALLOWS: AllowedAttributes = T::ALLOWS.in_list();
-    holder!(shape_digest("set", &[T::DIGEST]), |frozen| {
-        frozen.take().or_else(|_| frozen.items::<T>().map(Self::from_iter))
-    });
+impl<M, T: Stored<M> + Ord> Stored<M> for BTreeSet<T> {
+    stored_set!();
 }
 
-impl<T: Stored + Eq + Hash, S: BuildHasher + Default + 'static> Stored for HashSet<T, S> {
-    const DEFAULT_KIND: DefaultKind = DefaultKind::Set(&T::DEFAULT_KIND);
-    const ALLOWS: AllowedAttributes = T::ALLOWS.in_list();
-    holder!(shape_digest("set", &[T::DIGEST]), |frozen| frozen.items::<T>().map(Self::from_iter));
+impl<M, T: Stored<M> + Eq + Hash, S: BuildHasher + Default + 'static> Stored<M> for HashSet<T, S> {
+    stored_set!();
 }
 
-impl<T: Stored, const N: usize> Stored for [T; N] {
+impl<M, T: Stored<M>, const N: usize> Stored<M> for [T; N] {
     const ALLOWS: AllowedAttributes = T::ALLOWS.in_array();
     const DEFAULT_KIND: DefaultKind = DefaultKind::Array(&T::DEFAULT_KIND, N);
     holder!(shape_digest("[]", &[T::DIGEST, N as u64]), |frozen| {
-        let (mut id, mut fault) = (0, MISMATCH);
+        let (mut id, mut fault) = (0, Box::default());
         let items = try_from_fn(|| {
             id += 1;
             frozen.field(id).map_err(|own| fault = own).ok()
@@ -129,7 +135,7 @@ impl<T: Stored, const N: usize> Stored for [T; N] {
     });
 }
 
-impl<T: Stored + Keyed<Key: Stored>> Stored for Ref<T> {
+impl<M, T: Stored + Keyed<Key: Stored<M>>> Stored<M> for Ref<T> {
     const ALLOWS: AllowedAttributes = <T::Key>::ALLOWS.in_ref();
     const DIGEST: u64 = shape_digest("ref", &[T::DIGEST]);
     const DEFAULT_KIND: DefaultKind = <T::Key>::DEFAULT_KIND.inside(T::KEY_FORM);
@@ -141,34 +147,21 @@ impl<T: Stored + Keyed<Key: Stored>> Stored for Ref<T> {
     }
 }
 
-macro_rules! map_items {
-    () => {
-        const DIGEST: u64 = shape_digest("map", &[K::DIGEST, V::DIGEST]);
-        const ALLOWS: AllowedAttributes = V::ALLOWS.in_map(K::ALLOWS);
-        const DEFAULT_KIND: DefaultKind = DefaultKind::Map(&K::DEFAULT_KIND, &V::DEFAULT_KIND);
-        type Check<D: Depth> = (K::Check<D>, V::Check<D>);
-
-        fn thaw(frozen: &mut dyn Frozen) -> Thawed<Self> {
-            frozen.take().or_else(|_| frozen.items::<(K, V)>().map(Self::from_iter))
-        }
-    };
+impl<A, B, K: Stored<A> + Ord, V: Stored<B>> Stored<Each<A, B>> for BTreeMap<K, V> {
+    stored_map!();
 }
 
-impl<K: Stored + Ord, V: Stored> Stored for BTreeMap<K, V> {
-    map_items!();
-}
-
-impl<K: Stored + Eq + Hash, V: Stored, S: BuildHasher + Default + 'static> Stored
-    for HashMap<K, V, S>
+impl<A, B, K: Stored<A> + Eq + Hash, V: Stored<B>, S: BuildHasher + Default + 'static>
+    Stored<Each<A, B>> for HashMap<K, V, S>
 {
-    map_items!();
+    stored_map!();
 }
 
 macro_rules! tuples {
     (@check $first:ident $($rest:ident)*) => { ($first::Check<Levels>, tuples!(@check $($rest)*)) };
     (@check) => { NoMismatch };
-    ([$($ty:ident $index:tt)+]) => {
-        impl<$($ty: Stored),+> Stored for ($($ty,)+) {
+    ([$($ty:ident $marker:ident $index:tt)+]) => {
+        impl<$($marker, $ty: Stored<$marker>),+> Stored<Each<$($marker),+>> for ($($ty,)+) {
             const DIGEST: u64 = shape_digest("()", &[$($ty::DIGEST),+]);
             const ALLOWS: AllowedAttributes = AllowedAttributes::NOTHING$(.beside($ty::ALLOWS))+;
             type Check<Levels: Depth> = tuples!(@check $($ty)+);
@@ -188,10 +181,10 @@ macro_rules! tuples {
             }
         }
     };
-    ([$($done:tt)+] $ty:ident $index:tt $($rest:tt)*) => {
+    ([$($done:tt)+] $ty:ident $marker:ident $index:tt $($rest:tt)*) => {
         tuples!([$($done)+]);
-        tuples!([$($done)+ $ty $index] $($rest)*);
+        tuples!([$($done)+ $ty $marker $index] $($rest)*);
     };
 }
 
-tuples!([A 0 B 1] C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11);
+tuples!([A MA 0 B MB 1] C MC 2 D MD 3 E ME 4 F MF 5 G MG 6 H MH 7 I MI 8 J MJ 9 K MK 10 L ML 11);
