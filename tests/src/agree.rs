@@ -71,6 +71,7 @@ macro_rules! leaves {
 }
 
 leaves!(bool, u8, u16, u32, u64, i8, i16, i32, i64, f32, f64, &'a str, &'a [u8]);
+leaves!(char, u128, i128, savewright::view::Json<'a>);
 leaves!(Uuid, Timestamp, Duration, [f32; 3], [i8; 2], [u8; 2]);
 leaves!(kinds::State, kinds::Mode, kinds::Coins, kinds::out, kinds::other_, kinds::Some, kinds::sw);
 leaves!(viewed::Facing, viewed::Side, viewed::Corner);
@@ -105,7 +106,7 @@ structs! {
     viewed::CameraViewView { clone }
     viewed::KeyView { number text parts names pairs facing id corner side zero }
     viewed::OwnerView { name }
-    viewed::EndsView { signed plain fine hand dice opens corner grid last }
+    viewed::EndsView { signed plain fine hand dice opens corner grid glyphs note mark last }
 }
 
 leaves!(kinds::historyView<'a>);

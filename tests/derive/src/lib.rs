@@ -10,3 +10,7 @@ pub mod shapes;
 pub mod schema {
     savewright::include_schema!();
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/foreign-types.md")]
+struct Manual;

@@ -159,6 +159,10 @@ fn value(schema: &Schema, ty: &Type, rng: &mut Rng) -> (String, AnyValue) {
         Type::F32 => (format!("{n}f32"), AnyValue::F32(f32::from(n).to_bits())),
         Type::F64 => (format!("{n}f64"), AnyValue::F64(f64::from(n).to_bits())),
         Type::String => (format!("String::from(\"{n}\")"), AnyValue::Text(n.to_string())),
+        Type::Textual(kind) => {
+            let text = kind.numbered(u64::from(n) + 1).unwrap();
+            (format!("{text:?}.parse().unwrap()"), AnyValue::Text(text))
+        }
         Type::Bytes => (format!("vec![{n}u8]"), AnyValue::Bytes(vec![n])),
         Type::Uuid => {
             (format!("savewright::Uuid::from_bytes([{n}; 16])"), AnyValue::Bytes(vec![n; 16]))

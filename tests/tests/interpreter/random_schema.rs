@@ -37,7 +37,7 @@ const FIRST: [(&str, &str, &str); 9] = [
     ("save", "Game", ""),
 ];
 const SCALARS: &str =
-    "u8 u8 u8 i8 i8 u16 u16 f32 f32 f64 string string bytes bool uuid duration timestamp";
+    "u8 u8 u8 i8 i8 u16 u16 f32 f32 f64 string string bytes bool uuid duration timestamp char i128";
 const BOUNDS: [&str; 6] = [
     "@range(0..=9)",
     "@range(0..=99)",

@@ -3,7 +3,7 @@
 use savewright::__tools::Choices;
 use savewright_model::{
     Attributes, Enum, Field, Flag, Int, Literal, MAX_FIELD_ID, Newtype, Quantize, Range, Schema,
-    Type, TypeDef, Types, Variant, Wire, is_valid_field_id,
+    Textual, Type, TypeDef, Types, Variant, Wire, is_valid_field_id,
 };
 
 const FIELD_NAMES: [&str; 12] = [
@@ -167,6 +167,7 @@ impl Maker {
         let others =
             ["bool", "f32", "f64", "string", "string", "bytes", "uuid", "timestamp", "duration"];
         match self.choices.one_in(2) {
+            true if self.choices.one_in(6) => Type::Textual(*self.choices.pick(&Textual::ALL[..3])),
             true => Type::Int(*self.choices.pick(&Int::ALL)),
             false => Type::builtin(self.choices.pick::<&str>(&others)).unwrap(),
         }
@@ -224,6 +225,7 @@ impl Maker {
             Type::Int(_) => Literal::Int(7),
             Type::F32 | Type::F64 => Literal::Float(90.0),
             Type::String => Literal::String("é\"\\\n".into()),
+            Type::Textual(kind) => Literal::String(kind.numbered(7)?),
             Type::Bytes => Literal::Bytes(vec![0, 255]),
             Type::Uuid => Literal::Bytes((1..=16).collect()),
             Type::Timestamp | Type::Duration => Literal::Time { seconds: 86_400, nanos: 5 },

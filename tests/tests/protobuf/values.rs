@@ -87,6 +87,7 @@ impl<'a> Reader<'a> {
                 _ => text.parse::<f64>().ok()?.total_cmp(&value.as_f64()?).is_eq(),
             },
             Type::String => json.as_str()? == value.as_str()?,
+            Type::Textual(kind) => json.as_str()? == kind.shown(value.as_str()?),
             Type::Bytes => text == base64::prelude::BASE64_STANDARD.encode(value.as_bytes()?),
             Type::Uuid => {
                 u128::from_str_radix(&text.replace('-', ""), 16).ok()?.to_be_bytes()

@@ -149,17 +149,19 @@ fn use_members(DeriveInput { ident, generics, data, .. }: &DeriveInput) -> Token
             .collect(),
         Data::Union(_) => return quote!(),
     };
-    let arms = records.into_iter().map(|(path, fields)| {
-        let (members, names) =
-            (fields.members(), (0..fields.len()).map(|at| format_ident!("field_{at}")));
-        let record = quote!(#path { #(#members: #names),* });
-        quote!(#record => #record)
-    });
+    let (mut read, mut made) = (Vec::new(), Vec::new());
+    for (path, fields) in records {
+        let members = Vec::from_iter(fields.members());
+        let names = (0..members.len()).map(|at| format_ident!("_field_{at}"));
+        read.push(quote!(#path { #(#members: #names),* }));
+        made.push(quote!(#path { #(#members: ::core::option::Option::None?),* }));
+    }
     let (parameters, arguments, bounds) = generics.split_for_impl();
     quote! {
         #[allow(dead_code, clippy::all)]
-        fn __use #parameters(mirror: #ident #arguments) -> #ident #arguments #bounds {
-            match mirror { #(#arms),* }
+        fn __use #parameters(mirror: &#ident #arguments) -> ::core::option::Option<()> #bounds {
+            #(let _: #ident #arguments = #made;)*
+            match mirror { #(#read => ::core::option::Option::None),* }
         }
     }
 }

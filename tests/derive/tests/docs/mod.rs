@@ -53,6 +53,19 @@ fn the_added_volume_is_refused_until_it_has_its_default() {
 }
 
 #[test]
+fn a_generic_type_stores_any_argument() {
+    #[rustfmt::skip]
+    #[derive(savewright::Save)]
+    struct Grid<T> {
+        #[save(id = 1)] width: u16,
+        #[save(id = 2)] cells: Vec<T>,
+    }
+
+    let grid = Grid { width: 1, cells: vec![Some(vec![7u16])] };
+    assert_eq!(savewright::Save::encode(&grid).unwrap(), [8, 1, 0x12, 5, 0x0a, 3, 0x0a, 1, 7]);
+}
+
+#[test]
 fn the_migration_block_covers_its_step() {
     let first = "#[derive(Save)] #[save(root, version = 1)]
         struct Game { #[save(id = 1)] mana: u16, #[save(id = 2)] hp: u16 }";

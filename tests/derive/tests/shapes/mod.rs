@@ -146,6 +146,14 @@ fn a_value_that_its_rust_type_cannot_hold_is_an_error() {
 }
 
 #[test]
+fn a_size_is_64_bits_and_is_checked_where_it_has_fewer() {
+    let wide = (1u64 << 40, vec![i64::MIN]).encode().unwrap();
+    let expected = usize::try_from(1u64 << 40).ok().map(|size| (size, vec![isize::MIN]));
+    let found = <(usize, Vec<isize>)>::decode(&wide).map_err(|error| error.kind());
+    assert_eq!(found, expected.ok_or(ErrorKind::Invalid));
+}
+
+#[test]
 fn a_slot_keeps_its_save_while_a_ref_cell_is_borrowed() {
     let folder = savewright_tests::Scratch::empty();
     let mut slot = Store::open(folder.path("saves")).unwrap().slot::<Shapes>("a").unwrap();
