@@ -243,7 +243,7 @@ fn what_the_scan_cannot_read_is_refused_by_name() {
         ("a macro's type", "Pet", "pets!(Pet);"),
         ("a macro as a type", "pet!()", ""),
         ("an associated type", "Id", "type Id = <Pet as Keyed>::Key;"),
-        ("usize behind an alias", "Vec<Index>", "type Index = usize;"),
+        ("a reference behind an alias", "Vec<Word>", "type Word = &'static str;"),
         ("a computed length", "[u8; size_of::<u32>()]", ""),
         ("no derive", "Pet", "struct Pet;"),
         ("two for cfg", "Id", "#[cfg(unix)]\ntype Id = u32;\n#[cfg(windows)]\ntype Id = u64;"),

@@ -11,7 +11,8 @@ use crate::payload::codec::list::{read_items, write_items};
 use crate::payload::codec::map::{map_methods, read_entries, write_entries};
 use crate::payload::codec::order::{key_of_entry, sorted, sorts_as_written, write_then_sort};
 use crate::payload::codec::set::collection_methods;
-use crate::payload::codec::{Audit, Effort, Form, Markers, Registry, Sink, Value, guess};
+use crate::payload::codec::{Audit, Effort, Form, Markers, Registry, Sink, Value, field, guess};
+use crate::payload::wire::{self, WireType};
 
 macro_rules! hashed {
     ($($set:path, $map:path;)*) => {$(
@@ -38,8 +39,7 @@ macro_rules! hashed {
         {
             map_methods!(
                 in_order: false,
-                read_into: |count| Self::with_capacity_and_hasher(count, S::default()),
-                finish: std::convert::identity
+                read: |count, entries| entries(count, Self::with_capacity_and_hasher(count, S::default()))
             );
         }
 

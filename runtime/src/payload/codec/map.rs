@@ -137,6 +137,7 @@ macro_rules! map_methods {
     };
 }
 
+#[cfg(any(feature = "hashbrown", feature = "bevy_platform"))]
 pub(crate) use map_methods;
 
 impl<M: Markers, K: Value<M::A> + Ord, V: Value<M::B>> Value<M> for BTreeMap<K, V> {
