@@ -11,7 +11,7 @@ use crate::{table, workloads};
 
 const PEERS: [&str; 3] = ["rkyv", "bitcode", "savefile"];
 const BLOCK_LEN: usize = 256 << 10;
-/// Savewright starts a thread for this many bytes, up to the number of cores or 8.
+/// Savewright starts a thread for each such length that is begun, up to the number of cores or 8.
 const BYTES_PER_THREAD: usize = 512 << 10;
 
 pub fn print() {
@@ -29,7 +29,7 @@ pub fn print() {
 /// Each peer has a row for one thread, and one for as many as Savewright would give its bytes.
 fn rows<T: PartialEq, Ours: Root>(workload: &str, codecs: &[Codec<T>], peer: &T, ours: &Ours) {
     let cores = thread::available_parallelism().unwrap().get().min(8);
-    let threads_for = |len: usize| (len / BYTES_PER_THREAD).clamp(1, cores);
+    let threads_for = |len: usize| len.div_ceil(BYTES_PER_THREAD).clamp(1, cores);
     let file = savewright::to_bytes(ours).unwrap();
     let mut rows = vec![("**Savewright**", threads_for(ours.encode().unwrap().len()), file.len())];
     let mut writes = vec![alone(|| savewright::to_bytes(ours).unwrap())];

@@ -1,7 +1,7 @@
 //! A base with any deltas is a whole save, whatever fails on the way.
 
 use fastrand::Rng;
-use savewright::{Attachments, Options, Stamp, from_bytes};
+use savewright::{Attachments, Compression, Options, Stamp, from_bytes};
 use savewright_tests::faults::{Trial, Verdict, image_of, storage_of};
 use savewright_tests::realm_v3::Realm;
 
@@ -79,6 +79,46 @@ fn base_with_any_deltas_equals_a_full_save() {
         }
     }
     assert!(deltas > 400 && wholes > 10, "{deltas} deltas and {wholes} whole files");
+}
+
+#[test]
+fn delta_on_many_small_entries_holds_those_that_changed_and_heals_a_damaged_one() {
+    for compression in [Compression::None, Compression::Lz4] {
+        let (storage, store) = saved([]);
+        let store = store.with_options(Options::new().compression(compression));
+        let mut full = realm(2000, 1);
+        // Some are long enough to be compressed.
+        let long = full.regions.values_mut().step_by(3);
+        long.for_each(|region| region.creatures[0].name.push_str(&"x".repeat(200)));
+        full.regions.get_mut(&1501).unwrap().creatures[0].name = "the victim".into();
+        let mut slot = store.clone().with_deltas().slot(NAME).unwrap();
+        slot.save(&full).unwrap();
+        let blocks = || payload_blocks(&storage.get(FILE).unwrap()).len();
+        slot.save(&full).unwrap();
+        let of_no_change = blocks();
+
+        for region in full.regions.values_mut().step_by(100) {
+            // The entry keeps its length.
+            region.creatures[0].name.replace_range(..1, "C");
+        }
+        full.regions.remove(&7);
+        slot.save(&full).unwrap();
+        assert_eq!(blocks(), of_no_change + 21);
+        assert!(whole(&store, NAME).unwrap() == full);
+
+        let holds_it = |file: &String| {
+            let at = storage.get(file)?.windows(10).position(|bytes| bytes == b"the victim")?;
+            Some((file.clone(), at))
+        };
+        let (base, at) = layers(&storage).iter().find_map(holds_it).unwrap();
+        let mut bytes = storage.get(&base).unwrap();
+        bytes[at] = b'T';
+        storage.insert(&base, bytes);
+        // The damaged bytes are the very ones that the game now saves.
+        full.regions.get_mut(&1501).unwrap().creatures[0].name = "The victim".into();
+        slot.save(&full).unwrap();
+        assert!(whole(&store, NAME).unwrap() == full);
+    }
 }
 
 /// The first 28 bytes and the checksum of each record of the table, which cover its block.

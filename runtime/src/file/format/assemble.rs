@@ -6,6 +6,7 @@ use super::compress::{self, Codec, Compression};
 use super::cut::Piece;
 use super::entry::{Name, flag};
 use super::header::{self, END_MARK, Layout};
+use super::read_ahead::ReadAhead;
 use super::table::{self, Block, Label};
 use super::{Policy, Reader, bounds, mac};
 use crate::{Error, Header};
@@ -91,7 +92,7 @@ impl FileBuilder<'_> {
         Ok(file)
     }
 
-    /// Holds one block of another file in memory at a time.
+    /// Holds one large block of another file in memory at a time, or a few small ones.
     pub(crate) fn write(&self, header: &Header, sink: Sink<'_>) -> Result<(), Error> {
         let Policy { limits, key } = self.policy;
         let table_offset = u64::from(header::encoded_len(header)?);
@@ -110,11 +111,11 @@ impl FileBuilder<'_> {
         let layout = Layout { is_signed, is_delta, table_offset, table_len, table_checksum };
         let header = header::encode(header, layout)?;
         sink(&header).and_then(|()| sink(&table))?;
-        let mut digests = Vec::new();
+        let (mut digests, mut ahead) = (Vec::new(), ReadAhead::default());
         for block in &self.blocks {
             let stored = match &block.stored {
                 Stored::Here(bytes) => Cow::Borrowed(&**bytes),
-                Stored::There(reader, index) => reader.stored(*index)?,
+                Stored::There(reader, index) => ahead.stored(reader, *index)?,
             };
             digests.extend(key.map(|key| key.digest(&stored)));
             sink(&stored)?;

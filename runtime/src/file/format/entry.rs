@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::corrupt;
+use super::{ShortBytes, corrupt};
 use crate::Error;
 
 /// What an entry holds. A reader that does not know a kind may go on unless its top bit is set.
@@ -90,11 +90,11 @@ impl<'a> Key<'a> {
 pub(crate) struct Name {
     pub(crate) id: u32,
     pub(crate) kind: EntryKind,
-    pub(crate) name: Vec<u8>,
+    pub(crate) name: ShortBytes,
 }
 
 impl Name {
-    pub(crate) fn part(id: u32, name: Vec<u8>) -> Self {
+    pub(crate) fn part(id: u32, name: ShortBytes) -> Self {
         Self { id, kind: EntryKind::PART, name }
     }
 

@@ -9,6 +9,7 @@ use twox_hash::XxHash64;
 use super::entry::{EntryKind, Extra, Key, flag};
 use super::header::{self, END_MARK, Layout, check_checksum};
 use super::mac::{self, Signature};
+use super::read_ahead::ReadAhead;
 use super::source::{Source, cut_short};
 use super::stack::{LayerId, Stack};
 use super::table::{Block, Table};
@@ -228,7 +229,8 @@ impl<'s> Reader<'s> {
     /// Checks every byte of the file against its checksums, a block at a time.
     pub(crate) fn check(&self) -> Result<(), Error> {
         self.check_layout()?;
-        (0..self.table.count).try_for_each(|index| self.stored(index).map(drop))
+        let mut ahead = ReadAhead::default();
+        (0..self.table.count).try_for_each(|index| ahead.stored(self, index).map(drop))
     }
 
     /// Reads a block as it is stored, checked.

@@ -2,7 +2,7 @@
 
 use savewright_model::Schema;
 
-use super::{Key, Name, corrupt};
+use super::{Key, Name, ShortBytes, corrupt};
 use crate::payload::path::Segment;
 use crate::payload::transcoder::{Map, NodeKind, Rank, RawValue, Transcoder, invalid};
 use crate::payload::wire::Records;
@@ -28,27 +28,41 @@ impl Sections {
 
     /// Returns the sections and parts of a canonical payload, in its order.
     pub(crate) fn cut<'a>(&self, payload: &'a [u8]) -> Result<Vec<(Name, &'a [u8])>, Error> {
-        let (mut entries, mut start, mut end) = (Vec::<(Name, _)>::new(), 0, 0);
+        let mut entries = Vec::new();
+        self.each_run(payload, usize::MAX, |name, bytes| {
+            entries.push((name, bytes));
+            Ok(())
+        })?;
+        Ok(entries)
+    }
+
+    /// Visits what [`Self::cut`] returns, but a section in runs of whole records. Only a run of one
+    /// record is longer than `max_len`.
+    pub(super) fn each_run<'a>(
+        &self,
+        payload: &'a [u8],
+        max_len: usize,
+        mut visit: impl FnMut(Name, &'a [u8]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        // The records that wait, and the ID of the last one.
+        let (mut run, mut id) = (0..0, 0);
         for record in Records::new(payload) {
             let record = record.map_err(corrupt)?;
-            let part = self.split.contains(&record.id).then(|| self.part(record.id, record.raw));
-            match (entries.last_mut(), part) {
-                (Some(last), _) if last.0.id > record.id => {
-                    return Err(corrupt("its sections are out of order"));
-                }
-                (Some(last), None) if last.0.id == record.id => {
-                    last.1 = &payload[start..end + record.raw.len()];
-                }
-                (_, part) => {
-                    let name = part.unwrap_or_else(|| Some(Key::section(record.id).into()));
-                    let name = name.ok_or_else(|| corrupt("a split section is no map"))?;
-                    entries.push((name, record.raw));
-                    start = end;
-                }
+            if record.id < id {
+                return Err(corrupt("its sections are out of order"));
             }
-            end += record.raw.len();
+            if !run.is_empty() && (record.id > id || run.len() + record.raw.len() > max_len) {
+                visit(Key::section(id).into(), &payload[run.clone()])?;
+                run.start = run.end;
+            }
+            (run.end, id) = (run.end + record.raw.len(), record.id);
+            if self.split.contains(&id) {
+                let name = self.part(id, record.raw);
+                visit(name.ok_or_else(|| corrupt("a split section is no map"))?, record.raw)?;
+                run.start = run.end;
+            }
         }
-        Ok(entries)
+        if run.is_empty() { Ok(()) } else { visit(Key::section(id).into(), &payload[run]) }
     }
 
     /// Finds the first split section that has more parts, in `entries` and `kept`, than its `@max_len`
@@ -82,6 +96,7 @@ impl Sections {
         Ok(None)
     }
 
+    #[inline]
     fn part(&self, id: u32, record: &[u8]) -> Option<Name> {
         let section = self.transcoder.as_ref()?.section(id, record)?;
         let NodeKind::Map(map) = &section.node.kind else { return None };
@@ -90,12 +105,13 @@ impl Sections {
 }
 
 /// Returns the name of the part with this key. Names sort as the keys do.
-pub(crate) fn part_name(key: RawValue<'_>) -> Vec<u8> {
+#[inline]
+pub(crate) fn part_name(key: RawValue<'_>) -> ShortBytes {
     match key.rank() {
         Rank::Number(number) => {
-            (number + BIAS).to_be_bytes()[size_of::<i128>() - NUMBER_LEN..].to_vec()
+            (number + BIAS).to_be_bytes()[size_of::<i128>() - NUMBER_LEN..].into()
         }
-        Rank::Bytes(bytes) => bytes.to_vec(),
+        Rank::Bytes(bytes) => bytes.into(),
     }
 }
 

@@ -73,20 +73,24 @@ pub(super) fn cut_short(size: u64) -> Error {
 pub(super) struct Fields<'a>(pub(super) &'a [u8]);
 
 impl Fields<'_> {
+    #[inline]
     pub(super) fn bytes<const N: usize>(&mut self) -> [u8; N] {
         let (field, rest) = self.0.split_first_chunk().unwrap_or((&[0; N], &[]));
         self.0 = rest;
         *field
     }
 
+    #[inline]
     pub(super) fn u16(&mut self) -> u16 {
         u16::from_le_bytes(self.bytes())
     }
 
+    #[inline]
     pub(super) fn u32(&mut self) -> u32 {
         u32::from_le_bytes(self.bytes())
     }
 
+    #[inline]
     pub(super) fn u64(&mut self) -> u64 {
         u64::from_le_bytes(self.bytes())
     }

@@ -1,12 +1,16 @@
 //! A save as the sum of its files: one whole file, and any deltas on top of it.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::entry::{EntryKind, Name, flag};
+use super::compress::Codec;
+use super::entry::{EntryKind, Name};
+use super::locate::{Located, Place, locate};
 use super::patch::patched;
-use super::{Body, Policy, Reader, Source, bounds, corrupt};
+use super::read_ahead::{ReadAhead, SMALL_LEN};
+use super::{Body, Policy, Reader, Source, bounds, compress, corrupt};
 use crate::Error;
 
 /// The most files that a delta may lie on.
@@ -48,15 +52,14 @@ impl fmt::Display for LayerId {
     }
 }
 
-/// A layer, and blocks of it.
-pub(super) type Place = (usize, Range<usize>);
-
 /// The headers and tables of a save's files. Nothing else has been read.
 pub(crate) struct Stack<'s> {
     /// The whole file first.
     pub(crate) layers: Vec<Reader<'s>>,
-    /// For each section, part and attachment: where it is whole, then where it is patched.
-    pub(super) places: BTreeMap<Name, Vec<Place>>,
+    /// In the order of their names.
+    pub(super) entries: Vec<Located>,
+    /// The position behind the entry that was last found. Most callers go through them in order.
+    next: AtomicUsize,
 }
 
 impl<'s> Stack<'s> {
@@ -76,29 +79,8 @@ impl<'s> Stack<'s> {
             layers.iter().map(|layer| layer.table.count).sum(),
             policy.limits,
         )?;
-        let mut stack = Self { layers, places: BTreeMap::new() };
-        (0..stack.layers.len()).try_for_each(|layer| stack.add_places(layer))?;
-        Ok(stack)
-    }
-
-    fn add_places(&mut self, layer: usize) -> Result<(), Error> {
-        self.layers[layer].check_layout()?;
-        for entry in self.layers[layer].entries().filter(|entry| entry.key.kind.is_content()) {
-            let (name, place) = (Name::from(entry.key), (layer, entry.blocks));
-            let mut places = self.places.remove(&name).unwrap_or_default();
-            let is_patch = entry.flags & flag::PATCH != 0;
-            if places.last().map_or(is_patch, |last| last.0 == layer) {
-                return Err(corrupt(format_args!("{} is out of place", entry.key)));
-            }
-            if !is_patch {
-                places.clear();
-            }
-            if entry.flags & flag::TOMBSTONE == 0 {
-                places.push(place);
-                self.places.insert(name, places);
-            }
-        }
-        Ok(())
+        layers.iter().try_for_each(Reader::check_layout)?;
+        Ok(Self { entries: locate(&layers)?, layers, next: AtomicUsize::new(0) })
     }
 
     /// Returns the newest file, which has the save's header, descriptor, summary and thumbnail.
@@ -108,11 +90,11 @@ impl<'s> Stack<'s> {
 
     /// Returns its sections, parts and attachments. The first two come in the order of the payload.
     pub(crate) fn names(&self) -> impl Iterator<Item = &Name> {
-        self.places.keys()
+        self.entries.iter().map(|entry| &entry.name)
     }
 
     pub(crate) fn has(&self, name: &Name) -> bool {
-        self.places.contains_key(name)
+        self.position(name).is_some()
     }
 
     /// Returns the whole file at the bottom, as a save of its own.
@@ -120,28 +102,54 @@ impl<'s> Stack<'s> {
         Stack::open(&*self.layers[0].source, self.top().policy())
     }
 
-    /// Says whether both have the entry from the very same blocks.
-    pub(super) fn shares(&self, name: &Name, other: &Self) -> bool {
-        self.blocks_of(name).eq(other.blocks_of(name))
+    pub(super) fn position(&self, name: &Name) -> Option<usize> {
+        let next = self.next.load(Ordering::Relaxed);
+        let at = match self.entries.get(next) {
+            Some(entry) if entry.name == *name => next,
+            _ => self.entries.binary_search_by(|entry| entry.name.cmp(name)).ok()?,
+        };
+        self.next.store(at + 1, Ordering::Relaxed);
+        Some(at)
     }
 
     /// Lists the files and the blocks that an entry is read from, the lowest first.
-    fn blocks_of(&self, name: &Name) -> impl Iterator<Item = (LayerId, &Range<usize>)> {
-        let places = self.places.get(name).into_iter().flatten();
-        places.map(|(layer, blocks)| (self.layers[*layer].id(), blocks))
+    pub(super) fn blocks_of(
+        &self,
+        entry: &Located,
+    ) -> impl Iterator<Item = (LayerId, Range<usize>)> {
+        let places = std::iter::once(&entry.whole).chain(&entry.patches);
+        places.map(|(layer, blocks)| (self.layers[*layer].id(), blocks.clone()))
     }
 
     /// Reads one entry's bytes. No other entry is read.
     pub(crate) fn get(&self, name: &Name) -> Result<Option<Vec<u8>>, Error> {
-        let mut bytes: Option<Vec<u8>> = None;
-        for (layer, blocks) in self.places.get(name).into_iter().flatten() {
-            let read = self.layers[*layer].read(blocks.clone())?;
-            bytes = Some(match bytes {
-                None => read,
-                Some(old) => patched(name.key(), &old, &read, self.top().policy().limits)?,
-            });
+        self.position(name).map(|at| self.read(&self.entries[at])).transpose()
+    }
+
+    fn read(&self, entry: &Located) -> Result<Vec<u8>, Error> {
+        let read = |(layer, blocks): &Place| self.layers[*layer].read(blocks.clone());
+        entry.patches.iter().try_fold(read(&entry.whole)?, |old, patch| {
+            patched(entry.name.key(), &old, &read(patch)?, self.top().policy().limits)
+        })
+    }
+
+    /// Works like [`Self::read`], and is much faster for many small entries in turn.
+    pub(super) fn read_ahead<'r, 'a>(
+        &'r self,
+        entry: &Located,
+        ahead: &'a mut ReadAhead<'r>,
+    ) -> Result<Cow<'a, [u8]>, Error> {
+        let (reader, blocks) = (&self.layers[entry.whole.0], &entry.whole.1);
+        let label = reader.table.block(blocks.start).label;
+        if blocks.len() > 1 || !entry.patches.is_empty() || label.full_len >= SMALL_LEN {
+            return self.read(entry).map(Cow::Owned);
         }
-        Ok(bytes)
+        let stored = ahead.stored(reader, blocks.start)?;
+        if label.codec == Codec::NONE && stored.len() as u64 == label.full_len {
+            return Ok(stored);
+        }
+        let mut full = vec![0; label.full_len as usize];
+        compress::decompress(label, &stored, &mut full).map(|()| full.into())
     }
 
     /// Reads the entries that `wanted` picks.

@@ -149,6 +149,7 @@ impl Table {
         Some(Self { bytes, record_len: RECORD_LEN, count })
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn block(&self, index: usize) -> Block<'_> {
         self.record(index).0
     }
@@ -157,13 +158,16 @@ impl Table {
         (0..self.count).map(|index| self.block(index))
     }
 
+    #[inline]
     fn names(&self) -> &[u8] {
         &self.bytes[HEAD_LEN + self.count * self.record_len..]
     }
 
     /// Returns a block, and where among the names it says that its own lies.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn record(&self, index: usize) -> (Block<'_>, Range<usize>) {
-        let mut fields = Fields(&self.bytes[HEAD_LEN + index * self.record_len..]);
+        // With a length that is known, no field needs a check of its own.
+        let mut fields = Fields(&self.bytes[HEAD_LEN + index * self.record_len..][..RECORD_LEN]);
         let (kind, flags, id) = (EntryKind(fields.u16()), fields.u16(), fields.u32());
         let (codec, name_len, full_len) = (Codec(fields.u16()), fields.u16(), fields.u64());
         let (stored_len, offset, name_start) = (fields.u64(), fields.u64(), fields.u32() as usize);
@@ -174,17 +178,29 @@ impl Table {
     }
 
     fn check_records(&self) -> Result<(), Error> {
-        let (mut names_end, mut previous) = (0, None);
-        for (Block { label, .. }, name) in (0..self.count).map(|index| self.record(index)) {
+        let mut names_end = 0;
+        for index in 0..self.count {
+            let (Block { label: Label { key, flags, .. }, .. }, name) = self.record(index);
             // Names that overlapped could make a small table cost any amount of work.
             if name.start != names_end || name.end > self.names().len() {
                 return Err(corrupt("the names in its table are out of place"));
             }
-            label.check_known()?;
-            if label.flags & flag::CONTINUES != 0 && previous != Some(label.key) {
-                return Err(corrupt(format_args!("{} has lost its first block", label.key)));
+            if !key.kind.is_known() || flags & (flag::UNKNOWN_CRITICAL | flag::CONTINUES) != 0 {
+                self.check_label(index)?;
             }
-            (names_end, previous) = (name.end, Some(label.key));
+            names_end = name.end;
+        }
+        Ok(())
+    }
+
+    /// It stands apart, since the loop over all records is several times faster with no key to keep.
+    #[inline(never)]
+    fn check_label(&self, index: usize) -> Result<(), Error> {
+        let label = self.block(index).label;
+        label.check_known()?;
+        let previous = index.checked_sub(1).map(|index| self.block(index).label.key);
+        if label.flags & flag::CONTINUES != 0 && previous != Some(label.key) {
+            return Err(corrupt(format_args!("{} has lost its first block", label.key)));
         }
         Ok(())
     }

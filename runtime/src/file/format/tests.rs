@@ -174,7 +174,7 @@ fn writer_refuses_what_the_reader_would() {
 #[test]
 fn unknown_entry_is_kept_or_refused_as_its_kind_says() {
     let with = |kind| {
-        let name = Name { kind: EntryKind(kind), id: 4, name: b"key".into() };
+        let name = Name { kind: EntryKind(kind), id: 4, name: b"key"[..].into() };
         let extra = Extra { name, data: noise(9) };
         Body { extras: vec![extra], ..small() }
     };

@@ -23,7 +23,7 @@ pub(crate) fn name_of<K: Save>(schema: &Schema, id: u32, key: &K) -> Result<Name
     let (transcoder, payload) = (cache::transcoder_for::<K>()?, key.encode()?);
     let name = match unwrapped(transcoder.value(&payload)) {
         Some(scalar) => part_name(scalar),
-        None => rewire(schema, id, payload, false)?,
+        None => rewire(schema, id, payload, false)?[..].into(),
     };
     Ok(Name::part(id, name))
 }
@@ -36,7 +36,7 @@ pub(crate) fn key_of<K: Save>(schema: &Schema, name: &Name) -> Result<K, Error> 
             number.put_field(&mut payload, 1, number.raw_of_int(number_of(name)));
         }
         Some(_) => payload = first_field(&name.name),
-        None => payload = rewire(schema, name.id, name.name.clone(), true)?,
+        None => payload = rewire(schema, name.id, name.name.to_vec(), true)?,
     }
     K::decode(&payload)
 }

@@ -3,7 +3,7 @@
 //! A slot's current file is only ever replaced by a rename, so it never goes missing, and readers
 //! need no lock. Whatever must outlive that rename is synced before it.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use super::Folder;
 use super::name::Prefix;
@@ -12,6 +12,8 @@ use crate::store::storage::{Lock, is_unsupported};
 use crate::{Error, Kept, KeptKind, Uuid};
 
 const TEMPORARY: &str = ".savewright-tmp";
+/// Small blocks are gathered into writes of this size.
+const WRITE_LEN: usize = 64 << 10;
 
 /// Changes the files of a folder, and holds the store's lock until it is dropped.
 pub(crate) struct FolderEdit<'a> {
@@ -81,10 +83,13 @@ impl<'a> FolderEdit<'a> {
     ) -> Result<Staged<'a>, Error> {
         let (folder, name) = (self.folder, format!(".{}{TEMPORARY}", Uuid::random()));
         let staged = Staged { folder, file: Some(name.clone()) };
-        let mut file =
-            folder.shared.storage.create(&name).map_err(folder.failed("write", purpose))?;
+        let file = folder.shared.storage.create(&name).map_err(folder.failed("write", purpose))?;
+        let mut file = BufWriter::with_capacity(WRITE_LEN, file);
         fill(&mut |bytes| file.write_all(bytes).map_err(folder.failed("write", purpose)))?;
-        if_supported(file.sync()).map_err(folder.failed("write", purpose))?;
+        let written = file.into_inner().map_err(|error| error.into_error());
+        written
+            .and_then(|mut file| if_supported(file.sync()))
+            .map_err(folder.failed("write", purpose))?;
         Ok(staged)
     }
 

@@ -1,7 +1,6 @@
 //! Makes the file of a save: of the value, of the parts that are not loaded, whole or as a delta.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::payload::Payload;
@@ -173,8 +172,11 @@ impl<T: Root> Slot<T> {
         keys: &KeyIndex,
     ) -> Result<Rest<'w>, Error> {
         let own = payload.parts::<T>()?;
+        // Both are in order.
+        let mut gone = own.union(&self.changes.removals).peekable();
         let stays = |name: &&Name| {
-            name.is_part() && !own.contains(name) && !self.changes.removals.contains(name)
+            while gone.next_if(|gone| gone < name).is_some() {}
+            name.is_part() && gone.peek() != Some(name)
         };
         let names: Vec<_> = split.stack.names().filter(stays).collect();
         payload.mend_beside::<T>(&self.store, (split, &names), keys, &writer.sections)?;
@@ -244,9 +246,8 @@ fn fill<'a, T: Root>(
     body: &'a Body<'_>,
     rest: Option<&Rest<'a>>,
 ) -> Result<Plan<'a>, Error> {
-    let (mut plan, entries) = (writer.plan(below), writer.entries(body)?);
-    let mut names: BTreeSet<_> = entries.iter().map(|entry| entry.0.clone()).collect();
-    plan.add_all(entries)?;
+    let mut plan = writer.plan(below);
+    plan.add_body(body)?;
     for (split, name) in
         rest.iter().flat_map(|rest| rest.names.iter().map(|name| (rest.split, *name)))
     {
@@ -255,9 +256,7 @@ fn fill<'a, T: Root>(
         } else if let Some(migrated) = split.part::<T>(name, &writer.sections)? {
             plan.add(name, &migrated)?;
         }
-        names.insert(name.clone());
     }
-    plan.bury(|name| names.contains(name));
     Ok(plan)
 }
 

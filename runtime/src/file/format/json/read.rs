@@ -211,12 +211,12 @@ fn read_extras(reader: &mut Reader<'_>) -> Result<Vec<Extra>, Error> {
     reader.begin_list()?;
     while reader.next_item()? {
         let (mut name, mut data) =
-            (Name { kind: EntryKind(0), id: 0, name: Vec::new() }, Vec::new());
+            (Name { kind: EntryKind(0), id: 0, name: [][..].into() }, Vec::new());
         each_member(reader, |reader, key| {
             match &*key {
                 "kind" => name.kind = EntryKind(reader.unsigned()?),
                 "id" => name.id = reader.unsigned()?,
-                "name" => name.name = reader.base64()?,
+                "name" => name.name = reader.base64()?[..].into(),
                 "data" => data = reader.base64()?,
                 _ => reader.skip()?,
             }
