@@ -19,40 +19,55 @@ pub fn print() {
 
 /// Every sample counts here, not the best: a slow one is a dropped frame.
 fn autosave() {
-    table::head("autosave, on the game's thread", &["", "median", "99th percentile", "worst"]);
+    let columns = ["", "median", "99th percentile", "worst", "99th ÷ `encode_into`'s median"];
+    table::head("autosave, on the game's thread", &columns);
     let dir = tempfile::tempdir().unwrap();
-    let mut world = workloads::world(1);
     let options = AutosaveOptions::new().min_interval(Duration::from_millis(100));
-    let mut autosave = Store::open(dir.path()).unwrap().autosave(options);
-    let [mut snapshots, mut hand_overs, mut idle_ticks] = [const { Vec::new() }; 3];
-    for _ in 0..FRAMES {
+    let mut autosave = Store::open(dir.path()).unwrap().autosave::<World>(options);
+    let (mut world, mut unit) = (workloads::world(1), None);
+    let mut row = |name: &str, frames: usize, frame: &mut dyn FnMut(&World) -> Duration| {
+        let mut times = Vec::from_iter((0..frames).map(|_| {
+            thread::sleep(Duration::from_millis(16));
+            world.clock.day += 1;
+            frame(&world).as_secs_f64()
+        }));
+        times.sort_by(f64::total_cmp);
+        let cells = [frames / 2, frames * 99 / 100, frames - 1].map(|rank| times[rank]);
+        let ratio = table::ratio(cells[1] / *unit.get_or_insert(cells[0]));
+        table::row(&[&[name.to_string()], &cells.map(table::time)[..], &[ratio]].concat());
+    };
+
+    let mut buffer = Vec::new();
+    row("`encode_into`, with no autosave", FRAMES, &mut |world| {
+        buffer.clear();
+        time(|| world.encode_into(&mut buffer).unwrap())
+    });
+    row("`save(&world)` in every frame", FRAMES, &mut |world| time(|| autosave.save(world)));
+    row("`save(&world)` when the worker is idle", FRAMES / 2, &mut |world| {
+        autosave.flush(Duration::MAX).unwrap();
         thread::sleep(Duration::from_millis(16));
-        world.clock.day += 1;
-        let start = Instant::now();
+        time(|| autosave.save(world))
+    });
+    row("`save(world.clone())` in every frame", FRAMES, &mut |world| {
+        time(|| autosave.save(world.clone()))
+    });
+    row("the same, less the clone", FRAMES, &mut |world| {
         let snapshot = world.clone();
-        snapshots.push(start.elapsed());
+        time(|| autosave.save(snapshot))
+    });
+    row("a frame with no request", FRAMES, &mut |world| {
+        time(|| {
+            autosave.tick(true, || world);
+            drop(autosave.outcomes());
+        })
+    });
+    assert_eq!(autosave.load().unwrap().value.clock.day as usize, world.clock.day as usize - FRAMES);
+}
 
-        let start = Instant::now();
-        autosave.request();
-        autosave.tick(true, || snapshot);
-        hand_overs.push(start.elapsed());
-
-        let start = Instant::now();
-        autosave.tick(true, || unreachable!());
-        drop(autosave.outcomes());
-        idle_ticks.push(start.elapsed());
-    }
-    assert_eq!(autosave.load().unwrap().value.clock.day, world.clock.day);
-    for (name, mut times) in [
-        ("the snapshot: a clone of world", snapshots),
-        ("handing it over", hand_overs),
-        ("a frame with no request", idle_ticks),
-    ] {
-        times.sort();
-        let cells = [FRAMES / 2, FRAMES * 99 / 100, FRAMES - 1];
-        let cells = cells.map(|rank| table::time(times[rank].as_secs_f64()));
-        table::row(&[&[name.to_string()], &cells[..]].concat());
-    }
+fn time(call: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    call();
+    start.elapsed()
 }
 
 fn listing() {

@@ -93,7 +93,7 @@ pub use savewright_model::Version;
 #[cfg(feature = "store")]
 pub use store::{
     Playthrough, Slot, SlotInfo, SlotState, Store,
-    autosave::{Autosave, AutosaveOptions, AutosaveOutcome, Autosaved},
+    autosave::{Autosave, AutosaveOptions, AutosaveOutcome, Autosaved, Snapshot},
     storage,
 };
 

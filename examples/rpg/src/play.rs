@@ -29,11 +29,11 @@ pub fn session(store: &Store) -> Result<Game, Error> {
             autosave.request();
         }
         let in_combat = (100..150).contains(&frame);
-        autosave.tick(!in_combat, || game.clone());
+        autosave.tick(!in_combat, || &game);
         autosave.outcomes().into_iter().for_each(show);
     }
 
-    autosave.save(game.clone());
+    autosave.save(&game);
     let flushed = autosave.flush(Duration::from_secs(5));
     autosave.outcomes().into_iter().for_each(show);
     flushed?;

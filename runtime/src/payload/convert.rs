@@ -26,21 +26,23 @@ pub(crate) fn encode<T: Value>(
     limits: &Limits,
     mut dangling: Dangling<'_>,
 ) -> Result<(), Error> {
-    encode_or(value, out, limits, dangling.is_some(), &mut |written, audit| match audit.refusal() {
-        Some(_) => Err(unreadable(audit, limits)),
-        None => repair_written(written, audit, &transcoder_for::<T>, limits, dangling.take()),
+    encode_or(value, out, limits, dangling.is_some(), &mut |written, audit| {
+        repair_written(written, audit, &transcoder_for::<T>, limits, dangling.take())
     })
 }
 
 /// Does what [`repair`] does for our own writer's bytes, and where it can reads only a part of them.
 #[cold]
-fn repair_written(
+pub(crate) fn repair_written(
     written: &[u8],
     audit: &Audit,
     transcoder: LazyTranscoder<'_>,
     limits: &Limits,
     mut dangling: Dangling<'_>,
 ) -> Result<Vec<u8>, Error> {
+    if audit.refusal().is_some() {
+        return Err(unreadable(audit, limits));
+    }
     #[cfg(feature = "file")]
     if let Some(excerpt) = Excerpt::of(written, audit, transcoder()?, limits, dangling.is_some())
         && let Some(payload) = excerpt.whole(&excerpt.bytes, dangling.as_deref_mut())
@@ -76,6 +78,23 @@ pub(crate) fn encode_or<T: Value>(
     canonical: Rewrite<'_>,
 ) -> Result<(), Error> {
     let start = out.len();
+    let Some(mut audit) = write(value, out, limits, judges_refs) else { return Ok(()) };
+    // The marks count from the start of the buffer.
+    audit.marks.iter_mut().for_each(|mark| mark.at -= start);
+    let payload = canonical(&out[start..], &audit);
+    out.truncate(start);
+    payload.map(|mut payload| if start == 0 { *out = payload } else { out.append(&mut payload) })
+}
+
+/// Appends what the fast writer gives, and returns its audit unless that is clean.
+#[inline]
+pub(crate) fn write<T: Value>(
+    value: &T,
+    out: &mut Vec<u8>,
+    limits: &Limits,
+    judges_refs: bool,
+) -> Option<Audit> {
+    let start = out.len();
     let is_guessed = guess::reserve(out, value);
     let mut writer = Writer::new(std::mem::take(out), limits);
     value.audit(writer.audit());
@@ -86,14 +105,7 @@ pub(crate) fn encode_or<T: Value>(
     }
     let audit = writer.audit();
     let fits = !audit.is_out_of_memory() && out.len() - start <= limits.file_size;
-    if fits && audit.is_clean(judges_refs) {
-        return Ok(());
-    }
-    // The marks count from the start of the buffer.
-    audit.marks.iter_mut().for_each(|mark| mark.at -= start);
-    let payload = canonical(&out[start..], audit);
-    out.truncate(start);
-    payload.map(|mut payload| if start == 0 { *out = payload } else { out.append(&mut payload) })
+    (!fits || !audit.is_clean(judges_refs)).then(|| std::mem::take(audit))
 }
 
 /// Reads a payload from any writer.

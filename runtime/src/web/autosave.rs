@@ -9,7 +9,7 @@ use std::{fmt, future};
 use super::page::{OnHide, Timer};
 use super::{Slot, Store};
 use crate::payload::host;
-use crate::store::autosave::{Job, RunningGame, Worker, common_methods, fold};
+use crate::store::autosave::{Job, Pending, RunningGame, Worker, common_methods, fold};
 use crate::{AutosaveOptions, AutosaveOutcome, Error, Kept, Loaded, Playthrough, Root, Saved};
 
 /// The game's own listener may run after ours, and hand over a last snapshot.
@@ -64,7 +64,11 @@ impl<T: Root + Send> Autosave<T> {
 
     /// Works like [`save`](Self::save), but builds the value only when it is written.
     pub fn save_with(&mut self, build: impl FnOnce() -> T + Send + 'static) {
-        self.shared.worker.push(Box::new(build));
+        self.hand_over(Pending::Value(Box::new(build)));
+    }
+
+    fn hand_over(&mut self, snapshot: Pending<T>) {
+        self.shared.worker.push(snapshot);
         let hidden = self.shared.hidden_at.get().zip(host::steady_time());
         if hidden.is_some_and(|(then, now)| now < then + HIDING_TIME) {
             self.shared.hurry();
@@ -123,7 +127,7 @@ impl<T: Root + Send> Autosave<T> {
         Ok(saved)
     }
 
-    fn wake(&self) {
+    fn advance(&self) {
         self.shared.advance();
     }
 

@@ -1,5 +1,6 @@
 //! Autosave, and saving on a real machine that fails.
 
+mod borrowed;
 mod games;
 mod machine;
 mod ring;

@@ -18,13 +18,13 @@ fn with_clock() -> (AutosaveOptions, impl Fn(u64)) {
 fn requests_share_one_snapshot_at_the_first_safe_moment() {
     let store = Store::in_memory();
     let mut autosave = store.autosave(at_once());
-    autosave.tick(true, || unreachable!("nothing was requested"));
+    autosave.tick(true, || -> Game { unreachable!("nothing was requested") });
     autosave.request();
     autosave.request();
-    autosave.tick(false, || unreachable!("it is not safe"));
+    autosave.tick(false, || -> Game { unreachable!("it is not safe") });
     assert!(autosave.wants_snapshot());
     autosave.tick(true, || game(1));
-    autosave.tick(true, || unreachable!("the requests were served"));
+    autosave.tick(true, || -> Game { unreachable!("the requests were served") });
     assert_eq!(heard(&mut autosave), ["Autosave 1"]);
     assert_eq!(newest_gold(&store), Ok(1));
 }
@@ -38,10 +38,10 @@ fn snapshots_within_the_interval_become_one_write_of_the_last() {
     autosave.save_with(|| unreachable!("a later snapshot takes its place"));
     autosave.save(game(3));
     set_clock(9);
-    autosave.tick(true, || unreachable!());
+    autosave.tick(true, || -> Game { unreachable!() });
     assert_eq!((newest_gold(&store), autosave.is_busy()), (Ok(1), true));
     set_clock(10);
-    autosave.tick(false, || unreachable!());
+    autosave.tick(false, || -> Game { unreachable!() });
     assert_eq!(heard(&mut autosave), ["Autosave 1", "Autosave 2"]);
     let loaded = autosave.load().unwrap();
     assert_eq!((loaded.value.gold, &loaded.attachments["mod"]), (3, &vec![7]));

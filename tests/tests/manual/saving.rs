@@ -108,7 +108,7 @@ fn a_game_loop_autosaves() -> Result<(), Error> {
         if entered_room {
             autosave.request();
         }
-        autosave.tick(!in_combat, || game.clone());
+        autosave.tick(!in_combat, || &game);
         for outcome in autosave.outcomes() {
             if let AutosaveOutcome::Failed(error) = outcome {
                 eprintln!("cannot autosave: {error}");
@@ -116,7 +116,7 @@ fn a_game_loop_autosaves() -> Result<(), Error> {
         }
     }
 
-    autosave.save(game);
+    autosave.save(&game);
     autosave.flush(Duration::from_secs(5))?;
 
     assert_eq!(autosave.load()?.value, Game::default());

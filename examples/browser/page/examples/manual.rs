@@ -10,7 +10,7 @@ async fn play(game: Game, in_combat: bool) -> Result<(), savewright::Error> {
 
     let mut autosave = slot.autosave(savewright::AutosaveOptions::new());
     autosave.request();
-    autosave.tick(!in_combat, || game.clone());
+    autosave.tick(!in_combat, || &game);
     Ok(())
 }
 

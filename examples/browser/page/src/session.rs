@@ -25,7 +25,7 @@ impl Session {
 
     pub fn earn(&mut self) -> String {
         self.game.player.wallet.gold += 1;
-        self.autosave.save(self.game.clone());
+        self.autosave.save(&self.game);
         format!("{} gold", self.game.player.wallet.gold)
     }
 

@@ -63,16 +63,30 @@ pub(crate) fn encode_or_mend<T: Value>(
     out: &mut Vec<u8>,
     limits: &Limits,
     mut dangling: Dangling<'_>,
-    mends: Option<&mut Vec<Mend>>,
+    mut mends: Option<&mut Vec<Mend>>,
 ) -> Result<(), Error> {
-    let Some(mends) = mends else { return convert::encode(value, out, limits, dangling) };
     convert::encode_or(value, out, limits, dangling.is_some(), &mut |written, audit| {
-        let transcoder = transcoder_for::<T>()?;
-        match mend_excerpt(written, audit, transcoder, limits, dangling.as_deref_mut(), mends) {
-            Some(payload) => Ok(payload),
-            None => mend(written, audit, &|| Ok(transcoder), limits, dangling.take(), mends),
-        }
+        canonical(written, audit, &transcoder_for::<T>, limits, dangling.take(), mends.take())
     })
+}
+
+/// Does the rest of [`encode_or_mend`], once the fast writer has had doubts.
+#[cold]
+pub(crate) fn canonical(
+    written: &[u8],
+    audit: &Audit,
+    transcoder: LazyTranscoder<'_>,
+    limits: &Limits,
+    mut dangling: Dangling<'_>,
+    mends: Option<&mut Vec<Mend>>,
+) -> Result<Vec<u8>, Error> {
+    let Some(mends) = mends else {
+        return convert::repair_written(written, audit, transcoder, limits, dangling);
+    };
+    match mend_excerpt(written, audit, transcoder()?, limits, dangling.as_deref_mut(), mends) {
+        Some(payload) => Ok(payload),
+        None => mend(written, audit, transcoder, limits, dangling, mends),
+    }
 }
 
 /// Does what [`mend`] does, where the faults lie in a small part of the payload.

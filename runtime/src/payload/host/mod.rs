@@ -10,6 +10,8 @@ mod services;
 
 use std::time::SystemTime;
 
+#[cfg(feature = "store")]
+pub(crate) use pool::leave_a_core;
 #[cfg(feature = "file")]
 pub(crate) use pool::map_in_parallel;
 #[cfg(feature = "file")]

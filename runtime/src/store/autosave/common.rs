@@ -1,7 +1,7 @@
 //! The methods that touch no file, which are the same on a native autosave and a browser's.
 
 /// Declares them in an `impl` block, given the fields that lead to the handle's `Worker`. The handle
-/// must have the methods `save_with` and `wake`.
+/// must have the methods `hand_over` and `advance`, and `Pending` must be in scope.
 macro_rules! common_methods {
     ($($worker:ident).+) => {
         /// Asks the next [`tick`](Self::tick) at which it is safe to take a snapshot.
@@ -16,18 +16,22 @@ macro_rules! common_methods {
 
         /// Call it in each frame. If a request is waiting and the game says that it `is_safe` to save,
         /// it [saves](Self::save) what `snapshot` returns.
-        pub fn tick(&mut self, is_safe: bool, snapshot: impl FnOnce() -> T) {
+        pub fn tick<S: crate::Snapshot<T>>(&mut self, is_safe: bool, snapshot: impl FnOnce() -> S) {
             if is_safe && self.wants_snapshot() {
                 self.save(snapshot());
             } else if self.$($worker).+.queue().is_due() {
-                self.wake();
+                self.advance();
             }
         }
 
         /// Hands over a snapshot, which is written once the minimum interval has passed. It takes the
         /// place of one that is still waiting, unless it cannot be written or lacks one of its entries.
-        pub fn save(&mut self, snapshot: T) {
-            self.save_with(|| snapshot);
+        ///
+        /// Pass `&game`, or a value that the game no longer needs: see [`Snapshot`](crate::Snapshot).
+        pub fn save(&mut self, snapshot: impl crate::Snapshot<T>) {
+            let moved = |value: T| Pending::Value(Box::new(|| value));
+            let snapshot = snapshot.either(moved, |value| self.$($worker).+.encode(value));
+            self.hand_over(snapshot);
         }
 
         /// Takes the outcomes of the writes that have ended since the last call, oldest first.

@@ -3,8 +3,9 @@
 use std::mem;
 
 use super::AutosaveOptions;
-use super::job::{Job, Snapshot};
+use super::job::Job;
 use super::next_save::NextSave;
+use super::snapshot::{Pending, Spares};
 use crate::store::ring::Ring;
 use crate::store::session::{Access, AccessKind, Changes, next_seq};
 use crate::store::slot::{Origin, Parent, Payload, SaveMode};
@@ -80,12 +81,12 @@ impl RunningGame {
     }
 
     /// Packs a snapshot with all that the game has said since the last one.
-    pub(super) fn job<T: Root>(&mut self, snapshot: Snapshot<T>) -> Job<T> {
+    pub(super) fn job<T: Root>(&mut self, snapshot: Pending<T>, spares: Spares) -> Job<T> {
         self.look_at_other_handles::<T>();
         let origin = mem::take(&mut self.is_origin_new).then(|| self.next.origin.clone());
         let changes = mem::take(&mut self.changes);
         let encoded = Ok(Payload::default());
-        Job { snapshot: Some(snapshot), encoded, origin, changes, seq: next_seq() }
+        Job { snapshot: Some(snapshot), encoded, spares, origin, changes, seq: next_seq() }
     }
 
     /// Goes on from the write of the snapshot that was handed over at `seq`, unless the game has

@@ -2,19 +2,20 @@
 
 use std::mem;
 
+use super::snapshot::{Pending, Spares};
 use crate::file::format;
 use crate::file::panics::catch_panic;
 use crate::store::session::Changes;
-use crate::store::slot::{Origin, Payload};
+use crate::store::slot::{Draft, Origin, Payload};
 use crate::{Error, Root, Store};
 
-pub(crate) type Snapshot<T> = Box<dyn FnOnce() -> T + Send>;
-
 pub(crate) struct Job<T> {
-    /// It is `None` once it has been encoded.
-    pub(super) snapshot: Option<Snapshot<T>>,
+    /// It is `None` once it has become the payload.
+    pub(super) snapshot: Option<Pending<T>>,
     /// What encoding the snapshot gave. Until then it is empty.
     pub(super) encoded: Result<Payload, Error>,
+    /// Where its buffer comes from, and goes back to.
+    pub(super) spares: Spares,
     /// Its origin, if it does not go on from the job before it.
     pub(crate) origin: Option<Origin>,
     pub(crate) changes: Changes,
@@ -23,16 +24,31 @@ pub(crate) struct Job<T> {
 }
 
 impl<T: Root> Job<T> {
-    /// Encodes the snapshot, unless that has been done.
+    /// Encodes and mends the snapshot, unless that has been done.
     pub(crate) fn payload(&mut self, store: &Store) -> Result<&mut Payload, Error> {
         if let Some(snapshot) = self.snapshot.take() {
-            self.encoded = guarded(|| store.encode(&snapshot())).flatten().and_then(|payload| {
+            let encode = || match snapshot {
+                Pending::Value(build) => {
+                    store.settle::<T>(store.draft(&build(), self.spares.take()))
+                }
+                Pending::Encoded(draft) => store.settle::<T>(draft?),
+            };
+            self.encoded = guarded(encode).flatten().and_then(|payload| {
                 let attachments = self.changes.attachments.values().flatten();
                 let lens = attachments.chain([&payload.bytes]).map(|bytes| bytes.len() as u64);
                 format::check_full_size(lens, &store.options.limits).map(|_| payload)
             });
         }
         self.encoded.as_mut().map_err(|error| error.duplicate())
+    }
+
+    /// Says whether [`Self::payload`] takes no time.
+    pub(super) fn is_ready(&self) -> bool {
+        match &self.snapshot {
+            Some(Pending::Value(_)) => false,
+            Some(Pending::Encoded(draft)) => draft.as_ref().is_ok_and(Draft::is_sound),
+            None => true,
+        }
     }
 
     /// Says whether nothing is lost if this job is written, and the one before it is not.
@@ -54,16 +70,30 @@ impl<T: Root> Job<T> {
     }
 }
 
+impl<T> Drop for Job<T> {
+    fn drop(&mut self) {
+        if let Ok(payload) = &mut self.encoded {
+            self.spares.put(mem::take(&mut payload.bytes));
+        }
+    }
+}
+
 /// Leaves the jobs that must be written, all encoded. Only a snapshot that can be written
 /// displaces one that can.
-pub(crate) fn fold<T: Root>(jobs: Vec<Job<T>>, store: &Store) -> Vec<Job<T>> {
+pub(crate) fn fold<T: Root>(
+    jobs: impl IntoIterator<Item = Job<T>, IntoIter: DoubleEndedIterator>,
+    store: &Store,
+) -> Vec<Job<T>> {
     let mut needed: Vec<Job<T>> = Vec::new();
     for mut job in jobs.into_iter().rev() {
         let is_covered = needed.last_mut().is_some_and(|later| later.covers(&mut job, store));
         if let Some(later) = needed.last_mut().filter(|_| is_covered) {
             job.changes.add(mem::take(&mut later.changes));
-            (later.origin, later.changes) = (job.origin, job.changes);
-            let _ = guarded(|| drop(job.snapshot));
+            (later.origin, later.changes) = (job.origin.take(), mem::take(&mut job.changes));
+            match job.snapshot.take() {
+                Some(Pending::Encoded(Ok(draft))) => job.spares.put(draft.bytes),
+                snapshot => drop(guarded(|| drop(snapshot))),
+            }
         } else {
             let _ = job.payload(store);
             needed.push(job);

@@ -7,6 +7,7 @@ mod next_save;
 mod options;
 mod outcome;
 mod queue;
+mod snapshot;
 mod worker;
 mod writer;
 
@@ -17,6 +18,7 @@ use std::time::Duration;
 
 pub use options::AutosaveOptions;
 pub use outcome::{AutosaveOutcome, Autosaved};
+pub use snapshot::Snapshot;
 
 use super::slot::part_name;
 use crate::{Error, ErrorKind, Kept, Loaded, Playthrough, Root, Save, Saved, Slot, Split, Store};
@@ -24,20 +26,21 @@ pub(crate) use common::common_methods;
 pub(crate) use game::RunningGame;
 #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
 pub(crate) use job::{Job, fold};
+pub(crate) use snapshot::Pending;
 pub(crate) use worker::Worker;
 
 /// Takes snapshots from the game, and has a worker write them into a ring of slots. Dropping it
 /// flushes. It is the one handle that a running game needs: it loads and saves other slots too.
 ///
 /// ```
-/// # fn play<Game: savewright::Root + Clone + Send>(game: Game, in_combat: bool) {
+/// # fn play<Game: savewright::Root + Send>(game: Game, in_combat: bool) {
 /// use savewright::{AutosaveOptions, AutosaveOutcome, Store};
 ///
 /// let mut autosave = Store::in_memory().autosave::<Game>(AutosaveOptions::new());
 /// // When something worth keeping has happened:
 /// autosave.request();
 /// // In each frame:
-/// autosave.tick(!in_combat, || game.clone());
+/// autosave.tick(!in_combat, || &game);
 /// for outcome in autosave.outcomes() {
 ///     if let AutosaveOutcome::Failed(error) = outcome {
 ///         eprintln!("cannot autosave: {error}");
@@ -83,11 +86,7 @@ impl<T: Root + Send> Autosave<T> {
     /// Works like [`save`](Self::save), but the worker builds the value: from state that the game
     /// shares through an `Arc`, say. If a later snapshot takes its place, `build` may never run.
     pub fn save_with(&mut self, build: impl FnOnce() -> T + Send + 'static) {
-        // The other autosave reports its own failure.
-        let _ = self.worker.flush_others();
-        if self.worker.push(Box::new(build)) {
-            self.wake();
-        }
+        self.hand_over(Pending::Value(Box::new(build)));
     }
 
     /// Writes what was handed over without waiting for the interval, and waits at most `deadline`.
@@ -163,8 +162,18 @@ impl<T: Root + Send> Autosave<T> {
         Ok(())
     }
 
-    fn wake(&self) {
-        self.worker.wake();
+    fn hand_over(&mut self, snapshot: Pending<T>) {
+        // The other autosave reports its own failure.
+        let _ = self.worker.flush_others();
+        self.worker.push(snapshot);
+        self.advance();
+    }
+
+    /// Does what is due, unless the thread will find it by itself in time.
+    fn advance(&self) {
+        if self.thread.is_none() || self.worker.queue().is_filling_up() {
+            self.worker.wake();
+        }
     }
 
     /// Runs a call that reads or writes, on the game's thread.
@@ -189,7 +198,7 @@ impl<T: Root + Send> Drop for Autosave<T> {
     fn drop(&mut self) {
         let flushed = self.flush(self.worker.options.drop_deadline);
         self.worker.queue().is_closed = true;
-        self.wake();
+        self.worker.wake();
         let late = flushed.err().filter(|error| error.kind() == ErrorKind::TimedOut);
         if let Some(thread) = self.thread.take().filter(|_| late.is_none()) {
             let _ = thread.join();

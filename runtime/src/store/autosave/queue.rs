@@ -1,10 +1,10 @@
 //! Decides when to take a snapshot and when to write one. It does no I/O and never waits.
 
-use std::mem;
 use std::time::Duration;
 
 use super::game::RunningGame;
-use super::job::{Job, Snapshot};
+use super::job::{Job, fold};
+use super::snapshot::{Pending, Spares};
 use super::{AutosaveOptions, AutosaveOutcome};
 use crate::{Error, ErrorKind, Root};
 
@@ -54,14 +54,15 @@ impl<T: Root> Queue<T> {
         self.is_requested || self.options.period.is_some_and(is_over)
     }
 
-    /// Adds a snapshot, and returns whether the worker must be woken. It need not be while another
-    /// snapshot waits, since the worker then looks at the queue by itself.
-    pub(crate) fn push(&mut self, snapshot: Snapshot<T>) -> bool {
-        let was_idle = !self.is_busy();
+    pub(super) fn push(&mut self, snapshot: Pending<T>, spares: Spares) {
         (self.is_requested, self.is_stalled) = (false, false);
         self.last_snapshot = self.options.now();
-        self.waiting.push(self.game.job(snapshot));
-        was_idle || self.is_due() || self.snapshots() >= MAX_SNAPSHOTS / 2
+        self.waiting.push(self.game.job(snapshot, spares));
+        // Where that takes no time, it frees the buffer of the snapshot before for the next one.
+        if !self.game.store.leaves_parts::<T>() && self.waiting.iter().all(Job::is_ready) {
+            let needed = fold(self.waiting.drain(..), &self.game.store);
+            self.waiting.extend(needed);
+        }
     }
 
     /// Makes all that waits due now, and gives what the storage refused another try.
@@ -87,6 +88,10 @@ impl<T: Root> Queue<T> {
         self.waiting.len() > 1 && self.snapshots() > 0
     }
 
+    pub(super) fn is_filling_up(&self) -> bool {
+        self.snapshots() >= MAX_SNAPSHOTS / 2
+    }
+
     pub(super) fn is_crowded(&self) -> bool {
         self.snapshots() >= MAX_SNAPSHOTS
     }
@@ -94,7 +99,9 @@ impl<T: Root> Queue<T> {
     /// Lends out all that waits, to be folded. [`put_back`](Self::put_back) must follow.
     pub(crate) fn take(&mut self) -> Vec<Job<T>> {
         self.batches_out += 1;
-        mem::take(&mut self.waiting)
+        // The room stays. To allocate it anew, the game would have to wait for the allocator to tidy
+        // up after the snapshots that the worker frees.
+        self.waiting.drain(..).collect()
     }
 
     pub(super) fn put_back(&mut self, jobs: Vec<Job<T>>) {

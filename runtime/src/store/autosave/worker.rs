@@ -6,16 +6,17 @@ use std::thread::{self, ThreadId};
 use std::time::Duration;
 
 use super::game::RunningGame;
-use super::job::{Job, Snapshot, fold, guarded};
+use super::job::{Job, fold, guarded};
 use super::queue::Queue;
+use super::snapshot::{Pending, Spares};
 use super::writer::RingWriter;
 use super::{AutosaveOptions, AutosaveOutcome};
 use crate::payload::host;
 use crate::store::session::Flush;
 use crate::{Error, ErrorKind, Root, Store};
 
-/// While a snapshot waits, the thread looks for later ones this often. To wake it for each would
-/// cost the game a system call, and at times its core: a woken thread may run in its waker's place.
+/// The thread looks for snapshots this often. To wake it for each would at times cost the game its
+/// core for milliseconds, since a woken thread may run in its waker's place.
 const POLL_PERIOD: Duration = Duration::from_millis(50);
 
 pub(crate) struct Worker<T> {
@@ -24,6 +25,7 @@ pub(crate) struct Worker<T> {
     /// Its lock is never held during I/O, or while a snapshot is made or dropped.
     queue: Mutex<Queue<T>>,
     writer: Mutex<RingWriter>,
+    spares: Spares,
     has_work: Condvar,
     has_written: Condvar,
     /// The thread that writes, if it has one of its own.
@@ -38,6 +40,7 @@ impl<T: Root + Send> Worker<T> {
             queue: Mutex::new(Queue::new(options.clone(), RunningGame::new(store, &options))),
             writer: Mutex::new(RingWriter::new(store, &options)),
             options,
+            spares: Spares::default(),
             has_work: Condvar::new(),
             has_written: Condvar::new(),
             thread: OnceLock::new(),
@@ -52,15 +55,18 @@ impl<T: Root + Send> Worker<T> {
         host::lock(&self.writer)
     }
 
-    /// Queues a snapshot, and returns whether the thread must be woken.
-    pub(crate) fn push(&self, snapshot: Snapshot<T>) -> bool {
+    /// Encodes a snapshot on the game's thread. Any mending is left to the worker.
+    pub(crate) fn encode(&self, value: &T) -> Pending<T> {
+        Pending::Encoded(guarded(|| self.store.draft(value, self.spares.take())))
+    }
+
+    pub(crate) fn push(&self, snapshot: Pending<T>) {
         let mut queue = self.queue();
-        let must_wake = queue.push(snapshot);
+        queue.push(snapshot, self.spares.clone());
         // This bounds the memory held while the thread is stuck in a write, or where there is none.
         if queue.is_crowded() {
             self.fold(queue);
         }
-        must_wake
     }
 
     /// Reports how the first job ended, and takes it out of `jobs`. If the storage refused it, all
@@ -144,15 +150,18 @@ impl<T: Root + Send> Worker<T> {
 
     /// Runs the thread, until the handle is dropped and nothing waits.
     pub(super) fn serve(&self) {
+        host::leave_a_core();
         loop {
             self.work();
             let queue = self.queue();
             match queue.delay() {
                 // Freeing a large snapshot takes longer than handing one over, so it is done here.
                 Some(delay) if !delay.is_zero() && queue.can_fold() => self.fold(queue),
-                Some(delay) => drop(self.has_work.wait_timeout(queue, delay.min(POLL_PERIOD))),
                 None if queue.is_closed => return,
-                None => drop(self.has_work.wait(queue)),
+                delay => {
+                    let pause = delay.map_or(POLL_PERIOD, |delay| delay.min(POLL_PERIOD));
+                    drop(self.has_work.wait_timeout(queue, pause));
+                }
             }
         }
     }

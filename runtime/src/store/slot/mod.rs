@@ -21,6 +21,7 @@ use std::sync::Arc;
 pub(super) use decide::SaveMode;
 pub(super) use on_demand::part_name;
 pub(super) use origin::{Origin, Parent};
+pub(crate) use payload::Draft;
 pub(super) use payload::Payload;
 
 use super::errors::{explained, is_passed_over, missing, not_found};

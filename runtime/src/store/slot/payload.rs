@@ -9,6 +9,8 @@ use crate::file::format::{Name, Sections};
 use crate::file::mend;
 use crate::file::split::{KeyIndex, SplitSave};
 use crate::file::write::shared_writer;
+use crate::payload::cache::transcoder_for;
+use crate::payload::codec::Audit;
 use crate::payload::convert;
 use crate::payload::migrate::{current_transcoder, timeline_of};
 use crate::{Compression, Error, Mend, Root, Store, Warning};
@@ -24,13 +26,40 @@ pub(crate) struct Payload {
     pub(crate) mends: Vec<Mend>,
 }
 
+/// What the fast writer made of a value. The value is not needed to make a [`Payload`] of it.
+pub(crate) struct Draft {
+    pub(crate) bytes: Vec<u8>,
+    doubts: Option<Audit>,
+}
+
+impl Draft {
+    /// Says whether it is a payload as it is.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.doubts.is_none()
+    }
+}
+
 impl Store {
     pub(crate) fn encode<T: Root>(&self, value: &T) -> Result<Payload, Error> {
-        let (mut payload, limits) = (Payload::default(), &self.options.limits);
+        self.settle::<T>(self.draft(value, Vec::new()))
+    }
+
+    /// Writes a value into an empty buffer.
+    pub(crate) fn draft<T: Root>(&self, value: &T, mut bytes: Vec<u8>) -> Draft {
         // Only in a whole save can a ref be seen to lead nowhere.
+        let judges_refs = !self.leaves_parts::<T>();
+        let doubts = convert::write(value, &mut bytes, &self.options.limits, judges_refs);
+        Draft { bytes, doubts }
+    }
+
+    /// Mends or refuses what the writer had doubts about.
+    pub(crate) fn settle<T: Root>(&self, Draft { bytes, doubts }: Draft) -> Result<Payload, Error> {
+        let Some(audit) = doubts else { return Ok(Payload { bytes, ..Payload::default() }) };
+        let (mut payload, limits) = (Payload::default(), &self.options.limits);
         let dangling = (!self.leaves_parts::<T>()).then_some(&mut payload.warnings);
         let mends = (!self.is_strict).then_some(&mut payload.mends);
-        mend::encode_or_mend(value, &mut payload.bytes, limits, dangling, mends)?;
+        payload.bytes =
+            mend::canonical(&bytes, &audit, &transcoder_for::<T>, limits, dangling, mends)?;
         // What stands in for a value that could not be converted may not convert back.
         if payload.mends.iter().any(|mend| mend.path.is_empty()) {
             convert::decode::<T>(&payload.bytes, limits, None)?;
