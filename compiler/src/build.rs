@@ -7,11 +7,11 @@ use std::{env, fmt, fs, process};
 
 use crate::checked::Checked;
 use crate::diagnostic::{self, Code, Diagnostic};
-use crate::emit::derive;
-use crate::front::rust::digest;
-use crate::front::rust::scan::Scanned;
+use crate::front::scanned::Scanned;
 use crate::project::{MIGRATIONS, Project, SCHEMAS};
 use crate::{driver, emit};
+#[cfg(feature = "derive")]
+use crate::{emit::derive, front::rust::digest};
 
 const ALLOW_DRAFT: &str = "SAVEWRIGHT_ALLOW_DRAFT";
 
@@ -139,13 +139,16 @@ impl Builder {
         }
 
         check_views(&checked, &self.views)?;
+        #[cfg(feature = "derive")]
         write_derived_roots(&mut checked, &outcome.scanned, &out_file, &self.views)?;
         let mut code = emit::generate(&checked, &emit::Options { serde: self.serde });
         code += &emit::view::of_schema_files(&checked, &self.views);
+        #[cfg(feature = "derive")]
         if !project.rust.targets.is_empty() {
             code += &derive::stored_impls(&checked);
         }
         // Also where nothing was scanned, so that a root that is written later cannot slip by.
+        #[cfg(feature = "derive")]
         for name in &project.rust.crates {
             println!("cargo::rustc-env={}=1", digest::crate_variable(name));
         }
@@ -167,6 +170,7 @@ fn check_views(checked: &Checked, views: &BTreeSet<String>) -> Result<(), BuildE
 
 /// Gives each derived root a file beside `out_file`, and leaves in `checked` what the schema files
 /// declare.
+#[cfg(feature = "derive")]
 fn write_derived_roots(
     checked: &mut Checked,
     scanned: &Scanned,

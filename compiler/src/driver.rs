@@ -4,7 +4,7 @@ use crate::ast::{Items, Migration};
 use crate::checked::Checked;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::evolution::{Histories, RootStatus, Today};
-use crate::front::rust::scan::Scanned;
+use crate::front::scanned::Scanned;
 use crate::project::Project;
 use crate::validate::{self, Validated};
 use crate::{evolution, front, reuse};
@@ -70,6 +70,7 @@ fn read_sources(project: &Project, found: &mut Vec<Diagnostic>) -> (Items, Scann
         items.append(front::parse(&project.sources, project.sources.whole(*file), found));
     }
     let mut scanned = project.scan(&items);
+    #[cfg(feature = "derive")]
     scanned.refuse_in_schema_files(&mut items);
     found.append(&mut scanned.diagnostics);
     items.append(std::mem::take(&mut scanned.items));

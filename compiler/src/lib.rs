@@ -13,8 +13,14 @@
 //! In Cargo's `release` profile, a version that `savewright release` has not recorded is an error,
 //! unless `SAVEWRIGHT_ALLOW_DRAFT=1` is set.
 //!
-//! Use the same version of this crate and of `savewright`. It has no features. Its hidden modules
-//! serve the `savewright` command and the derive, and may change in any version.
+//! Use the same version of this crate and of `savewright`. Its hidden modules serve the
+//! `savewright` command and the derive, and may change in any version.
+//!
+//! The default feature `derive` reads types with `#[derive(Save)]`. A game that has only schema
+//! files builds sooner without it.
+
+// The passes keep their parts for derived types and for the command, which rustc then leaves out.
+#![cfg_attr(not(feature = "derive"), allow(dead_code, unused_imports, unused_mut))]
 
 #[doc(hidden)]
 pub mod ast;
@@ -27,6 +33,7 @@ pub mod diagnostic;
 pub mod diff;
 #[doc(hidden)]
 pub mod driver;
+#[cfg(feature = "derive")]
 #[doc(hidden)]
 pub mod edit;
 #[doc(hidden)]
@@ -49,5 +56,6 @@ mod reuse;
 pub mod validate;
 
 pub use build::{BuildError, Builder, build};
+#[cfg(feature = "derive")]
 #[doc(hidden)]
 pub use emit::derive::expand_derive;

@@ -3,3 +3,4 @@
 mod applying;
 mod evolution;
 mod front;
+mod grammar;

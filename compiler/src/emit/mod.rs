@@ -15,6 +15,7 @@
 mod codec;
 mod constant;
 mod definition;
+#[cfg(feature = "derive")]
 pub(crate) mod derive;
 mod frozen;
 mod history;

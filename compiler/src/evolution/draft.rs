@@ -12,7 +12,7 @@ use crate::ast::Migration;
 use crate::checked::Root;
 use crate::diagnostic::{Code, Diagnostic, Help, Suggestion};
 use crate::diff::{Retired, Versions, members};
-use crate::front::rust::scan::Scanned;
+use crate::front::scanned::Scanned;
 use crate::history::{History, Joined};
 use crate::plan::{self, Branch, Plan};
 use crate::validate::{RootDeclaration, Validated};

@@ -8,7 +8,7 @@ use super::Today;
 use crate::ast::{Body, Declaration, Items, MemberDecl, Rule};
 use crate::diagnostic::{Diagnostic, Help, Span, Suggestion, Syntax};
 use crate::diff::members::{self, all_members};
-use crate::front::rust::scan::Scanned;
+use crate::front::scanned::Scanned;
 use crate::history::History;
 use crate::validate::MemberKind;
 

@@ -9,7 +9,7 @@ use savewright_model::Schema;
 
 use crate::ast::{Path, Rule, RuleKind};
 use crate::diagnostic::{Diagnostic, Suggestion};
-use crate::front::rust::scan::Scanned;
+use crate::front::scanned::Scanned;
 
 /// The uses of generic types that both versions of a step have.
 pub(super) struct Uses<'a> {

@@ -9,7 +9,7 @@ use syn::spanned::Spanned;
 use syn::{ImplItem, Item};
 
 use super::RootStatus;
-use crate::front::rust::imports::{self, Import};
+use crate::front::imports::{self, Import};
 use crate::project::Project;
 
 /// Starts the comment that says where a copied hook comes from.

@@ -29,7 +29,7 @@ use crate::ast::{Items, Migration};
 use crate::checked::Root;
 use crate::diagnostic::{Code, Diagnostic, StepSite, Suggestion};
 use crate::diff::lines::Lines;
-use crate::front::rust::scan::Scanned;
+use crate::front::scanned::Scanned;
 use crate::history::History;
 use crate::plan::Plan;
 use crate::project::Project;

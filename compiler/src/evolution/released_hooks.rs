@@ -9,7 +9,7 @@ use savewright_model::StepId;
 
 use super::hook_code::sources_in;
 use super::hook_files::{in_folder, step_file_name};
-use crate::front::rust::imports::{Import, flatten};
+use crate::front::imports::{Import, flatten};
 use crate::history::History;
 use crate::project::MIGRATIONS;
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use proc_macro2::{TokenStream, TokenTree};
 use syn::{ImplItem, Item, ItemImpl};
 
-use crate::front::rust::imports;
+use crate::front::imports;
 
 /// The hooks and the imports in a step's file. Offsets are bytes of its text.
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! Turns suggestions into edits. Both `scaffold` and the fixes of a diagnostic go through here.
 
-use super::rust::scan::Scanned;
-use super::{dsl, rust};
+use super::dsl;
+use super::scanned::Scanned;
 use crate::diagnostic::{Edit, Sources, Span, StepSite, Suggestion};
 use crate::print::INDENT;
 
@@ -32,8 +32,9 @@ pub(crate) fn edit(sources: &Sources, scanned: &Scanned, suggestion: &Suggestion
         | Suggestion::RemoveDefault(at) => *at,
     };
     match scanned.derived.range(..=at).next_back().filter(|(item, _)| item.contains(at)) {
-        Some((_, condition)) => rust::fixes::edit(sources, *condition, suggestion),
-        None => dsl::fixes::edit(sources, suggestion),
+        #[cfg(feature = "derive")]
+        Some((_, condition)) => super::rust::fixes::edit(sources, *condition, suggestion),
+        _ => dsl::fixes::edit(sources, suggestion),
     }
 }
 

@@ -2,7 +2,10 @@
 
 mod dsl;
 mod fixes;
+pub(crate) mod imports;
+#[cfg(feature = "derive")]
 pub(crate) mod rust;
+pub(crate) mod scanned;
 
 pub(crate) use dsl::comment_lines;
 pub use dsl::{first_token, format, is_name, parse, parse_rules};

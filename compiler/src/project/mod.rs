@@ -1,13 +1,14 @@
 //! All file reading. The passes work on what this module read.
 
+#[cfg_attr(not(feature = "derive"), path = "no_rust.rs")]
 mod rust;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
-pub use self::rust::Rust;
 use crate::diagnostic::{FileId, Source, Sources};
+use crate::front::scanned::Target;
 use savewright_model::{GOLDEN_DIR, Version};
 
 /// The folder of schemas and histories, from the project's folder.
@@ -41,12 +42,29 @@ pub struct Project {
     pub rust: Rust,
 }
 
+/// What the scan reads. A package that has only schema files is not scanned.
+#[derive(Clone, Debug, Default)]
+pub struct Rust {
+    /// The names of the package's own crates, scanned or not.
+    pub(crate) crates: Vec<String>,
+    /// The crates that are scanned.
+    pub(crate) targets: Vec<Target>,
+    /// The sources and manifests that the scan asked for, by their absolute paths.
+    pub(crate) files: BTreeMap<PathBuf, FileId>,
+    /// Whether one of the package's crates has a derived type.
+    pub(crate) has_derives: bool,
+    /// Whether it has a build script, which is known only where the package is scanned.
+    has_build_script: bool,
+}
+
 /// Why a project cannot be read.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
     /// The folder has no schema file.
     NoSchemas(PathBuf),
+    /// The package has derived types, and this crate lacks its feature `derive`.
+    NeedsDerive(PathBuf),
     /// A file is larger than [`MAX_SOURCE_LEN`].
     TooLarge(PathBuf),
     /// The system refused.
@@ -60,6 +78,11 @@ impl fmt::Display for Error {
                 f,
                 "there is no .{SCHEMA_EXTENSION} file under {}, and no `#[derive(Save)]`; `savewright init` sets a crate up",
                 dir.join(SCHEMAS).display()
+            ),
+            Self::NeedsDerive(dir) => write!(
+                f,
+                "{} has `#[save(…)]`; remove `default-features = false` from `savewright-compiler` in Cargo.toml",
+                dir.join("src").display()
             ),
             Self::TooLarge(path) => {
                 write!(f, "{} is over the limit of {} MiB", path.display(), MAX_SOURCE_LEN >> 20)
@@ -127,6 +150,17 @@ pub fn exists(dir: &Path) -> Result<bool, Error> {
         Ok(Rust::read(&dir, &mut Sources::default())?.has_derives)
     };
     Ok(files_under(dir, SCHEMAS)?.iter().any(|path| is_source(path)) || has_derives()?)
+}
+
+/// Searches the sources for the derive, since a package may get the feature `derive` through
+/// another.
+fn mentions_derive(dir: &Path, targets: &[Target]) -> Result<bool, Error> {
+    let under_src = files_under(dir, "src")?.into_iter().filter(|path| has_extension(path, "rs"));
+    let mut paths =
+        under_src.map(|path| dir.join(path)).chain(targets.iter().map(|each| each.path.clone()));
+    // The second is for `cfg_attr`.
+    let mentions = |code: String| code.contains("#[save(") || code.contains("save(root, ");
+    Ok(paths.any(|path| path.is_file() && fs::read_to_string(path).is_ok_and(mentions)))
 }
 
 /// Returns the file stem and the version in a path such as `schemas/golden/game-v4-1.sav`.

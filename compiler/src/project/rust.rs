@@ -1,29 +1,14 @@
 //! The Rust sources of a package that derives `Save`.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Error, Project, files_under, has_extension, read_source};
+use super::{Error, Project, Rust, files_under, has_extension, mentions_derive, read_source};
 use crate::ast::Items;
 use crate::diagnostic::{FileId, Source, Sources};
-use crate::front::rust::manifest::{Manifest, Target, normalized};
-use crate::front::rust::scan::{Scanned, scan};
-
-/// What the scan reads. A package that has only schema files is not scanned.
-#[derive(Clone, Debug, Default)]
-pub struct Rust {
-    /// The names of the package's own crates, scanned or not.
-    pub(crate) crates: Vec<String>,
-    /// The crates that are scanned.
-    pub(crate) targets: Vec<Target>,
-    /// The sources and manifests that the scan asked for, by their absolute paths.
-    pub(crate) files: BTreeMap<PathBuf, FileId>,
-    /// Whether one of the package's crates has a derived type.
-    pub(crate) has_derives: bool,
-    /// Whether it has a build script, which is known only where the package is scanned.
-    has_build_script: bool,
-}
+use crate::front::rust::manifest::{Manifest, normalized};
+use crate::front::rust::scan::scan;
+use crate::front::scanned::{Scanned, Target};
 
 impl Rust {
     /// Reads the Rust sources by running the scan once on the disk, since only it knows which files
@@ -88,17 +73,6 @@ fn targets(dir: &Path, manifest: &Manifest) -> Result<Vec<Target>, Error> {
     });
     let all = [&manifest.library].into_iter().chain(&manifest.binaries).cloned().chain(found);
     Ok(all.filter(|target| target.path.is_file()).collect())
-}
-
-/// Searches the sources for the derive, for a package that gets the feature `derive` through
-/// another.
-fn mentions_derive(dir: &Path, targets: &[Target]) -> Result<bool, Error> {
-    let under_src = files_under(dir, "src")?.into_iter().filter(|path| has_extension(path, "rs"));
-    let mut paths =
-        under_src.map(|path| dir.join(path)).chain(targets.iter().map(|each| each.path.clone()));
-    // The second is for `cfg_attr`.
-    let mentions = |code: String| code.contains("#[save(") || code.contains("save(root, ");
-    Ok(paths.any(|path| path.is_file() && fs::read_to_string(path).is_ok_and(mentions)))
 }
 
 /// Returns the way to `path` from `dir`, or `path` itself if it lies on another drive.

@@ -10,7 +10,7 @@ use crate::diff::lines::Lines;
 use crate::diff::members::{self, all_members};
 use crate::evolution::hook_code::{HookCode, Piece, Role, copied_from, is_copied_from};
 use crate::evolution::step_source;
-use crate::front::rust::imports::Import;
+use crate::front::imports::Import;
 
 /// A hook of the other line, after `at` of its steps.
 pub(super) struct Original<'a> {

@@ -25,7 +25,9 @@ pub(super) fn add(dir: &Path, mut manifest: DocumentMut, derive: bool) -> Result
             entries.ok_or_else(|| Error::at(&path)(format!("`{table}` is not a table")))?;
         if !entries.contains_key(package) {
             let shared = is_shared(dir, package).then(|| inline([("workspace", true.into())]));
-            entries.insert(package, Item::Value(shared.unwrap_or_else(|| origin(folder))));
+            let is_lean = folder == "compiler" && !derive;
+            let own = || if is_lean { without_defaults(origin(folder)) } else { origin(folder) };
+            entries.insert(package, Item::Value(shared.unwrap_or_else(own)));
             added.push(package);
         }
     }
@@ -40,6 +42,17 @@ pub(super) fn add(dir: &Path, mut manifest: DocumentMut, derive: bool) -> Result
     files::replace(&path, &old.edited(&[(0..old.text().len(), text)]))?;
     output::status(format_args!("added {} to Cargo.toml", added.join(" and ")));
     Ok(true)
+}
+
+/// Leaves the Rust front end out of the compiler. The runtime's feature `derive` brings it back.
+fn without_defaults(origin: Value) -> Value {
+    let mut entry = match origin {
+        Value::InlineTable(entry) => entry,
+        version => InlineTable::from_iter([("version", version)]),
+    };
+    entry.insert("default-features", false.into());
+    entry.fmt();
+    entry.into()
 }
 
 /// Turns the feature `derive` on, and says whether it was off.

@@ -12,7 +12,7 @@ use crate::emit::route::Route;
 use crate::emit::versions::VersionTypes;
 use crate::emit::{allow_lints, codec, frozen, names, pretty, view};
 use crate::front::rust::digest;
-use crate::front::rust::scan::Scanned;
+use crate::front::scanned::Scanned;
 
 /// Prints the contents of the root's history module, in which `__Current` is the root.
 pub(crate) fn root_file(root: &Root, scanned: &Scanned) -> String {

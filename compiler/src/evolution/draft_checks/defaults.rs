@@ -10,7 +10,7 @@ use super::{Draft, messages};
 use crate::ast;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::diff::{self, Versions, members, reach};
-use crate::front::rust::scan::initial::Initial;
+use crate::front::scanned::initial::Initial;
 use crate::plan::{self, Plan};
 
 /// A field that a save can lack.

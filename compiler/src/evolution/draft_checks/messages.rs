@@ -6,7 +6,7 @@ use super::Draft;
 use super::defaults::{Absence, Cause, WrongDefault};
 use crate::diagnostic::{Code, Diagnostic, Help, Suggestion};
 use crate::diff::members;
-use crate::front::rust::scan::initial::Part;
+use crate::front::scanned::initial::Part;
 use crate::print::Printer;
 
 pub(super) fn of(draft: &Draft<'_>, absence: &Absence, fault: &WrongDefault) -> Diagnostic {

@@ -16,8 +16,8 @@ use super::{RootStatus, Today};
 use crate::ast::{self, Body, Declaration};
 use crate::diagnostic::{Diagnostic, Help, Suggestion};
 use crate::diff::{Versions, members};
-use crate::front::rust::scan::Scanned;
-use crate::front::rust::scan::defaults::{FieldCode, RustDefaults};
+use crate::front::scanned::Scanned;
+use crate::front::scanned::{FieldCode, RustDefaults};
 use crate::plan::Plan;
 use crate::validate::Validated;
 

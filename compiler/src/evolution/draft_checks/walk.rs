@@ -8,7 +8,7 @@ use super::Draft;
 use super::defaults::{Cause, WrongDefault};
 use crate::ast::{self, Body, TypeExpr, TypeKind, Value};
 use crate::diff::members;
-use crate::front::rust::scan::initial::{Initial, InitialKind, Part};
+use crate::front::scanned::initial::{Initial, InitialKind, Part};
 use crate::validate;
 
 /// Chains of fields, each of which leads to where a `move` ends.

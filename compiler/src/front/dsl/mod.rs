@@ -2,6 +2,9 @@
 
 mod expression;
 pub(super) mod fixes;
+#[allow(dead_code, clippy::all)]
+#[rustfmt::skip]
+mod grammar;
 mod items;
 mod layout;
 mod syntax_error;
@@ -15,12 +18,6 @@ pub use tokens::first_token;
 
 use crate::ast::{self, Items, Spanned};
 use crate::diagnostic::{Code, Diagnostic, FileId, Sources, Span};
-
-mod grammar {
-    #[derive(pest_derive::Parser)]
-    #[grammar = "front/dsl/grammar.pest"]
-    pub(super) struct Grammar;
-}
 
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 

@@ -4,6 +4,8 @@ use std::path::{Component, Path, PathBuf};
 
 use toml::de::{DeTable, DeValue};
 
+use crate::front::scanned::Target;
+
 /// Gives the text of the file at an absolute path, if there is one.
 pub(crate) type Read<'a> =
     &'a mut (dyn FnMut(&Path) -> Option<(crate::diagnostic::FileId, String)> + Send);
@@ -23,15 +25,6 @@ pub(crate) struct Manifest {
     pub wants_derive: bool,
     /// The folder of each path dependency, and the name that this package gives it, if any.
     pub path_dependencies: Vec<(Option<String>, PathBuf)>,
-}
-
-/// A library or a binary.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Target {
-    /// The name by which code knows the crate.
-    pub name: String,
-    /// Its first file, as an absolute path.
-    pub path: PathBuf,
 }
 
 impl Target {

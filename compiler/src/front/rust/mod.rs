@@ -7,7 +7,6 @@ mod arguments;
 mod conditional;
 pub(crate) mod digest;
 pub(super) mod fixes;
-pub(crate) mod imports;
 pub(crate) mod item;
 pub(crate) mod manifest;
 mod members;

@@ -4,71 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::evaluator::{self, Evaluator};
-use super::initial::{Initial, InitialKind, Part};
 use super::modules::Site;
 use super::{Scan, lints, locator};
 use crate::ast::{self, Spanned, TypeExpr, TypeKind, Value, ValueKind};
-use crate::diagnostic::Span;
 use crate::front::rust::item::{Access, Body, Field, Item, Variant, last_name};
 use crate::front::rust::serde::Serde;
 use crate::front::rust::span_of;
-
-/// The defaults that the game's Rust gives. The history has none of them, so only a draft is checked.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct RustDefaults {
-    /// What Rust says about each stored field and each flag, by the span of its type.
-    pub fields: BTreeMap<Span, FieldCode>,
-    /// The `Default` of enums and flags, by their names in the schema.
-    pub types: BTreeMap<String, Initial>,
-    /// The places of the quaternions, which the numbers in their arrays share.
-    pub rotations: BTreeSet<Span>,
-    /// The places of the variants that have Rust's `#[default]`.
-    pub variants: BTreeSet<Span>,
-}
-
-/// What Rust says about one stored field or flag.
-#[derive(Clone, Debug)]
-pub(crate) struct FieldCode {
-    pub part: Part,
-    /// What its struct's `Default` gives it, unless that is derived.
-    pub in_default: Option<Initial>,
-    /// What the `Default` of its enum gives it, and that of each type that holds its record.
-    pub in_holders: Vec<Initial>,
-    /// What serde gives it when a file lacks it.
-    pub for_serde: Option<Initial>,
-    /// Whether it has `serde`, or `as` on a type whose zero need not be the stored type's.
-    pub is_converted: bool,
-    /// Whether it holds a mirrored type, whose `Default` is not in sight.
-    pub is_mirrored: bool,
-    /// Whether it has `#[save(default)]`, which sets the five above aside.
-    pub has_bare_default: bool,
-}
-
-impl FieldCode {
-    /// Makes the entry for a part of `default`, which is what the `Default` of its struct or flags
-    /// gives.
-    fn new(part: Part, default: Option<&Initial>) -> Self {
-        let in_default = default.and_then(|whole| whole.part(&part));
-        let (in_holders, for_serde, is_converted, is_mirrored, has_bare_default) =
-            Default::default();
-        Self {
-            part,
-            in_default,
-            in_holders,
-            for_serde,
-            is_converted,
-            is_mirrored,
-            has_bare_default,
-        }
-    }
-
-    /// Says whether `#[save(default)]` would change what the checks take its default to be.
-    pub fn says_more_than_its_type(&self) -> bool {
-        let is_own = |initial: &Initial| !initial.is_of_type();
-        let mut initials = self.in_default.iter().chain(&self.in_holders).chain(&self.for_serde);
-        !self.has_bare_default && (self.is_converted || self.is_mirrored || initials.any(is_own))
-    }
-}
+use crate::front::scanned::initial::{Initial, InitialKind, Part};
+use crate::front::scanned::{FieldCode, RustDefaults};
 
 /// Reads the code around the types that the roots reach.
 pub(super) fn read(scan: &mut Scan<'_>, reached: &[(String, Rc<Item>, Site)]) {

@@ -9,13 +9,13 @@ use quote::ToTokens;
 use syn::punctuated::Iter;
 use syn::{Expr, Stmt};
 
-use super::initial::{Initial, InitialKind, Record};
 use super::modules::{Impl, Meaning, Modules, Site};
 use super::names::segments;
 use super::{locator, tokens};
 use crate::ast::{Spanned, ValueKind};
 use crate::diagnostic::Span;
 use crate::front::rust::{arguments, span_of};
+use crate::front::scanned::initial::{Initial, InitialKind, Record};
 
 /// How many constants and calls one value may lead through.
 const MAX_HOPS: usize = 512;

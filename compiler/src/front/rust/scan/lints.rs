@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use quote::ToTokens;
 
 use super::evaluator::is_collection;
-use super::initial::{Initial, InitialKind, Part};
 use super::modules::{Meaning, Site};
 use super::names::segments;
 use super::{Scan, locator};
@@ -14,6 +13,7 @@ use crate::diagnostic::{Code, Diagnostic, Help, Suggestion};
 use crate::front::rust::item::{Field, Item};
 use crate::front::rust::members::Skipped;
 use crate::front::rust::{span_of, types};
+use crate::front::scanned::initial::{Initial, InitialKind, Part};
 
 /// Runs the lints on one type. `default` is what its hand-written `Default` gives.
 pub(super) fn find(

@@ -1,9 +1,8 @@
 //! Finds a package's derived roots and all that they reach, without compiling anything.
 
 mod bitflags;
-pub(crate) mod defaults;
+mod defaults;
 mod evaluator;
-pub(crate) mod initial;
 mod known;
 mod lints;
 mod mirrors;
@@ -21,51 +20,16 @@ use std::{panic, thread};
 
 use quote::ToTokens;
 
-use self::defaults::RustDefaults;
 use self::modules::{Modules, Site};
 use self::resolve::{Names, Resolver};
 use super::item::{Body, Item};
-use super::manifest::{Read, Target};
+use super::manifest::Read;
 use super::types::{self, UNKNOWN};
 use super::{Reader, digest, standalone};
-use crate::ast::{self, Declaration, Items, Spanned, TypeKind};
+use crate::ast::{self, Items, Spanned, TypeKind};
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::front::scanned::{DerivedRoot, Scanned, Target};
 use crate::validate::rust_spelling;
-
-/// What the scan found.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Scanned {
-    /// The roots and the derived types that they reach.
-    pub items: Items,
-    /// The roots' migration blocks, each with the place of its rules.
-    pub blocks: Vec<(ast::Migration, Span)>,
-    /// The package's other derived types. They share no namespace, and their types are unresolved.
-    pub unreached: Vec<Declaration>,
-    /// The derived roots, by their names in the schema.
-    pub roots: BTreeMap<String, DerivedRoot>,
-    /// The generic type of each of `items` that is a use of one.
-    pub uses: BTreeMap<String, String>,
-    /// The digest of each of `items`.
-    pub shapes: BTreeMap<String, u64>,
-    /// The span of each derived type, with the condition of any `cfg_attr` around its derive.
-    pub derived: BTreeMap<Span, Option<Span>>,
-    /// The defaults that Rust gives the types in `items`.
-    pub defaults: RustDefaults,
-    /// Errors about code under which a load could give a wrong value. They fail only a draft.
-    pub lints: Vec<Diagnostic>,
-    /// The fields that serde skips.
-    pub skipped_by_serde: BTreeSet<Span>,
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-/// What a root's generated file must know about its Rust.
-#[derive(Clone, Debug)]
-pub(crate) struct DerivedRoot {
-    /// The environment variable in which its derive looks for that file.
-    pub variable: String,
-    /// The root's visibility, as source text.
-    pub visibility: String,
-}
 
 struct Scan<'a> {
     modules: Modules<'a>,
@@ -234,11 +198,6 @@ impl Scan<'_> {
 }
 
 impl Scanned {
-    /// Returns the name of the declaration behind a type, which may be one use of a generic type.
-    pub fn declared_name<'a>(&'a self, name: &'a str) -> &'a str {
-        self.uses.get(name).map_or(name, |generic| generic)
-    }
-
     /// Refuses a derived type in a schema file. Generated code cannot name it, since it may be
     /// private.
     pub fn refuse_in_schema_files(&mut self, schema: &mut Items) {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::tokens::{self, RawItem, Token};
 use crate::diagnostic::{FileId, Span};
-use crate::front::rust::imports::{self, Import};
+use crate::front::imports::{self, Import};
 use crate::front::rust::manifest::{Manifest, Read, normalized};
 
 /// How deep modules may nest.

@@ -27,11 +27,11 @@ pub(crate) enum InitialKind {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Record {
     /// The last word of its path. A tuple or an array has none.
-    pub(super) name: Option<String>,
+    pub name: Option<String>,
     /// Its fields, by their names or indices.
-    pub(super) fields: BTreeMap<String, Initial>,
+    pub fields: BTreeMap<String, Initial>,
     /// Whether it ends in `..Default::default()`.
-    pub(super) has_default_rest: bool,
+    pub has_default_rest: bool,
 }
 
 /// How Rust names a part of a value.
@@ -51,7 +51,7 @@ pub(crate) enum Part {
 }
 
 impl Part {
-    pub(super) fn of(variant: Option<&syn::Ident>, member: &syn::Member) -> Self {
+    pub fn of(variant: Option<&syn::Ident>, member: &syn::Member) -> Self {
         let field = member.to_token_stream().to_string();
         match variant {
             Some(variant) => Self::VariantField { variant: variant.unraw().to_string(), field },
@@ -61,7 +61,7 @@ impl Part {
 }
 
 impl Initial {
-    pub(super) fn of_literal(value: ValueKind, span: Span) -> Self {
+    pub fn of_literal(value: ValueKind, span: Span) -> Self {
         Self { value: InitialKind::Literal(Spanned { value, span }), span }
     }
 
