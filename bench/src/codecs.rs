@@ -7,7 +7,7 @@ use savewright::Save;
 
 use crate::generated::v1;
 use crate::timing::{self, Timed};
-use crate::{derived, table, workloads};
+use crate::{chart, derived, table, workloads};
 
 struct Contender<'a> {
     name: &'static str,
@@ -89,6 +89,12 @@ impl<'a> Race<'a> {
         let (encode, decode) =
             self.contenders.into_iter().map(|each| (each.encode, each.decode)).unzip();
         let (encode, decode) = (timing::race(encode), timing::race(decode));
+        if title == "world" {
+            let bars = rows.iter().enumerate().filter_map(|(index, (name, _))| {
+                Some((name_in_chart(name)?, [encode[index], decode[index]]))
+            });
+            chart::draw("A world of 100,000 entities. Shorter is faster.", &Vec::from_iter(bars));
+        }
         table::head(title, &["", "encode", "× prost", "decode", "× prost", "bytes"]);
         for (index, (name, size)) in rows.into_iter().enumerate() {
             let cells = |times: &[f64]| {
@@ -112,6 +118,15 @@ impl<'a> Race<'a> {
             race.add(name, value, input.filter(|_| index == 0), encode, decode);
         }
         race
+    }
+}
+
+/// The chart has the binary formats, each once.
+fn name_in_chart(name: &str) -> Option<String> {
+    match name {
+        "prost" | "buffa" | "bilrost" => Some(name.into()),
+        "bitcode" | "rkyv" | "savefile" => Some(format!("{name} (no field tags)")),
+        _ => Some(format!("Savewright{}", name.strip_prefix("**Savewright**, schema")?)),
     }
 }
 

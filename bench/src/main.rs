@@ -1,6 +1,7 @@
 //! Prints the tables of docs/benchmarks.md. Arguments pick some of them by name.
 
 mod builds;
+mod chart;
 mod codecs;
 mod deltas;
 mod derived;
