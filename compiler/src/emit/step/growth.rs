@@ -180,7 +180,14 @@ impl StepPrinter<'_> {
         let record = add(Weight::of_records(1));
         let each = |item| {
             let item = self.weigh(item, quote!(item));
-            quote!(for item in #value.iter() { #item })
+            if !matches!(conversion.old, Type::List(_)) {
+                return quote!(for item in #value.iter() { #item });
+            }
+            // An iterator would be compiled again for each type of each version.
+            quote!({
+                let mut items = #value.as_slice();
+                while let [item, rest @ ..] = items { items = rest; #item }
+            })
         };
         let default = |literal| {
             add(Defaults { types: self.new.types, known: BTreeMap::new() }

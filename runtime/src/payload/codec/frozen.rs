@@ -19,7 +19,11 @@ macro_rules! __frozen_methods {
             _: sw::Form,
         ) -> ::core::option::Option<Self> {
             ::core::option::Option::Some(Self {
-                $($member: $crate::__frozen_methods!(read $id, $form, input, audit $(, $default)?)?,)*
+                // rustc takes longer over a `?`.
+                $($member: match $crate::__frozen_methods!(read $id, $form, input, audit $(, $default)?) {
+                    ::core::option::Option::Some(value) => value,
+                    _ => return ::core::option::Option::None,
+                },)*
             })
         }
     };

@@ -70,14 +70,20 @@ pub fn or_default<T>(
 
 /// Converts the elements of a list with no hook below it.
 #[inline]
-pub fn plain_list<Old, New>(old: Vec<Old>, mut carry: impl FnMut(Old) -> New) -> Vec<New> {
+pub fn plain_list<Old, New>(mut old: Vec<Old>, mut carry: impl FnMut(Old) -> New) -> Vec<New> {
     // `collect` can reuse the old list's memory, but it is far more code, for each pair of types.
     if !cfg!(debug_assertions) {
         return old.into_iter().map(carry).collect();
     }
-    let mut new = Vec::with_capacity(old.len());
-    for item in old {
-        new.push(carry(item));
+    // So are an iterator and `reverse`. With no hook, the order of the work cannot show.
+    let mut backwards = Vec::with_capacity(old.len());
+    while let Some(item) = old.pop() {
+        backwards.push(carry(item));
+    }
+    drop(old);
+    let mut new = Vec::with_capacity(backwards.len());
+    while let Some(item) = backwards.pop() {
+        new.push(item);
     }
     new
 }
