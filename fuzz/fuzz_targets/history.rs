@@ -58,8 +58,8 @@ fn release(draft: Project) -> Option<Project> {
         assert_eq!(read.timeline, planned.timeline);
     }
     if released.roots.iter().any(|root| root.timeline.steps().next().is_some()) {
-        // The emitter parses what it wrote, and panics if that fails.
-        emit::generate(&released, &emit::Options::default());
+        let code = emit::generate(&released, &emit::Options::default());
+        syn::parse_file(&code).expect("the emitter writes valid Rust");
     }
     Some(project)
 }

@@ -42,9 +42,7 @@ fn run(input: &[u8]) {
         let schema = &root.timeline.current().schema;
         assert_eq!(&Schema::from_descriptor(&schema.to_descriptor()).unwrap(), schema);
     }
-    // The emitter parses what it wrote, and panics if that fails.
-    assert_inert(&emit::generate(
-        &checked,
-        &emit::Options { serde: input.len().is_multiple_of(2) },
-    ));
+    let code = emit::generate(&checked, &emit::Options { serde: input.len().is_multiple_of(2) });
+    assert_inert(&code);
+    syn::parse_file(&code).expect("the emitter writes valid Rust");
 }

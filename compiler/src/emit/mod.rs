@@ -20,6 +20,7 @@ pub(crate) mod derive;
 mod frozen;
 mod history;
 mod impls;
+mod layout;
 mod names;
 mod namespace;
 mod route;
@@ -35,6 +36,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use savewright_model::{Fingerprint, Release, Schema, Timeline, Version};
 
+use self::layout::pretty;
 use self::namespace::Namespace;
 use self::versions::{Today, VersionTypes};
 use crate::checked::Checked;
@@ -93,8 +95,4 @@ fn allow_lints() -> TokenStream {
             clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction
         )]
     }
-}
-
-fn pretty(code: TokenStream) -> String {
-    prettyplease::unparse(&syn::parse2(code).expect("the emitter writes valid Rust"))
 }

@@ -1,13 +1,13 @@
 //! The Rust that `savewright scaffold` writes for a person to fill in.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 use savewright_model::program::{self, HookSignature};
 use savewright_model::{Link, Place, Schema, StepId, Type, Version};
 
+use super::names;
 use super::namespace::Namespace;
 use super::step::hooks;
-use super::{names, pretty};
 
 /// A method that a step's file must have.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,8 +42,9 @@ pub fn hooks(Link { old, new, step, .. }: Link<'_>) -> Vec<HookStub> {
         };
         let docs = format!(" `{}`: {how}", hook.rules.join("`, `"));
         let todo = format!("write the hook for `{}`", hook.rules.join("`, `"));
-        let code =
-            pretty(quote!(impl Step { #[doc = #docs] #signature { compile_error!(#todo) } }));
+        let code = prettyplease::unparse(&syn::parse_quote! {
+            impl Step { #[doc = #docs] #signature { compile_error!(#todo) } }
+        });
         let method = code.lines().skip(1).take_while(|line| *line != "}");
         let stub = method.flat_map(|line| [line, "\n"]).collect();
         let inputs = syn::parse2(signature).into_iter().flat_map(|own: syn::Signature| own.inputs);

@@ -129,8 +129,8 @@ fn a_load_needs_one_reader_for_each_stretch() {
             .replace("sw::", "")
             .replace("::savewright::", ""),
         "run.read::<super::v3::Farm>(Version::new(3,0));\
-         run.step(StepId{from:Version::new(3,0),to:Version::new(4,0),},super::v3_to_v4::step::run,);\
-         run.step(StepId{from:Version::new(4,0),to:Version::new(6,0),},super::v4_to_v6::step::run,);\
+         run.step(StepId{from:Version::new(3,0),to:Version::new(4,0)},super::v3_to_v4::step::run);\
+         run.step(StepId{from:Version::new(4,0),to:Version::new(6,0)},super::v4_to_v6::step::run);\
          run.read::<super::v6::Farm>(Version::new(6,0));}"
     );
 }
