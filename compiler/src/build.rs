@@ -71,7 +71,7 @@ impl Default for Builder {
             dir: PathBuf::new(),
             out_file: "savewright.rs".into(),
             serde: false,
-            views: [].into(),
+            views: BTreeSet::new(),
         }
     }
 }

@@ -68,25 +68,36 @@ pub fn lint() {
     }
 }
 
+const WHOLE_FILE: &str = "let bytes = savewright::to_bytes(&save::T0::default()).unwrap();
+    println!(\"{:?}\", savewright::from_bytes::<save::T0>(&bytes).unwrap().value);";
+
+/// What the crate with prost does.
+const PAYLOAD: &str = "let bytes = savewright::Save::encode(&save::T0::default()).unwrap();
+    println!(\"{:?}\", <save::T0 as savewright::Save>::decode(&bytes).unwrap());";
+
 pub fn print() {
     let savewright = savewright();
-    table::head("builds", &["200 types, `cargo build`", "clean", "after an edit of the schema"]);
-    let runtime = format!("savewright = {{ path = {:?} }}", format!("{REPOSITORY}/runtime"));
-    let compiler =
-        format!("savewright-compiler = {{ path = {:?} }}", format!("{REPOSITORY}/compiler"));
-    for (name, folder, changes) in [
-        ("Savewright, 1 version", "one", &[][..]),
-        ("100 versions that each add a field", "added", &[Change::AddField; 99]),
-        ("100 versions that each widen a field", "widened", &[Change::WidenField; 99]),
+    let dependency = |name: &str, folder: &str, has_defaults: bool| {
+        let path = format!("{REPOSITORY}/{folder}");
+        format!("{name} = {{ path = {path:?}, default-features = {has_defaults} }}")
+    };
+    // As `savewright init` writes it.
+    let compiler = dependency("savewright-compiler", "compiler", false);
+    let mut rows = Vec::new();
+    for (name, folder, changes, code) in [
+        ("Savewright, 1 version", "one", &[][..], WHOLE_FILE),
+        ("100 versions that each add a field", "added", &[Change::AddField; 99], WHOLE_FILE),
+        ("100 versions that each widen a field", "widened", &[Change::WidenField; 99], WHOLE_FILE),
+        ("1 version, with no files, store or sync", "codecs", &[], PAYLOAD),
     ] {
         let (dir, _) = project(&savewright, folder, 200, changes);
         write(&dir, "build.rs", "fn main() { savewright_compiler::build(); }");
-        let main = "mod save { savewright::include_schema!(); }
-            fn main() {
-                let bytes = savewright::to_bytes(&save::T0::default()).unwrap();
-                println!(\"{:?}\", savewright::from_bytes::<save::T0>(&bytes).unwrap().value);
-            }";
-        time_builds(name, &dir, main, (&runtime, &compiler), "schemas/game.saveschema");
+        let main = format!("mod save {{ savewright::include_schema!(); }} fn main() {{ {code} }}");
+        let runtime = dependency("savewright", "runtime", code == WHOLE_FILE);
+        rows.push((
+            name,
+            time_builds(&dir, &main, (&runtime, &compiler), "schemas/game.saveschema"),
+        ));
     }
     let (dir, tree) = project(&savewright, "prost", 200, &[]);
     write(&dir, "game.proto", tree.proto());
@@ -100,17 +111,24 @@ pub fn print() {
             let bytes = prost::Message::encode_to_vec(&T0::default());
             println!(\"{:?}\", <T0 as prost::Message>::decode(&bytes[..]).unwrap());
         }";
-    time_builds(
-        "prost-build",
-        &dir,
-        main,
-        ("prost = \"0.14\"", "prost-build = \"0.14\""),
-        "game.proto",
+    let prost =
+        time_builds(&dir, main, ("prost = \"0.14\"", "prost-build = \"0.14\""), "game.proto");
+    rows.push(("prost-build", prost));
+
+    let edit = "after an edit of the schema";
+    table::head(
+        "builds",
+        &["200 types, `cargo build`", "clean", "× prost-build", edit, "× 1 version"],
     );
+    for (name, [clean, edit]) in &rows {
+        let (to_prost, to_one) =
+            (table::ratio(clean / prost[0]), table::ratio(edit / rows[0].1[1]));
+        table::row(&[*name, &*table::time(*clean), &to_prost, &table::time(*edit), &to_one]);
+    }
 }
 
 /// The second figure is the build script and the whole crate again, with nothing incremental.
-fn time_builds(name: &str, dir: &Path, main: &str, (runtime, build): (&str, &str), schema: &str) {
+fn time_builds(dir: &Path, main: &str, (runtime, build): (&str, &str), schema: &str) -> [f64; 2] {
     let package = "[package]\nname = \"game\"\nedition = \"2024\"\n[workspace]\n[profile.dev]\nincremental = false";
     write(
         dir,
@@ -129,5 +147,5 @@ fn time_builds(name: &str, dir: &Path, main: &str, (runtime, build): (&str, &str
         write(dir, schema, fs::read_to_string(dir.join(schema)).unwrap() + "\n");
         build()
     });
-    table::row(&[name.into(), table::time(clean), table::time(edits.fold(f64::MAX, f64::min))]);
+    [clean, edits.fold(f64::MAX, f64::min)]
 }

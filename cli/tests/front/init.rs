@@ -10,6 +10,7 @@ fn a_second_call_changes_nothing() {
     game.savewright("init").exited(0);
     let first = files();
     assert!(first[0].starts_with(MANIFEST) && first[0].contains("savewright-compiler = { path"));
+    assert!(first[0].ends_with(", default-features = false }\n"), "{}", first[0]);
     game.savewright("init").exited(0).said("set up already");
     assert_eq!(files(), first);
     game.savewright("lint").exited(0);

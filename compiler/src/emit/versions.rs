@@ -27,7 +27,8 @@ pub struct VersionTypes<'a> {
 impl<'a> VersionTypes<'a> {
     pub fn of(root: &'a Root) -> Self {
         let timeline = &root.timeline;
-        let mut versions = Self { root, brought: [].into(), live: [].into(), keys: [].into() };
+        let (brought, live, keys) = Default::default();
+        let mut versions = Self { root, brought, live, keys };
         for schema in timeline.releases().iter().map(|release| &release.schema) {
             let types = &schema.types;
             let mut changed: Vec<_> = match timeline.before(schema.version) {

@@ -157,7 +157,11 @@ fn root(status: &RootStatus, draft: Option<Schema>) -> Option<Root> {
         releases.push(past.unwrap_or_default().advance(releases.last(), schema, &plan, &joined));
     }
     let first = history.map_or(Version::FIRST, |history| history.first);
-    Some(Root { timeline: Timeline::new(releases)?.since(first)?, is_draft, hook_files: [].into() })
+    Some(Root {
+        timeline: Timeline::new(releases)?.since(first)?,
+        is_draft,
+        hook_files: Default::default(),
+    })
 }
 
 /// Names a type whose meaning differs from the last release.

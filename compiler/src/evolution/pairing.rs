@@ -48,8 +48,8 @@ pub(super) fn pair(
         stray_blocks: Vec::new(),
         is_one_of_several: validated.roots.len() > 1,
         draft: None,
-        plans: [].into(),
-        step_files: [].into(),
+        plans: Default::default(),
+        step_files: Default::default(),
         due_version: None,
     });
     let statuses: Vec<_> = statuses.collect();

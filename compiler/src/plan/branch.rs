@@ -31,7 +31,8 @@ impl<'a> Branch<'a> {
         rules: &[&Rule],
     ) -> Self {
         let links = timeline.branch(tip.version, |own| timeline.is_in_line(own, main.old.version));
-        let mut branch = Self { links, schema: tip.clone(), tip, main, renumbered: [].into() };
+        let mut branch =
+            Self { links, schema: tip.clone(), tip, main, renumbered: Default::default() };
         let new_names: BTreeMap<_, _> = rules.iter().filter_map(|rule| new_name(rule)).collect();
         for (name, def) in tip.types.iter() {
             let new_type = new_names.get(name).copied().unwrap_or(name);

@@ -45,4 +45,14 @@ fn types_codecs_and_migrate_need_no_feature() {
         .said(r#""name": "Zoë""#)
         .said(r#""coins": 300"#)
         .said(r#""title": """#);
+
+    // The compiler has no default features either, and so cannot read a derived root.
+    game.write(
+        "src/off.rs",
+        r#"#[cfg_attr(feature = "saves", save(root, version = 1))] struct A;"#,
+    );
+    game.write("Cargo.toml", game.read("Cargo.toml") + "\n");
+    game.cargo("check")
+        .exited(101)
+        .said("remove `default-features = false` from `savewright-compiler`");
 }
