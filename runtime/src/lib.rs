@@ -43,8 +43,8 @@
 //! | `store` | slots on disk: [`Store`], [`Slot`], [`Autosave`] |
 //! | `sync` | the module [`sync`], which keeps slots the same on several devices |
 //! | `derive` | `#[derive(Save)]` |
-//! | `bitflags`, `glam`, `uuid` | those crates' types as fields of derived types |
-//! | `serde` | what generated types need to derive serde's traits |
+//! | `arrayvec`, `bevy_platform`, `bitflags`, `glam`, `hashbrown`, `indexmap`, `smallvec`, `uuid` | those crates' types as fields of derived types |
+//! | `serde` | `#[save(serde)]`, and what generated types need to derive serde's traits |
 //! | `signing` | `Options::key`, which signs saves and demands the signature |
 //! | `testing` | `assert_golden_saves!` and `assert_random_saves!`, for dev-dependencies |
 //! | `view` | the module `view`, which reads a save with no decoding |

@@ -135,7 +135,7 @@ impl Item {
                         "a `key` cannot have `{}`",
                         if field.is_serde { "serde" } else { "as" }
                     ),
-                    "give its type a mirror, or wrap the value in a newtype",
+                    "give its type a mirror, or write this on a newtype and make that the key",
                 ),
             };
             key.into_iter()

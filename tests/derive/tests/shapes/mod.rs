@@ -123,7 +123,8 @@ fn a_listing_shows_the_summary_of_a_save_whose_other_sections_have_no_default() 
 
 #[test]
 fn a_value_that_its_rust_type_cannot_hold_is_an_error() {
-    let faults: [(fn(&mut v1::Shapes), &str); 3] = [
+    type Spoil = fn(&mut v1::Shapes);
+    let faults: [(Spoil, &str); 3] = [
         (|old| old.numbers.counts.0.0 = 0, "`NonZero` number is 0"),
         (|old| old.holders.ordered.0[1].0 = "z".into(), "`IndexMap` have one key"),
         (|old| old.holders.bounded.0.resize(4, v1::Item { hp: 1 }), "@max_len(3)"),

@@ -1,7 +1,15 @@
 use savewright::Save;
 
 #[derive(Save)]
-struct Generic<T>(T);
+#[save(root, version = 1)]
+struct Generic<T> {
+    #[save(id = 1)]
+    field: T,
+}
+
+#[derive(Save)]
+#[save(remote = std::num::Wrapping<u8>)]
+struct Mirror(#[save(key)] u8);
 
 #[derive(Save)]
 union Union {
@@ -9,7 +17,7 @@ union Union {
 }
 
 #[derive(Save)]
-struct Fields(Vec<usize>, &'static str, Option<Option<Union>>, std::collections::BTreeSet<f32>);
+struct Fields(&'static str, Option<Option<Union>>, std::collections::BTreeSet<f32>);
 
 #[derive(Save)]
 struct Endless(u8, Box<Endless>);
