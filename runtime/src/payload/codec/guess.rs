@@ -9,7 +9,7 @@ use super::{Form, Value};
 pub enum Effort {
     /// Counts a list's elements.
     Count,
-    /// Looks at a small share of a list. Every nested message can afford this.
+    /// Looks at a few elements of a long list. Every nested message can afford this.
     Glance,
     /// Looks at a few elements of every list.
     Sample,
@@ -33,7 +33,7 @@ impl Effort {
     fn samples(self, len: usize) -> usize {
         match self {
             Self::Count => 0,
-            Self::Glance => len.div_ceil(16).min(4),
+            Self::Glance => (len / 8).min(4),
             Self::Sample => len.min(2),
             Self::Survey => len.min(8),
         }
@@ -55,7 +55,6 @@ pub fn of_fields<const N: usize>(numbers: usize, others: [usize; N]) -> usize {
 pub(crate) fn of_slice<M, T: Value<M>>(items: &[T], effort: Effort) -> usize {
     match effort.samples(items.len()) {
         _ if T::IS_NUMBER => items.len() * T::wire_type(Form::PLAIN).width().unwrap_or(1),
-        _ if T::IS_FLAT && effort == Effort::Glance && items.len() < 8 => items.len(),
         0 => items.len(),
         samples => {
             let step = items.len() / samples;
