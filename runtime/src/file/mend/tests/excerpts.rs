@@ -56,9 +56,9 @@ message!(R {
     6 teams: BTreeSet<Vec<Option<Ref<Tag>>>>,
     7 tags: Vec<Tag>,
 } |this, audit| {
-    audit.range(&this.day, PERCENT, Form::PLAIN);
-    audit.range(&this.heights, PERCENT, Form::PLAIN);
-    audit.max_len(&this.tags, 40);
+    audit.expect(<_ as Value>::is_within(&this.day, PERCENT, Form::PLAIN));
+    audit.expect(<_ as Value>::is_within(&this.heights, PERCENT, Form::PLAIN));
+    audit.expect(this.tags.len() <= 40);
 });
 
 message!(Room { 1 mobs: Vec<Mob>, 2 boss: Ref<Mob>, } |_this, _audit| {});
@@ -71,12 +71,12 @@ message!(Mob {
     5 pets: Vec<Mob>,
     6 tag: Option<Ref<Tag>>,
 } |this, audit| {
-    audit.range(&this.id, Range::Int { min: -5000, max: 5000 }, Form::PLAIN);
-    audit.key::<Self>(&this.id, Form::PLAIN);
-    audit.max_len(&this.foes, 3);
+    audit.expect(<_ as Value>::is_within(&this.id, Range::Int { min: -5000, max: 5000 }, Form::PLAIN));
+    audit.key::<Self>(&<_ as Value>::sort_key(&this.id, Form::PLAIN));
+    audit.expect(this.foes.len() <= 3);
 });
 
-message!(Tag { 1 name: Name, } |this, audit| { audit.key::<Self>(&this.name, Form::PLAIN) });
+message!(Tag { 1 name: Name, } |this, audit| { audit.key::<Self>(&<_ as Value>::sort_key(&this.name, Form::PLAIN)) });
 
 impl Keyed for Mob {
     type Key = i32;
@@ -105,7 +105,7 @@ impl Value for Name {
     }
 
     fn audit(&self, audit: &mut Audit) {
-        audit.max_len(&self.0, 12);
+        audit.expect(self.0.len() <= 12);
     }
 
     crate::__forward_methods! { inner: String, form: |form| form, get: |this| &this.0, wrap: Self }
