@@ -73,15 +73,19 @@ pub(crate) fn read_entries<A, B, K: Value<A>, V: Value<B>, C: Extend<(K, V)>>(
 }
 
 /// Builds a tree from lists of entries, since inserting them one at a time would leave every node
-/// half empty. A long list holds half of those that are left, so it fits in their room.
+/// half empty. A list longer than `most` is halved, so that it fits in the room of the rest.
 fn read_tree<K: Ord, V>(
     count: usize,
+    most: Option<usize>,
     read: &mut impl FnMut(usize) -> Option<Vec<(K, V)>>,
 ) -> Option<BTreeMap<K, V>> {
-    let first = if count * size_of::<(K, V)>() > 64 << 10 { count.div_ceil(2) } else { count };
+    // Joining the parts takes time, which only a large map's memory is worth.
+    let is_large = count * size_of::<(K, V)>() > 4 << 20;
+    let most = most.unwrap_or(if is_large { count.div_ceil(128) } else { count });
+    let first = if count > most { count.div_ceil(2) } else { count };
     let mut tree = BTreeMap::from_iter(read(first)?);
     if first < count {
-        tree.append(&mut read_tree(count - first, read)?);
+        tree.append(&mut read_tree(count - first, Some(most), read)?);
     }
     Some(tree)
 }
@@ -143,7 +147,9 @@ pub(crate) use map_methods;
 impl<M: Markers, K: Value<M::A> + Ord, V: Value<M::B>> Value<M> for BTreeMap<K, V> {
     map_methods!(
         in_order: K::ORDERED,
-        read: |count, entries| read_tree(count, &mut |part| entries(part, Vec::with_capacity(part)))
+        read: |count, entries| {
+            read_tree(count, None, &mut |part| entries(part, Vec::with_capacity(part)))
+        }
     );
 }
 

@@ -35,13 +35,16 @@ fn dense_and_sparse_keys_get_the_same_verdicts() {
 
 #[test]
 fn a_tree_that_is_read_in_parts_has_every_entry() {
-    for count in [0, 1, 4096, 4097, 20_001] {
-        let map: BTreeMap<u64, u64> = (0..count).map(|key| (key, key % 3)).collect();
+    /// Large in memory and short on the wire.
+    type Wide = (u64, Option<[u64; 128]>);
+    let value = |number: u64| -> Wide { (number, None) };
+    for count in [0, 1, 300, 5001] {
+        let map: BTreeMap<_, _> = (0..count).map(|key| (key, value(key))).collect();
         let mut bytes = map.encode().unwrap();
         assert!(BTreeMap::decode(&bytes).unwrap() == map);
         // The first entry again, in another part: the later one wins.
-        bytes.extend(BTreeMap::from([(0_u64, 9_u64)]).encode().unwrap());
-        let read = BTreeMap::<u64, u64>::decode(&bytes).unwrap();
-        assert!(read[&0] == 9 && read.iter().skip(1).eq(map.iter().skip(1)));
+        bytes.extend(BTreeMap::from([(0_u64, value(9))]).encode().unwrap());
+        let read = BTreeMap::<u64, Wide>::decode(&bytes).unwrap();
+        assert!(read[&0] == value(9) && read.iter().skip(1).eq(map.iter().skip(1)));
     }
 }
