@@ -56,6 +56,8 @@ fn serdes_shapes_load_with_their_values() {
 #[test]
 fn a_number_is_the_variant_with_that_id() {
     assert_eq!(Vec::<Mood>::from_json("[7, 0]").unwrap(), [Mood::OnEdge, Mood::AtEase]);
+    let by_mood = Vec::<(Mood, u8)>::from_json(r#"{"7": 1}"#).unwrap();
+    assert_eq!(by_mood, [(Mood::OnEdge, 1)]);
     let error = Vec::<Mood>::from_json("[1]").unwrap_err();
     assert!(error.message().contains("`Mood` has no variant 1"), "{error}");
 }

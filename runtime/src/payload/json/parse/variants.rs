@@ -97,7 +97,9 @@ impl Parser<'_, '_> {
             _ => return Err(self.reader.expected(&format!("a variant of `{}`", variants.name))),
         };
         let written = written.ok_or_else(one_variant)?;
-        let named = match variants.all.iter().find(|variant| is_named(&written, &variant.name)) {
+        let named = variants.all.iter().find(|variant| is_named(&written, &variant.name));
+        // As a map's key, that number has quotes.
+        let named = match named.or_else(|| variants.get(written.parse().ok()?)) {
             Some(variant) if !is_object || !variant.is_unit => {
                 return Ok(Named::Known { variant, has_body: is_object });
             }
