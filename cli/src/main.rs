@@ -1,5 +1,6 @@
 //! The `savewright` command.
 
+mod adopt;
 mod against;
 mod branches;
 mod checks;

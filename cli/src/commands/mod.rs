@@ -1,5 +1,6 @@
 //! The commands. Each file has the arguments and the code of one, or of a few that belong together.
 
+mod adopt;
 mod diff;
 mod edit;
 mod explain;
@@ -29,6 +30,8 @@ use crate::workspace::Context;
 pub enum Command {
     /// Set a crate up: dependencies, build.rs and a first schema
     Init(init::Args),
+    /// Give a game's serde types the derive, so that its old saves load
+    Adopt(adopt::Args),
     /// Run every check, and write nothing
     Lint(lint::Args),
     /// Raise the version if it must, and write the migration block and its Rust stubs
@@ -84,6 +87,7 @@ impl Command {
     pub fn run(self, context: &Context) -> Result {
         match self {
             Self::Init(args) => init::run(&args, context),
+            Self::Adopt(args) => adopt::run(&args, context),
             Self::Lint(args) => lint::run(&args, context),
             Self::Release(args) => release::run(&args, context),
             Self::Unrelease(args) => history::unrelease(&args, context),

@@ -1,5 +1,6 @@
 //! The commands that work on schemas without a history, and what all commands share.
 
+mod adopt;
 mod building;
 mod conventions;
 mod explain;

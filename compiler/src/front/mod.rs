@@ -10,3 +10,5 @@ pub(crate) mod scanned;
 pub(crate) use dsl::comment_lines;
 pub use dsl::{first_token, format, is_name, parse, parse_rules};
 pub(crate) use fixes::edit;
+#[cfg(feature = "derive")]
+pub use rust::scan::lookup::{Lookup, Meaning, Origin, Site};

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{Error, Project, Rust, files_under, has_extension, mentions_derive, read_source};
 use crate::ast::Items;
 use crate::diagnostic::{FileId, Source, Sources};
+use crate::front::Lookup;
 use crate::front::rust::manifest::{Manifest, normalized};
 use crate::front::rust::scan::scan;
 use crate::front::scanned::{Scanned, Target};
@@ -15,22 +16,16 @@ impl Rust {
     /// matter.
     pub(super) fn read(dir: &Path, sources: &mut Sources) -> Result<Self, Error> {
         let (dir, mut files, mut failure) = (normalized(dir), BTreeMap::new(), None);
-        let read = &mut |path: &Path| {
-            if !files.contains_key(path) && path.is_file() {
-                let bytes = read_source(path).map_err(|error| failure = Some(error)).ok()?;
-                files
-                    .insert(path.to_owned(), sources.add(Source::new(relative(path, &dir), bytes)));
-            }
-            files.get(path).map(|file| (*file, sources[*file].text().to_owned()))
-        };
-        let Some(manifest) = Manifest::read(&dir, read) else { return Ok(Self::default()) };
+        let mut read = reader(&dir, &mut files, sources, &mut failure);
+        let Some(manifest) = Manifest::read(&dir, &mut read) else { return Ok(Self::default()) };
         let targets = targets(&dir, &manifest)?;
         let crates = targets.iter().map(|target| target.name.clone()).collect();
         if !manifest.wants_derive && !mentions_derive(&dir, &targets)? {
             return Ok(Self { crates, ..Self::default() });
         }
         let Scanned { items, unreached, diagnostics, .. } =
-            scan(&dir, &targets, &Items::default(), read);
+            scan(&dir, &targets, &Items::default(), &mut read);
+        drop(read);
         let has_derives =
             !items.declarations.is_empty() || !unreached.is_empty() || !diagnostics.is_empty();
         let has_build_script = manifest.build_script.is_some_and(|path| path.is_file());
@@ -39,6 +34,30 @@ impl Rust {
 }
 
 impl Project {
+    /// Reads a package that need not derive anything yet, with all its path dependencies.
+    pub fn read_whole(dir: &Path) -> Result<Self, Error> {
+        let dir = normalized(dir);
+        let mut this = match Self::read(&dir) {
+            Err(Error::NoSchemas(dir)) => Self { dir, ..Self::default() },
+            read => read?,
+        };
+        let (mut files, mut sources, mut failure) =
+            (this.rust.files.clone(), this.sources.clone(), None);
+        let mut read = reader(&dir, &mut files, &mut sources, &mut failure);
+        if let Some(manifest) = Manifest::read(&dir, &mut read) {
+            this.rust.targets = targets(&dir, &manifest)?;
+        }
+        Lookup::new(&this, Box::new(read));
+        (this.rust.files, this.sources) = (files, sources);
+        failure.map_or(Ok(this), Err)
+    }
+
+    /// Opens the Rust that was read, as it is now, to questions about its names.
+    pub fn lookup(&self) -> Lookup<'_> {
+        let text = |file: &FileId| (*file, self.sources[*file].text().to_owned());
+        Lookup::new(self, Box::new(move |path| self.rust.files.get(path).map(text)))
+    }
+
     /// Scans the Rust that was read, beside the types of the schema files.
     pub(crate) fn scan(&self, schema: &Items) -> Scanned {
         if self.rust.targets.is_empty() {
@@ -59,6 +78,22 @@ impl Project {
     /// its own with the history.
     pub fn derives_without_build_script(&self) -> bool {
         self.rust.has_derives && !self.rust.has_build_script
+    }
+}
+
+/// Makes a function that reads each file from the disk once.
+fn reader<'a>(
+    dir: &'a Path,
+    files: &'a mut BTreeMap<PathBuf, FileId>,
+    sources: &'a mut Sources,
+    failure: &'a mut Option<Error>,
+) -> impl FnMut(&Path) -> Option<(FileId, String)> + Send + 'a {
+    move |path| {
+        if !files.contains_key(path) && path.is_file() {
+            let bytes = read_source(path).map_err(|error| *failure = Some(error)).ok()?;
+            files.insert(path.to_owned(), sources.add(Source::new(relative(path, dir), bytes)));
+        }
+        files.get(path).map(|file| (*file, sources[*file].text().to_owned()))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The derive, from a single type to a workspace with a history.
 
+mod adopt;
 #[path = "../../../compiler/tests/applying.rs"]
 mod applying;
 mod defaults;

@@ -46,11 +46,6 @@ fn load(bytes: &[u8], options: &Options) -> Result<Game, Box<dyn Error>> {
     }
 }
 
-fn from_any_serde_format(old: &legacy::Game) -> Result<history::v1::Game, Box<dyn Error>> {
-    let old = history::v1::Game::from_json(&serde_json::to_string(old)?)?;
-    Ok(old)
-}
-
 fn from_protobuf(bytes: &[u8]) -> Result<history::v1::Game, Box<dyn Error>> {
     let old = history::v1::Game::decode(bytes)?;
     Ok(old)
@@ -74,11 +69,6 @@ fn one_function_loads_serdes_json_and_new_saves() {
     assert_eq!((&*game.hero.last_name, game.arsenal.len()), ("Thornwood", 2));
     assert_eq!(game.bag.items.values().collect::<Vec<_>>(), [&5]);
     assert_eq!(load(&savewright::to_bytes(&game).unwrap(), &options()).unwrap(), game);
-}
-
-#[test]
-fn serdes_types_reach_version_1_through_json() {
-    assert_eq!(from_any_serde_format(&old_game()).unwrap().hero.name, "Mira Thornwood");
 }
 
 #[test]

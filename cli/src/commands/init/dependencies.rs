@@ -4,10 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use savewright_compiler::diagnostic::Source;
+use savewright_compiler::edit::Write;
 use toml_edit::{DocumentMut, InlineTable, Item, Value};
 
 use crate::error::{Error, Result};
-use crate::{files, output, workspace};
+use crate::{output, workspace};
 
 /// The table, the package, and its folder in a checkout.
 const LIBRARIES: [(&str, &str, &str); 2] = [
@@ -15,33 +16,39 @@ const LIBRARIES: [(&str, &str, &str); 2] = [
     ("build-dependencies", "savewright-compiler", "compiler"),
 ];
 
-/// Adds the libraries and the feature `derive` where they are missing, and says whether it did.
-pub(super) fn add(dir: &Path, mut manifest: DocumentMut, derive: bool) -> Result<bool> {
+/// Returns the manifest with the runtime, these features of it and, if it `builds`, the compiler. The
+/// words name what was missing; if nothing was, there is nothing to write.
+pub fn with(
+    dir: &Path,
+    mut manifest: DocumentMut,
+    features: &[&str],
+    builds: bool,
+) -> Result<Option<(Write, String)>> {
     let path = dir.join("Cargo.toml");
     let mut added = Vec::new();
-    for (table, package, folder) in LIBRARIES {
+    for (table, package, folder) in LIBRARIES.into_iter().take(1 + usize::from(builds)) {
         let entries = manifest.entry(table).or_insert_with(toml_edit::table).as_table_like_mut();
         let entries =
             entries.ok_or_else(|| Error::at(&path)(format!("`{table}` is not a table")))?;
         if !entries.contains_key(package) {
             let shared = is_shared(dir, package).then(|| inline([("workspace", true.into())]));
-            let is_lean = folder == "compiler" && !derive;
+            let is_lean = folder == "compiler" && features.is_empty();
             let own = || if is_lean { without_defaults(origin(folder)) } else { origin(folder) };
             entries.insert(package, Item::Value(shared.unwrap_or_else(own)));
-            added.push(package);
+            added.push(package.to_owned());
         }
     }
-    if derive && enable_derive(&mut manifest["dependencies"]["savewright"]) {
-        added.push("the feature `derive`");
+    for feature in features {
+        if enable(&mut manifest["dependencies"]["savewright"], feature) {
+            added.push(format!("the feature `{feature}`"));
+        }
     }
-    if added.is_empty() {
-        return Ok(false);
-    }
+    let Some(last) = added.pop() else { return Ok(None) };
+    let added = if added.is_empty() { last } else { format!("{} and {last}", added.join(", ")) };
     let old = Source::new(&path, fs::read(&path).map_err(Error::at(&path))?);
     let text = manifest.to_string().replace("\r\n", "\n");
-    files::replace(&path, &old.edited(&[(0..old.text().len(), text)]))?;
-    output::status(format_args!("added {} to Cargo.toml", added.join(" and ")));
-    Ok(true)
+    let bytes = old.edited(&[(0..old.text().len(), text)]);
+    Ok(Some((Write { path, bytes }, added)))
 }
 
 /// Leaves the Rust front end out of the compiler. The runtime's feature `derive` brings it back.
@@ -55,8 +62,8 @@ fn without_defaults(origin: Value) -> Value {
     entry.into()
 }
 
-/// Turns the feature `derive` on, and says whether it was off.
-fn enable_derive(entry: &mut Item) -> bool {
+/// Turns a feature on, and says whether it was off.
+fn enable(entry: &mut Item, feature: &str) -> bool {
     if let Some(version) = entry.as_str() {
         *entry = Item::Value(inline([("version", version.into())]));
     }
@@ -65,11 +72,11 @@ fn enable_derive(entry: &mut Item) -> bool {
         .as_table_like_mut()
         .and_then(|all| all.entry("features").or_insert(none).as_array_mut());
     let Some(features) =
-        features.filter(|all| all.iter().all(|each| each.as_str() != Some("derive")))
+        features.filter(|all| all.iter().all(|each| each.as_str() != Some(feature)))
     else {
         return false;
     };
-    features.push("derive");
+    features.push(feature);
     entry.as_inline_table_mut().into_iter().for_each(InlineTable::fmt);
     true
 }

@@ -15,7 +15,7 @@ use crate::{files, output};
 const SCHEMA: &str = include_str!("game.saveschema.template");
 const MAIN: &str = include_str!("main.rs.template");
 const DERIVE_MAIN: &str = include_str!("derive_main.rs.template");
-const BUILD_SCRIPT: &str = "fn main() {\n    savewright_compiler::build();\n}\n";
+pub(super) const BUILD_SCRIPT: &str = "fn main() {\n    savewright_compiler::build();\n}\n";
 const INCLUDE: &str = "mod save { savewright::include_schema!(); }";
 /// What `cargo new` writes, without its blanks.
 const HELLO_WORLD: &str = r#"fnmain(){println!("Hello,world!");}"#;
@@ -31,12 +31,17 @@ pub fn run(args: &Args, context: &Context) -> Result {
     let dir = context.top();
     let manifest = package_manifest(&dir)?;
     let build_script = build_script(&manifest)?;
-    let mut has_changed = dependencies::add(&dir, manifest, args.derive)?;
+    let features = Vec::from_iter(args.derive.then_some("derive"));
+    let mut has_changed = false;
+    if let Some((write, added)) = dependencies::with(&dir, manifest, &features, true)? {
+        files::replace(&write.path, &write.bytes)?;
+        output::status(format_args!("added {added} to Cargo.toml"));
+        has_changed = true;
+    }
     let mut steps = Vec::new();
 
     match fs::read(dir.join(&build_script)) {
-        Ok(script) if mentions(&script, "savewright_compiler") => {}
-        Ok(_) => steps.push(format!("call `savewright_compiler::build();` in {build_script}")),
+        Ok(code) => steps.extend(missing_call(&code, &build_script)),
         Err(_) => has_changed |= create(&dir, &build_script, BUILD_SCRIPT)?,
     }
     has_changed |=
@@ -47,6 +52,12 @@ pub fn run(args: &Args, context: &Context) -> Result {
     }
     steps.iter().for_each(|step| output::status(format_args!("next: {step}")));
     Ok(())
+}
+
+/// Returns the step for a build script that does not run the compiler.
+pub(super) fn missing_call(code: &[u8], name: &str) -> Option<String> {
+    let step = format!("call `savewright_compiler::build();` in {name}");
+    (!mentions(code, "savewright_compiler")).then_some(step)
 }
 
 /// Writes a schema and a main.rs that uses it, and says whether the schema is new.
@@ -95,7 +106,7 @@ fn replace_hello_world(dir: &Path, code: &str, steps: &mut Vec<String>) -> Resul
     Ok(true)
 }
 
-fn package_manifest(dir: &Path) -> Result<DocumentMut> {
+pub(super) fn package_manifest(dir: &Path) -> Result<DocumentMut> {
     let refuse = |why: &str| Err(Error::WrongCall(format!("{} {why}", dir.display())));
     match workspace::manifest(dir)? {
         Some(manifest) if manifest.contains_key("package") => Ok(manifest),
@@ -104,7 +115,7 @@ fn package_manifest(dir: &Path) -> Result<DocumentMut> {
     }
 }
 
-fn build_script(manifest: &DocumentMut) -> Result<String> {
+pub(super) fn build_script(manifest: &DocumentMut) -> Result<String> {
     let setting = manifest["package"].get("build");
     if setting.and_then(|setting| setting.as_bool()) == Some(false) {
         let why = "Savewright needs a build script; remove `build = false` from Cargo.toml";

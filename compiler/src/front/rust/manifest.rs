@@ -7,8 +7,9 @@ use toml::de::{DeTable, DeValue};
 use crate::front::scanned::Target;
 
 /// Gives the text of the file at an absolute path, if there is one.
-pub(crate) type Read<'a> =
-    &'a mut (dyn FnMut(&Path) -> Option<(crate::diagnostic::FileId, String)> + Send);
+pub(crate) type ReadFile<'a> =
+    dyn FnMut(&Path) -> Option<(crate::diagnostic::FileId, String)> + Send + 'a;
+pub(crate) type Read<'a> = &'a mut ReadFile<'a>;
 
 /// This project's own packages, which hold nothing to scan.
 const OWN: [&str; 3] = ["savewright", "savewright-bevy", "savewright-cloud"];

@@ -43,6 +43,12 @@ impl Resolver<'_, '_> {
         })
     }
 
+    /// Finds the declaration of a mirror that fits.
+    pub fn mirror(&mut self, ty: &Meaning, path: &syn::Path, span: Span) -> Option<Site> {
+        let found = self.candidates(ty, path, span).into_iter();
+        found.min_by_key(|each| each.has_same_origin == Some(false)).map(|each| each.names.site)
+    }
+
     fn choose(&mut self, mut found: Vec<Candidate>, span: Span) -> Option<TypeKind> {
         if found.iter().any(|each| each.has_same_origin == Some(true)) {
             found.retain(|each| each.has_same_origin == Some(true));

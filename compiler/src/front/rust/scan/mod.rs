@@ -5,6 +5,7 @@ mod defaults;
 mod evaluator;
 mod known;
 mod lints;
+pub(crate) mod lookup;
 mod mirrors;
 mod modules;
 mod names;
@@ -69,7 +70,7 @@ fn scan_here(dir: &Path, targets: &[Target], schema: &Items, read: Read<'_>) -> 
     let generated =
         schema.declarations.iter().map(|each| &each.name).chain(&schema.unreadable_types);
     let generated = generated.map(|name| (rust_spelling(&name.value), name.value.clone()));
-    let mut modules = Modules::new(read, generated.collect());
+    let mut modules = Modules::new(Box::new(read), generated.collect());
     targets.iter().for_each(|target| _ = modules.load_crate(&target.path, dir));
     // Resolving names will load other packages too.
     let own = modules.derived.clone();

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::tokens::{self, RawItem, Token};
 use crate::diagnostic::{FileId, Span};
 use crate::front::imports::{self, Import};
-use crate::front::rust::manifest::{Manifest, Read, normalized};
+use crate::front::rust::manifest::{Manifest, ReadFile, normalized};
 
 /// How deep modules may nest.
 const MAX_NESTING: usize = 64;
@@ -16,14 +16,14 @@ const MAX_MODULES: usize = 100_000;
 
 /// An item's text, and where its names are looked up.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Site {
+pub struct Site {
     pub module: usize,
     pub span: Span,
 }
 
 /// What a name is declared as.
 #[derive(Clone, PartialEq, Eq)]
-pub(super) enum Meaning {
+pub enum Meaning {
     Module(usize),
     /// A type with `#[derive(Save)]`.
     Derived(Site),
@@ -41,7 +41,7 @@ pub(super) enum Meaning {
 
 /// Where a foreign name comes from.
 #[derive(Clone, PartialEq, Eq)]
-pub(super) enum Origin {
+pub enum Origin {
     Crate(String),
     /// A macro may have declared it there.
     Module(usize),
@@ -76,11 +76,13 @@ pub(super) struct Module {
     pub includes_schema: bool,
     /// What stands inside each `bitflags!`.
     pub bitflags: Vec<Span>,
+    /// The definitions of macros, and their calls.
+    pub macros: Vec<Span>,
 }
 
 /// The crates that were read so far.
 pub(super) struct Modules<'a> {
-    read: Read<'a>,
+    read: Box<ReadFile<'a>>,
     pub all: Vec<Module>,
     /// Every derived type, in source order, and whether it says `root`.
     pub derived: Vec<(Site, bool)>,
@@ -95,7 +97,7 @@ pub(super) struct Modules<'a> {
     /// The first module of each crate, by the path of its file.
     crates: BTreeMap<PathBuf, usize>,
     /// For a package's folder, the libraries that it can name: their files and their packages.
-    libraries: BTreeMap<PathBuf, BTreeMap<String, (PathBuf, PathBuf)>>,
+    pub libraries: BTreeMap<PathBuf, BTreeMap<String, (PathBuf, PathBuf)>>,
     /// The files whose modules are being read.
     open: Vec<FileId>,
 }
@@ -108,7 +110,7 @@ struct Folders {
 }
 
 impl<'a> Modules<'a> {
-    pub fn new(read: Read<'a>, generated: BTreeMap<String, String>) -> Self {
+    pub fn new(read: Box<ReadFile<'a>>, generated: BTreeMap<String, String>) -> Self {
         let (all, derived, mirrors, impls, following, texts, crates, libraries, open) =
             Default::default();
         Self {
@@ -170,10 +172,10 @@ impl<'a> Modules<'a> {
     pub fn load_library(&mut self, from: usize, name: &str) -> Option<usize> {
         let package = self.all[from].package.clone();
         if !self.libraries.contains_key(&package) {
-            let own = Manifest::read(&package, self.read)?;
+            let own = Manifest::read(&package, &mut self.read)?;
             let all = own.path_dependencies.into_iter().chain([(None, package.clone())]);
             let libraries = all.filter_map(|(name, dir)| {
-                let library = Manifest::read(&dir, self.read)?.library;
+                let library = Manifest::read(&dir, &mut self.read)?.library;
                 Some((name.unwrap_or(library.name), (library.path, dir)))
             });
             let libraries = libraries.collect();
@@ -192,6 +194,15 @@ impl<'a> Modules<'a> {
                 self.libraries.get(&self.all[top].package).into_iter().flat_map(BTreeMap::keys);
             Vec::from_iter(names.cloned()).iter().for_each(|name| _ = self.load_library(top, name));
         }
+    }
+
+    /// Reads text that no file holds, as more items of a module.
+    pub fn read_text(&mut self, module: usize, text: &str) -> FileId {
+        let file = FileId(u32::MAX - self.texts.len() as u32);
+        self.texts.insert(file, text.into());
+        let folders = Folders { plain: PathBuf::new(), explicit: PathBuf::new() };
+        self.read_items(module, Span::new(file, 0..text.len()), &folders);
+        file
     }
 
     /// Reads a module's file, and says whether it exists.
@@ -264,6 +275,7 @@ impl<'a> Modules<'a> {
     fn read_macro(&mut self, Site { module, span }: Site, item: &RawItem<'_>, folders: &Folders) {
         let call = item.tokens.windows(3).find(|call| call[1].text == "!");
         let Some([name, _, body]) = call else { return };
+        self.all[module].macros.push(span);
         if !body.text.starts_with(['(', '[', '{']) {
             return;
         }

@@ -1,0 +1,3 @@
+fn main() {
+    savewright_compiler::build();
+}
