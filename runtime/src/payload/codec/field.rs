@@ -167,19 +167,11 @@ pub(crate) fn message<T>(
 
 /// Returns how many length-delimited records with this tag come next, and what follows them.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn count_records(
-    mut input: &[u8],
-    tag: u64,
-    looks_ahead: bool,
-) -> Option<(usize, &[u8])> {
+pub(crate) fn count_records(mut input: &[u8], tag: u64) -> Option<(usize, &[u8])> {
     let mut count = 0;
     while take_tag(&mut input, tag) {
         delimited(&mut input)?;
         count += 1;
-        // Each length waits for the one before, so this fetches later ones from memory meanwhile.
-        if let Some(&ahead) = input.get(1024).filter(|_| looks_ahead) {
-            std::hint::black_box(ahead);
-        }
     }
     Some((count, input))
 }

@@ -57,7 +57,7 @@ pub(crate) fn read_items<M, T: Value<M>>(
     if !field::take_tag(&mut &**input, tag) {
         return Some(Vec::new());
     }
-    let (count, rest) = field::count_records(input, tag, !T::IS_FLAT)?;
+    let (count, rest) = field::count_records(input, tag)?;
     let (records, tag_len) = (&input[..input.len() - rest.len()], wire::varint_len(tag));
     *input = rest;
     audit.allocate::<T>(count)?;

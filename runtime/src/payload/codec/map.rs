@@ -116,7 +116,7 @@ macro_rules! map_methods {
 
         fn read_field(id: u32, input: &mut &[u8], audit: &mut Audit, form: Form) -> Option<Self> {
             let tag = wire::tag(id, WireType::Len);
-            let ($count, _) = field::count_records(input, tag, true)?;
+            let ($count, _) = field::count_records(input, tag)?;
             audit.allocate::<(K, V)>($count)?;
             let mut $entries = |count, into| read_entries((tag, count), input, audit, form, into);
             let map: Self = $read?;
