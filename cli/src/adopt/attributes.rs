@@ -8,6 +8,8 @@ use syn::Attribute;
 pub struct Argument {
     /// Its first word, or the last one of a path.
     pub key: String,
+    /// The whole of that path.
+    pub path: String,
     /// The string after its `=`. Of `(serialize = …, deserialize = …)` it is the second.
     pub text: Option<String>,
     pub last: Span,
@@ -49,7 +51,11 @@ impl Arguments {
     }
 
     pub fn text(&self, key: &str) -> Option<&str> {
-        self.find(&[key])?.text.as_deref()
+        self.0.iter().rev().filter(|each| each.key == key).find_map(|each| each.text.as_deref())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Argument> {
+        self.0.iter()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -69,7 +75,8 @@ pub fn written_id(attributes: &[Attribute]) -> Option<i128> {
 
 fn argument(item: &[TokenTree], condition: Option<&str>) -> Option<Argument> {
     let is_in_path = |token: &&TokenTree| matches!(token, TokenTree::Ident(_)) || is(token, ':');
-    let key = item.iter().take_while(is_in_path).last()?.to_string();
+    let path = Vec::from_iter(item.iter().take_while(is_in_path));
+    let (key, path) = (path.last()?.to_string(), path.iter().map(|own| own.to_string()).collect());
     let text = match item {
         [_, TokenTree::Group(sides)] => {
             let sides = split(sides.stream());
@@ -86,7 +93,8 @@ fn argument(item: &[TokenTree], condition: Option<&str>) -> Option<Argument> {
         }
         _ => None,
     };
-    Some(Argument { key, text, last: item.last()?.span(), condition: condition.map(Into::into) })
+    let (last, condition) = (item.last()?.span(), condition.map(Into::into));
+    Some(Argument { key, path, text, last, condition })
 }
 
 fn split(list: TokenStream) -> Vec<Vec<TokenTree>> {

@@ -300,6 +300,6 @@ fn is_open(input: &DeriveInput, twins: &Twins<'_>) -> bool {
     !is_bitflags(input)
         && !twins.has_default
         && is_plain(&input.attrs)
-        && twins.members.iter().all(|each| is_plain(each.attributes))
+        && twins.members.iter().all(|each| is_plain(each.attributes) && !each.is_in_doubt)
         && fields.iter().all(|field| matches!(field.vis, syn::Visibility::Public(_)))
 }

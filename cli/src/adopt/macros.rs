@@ -44,14 +44,23 @@ pub fn expand_all(lookup: &mut Lookup<'_>) -> Calls {
         }
         let Ok(call) = lookup.parse::<syn::ItemMacro>(site) else { continue };
         let Some(name) = call.mac.path.segments.last().map(|last| &last.ident) else { continue };
-        let nearest = rules.iter().filter(|each| each.0 == *name).max_by_key(|(_, at, _)| {
+        let nearness = |at: &Site| {
             let is_above = at.span.file == origin.span.file && at.span < origin.span;
             (is_above, lookup.package(at.module) == lookup.package(site.module))
-        });
-        let Some((.., rules)) = nearest else {
+        };
+        let mut named = rules.iter().filter(|each| each.0 == *name);
+        let Some((_, at, rules)) = named.clone().max_by_key(|each| nearness(&each.1)) else {
             calls.others.push((name.to_string(), site));
             continue;
         };
+        // Of several in one file the last one holds. Between files, this would be a guess.
+        let (is_above, _) = nearness(at);
+        let text = rules.to_string();
+        if !is_above
+            && named.any(|own| nearness(&own.1) == nearness(at) && own.2.to_string() != text)
+        {
+            continue;
+        }
         let Some(made) = expand(rules, call.mac.tokens) else { continue };
         // No mirror can stand in a module that a macro makes, so it becomes an item that nothing reads.
         let hide = |own: TokenTree| match own {

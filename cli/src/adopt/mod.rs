@@ -64,6 +64,12 @@ pub fn adopt(original: &Project, request: &Request<'_>) -> Result<Adopted> {
     for _ in 0..2 * MAX_DEPTH {
         let root = find_root(&mut changes.project.lookup(), &original.dir, request)?;
         let mut next = Round::new([original, &changes.project], request, &mut found).run(root);
+        // What is left may then be no more than a type that was not found.
+        if let Some(Err(why)) = found.as_ref().filter(|_| !next.left.is_empty()) {
+            return Err(Error::Failed(format!(
+                "`cargo metadata` did not find the dependencies, so nothing was written:\n{why}"
+            )));
+        }
         changes.summary.append(&mut next.summary);
         if next.edits.is_empty() && next.left.is_empty() {
             next.left = changes.check().diagnostics.into_iter().map(with_way_out).collect();
@@ -83,19 +89,30 @@ pub fn adopt(original: &Project, request: &Request<'_>) -> Result<Adopted> {
     Err(Error::Failed("the types have no end, so nothing was written".into()))
 }
 
-/// Adds the way out that changes no type to a check's refusal of one, such as a float in a key.
+/// Adds the way out that changes no code to a check's refusal, such as that of a float in a key.
 fn with_way_out(fault: Diagnostic) -> Diagnostic {
-    let help = "to keep the type, write `serde` in the `#[save(…)]` of the field that holds it";
-    let is_refusal = fault.is_error() && fault.code == Code::InvalidType;
-    fault.helps(is_refusal.then_some(help))
+    let help = match fault.code {
+        _ if !fault.is_error() => None,
+        Code::InvalidType => {
+            Some("to keep the type, write `serde` in the `#[save(…)]` of the field that holds it")
+        }
+        _ if is_about_serde(&fault) => Some(
+            "to keep serde's default, write `serde` in the `#[save(…)]` of the field that the file lacks",
+        ),
+        _ => None,
+    };
+    fault.helps(help)
+}
+
+fn is_about_serde(fault: &Diagnostic) -> bool {
+    fault.message.starts_with("a file that lacks")
 }
 
 /// Picks the fix that gives a field what serde gave it, where a check has one.
 fn default_of_serde(fault: &Diagnostic) -> Option<&Vec<Edit>> {
-    let is_about_serde = fault.message.starts_with("a file that lacks");
     let mut fixes = fault.fixes();
     let fix = fixes.find(|fix| {
-        is_about_serde && fix.text.starts_with("write a default")
+        is_about_serde(fault) && fix.text.starts_with("write a default")
             || fix.text.ends_with("`#[save(skip, default)]`")
     });
     fix.map(|fix| &fix.edits)

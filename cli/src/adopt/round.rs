@@ -101,9 +101,7 @@ impl<'a> Round<'a> {
 
     pub fn dependencies(&mut self) -> Result<&mut Dependencies, Obstacle> {
         let found = self.found.get_or_insert_with(|| Dependencies::find(self.original));
-        found.as_mut().map_err(|why| {
-            Obstacle::Unstorable(format!("`cargo metadata` did not find its sources: {why}"))
-        })
+        found.as_mut().map_err(|why| Obstacle::Unstorable(why.clone()))
     }
 
     fn visit(&mut self, site: Site, is_root: bool) {
@@ -136,7 +134,11 @@ impl<'a> Round<'a> {
                     && (is_unnamed || save.has("transparent") || member.arguments.is_empty());
             if let Some(fault) = self.visit_member(member, scope, &mut all).filter(|_| !is_decided)
             {
-                let (message, helps) = fault;
+                let (message, mut helps) = fault;
+                // Nobody reads a `#[save]` in a type that a macro makes.
+                if self.calls.expanded.contains_key(&site.span.file) {
+                    helps = vec![by_serde(&input)];
+                }
                 self.leave(site, span_of(site, &member.tokens), message, helps);
                 member.arguments.clear();
                 is_whole = false;
@@ -187,38 +189,65 @@ impl<'a> Round<'a> {
         own: &Twins<'_>,
         is_root: bool,
     ) -> bool {
-        let (name, at) = (&input.ident, span_of(site, &input.ident));
-        let by_serde = match input.generics.params.is_empty() {
-            true => format!(
-                "to keep serde's form, which the history cannot check, write \
-                 `#[derive({DERIVE})] #[save(remote = {name}, serde)] struct {name}Mirror;`"
-            ),
-            false => {
-                "to keep serde's form, write `#[save(serde)]` on each field that holds it".into()
-            }
-        };
-        let package = self.lookup.package(site.module).to_owned();
-        let is_old = |all: &mut Dependencies| {
-            all.version(&package, "bitflags").is_some_and(|own| own.starts_with(['0', '1']))
-        };
-        if twins::is_bitflags(input) && self.dependencies().is_ok_and(is_old) {
-            let message = format!("`{name}` cannot derive `Save` before bitflags 2");
-            self.leave(site, at, message, [by_serde]);
-            return false;
-        }
         let is_made = self.calls.expanded.contains_key(&site.span.file);
-        let is_union = matches!(input.data, Data::Union(_));
-        let why = own.refusal.as_deref().filter(|_| self.needs_form);
-        let why =
-            why.or((is_made && own.has_default).then_some("a mirror has no `default` of serde's"));
-        let Some(why) = why.or(is_union.then_some("it is a union")) else { return true };
+        let (why, may_derive) = if let Some(why) = self.refusal_of_derive(site, input) {
+            (why.into(), false)
+        } else if let Some(why) = self.refusal_of_form(site, input, own) {
+            (why, !is_made)
+        } else if is_made && own.has_default {
+            ("a mirror has no `default` of serde's".into(), false)
+        } else {
+            return true;
+        };
         let ours = format!(
             "to store its members in another form than serde's, write `#[derive({DERIVE})]` on it; \
              old JSON must then be read with serde"
         );
-        let helps = [(!is_root).then_some(by_serde), (!is_made && !is_union).then_some(ours)];
+        let helps = [(!is_root).then(|| by_serde(input)), may_derive.then_some(ours)];
+        let (name, at) = (&input.ident, span_of(site, &input.ident));
         self.leave(site, at, format!("`{name}` is left: {why}"), helps.into_iter().flatten());
         false
+    }
+
+    /// Says why the derive would not compile on a type.
+    fn refusal_of_derive(&mut self, site: Site, input: &DeriveInput) -> Option<&'static str> {
+        let package = self.lookup.package(site.module).to_owned();
+        let is_old = |all: &mut Dependencies| {
+            all.version(&package, "bitflags").is_some_and(|own| own.starts_with(['0', '1']))
+        };
+        match &input.data {
+            Data::Union(_) => Some("it is a union"),
+            Data::Enum(own) if own.variants.is_empty() => Some("it has no variant"),
+            _ if Arguments::of(&input.attrs, "repr").has("packed") => Some("it is packed"),
+            _ if twins::is_bitflags(input) && self.dependencies().is_ok_and(is_old) => {
+                Some("it cannot derive `Save` before bitflags 2")
+            }
+            _ => None,
+        }
+    }
+
+    /// Says why a derived type would not take all that serde wrote.
+    fn refusal_of_form(
+        &mut self,
+        site: Site,
+        input: &DeriveInput,
+        own: &Twins<'_>,
+    ) -> Option<String> {
+        if twins::is_bitflags(input)
+            && let Some(name) = self.lookup.combined_flag(site, &input.ident)
+        {
+            return Some(format!("serde may write `{name}`, which is not one bit, and so no flag"));
+        }
+        let derives = Arguments::of(&input.attrs, "derive");
+        let renamed = twins::serde_derive(&derives).and_then(|derive| {
+            match &self.resolve(site, &derive.path)[..] {
+                [Meaning::Foreign(name, _)] if *name != derive.key => {
+                    Some(format!("its `{}` is another name for `{name}`", derive.key))
+                }
+                _ => None,
+            }
+        });
+        own.refusal.clone().or(renamed).filter(|_| self.needs_form)
     }
 
     /// Adds what a member needs to `all`. Returns why it is left, with the ways out.
@@ -230,6 +259,9 @@ impl<'a> Round<'a> {
     ) -> Option<(String, Vec<String>)> {
         let [serde, save] = ["serde", "save"].map(|name| Arguments::of(member.attributes, name));
         let (mut needs, mut followed) = (Needs::default(), Ok(()));
+        if serde.text("with").is_some_and(|path| self.is_own_module(scope.item, path)) {
+            member.refusal.get_or_insert_with(|| "serde's `with` has no twin".into());
+        }
         let definition = serde.text("with").and_then(|path| self.definition(scope.item, path));
         match (member.field.map(|field| &field.ty), definition) {
             _ if save.has("serde") => needs.features.push("serde"),
@@ -247,7 +279,10 @@ impl<'a> Round<'a> {
             needs = Needs { features: vec!["serde"], ..Needs::default() };
         }
         let line = line.join(", ");
-        let fault = match (member.refusal.as_ref().filter(|_| self.needs_form), followed) {
+        let fault = match (
+            member.refusal.as_ref().filter(|_| self.needs_form || member.is_in_doubt),
+            followed,
+        ) {
             _ if has(member.attributes, "cfg") => {
                 Some(("it is under `cfg`".into(), vec!["keep it in every build".to_owned()]))
             }
@@ -279,6 +314,14 @@ impl<'a> Round<'a> {
         Some((format!("this {noun} is left: {why}"), helps))
     }
 
+    fn is_own_module(&mut self, at: Site, path: &str) -> bool {
+        matches!(self.resolve(at, path)[..], [Meaning::Module(_), ..])
+    }
+
+    fn resolve(&mut self, at: Site, path: &str) -> Vec<Meaning> {
+        self.lookup.resolve(at.module, &Vec::from_iter(path.split("::").map(String::from)))
+    }
+
     /// Finds the `remote` definition that a `with` names.
     fn definition(&mut self, at: Site, path: &str) -> Option<Site> {
         match self.lookup.types(at, &syn::parse_str(path).ok()?)[..] {
@@ -307,6 +350,17 @@ impl<'a> Round<'a> {
         };
         self.result.left.push(fault.helps(helps));
     }
+}
+
+/// Words the way out that suits every type.
+fn by_serde(DeriveInput { ident, generics, .. }: &DeriveInput) -> String {
+    if !generics.params.is_empty() {
+        return "to keep serde's form, write `#[save(serde)]` on each field that holds it".into();
+    }
+    format!(
+        "to keep serde's form, which the history cannot check, write \
+         `#[derive({DERIVE})] #[save(remote = {ident}, serde)] struct {ident}Mirror;`"
+    )
 }
 
 /// Returns the name that a type has, or would like, in the schema.

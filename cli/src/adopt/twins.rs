@@ -9,15 +9,21 @@ use savewright_model::is_valid_field_id;
 use syn::ext::IdentExt;
 use syn::{Attribute, Data, DeriveInput, Expr, Fields, Ident};
 
-use super::attributes::{Argument, Arguments, has, written_id};
+use super::attributes::{Argument, Arguments, has, print, written_id};
 
 /// serde's attributes that have no twin, on a type and on a member.
 const OF_TYPES: [&str; 7] =
     ["tag", "untagged", "from", "try_from", "into", "field_identifier", "variant_identifier"];
 const OF_MEMBERS: [&str; 7] =
     ["flatten", "untagged", "alias", "other", "with", "serialize_with", "deserialize_with"];
+const SKIPS: [&str; 3] = ["skip", "skip_serializing", "skip_deserializing"];
+/// Those that change no value that serde reads.
+const HARMLESS: [&str; 6] =
+    ["bound", "borrow", "crate", "deny_unknown_fields", "expecting", "skip_serializing_if"];
 /// Modules for `with` that write the list that the type has anyway.
 const PLAIN_LISTS: [&str; 3] = ["serde_bytes", "serde_arrays", "BigArray"];
+
+const SHORT_LIST: &str = "with `default`, serde takes a list that lacks its last fields";
 
 /// What one type needs.
 #[derive(Default)]
@@ -30,6 +36,8 @@ pub struct Twins<'a> {
     pub has_default: bool,
     /// In source order, each variant before its fields.
     pub members: Vec<Member<'a>>,
+    /// The conditions of serde's derives.
+    conditions: Vec<String>,
 }
 
 /// A field or a variant.
@@ -43,13 +51,26 @@ pub struct Member<'a> {
     pub id: i128,
     pub arguments: Vec<String>,
     pub refusal: Option<String>,
+    /// Whether the refusal holds in every format, since serde neither always keeps nor always skips it.
+    pub is_in_doubt: bool,
 }
 
 /// Finds serde's derive, and not one of its halves alone: the other is then written by hand.
 pub fn serde_derive(derives: &Arguments) -> Option<&Argument> {
-    let halves = [["Serialize", "Serialize_repr"], ["Deserialize", "Deserialize_repr"]];
-    let has_both = halves.iter().all(|half| derives.find(half).is_some());
-    derives.find(halves.as_flattened()).filter(|_| has_both)
+    let pairs = [["Serialize", "Deserialize"], ["Serialize_repr", "Deserialize_repr"]];
+    let all = Vec::from_iter(derives.iter().filter(|own| !is_of_rkyv(own, derives)));
+    let has_both =
+        |pair: &&[&str; 2]| pair.iter().all(|half| all.iter().any(|own| own.key == *half));
+    let pair = pairs.iter().rfind(has_both)?;
+    all.into_iter().rfind(|own| pair.contains(&&*own.key))
+}
+
+/// rkyv's derives have the names of serde's, and stand beside `Archive`.
+fn is_of_rkyv(derive: &Argument, all: &Arguments) -> bool {
+    let names_rkyv = |own: &Argument| own.path.to_lowercase().starts_with("rkyv");
+    let is_marked = all.iter().any(|own| names_rkyv(own) && own.key.ends_with("Serialize"));
+    let is_beside = all.find(&["Archive"]).is_some_and(|own| own.condition == derive.condition);
+    names_rkyv(derive) || !is_marked && is_beside && derive.path == derive.key
 }
 
 /// Says whether `bitflags!` makes the type.
@@ -69,7 +90,10 @@ impl<'a> Twins<'a> {
     /// `number` works out a discriminant.
     pub fn of(input: &'a DeriveInput, number: &mut dyn FnMut(&Expr) -> Option<i128>) -> Self {
         let [serde, derives] = ["serde", "derive"].map(|name| Arguments::of(&input.attrs, name));
-        let mut this = Self { refusal: without_twin(&serde, &OF_TYPES), ..Self::default() };
+        let halves = derives.iter().filter(|own| own.key.to_lowercase().contains("serialize"));
+        let conditions = halves.filter_map(|own| own.condition.clone()).collect();
+        let mut this = Self { conditions, ..Self::default() };
+        this.refusal = this.without_twin(&serde, &OF_TYPES).or_else(|| by_macro(&input.attrs));
         if serde_derive(&derives).is_none() || serde.text("remote") == Some("Self") {
             this.refusal = Some("it does not derive both `Serialize` and `Deserialize`".into());
         }
@@ -81,8 +105,45 @@ impl<'a> Twins<'a> {
             Data::Union(_) => {}
         }
         let mut all = this.members.iter().map(|each| each.attributes).chain([&input.attrs[..]]);
-        this.has_default = all.any(|own| Arguments::of(own, "serde").has("default"));
+        this.has_default = all
+            .any(|own| Arguments::of(own, "serde").has("default") || inline_default(own).is_some());
         this
+    }
+
+    /// Names one of these attributes, or else one that only some of serde's builds have.
+    fn without_twin(&self, serde: &Arguments, keys: &[&str]) -> Option<String> {
+        let listed = serde.find(keys).map(|own| format!("serde's `{}` has no twin", own.key));
+        listed.or_else(|| self.in_some_builds(serde, |key| !HARMLESS.contains(&key)))
+    }
+
+    fn in_some_builds(&self, serde: &Arguments, matters: fn(&str) -> bool) -> Option<String> {
+        serde.iter().filter(|own| matters(&own.key)).find_map(
+            |Argument { key, condition, .. }| {
+                let condition = condition.as_ref().filter(|own| !self.conditions.contains(own))?;
+                Some(format!("serde's `{key}` holds only where `{condition}` does"))
+            },
+        )
+    }
+
+    /// Says why it is not clear whether a save should hold a field.
+    fn doubt(&self, serde: &Arguments) -> Option<String> {
+        let one_way = match SKIPS.map(|key| serde.has(key)) {
+            [false, true, false] => Some("with `skip_serializing`, early files may still have it"),
+            [false, false, true] => {
+                Some("with `skip_deserializing`, files have it but no load does")
+            }
+            _ => None,
+        };
+        one_way.map(Into::into).or_else(|| self.in_some_builds(serde, |key| SKIPS.contains(&key)))
+    }
+
+    fn of_field(&self, attributes: &[Attribute], serde: &Arguments) -> Option<String> {
+        let module = serde.text("with").and_then(|path| path.rsplit("::").next());
+        let is_plain = module.is_some_and(|module| PLAIN_LISTS.contains(&module));
+        let keys = OF_MEMBERS.into_iter().filter(|key| !(is_plain && *key == "with"));
+        let is_adapted = !Arguments::of(attributes, "serde_as").is_empty();
+        let listed = self.without_twin(serde, &Vec::from_iter(keys));
+        listed.or(is_adapted.then(|| "`serde_as` has no twin".into()))
     }
 
     /// Says whether the type or one of its members has a form that is not ours.
@@ -98,6 +159,9 @@ impl<'a> Twins<'a> {
                 self.arguments.push("transparent".into());
                 let is_for_newtype = |own: &String| own == "skip";
                 self.members.iter_mut().for_each(|each| each.arguments.retain(is_for_newtype));
+            }
+            _ if !is_transparent && may_be_short(fields, serde) => {
+                self.refusal = Some(SHORT_LIST.into())
             }
             (Fields::Unnamed(_), 2.., 1) if !is_transparent => self.arguments.push("tuple".into()),
             (Fields::Unnamed(_), _, 0) => {
@@ -116,9 +180,7 @@ impl<'a> Twins<'a> {
             let id = default.filter(|(at, _)| *at == index);
             let id = id.map_or_else(|| ids.take(&variant.attrs), |(_, id)| id);
             let (serde, mut member) = (Arguments::of(&variant.attrs, "serde"), plain(variant, id));
-            member.refusal = without_twin(&serde, &OF_MEMBERS).or_else(|| {
-                without_twin(&serde, &["skip", "skip_serializing", "skip_deserializing"])
-            });
+            member.refusal = self.without_twin(&serde, &[&OF_MEMBERS[..], &SKIPS].concat());
             member.rename(&variant.ident, &serde, owner.text("rename_all"));
             let at = self.members.len();
             self.members.push(member);
@@ -127,6 +189,8 @@ impl<'a> Twins<'a> {
             let count = variant.fields.len();
             if matches!(variant.fields, Fields::Unnamed(_)) && count != 1 && stored < 2 {
                 self.members[at].refusal = Some("serde writes its fields as a list".into());
+            } else if may_be_short(&variant.fields, &serde) {
+                self.members[at].refusal = Some(SHORT_LIST.into());
             }
         }
     }
@@ -151,7 +215,7 @@ impl<'a> Twins<'a> {
             self.arguments.push("wire = int".into());
         }
         for (variant, id) in data.variants.iter().zip(ids) {
-            let refusal = without_twin(&Arguments::of(&variant.attrs, "serde"), &["other"]);
+            let refusal = self.without_twin(&Arguments::of(&variant.attrs, "serde"), &["other"]);
             self.members.push(Member { refusal, ..plain(variant, id) });
         }
     }
@@ -163,7 +227,8 @@ impl<'a> Twins<'a> {
         let first = self.members.len();
         for field @ syn::Field { attrs, vis, ident, ty, .. } in all {
             let [serde, save] = ["serde", "save"].map(|name| Arguments::of(attrs, name));
-            let is_skipped = serde.find(&["skip", "skip_serializing"]).is_some()
+            let doubt = self.doubt(&serde);
+            let is_skipped = serde.find(&SKIPS).is_some() && doubt.is_none()
                 || is_transparent && is_called(ty, "PhantomData");
             let is_stored = !save.has("skip") && (save.has("id") || !is_skipped);
             let mut member = Member {
@@ -174,12 +239,14 @@ impl<'a> Twins<'a> {
                 id: if is_stored { ids.take(attrs) } else { 0 },
                 arguments: Vec::from_iter((!is_stored).then(|| "skip".into())),
                 refusal: None,
+                is_in_doubt: is_stored && doubt.is_some(),
             };
             if is_stored {
                 member.arguments.extend(needs_ids.then(|| format!("id = {}", member.id)));
-                member.refusal = of_field(attrs, &serde);
+                member.refusal = doubt.or_else(|| self.of_field(attrs, &serde));
                 ident.iter().for_each(|ident| member.rename(ident, &serde, rule));
             }
+            member.arguments.extend(inline_default(attrs).map(|own| format!("default = {own}")));
             self.members.push(member);
         }
         self.members[first..].iter().filter(|each| each.is_stored).count()
@@ -189,20 +256,41 @@ impl<'a> Twins<'a> {
 fn plain(variant @ syn::Variant { ident, .. }: &syn::Variant, id: i128) -> Member<'_> {
     let (attributes, arguments) = (&variant.attrs, vec![format!("id = {id}")]);
     let (tokens, field, refusal) = (quote!(#ident), None, None);
-    Member { attributes, tokens, field, is_stored: true, id, arguments, refusal }
+    Member {
+        attributes,
+        tokens,
+        field,
+        is_stored: true,
+        id,
+        arguments,
+        refusal,
+        is_in_doubt: false,
+    }
 }
 
-fn of_field(attributes: &[Attribute], serde: &Arguments) -> Option<String> {
-    let module = serde.text("with").and_then(|path| path.rsplit("::").next());
-    let is_plain = module.is_some_and(|module| PLAIN_LISTS.contains(&module));
-    let keys = OF_MEMBERS.into_iter().filter(|key| !(is_plain && *key == "with"));
-    let keys = Vec::from_iter(keys.chain(["skip_deserializing"]));
-    let is_adapted = !Arguments::of(attributes, "serde_as").is_empty();
-    without_twin(serde, &keys).or(is_adapted.then(|| "`serde_as` has no twin".into()))
+/// Names a macro on a type that adds attributes of serde's, which no scan sees.
+fn by_macro(attributes: &[Attribute]) -> Option<String> {
+    let names = attributes.iter().filter_map(|own| own.path().segments.last());
+    let name = names.map(|own| own.ident.to_string()).find(|own| match &**own {
+        "serde_as" | "serde_inline_default" => false,
+        own => own == "apply" || own.starts_with("serde_"),
+    });
+    name.map(|name| format!("`{name}` may give its members attributes of serde's"))
 }
 
-fn without_twin(serde: &Arguments, keys: &[&str]) -> Option<String> {
-    serde.find(keys).map(|own| format!("serde's `{}` has no twin", own.key))
+/// Returns the value that the crate serde-inline-default gives a field.
+fn inline_default(attributes: &[Attribute]) -> Option<String> {
+    let own = attributes.iter().find(|own| own.path().is_ident("serde_inline_default"))?;
+    Some(print(&own.meta.require_list().ok()?.tokens))
+}
+
+/// Says whether serde reads these fields from a list that lacks some. The JSON reader does not.
+fn may_be_short(fields: &Fields, owner: &Arguments) -> bool {
+    let has_default = |field: &syn::Field| {
+        let serde = Arguments::of(&field.attrs, "serde");
+        serde.find(&SKIPS).is_none() && (serde.has("default") || owner.has("default"))
+    };
+    matches!(fields, Fields::Unnamed(_)) && fields.len() > 1 && fields.iter().any(has_default)
 }
 
 fn signed(expr: &Expr, number: &mut dyn FnMut(&Expr) -> Option<i128>) -> Option<i128> {

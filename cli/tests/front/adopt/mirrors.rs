@@ -87,12 +87,39 @@ fn bitflags_derive_from_version_2_on() {
 }
 
 #[test]
+fn bitflags_whose_text_may_name_more_than_flags_are_left() {
+    for (constants, status) in [
+        ("const NONE = 0; const A = 1; const B = 2; const ALSO = 2; const BOTH = 3;", 0),
+        ("const BOTH = 3; const A = 1; const B = 2;", 1),
+        ("const A = 1; const MASK = 0b110;", 1),
+        ("const A = 1; const _ = !0;", 1),
+    ] {
+        let code =
+            format!("@ struct Game {{ a: F }} bitflags! {{ @ struct F: u8 {{ {constants} }} }}");
+        let ran = game_with_registry(&code, "2.0.0").adopted(status);
+        ran.said(if status == 0 { "Derived `F`" } else { "is not one bit" });
+    }
+}
+
+#[test]
 fn a_type_that_nothing_declares_is_left() {
     let code = "other::make!(Id); @ struct Game { a: Id, b: crate::Id }";
     let game = game_with_registry(code, "2.0.0");
     game.adopted(1).said("no declaration of `Id` is in sight").said("2 left");
     game.write("Cargo.toml", format!("{MANIFEST}gone = '1'\n"));
-    game.adopted(1).said("`cargo metadata` did not find");
+    let before = game.contents();
+    game.adopt("Game").exited(1).said("`cargo metadata` did not find").said("nothing was written");
+    assert_eq!(game.contents(), before);
+}
+
+#[test]
+fn two_macros_with_one_name_are_not_guessed_between() {
+    let game = game("mod a; mod b; use a::id; id!(Id); @ struct Game { id: Id }");
+    let text =
+        "macro_rules! id { ($name:ident) => { @ struct $name { x: u8 } } } pub(crate) use id;";
+    game.write("src/a.rs", with_serde(text));
+    game.write("src/b.rs", with_serde(&text.replace("x:", "#[serde(skip)] x:")));
+    game.adopt("Game").exited(1).said("no declaration of `Id` is in sight");
 }
 
 #[test]

@@ -144,6 +144,29 @@ fn what_has_no_twin_is_left_with_no_derive() {
         ("@ struct Part(#[serde(with = \"cents\")] f64);", "write `#[save(id = 1)]`"),
         ("@ struct Part { #[serde_as(as = \"Hex\")] a: Vec<u8> }", "`serde_as` has no twin"),
         ("@ struct Part { #[serde(skip_deserializing)] a: u8 }", "`skip_deserializing`"),
+        ("@ struct Part { #[serde(skip_serializing)] a: u8 }", "early files may still have it"),
+        ("@ struct Part { #[cfg_attr(unix, serde(skip))] a: u8 }", "only where `unix`"),
+        ("@ enum Part { #[cfg_attr(test, serde(rename = \"B\"))] A }", "only where `test`"),
+        ("@ #[cfg_attr(unix, serde(transparent))] struct Part { a: u8 }", "only where `unix`"),
+        ("@ struct Part(u8, #[serde(default)] u8);", "lacks its last fields"),
+        ("@ enum Part { A(u8, #[serde(default)] u8) }", "lacks its last fields"),
+        ("#[serde_with::apply(u8 => #[serde(skip)])] @ struct Part { a: u8 }", "`apply` may give"),
+        (
+            "@ struct Part(#[serde(with = \"serde_bytes\")] Vec<u8>); mod serde_bytes {}",
+            "`with` has",
+        ),
+        ("#[derive(Serialize_repr, Deserialize)] enum Part { A = 4 }", "does not derive both"),
+        (
+            "use m::Part; mod m { use serde_repr::Deserialize_repr as Deserialize; @ pub enum Part { A = 1 } }",
+            "another name for `Deserialize_repr`",
+        ),
+        ("#[derive(Archive, Serialize, Deserialize)] struct Part(u8);", "does not derive both"),
+        ("@ enum Part {}", "it has no variant"),
+        ("@ #[repr(C, packed)] struct Part(u8, u32);", "it is packed"),
+        (
+            "macro_rules! m { ($n:ident) => { @ struct $n { #[serde(flatten)] a: Game } } } m!(Part);",
+            "struct PartMirror;",
+        ),
         ("@ enum Part { A, #[serde(other)] B }", "`other` has no twin"),
         ("@ enum Part { A(Vec<u8>, #[serde(skip)] u8) }", "its fields as a list"),
         ("@ enum Part { #[serde(rename = \"1st\")] First }", "\"1st\", is no word"),
@@ -184,6 +207,15 @@ fn a_type_that_only_the_checks_refuse_has_a_way_out() {
     game.adopted(1).said("holds a float").said("write `serde` in the `#[save(…)]`");
     game.replace("id = 1", "id = 1, serde");
     game.adopted(0).said("the feature `serde`");
+}
+
+#[test]
+fn a_field_that_serde_only_half_skips_is_asked_about_in_every_format() {
+    let game = game("@ struct Game { #[serde(default, skip_serializing)] coins: u8, gold: u8 }");
+    game.adopt("Game --no-json").exited(1).said("`#[save(id = 1)]`").said("`#[save(skip)]`");
+    game.replace("coins", "#[save(id = 1)] coins");
+    game.adopted(0);
+    assert_eq!(game.loads(r#"{"coins": 3, "gold": 1}"#), r#"{"coins":3,"gold":1}"#);
 }
 
 #[test]

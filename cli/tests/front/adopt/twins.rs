@@ -10,7 +10,7 @@ fn renamed_members_load_under_serdes_names() {
         @ #[serde(rename_all = "kebab-case", rename_all_fields = "SCREAMING_SNAKE_CASE")]
         enum Kind {
             NPCGuard2 { home_town: u8 },
-            #[serde(rename(serialize = "a", deserialize = "b"), rename_all = "PascalCase")]
+            #[serde(rename(deserialize = "b"), rename(serialize = "a"), rename_all = "PascalCase")]
             Beast { pack_size: u8 },
         }"#,
     );
@@ -46,6 +46,51 @@ fn a_default_that_is_code_is_asked_for() {
 }
 
 #[test]
+fn the_defaults_of_other_crates_macros_are_kept() {
+    let game = game(
+        r#"#[serde_inline_default] @ struct Game {
+            #[serde_inline_default(-42)] depth: i8,
+            #[serde(default)] mode: Mode,
+            #[serde(default)] pace: Pace,
+            #[serde(default)] turn: glam::Quat,
+        }
+        @ #[derive(Derivative)] #[derivative(Default)] enum Mode { Easy, #[derivative(Default)] Hard }
+        @ #[cfg_attr(unix, derive(Default))] enum Pace { Slow, #[cfg_attr(unix, default)] Fast }"#,
+    );
+    game.adopted(0);
+    let json = r#"{"depth":-42,"mode":"Hard","pace":"Fast","turn":[0.0,0.0,0.0,1.0]}"#;
+    assert_eq!(game.loads("{}"), json);
+}
+
+#[test]
+fn a_default_that_a_macro_writes_is_asked_for() {
+    let types = "@ enum Mode { Easy, Hard } default!(Mode::Hard);
+                 @ #[derive(Default)] struct Rules { mode: Mode }";
+    for (root, json) in [
+        ("@ struct Game { #[serde(default)] mode: Mode }", r#"{"mode":"Hard"}"#),
+        ("@ #[serde(default)] struct Game { mode: Mode } default!(Game);", r#"{"mode":"Hard"}"#),
+        ("@ struct Game { #[serde(default)] rules: Rules }", r#"{"rules":{"mode":"Hard"}}"#),
+    ] {
+        let game = game(&format!("{root}\n{types}"));
+        game.adopted(1).said("would not get the default").said("1 left");
+        game.replace("1)] mode", "1, default = Hard)] mode");
+        game.adopted(0);
+        assert_eq!(game.loads("{}"), json);
+    }
+}
+
+#[test]
+fn a_default_that_no_literal_spells_has_a_way_out() {
+    let game = game(
+        r#"@ struct Game { #[serde(default = "five")] lives: Option<u8> }
+        fn five() -> Option<u8> { Some(5) }"#,
+    );
+    game.adopted(1).said("to keep serde's default, write `serde`");
+    game.replace("id = 1", "id = 1, serde");
+    game.adopted(0);
+}
+
+#[test]
 fn the_ids_of_serde_repr_are_its_numbers() {
     let game = game(
         "@ struct Game { #[serde(default)] who: Who, slopes: BTreeMap<Slope, Who> }
@@ -76,6 +121,18 @@ fn wrappers_keep_their_shapes_and_unheld_arguments_are_not_followed() {
     let json =
         r#"{"name":"Zo","one":[[7]],"link":{"to":4},"grid":["Wall",{"Door":[1,true]}],"won":null}"#;
     assert_eq!(game.loads(json), json.replace("null", "{}"));
+}
+
+#[test]
+fn the_derive_stands_beside_serdes_and_not_beside_rkyvs() {
+    let game = game(
+        r#"#[derive(serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "net", derive(Archive, Serialize, Deserialize))]
+        struct Game { hero: Hero }
+        #[derive(Serialize, Deserialize, Archive, rkyv::Serialize, rkyv::Deserialize)] struct Hero;"#,
+    );
+    game.adopted(0);
+    game.has("src/lib.rs", &["serde::Deserialize, savewright::Save", "savewright::Save, Archive"]);
 }
 
 #[test]

@@ -63,10 +63,11 @@ pub(super) fn check(draft: &Draft<'_>, plan: &Plan) -> Vec<Diagnostic> {
     };
     for (place, initial) in serde_defaults(draft) {
         let mut walk = Walk::new(draft);
+        walk.runs_default = true;
         match draft.field(&place) {
             // Where serde's cannot be worked out, a written default is the answer that was asked for.
-            Some((field, ast::MemberDecl { default: Some(default), .. })) => {
-                if walk.agrees(&field.ty, default, initial) == Some(false) {
+            Some((field, ast::MemberDecl { ty, default: Some(default), .. })) => {
+                if walk.agrees(ty, &field.ty, default, initial) == Some(false) {
                     walk.fault(&place, Cause::Contradicted(initial.span), None);
                 }
             }

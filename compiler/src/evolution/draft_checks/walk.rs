@@ -19,11 +19,13 @@ pub(super) struct Walk<'d, 'a> {
     draft: &'d Draft<'a>,
     seen: BTreeSet<Place>,
     pub(super) faults: Vec<WrongDefault>,
+    /// Whether Rust runs the `Default` of each type on the way, as serde does, so that it has one.
+    pub(super) runs_default: bool,
 }
 
 impl<'d, 'a> Walk<'d, 'a> {
     pub(super) fn new(draft: &'d Draft<'a>) -> Self {
-        Self { draft, seen: BTreeSet::new(), faults: Vec::new() }
+        Self { draft, seen: BTreeSet::new(), faults: Vec::new(), runs_default: false }
     }
 
     pub(super) fn field(&mut self, at: &Place, moves: &Moves<'_>) {
@@ -67,7 +69,11 @@ impl<'d, 'a> Walk<'d, 'a> {
     /// Checks a field or a newtype to which Rust gives `initial`.
     fn stored(&mut self, at: &Place, written: &TypeExpr, ty: &Type, initial: Option<&Initial>) {
         match self.draft.rust.fields.get(&written.span) {
-            Some(code) if code.has_bare_default => self.value(at, written, ty, &[]),
+            Some(code) if code.has_bare_default => {
+                let runs_default = std::mem::take(&mut self.runs_default);
+                self.value(at, written, ty, &[]);
+                self.runs_default = runs_default;
+            }
             Some(code) if code.is_converted && *ty == Type::Textual(Textual::Json) => {
                 self.fault(at, Cause::NoValue, None)
             }
@@ -138,8 +144,8 @@ impl<'d, 'a> Walk<'d, 'a> {
         }
         for (place, own) in parts {
             match (self.draft.field(&place), own) {
-                (Some((field, ast::MemberDecl { default: Some(default), .. })), Some(own)) => {
-                    if self.agrees(&field.ty, default, &own) != Some(true) {
+                (Some((field, ast::MemberDecl { ty, default: Some(default), .. })), Some(own)) => {
+                    if self.agrees(ty, &field.ty, default, &own) != Some(true) {
                         self.fault(at, Cause::Rust(own.span), None);
                     }
                 }
@@ -163,7 +169,13 @@ impl<'d, 'a> Walk<'d, 'a> {
     }
 
     /// Says whether Rust gives a field its written default, or `None` if the scan cannot tell.
-    pub(super) fn agrees(&self, ty: &Type, default: &Value, initial: &Initial) -> Option<bool> {
+    pub(super) fn agrees(
+        &self,
+        written_ty: &TypeExpr,
+        ty: &Type,
+        default: &Value,
+        initial: &Initial,
+    ) -> Option<bool> {
         let Draft { schema, declared, rust, .. } = self.draft;
         let written = validate::literal(&schema.types, ty, &Attributes::default(), default).ok()?;
         let of_type = |name: &String| match &declared.get(name.as_str())?.body {
@@ -171,7 +183,12 @@ impl<'d, 'a> Walk<'d, 'a> {
             _ => rust.types.get(name),
         };
         let initial = match (&initial.value, ty) {
-            (InitialKind::OfType, Type::Named(name)) => of_type(name).unwrap_or(initial),
+            (InitialKind::OfType, _) if self.is_rotation(written_ty) => {
+                return Some(written == identity());
+            }
+            (InitialKind::OfType, Type::Named(name)) => {
+                of_type(name).or(self.unseen(name)).unwrap_or(initial)
+            }
             _ => initial,
         };
         match initial.value {
@@ -186,8 +203,7 @@ impl<'d, 'a> Walk<'d, 'a> {
     fn value(&mut self, at: &Place, written: &TypeExpr, ty: &Type, moves: &Moves<'_>) {
         match (&written.value, ty) {
             (_, Type::Array(_, 4)) if self.is_rotation(written) => {
-                let identity = [0.0, 0.0, 0.0, 1.0].map(Literal::Float).into();
-                self.fault(at, Cause::Rotation, Some(Literal::Array(identity)));
+                self.fault(at, Cause::Rotation, Some(identity()));
             }
             (TypeKind::Array(written, _), Type::Array(item, _)) => {
                 self.part(at, written, item, None)
@@ -233,7 +249,9 @@ impl<'d, 'a> Walk<'d, 'a> {
     fn declaration(&mut self, at: &Place, name: &str, ty: &Type, moves: &Moves<'_>) {
         let Draft { schema, declared, rust, .. } = self.draft;
         let Some((def, written)) = schema.types.get(name).zip(declared.get(name)) else { return };
-        if let Some(own) = rust.types.get(name).filter(|own| !own.is_of_type()) {
+        if let Some(own) =
+            rust.types.get(name).filter(|own| !own.is_of_type()).or(self.unseen(name))
+        {
             return self.compare_whole(at, ty, own);
         }
         if let (TypeDef::Newtype(newtype), Body::Newtype(written)) = (def, &written.body) {
@@ -244,9 +262,19 @@ impl<'d, 'a> Walk<'d, 'a> {
         }
     }
 
+    /// Returns the `Default` of a type if it is run, and a macro writes it.
+    fn unseen(&self, name: &str) -> Option<&'a Initial> {
+        self.draft.rust.unseen.get(name).filter(|_| self.runs_default)
+    }
+
     pub(super) fn fault(&mut self, at: &Place, cause: Cause, value: Option<Literal>) {
         self.faults.push(WrongDefault { field: at.clone(), cause, value });
     }
+}
+
+/// Returns the quaternion that turns nothing, which is the `Default` of one.
+fn identity() -> Literal {
+    Literal::Array([0.0, 0.0, 0.0, 1.0].map(Literal::Float).into())
 }
 
 /// Names the target of a ref in a written default. `literal` is `None` for the type's own.

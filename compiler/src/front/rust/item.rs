@@ -33,6 +33,8 @@ pub(crate) struct Item {
     pub blocks: Vec<(ast::Migration, Span)>,
     /// The condition of the `cfg_attr` around its derive. Only the scan sees one.
     pub condition: Option<Span>,
+    /// Whether a derive gives it its `Default`. Only the scan sees that too.
+    pub derives_default: bool,
 }
 
 /// A type that cannot derive `Save`, and is stored as its mirror says.
@@ -100,6 +102,7 @@ impl Item {
             body,
             blocks,
             condition,
+            derives_default: conditional::unconditional(&input.attrs).iter().any(derives_default),
         };
         this.check_kind(reader);
         this
@@ -357,4 +360,10 @@ fn block(
     let parsed = meta.require_list().and_then(|list| list.parse_args_with(parser));
     let help = "write it like `#[migration(3 -> 4 { drop Player.mana })]`";
     parsed.map_err(|error| reader.refuse(Code::Syntax, span, error.to_string(), help)).ok()
+}
+
+fn derives_default(meta: &Meta) -> bool {
+    let is_derive = |word| conditional::lists_word(meta, "derive", word);
+    ["Default", "SmartDefault", "DefaultFromSerde"].into_iter().any(is_derive)
+        || ["derivative", "educe"].iter().any(|name| conditional::lists_word(meta, name, "Default"))
 }

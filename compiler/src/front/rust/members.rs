@@ -4,7 +4,7 @@ use proc_macro2::Ident;
 
 use super::Reader;
 use super::arguments::{self, Arguments};
-use super::conditional::lists_word;
+use super::conditional::{lists_word, unconditional};
 use super::item::last_name;
 use super::serde::Serde;
 use crate::ast::{self, MemberDecl, Spanned, TypeExpr};
@@ -54,7 +54,7 @@ pub(crate) struct Skipped {
 pub(crate) struct Variant {
     pub ident: Ident,
     pub fields: Fields,
-    /// Whether it has Rust's `#[default]`.
+    /// Whether it has Rust's `#[default]`, or a macro's attribute for that.
     pub is_default: bool,
     /// The variant in the syntax tree, which still lacks its fields.
     pub written: MemberDecl,
@@ -156,7 +156,8 @@ fn stored(
     let (stored_as, lists) = (arguments.stored_as(reader), arguments.flag("list", reader));
     let attributes = arguments.finish(reader);
     let written = MemberDecl { default, attributes, ..MemberDecl::new(id, name, span) };
-    let macro_default = field.attrs.iter().find(sets_default).map(|each| reader.span(each));
+    let macro_default = field.attrs.iter().find(|each| sets_default(&each.meta));
+    let macro_default = macro_default.map(|each| reader.span(each));
     let (ty, is_serde, fallback) = (ty.clone(), false, None);
     Field {
         member,
@@ -174,7 +175,7 @@ fn stored(
 
 /// Recognises the attributes of smart-default, better_default, derivative and educe that set a
 /// default.
-fn sets_default(syn::Attribute { meta, .. }: &&syn::Attribute) -> bool {
+fn sets_default(meta: &syn::Meta) -> bool {
     meta.path().is_ident("default")
         || ["derivative", "educe"].iter().any(|name| lists_word(meta, name, "Default"))
 }
@@ -200,7 +201,7 @@ impl Variant {
         };
         let attributes = arguments.finish(reader);
         let written = MemberDecl { attributes, ..MemberDecl::new(id, name, span) };
-        let is_default = variant.attrs.iter().any(|each| each.path().is_ident("default"));
+        let is_default = unconditional(&variant.attrs).iter().any(sets_default);
         Self { ident: ident.clone(), fields, is_default, written }
     }
 }

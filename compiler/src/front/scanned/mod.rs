@@ -67,6 +67,8 @@ pub(crate) struct RustDefaults {
     pub fields: BTreeMap<Span, FieldCode>,
     /// The `Default` of enums and flags, by their names in the schema.
     pub types: BTreeMap<String, Initial>,
+    /// The types that have no `Default` in sight. If serde asks for one, a macro writes it.
+    pub unseen: BTreeMap<String, Initial>,
     /// The places of the quaternions, which the numbers in their arrays share.
     pub rotations: BTreeSet<Span>,
     /// The places of the variants that have Rust's `#[default]`.

@@ -51,13 +51,7 @@ pub(super) fn flags(
     name: &Ident,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Vec<MemberDecl>> {
-    let modules = &scan.modules;
-    let mut items =
-        modules.all[site.module].bitflags.iter().flat_map(|block| modules.items(*block));
-    let body = items.find(|item| name == item.word(1))?.body()?;
-    let constants = modules.items(body).into_iter();
-    let constants = constants.filter_map(|item| Some((modules.parse(item.span).ok()?, item.span)));
-    let constants: Vec<_> = constants.collect();
+    let constants = Vec::from_iter(constants(&scan.modules, site, name)?.into_iter().flatten());
     let values = values(scan, site, &constants);
     let (mut flags, mut seen) = (Vec::new(), 0);
     for (Constant { attributes, name, value }, span) in &constants {
@@ -80,6 +74,36 @@ pub(super) fn flags(
         }
     }
     Some(flags)
+}
+
+/// Names the first constant that is more than the flags before it, and not itself one. bitflags
+/// prints such a name in place of its bits.
+pub(super) fn combined(scan: &mut Scan<'_>, site: Site, name: &Ident) -> Option<String> {
+    let all = constants(&scan.modules, site, name)?;
+    let has_unnamed = all.iter().any(Option::is_none);
+    let all = Vec::from_iter(all.into_iter().flatten());
+    let (values, mut seen) = (values(scan, site, &all), 0);
+    for (Constant { name, .. }, _) in &all {
+        let bits = values.get(name).copied().unwrap_or(0);
+        if bits.count_ones() > 1 && bits & !seen != 0 {
+            return Some(name.to_string());
+        }
+        seen |= bits;
+    }
+    has_unnamed.then(|| "_".into())
+}
+
+/// Lists the constants of a type. One that cannot be parsed, as `const _` cannot, is `None`.
+fn constants(
+    modules: &Modules<'_>,
+    site: Site,
+    name: &Ident,
+) -> Option<Vec<Option<(Constant, Span)>>> {
+    let mut items =
+        modules.all[site.module].bitflags.iter().flat_map(|block| modules.items(*block));
+    let body = items.find(|item| name == item.word(1))?.body()?;
+    let each = modules.items(body).into_iter();
+    Some(each.map(|item| Some((modules.parse(item.span).ok()?, item.span))).collect())
 }
 
 /// Lists the bits of each constant that can be worked out. One may name a later one.

@@ -20,8 +20,12 @@ pub(super) fn read(scan: &mut Scan<'_>, reached: &[(String, Rc<Item>, Site)]) {
         let evaluator = &mut Evaluator::new(&mut scan.modules, *site);
         let default = impls.get(&site.span).and_then(|impls| evaluator.default(impls));
         let found = &mut scan.result.defaults;
+        let unseen = (default.is_none() && !item.derives_default && item.remote.is_none())
+            .then(|| Initial { value: InitialKind::Code, span: item.name.span });
+        found.unseen.extend(unseen.clone().map(|own| (name.clone(), own)));
         for (variant, fields) in item.records() {
-            let for_serde = serde_default(&fields.serde, evaluator);
+            let for_serde = serde_default(&fields.serde, evaluator)
+                .map(|own| unseen.clone().filter(|_| own.is_of_type()).unwrap_or(own));
             for field in &fields.stored {
                 let part = Part::of(variant.map(|own| &own.ident), &field.member);
                 let default = default.as_ref().filter(|_| variant.is_none());

@@ -79,6 +79,11 @@ impl<'a> Lookup<'a> {
         bitflags::parse_item(&self.0.modules, site.span)
     }
 
+    /// Names a constant of a `bitflags!` type that its text form may hold, and that is no flag.
+    pub fn combined_flag(&mut self, site: Site, name: &syn::Ident) -> Option<String> {
+        bitflags::combined(&mut self.0, site, name)
+    }
+
     /// Returns the text of an item.
     pub fn text(&self, site: Site) -> String {
         self.0.modules.text(site.span.file)[site.span.range()].into()
