@@ -48,7 +48,7 @@ impl Dependencies {
             let (text, next) = (Source::new(path, std::fs::read(path).ok()?), files.len() as u32);
             Some((*files.entry(path.to_owned()).or_insert(FileId(next)), text.text().to_owned()))
         };
-        let lookup = Lookup::new(project, Box::new(read));
+        let lookup = project.lookup_with(Box::new(read));
         let mut this = Self { lookup, packages: BTreeMap::new() };
         this.add(&metadata);
         Ok(this)

@@ -7,7 +7,7 @@ use super::{Error, Project, Rust, files_under, has_extension, mentions_derive, r
 use crate::ast::Items;
 use crate::diagnostic::{FileId, Source, Sources};
 use crate::front::Lookup;
-use crate::front::rust::manifest::{Manifest, normalized};
+use crate::front::rust::manifest::{Manifest, ReadFile, normalized};
 use crate::front::rust::scan::scan;
 use crate::front::scanned::{Scanned, Target};
 
@@ -47,7 +47,7 @@ impl Project {
         if let Some(manifest) = Manifest::read(&dir, &mut read) {
             this.rust.targets = targets(&dir, &manifest)?;
         }
-        Lookup::new(&this, Box::new(read));
+        this.lookup_with(Box::new(read));
         (this.rust.files, this.sources) = (files, sources);
         failure.map_or(Ok(this), Err)
     }
@@ -55,7 +55,12 @@ impl Project {
     /// Opens the Rust that was read, as it is now, to questions about its names.
     pub fn lookup(&self) -> Lookup<'_> {
         let text = |file: &FileId| (*file, self.sources[*file].text().to_owned());
-        Lookup::new(self, Box::new(move |path| self.rust.files.get(path).map(text)))
+        self.lookup_with(Box::new(move |path| self.rust.files.get(path).map(text)))
+    }
+
+    /// Does the same with the files that `read` gives.
+    pub fn lookup_with<'a>(&self, read: Box<ReadFile<'a>>) -> Lookup<'a> {
+        Lookup::new(&self.dir, &self.rust.targets, read)
     }
 
     /// Scans the Rust that was read, beside the types of the schema files.

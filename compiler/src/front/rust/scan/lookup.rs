@@ -7,11 +7,10 @@ use std::sync::LazyLock;
 use super::modules::Modules;
 pub use super::modules::{Meaning, Origin, Site};
 use super::resolve::{Names, Resolver};
-use super::{Scan, bitflags, numbers};
+use super::{Scan, Target, bitflags, numbers};
 use crate::ast::Items;
 use crate::diagnostic::FileId;
 use crate::front::rust::manifest::{ReadFile, normalized};
-use crate::project::Project;
 
 static NO_SCHEMA: LazyLock<Items> = LazyLock::new(Items::default);
 
@@ -19,11 +18,11 @@ static NO_SCHEMA: LazyLock<Items> = LazyLock::new(Items::default);
 pub struct Lookup<'a>(Scan<'a>);
 
 impl<'a> Lookup<'a> {
-    /// Reads the project's crates and all their path dependencies.
-    pub fn new(project: &Project, read: Box<ReadFile<'a>>) -> Self {
+    /// Reads a package's crates and all their path dependencies.
+    pub(crate) fn new(dir: &Path, targets: &[Target], read: Box<ReadFile<'a>>) -> Self {
         let mut modules = Modules::new(read, Default::default());
-        for target in &project.rust.targets {
-            modules.load_crate(&target.path, &normalized(&project.dir));
+        for target in targets {
+            modules.load_crate(&target.path, &normalized(dir));
         }
         modules.load_all_libraries();
         let (result, items, reached, digests, waiting) = Default::default();
