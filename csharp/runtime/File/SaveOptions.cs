@@ -50,7 +50,7 @@ namespace Savewright
         public bool IsStamped { get; set; } = true;
 
         /// <summary>Values for migration hooks, which ask their context for one by its type.</summary>
-        public IList<object> Context { get; private set; } = new List<object>();
+        public List<object> Context { get; private set; } = new List<object>();
 
         /// <summary>Bytes to write beside the value, by name.</summary>
         public IDictionary<string, byte[]> Attachments { get; private set; } = new Dictionary<string, byte[]>();

@@ -103,7 +103,7 @@ namespace Savewright.Internal
             // A replacement character is an error unless the file itself holds it.
             for (int at = text.IndexOf('\ufffd'), from = 0, offset = 0; at >= 0; from = at, at = text.IndexOf('\ufffd', at + 1))
             {
-                offset += encoding.GetByteCount(text.Substring(from, at - from));
+                offset += encoding.GetByteCount(text.AsSpan(from, at - from));
                 if (bytes.AsSpan(offset).StartsWith(encoding.GetBytes("\ufffd"))) continue;
                 var error = new SaveException(SaveErrorKind.Corrupt, $"the text is not valid {name}; save it as UTF-8");
                 throw new JsonReader(text).Place(error, at - (text[0] == '\ufeff' ? 1 : 0));
