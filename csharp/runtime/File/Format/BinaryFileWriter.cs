@@ -66,7 +66,7 @@ namespace Savewright.Internal
             do
             {
                 var full = bytes.First(Math.Min(bytes.Length, BlockLength));
-                var packed = options.Compression == SaveCompression.Lz4 && full.Length >= MinCompressed ? Lz4.Compress(full.Span) : full;
+                var packed = options.Compression == SaveCompression.Lz4 && full.Length >= MinCompressed ? Lz4.Compress(full) : full;
                 // A gain of a few percent is not worth decompressing at every load.
                 var (codec, stored) = packed.Length < full.Length - full.Length / 32 ? (BlockCodec.Lz4, packed) : (BlockCodec.None, full);
                 var block = new Block { Kind = kind, Id = (uint)id, Name = name, Flags = flags, Codec = codec, FullLength = full.Length, StoredLength = stored.Length };

@@ -21,7 +21,7 @@ namespace Savewright.Internal
                 crc = tables[0x700 + (low & 0xff)] ^ tables[0x600 + (low >> 8 & 0xff)] ^ tables[0x500 + (low >> 16 & 0xff)] ^ tables[0x400 + (low >> 24)]
                     ^ tables[0x300 + (high & 0xff)] ^ tables[0x200 + (high >> 8 & 0xff)] ^ tables[0x100 + (high >> 16 & 0xff)] ^ tables[high >> 24];
             }
-            for (; at < bytes.Length; at++) crc = tables[(crc ^ bytes[at]) & 0xff] ^ crc >> 8;
+            foreach (byte next in bytes.Slice(at).ToArray()) crc = tables[(crc ^ next) & 0xff] ^ crc >> 8;
             return ~crc;
         }
 

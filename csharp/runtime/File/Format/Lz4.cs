@@ -15,7 +15,7 @@ namespace Savewright.Internal
         /// <summary>The format ends a block with literals, and starts no match shortly before its end.</summary>
         private const int LastLiterals = 5, LastMatchStart = 12;
 
-        public static Slice Compress(ReadOnlySpan<byte> input)
+        public static Slice Compress(Slice input)
         {
             var output = new ByteBuffer();
             output.Reserve(input.Length + input.Length / MaxRatio + 16);
@@ -24,11 +24,11 @@ namespace Savewright.Internal
             int done = 0, matchEnd = input.Length - LastLiterals;
             for (int at = 1, misses = 0; at <= input.Length - LastMatchStart;)
             {
-                uint four = BinaryPrimitives.ReadUInt32LittleEndian(input.Slice(at));
+                uint four = BinaryPrimitives.ReadUInt32LittleEndian(input.Skip(at).Span);
                 ref int seen = ref lastSeen[(int)(unchecked(four * 2654435761) >> (32 - HashBits))];
                 int from = seen, length = MinMatch;
                 seen = at;
-                if (at - from > ushort.MaxValue || BinaryPrimitives.ReadUInt32LittleEndian(input.Slice(from)) != four)
+                if (at - from > ushort.MaxValue || BinaryPrimitives.ReadUInt32LittleEndian(input.Skip(from).Span) != four)
                 {
                     // Bytes that do not compress are passed faster and faster.
                     at += 1 + (misses++ >> 5);
@@ -36,25 +36,25 @@ namespace Savewright.Internal
                 }
                 while (at + length < matchEnd && input[from + length] == input[at + length]) length++;
                 while (at > done && from > 0 && input[from - 1] == input[at - 1]) (at, from, length) = (at - 1, from - 1, length + 1);
-                PutLiterals(output, input.Slice(done, at - done), length - MinMatch);
+                PutLiterals(output, input.First(at).Skip(done).Span, length - MinMatch);
                 output.Byte((byte)((at - from) & 0xff));
                 output.Byte((byte)((at - from) >> 8));
                 PutLength(output, length - MinMatch);
                 (at, done, misses) = (at + length, at + length, 0);
             }
-            PutLiterals(output, input.Slice(done), 0);
+            PutLiterals(output, input.Skip(done).Span, 0);
             return output.Since(0);
         }
 
         /// <summary>Says whether the block is sound, and fills the output exactly.</summary>
-        public static bool Decompress(ReadOnlySpan<byte> input, Span<byte> output)
+        public static bool Decompress(byte[] input, Span<byte> output)
         {
             for (int read = 0, written = 0; read < input.Length;)
             {
                 int token = input[read++];
                 long length = TakeLength(input, ref read, token >> 4);
                 if (length > input.Length - read || length > output.Length - written) return false;
-                input.Slice(read, (int)length).CopyTo(output.Slice(written));
+                input.AsSpan(read, (int)length).CopyTo(output.Slice(written));
                 (read, written) = (read + (int)length, written + (int)length);
                 if (input.Length - read < 2) return read == input.Length && written == output.Length;
 
@@ -84,7 +84,7 @@ namespace Savewright.Internal
             for (int rest = length - 15; rest >= 0; rest -= 255) output.Byte((byte)Math.Min(rest, 255));
         }
 
-        private static long TakeLength(ReadOnlySpan<byte> input, ref int read, long length)
+        private static long TakeLength(byte[] input, ref int read, long length)
         {
             for (int more = length == 15 ? 255 : 0; more == 255; length += more)
             {

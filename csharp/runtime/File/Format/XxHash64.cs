@@ -28,7 +28,7 @@ namespace Savewright.Internal
                 hash += length;
                 for (; bytes.Length >= 8; bytes = bytes.Slice(8)) hash = Rotate(hash ^ Round(0, BinaryPrimitives.ReadUInt64LittleEndian(bytes)), 27) * Prime1 + Prime4;
                 for (; bytes.Length >= 4; bytes = bytes.Slice(4)) hash = Rotate(hash ^ BinaryPrimitives.ReadUInt32LittleEndian(bytes) * Prime1, 23) * Prime2 + Prime3;
-                foreach (byte next in bytes) hash = Rotate(hash ^ next * Prime5, 11) * Prime1;
+                foreach (byte next in bytes.ToArray()) hash = Rotate(hash ^ next * Prime5, 11) * Prime1;
                 hash = (hash ^ hash >> 33) * Prime2;
                 hash = (hash ^ hash >> 29) * Prime3;
                 return hash ^ hash >> 32;

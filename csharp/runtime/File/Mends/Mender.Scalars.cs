@@ -54,7 +54,7 @@ namespace Savewright.Internal
         private Slice Text(RawValue value)
         {
             var (kind, bytes) = (value.Node.Type, value.Bytes);
-            if (!Utf8.IsValid(bytes.Span))
+            if (!Utf8.IsValid(bytes))
             {
                 // Half of a pair was written as three bytes, and U+FFFD has as many.
                 byte[] whole = bytes.Span.ToArray();
@@ -79,7 +79,7 @@ namespace Savewright.Internal
             NoteCut(value, "bytes");
             int length = (int)value.Node.MaxLength;
             // Text is cut between two characters.
-            while (value.Node.Kind == NodeKind.Text && length > 0 && bytes.Span[length] >> 6 == 2) length--;
+            while (value.Node.Kind == NodeKind.Text && length > 0 && bytes[length] >> 6 == 2) length--;
             return bytes.First(length);
         }
 

@@ -34,11 +34,11 @@ namespace Savewright.Internal
 
         private SaveException Fault(string reason) => Unusable($"{reason} at byte {position}");
 
-        private ReadOnlySpan<byte> Take(int length)
+        private Slice Take(int length)
         {
             if (length > bytes.Length - position) throw Fault("it is cut short");
             position += length;
-            return bytes.AsSpan(position - length, length);
+            return new Slice(bytes, position - length, length);
         }
 
         private BigInteger Number(BigInteger highest)
@@ -63,9 +63,9 @@ namespace Savewright.Internal
 
         private bool Truth() => Number() != 0;
 
-        private double Float() => BitConverter.Int64BitsToDouble(BinaryPrimitives.ReadInt64LittleEndian(Take(8)));
+        private double Float() => BitConverter.Int64BitsToDouble(BinaryPrimitives.ReadInt64LittleEndian(Take(8).Span));
 
-        private string Text() => Utf8.Decode(Take(Number())) ?? throw Fault("text is not UTF-8");
+        private string Text() => Utf8.Decode(Take(Number()).Span) ?? throw Fault("text is not UTF-8");
 
         private T[] List<T>(Func<T> read)
         {
@@ -153,7 +153,7 @@ namespace Savewright.Internal
                 LiteralKind.Int => new() { Integer = Signed(128) },
                 LiteralKind.Float => new() { Float = Float() },
                 LiteralKind.String => new() { Bytes = Utf8.Encode(Text()) },
-                LiteralKind.Bytes => new() { Bytes = Take(Number()).ToArray() },
+                LiteralKind.Bytes => new() { Bytes = Take(Number()).Span.ToArray() },
                 LiteralKind.Time => new() { Integer = Signed(64), Nanos = Number() },
                 LiteralKind.Variant => new() { Integer = Signed(32) },
                 LiteralKind.Flags => new() { Integer = Number(ulong.MaxValue) },

@@ -52,7 +52,7 @@ namespace Savewright.Internal
         {
             char lineEnd = text.Contains('\n') ? '\n' : '\r';
             (error.Line, error.Column) = (1, 1);
-            foreach (char c in text.AsSpan(0, at))
+            foreach (char c in text.Take(at))
             {
                 if (c == lineEnd) (error.Line, error.Column) = (error.Line + 1, 1);
                 else if (!char.IsLowSurrogate(c)) error.Column++;

@@ -105,7 +105,7 @@ namespace Savewright.Internal
                 return id.Length == 16 ? id : throw Invalid($"a uuid has 16 bytes, not {id.Length}");
             }
             var bytes = stored.GetValueOrDefault();
-            if (node.Kind == NodeKind.Text && !Utf8.IsValid(bytes.Span))
+            if (node.Kind == NodeKind.Text && !Utf8.IsValid(bytes))
             {
                 throw mode >= TranscodeMode.Written ? Utf8.HalfOfAPair() : Corrupt("a string is not UTF-8");
             }

@@ -27,6 +27,8 @@ namespace Savewright.Internal
             }
         }
 
+        public byte this[int index] => array![Start + index];
+
         public Slice First(int length) => new(array, Start, length);
 
         public Slice Skip(int length) => new(array, Start + length, Length - length);
@@ -43,7 +45,7 @@ namespace Savewright.Internal
         {
             // Its seed is random, so a file cannot choose keys that collide.
             var hash = default(HashCode);
-            foreach (byte next in Span) hash.Add(next);
+            for (int index = 0; index < Length; index++) hash.Add(this[index]);
             return hash.ToHashCode();
         }
     }

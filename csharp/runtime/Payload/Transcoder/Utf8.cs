@@ -36,11 +36,11 @@ namespace Savewright.Internal
         /// <summary>Decodes the bytes, with U+FFFD for those that are not UTF-8.</summary>
         public static string Lossy(ReadOnlySpan<byte> bytes) => bytes.IsEmpty ? "" : Encoding.UTF8.GetString(bytes);
 
-        public static bool IsValid(ReadOnlySpan<byte> bytes)
+        public static bool IsValid(Slice bytes)
         {
-            foreach (byte next in bytes)
+            for (int index = 0; index < bytes.Length; index++)
             {
-                if (next >= 0x80) return Decode(bytes) != null;
+                if (bytes[index] >= 0x80) return Decode(bytes.Span) != null;
             }
             return true;
         }
