@@ -22,7 +22,7 @@ namespace Savewright.Internal
         }
 
         public sealed override T ReadField(Reader r, int id) =>
-            Value(r.TakeTag(id, Wire) ? r.Number(Wire) : KeepsZero ? throw new NotCanonicalException() : 0, r.Audit);
+            Value(r.TakeTag(id, Wire) ? r.Number(Wire) : KeepsZero ? throw new NotCanonicalException() : 0ul, r.Audit);
 
         protected abstract ulong Code(T value, Audit audit);
 

@@ -2,6 +2,7 @@
 namespace Savewright.Internal
 {
     using System;
+    using System.Runtime.InteropServices;
 
     /// <summary>Protobuf's base-128 numbers.</summary>
     internal static class Varint
@@ -15,8 +16,10 @@ namespace Savewright.Internal
             value = 0;
             for (int i = 0; i < bytes.Length && i < MaxSize; i++)
             {
-                value |= (ulong)(bytes[i] & 0x7f) << (7 * i);
-                if (bytes[i] < (i == MaxSize - 1 ? 2 : 0x80))
+                // Mono's class library declares the span's indexer in a way that C# refuses.
+                byte next = MemoryMarshal.GetReference(bytes.Slice(i));
+                value |= (ulong)(next & 0x7f) << (7 * i);
+                if (next < (i == MaxSize - 1 ? 2 : 0x80))
                 {
                     bytes = bytes.Slice(i + 1);
                     return true;
