@@ -174,12 +174,12 @@ impl Comparison<'_> {
             [step.from, step.to].map(|version| now.name_of(earlier.timeline.get(version)?));
         let here @ StepId { to, .. } =
             StepId { from: from?, to: to.filter(|_| link.step.has_hooks())? };
-        let file = *ReleasedHooks::paths(now, here)
+        let file = *ReleasedHooks::paths(&project.step_layout, now, here)
             .iter()
             .find_map(|path| project.step_files.get(path))?;
         let own = Source::new("", edit::renumbered(&project.sources[file], here, step));
         let own = ReleasedHooks::read(own.text());
-        let theirs = self.hooks_at(self.commit, path, earlier, step)?;
+        let theirs = self.hooks_at(&project.step_layout, self.commit, path, earlier, step)?;
         if own.has_code_of(&theirs) {
             return None;
         }
@@ -190,7 +190,10 @@ impl Comparison<'_> {
             format!("a save from before version {to} would load with other values in each build");
         let finding = Diagnostic::error(Code::HistoryEdited, Span::new(file, 0..0), message);
         let finding = finding.note(note).in_type(name).in_version(to);
-        let at_fork = self.fork.as_ref().and_then(|fork| self.hooks_at(fork, path, earlier, step));
+        let at_fork = self
+            .fork
+            .as_ref()
+            .and_then(|fork| self.hooks_at(&project.step_layout, fork, path, earlier, step));
         Some(if theirs.amends(&own) && at_fork.is_some_and(|fork| own.has_code_of(&fork)) {
             self.behind(finding)
         } else if own.amends(&theirs) {
@@ -230,11 +233,13 @@ impl Comparison<'_> {
             [last.next(), last.next_hotfix()].map(|to| StepId { from: release.schema.version, to })
         });
         let unmended = |step| {
-            let paths = ReleasedHooks::paths(now, step);
+            let paths = ReleasedHooks::paths(&project.step_layout, now, step);
             let file = *paths.iter().find_map(|path| project.step_files.get(path))?;
             let own = Some(ReleasedHooks::read(project.sources[file].text()));
             let own = own.filter(|own| own.copies(amended))?;
-            let theirs = self.hooks_at(self.commit, path, earlier, step).unwrap_or_default();
+            let theirs = self
+                .hooks_at(&project.step_layout, self.commit, path, earlier, step)
+                .unwrap_or_default();
             (!own.amends(&theirs)).then(|| Span::new(file, 0..0))
         };
         now.timeline.links().map(|link| link.id()).chain(drafts).filter_map(unmended).collect()
@@ -249,6 +254,7 @@ impl Comparison<'_> {
     /// Returns the file of a step in a commit, where `path` is that of its history.
     fn hooks_at(
         &self,
+        layout: &savewright_compiler::project::StepLayout,
         commit: &Commit,
         path: &Path,
         history: &History,
@@ -256,7 +262,7 @@ impl Comparison<'_> {
     ) -> Option<ReleasedHooks> {
         let dir = path.ancestors().find(|folder| folder.ends_with(SCHEMAS))?.parent()?;
         let read = |file: &PathBuf| self.git.read(commit, &dir.join(file)).ok();
-        let bytes = ReleasedHooks::paths(history, step).iter().find_map(read)?;
+        let bytes = ReleasedHooks::paths(layout, history, step).iter().find_map(read)?;
         Some(ReleasedHooks::read(Source::new("", bytes).text()))
     }
 

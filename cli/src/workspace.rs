@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use savewright_compiler::project::{self, Project};
+use savewright_compiler::project::{self, Project, StepLayout};
 use toml_edit::{DocumentMut, Item};
 
 use crate::error::{Error, Result};
@@ -69,8 +70,19 @@ impl Context {
         if dirs.is_empty() {
             return Err(Error::WrongCall(project::Error::NoSchemas(self.dir.clone()).to_string()));
         }
-        dirs.iter().map(|dir| Ok(Project::read(dir)?)).collect()
+        dirs.iter().map(|dir| read_project(dir)).collect()
     }
+}
+
+/// Reads a project, with its hooks in whichever language it has them.
+pub fn read_project(dir: &Path) -> Result<Project> {
+    Ok(Project::read_with(dir, step_layout(dir)?)?)
+}
+
+/// Says where the project in `dir` keeps its step files.
+pub fn step_layout(dir: &Path) -> Result<StepLayout> {
+    let settings = savewright_csharp::Settings::read(dir).map_err(Error::Failed)?;
+    Ok(StepLayout(settings.map(|settings| Arc::new(settings) as _)))
 }
 
 /// Reads the Cargo.toml in `dir`, if there is one.

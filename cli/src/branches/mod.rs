@@ -118,7 +118,7 @@ impl Import<'_> {
         let bytes =
             edit::renumbered(&Source::new(&path, self.theirs.read(&path)?), step, self.step(step));
         Ok(Some(Write {
-            path: path.with_file_name(evolution::step_file_name(self.step(step))),
+            path: path.with_file_name(self.ours.layout.file_name(self.step(step))),
             bytes,
         }))
     }
@@ -183,7 +183,8 @@ impl Import<'_> {
             }) {
                 let file = self.step_file(step)?;
                 let absent = format!(
-                    "warning: the step {step} has hooks, and its file was not found; copy it into src/migrations"
+                    "warning: the step {step} has hooks, and its file was not found; copy it into {}",
+                    ours.layout.folder().display()
                 );
                 changes.summary.extend(file.is_none().then_some(absent));
                 writes.extend(file);

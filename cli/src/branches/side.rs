@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use savewright_compiler::diagnostic::{Source, Sources};
 use savewright_compiler::evolution::ReleasedHooks;
 use savewright_compiler::history::{self, History};
-use savewright_compiler::project::{self, MIGRATIONS, SCHEMAS};
+use savewright_compiler::project::{self, SCHEMAS, StepLayout};
 use savewright_model::{Release, StepId, Version};
 
-use crate::against;
 use crate::error::{Error, Result};
 use crate::git::{Commit, Git};
+use crate::{against, workspace};
 
 /// Where a side's files are.
 enum Tree<'a> {
@@ -28,27 +28,47 @@ pub struct Side<'a> {
     pub sources: Sources,
     pub history: History,
     pub files: BTreeSet<PathBuf>,
+    pub layout: StepLayout,
 }
 
 impl<'a> Side<'a> {
     /// Reads a commit's history, if it has a sound one there.
-    pub fn of_commit(git: &'a Git, commit: &Commit, path: &Path) -> Option<Self> {
-        Self::new(Tree::Commit(git, commit.clone()), path, git.files(commit).ok()?).ok()
+    pub fn of_commit(
+        git: &'a Git,
+        commit: &Commit,
+        path: &Path,
+        layout: &StepLayout,
+    ) -> Option<Self> {
+        Self::new(Tree::Commit(git, commit.clone()), path, git.files(commit).ok()?, layout.clone())
+            .ok()
     }
 
     /// Reads the history at `path` in a project's folder.
     pub fn of_folder(dir: &Path, path: &Path) -> Result<Self> {
+        let layout = workspace::step_layout(dir)?;
         let [schemas, steps] =
-            [SCHEMAS, MIGRATIONS].map(|folder| project::files_under(dir, folder));
-        Self::new(Tree::Folder(dir.into()), path, schemas?.into_iter().chain(steps?).collect())
+            [SCHEMAS.as_ref(), layout.folder()].map(|folder| project::files_under(dir, folder));
+        Self::new(
+            Tree::Folder(dir.into()),
+            path,
+            schemas?.into_iter().chain(steps?).collect(),
+            layout,
+        )
     }
 
-    fn new(tree: Tree<'a>, path: &Path, files: Vec<PathBuf>) -> Result<Self> {
+    fn new(tree: Tree<'a>, path: &Path, files: Vec<PathBuf>, layout: StepLayout) -> Result<Self> {
         let mut sources = Sources::default();
         let file = sources.add(Source::new(path, tree.read(path)?));
         let history =
             history::read(&sources, file).map_err(|error| Error::at(path)(error.message))?;
-        Ok(Self { tree, path: path.into(), sources, history, files: files.into_iter().collect() })
+        Ok(Self {
+            tree,
+            path: path.into(),
+            sources,
+            history,
+            files: files.into_iter().collect(),
+            layout,
+        })
     }
 
     pub fn commit(&self) -> Option<&Commit> {
@@ -88,8 +108,8 @@ impl<'a> Side<'a> {
             Some(_) => true,
             None => self.is_only_root(),
         };
-        let mut paths = ReleasedHooks::paths(&self.history, step).into_iter();
-        let is_shared = |path: &Path| path.parent() == Some(MIGRATIONS.as_ref());
+        let mut paths = ReleasedHooks::paths(&self.layout, &self.history, step).into_iter();
+        let is_shared = |path: &Path| path.parent() == Some(self.layout.folder());
         paths.find(|path| self.files.contains(path) && (may_be_shared || !is_shared(path)))
     }
 

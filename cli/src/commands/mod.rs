@@ -5,6 +5,7 @@ mod diff;
 mod edit;
 mod explain;
 mod fmt;
+mod generate;
 mod history;
 mod init;
 mod lint;
@@ -34,8 +35,11 @@ pub enum Command {
     Adopt(adopt::Args),
     /// Run every check, and write nothing
     Lint(lint::Args),
-    /// Raise the version if it must, and write the migration block and its Rust stubs
+    /// Raise the version if it must, and write the migration block and its stubs
     Scaffold(scaffold::Args),
+    /// Lint, then write the code of a game that is not in Rust
+    #[command(subcommand)]
+    Generate(generate::Language),
     /// Lint, then move each draft and its migration block into the history
     Release(release::Args),
     /// Turn the last version back into a draft, if it never shipped
@@ -89,6 +93,7 @@ impl Command {
             Self::Init(args) => init::run(&args, context),
             Self::Adopt(args) => adopt::run(&args, context),
             Self::Lint(args) => lint::run(&args, context),
+            Self::Generate(args) => generate::run(&args, context),
             Self::Release(args) => release::run(&args, context),
             Self::Unrelease(args) => history::unrelease(&args, context),
             Self::Retire(args) => history::retire(&args, context),

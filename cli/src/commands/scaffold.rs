@@ -5,7 +5,7 @@ use savewright_compiler::project::Project;
 
 use crate::error::{Error, Result};
 use crate::report::{Format, Report};
-use crate::workspace::Context;
+use crate::workspace::{self, Context};
 use crate::{files, output};
 
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
     let may_share = projects.iter().any(Project::has_derives);
     let neighbours = if may_share { context.whole_workspace()?.projects()? } else { Vec::new() };
     for project in projects {
-        let project = if has_written { Project::read(&project.dir)? } else { project };
+        let project = if has_written { workspace::read_project(&project.dir)? } else { project };
         let is_chosen = |name: &str, has_changed| match &args.roots[..] {
             [] => has_changed || histories == 1,
             names => names.iter().any(|own| own == name),

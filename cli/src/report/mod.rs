@@ -1,6 +1,7 @@
 //! Prints diagnostics in the form that a person, a script or a CI service reads.
 
 mod github;
+mod msbuild;
 mod sarif;
 
 use std::path::{Path, PathBuf};
@@ -24,6 +25,8 @@ pub enum Format {
     Github,
     /// SARIF 2.1.0, for code scanning
     Sarif,
+    /// Lines that MSBuild and IDEs link to their place
+    Msbuild,
 }
 
 /// Gathers the diagnostics of one or more projects.
@@ -51,6 +54,8 @@ impl Report {
             let repository = base.ancestors().find(|dir| dir.join(".git").exists());
             base = repository.unwrap_or(&base).to_owned();
         }
+        // An IDE may run anywhere.
+        base = if format == Format::Msbuild { PathBuf::new() } else { base };
         Self { format, base, sarif_results: Vec::new(), projects: 0, errors: 0 }
     }
 
@@ -63,6 +68,7 @@ impl Report {
                 Format::Human => output::diagnostics(std::slice::from_ref(each), &sources),
                 Format::Json => output::data(json_text(&json_object(each, &sources)) + "\n")?,
                 Format::Github => output::data(github::annotation(each, &sources))?,
+                Format::Msbuild => output::data(msbuild::line(each, &sources))?,
                 Format::Sarif => self.sarif_results.push(sarif::result(each, &sources)),
             }
         }
@@ -85,7 +91,7 @@ impl Report {
                 "found {}; `savewright explain CODE` gives the reason for a check",
                 counted(errors, "error")
             )),
-            (Format::Json | Format::Github, _) => {}
+            (Format::Json | Format::Github | Format::Msbuild, _) => {}
         }
         if self.errors == 0 { Ok(()) } else { Err(Error::Findings) }
     }

@@ -12,14 +12,16 @@ use crate::driver::Outcome;
 use crate::emit::stub;
 use crate::evolution::hook_code::{HookCode, Role};
 use crate::evolution::{RootStatus, locate_step_file};
-use crate::project::Project;
+use crate::project::{Project, StepLayout};
 use crate::reuse;
 
 /// Gives a step file the names of another step: `V4ToV5` becomes `V5ToV6`, and `v4` becomes `v5`.
 pub fn renumbered(source: &Source, from: StepId, to: StepId) -> Vec<u8> {
     let title = |step: StepId| format!("from version {} to version {}", step.from, step.to);
-    let names =
-        |step: StepId| [step.hooks_type(), step.from.module(), step.to.module(), title(step)];
+    let is_csharp = crate::project::has_extension(source.path(), "cs");
+    let module =
+        |version: Version| version.module().replacen('v', if is_csharp { "V" } else { "v" }, 1);
+    let names = |step: StepId| [step.hooks_type(), module(step.from), module(step.to), title(step)];
     let (text, new_names) = (source.text(), names(to));
     let is_word = |c: char| c == '_' || c.is_alphanumeric();
     let mut edits = Vec::new();
@@ -133,6 +135,7 @@ fn move_to(
     let file = file_of(old).map(|file| Source::new(file.path(), renumbered(&file, old, new)));
     let mut moved = Moved {
         step: new,
+        layout: project.step_layout.clone(),
         text: file.as_ref().map(|file| file.text().to_owned()),
         suggestions: Vec::new(),
     };
@@ -157,6 +160,7 @@ fn move_to(
 /// A draft that now follows releases which it was not written for.
 struct Moved {
     step: StepId,
+    layout: StepLayout,
     /// Its file, unless it has no hook left.
     text: Option<String>,
     suggestions: Vec<Suggestion>,
@@ -192,6 +196,9 @@ impl Moved {
                 |entry: &&members::Entry<'_>| members::find(before, entry.member).is_none();
             if let Some(entry) = members::members(after).iter().find(is_new) {
                 let doubt = reuse::unseen(&format!("{name}.{}", entry.name), link.new.version);
+                if self.doubt_by_hand(&doubt) {
+                    continue;
+                }
                 self.edit(&heck::ToSnakeCase::to_snake_case(name), |body| {
                     Some(reuse::doubted(body, &[doubt]))
                 });
@@ -215,12 +222,21 @@ impl Moved {
                 |word: &str| modules.iter().position(|own| own == word).map(|at| at.to_string());
             Some(Vec::from_iter(words.map(|word| side(word).unwrap_or(word.into()))))
         };
+        let doubt = reuse::same_fix(rule, link.id());
+        if self.doubt_by_hand(&doubt) {
+            return false;
+        }
         let own = self.text.as_deref().and_then(|text| HookCode::read(text, self.step));
         let Some(own) = own.as_ref().and_then(code) else { return true };
         let is_same = theirs.and_then(code) == Some(own);
-        let doubt = reuse::same_fix(rule, link.id());
         self.edit(name, |body| (!is_same).then(|| reuse::doubted(body, &[doubt])));
         is_same
+    }
+
+    /// Starts a file that is not Rust with a doubt, and says whether it is such a file.
+    fn doubt_by_hand(&mut self, doubt: &str) -> bool {
+        let both = self.layout.0.as_ref().zip(self.text.as_mut());
+        both.map(|(language, text)| text.insert_str(0, &language.doubt(doubt))).is_some()
     }
 
     /// Gives a hook another body, or with `None` removes it.

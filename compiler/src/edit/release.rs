@@ -32,7 +32,10 @@ pub fn unfinished_hooks(
     for (status, step) in steps.filter(|(status, _)| status.root.is_some()) {
         let file = status.step_files.get(step).and_then(|path| project.step_files.get(path));
         let Some(&file) = file else { continue };
-        for range in step_source::placeholders(project.sources[file].text()) {
+        let (text, language) = (project.sources[file].text(), project.step_layout.0.as_ref());
+        for range in
+            language.map_or_else(|| step_source::placeholders(text), |own| own.placeholders(text))
+        {
             let message = format!("a hook of the step {step} is still a stub");
             let error = Diagnostic::error(Code::HookMissing, Span::new(file, range), message)
                 .note(format!("no save from before version {} would load", step.to))

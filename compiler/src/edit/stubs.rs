@@ -21,6 +21,25 @@ pub(super) fn missing(
     let (step, path) = (link.id(), status.step_files.get(&link.id())?.clone());
     let own = project.step_files.get(&path).map(|file| &project.sources[*file]);
     let own = own.filter(|own| !own.text().trim().is_empty());
+    if let Some(language) = project.step_layout.0.as_deref() {
+        own.and_then(Source::first_undecodable).is_none().then_some(())?;
+        let (text, duties) = (own.map(Source::text), Reuse::of(project, status, step).duties(link));
+        let (found, mut stubs) = (language.methods(text.unwrap_or_default()), Vec::new());
+        for hook in language.hooks(link).into_iter().filter(|hook| !found.contains_key(&hook.name))
+        {
+            log.push(format!("Wrote a stub to fill in: `{}` in {}", hook.name, show_path(&path)));
+            let own = duties.iter().filter(|duty| duty.place == hook.place);
+            let notes =
+                own.map(|duty| format!("        {}\n{}", duty.mark, language.doubt(&duty.text)));
+            stubs.push(String::from_iter(notes) + &hook.stub);
+        }
+        stubs.first()?;
+        let text = language.with_hooks(text, status.identity(), step, &stubs.join("\n"));
+        return Some(Write {
+            bytes: own.map_or(text.clone().into(), |own| rewritten(own, text)),
+            path,
+        });
+    }
     let mut text =
         without_waiting_hooks(project, status, step).or(own.map(|own| own.text().into()));
     let found = match &text {

@@ -29,7 +29,7 @@ pub mod standalone;
 mod step;
 pub mod stub;
 mod traits;
-mod versions;
+pub mod versions;
 pub(crate) mod view;
 
 use proc_macro2::TokenStream;

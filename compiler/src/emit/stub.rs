@@ -12,7 +12,7 @@ use super::step::hooks;
 /// A method that a step's file must have.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HookStub {
-    /// As Rust spells it.
+    /// As its language spells it.
     pub name: String,
     /// What it is for, in the old version.
     pub place: Place,
@@ -20,7 +20,7 @@ pub struct HookStub {
     pub parameters: Vec<String>,
     /// The rules that ask for it, such as `custom Player.name`, with commas between them.
     pub rule: String,
-    /// The method with a `compile_error!` as its body, indented, and ending in a line feed.
+    /// The method with an error as its body, indented, and ending in a line feed.
     pub stub: String,
 }
 
@@ -29,18 +29,7 @@ pub fn hooks(Link { old, new, step, .. }: Link<'_>) -> Vec<HookStub> {
     let hook = |(name, hook): (syn::Ident, &program::Hook<'_>)| {
         let signature =
             hooks::signature(&name, hook, &|ty| short_type(old, ty), &|ty| short_type(new, ty));
-        let how = match &hook.signature {
-            HookSignature::Convert { .. } => "the old value in, the new one out.",
-            HookSignature::Prune => "return the new value, or `None` if it no longer exists.",
-            HookSignature::Variant(_) => "return what the variant becomes, or `None` to remove it.",
-            HookSignature::Adjust(removed) if removed.is_empty() => {
-                "`new` is filled already; adjust it."
-            }
-            HookSignature::Adjust(_) => {
-                "each removed field is a parameter; `new` is filled already."
-            }
-        };
-        let docs = format!(" `{}`: {how}", hook.rules.join("`, `"));
+        let docs = format!(" `{}`: {}", hook.rules.join("`, `"), advice(hook));
         let todo = format!("write the hook for `{}`", hook.rules.join("`, `"));
         let code = prettyplease::unparse(&syn::parse_quote! {
             impl Step { #[doc = #docs] #signature { compile_error!(#todo) } }
@@ -56,6 +45,19 @@ pub fn hooks(Link { old, new, step, .. }: Link<'_>) -> Vec<HookStub> {
         HookStub { name: name.to_string(), place, parameters, rule, stub }
     };
     hooks::methods(&step.hooks(&old.types, &new.types)).into_iter().map(hook).collect()
+}
+
+/// Says what a hook is to do.
+pub fn advice(hook: &program::Hook<'_>) -> &'static str {
+    match &hook.signature {
+        HookSignature::Convert { .. } => "the old value in, the new one out.",
+        HookSignature::Prune => "return the new value, or `None` if it no longer exists.",
+        HookSignature::Variant(_) => "return what the variant becomes, or `None` to remove it.",
+        HookSignature::Adjust(removed) if removed.is_empty() => {
+            "`new` is filled already; adjust it."
+        }
+        HookSignature::Adjust(_) => "each removed field is a parameter; `new` is filled already.",
+    }
 }
 
 /// Writes a whole new file for a step, with these methods.

@@ -15,6 +15,7 @@ use crate::notes::Derive;
 
 /// The Rust types of one root.
 pub struct VersionTypes<'a> {
+    /// The root.
     pub root: &'a Root,
     /// The types that each version brings.
     brought: BTreeMap<Version, BTreeSet<&'a str>>,
@@ -25,6 +26,7 @@ pub struct VersionTypes<'a> {
 }
 
 impl<'a> VersionTypes<'a> {
+    /// Works out what each of its versions brings.
     pub fn of(root: &'a Root) -> Self {
         let timeline = &root.timeline;
         let (brought, live, keys) = Default::default();
@@ -61,6 +63,7 @@ impl<'a> VersionTypes<'a> {
         origins
     }
 
+    /// Names the types that are new or have changed in a version, and those that hold one.
     pub fn brought_by(&self, version: Version) -> &BTreeSet<&'a str> {
         &self.brought[&version]
     }
@@ -78,7 +81,7 @@ impl<'a> VersionTypes<'a> {
         self.live.get(name) == Some(&version)
     }
 
-    pub fn traits(&self, types: &Types, name: &str, version: Version) -> Traits {
+    pub(super) fn traits(&self, types: &Types, name: &str, version: Version) -> Traits {
         let mut traits = traits::unasked(types, name);
         if self.keys.contains(&(name, version)) {
             traits.extend(KEY);
@@ -88,7 +91,7 @@ impl<'a> VersionTypes<'a> {
 }
 
 /// The types that the game uses.
-pub struct Today<'a> {
+pub(super) struct Today<'a> {
     pub checked: &'a Checked,
     traits: BTreeMap<&'a str, Traits>,
     /// Those that have a frozen twin.

@@ -15,6 +15,9 @@ use crate::project::Project;
 /// Starts the comment that says where a copied hook comes from.
 const COPIED: &str = "/// Copied from the step ";
 
+/// Starts that comment in another language, where a person makes the copy.
+pub(crate) const MARK: &str = "// Copied from the step ";
+
 /// What a [`Piece`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {

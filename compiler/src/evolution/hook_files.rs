@@ -1,4 +1,4 @@
-//! Finds the Rust file of each step that has hooks.
+//! Finds the file of each step that has hooks.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,13 +10,7 @@ use super::hook_code::HookCode;
 use super::step_source::{self, StepSource};
 use crate::diagnostic::{Code, Diagnostic, show_path};
 use crate::emit::stub::{self, HookStub};
-use crate::history;
-use crate::project::{MIGRATIONS, Project};
-
-/// Returns the name of the Rust file of a step.
-pub fn step_file_name(step: StepId) -> String {
-    format!("{}.rs", step.module())
-}
+use crate::project::Project;
 
 /// Finds a step's file, which stays where it is when its root is renamed or a second root arrives.
 pub(crate) fn locate(
@@ -25,13 +19,15 @@ pub(crate) fn locate(
     status: &RootStatus,
     step: StepId,
 ) -> PathBuf {
-    let shared = Path::new(MIGRATIONS).join(step_file_name(step));
+    let (layout, shared) = (&project.step_layout, project.step_layout.shared(step));
     let in_own_folder = |root: &RootStatus| {
         let releases = root.history.iter().flat_map(|history| history.timeline.releases());
         let earlier = releases.rev().map(|release| &release.schema.root);
         let earlier = earlier.filter(|name| all.iter().all(|other| other.declared.name != **name));
         let names = [&root.declared.name].into_iter().chain(earlier);
-        names.map(|name| in_folder(name, step)).find(|path| project.step_files.contains_key(path))
+        names
+            .map(|name| layout.in_folder(name, step))
+            .find(|path| project.step_files.contains_key(path))
     };
     let needs_shared = |other: &&RootStatus| {
         let released = other.history.as_ref().and_then(|history| history.timeline.link(step));
@@ -43,12 +39,8 @@ pub(crate) fn locate(
         Some(path) => path,
         None if all.len() == 1 => shared,
         None if project.step_files.contains_key(&shared) && is_only_claimant() => shared,
-        None => in_folder(&status.declared.name, step),
+        None => layout.in_folder(&status.declared.name, step),
     }
-}
-
-pub(super) fn in_folder(root: &str, step: StepId) -> PathBuf {
-    Path::new(MIGRATIONS).join(history::file_stem(root)).join(step_file_name(step))
 }
 
 /// Says where each step's file belongs, and reports every file or method that a build would lack.
@@ -112,8 +104,10 @@ fn check(project: &Project, status: &RootStatus, step: StepId, path: &Path) -> V
         .and_then(|history| history.timeline.get(step.to).map(|_| history.head(step.to)));
     let draft =
         status.blocks_of(step).next().map_or(status.declared.version_span, |block| block.head);
+    let language = project.step_layout.0.as_deref();
     let error = |(fault, help): (String, String)| {
-        let message = format!("the step {step} needs Rust, and {fault}");
+        let language = language.map_or("Rust", |own| own.name());
+        let message = format!("the step {step} needs {language}, and {fault}");
         Diagnostic::error(Code::HookMissing, released.unwrap_or(draft), message)
             .note(format!("without it, no save from before version {} would load", step.to))
             .help(help)
@@ -124,8 +118,22 @@ fn check(project: &Project, status: &RootStatus, step: StepId, path: &Path) -> V
     let Some(file) = project.step_files.get(path) else {
         return vec![error((format!("there is no {name}"), mend.to_owned()))];
     };
-    let found = StepSource::read(project.sources[*file].text());
+    let text = project.sources[*file].text();
     let link = status.root.as_ref().and_then(|root| root.timeline.link(step));
+    if let Some((language, link)) = language.zip(link) {
+        let found = language.methods(text);
+        let fault = |HookStub { name: method, rule, stub, parameters, .. }| match found.get(&method)
+        {
+            None => Some((format!("{name} has no `{method}` for `{rule}`"), mend.into())),
+            Some(count) if *count == parameters.len() => None,
+            Some(_) => Some((
+                format!("`{method}` in {name} does not fit `{rule}`"),
+                format!("give it this signature:\n{stub}"),
+            )),
+        };
+        return language.hooks(link).into_iter().filter_map(fault).map(error).collect();
+    }
+    let found = StepSource::read(text);
     let Some((link, found)) = link.zip(found) else { return Vec::new() };
     let faults = stub::hooks(link).into_iter().filter_map(|hook| fault(&hook, &found, &name, mend));
     faults.chain(stale_copies(project, status, step)).map(error).collect()

@@ -17,7 +17,6 @@ pub(crate) mod step_source;
 
 pub(crate) use histories::Histories;
 pub(crate) use hook_files::locate as locate_step_file;
-pub use hook_files::step_file_name;
 pub use released_hooks::{AMENDED, ReleasedHooks};
 
 use std::collections::BTreeMap;

@@ -1,17 +1,16 @@
 //! Tells whether the Rust of a released step is still what it was. No fingerprint covers it.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 use savewright_model::StepId;
 
-use super::hook_code::sources_in;
-use super::hook_files::{in_folder, step_file_name};
+use super::hook_code::{MARK, sources_in};
 use crate::front::imports::{Import, flatten};
 use crate::history::History;
-use crate::project::MIGRATIONS;
+use crate::project::StepLayout;
 
 /// The start of the comment that declares a change to a released hook.
 pub const AMENDED: &str = "// Amended:";
@@ -29,13 +28,13 @@ pub struct ReleasedHooks {
 impl ReleasedHooks {
     /// Lists where the file of a step may lie, from the project's folder.
     /// The first that exists counts.
-    pub fn paths(history: &History, step: StepId) -> Vec<PathBuf> {
+    pub fn paths(layout: &StepLayout, history: &History, step: StepId) -> Vec<PathBuf> {
         let names = history.timeline.releases().iter().rev().map(|each| &each.schema.root);
-        let own = names.map(|name| in_folder(name, step));
-        own.chain([Path::new(MIGRATIONS).join(step_file_name(step))]).collect()
+        let own = names.map(|name| layout.in_folder(name, step));
+        own.chain([layout.shared(step)]).collect()
     }
 
-    /// Reads a step's file. Text that is not Rust counts as it is.
+    /// Reads a step's file. Text that is not Rust counts without its indents and its lines of comment.
     pub fn read(text: &str) -> Self {
         let lines = || text.lines().map(str::trim);
         let amendments =
@@ -43,8 +42,11 @@ impl ReleasedHooks {
         let tidy =
             syn::parse_file(&text.replace("\r\n", "\n")).map(|file| prettyplease::unparse(&file));
         let tokens = tidy.ok().and_then(|tidy| tidy.parse().ok());
-        let code = tokens.map_or_else(|| lines().collect(), |tokens| words(tokens).join(" "));
-        let sources = sources_in(text).map(|(step, _)| step.to_owned()).collect();
+        let plain = || lines().filter(|line| !line.starts_with("//")).collect();
+        let code = tokens.map_or_else(plain, |tokens| words(tokens).join(" "));
+        let marked = lines().filter_map(|line| Some(line.strip_prefix(MARK)?.split_once(':')?.0));
+        let sources =
+            sources_in(text).map(|(step, _)| step).chain(marked).map(str::to_owned).collect();
         Self { code, amendments, sources }
     }
 

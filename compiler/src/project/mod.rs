@@ -2,11 +2,13 @@
 
 #[cfg_attr(not(feature = "derive"), path = "no_rust.rs")]
 mod rust;
+mod step_files;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
+pub use self::step_files::{StepLanguage, StepLayout};
 use crate::diagnostic::{FileId, Source, Sources};
 use crate::front::scanned::Target;
 use savewright_model::{GOLDEN_DIR, Version};
@@ -14,7 +16,7 @@ use savewright_model::{GOLDEN_DIR, Version};
 /// The folder of schemas and histories, from the project's folder.
 pub const SCHEMAS: &str = "schemas";
 
-/// The folder of step files, from the project's folder.
+/// The folder of Rust step files, from the project's folder.
 pub const MIGRATIONS: &str = "src/migrations";
 /// The extension of a schema file.
 pub const SCHEMA_EXTENSION: &str = "saveschema";
@@ -34,7 +36,9 @@ pub struct Project {
     pub schemas: Vec<FileId>,
     /// Every history under `schemas/`, in the order of their paths.
     pub histories: Vec<FileId>,
-    /// Every Rust file under `src/migrations/`.
+    /// Where its step files are.
+    pub step_layout: StepLayout,
+    /// Every source in that folder.
     pub step_files: BTreeMap<PathBuf, FileId>,
     /// The versions that have golden saves, each with the file stem of its root.
     pub goldens: BTreeSet<(String, Version)>,
@@ -97,9 +101,13 @@ impl std::error::Error for Error {}
 impl Project {
     /// Reads the project in `dir`.
     pub fn read(dir: impl AsRef<Path>) -> Result<Self, Error> {
-        let dir = dir.as_ref();
+        Self::read_with(dir.as_ref(), StepLayout::default())
+    }
+
+    /// Reads a project whose hooks may be in another language.
+    pub fn read_with(dir: &Path, step_layout: StepLayout) -> Result<Self, Error> {
         let dir = std::path::absolute(dir).map_err(at(dir))?;
-        let mut project = Self { dir: dir.clone(), ..Self::default() };
+        let mut project = Self { dir: dir.clone(), step_layout, ..Self::default() };
         for path in files_under(&dir, SCHEMAS)? {
             if is_source(&path) {
                 project.add(&path, read_source(&dir.join(&path))?);
@@ -111,7 +119,9 @@ impl Project {
         if project.schemas.is_empty() && project.histories.is_empty() && !project.rust.has_derives {
             return Err(Error::NoSchemas(dir));
         }
-        for path in files_under(&dir, MIGRATIONS)?.iter().filter(|path| has_extension(path, "rs")) {
+        for path in
+            files_under(&dir, project.step_layout.folder())?.iter().filter(|path| is_code(path))
+        {
             project.add(path, read_source(&dir.join(path))?);
         }
         Ok(project)
@@ -121,7 +131,7 @@ impl Project {
     pub fn add(&mut self, path: impl Into<PathBuf>, bytes: impl AsRef<[u8]>) -> FileId {
         let path = path.into();
         let file = self.sources.add(Source::new(&path, bytes));
-        if has_extension(&path, "rs") {
+        if is_code(&path) {
             self.step_files.insert(path, file);
         } else if has_extension(&path, HISTORY_EXTENSION) {
             self.histories.push(file);
@@ -176,7 +186,11 @@ fn is_source(path: &Path) -> bool {
 
 /// Says whether a project holds the text of such a file.
 pub(crate) fn is_read(path: &Path) -> bool {
-    is_source(path) || has_extension(path, "rs")
+    is_source(path) || is_code(path)
+}
+
+fn is_code(path: &Path) -> bool {
+    has_extension(path, "rs") || has_extension(path, "cs")
 }
 
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
@@ -200,10 +214,10 @@ fn read_source(path: &Path) -> Result<Vec<u8>, Error> {
 
 /// Returns the files under `dir/folder`, as paths from `dir`. Hidden ones are left out, since
 /// editors and archivers put their own copies of a file there.
-pub fn files_under(dir: &Path, folder: &str) -> Result<BTreeSet<PathBuf>, Error> {
+pub fn files_under(dir: &Path, folder: impl AsRef<Path>) -> Result<BTreeSet<PathBuf>, Error> {
     let mut files = BTreeSet::new();
     let mut visited = BTreeSet::new();
-    let mut waiting = BTreeSet::from([PathBuf::from(folder)]);
+    let mut waiting = BTreeSet::from([folder.as_ref().to_owned()]);
     while let Some(folder) = waiting.pop_first() {
         let full = dir.join(&folder);
         // A link can lead back to a folder above it.

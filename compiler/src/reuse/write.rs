@@ -7,7 +7,6 @@ use super::copy::Copy;
 use super::{Part, Reuse};
 use crate::emit::stub::HookStub;
 use crate::evolution::hook_code::{HookCode, Role, copied_from};
-use crate::evolution::step_file_name;
 use crate::evolution::step_source::StepSource;
 
 /// Ends the error in a hook that waits for a draft's.
@@ -93,7 +92,7 @@ fn method(
     if let Some(part) =
         parts.iter().find(|part| part.copy.as_ref().is_some_and(|copy| copy.is_stub))
     {
-        let message = format!("write this hook in {}, {WAITING}", step_file_name(part.step));
+        let message = format!("write this hook in {}.rs, {WAITING}", part.step.module());
         return format!("{docs}{sources}{head} {{\n        compile_error!({message:?})\n    }}\n");
     }
     let variant = if let Member::Variant(id) = stub.place.member { Some(id) } else { None };
@@ -124,8 +123,8 @@ fn method(
         let (step, rules) = (part.step, &part.original_rules);
         let Some(copy) = &part.copy else {
             doubts.push(format!(
-                "write what {} does for `{rules}`, since that file is not here",
-                step_file_name(step)
+                "write what {}.rs does for `{rules}`, since that file is not here",
+                step.module()
             ));
             continue;
         };

@@ -51,7 +51,7 @@ namespace Savewright.Internal
 
         /// <summary>Reads a payload of this release, and runs the steps ahead of it. Refs are judged only if it is the whole save.</summary>
         internal T Load(
-            byte[] payload, Release release, SaveLimits limits, List<SaveWarning> warnings, SaveVersion createdWith, IReadOnlyList<object>? gameData, bool isWhole)
+            byte[] payload, Release release, SaveLimits limits, List<SaveWarning> warnings, SaveVersion createdWith, IEnumerable<object>? gameData, bool isWhole)
         {
             if (release != Current)
             {
@@ -62,7 +62,7 @@ namespace Savewright.Internal
         }
 
         /// <summary>Takes a frozen root, which stays as it is, to today's.</summary>
-        internal Migrated<T> Migrate(object old, int index, SaveLimits? limits, IReadOnlyList<object>? gameData)
+        internal Migrated<T> Migrate(object old, int index, SaveLimits? limits, IEnumerable<object>? gameData)
         {
             var (release, warnings) = (Releases[index], new List<SaveWarning>());
             var (frozen, context) = (release.Frozen(release), new MigrationContext(release.Version, release.Version, gameData, limits ?? SaveLimits.Default, warnings));

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use savewright_compiler::diagnostic::Source;
 use savewright_compiler::edit::{self, Write};
-use savewright_compiler::project::{self, MIGRATIONS, Project};
-use savewright_compiler::{driver, evolution};
+use savewright_compiler::project::{self, Project};
+use savewright_compiler::driver;
 use savewright_model::{StepId, Version};
 
 use super::PICKED;
@@ -50,7 +50,8 @@ impl Clash<'_> {
         let is_other = |name: &&str| self.git.find(name).as_ref() == self.other.commit();
         let parent =
             PICKED.into_iter().find(is_other).and_then(|name| self.git.find(&format!("{name}^")));
-        let parent = parent.and_then(|commit| Side::of_commit(self.git, &commit, self.path));
+        let parent = parent
+            .and_then(|commit| Side::of_commit(self.git, &commit, self.path, &self.kept.layout));
         let before = parent.map(|parent| parent.history.shared_with(&self.other.history));
         self.shared.max(before.unwrap_or(Version::NONE))
     }
@@ -88,7 +89,7 @@ impl Clash<'_> {
             taken.iter().map(|path| self.kept_file(path)).collect::<Result<Vec<_>>>()?;
         // The draft's hooks may have been mended since a rebase last stopped.
         if let Some(head) = self.git.find("HEAD").filter(|_| self.carried() > self.shared) {
-            for path in removed.iter().filter(|path| path.starts_with(MIGRATIONS)) {
+            for path in removed.iter().filter(|path| path.starts_with(self.kept.layout.folder())) {
                 let bytes = self.git.read(&head, path).ok();
                 writes.extend(bytes.map(|bytes| Write { path: path.clone(), bytes }));
             }
@@ -162,7 +163,7 @@ impl Clash<'_> {
         let steps = self.other.history.timeline.steps_from(self.carried()).map(|link| link.id());
         for step in steps.chain(self.misplaced_draft()) {
             let Some(old) = self.other.step_file(step) else { continue };
-            let path = old.with_file_name(evolution::step_file_name(draft));
+            let path = old.with_file_name(self.kept.layout.file_name(draft));
             let is_free = !project.step_files.contains_key(&path) || removed.contains(&path);
             let (old_name, new_name) = (old.display(), path.display());
             if moved.is_some() || !is_free {

@@ -60,9 +60,10 @@ pub fn run(args: &Args, context: &Context) -> Result {
                 .chain(others.into_iter().filter(|own| Some(own) != first.as_ref())),
         );
         for path in histories(&git, first.as_ref())? {
-            let sides = Vec::from_iter(
-                commits.iter().filter_map(|commit| Side::of_commit(&git, commit, &path)),
-            );
+            let sides =
+                Vec::from_iter(commits.iter().filter_map(|commit| {
+                    Side::of_commit(&git, commit, &path, &project.step_layout)
+                }));
             let Some((own, others)) = sides.split_first() else { continue };
             if let Some(name) = args.keep.as_ref().filter(|_| own.commit() != kept.as_ref()) {
                 return Err(Error::at(&path)(format!(

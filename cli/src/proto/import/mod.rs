@@ -28,7 +28,7 @@ pub fn import(dir: &Path, paths: &[PathBuf], includes: &[PathBuf], roots: &[Stri
     let pool = pool::read(paths, includes)?;
     let roots = roots.iter().map(|name| find_root(&pool, name)).collect::<Result<Vec<_>>>()?;
     let project = match project::exists(dir)? {
-        true => Project::read(dir)?,
+        true => crate::workspace::read_project(dir)?,
         false => Project { dir: dir.to_owned(), ..Project::default() },
     };
     let past = released(&project)?;

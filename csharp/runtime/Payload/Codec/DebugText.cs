@@ -25,13 +25,6 @@ namespace Savewright.Internal
             return quoted.Append(quote).ToString();
         }
 
-        /// <summary>Gives the fewest digits that read back as the same float.</summary>
-        public static string Of(double value, bool isSingle)
-        {
-            if (!double.IsFinite(value)) return double.IsNaN(value) ? "NaN" : value < 0 ? "-inf" : "inf";
-            return isSingle ? FloatText.Print((float)value) : FloatText.Print(value);
-        }
-
         /// <summary>Gives a duration in the largest unit of which it has one.</summary>
         public static string Of(long seconds, int nanos)
         {

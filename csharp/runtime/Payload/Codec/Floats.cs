@@ -8,37 +8,13 @@ namespace Savewright.Internal
     {
         public readonly bool HasRange;
         public readonly double Min, Max;
-        public readonly Steps? Steps;
+        public readonly Quantization? Steps;
 
-        public FloatForm(Steps? steps) => Steps = steps;
+        public FloatForm(Quantization? steps) => Steps = steps;
 
-        public FloatForm(Steps? steps, double min, double max) => (Steps, HasRange, Min, Max) = (steps, true, min, max);
+        public FloatForm(Quantization? steps, double min, double max) => (Steps, HasRange, Min, Max) = (steps, true, min, max);
 
         public bool Holds(double value) => !HasRange || (Min <= value && value <= Max);
-    }
-
-    /// <summary>The steps of a <c>@quantize</c>.</summary>
-    internal sealed class Steps
-    {
-        private readonly double min, max, intervals;
-        private readonly bool isInclusive;
-        private readonly ulong last;
-
-        public Steps(double min, double max, bool isInclusive, int bits)
-        {
-            (this.min, this.max, this.isInclusive, last) = (min, max, isInclusive, (1ul << bits) - 1);
-            intervals = last + (isInclusive ? 0u : 1u);
-        }
-
-        /// <summary>Gives the nearest step, unless the value is NaN or over half a step outside.</summary>
-        public ulong? StepOf(double value)
-        {
-            double position = (value - min) / ((max - min) / intervals) + 0.5;
-            bool isInside = (position >= 0 && position <= intervals + 1) || (double.IsFinite(value) && (float)min <= value && value <= (float)max);
-            return isInside ? (ulong)Math.Clamp(position, 0, last) : null;
-        }
-
-        public double? ValueOf(ulong step) => step > last ? null : isInclusive && step == last ? max : min + step * (max - min) / intervals;
     }
 
     /// <summary>A float, exact or stored as the number of its step.</summary>
@@ -72,7 +48,7 @@ namespace Savewright.Internal
 
         public override ulong Digest(float value) => DigestOf(value);
 
-        public override Outline Outline(float value) => new Outline(DebugText.Of(value, isSingle: true), value);
+        public override Outline Outline(float value) => new Outline(FloatText.InMessage(value, isSingle: true), value);
 
         protected override ulong Code(float value, Audit audit)
         {
@@ -95,7 +71,7 @@ namespace Savewright.Internal
 
         public override ulong Digest(double value) => DigestOf(value);
 
-        public override Outline Outline(double value) => new Outline(DebugText.Of(value, isSingle: false), value);
+        public override Outline Outline(double value) => new Outline(FloatText.InMessage(value, isSingle: false), value);
 
         protected override ulong Code(double value, Audit audit)
         {

@@ -4,11 +4,8 @@ namespace Savewright.Internal
     using System.Collections.Generic;
     using System.Linq;
 
-    // A key may be an option. The generated types say `notnull` nowhere.
-#pragma warning disable CS8714
-
     /// <summary>A map. It has a comparer where .NET would compare the keys by reference.</summary>
-    internal sealed class MapCodec<TKey, T> : CollectionCodec<Dictionary<TKey, T>>
+    internal sealed class MapCodec<TKey, T> : CollectionCodec<Dictionary<TKey, T>> where TKey : notnull
     {
         private readonly Codec<TKey> keys;
         private readonly Codec<T> values;

@@ -122,15 +122,15 @@ namespace Savewright.Internal
         protected override SaveDuration Join(long seconds, int nanos) => new SaveDuration(seconds, nanos);
     }
 
-    /// <summary>A newtype or a ref, which is stored as what it wraps.</summary>
+    /// <summary>A newtype, a ref, or with no name the tuple around a map's optional key. It is stored as what it wraps.</summary>
     internal sealed class WrappedCodec<T, TInner> : Codec<T>
     {
         private readonly Codec<TInner> inner;
-        private readonly string name;
+        private readonly string? name;
         private readonly Func<T, TInner> unwrap;
         private readonly Func<TInner, T> wrap;
 
-        public WrappedCodec(Codec<TInner> inner, string name, Func<T, TInner> unwrap, Func<TInner, T> wrap) : base(inner.Wire, inner.Width) =>
+        public WrappedCodec(Codec<TInner> inner, string? name, Func<T, TInner> unwrap, Func<TInner, T> wrap) : base(inner.Wire, inner.Width) =>
             (this.inner, this.name, this.unwrap, this.wrap) = (inner, name, unwrap, wrap);
 
         public override void Write(Writer w, T value) => inner.Write(w, unwrap(value));
@@ -140,7 +140,7 @@ namespace Savewright.Internal
         public override bool Equals(T? x, T? y) => inner.Equals(unwrap(x!), unwrap(y!));
         public override ulong Digest(T value) => inner.Digest(unwrap(value));
         public override T Clone(T value) => wrap(inner.Clone(unwrap(value)));
-        public override Outline Outline(T value) => Internal.Outline.Wrapped(name, inner.Outline(unwrap(value)));
+        public override Outline Outline(T value) => name is null ? inner.Outline(unwrap(value)) : Internal.Outline.Wrapped(name, inner.Outline(unwrap(value)));
     }
 
     /// <summary>A <c>@key</c>, or the key in a ref, which the audit is told of. The salt stands for the keyed type.</summary>

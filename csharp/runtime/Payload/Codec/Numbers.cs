@@ -46,33 +46,37 @@ namespace Savewright.Internal
     internal abstract class IntegerCodec<T> : NumberCodec<T> where T : struct, IComparable, IFormattable
     {
         private readonly bool isSigned, isZigZag;
-        private readonly long min;
-        private readonly ulong span;
+        private readonly ulong bias, min, max;
 
         protected IntegerCodec(IntegerForm form, int width, bool isSigned) : base(form.Wire, width) =>
-            (this.isSigned, isZigZag, min, span) = (isSigned, form.IsZigZag, form.Min, unchecked((ulong)(form.Max - form.Min)));
+            (this.isSigned, isZigZag, bias, min, max) = (isSigned, form.IsZigZag, Rank(0, isSigned), Rank(form.Min, isSigned), Rank(form.Max, isSigned));
 
-        public sealed override ulong Digest(T value) => unchecked((ulong)Widen(value)) ^ (isSigned ? 1ul << 63 : 0);
+        public sealed override ulong Digest(T value) => Rank(Widen(value), isSigned);
 
         public sealed override Outline Outline(T value) => new Outline(value.ToString(null, CultureInfo.InvariantCulture), value);
 
         protected sealed override ulong Code(T value, Audit audit)
         {
             long number = Widen(value);
-            audit.Expect(unchecked((ulong)(number - min)) <= span);
+            audit.Expect(Holds(unchecked((ulong)number) ^ bias));
             return isZigZag ? Varint.ZigZag(number) : unchecked((ulong)number);
         }
 
         protected sealed override T Value(ulong code, Audit audit)
         {
             long number = isZigZag ? Varint.UnZigZag(code) : unchecked(isSigned && Wire == WireType.Fixed32 ? (int)code : (long)code);
-            audit.Expect(unchecked((ulong)(number - min)) <= span);
+            audit.Expect(Holds(unchecked((ulong)number) ^ bias));
             return Narrow(number);
         }
 
         protected abstract long Widen(T value);
 
         protected abstract T Narrow(long number);
+
+        /// <summary>Puts signed and unsigned numbers in one order.</summary>
+        private static ulong Rank(long number, bool isSigned) => unchecked((ulong)number) ^ (isSigned ? 1ul << 63 : 0);
+
+        private bool Holds(ulong rank) => min <= rank && rank <= max;
     }
 
     /// <summary>How an integer is stored, and its <c>@range</c> within its type.</summary>

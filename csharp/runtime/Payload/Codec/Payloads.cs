@@ -72,7 +72,7 @@ namespace Savewright.Internal
             var r = new Reader(payload, limits);
             if (TryRead(r) is { } value && r.Audit.IsClean(dangling != null)) return value;
             return TryRead(new Reader(transcoder.Value.Canonical(payload, limits, dangling, mode), limits))
-                ?? throw new SaveException(SaveErrorKind.Invalid, "a value fits the schema but not its C# type: a Dictionary takes no null key");
+                ?? throw new SaveException(SaveErrorKind.Invalid, "a value fits the schema but not its C# type");
         }
 
         public T Clone(T value) => codec.Clone(value);
@@ -107,7 +107,7 @@ namespace Savewright.Internal
                 var value = codec.ReadBody(r);
                 return r.IsAtEnd ? value : null;
             }
-            catch (Exception error) when (error is NotCanonicalException or DecoderFallbackException or ArgumentNullException)
+            catch (Exception error) when (error is NotCanonicalException or DecoderFallbackException)
             {
                 return null;
             }

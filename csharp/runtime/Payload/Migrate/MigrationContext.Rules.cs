@@ -2,7 +2,6 @@
 namespace Savewright
 {
     using System;
-    using System.Globalization;
     using Savewright.Internal;
     using static System.FormattableString;
 
@@ -28,11 +27,11 @@ namespace Savewright
         {
             float next = (float)(double.IsFinite(old) ? Math.Clamp(old, float.MinValue, float.MaxValue) : old);
             next = form.HasRange ? (float)Rules.Clamp(next, form, isSingle: true) : next;
-            string digits = DebugText.Of(next, isSingle: true);
+            string digits = FloatText.InMessage(next, isSingle: true);
             bool isSame = form.Steps is { } steps
                 ? steps.StepOf(old) == steps.StepOf(next)
-                : float.IsNaN(next) || old == next || (float.IsFinite(next) && double.Parse(digits, CultureInfo.InvariantCulture) == old);
-            if (!isSame) WarnOfChange($"{DebugText.Of(old, isSingle: false)} no longer fits, and became {digits}");
+                : float.IsNaN(next) || old == next || FloatText.Parse(digits, isSingle: false) == FloatText.BitsOf(old, isSingle: false);
+            if (!isSame) WarnOfChange($"{FloatText.InMessage(old, isSingle: false)} no longer fits, and became {digits}");
             return next;
         }
 
@@ -60,7 +59,6 @@ namespace Savewright
                 }
                 try
                 {
-                    if (isFirst && codec.Wire != WireType.Len && data.Length > 0) throw new SaveException(SaveErrorKind.Invalid, "an enum with @wire(int) holds no data");
                     return codec.ReadField(new Reader(transcoder.Canonical(w.Span, Limits), Limits), 1);
                 }
                 catch (SaveException error)

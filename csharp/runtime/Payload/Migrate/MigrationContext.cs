@@ -14,13 +14,13 @@ namespace Savewright
 
         /// <summary>Each step down is a name, a key, or else an index. After an exception it stays where it was.</summary>
         private readonly List<(string? Name, Outline? Key, int Index)> path = new List<(string?, Outline?, int)>();
-        private readonly IReadOnlyList<object> gameData;
+        private readonly IEnumerable<object> gameData;
         private readonly List<SaveWarning> warnings;
         private (Exception? Error, string Path) failure;
         private bool hasUnlistedChanges;
         private long grown;
 
-        internal MigrationContext(SaveVersion savedWith, SaveVersion createdWith, IReadOnlyList<object>? gameData, SaveLimits limits, List<SaveWarning> warnings) =>
+        internal MigrationContext(SaveVersion savedWith, SaveVersion createdWith, IEnumerable<object>? gameData, SaveLimits limits, List<SaveWarning> warnings) =>
             (SavedWith, CreatedWith, this.gameData, Limits, this.warnings) = (savedWith, createdWith, gameData ?? Array.Empty<object>(), limits, warnings);
 
         /// <summary>Where in the save the hook's value lies, such as <c>party[2].weapon</c>.</summary>

@@ -9,6 +9,8 @@ namespace Savewright.Internal
     /// <summary>What generated code calls for defaults, and for the rules that give no warning.</summary>
     internal static class Rules
     {
+        public static T[] Blank<T>(int length) => new T[length];
+
         /// <summary>Makes an array whose elements share nothing.</summary>
         public static T[] Filled<T>(int length, Func<T> item)
         {
@@ -20,9 +22,8 @@ namespace Savewright.Internal
         /// <summary>Lists a set's elements in ascending order, as Rust would meet them.</summary>
         public static IEnumerable<T> Sorted<T>(HashSet<T> set, Codec<T> item) => set.OrderBy(item.Outline);
 
-#pragma warning disable CS8714 // A key may be an option.
-        public static IEnumerable<KeyValuePair<TKey, T>> Sorted<TKey, T>(Dictionary<TKey, T> map, Codec<TKey> key) => map.OrderBy(entry => key.Outline(entry.Key));
-#pragma warning restore CS8714
+        public static IEnumerable<KeyValuePair<TKey, T>> Sorted<TKey, T>(Dictionary<TKey, T> map, Codec<TKey> key) where TKey : notnull =>
+            map.OrderBy(entry => key.Outline(entry.Key));
 
         public static InvalidOperationException RepeatedKey(Outline key) => new InvalidOperationException(
             $"this key and an earlier one both become `{key}`; give each its own, or merge the entries in a `convert` hook on the map's field");
