@@ -1,5 +1,5 @@
 #nullable enable
-namespace Corpus.History.World
+namespace Corpus.History.Realm
 {
     using System;
     using Savewright;
@@ -23,7 +23,7 @@ namespace Corpus.History.World
 
         private partial void ToolAxe(string owner, ref V3.Tool next, MigrationContext context) => axeOwner = owner;
 
-        private partial V3.Tool? ToolSling(byte stones, MigrationContext context) => stones > 0 ? new V3.Tool.Bow(stones) : null;
+        private partial V3.Tool? ToolSling(byte item1, MigrationContext context) => item1 > 0 ? new V3.Tool.Bow(item1) : null;
 
         private partial byte ToolWandCharge(float old, MigrationContext context) => (byte)Math.Clamp((float)(old * 100), 0, 255);
 
