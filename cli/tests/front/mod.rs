@@ -5,6 +5,7 @@ mod building;
 mod conventions;
 mod explain;
 mod fmt;
+mod generate;
 mod hook;
 mod init;
 mod lint;

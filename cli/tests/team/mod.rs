@@ -2,6 +2,7 @@
 
 mod against;
 mod branches;
+mod csharp;
 mod hotfixes;
 mod releasing;
 mod tending;

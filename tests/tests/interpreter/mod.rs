@@ -1,5 +1,6 @@
 //! The interpreter and generated code give the same values, warnings and errors.
 
+mod csharp;
 mod fixtures;
 mod outcome;
 mod random;

@@ -102,7 +102,7 @@ impl Case<'_> {
 }
 
 /// Writes a random history with its step files. One step in five only adds fields.
-fn history(game: &Scratch, seed: u64) -> Root {
+pub fn history(game: &Scratch, seed: u64) -> Root {
     let mut rng = Rng::with_seed(seed);
     let draft = Draft::new(&mut rng);
     let mut case =

@@ -15,10 +15,10 @@ use savewright_model::{Field, Schema, Type, TypeDef};
 
 /// How many results a hook has to pick from. A variant's hook or one that adjusts does nothing with
 /// the others of `CHOICES`.
-const RESULTS: usize = 5;
-const CHOICES: usize = 11;
+pub const RESULTS: usize = 5;
+pub const CHOICES: usize = 11;
 /// One call in this many fails.
-const FAILURES: usize = 97;
+pub const FAILURES: usize = 97;
 
 fn hash(text: &str) -> usize {
     text.bytes().fold(0, |hash, byte| (hash * 31 + usize::from(byte)) % 1_000_003)
@@ -30,7 +30,7 @@ pub const HASH: &str = "pub fn hash(text: &str) -> usize {
 }";
 
 /// Lists a hook's parameters, each with its name, its version and its type.
-fn parameters<'a>(program: &Program<'a>, hook: &Hook<'_>) -> Vec<(String, &'a Schema, Type)> {
+pub fn parameters<'a>(program: &Program<'a>, hook: &Hook<'_>) -> Vec<(String, &'a Schema, Type)> {
     let old = |name: &str, ty: &Type| (name.to_owned(), program.old, ty.clone());
     match &hook.signature {
         HookSignature::Convert { old: ty, .. } => vec![old("old", ty)],
@@ -44,7 +44,7 @@ fn parameters<'a>(program: &Program<'a>, hook: &Hook<'_>) -> Vec<(String, &'a Sc
 }
 
 /// Names the type of a removed field, if the hook is to pass that field to `carry`.
-fn carried<'a>(
+pub fn carried<'a>(
     program: &Program<'_>,
     hook: &Hook<'_>,
     (name, _, ty): &'a (String, &Schema, Type),
@@ -57,7 +57,7 @@ fn carried<'a>(
 }
 
 /// Makes the results that a hook picks from, as Rust and as data.
-fn results(program: &Program<'_>, hook: &Hook<'_>) -> Vec<(String, AnyValue)> {
+pub fn results(program: &Program<'_>, hook: &Hook<'_>) -> Vec<(String, AnyValue)> {
     let ty = match &hook.signature {
         HookSignature::Convert { new, .. } => new.clone(),
         _ => Type::Named(hook.new_type.into()),

@@ -21,6 +21,11 @@ const MAIN: &str = include_str!("main.rs.template");
 
 /// Returns the path of the executable. `dir` is the folder of the root's project.
 pub(super) fn build(dir: &Path, root: &Root) -> Result<PathBuf> {
+    if workspace::step_layout(dir)?.0.is_some() {
+        let why = "this game's hooks are C#, which the command cannot run; load the saves with \
+                   `SaveFile.FromBytes` in a program of your own, and write them with `SaveFile.ToBytes`";
+        return Err(Error::Failed(why.into()));
+    }
     let top = Context::new(Some(dir.into()))?.whole_workspace()?.dir;
     let target = env::var_os("CARGO_TARGET_DIR").map_or(top.join("target"), PathBuf::from);
     let cache = std::path::absolute(target)?.join("savewright-migrate");

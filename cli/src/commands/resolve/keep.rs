@@ -8,9 +8,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use savewright_compiler::diagnostic::Source;
+use savewright_compiler::driver;
 use savewright_compiler::edit::{self, Write};
 use savewright_compiler::project::{self, Project};
-use savewright_compiler::driver;
 use savewright_model::{StepId, Version};
 
 use super::PICKED;
