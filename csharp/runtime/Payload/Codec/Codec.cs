@@ -17,6 +17,9 @@ namespace Savewright.Internal
         /// <summary>About how many bytes a value takes in a list.</summary>
         public int Width { get; }
 
+        /// <summary>Whether a field of this type is other than one record, so that nesting it takes a wrapper.</summary>
+        public virtual bool IsCollection => false;
+
         /// <summary>Writes what follows a tag.</summary>
         public abstract void Write(Writer w, T value);
 
@@ -24,13 +27,17 @@ namespace Savewright.Internal
         public abstract T Read(Reader r);
 
         /// <summary>Writes the records of a field, of which there may be none or many.</summary>
-        public virtual void WriteField(Writer w, int id, T value)
+        public virtual void WriteField(Writer w, int id, T value) => WriteRecord(w, id, value);
+
+        public virtual T ReadField(Reader r, int id) => ReadRecord(r, id);
+
+        public void WriteRecord(Writer w, int id, T value)
         {
             w.Tag(id, Wire);
             Write(w, value);
         }
 
-        public virtual T ReadField(Reader r, int id) => r.TakeTag(id, Wire) ? Read(r) : throw new NotCanonicalException();
+        public T ReadRecord(Reader r, int id) => r.TakeTag(id, Wire) ? Read(r) : throw new NotCanonicalException();
 
         /// <summary>Compares contents. NaN equals itself, and a null string or collection equals an empty one.</summary>
         public virtual bool Equals(T? x, T? y) => EqualityComparer<T>.Default.Equals(x!, y!);

@@ -10,6 +10,8 @@ namespace Savewright.Internal
     {
         protected CollectionCodec() : base(WireType.Len, 48) { }
 
+        public sealed override bool IsCollection => true;
+
         public sealed override void Write(Writer w, T value)
         {
             if (!w.Enter(out int start)) return;
@@ -35,9 +37,7 @@ namespace Savewright.Internal
 
         public override void WriteField(Writer w, int id, T? value)
         {
-            if (value is null) return;
-            w.Tag(id, item.Wire);
-            item.Write(w, value);
+            if (value is not null) item.WriteRecord(w, id, value);
         }
 
         public override T? ReadField(Reader r, int id) => r.TakeTag(id, item.Wire) ? item.Read(r) : null;
@@ -56,9 +56,7 @@ namespace Savewright.Internal
 
         public override void WriteField(Writer w, int id, T? value)
         {
-            if (value is null) return;
-            w.Tag(id, item.Wire);
-            item.Write(w, value.Value);
+            if (value is not null) item.WriteRecord(w, id, value.Value);
         }
 
         public override T? ReadField(Reader r, int id) => r.TakeTag(id, item.Wire) ? item.Read(r) : null;

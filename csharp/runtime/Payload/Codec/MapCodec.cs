@@ -24,9 +24,9 @@ namespace Savewright.Internal
                 int start = w.Used;
                 w.Tag(id, WireType.Len);
                 if (!w.Enter(out int body)) break;
-                keys.WriteField(w, 1, entry.Key);
+                WritePart(w, 1, keys, entry.Key);
                 int keyEnd = w.Used;
-                values.WriteField(w, 2, entry.Value);
+                WritePart(w, 2, values, entry.Value);
                 int end = w.Used;
                 w.Leave(body);
                 // A long entry has moved, to make room for its length.
@@ -44,7 +44,7 @@ namespace Savewright.Internal
             while (r.TakeTag(id, WireType.Len))
             {
                 int outer = r.Enter();
-                map[keys.ReadField(r, 1)] = values.ReadField(r, 2);
+                map[ReadPart(r, 1, keys)] = ReadPart(r, 2, values);
                 r.Leave(outer);
             }
             r.Audit.Expect(map.Count == count);
@@ -75,6 +75,14 @@ namespace Savewright.Internal
 
         public override Outline Outline(Dictionary<TKey, T> value) =>
             Internal.Outline.Map(Each(value).Select(entry => (keys.Outline(entry.Key), values.Outline(entry.Value))));
+
+        private static void WritePart<TPart>(Writer w, int id, Codec<TPart> codec, TPart part)
+        {
+            if (codec.IsCollection) codec.WriteRecord(w, id, part);
+            else codec.WriteField(w, id, part);
+        }
+
+        private static TPart ReadPart<TPart>(Reader r, int id, Codec<TPart> codec) => codec.IsCollection ? codec.ReadRecord(r, id) : codec.ReadField(r, id);
 
         private static IEnumerable<KeyValuePair<TKey, T>> Each(Dictionary<TKey, T>? map) => map ?? Enumerable.Empty<KeyValuePair<TKey, T>>();
 

@@ -133,6 +133,7 @@ namespace Savewright.Internal
         public WrappedCodec(Codec<TInner> inner, string? name, Func<T, TInner> unwrap, Func<TInner, T> wrap) : base(inner.Wire, inner.Width) =>
             (this.inner, this.name, this.unwrap, this.wrap) = (inner, name, unwrap, wrap);
 
+        public override bool IsCollection => inner.IsCollection;
         public override void Write(Writer w, T value) => inner.Write(w, unwrap(value));
         public override T Read(Reader r) => wrap(inner.Read(r));
         public override void WriteField(Writer w, int id, T value) => inner.WriteField(w, id, unwrap(value));
@@ -153,6 +154,7 @@ namespace Savewright.Internal
         public LinkCodec(Codec<T> inner, ulong salt, bool isRef) : base(inner.Wire, inner.Width) =>
             (this.inner, this.salt, this.isRef) = (inner, salt, isRef);
 
+        public override bool IsCollection => inner.IsCollection;
         public override void Write(Writer w, T value) => inner.Write(w, Noted(value, w.Audit));
         public override T Read(Reader r) => Noted(inner.Read(r), r.Audit);
         public override void WriteField(Writer w, int id, T value) => inner.WriteField(w, id, Noted(value, w.Audit));

@@ -89,7 +89,7 @@ namespace Savewright.Internal
         {
             if (wire != WireType.Varint) return (end - at) >> (wire == WireType.Fixed32 ? 2 : 3);
             int count = 0;
-            foreach (byte part in new ReadOnlySpan<byte>(data, at, end - at)) count += 1 - (part >> 7);
+            for (int i = at; i < end; i++) count += 1 - (data[i] >> 7);
             return count;
         }
 
@@ -110,10 +110,14 @@ namespace Savewright.Internal
 
         private ulong LongVarint()
         {
-            var rest = new ReadOnlySpan<byte>(data, at, end - at);
-            if (!Internal.Varint.TryTake(ref rest, out ulong value)) throw new NotCanonicalException();
-            at = end - rest.Length;
-            return value;
+            ulong value = 0;
+            for (int shift = 0; shift < 64 && at != end; shift += 7)
+            {
+                byte part = data[at++];
+                value |= (ulong)(part & 0x7f) << shift;
+                if (part < (shift == 63 ? 2 : 0x80)) return value;
+            }
+            throw new NotCanonicalException();
         }
 
         private bool TakeLongTag(ulong tag)

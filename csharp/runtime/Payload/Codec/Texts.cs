@@ -174,7 +174,7 @@ namespace Savewright.Internal
 
         public override void WriteField(Writer w, int id, byte[] value)
         {
-            if (KeepsZero || value?.Length > 0) base.WriteField(w, id, value!);
+            if (KeepsZero || value?.Length > 0) WriteRecord(w, id, value!);
         }
 
         public override byte[] ReadField(Reader r, int id) =>
@@ -185,7 +185,7 @@ namespace Savewright.Internal
         public override ulong Digest(byte[] value)
         {
             ulong digest = 0;
-            foreach (byte part in new ReadOnlySpan<byte>(value)) digest = Mix(digest, part);
+            foreach (byte part in value ?? Array.Empty<byte>()) digest = Mix(digest, part);
             return digest;
         }
 
