@@ -2,7 +2,6 @@
 namespace Savewright.Internal
 {
     using System;
-    using System.Runtime.CompilerServices;
 
     /// <summary>Picks the constructor of a generated class that sets no defaults.</summary>
     internal struct Blank { }
@@ -45,13 +44,29 @@ namespace Savewright.Internal
             return ReadMembers(r);
         }
 
-        public sealed override bool Equals(T? x, T? y) => x is null || y is null ? x is null && y is null : EqualMembers(Guarded(x), y);
+        public sealed override bool Equals(T? x, T? y)
+        {
+            using var level = new Level(isRecursive);
+            return x is null || y is null ? x is null && y is null : EqualMembers(x, y);
+        }
 
-        public sealed override ulong Digest(T value) => value is null ? 0 : DigestMembers(Guarded(value));
+        public sealed override ulong Digest(T value)
+        {
+            using var level = new Level(isRecursive);
+            return value is null ? 0 : DigestMembers(value);
+        }
 
-        public sealed override T Clone(T value) => value is null ? value : CloneMembers(Guarded(value));
+        public sealed override T Clone(T value)
+        {
+            using var level = new Level(isRecursive);
+            return value is null ? value : CloneMembers(value);
+        }
 
-        public sealed override Outline Outline(T value) => value is null ? Internal.Outline.Null() : OutlineMembers(Guarded(value));
+        public sealed override Outline Outline(T value)
+        {
+            using var level = new Level(isRecursive);
+            return value is null ? Internal.Outline.Null() : OutlineMembers(value);
+        }
 
         protected abstract T New();
 
@@ -66,11 +81,29 @@ namespace Savewright.Internal
         protected abstract T CloneMembers(T v);
 
         protected abstract Outline OutlineMembers(T v);
+    }
 
-        /// <summary>An object can hold itself, and an overflow of the stack would end the process.</summary>
-        private T Guarded(T value) => !isRecursive || RuntimeHelpers.TryEnsureSufficientExecutionStack()
-            ? value
-            : throw new SaveException(SaveErrorKind.Limit, "the value nests too deeply, or holds itself; store a `ref<T>` in its place");
+    /// <summary>Counts how deep a walk is in recursive types. An object can hold itself, and an overflow of the stack ends the process.</summary>
+    internal readonly ref struct Level
+    {
+        private const int Max = 512;
+
+        [ThreadStatic]
+        private static int depth;
+
+        private readonly bool counts;
+
+        public Level(bool counts)
+        {
+            if (counts && depth == Max) throw new SaveException(SaveErrorKind.Limit, "the value nests more than 512 deep; if it holds itself, store a `ref<T>`");
+            if (counts) depth++;
+            this.counts = counts;
+        }
+
+        public void Dispose()
+        {
+            if (counts) depth--;
+        }
     }
 
     /// <summary>A <c>timestamp</c> or a <c>duration</c>: seconds and nanoseconds.</summary>
