@@ -90,7 +90,7 @@ pub enum Body {
 
 impl Body {
     /// Lists the fields, the variants or the flags.
-    pub(crate) fn members(&self) -> &[MemberDecl] {
+    pub fn members(&self) -> &[MemberDecl] {
         match self {
             Self::Struct(all) | Self::Enum(all) | Self::Flags(all) => all,
             Self::Newtype(_) => &[],
@@ -98,12 +98,12 @@ impl Body {
     }
 
     /// Lists the members, each variant followed by its fields.
-    pub(crate) fn all_members(&self) -> impl Iterator<Item = &MemberDecl> {
+    pub fn all_members(&self) -> impl Iterator<Item = &MemberDecl> {
         self.members().iter().flat_map(|own| std::iter::once(own).chain(&own.fields))
     }
 
     /// Lists the type of each member, or the type that a newtype wraps.
-    pub(crate) fn held_types(&self) -> Vec<&TypeExpr> {
+    pub fn held_types(&self) -> Vec<&TypeExpr> {
         match self {
             Self::Newtype(ty) => vec![ty],
             _ => self.all_members().map(|member| &member.ty).collect(),
@@ -187,7 +187,7 @@ pub enum TypeKind {
 
 impl TypeExpr {
     /// Lists the expressions directly inside this one.
-    pub(crate) fn children(&self) -> &[Self] {
+    pub fn children(&self) -> &[Self] {
         match &self.value {
             TypeKind::Named(_) => &[],
             TypeKind::Option(item) | TypeKind::Array(item, _) => std::slice::from_ref(item),

@@ -36,9 +36,37 @@ pub struct Outcome {
 /// Runs every check.
 pub fn check(project: &Project, options: &Options) -> Outcome {
     let mut diagnostics = Vec::new();
-    let (histories, (items, scanned, validated)) =
-        Histories::read_beside(project, &mut diagnostics, |found| read_sources(project, found));
+    let (histories, today) = Histories::read_beside(project, &mut diagnostics, |found| {
+        let mut items = Items::default();
+        for file in &project.schemas {
+            items.append(front::parse(&project.sources, project.sources.whole(*file), found));
+        }
+        read_sources(project, items, found)
+    });
+    check_roots(project, options, histories, today, diagnostics)
+}
 
+/// Does the rest of [`check`], for an editor that keeps the parsed schema files and the histories
+/// from one edit to the next. `diagnostics` are what reading those gave.
+#[cfg(feature = "derive")]
+pub fn check_parsed(
+    project: &Project,
+    items: Items,
+    histories: Histories,
+    mut diagnostics: Vec<Diagnostic>,
+) -> Outcome {
+    let today = read_sources(project, items, &mut diagnostics);
+    check_roots(project, &Options::default(), histories, today, diagnostics)
+}
+
+/// Holds today's sources against the histories.
+fn check_roots(
+    project: &Project,
+    options: &Options,
+    histories: Histories,
+    (items, scanned, validated): (Items, Scanned, Validated),
+    mut diagnostics: Vec<Diagnostic>,
+) -> Outcome {
     // What a syntax error hides would look like a removed root or a missing rule.
     let mut statuses = Vec::new();
     if !items.has_unreadable_text && !items.has_unreadable_versions {
@@ -63,12 +91,12 @@ pub fn check(project: &Project, options: &Options) -> Outcome {
     Outcome { diagnostics, items, validated, statuses, checked, scanned }
 }
 
-/// Reads the schema files, then the derived roots and the types that they reach.
-fn read_sources(project: &Project, found: &mut Vec<Diagnostic>) -> (Items, Scanned, Validated) {
-    let mut items = Items::default();
-    for file in &project.schemas {
-        items.append(front::parse(&project.sources, project.sources.whole(*file), found));
-    }
+/// Adds the derived roots and the types that they reach to the schema files' items, and validates all.
+fn read_sources(
+    project: &Project,
+    mut items: Items,
+    found: &mut Vec<Diagnostic>,
+) -> (Items, Scanned, Validated) {
     let mut scanned = project.scan(&items);
     #[cfg(feature = "derive")]
     scanned.refuse_in_schema_files(&mut items);

@@ -40,7 +40,7 @@ impl<T: Into<String>> From<T> for Help {
 
 /// A change to a source, in no particular syntax. `shown` is what a help quotes beside the change.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Suggestion {
+pub enum Suggestion {
     /// Write this text, such as another rule, in place of the span.
     Replace(Span, String),
     /// Replace the last `old` inside the span.
@@ -72,7 +72,7 @@ pub(crate) enum Suggestion {
 
 /// Where the rules of a step to a root's draft go.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct StepSite {
+pub struct StepSite {
     /// The number of the root's version.
     pub version: Span,
     pub step: StepId,

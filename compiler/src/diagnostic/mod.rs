@@ -10,8 +10,7 @@ mod source;
 
 pub use code::Code;
 pub use edit::Edit;
-pub use help::{Help, Syntax};
-pub(crate) use help::{StepSite, Suggestion};
+pub use help::{Help, StepSite, Suggestion, Syntax};
 pub use render::{printable, render};
 pub use savewright_model::nearest;
 pub(crate) use source::show_path;

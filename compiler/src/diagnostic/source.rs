@@ -33,7 +33,7 @@ impl Span {
     }
 
     /// Says whether `inner` starts inside this span.
-    pub(crate) fn contains(self, inner: Self) -> bool {
+    pub fn contains(self, inner: Self) -> bool {
         self.file == inner.file && self.range().contains(&inner.start)
     }
 
@@ -173,6 +173,11 @@ impl Sources {
     pub(crate) fn replace(&mut self, file: FileId, bytes: &[u8]) {
         let source = &mut self.0[file.0 as usize];
         *source = Source::new(source.path.clone(), bytes);
+    }
+
+    /// Lists every source.
+    pub fn iter(&self) -> impl Iterator<Item = (FileId, &Source)> {
+        (0..).map(FileId).zip(&self.0)
     }
 
     /// Gives all the text before a span.

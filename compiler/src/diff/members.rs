@@ -6,12 +6,12 @@ use crate::validate::BrokenMembers;
 
 /// A field, a variant or a flag.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Entry<'a> {
-    pub(crate) member: Member,
-    pub(crate) name: &'a str,
-    pub(crate) field: Option<&'a Field>,
+pub struct Entry<'a> {
+    pub member: Member,
+    pub name: &'a str,
+    pub field: Option<&'a Field>,
     /// A variant's fields.
-    pub(crate) fields: &'a [Field],
+    pub fields: &'a [Field],
 }
 
 impl<'a> Entry<'a> {
@@ -28,7 +28,7 @@ impl<'a> Entry<'a> {
     }
 
     /// Lists the fields of a variant.
-    pub(crate) fn children(self) -> Vec<Self> {
+    pub fn children(self) -> Vec<Self> {
         let Member::Variant(id) = self.member else { return Vec::new() };
         let child = |field: &'a Field| Self::of_field(Member::VariantField(id, field.id), field);
         self.fields.iter().map(child).collect()
@@ -36,7 +36,7 @@ impl<'a> Entry<'a> {
 }
 
 /// Lists the members that have an ID and lie directly in the declaration.
-pub(crate) fn members(def: &TypeDef) -> Vec<Entry<'_>> {
+pub fn members(def: &TypeDef) -> Vec<Entry<'_>> {
     match def {
         TypeDef::Struct(fields) => {
             fields.iter().map(|field| Entry::of_field(Member::Field(field.id), field)).collect()
@@ -58,18 +58,18 @@ pub(crate) fn sound<'a>(def: &'a TypeDef, broken_members: &BrokenMembers) -> Vec
 }
 
 /// Lists the [`members`], each variant followed by its fields.
-pub(crate) fn all_members(def: &TypeDef) -> Vec<Entry<'_>> {
+pub fn all_members(def: &TypeDef) -> Vec<Entry<'_>> {
     members(def).into_iter().flat_map(|entry| [entry].into_iter().chain(entry.children())).collect()
 }
 
 /// Lists the members that a type's default value has: its own, or its default variant's fields.
-pub(crate) fn in_default(def: &TypeDef) -> Vec<Entry<'_>> {
+pub fn in_default(def: &TypeDef) -> Vec<Entry<'_>> {
     let TypeDef::Enum(def) = def else { return members(def) };
     def.default_variant().map_or(Vec::new(), |variant| Entry::of_variant(variant).children())
 }
 
 /// Looks up a member of the declaration.
-pub(crate) fn find(def: &TypeDef, member: Member) -> Option<Entry<'_>> {
+pub fn find(def: &TypeDef, member: Member) -> Option<Entry<'_>> {
     fn field(fields: &[Field], id: u32, member: Member) -> Option<Entry<'_>> {
         let index = fields.binary_search_by_key(&id, |field| field.id).ok()?;
         Some(Entry::of_field(member, &fields[index]))
@@ -89,24 +89,24 @@ pub(crate) fn find(def: &TypeDef, member: Member) -> Option<Entry<'_>> {
 }
 
 /// Returns the member at a place.
-pub(crate) fn entry<'a>(types: &'a Types, place: &Place) -> Option<Entry<'a>> {
+pub fn entry<'a>(types: &'a Types, place: &Place) -> Option<Entry<'a>> {
     find(types.get(&place.type_name)?, place.member)
 }
 
 /// Returns the field at a place.
-pub(crate) fn field<'a>(types: &'a Types, place: &Place) -> Option<&'a Field> {
+pub fn field<'a>(types: &'a Types, place: &Place) -> Option<&'a Field> {
     types.field(&place.type_name, place.member)
 }
 
 /// Spells fields that lead into each other, as in `Player.wallet.gold`.
-pub(crate) fn chain(types: &Types, places: &[Place]) -> String {
+pub fn chain(types: &Types, places: &[Place]) -> String {
     let first = places.first().map(|place| types.path(place));
     let rest = places.iter().skip(1).filter_map(|place| entry(types, place));
     first.into_iter().chain(rest.map(|entry| entry.name.to_owned())).collect::<Vec<_>>().join(".")
 }
 
 /// Returns the member's ID.
-pub(crate) fn id(member: Member) -> Option<i64> {
+pub fn id(member: Member) -> Option<i64> {
     match member {
         Member::Field(id) | Member::VariantField(_, id) | Member::Flag(id) => Some(id.into()),
         Member::Variant(id) => Some(id.into()),
@@ -115,7 +115,7 @@ pub(crate) fn id(member: Member) -> Option<i64> {
 }
 
 /// Returns the word that messages use for this kind of member.
-pub(crate) fn noun(member: Member) -> &'static str {
+pub fn noun(member: Member) -> &'static str {
     match member {
         Member::Whole => "type",
         Member::Field(_) | Member::VariantField(..) => "field",
@@ -125,7 +125,7 @@ pub(crate) fn noun(member: Member) -> &'static str {
 }
 
 /// Says whether two members of one type must have different IDs.
-pub(crate) fn are_siblings(a: Member, b: Member) -> bool {
+pub fn are_siblings(a: Member, b: Member) -> bool {
     match (a, b) {
         (Member::VariantField(a, _), Member::VariantField(b, _)) => a == b,
         _ => std::mem::discriminant(&a) == std::mem::discriminant(&b),

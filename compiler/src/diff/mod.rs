@@ -2,7 +2,7 @@
 
 mod describe;
 pub(crate) mod lines;
-pub(crate) mod members;
+pub mod members;
 pub(crate) mod reach;
 mod readers;
 mod retired;

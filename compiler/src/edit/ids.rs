@@ -1,8 +1,8 @@
 //! Gives each member of a derived type that has no ID one that was never used, or `skip` where serde
 //! skips it.
 
-use crate::ast::{Declaration, MemberDecl};
-use crate::diagnostic::Suggestion;
+use crate::ast::{Body, Declaration, MemberDecl, Name};
+use crate::diagnostic::{Span, Suggestion};
 use crate::driver::{self, Options, Outcome};
 use crate::evolution::free_ids::UsedIds;
 use crate::history::{self, History};
@@ -59,6 +59,24 @@ pub(super) fn missing(
         }
     }
     suggestions
+}
+
+/// Gives the ID for a new member of a declaration, or for a new field of its variant at this index.
+pub fn next_id(
+    Outcome { items, scanned, .. }: &Outcome,
+    histories: &[&History],
+    declaration: &Declaration,
+    variant: Option<usize>,
+) -> Option<i128> {
+    let (mut used, mut declaration) = (UsedIds::default(), declaration.clone());
+    used.add(&declaration.name.value, items, histories);
+    let (Body::Struct(all) | Body::Enum(all) | Body::Flags(all)) = &mut declaration.body else {
+        return None;
+    };
+    let siblings = if let Some(at) = variant { &mut all.get_mut(at)?.fields } else { all };
+    let span = Span::default();
+    siblings.push(MemberDecl::new(None, Name { value: String::new(), span }, span));
+    used.assign(&declaration, scanned, &|member| member.span == span).first()?.1
 }
 
 fn histories(project: &Project) -> Option<Vec<History>> {

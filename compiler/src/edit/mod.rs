@@ -10,9 +10,11 @@ mod unrelease;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+pub use ids::next_id;
 pub use redraft::{redraft, renumbered};
 pub use release::{Released, release, unfinished_hooks};
 pub use scaffold::{Scaffolded, reopen, scaffold, scaffold_hotfix};
+pub use stubs::draft_stubs;
 pub use unrelease::unrelease;
 
 use crate::diagnostic::{Edit, Suggestion};
@@ -41,7 +43,7 @@ pub fn apply(project: &Project, mut edits: Vec<Edit>) -> Vec<Write> {
 }
 
 /// Gives the writes that carry suggestions out.
-fn carry_out(project: &Project, outcome: &Outcome, suggestions: &[Suggestion]) -> Vec<Write> {
+pub fn carry_out(project: &Project, outcome: &Outcome, suggestions: &[Suggestion]) -> Vec<Write> {
     let edit = |change| front::edit(&project.sources, &outcome.scanned, change);
     apply(project, suggestions.iter().filter_map(edit).collect())
 }

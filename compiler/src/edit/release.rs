@@ -67,7 +67,7 @@ fn appended(project: &Project, status: &RootStatus, root: &Root) -> Vec<Write> {
     let sources = &project.sources;
     let comments =
         |step| status.blocks_of(step).flat_map(|block| comments(sources, block)).collect();
-    let entry = history::entry(status.history.as_ref(), &root.timeline, comments);
+    let entry = history::entry(status.history.as_deref(), &root.timeline, comments);
     match &status.history {
         Some(history) => apply(project, vec![Edit::append(sources, history.file, &entry)]),
         None => {

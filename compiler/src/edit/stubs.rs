@@ -70,6 +70,11 @@ pub(super) fn missing(
     Some(Write { bytes: own.map_or(text.clone().into(), |own| rewritten(own, text)), path })
 }
 
+/// Completes the file of one step to a draft that has no other error.
+pub fn draft_stubs(project: &Project, status: &RootStatus, step: StepId) -> Option<Write> {
+    missing(project, status, status.root.as_ref()?.timeline.link(step)?, &mut Vec::new())
+}
+
 /// Puts another line's hook beside each one that the step has for the same place.
 pub(super) fn beside(
     project: &Project,

@@ -21,7 +21,7 @@ mod frozen;
 mod history;
 mod impls;
 mod layout;
-mod names;
+pub mod names;
 mod namespace;
 mod route;
 mod split;

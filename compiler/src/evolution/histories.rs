@@ -1,5 +1,6 @@
 //! Reads all of a project's histories.
 
+use std::sync::Arc;
 use std::{panic, thread};
 
 use savewright_model::Version;
@@ -14,16 +15,18 @@ const WORTH_A_THREAD: usize = 16 << 10;
 /// As deep as a main thread's, so that the limits on nesting suffice here too.
 const STACK: usize = 8 << 20;
 
-pub(crate) struct Histories {
+/// What a project's history files hold.
+#[derive(Clone, Default)]
+pub struct Histories {
     /// The histories that are as `release` wrote them.
-    pub(super) sound: Vec<History>,
+    pub sound: Vec<Arc<History>>,
     pub(super) is_any_unreadable: bool,
 }
 
 impl Histories {
     /// Reads the histories while `other` runs, whose diagnostics come first. Today's sources take
     /// about as long to read, and neither needs the other.
-    pub(crate) fn read_beside<T>(
+    pub fn read_beside<T>(
         project: &Project,
         diagnostics: &mut Vec<Diagnostic>,
         other: impl FnOnce(&mut Vec<Diagnostic>) -> T,
@@ -46,13 +49,13 @@ impl Histories {
     }
 }
 
-fn read(project: &Project) -> (Vec<History>, Vec<Diagnostic>) {
-    let (mut sound, mut errors) = (Vec::<History>::new(), Vec::new());
+fn read(project: &Project) -> (Vec<Arc<History>>, Vec<Diagnostic>) {
+    let (mut sound, mut errors) = (Vec::<Arc<History>>::new(), Vec::new());
     for history in history::read_all(project) {
         match history {
             Ok(new) => match sound.iter().find(|first| first.identity() == new.identity()) {
                 Some(first) => errors.push(copied(first, &new)),
-                None => sound.push(new),
+                None => sound.push(new.into()),
             },
             Err(error) => errors.push(*error),
         }

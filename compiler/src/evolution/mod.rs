@@ -15,14 +15,15 @@ mod pairing;
 mod released_hooks;
 pub(crate) mod step_source;
 
-pub(crate) use histories::Histories;
+pub use histories::Histories;
 pub(crate) use hook_files::locate as locate_step_file;
 pub use released_hooks::{AMENDED, ReleasedHooks};
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use savewright_model::{Link, Schema, StepId, Version};
+use savewright_model::{Link, Schema, Step, StepId, Version};
 
 use crate::ast::{Items, Migration};
 use crate::checked::Root;
@@ -40,7 +41,7 @@ pub struct RootStatus {
     /// The root's name and version, as today's sources declare them.
     pub declared: RootDeclaration,
     /// Its history, which it has from its first release on.
-    pub history: Option<History>,
+    pub history: Option<Arc<History>>,
     /// Its versions and steps, unless an error other than `hook-missing` stands in the way.
     pub root: Option<Root>,
     /// The migration blocks for the steps that lead to the draft.
@@ -56,9 +57,9 @@ pub struct RootStatus {
     /// The steps to that draft, as far as their rules are accepted.
     pub(crate) plans: BTreeMap<StepId, Plan>,
     /// Where the Rust file of each step with hooks belongs, from the project's folder.
-    pub(crate) step_files: BTreeMap<StepId, PathBuf>,
+    pub step_files: BTreeMap<StepId, PathBuf>,
     /// The version that `scaffold` writes in place of the declared one.
-    pub(crate) due_version: Option<Version>,
+    pub due_version: Option<Version>,
 }
 
 impl RootStatus {
@@ -69,7 +70,7 @@ impl RootStatus {
 
     /// Returns the root's name at version 1.
     pub fn identity(&self) -> &str {
-        self.history.as_ref().map_or(&self.declared.name, History::identity)
+        self.history.as_deref().map_or(&self.declared.name, History::identity)
     }
 
     /// Starts an error about the version that the root declares.
@@ -79,30 +80,30 @@ impl RootStatus {
     }
 
     /// Suggests this number for the root's version.
-    pub(crate) fn set_version(&self, version: Version) -> Suggestion {
+    pub fn set_version(&self, version: Version) -> Suggestion {
         let RootDeclaration { name, version_span, .. } = &self.declared;
         Suggestion::SetVersion { number: *version_span, root: name.clone(), version }
     }
 
     /// Names the step from the last release to the draft, or to the version that a change would need.
-    pub(crate) fn main_step(&self) -> StepId {
+    pub fn main_step(&self) -> StepId {
         let (from, declared) = (self.released(), self.declared.version);
         StepId { from, to: if declared == from.next_hotfix() { declared } else { from.next() } }
     }
 
     /// Names the steps that must lead from other branches to that version.
-    pub(crate) fn joins(&self) -> impl Iterator<Item = StepId> {
+    pub fn joins(&self) -> impl Iterator<Item = StepId> {
         let to = self.main_step().to;
-        self.history.iter().flat_map(History::loose_ends).map(move |from| StepId { from, to })
+        self.history.iter().flat_map(|own| own.loose_ends()).map(move |from| StepId { from, to })
     }
 
     /// Lists the blocks of a step.
-    pub(crate) fn blocks_of(&self, step: StepId) -> impl Iterator<Item = &Migration> {
+    pub fn blocks_of(&self, step: StepId) -> impl Iterator<Item = &Migration> {
         self.blocks.iter().filter(move |block| block.is_for(step))
     }
 
     /// Says where the rules of a step go.
-    pub(crate) fn site(&self, step: StepId) -> StepSite {
+    pub fn site(&self, step: StepId) -> StepSite {
         let block = self.blocks_of(step).last();
         StepSite {
             version: self.declared.version_span,
@@ -110,6 +111,11 @@ impl RootStatus {
             root: self.is_one_of_several.then(|| self.declared.name.clone()),
             block: block.map(|block| (block.span, block.rules.last().map(|rule| rule.span))),
         }
+    }
+
+    /// Returns what a step to the draft does, even while a declaration has an error.
+    pub fn step(&self, id: StepId) -> Option<&Step> {
+        self.plans.get(&id).map(|plan| &plan.step)
     }
 
     /// Returns a step to the draft, as far as its rules are accepted.
@@ -161,7 +167,7 @@ pub(crate) fn check(
     // A history that cannot be read may have retired any ID.
     if !histories.is_any_unreadable {
         let paired = statuses.iter().filter_map(|status| status.history.as_ref());
-        let all = Vec::from_iter(paired.chain(&histories.sound));
+        let all = Vec::from_iter(paired.chain(&histories.sound).map(Arc::as_ref));
         free_ids::complete_helps(today, &all, found);
     }
     statuses

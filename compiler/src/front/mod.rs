@@ -8,7 +8,9 @@ pub(crate) mod rust;
 pub(crate) mod scanned;
 
 pub(crate) use dsl::comment_lines;
-pub use dsl::{first_token, format, is_name, parse, parse_rules};
+pub use dsl::{
+    ITEM_KEYWORDS, RULE_KEYWORDS, first_token, format, is_name, parse, parse_rules, parse_until,
+};
 pub(crate) use fixes::edit;
 #[cfg(feature = "derive")]
 pub use rust::scan::lookup::{Lookup, Meaning, Origin, Site};

@@ -89,11 +89,21 @@ impl History {
         shared.map_or(Version::NONE, |release| release.schema.version)
     }
 
-    /// Points an error at the declaration of a place in a version, which may stand under an earlier one.
-    pub(crate) fn cite(&self, error: Diagnostic, version: Version, place: &Place) -> Diagnostic {
+    /// Finds the declaration of a place in a version, which may stand under an earlier one.
+    pub fn spans(&self, version: Version, place: &Place) -> Option<&Spans> {
         let mut line = self.timeline.line(version).map(|own| &self.entries[&own.schema.version]);
-        let spans = line.find_map(|entry| entry.spans.get(place));
-        let span = spans.map_or(self.last_head(), |spans| shown(place, spans));
+        line.find_map(|entry| entry.spans.get(place))
+    }
+
+    /// Lists the retired members of a type of the last version, each with its last path and version.
+    pub fn retired(&self, name: &str) -> impl Iterator<Item = (Member, &str, Version)> {
+        let ids = self.pasts[&self.last().version].retired.of(name).into_iter().flatten();
+        ids.map(|(member, id)| (*member, id.path.as_str(), id.version))
+    }
+
+    /// Points an error at the declaration of a place in a version.
+    pub(crate) fn cite(&self, error: Diagnostic, version: Version, place: &Place) -> Diagnostic {
+        let span = self.spans(version, place).map_or(self.last_head(), |spans| shown(place, spans));
         error.related(span, format!("released in version {version}")).in_version(version)
     }
 

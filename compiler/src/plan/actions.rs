@@ -139,6 +139,7 @@ impl<'a> Planner<'a> {
             Err(reason) => (reason, "convert"),
         };
         let help = instead(rule, "write", format!("{other} {path}"));
+        let help = if other == "clamp" { help.lossy() } else { help };
         Err(invalid(rule.span, message).note(note).help(help).into())
     }
 

@@ -48,6 +48,11 @@ const KNOWN: [(&str, &[&str], Placements); 12] = {
     ]
 };
 
+/// Lists each attribute's name, examples of its arguments, and in words where it may stand.
+pub fn known_attributes() -> [(&'static str, &'static [&'static str], &'static str); KNOWN.len()] {
+    KNOWN.map(|(name, examples, (_, places))| (name, examples, places))
+}
+
 pub(super) fn find<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a Attribute> {
     attributes.iter().find(|attribute| attribute.name.value == name)
 }

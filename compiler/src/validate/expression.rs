@@ -6,9 +6,11 @@ use super::DeclarationChecker;
 use crate::ast::{Name, Number, TypeExpr, TypeKind};
 use crate::diagnostic::{Code, Diagnostic, Help, Span, Suggestion};
 
-const BUILT_IN: &str = "bool u8 u16 u32 u64 i8 i16 i32 i64 f32 f64 string bytes uuid timestamp \
+/// The names of the built-in types, with blanks between them.
+pub const BUILT_IN: &str = "bool u8 u16 u32 u64 i8 i16 i32 i64 f32 f64 string bytes uuid timestamp \
                         duration vec2 vec3 vec4 quat char u128 i128 json";
-const GENERIC: [(&str, &str); 4] =
+/// The name and the form of each built-in type that holds others.
+pub const GENERIC: [(&str, &str); 4] =
     [("list", "list<T>"), ("set", "set<T>"), ("map", "map<K, V>"), ("ref", "ref<T>")];
 /// Each suggestion compares with every name, so a file full of unknown ones gets only a few.
 const MOST_SUGGESTIONS: usize = 100;

@@ -20,9 +20,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use savewright_model::{Attributes, Literal, Place, Type, Types, Version};
 
+pub use self::attributes::known_attributes;
 pub(crate) use self::bounds::untyped;
 pub(crate) use self::broken_members::BrokenMembers;
 pub(crate) use self::constraints::is_default_valid;
+pub use self::expression::{BUILT_IN, GENERIC};
 pub(crate) use self::literal::duration;
 pub(crate) use self::members::{MemberKind, rust_spelling};
 use crate::ast::{Attribute, Declaration, Items, MemberDecl, Value};

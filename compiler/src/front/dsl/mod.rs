@@ -13,8 +13,9 @@ mod tokens;
 use grammar::{Grammar, Rule};
 pub use layout::format;
 use pest::Parser as _;
+pub use syntax_error::RULE_KEYWORDS;
 pub(crate) use tokens::comment_lines;
-pub use tokens::first_token;
+pub use tokens::{ITEM_KEYWORDS, first_token};
 
 use crate::ast::{self, Items, Spanned};
 use crate::diagnostic::{Code, Diagnostic, FileId, Sources, Span};
@@ -27,13 +28,28 @@ const MAX_SYNTAX_ERRORS: usize = 50;
 /// Reads the declarations and migration blocks in a range of a source. After a syntax error it
 /// goes on at the next declaration.
 pub fn parse(sources: &Sources, range: Span, diagnostics: &mut Vec<Diagnostic>) -> Items {
+    parse_until(sources, range, diagnostics, &mut |_| false)
+}
+
+/// Works like [`parse`], and stops after the first item whose end `is_done` accepts.
+pub fn parse_until(
+    sources: &Sources,
+    range: Span,
+    diagnostics: &mut Vec<Diagnostic>,
+    is_done: &mut dyn FnMut(usize) -> bool,
+) -> Items {
     let mut reader = Reader::new(sources, range, diagnostics);
     let mut items = Items::default();
     let mut errors_left = if reader.is_parsable() { MAX_SYNTAX_ERRORS } else { 0 };
     while errors_left > 0 {
         match Grammar::parse(Rule::next_item, reader.rest()) {
             Ok(mut pairs) => match pairs.next().filter(|pair| pair.as_rule() != Rule::EOI) {
-                Some(pair) => reader.start = reader.item(pair, &mut items),
+                Some(pair) => {
+                    reader.start = reader.item(pair, &mut items);
+                    if is_done(reader.start) {
+                        return items;
+                    }
+                }
                 None => return items,
             },
             Err(error) => {

@@ -8,7 +8,8 @@ use super::{Grammar, Reader, Rule};
 use crate::ast::{Items, Name};
 use crate::diagnostic::{Code, Diagnostic};
 
-const RULE_KEYWORDS: [&str; 10] =
+/// The words that start a rule.
+pub const RULE_KEYWORDS: [&str; 10] =
     ["rename", "drop", "move", "custom", "convert", "prune", "replace", "adapt", "clamp", "fill"];
 /// The punctuation of the language, as a message quotes it.
 const MARKS: &str = "`{` `}` `(` `)` `[` `]` `<` `>` `:` `,` `;` `=` `?` `->` `.` `..`";

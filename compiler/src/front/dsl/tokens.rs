@@ -6,8 +6,7 @@ use std::ops::Range;
 pub(super) const MAX_NESTING: usize = 40;
 
 /// The words that start an item.
-pub(super) const ITEM_KEYWORDS: [&str; 6] =
-    ["save", "struct", "enum", "flags", "newtype", "migration"];
+pub const ITEM_KEYWORDS: [&str; 6] = ["save", "struct", "enum", "flags", "newtype", "migration"];
 
 /// A word, a number, a string, a comment or one other character.
 #[derive(Clone, Copy)]
