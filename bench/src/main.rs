@@ -29,6 +29,7 @@ const TABLES: &[(&str, fn())] = &[
     ("views", views::print),
     ("builds", builds::print),
     ("lint", builds::lint),
+    ("editor", builds::editor::print),
 ];
 
 fn main() {

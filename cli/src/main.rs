@@ -10,6 +10,7 @@ mod files;
 mod git;
 mod golden;
 mod inspect;
+mod lsp;
 mod output;
 mod proto;
 mod report;

@@ -2,5 +2,6 @@
 
 mod front;
 mod inspect;
+mod lsp;
 mod support;
 mod team;

@@ -1,5 +1,6 @@
 //! What a team waits for: `lint` beside `buf breaking`, and builds beside prost-build's.
 
+pub mod editor;
 mod schema;
 
 use std::fs;

@@ -54,6 +54,8 @@ pub enum Command {
     Fmt(fmt::Args),
     /// Print the reason for a check, with an example
     Explain(explain::Args),
+    /// Serve an editor: speak the Language Server Protocol on stdin and stdout
+    Lsp,
     /// Print a save as a JSON save
     Show(SaveArgs<rewrite::ShowArgs>),
     /// Check the checksums and constraints of saves
@@ -102,6 +104,7 @@ impl Command {
             Self::Log(args) => log::run(&args, context),
             Self::Fmt(args) => fmt::run(&args, context),
             Self::Explain(args) => explain::run(&args),
+            Self::Lsp => crate::lsp::run(),
             Self::Show(args) => args.run(context, rewrite::show),
             Self::Verify(args) => args.run(context, verify::run),
             Self::Diff(args) => args.run(context, diff::run),
