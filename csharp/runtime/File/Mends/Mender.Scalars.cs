@@ -4,6 +4,7 @@ namespace Savewright.Internal
     using System;
     using System.Linq;
     using System.Numerics;
+    using System.Text;
     using static System.FormattableString;
 
     // The nearest valid number, text and time.
@@ -54,23 +55,29 @@ namespace Savewright.Internal
         private Slice Text(RawValue value)
         {
             var (kind, bytes) = (value.Node.Type, value.Bytes);
-            if (!Utf8.IsValid(bytes))
-            {
-                // Half of a pair was written as three bytes, and U+FFFD has as many.
-                byte[] whole = bytes.Span.ToArray();
-                for (int at = 0; at + 2 < whole.Length; at++)
-                {
-                    if (whole[at] == 0xed && whole[at + 1] >= 0xa0) (whole[at], whole[at + 1], whole[at + 2]) = (0xef, 0xbf, 0xbd);
-                }
-                bytes = new Slice(whole);
-                Note(Spelled(Utf8.Lossy(whole)), Utf8.HalfOfAPair().Reason + "; it was saved as U+FFFD");
-            }
+            if (!Utf8.IsValid(bytes)) bytes = WithWholeCharacters(bytes);
             if (kind == TypeKind.String) return Shortened(value, bytes);
             string text = Utf8.Lossy(bytes.Span);
             if (Textual.IsStored(kind, text)) return bytes;
             string saved = kind is TypeKind.Json or TypeKind.Char ? "" : Invariant($"{(text[0] == '-' ? Integers.Lowest(kind) : Integers.Highest(kind)):#}");
             Note(Spelled(text), $"{JsonWriter.Quoted(text)} is no `{TypeExpr.NameOf(kind)}`; it was {(kind == TypeKind.Json ? "left out" : "clamped")}");
             return new Slice(Utf8.Encode(saved));
+        }
+
+        /// <summary>Half of a surrogate pair was written as three bytes, and U+FFFD has as many.</summary>
+        private Slice WithWholeCharacters(Slice written)
+        {
+            var (bytes, original, done) = (written.Span.ToArray(), new StringBuilder(), 0);
+            string Until(int end) => Spelled(Utf8.Lossy(bytes.AsSpan(done, end - done)))[1..^1];
+            for (int at = 0; at + 2 < bytes.Length; at++)
+            {
+                if (bytes[at] != 0xed || bytes[at + 1] < 0xa0) continue;
+                original.Append(Until(at)).Append(Invariant($"\\ud{(bytes[at + 1] & 0x3f) << 6 | bytes[at + 2] & 0x3f:x3}"));
+                (bytes[at], bytes[at + 1], bytes[at + 2], done) = (0xef, 0xbf, 0xbd, at + 3);
+            }
+            // JSON cannot hold the half either, so the original is a string of its escaped spelling.
+            Note(Spelled(original.Append(Until(bytes.Length)).ToString()), Utf8.HalfOfAPair().Reason + "; it was saved as U+FFFD");
+            return new Slice(bytes);
         }
 
         private Slice Shortened(RawValue value, Slice bytes)
