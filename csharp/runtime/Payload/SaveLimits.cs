@@ -17,7 +17,7 @@ namespace Savewright
         /// <summary>The most bytes that a decoded value may allocate.</summary>
         public long Memory { get; }
 
-        /// <summary>The most messages nested in one another.</summary>
+        /// <summary>The most messages nested in one another. The default fits a stack of 1 MB; raise the stack with it.</summary>
         public int Depth { get; }
     }
 }

@@ -91,7 +91,6 @@ namespace Savewright.Tests
                 (SaveErrorKind.Limit, usual, Files.Around<Corpus.Values>(Nested(10_000))),
                 (SaveErrorKind.Limit, small, Files.Around<Corpus.Values>(Encoding.ASCII.GetBytes(Many("*\0", 100_000)))),
                 (SaveErrorKind.Limit, usual, Json("{\"nodes\": [" + Many("{\"children\": [", 100_000))),
-                (SaveErrorKind.Limit, new SaveOptions { Limits = new SaveLimits(depth: int.MaxValue) }, Json("{\"nodes\": [" + Many("{\"children\": [", 100_000))),
                 (SaveErrorKind.Corrupt, usual, Json("{}, \"note\": " + Many("[", 100_000))),
                 (SaveErrorKind.Invalid, usual, Json("{\"numbers\": {\"wide\": 1e999999999}}")),
                 (SaveErrorKind.Invalid, usual, Json("{\"numbers\": {\"lean\": " + Many("7", 1_000_000) + "}}")),

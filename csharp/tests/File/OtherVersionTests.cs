@@ -45,6 +45,18 @@ namespace Savewright.Tests
         }
 
         [Test]
+        public static void An_unknown_variant_that_no_longer_fits_is_no_damage()
+        {
+            using var project = Command.Project("tests/corpus", "values");
+            File.Delete(Path.Combine(project.Path, "schemas/values.history"));
+            string path = Path.Combine(project.Path, "schemas/values.saveschema");
+            File.WriteAllText(path, File.ReadAllText(path).Replace("1 Circle { 1 radius: u8 }", "", StringComparison.Ordinal));
+            byte[] Draft(string data) => Converted(project, "Values", "1", $"{{\"shapes\": [{{\"Other\": {{\"id\": 1, \"data\": \"{data}\"}}}}]}}", ".sav");
+            Assert.Equal<Corpus.Shape>(new Corpus.Shape.Circle { Radius = 1 }, SaveFile.FromBytes<Corpus.Values>(Draft("CAE=")).Value.Shapes[0]);
+            Assert.Equal(SaveErrorKind.SchemaMismatch, Files.Refusal<Corpus.Values>(Draft("CgA=")));
+        }
+
+        [Test]
         public static void The_data_of_a_newer_build_stays_with_its_records()
         {
             using var project = new TemporaryFolder();
@@ -89,7 +101,7 @@ namespace Savewright.Tests
                 const string First = "save Shelf version 1.1 { 1 title: string @summary @max_len(8) 2 books: list<Book> 3 notes: list<Note> 8 first: Book } "
                     + "struct Book { 1 id: u8 @key 2 pages: u16 = 3 @range(1..=900) } struct Note { 1 text: string }";
                 File.WriteAllText(Path.Combine(schemas, "shelf.saveschema"), First.Replace(old, edited, StringComparison.Ordinal));
-                return Converted(project, "\"version\": 1, \"minor_version\": 1", data, ".sav");
+                return Converted(project, "Shelf", "1, \"minor_version\": 1", data, ".sav");
             }
 
             var loaded = SaveFile.FromBytes<Shelves.Shelf>(Hotfix("= 3", "= 4", "{\"books\": [{\"id\": 1}]}"));
@@ -110,12 +122,12 @@ namespace Savewright.Tests
                 schema = schema.Replace(edits[index], edits[index + 1], StringComparison.Ordinal);
             }
             File.WriteAllText(path, schema);
-            return Converted(project, isLater ? "\"version\": 3" : "\"version\": 2", data, ending);
+            return Converted(project, "Shelf", isLater ? "3" : "2", data, ending);
         }
 
-        private static byte[] Converted(TemporaryFolder project, string version, string data, string ending)
+        private static byte[] Converted(TemporaryFolder project, string root, string version, string data, string ending)
         {
-            File.WriteAllText(Path.Combine(project.Path, "in.json"), $"{{\"savewright\": {{\"root\": \"Shelf\", {version}}}, \"data\": {data}}}");
+            File.WriteAllText(Path.Combine(project.Path, "in.json"), $"{{\"savewright\": {{\"root\": \"{root}\", \"version\": {version}}}, \"data\": {data}}}");
             Command.Run(project.Path, "convert in.json out.sav");
             if (ending != ".sav") Command.Run(project.Path, "convert out.sav out" + ending);
             return File.ReadAllBytes(Path.Combine(project.Path, "out" + ending));

@@ -22,7 +22,15 @@ namespace Savewright.Internal
             var to = release.Transcoder;
             var adapter = new Adapter(Drafts.DueFills(from.Schema, release), limits, to.HasInitials);
             adapter.Fields(from.Value(from.Canonical(payload, limits)), to.Root);
-            return to.Canonical(adapter.output.Span, limits);
+            try
+            {
+                return to.Canonical(adapter.output.Span, limits);
+            }
+            catch (SaveException error) when (error.Kind == SaveErrorKind.Corrupt)
+            {
+                // Only an unknown variant's data was not checked before.
+                throw UnknownVariant(error.Path);
+            }
         }
 
         private void Fields(RawValue old, Node to)
@@ -80,7 +88,7 @@ namespace Savewright.Internal
             output.End(start);
         }
 
-        private static SaveException UnknownVariant() =>
-            new(SaveErrorKind.SchemaMismatch, "the save does not fit this schema: it holds an unknown variant that its enum can no longer store");
+        private static SaveException UnknownVariant(string path = "") =>
+            new(SaveErrorKind.SchemaMismatch, "the save does not fit this schema: it holds an unknown variant that its enum can no longer store", path);
     }
 }

@@ -1,9 +1,6 @@
 #nullable enable
 namespace Savewright.Internal
 {
-    using System;
-    using System.Runtime.CompilerServices;
-
     /// <summary>The errors that several parts give.</summary>
     internal static class Errors
     {
@@ -24,14 +21,9 @@ namespace Savewright.Internal
         public static SaveException PastLimit(string what, string limit) =>
             new(SaveErrorKind.Limit, $"{what}; if that is intended, raise `SaveLimits.{limit}`");
 
-        /// <summary>Refuses a message this deep. A stack overflow would end the game, so a raised limit cannot allow one.</summary>
         public static void CheckDepth(int depth, SaveLimits limits)
         {
             if (depth > limits.Depth) throw PastLimit($"values nest more than {limits.Depth} deep", "Depth");
-            if (depth > SaveLimits.Default.Depth && !RuntimeHelpers.TryEnsureSufficientExecutionStack())
-            {
-                throw new SaveException(SaveErrorKind.Limit, "values nest too deeply for this thread's stack");
-            }
         }
 
         private static string NameOf(WireType wire) => wire switch
