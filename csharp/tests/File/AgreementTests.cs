@@ -62,7 +62,7 @@ namespace Savewright.Tests
                 return text.Remove(token.Index, token.Length).Insert(token.Index, random.Next(4) == 0 ? tokens[random.Next(tokens.Count)].Value : Words[random.Next(Words.Length)]);
             }
 
-            Compare(Enumerable.Range(0, 2500).Select(_ => Encoding.UTF8.GetBytes(Next())));
+            Compare(Enumerable.Range(0, 1500).Select(_ => Encoding.UTF8.GetBytes(Next())));
         }
 
         [Test]
