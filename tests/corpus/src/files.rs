@@ -19,6 +19,8 @@ pub fn single_files() -> Result<MemoryStorage, Error> {
         ("realm-v1.json", json.to_bytes(&realm())?),
         ("world-v3.sav", plain.to_bytes(&world())?),
         ("profile-v2.json", json.to_bytes(&profile())?),
+        ("scroll-v1.sav", plain.to_bytes(&scroll())?),
+        ("scroll-v1.json", json.to_bytes(&scroll())?),
         ("signed.sav", plain.clone().key(KEY).to_bytes(&world())?),
     ];
     let folder = MemoryStorage::new();

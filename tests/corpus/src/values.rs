@@ -227,3 +227,24 @@ pub fn vault() -> Vault {
 pub fn emptied_vault() -> Vault {
     Vault { dice: Vec::new(), marks: [].into(), purse: [].into(), ..vault() }
 }
+
+/// What a `serde` field holds, with all that JSON has no form for.
+pub type Dice = (u128, std::collections::BTreeMap<(i8, bool), f32>, Vec<Option<Option<()>>>);
+
+/// The dice of the scroll.
+pub fn dice() -> Dice {
+    let odds = [((-1, true), f32::NEG_INFINITY), ((2, false), 0.1)].into();
+    (u128::MAX, odds, vec![None, Some(None), Some(Some(()))])
+}
+
+/// The types that are stored as their text.
+pub fn scroll() -> Scroll {
+    Scroll {
+        seal: '\0',
+        runes: [('\0', 0), ('é', u128::MAX)].into(),
+        debt: 0,
+        ends: vec![i128::MIN, 0, i128::MAX],
+        dice: savewright::Json::of(&dice()).expect("serde reads these types back"),
+        ..Scroll::default()
+    }
+}

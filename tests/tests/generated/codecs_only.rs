@@ -5,10 +5,12 @@ use std::fs;
 use savewright_tests::{Scratch, repository};
 
 /// The corpus has every type, attribute, rule and kind of hook.
-const FILES: [&str; 7] = [
+const FILES: [&str; 9] = [
     "schemas/profile.history",
     "schemas/profile.saveschema",
     "schemas/realm.history",
+    "schemas/scroll.history",
+    "schemas/scroll.saveschema",
     "schemas/values.history",
     "schemas/values.saveschema",
     "schemas/world.saveschema",
