@@ -40,13 +40,27 @@ fn word(ty: &Type) -> String {
 impl Types {
     /// Says whether this newtype stands for one of Rust's `NonZero` numbers.
     pub fn is_nonzero(&self, name: &str) -> bool {
-        self.wrapped_by_use("NonZero_", name).is_some_and(|ty| name == format!("NonZero_{ty}"))
+        self.nonzero_number(name).is_some()
+    }
+
+    /// Returns the type of the number in such a newtype.
+    pub fn nonzero_number(&self, name: &str) -> Option<&Type> {
+        self.wrapped_by_use("NonZero_", name).filter(|ty| name == format!("NonZero_{ty}"))
     }
 
     /// Returns the type of the keys, if this newtype is the list of pairs that an `IndexMap` is.
     pub fn ordered_map_key(&self, name: &str) -> Option<&Type> {
         let Type::List(pair) = self.wrapped_by_use("IndexMap_", name)? else { return None };
         if let Type::Tuple(parts) = &**pair { parts.first() } else { None }
+    }
+
+    /// Returns the type of the elements, if this newtype is the list that an `IndexSet` is.
+    pub fn ordered_set_item(&self, name: &str) -> Option<&Type> {
+        if let Type::List(item) = self.wrapped_by_use("IndexSet_", name)? {
+            Some(item)
+        } else {
+            None
+        }
     }
 
     fn wrapped_by_use(&self, prefix: &str, name: &str) -> Option<&Type> {

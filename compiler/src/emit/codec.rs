@@ -136,7 +136,11 @@ impl CodecField {
         let Some(conversion) = &self.conversion else { return code(value) };
         let (stored, refuse, code) =
             (conversion.store(value), &conversion.refuse, code(&quote!(stored)));
-        quote!(if let Ok(stored) = &#stored.map_err(|why| #audit.#refuse(&why)) { #code })
+        quote! {
+            if let ::core::option::Option::Some(stored) = &#audit.stored(#stored, sw::Audit::#refuse) {
+                #code
+            }
+        }
     }
 
     fn len_guess(&self) -> TokenStream {

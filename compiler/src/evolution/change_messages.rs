@@ -79,6 +79,9 @@ impl Report<'_> {
                 retyped(self.rule("to give old values the nearest that fits", "clamp").lossy())
                     .help(convert)
             }
+            ChangeKind::Reshaped(keyword) if self.is_counted() => retyped(convert)
+                .note("its length is a count, so a new item may not be the last")
+                .help(self.rule("if each old value keeps its position", keyword).lossy()),
             ChangeKind::Reshaped(keyword) => {
                 retyped(self.rule("to carry old values over with no Rust", keyword)).help(convert)
             }
@@ -111,6 +114,10 @@ impl Report<'_> {
             ChangeKind::IdReused(last_use) => self.id_reused(last_use),
             ChangeKind::RenamedOrReused(last_use) => self.id_reused(last_use).help(self.rename()),
         }
+    }
+
+    fn is_counted(&self) -> bool {
+        self.spans.is_some_and(|spans| self.draft.rust.counted.contains(&spans.ty))
     }
 
     /// A member that another branch added may be missing just because the merge left it out, and its

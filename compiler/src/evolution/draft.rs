@@ -7,7 +7,7 @@ use savewright_model::{Schema, Step, StepId, Timeline, Version};
 use super::draft_checks::{self, Draft};
 use super::generics::Uses;
 use super::numbers::{lost_release, not_raised, raise, version_gap};
-use super::{RootStatus, Today, change_messages, joins};
+use super::{RootStatus, Today, change_messages, joins, serde_defaults};
 use crate::ast::Migration;
 use crate::checked::Root;
 use crate::diagnostic::{Code, Diagnostic, Help, Suggestion};
@@ -64,7 +64,11 @@ pub(super) fn check(
     draft_checks::lints(today.scanned, &schema, is_open, diagnostics);
     diagnostics.extend(joins::check(status));
     if is_sound && diagnostics.iter().filter(|each| each.is_error()).count() == errors_before {
-        status.root = root(status, is_draft.then_some(schema));
+        status.root = root(status, is_draft.then_some(schema)).filter(|root| {
+            let errors = serde_defaults::check(today, &root.timeline);
+            diagnostics.extend_from_slice(&errors);
+            errors.is_empty()
+        });
     }
 }
 

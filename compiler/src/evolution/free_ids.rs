@@ -132,24 +132,26 @@ impl UsedIds {
             Body::Flags(_) => Member::Flag(0),
             _ => Member::Field(0),
         };
-        let mut all = self.among(&members, MemberKind::of(declaration), sibling, needs_id);
+        let mut all = self.among(&members, MemberKind::of(declaration), sibling, scanned, needs_id);
         for variant in members.iter().filter(|member| !member.fields.is_empty()) {
             let assigned = all.iter().find(|(member, _)| member.span == variant.span);
             let id = assigned.map_or(variant.id.as_ref().map(|id| id.value), |(_, id)| *id);
             let sibling = Member::VariantField(id.unwrap_or_default() as i32, 0);
             let fields = Vec::from_iter(&variant.fields);
-            all.extend(self.among(&fields, MemberKind::Field, sibling, needs_id));
+            all.extend(self.among(&fields, MemberKind::Field, sibling, scanned, needs_id));
         }
         all
     }
 
     /// Does so for members that share their IDs with `sibling`. One that was released under its
-    /// name gets its ID back. Any other gets the ID after the highest, or else the lowest free one.
+    /// name gets its ID back, and one that serde writes as a number gets that. Any other gets the ID
+    /// after the highest, or else the lowest free one.
     fn among<'a>(
         &self,
         all: &[&'a MemberDecl],
         kind: MemberKind,
         sibling: Member,
+        scanned: &Scanned,
         needs_id: &dyn Fn(&MemberDecl) -> bool,
     ) -> Vec<Assigned<'a>> {
         let id_of = |member: &Member| {
@@ -163,7 +165,8 @@ impl UsedIds {
             let released = self.released.iter().filter(|(_, name)| *name == member.name.value);
             let own = released.filter_map(|(old, _)| id_of(old)).find(|id| written.insert(*id));
             let next = taken.last().map_or(0, |last| (last + 1).max(0));
-            let mut ids = (next..=kind.highest()).chain(0..=kind.highest());
+            let number = scanned.defaults.discriminants.get(&member.span).copied();
+            let mut ids = number.into_iter().chain(next..=kind.highest()).chain(0..=kind.highest());
             (member, own.or_else(|| ids.find(|id| kind.allows(*id) && taken.insert(*id))))
         };
         all.iter().copied().filter(|member| needs_id(member)).map(choose).collect()

@@ -13,6 +13,7 @@ mod joins;
 mod numbers;
 mod pairing;
 mod released_hooks;
+mod serde_defaults;
 pub(crate) mod step_source;
 
 pub use histories::Histories;

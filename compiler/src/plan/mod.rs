@@ -8,6 +8,7 @@ mod prune;
 mod renames;
 mod reshapes;
 mod rules;
+mod rust_types;
 mod subject;
 mod table;
 mod undeclared;

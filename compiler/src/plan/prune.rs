@@ -66,6 +66,13 @@ impl Planner<'_> {
                 && !validate::is_default_valid(new, &self.versions.renamed(&own), bounds)
             {
                 (format!("would break a `{at}range` with it"), format!("convert {path}"))
+            } else if is_fixed_part(ty)
+                && super::rust_types::lacks_default(new, &self.versions.renamed(&own))
+            {
+                (
+                    "would get a default that its Rust type may not have".into(),
+                    format!("convert {path}"),
+                )
             } else {
                 continue;
             };

@@ -4,7 +4,7 @@ use savewright_model::{
     Attributes, Change, Member, Place, Reshape, Stored, Type, TypeDef, Types, compare, widens,
 };
 
-use super::Planner;
+use super::{Planner, rust_types};
 use crate::diff::{members, reach};
 use crate::validate;
 
@@ -35,7 +35,7 @@ impl Reshaped<'_> {
     }
 
     /// Says whether two old values can become one.
-    fn may_merge(&self) -> bool {
+    pub(super) fn may_merge(&self) -> bool {
         match self.kind {
             Reshape::Unwrap => self.makes_default(),
             kind => matches!(kind, Reshape::ToSet | Reshape::Narrow),
@@ -155,6 +155,9 @@ impl Planner<'_> {
         // The default of a field is checked where it is declared.
         if is_own && members::field(types, &place).is_some() {
             return Ok(());
+        }
+        if rust_types::lacks_default(types, change.new) {
+            return Err("it would get a default that its Rust type may not have".into());
         }
         let mut bounds = vec![new.attributes];
         if place.member == Member::Whole {

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use savewright_model::{Action, Change, Enum, Field, Member, Place, Stored, Type, TypeDef};
 
-use super::Planner;
 use super::reshapes::reshapes;
 use super::undeclared::{ChangeKind, UndeclaredChange};
+use super::{Planner, rust_types};
 use crate::diff::members::{self, Entry};
 use crate::diff::{self, Difference, Named, RetiredId, reach};
 
@@ -57,6 +57,11 @@ impl<'a> Planner<'a> {
             _ if old.keyword() != new.keyword() => {
                 self.report(ChangeKind::Retyped, both.places(Member::Whole));
                 return self.added_type((new_type, new));
+            }
+            _ if rust_types::need_hook(self.versions, old_type, new_type) => {
+                if self.whole_conversion(old_type).is_none() {
+                    self.insist(ChangeKind::Retyped, both.places(Member::Whole));
+                }
             }
             (TypeDef::Newtype(old), TypeDef::Newtype(new)) => {
                 let (old, new) = (Stored::newtype(before, old), Stored::newtype(after, new));
@@ -265,6 +270,7 @@ impl<'a> Planner<'a> {
             && old.keyword() == new.keyword()
             && before.iter().filter(is_kept).count() * 2 >= before.len()
             && !has_rival
+            && !rust_types::need_hook(versions, old_name, new_name)
     }
 
     /// Checks the `@other` variant. It decides what an unknown variant is, and JSON saves spell its

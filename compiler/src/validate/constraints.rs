@@ -164,6 +164,12 @@ impl Constraints {
 
     /// Finds a constraint that the literal breaks, or with `None` the type's own default.
     fn broken_by(&self, types: &Types, ty: &Type, literal: Option<&Literal>) -> Option<Violation> {
+        if let (Type::Named(name), Some(literal)) = (ty, literal)
+            && types.is_nonzero(name)
+            && types.is_own_default(ty, literal)
+        {
+            return Some(Violation { attribute: "NonZero".into(), inside: "1".into() });
+        }
         if let Some((inner, attributes)) = types.wrapped(ty) {
             return self.clone().and(attributes).broken_by(types, inner, literal);
         }

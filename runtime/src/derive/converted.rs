@@ -3,6 +3,37 @@
 use super::Thawed;
 #[cfg(feature = "serde")]
 use crate::Json;
+use crate::payload::codec::{Audit, SortKey};
+
+impl SortKey<'_> {
+    /// Copies a key that was taken from a temporary.
+    pub fn into_owned(self) -> SortKey<'static> {
+        match self {
+            Self::Number(number) => SortKey::Number(number),
+            Self::Bytes(bytes) => SortKey::Bytes(bytes.into_owned().into()),
+        }
+    }
+}
+
+impl Audit {
+    /// Notes a fault of a Rust value that no save may go without.
+    #[cold]
+    pub fn fail(&mut self, why: &str) {
+        self.refuse(why);
+        self.is_beyond_mending = true;
+    }
+
+    /// Passes on what a value was converted to for writing, and any fault to `refuse`.
+    #[inline]
+    pub fn stored<T>(
+        &mut self,
+        converted: Result<T, impl AsRef<str>>,
+        refuse: fn(&mut Self, &str),
+    ) -> Option<T> {
+        self.has_converted = true;
+        converted.map_err(|why| refuse(self, why.as_ref())).ok()
+    }
+}
 
 /// Converts a value, or else gives `fault`.
 #[inline]

@@ -10,9 +10,9 @@ use super::format::{Key, Opened, Reader, Source, Stack};
 use super::load::Unpacked;
 use super::{compatibility, interpret, newer};
 use crate::payload::convert;
+use crate::payload::for_files::records_with_id;
 use crate::payload::migrate::timeline_of;
 use crate::payload::transcoder::Transcoder;
-use crate::payload::wire::records_with_id;
 use crate::{Error, ErrorKind, Header, Options, Root, THUMBNAIL};
 
 /// What a save shows of itself without being loaded.

@@ -8,11 +8,11 @@ use super::format::{Body, Damage, Opened, Remains, Source, corrupt};
 use super::load::Unpacked;
 use super::newer::NewerData;
 use super::{compatibility, format, split};
+use crate::payload::for_files::records_with_id;
 use crate::payload::json::Reader;
 use crate::payload::migrate;
 use crate::payload::path::Segment;
 use crate::payload::transcoder::Transcoder;
-use crate::payload::wire::records_with_id;
 use crate::{Error, Header, Loaded, Options, Path, Root, Stamp, Warning, WarningKind};
 
 /// A valid save, made of what could be read.

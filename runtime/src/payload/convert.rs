@@ -3,7 +3,7 @@
 use std::mem::ManuallyDrop;
 
 use super::cache::transcoder_for;
-use super::codec::{Audit, Form, Sink, Value, Writer, guess};
+use super::codec::{Audit, Form, Sink, Value, Writer, guess, marks};
 #[cfg(feature = "file")]
 use super::excerpt::Excerpt;
 use super::transcoder::{Mode, Transcoder};
@@ -80,7 +80,7 @@ pub(crate) fn encode_or<T: Value>(
     let start = out.len();
     let Some(mut audit) = write(value, out, limits, judges_refs) else { return Ok(()) };
     // The marks count from the start of the buffer.
-    audit.marks.iter_mut().for_each(|mark| mark.at -= start);
+    marks::shift(&mut audit.marks, start, -(start as isize));
     let payload = canonical(&out[start..], &audit);
     out.truncate(start);
     payload.map(|mut payload| if start == 0 { *out = payload } else { out.append(&mut payload) })

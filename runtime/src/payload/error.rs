@@ -49,12 +49,12 @@ pub enum ErrorKind {
 }
 
 /// A failure, with its kind, its cause and its place in the save.
-pub struct Error(Box<Details>);
+pub struct Error(pub(super) Box<Details>);
 
 #[derive(Clone)]
-struct Details {
-    kind: ErrorKind,
-    message: String,
+pub(super) struct Details {
+    pub(super) kind: ErrorKind,
+    pub(super) message: String,
     path: Path,
     line_column: Option<(usize, usize)>,
     source: Option<Arc<dyn std::error::Error + Send + Sync>>,
@@ -110,17 +110,6 @@ impl Error {
         &mut self.0.path
     }
 
-    /// Makes a copy for a second listener.
-    pub(crate) fn duplicate(&self) -> Self {
-        Self(self.0.clone())
-    }
-
-    /// Makes the same place and source, in other words.
-    pub(crate) fn reworded(mut self, kind: ErrorKind, message: String) -> Self {
-        (self.0.kind, self.0.message) = (kind, message);
-        self
-    }
-
     pub(crate) fn at(mut self, path: Path) -> Self {
         self.0.path = path;
         self
@@ -130,6 +119,11 @@ impl Error {
         self.0.line_column = Some((line, column));
         self
     }
+}
+
+#[cold]
+pub(crate) fn invalid(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Invalid, message)
 }
 
 impl fmt::Display for Error {

@@ -6,6 +6,8 @@ pub(crate) mod convert;
 pub(crate) mod error;
 #[cfg(feature = "file")]
 pub(crate) mod excerpt;
+#[cfg(feature = "file")]
+pub(crate) mod for_files;
 pub(crate) mod host;
 pub(crate) mod json;
 pub(crate) mod limits;
@@ -14,6 +16,7 @@ pub(crate) mod path;
 pub(crate) mod save;
 #[cfg(feature = "serde")]
 mod serde;
+mod syntax;
 pub(crate) mod transcoder;
 pub(crate) mod values;
 pub(crate) mod warning;

@@ -5,7 +5,7 @@ use std::fmt;
 
 /// Where a value lies in a save. It prints as `entities[412].loot["gold"]`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Path(Vec<Segment>);
+pub struct Path(pub(super) Vec<Segment>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Segment {
@@ -29,11 +29,6 @@ impl Path {
         self.0.is_empty()
     }
 
-    /// Returns the path that prints as this text.
-    pub(crate) fn printed(text: &str) -> Self {
-        Self(Vec::from_iter((!text.is_empty()).then(|| Segment::Name(text.to_owned().into()))))
-    }
-
     #[inline]
     pub(crate) fn push(&mut self, segment: Segment) {
         self.0.push(segment);
@@ -50,12 +45,6 @@ impl Path {
         if let Some(Segment::Index(last)) = self.0.last_mut() {
             *last = position;
         }
-    }
-
-    /// Splits off the first segment, if it is a map's key.
-    pub(crate) fn take_first_key(&mut self) -> Self {
-        let len = usize::from(matches!(self.0.first(), Some(Segment::Key(_))));
-        Self(self.0.drain(..len).collect())
     }
 
     pub(crate) fn prepend(&mut self, segment: Segment) {

@@ -6,12 +6,12 @@ use std::{fs, io};
 
 use savewright_model::{GOLDEN_DIR, StepId, Version, golden_name};
 
-use super::panics;
+use super::{lacks_serde_value, panics, unchecked};
 
 use crate::file::load::Unpacked;
 use crate::payload::codec::Value;
 use crate::payload::migrate::{Chain, Run, Step, no_version};
-use crate::payload::{cache, convert, migrate};
+use crate::payload::{cache, convert, for_files, migrate};
 use crate::{Error, ErrorKind, Options, Root, Warning, WarningKind};
 
 /// Any other file is taken for a save, so that a damaged one cannot go unnoticed. An `aside` is
@@ -46,7 +46,11 @@ pub fn check<T: Root>(crate_dir: &str, options: &Options, compare: &dyn Fn(&str,
             Ok(Ok(())) => {
                 real.extend(stages.first().filter(|_| !is_made_up).map(|(version, _)| *version))
             }
-            Ok(Err(error)) if is_made_up && super::lacks_serde_value(&error) => {}
+            Ok(Err(error))
+                if is_made_up
+                    && stages
+                        .first()
+                        .is_some_and(|(own, _)| lacks_serde_value::<T>(&error, *own)) => {}
             Ok(Err(error)) if matches!(error.kind(), ErrorKind::WrongRoot | ErrorKind::TooOld) => {}
             Ok(Err(error)) => failures.push(format!("{name:?} does not load: {error}")),
             Err(panic) => failures.push(format!("{name:?} does not load: {panic}")),
@@ -68,12 +72,9 @@ pub fn check<T: Root>(crate_dir: &str, options: &Options, compare: &dyn Fn(&str,
     failures.extend(lacking.map(|version| {
         format!("version {version} has no golden save; `savewright release` writes those that are missing")
     }));
-    let unchecked = |version: &Version| {
-        migrate::timeline_of::<T>().get(*version).map_or(Vec::new(), |own| own.schema.unchecked())
-    };
-    let newest = versions.last().map_or(Vec::new(), unchecked);
-    if !newest.is_empty() && failures.is_empty() && real.iter().all(|own| unchecked(own).is_empty())
-    {
+    let newest = versions.last().map_or(Vec::new(), |own| unchecked::<T>(*own));
+    let is_shown = real.iter().any(|own| unchecked::<T>(*own).len() >= newest.len());
+    if !newest.is_empty() && failures.is_empty() && !is_shown {
         failures.push(format!(
             "only a real save can show that serde still reads `{}`; put one that the game wrote into {GOLDEN_DIR}",
             newest.join("`, `")
@@ -140,7 +141,7 @@ fn load_root_until<T: Root>(
 
     let (payload, from) = (&body.payload, release.schema.version);
     if from == to {
-        return migrate::transcoder_of::<T>(from)?.canonical(payload, &options.limits, None);
+        return for_files::transcoder_of::<T>(from)?.canonical(payload, &options.limits, None);
     }
     let run = options.start_run::<T>(payload.into(), from, header.first_version());
     let mut until = Until { run, to, warnings, result: None };

@@ -19,9 +19,19 @@ mod shrink;
 
 pub use random::{Counterexample, RandomSaves};
 
+use savewright_model::Version;
+
+use crate::payload::migrate::timeline_of;
+use crate::{Error, Json, Root};
+
+/// Lists the fields of a version that the compiler cannot see into.
+fn unchecked<T: Root>(version: Version) -> Vec<String> {
+    timeline_of::<T>().get(version).map_or(Vec::new(), |own| own.schema.unchecked())
+}
+
 /// Says whether a made-up save failed only because nothing can make up the value of a `serde` field.
-fn lacks_serde_value(error: &crate::Error) -> bool {
-    error.message().contains(crate::Json::NO_VALUE)
+fn lacks_serde_value<T: Root>(error: &Error, version: Version) -> bool {
+    error.message().contains(Json::NO_VALUE) && !unchecked::<T>(version).is_empty()
 }
 
 /// Loads every save of this root under `schemas/golden/`, and compares it with an insta snapshot at

@@ -153,7 +153,7 @@ impl RandomSaves {
             Ok(Err(error)) if self.allows_refusals && error.kind() == ErrorKind::Migration => {
                 Ok(())
             }
-            Ok(Err(error)) if super::lacks_serde_value(&error) => Ok(()),
+            Ok(Err(error)) if super::lacks_serde_value::<T>(&error, version) => Ok(()),
             Ok(Err(error)) => {
                 Err(Failure { site: format!("{:?}", error.kind()), cause: error.to_string() })
             }

@@ -106,7 +106,7 @@ fn serde_defaults<'a>(draft: &Draft<'a>) -> Vec<(Place, &'a Initial)> {
 }
 
 /// Lists the fields and flags that the step gives their defaults, in whole or in part.
-fn defaulted(versions: Versions<'_>) -> BTreeSet<Place> {
+pub(in crate::evolution) fn defaulted(versions: Versions<'_>) -> BTreeSet<Place> {
     let actions = &versions.step.actions;
     let mut added =
         Vec::from_iter(versions.changed().flat_map(|(old, new)| diff::additions(old, new)));

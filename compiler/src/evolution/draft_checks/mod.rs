@@ -4,9 +4,12 @@
 //! released step is planned again at every build, so no check of the plan may become stricter.
 
 mod defaults;
+mod discriminants;
 mod messages;
 mod tuples;
 mod walk;
+
+pub(super) use defaults::defaulted;
 
 use std::collections::BTreeMap;
 
@@ -40,6 +43,7 @@ pub(super) struct Draft<'a> {
 pub(super) fn check(draft: &Draft<'_>, plan: &mut Plan, diagnostics: &mut Vec<Diagnostic>) {
     let mut errors = tuples::check(draft, plan);
     errors.extend(defaults::check(draft, plan));
+    errors.extend(discriminants::check(draft));
     report_once(errors, diagnostics);
 }
 

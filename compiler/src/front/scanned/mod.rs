@@ -73,6 +73,10 @@ pub(crate) struct RustDefaults {
     pub rotations: BTreeSet<Span>,
     /// The places of the variants that have Rust's `#[default]`.
     pub variants: BTreeSet<Span>,
+    /// The number that serde_repr writes for a variant, by its place.
+    pub discriminants: BTreeMap<Span, i128>,
+    /// The places of the fields' types in which a length counts something, such as variants.
+    pub counted: BTreeSet<Span>,
 }
 
 /// What Rust says about one stored field or flag.

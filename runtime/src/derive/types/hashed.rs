@@ -1,4 +1,4 @@
-//! The maps and sets of hashbrown and of Bevy.
+//! The maps and sets of std, of hashbrown and of Bevy.
 
 use std::hash::{BuildHasher, Hash};
 
@@ -53,6 +53,9 @@ macro_rules! hashed {
     )*};
 }
 
+hashed! {
+    std::collections::HashSet<T, S>, std::collections::HashMap<K, V, S>;
+}
 #[cfg(feature = "hashbrown")]
 hashed! {
     hashbrown_14::HashSet<T, S>, hashbrown_14::HashMap<K, V, S>;

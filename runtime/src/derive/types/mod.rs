@@ -43,10 +43,10 @@ macro_rules! stored_map {
     };
 }
 
+mod clock;
 mod declared;
 #[cfg(any(feature = "glam", feature = "uuid"))]
 mod foreign;
-#[cfg(any(feature = "hashbrown", feature = "bevy_platform"))]
 mod hashed;
 mod sequences;
 mod standard;

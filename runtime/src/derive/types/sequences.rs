@@ -191,6 +191,10 @@ impl<M, T: Stored<M> + Ord> Stored<M> for BinaryHeap<T> {
     stored_as!(VecDeque<T>, M, Self::from_iter);
 }
 
+impl<M, T: Value<M>> Value<M> for VecDeque<T> {
+    collection_methods!(List, in_order: true);
+}
+
 impl<M, T: Value<M>> Value<M> for LinkedList<T> {
     collection_methods!(List, in_order: true);
 }

@@ -1,7 +1,6 @@
-//! The Rust types that generated code has too, and std's hashed and queued kin.
+//! The Rust types that generated code has too, and their kin in std.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
-use std::hash::{BuildHasher, Hash};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::{Duration, SystemTime};
 
 use savewright_model::{Int, Textual};
@@ -118,10 +117,6 @@ impl<M, T: Stored<M> + Ord> Stored<M> for BTreeSet<T> {
     stored_set!();
 }
 
-impl<M, T: Stored<M> + Eq + Hash, S: BuildHasher + Default + 'static> Stored<M> for HashSet<T, S> {
-    stored_set!();
-}
-
 impl<M, T: Stored<M>, const N: usize> Stored<M> for [T; N] {
     const ALLOWS: AllowedAttributes = T::ALLOWS.in_array();
     const DEFAULT_KIND: DefaultKind = DefaultKind::Array(&T::DEFAULT_KIND, N);
@@ -148,12 +143,6 @@ impl<M, T: Stored + Keyed<Key: Stored<M>>> Stored<M> for Ref<T> {
 }
 
 impl<A, B, K: Stored<A> + Ord, V: Stored<B>> Stored<Each<A, B>> for BTreeMap<K, V> {
-    stored_map!();
-}
-
-impl<A, B, K: Stored<A> + Eq + Hash, V: Stored<B>, S: BuildHasher + Default + 'static>
-    Stored<Each<A, B>> for HashMap<K, V, S>
-{
     stored_map!();
 }
 

@@ -66,27 +66,33 @@ pub(crate) fn encode_or_mend<T: Value>(
     mut mends: Option<&mut Vec<Mend>>,
 ) -> Result<(), Error> {
     convert::encode_or(value, out, limits, dangling.is_some(), &mut |written, audit| {
-        canonical(written, audit, &transcoder_for::<T>, limits, dangling.take(), mends.take())
+        canonical::<T>(written, audit, limits, dangling.take(), mends.take())
     })
 }
 
 /// Does the rest of [`encode_or_mend`], once the fast writer has had doubts.
 #[cold]
-pub(crate) fn canonical(
+pub(crate) fn canonical<T: Value>(
     written: &[u8],
     audit: &Audit,
-    transcoder: LazyTranscoder<'_>,
     limits: &Limits,
     mut dangling: Dangling<'_>,
     mends: Option<&mut Vec<Mend>>,
 ) -> Result<Vec<u8>, Error> {
+    let transcoder = &transcoder_for::<T>;
     let Some(mends) = mends else {
         return convert::repair_written(written, audit, transcoder, limits, dangling);
     };
-    match mend_excerpt(written, audit, transcoder()?, limits, dangling.as_deref_mut(), mends) {
-        Some(payload) => Ok(payload),
-        None => mend(written, audit, transcoder, limits, dangling, mends),
+    let quick = mend_excerpt(written, audit, transcoder()?, limits, dangling.as_deref_mut(), mends);
+    let payload = match quick {
+        Some(payload) => payload,
+        None => mend(written, audit, transcoder, limits, dangling, mends)?,
+    };
+    // A mend knows only the schema, so what it put in may not convert back to the game's type.
+    if audit.has_converted && !mends.is_empty() {
+        convert::decode::<T>(&payload, limits, None)?;
     }
+    Ok(payload)
 }
 
 /// Does what [`mend`] does, where the faults lie in a small part of the payload.

@@ -9,8 +9,9 @@ use savewright_model::Version;
 
 use crate::payload::codec::Audit;
 use crate::payload::convert::{self, LazyTranscoder, check_size, repair, unreadable};
+use crate::payload::for_files::transcoder_of;
 use crate::payload::host;
-use crate::payload::migrate::{Extent, Run, finish, transcoder_of};
+use crate::payload::migrate::{Extent, Run, finish};
 use crate::payload::transcoder::Mode;
 use crate::{Context, Error, Limits, Options, Root, Warning};
 use additions::Additions;
@@ -80,7 +81,7 @@ fn decode<T>(
     if let Some(value) = value.filter(|_| !may_use_additions && audit.is_whole()) {
         let refs_are_sound = audit.is_clean(true);
         if refs_are_sound || audit.is_clean(false) {
-            let size = payload.len().saturating_add(audit.filled_in());
+            let size = payload.len().saturating_add(audit.filled_in);
             return Ok((value, refs_are_sound, Extent::new(audit.memory(limits), size)));
         }
     }

@@ -8,7 +8,8 @@ use crate::file::compatibility::{SchemaMatch, release_for};
 use crate::file::format;
 use crate::file::format::{Name, Sections, Source, Stack};
 use crate::payload::convert;
-use crate::payload::migrate::{timeline_of, transcoder_of};
+use crate::payload::for_files::transcoder_of;
+use crate::payload::migrate::timeline_of;
 use crate::payload::wire::Records;
 use crate::{Error, ErrorKind, Format, Loaded, Options, Root, Stamp, Warning};
 

@@ -3,7 +3,8 @@
 use std::any::TypeId;
 
 use super::links::Links;
-use super::{Mark, SortKey, Value};
+use super::marks::Marks;
+use super::{SortKey, Value};
 use crate::Limits;
 
 /// The state of one read or write.
@@ -14,15 +15,17 @@ pub struct Audit {
     out_of_memory: bool,
     too_deep: bool,
     /// How often it saw a reason for the transcoder to look.
-    doubts: usize,
+    pub(super) doubts: usize,
     has_left_over: bool,
-    is_of_older_version: bool,
+    pub(crate) is_of_older_version: bool,
     /// At most the bytes of the defaults that such a payload lacks, and that a writer would add.
-    filled_in: usize,
+    pub(crate) filled_in: usize,
     refusal: Option<Box<str>>,
     pub(crate) is_beyond_mending: bool,
+    /// Whether a Rust type was written that does not take every value of its stored type.
+    pub(crate) has_converted: bool,
     pub(crate) links: Links,
-    pub(crate) marks: Vec<Mark>,
+    pub(crate) marks: Marks,
 }
 
 impl Audit {
@@ -37,26 +40,11 @@ impl Audit {
         }
     }
 
-    /// Starts the audit of a payload that is older than its reader, and so lacks the fields added
-    /// since.
-    pub(crate) fn of_older_version(limits: &Limits) -> Self {
-        Self { is_of_older_version: true, ..Self::new(limits) }
-    }
-
-    #[inline]
-    pub(crate) fn is_of_older_version(&self) -> bool {
-        self.is_of_older_version
-    }
-
     /// Notes a default that is not zero, with this many bytes of text.
     #[inline]
     pub(crate) fn fill_in(&mut self, len: usize) {
         // A tag, and a number or a length.
         self.filled_in = self.filled_in.saturating_add(16 + len);
-    }
-
-    pub(crate) fn filled_in(&self) -> usize {
-        self.filled_in
     }
 
     /// Returns the memory that it has counted, where `limits` are those that it started with.
@@ -78,13 +66,6 @@ impl Audit {
         if !self.is_beyond_mending {
             (self.doubts, self.refusal) = (self.doubts + 1, Some(why.into()));
         }
-    }
-
-    /// Notes such a fault of a value that no save may go without.
-    #[cold]
-    pub fn fail(&mut self, why: &str) {
-        self.refuse(why);
-        self.is_beyond_mending = true;
     }
 
     pub(crate) fn refusal(&self) -> Option<&str> {
@@ -144,23 +125,6 @@ impl Audit {
     #[inline]
     pub(crate) fn leave(&mut self) {
         self.depth_left += 1;
-    }
-
-    #[cold]
-    pub(super) fn mark(&mut self, list: usize, at: usize, left: usize) {
-        self.links.mark(self.marks.len());
-        self.marks.push(Mark { list: Some(list), at, left, doubts: self.doubts });
-    }
-
-    /// Returns the marks inside the message or the list that starts at `start`, and has just ended.
-    pub(super) fn marks_after(&mut self, start: usize) -> impl Iterator<Item = &mut Mark> {
-        self.marks.iter_mut().rev().take_while(move |mark| mark.at > start)
-    }
-
-    /// Notes that the contents of that message have moved.
-    #[inline(never)]
-    pub(super) fn shift(&mut self, start: usize, by: isize) {
-        self.marks_after(start).for_each(|mark| mark.at = mark.at.wrapping_add_signed(by));
     }
 
     /// Notes the bytes that a message's reader did not expect.

@@ -59,7 +59,7 @@ pub fn read_or<M, T: Value<M>>(
     }
     // We never leave another default out. Where another writer did, the transcoder weighs them
     // all before it fills one in.
-    if !audit.is_of_older_version() {
+    if !audit.is_of_older_version {
         return None;
     }
     if T::IS_TEXT {

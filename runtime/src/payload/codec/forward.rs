@@ -48,7 +48,7 @@ macro_rules! __forward_methods {
         fn write_body(&self, out: &mut impl sw::Sink, $outer: sw::Form) {
             let $this = self;
             let inner = $get;
-            $(let $ok(inner) = &inner.map_err(|why| out.audit().$refuse(&why)) else { return };)?
+            $(let ::core::option::Option::Some(inner) = &out.audit().stored(inner, sw::Audit::$refuse) else { return };)?
             $($codec)*::audit(inner, out.audit());
             $($codec)*::write_body(inner, out, $form);
         }
@@ -71,7 +71,7 @@ macro_rules! __forward_methods {
             let $this = self;
             <Self as sw::Value<$marker>>::audit(self, out.audit());
             let inner = $get;
-            $(let $ok(inner) = &inner.map_err(|why| out.audit().$refuse(&why)) else { return };)?
+            $(let ::core::option::Option::Some(inner) = &out.audit().stored(inner, sw::Audit::$refuse) else { return };)?
             $($codec)*::write(inner, tag, out, $form);
         }
 
@@ -92,7 +92,7 @@ macro_rules! __forward_methods {
             let $this = self;
             <Self as sw::Value<$marker>>::audit(self, out.audit());
             let inner = $get;
-            $(let $ok(inner) = &inner.map_err(|why| out.audit().$refuse(&why)) else { return };)?
+            $(let ::core::option::Option::Some(inner) = &out.audit().stored(inner, sw::Audit::$refuse) else { return };)?
             $($codec)*::write_field(inner, id, out, $form);
         }
 

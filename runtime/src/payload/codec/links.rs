@@ -12,9 +12,9 @@ use super::SortKey;
 #[derive(Debug, Default)]
 pub struct Links {
     /// Most saves have one keyed type that far outnumbers the others.
-    last: OfType,
+    pub(super) last: OfType,
     /// Empty until there is a key or a ref, since `last` starts out as a blank.
-    others: Vec<OfType>,
+    pub(super) others: Vec<OfType>,
 }
 
 #[derive(Debug)]
@@ -58,15 +58,6 @@ impl Links {
 
     pub(crate) fn all(&self) -> impl Iterator<Item = &OfType> {
         self.others.iter().chain([&self.last])
-    }
-
-    pub(super) fn mark(&mut self, number: usize) {
-        for each in self.others.iter_mut().chain([&mut self.last]) {
-            let counts = [each.keys.len(), each.refs.len()];
-            if counts != each.counts.last().map_or([0, 0], |last| last.1) {
-                each.counts.push((number, counts));
-            }
-        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

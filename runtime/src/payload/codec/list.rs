@@ -8,7 +8,7 @@ use std::mem::ManuallyDrop;
 
 use savewright_model::{Range, Type};
 
-use super::marks::Marker;
+use super::marks::Pacer;
 use super::{Audit, Effort, Form, Registry, Sink, SortKey, Value, field, guess, packed};
 use crate::payload::wire;
 use crate::payload::wire::WireType;
@@ -30,10 +30,10 @@ pub(crate) fn write_items<'a, M, T: Value<M>>(
     let count = items.len();
     out.audit().allocate::<T>(count);
     if T::IS_STRUCT || !is_packed::<M, T>(form) {
-        let mut marker = Marker::new(out);
+        let mut pacer = Pacer::new(out);
         while let Some(item) = items.next() {
             item.write(tag, out, form);
-            marker.pass(out, items.len());
+            pacer.pass(out, items.len());
         }
     } else if count > 0 {
         packed::write_each(items, tag, out, form);

@@ -1,11 +1,10 @@
 //! `map<K, V>`
 
-use std::collections::{BTreeMap, HashMap};
-use std::hash::{BuildHasher, Hash};
+use std::collections::BTreeMap;
 
 use savewright_model::{Range, Type};
 
-use super::marks::Marker;
+use super::marks::Pacer;
 use super::order::{key_of_entry, sorted, sorts_as_written, write_then_sort};
 use super::{Audit, Effort, Form, Markers, Registry, Sink, Value, field, guess};
 use crate::payload::wire;
@@ -43,13 +42,13 @@ pub(crate) fn write_entries<'a, A, B, K: Value<A>, V: Value<B>>(
     form: Form,
 ) {
     out.audit().allocate::<(K, V)>(entries.len());
-    let mut marker = Marker::new(out);
+    let mut pacer = Pacer::new(out);
     while let Some((key, value)) = entries.next() {
         out.message(wire::tag(id, WireType::Len), value.len_guess(Effort::Glance), |out| {
             write_half(1, key, form, out);
             write_half(2, value, form.after(K::BYTE_VECS), out);
         });
-        marker.pass(out, entries.len());
+        pacer.pass(out, entries.len());
     }
 }
 
@@ -141,7 +140,7 @@ macro_rules! map_methods {
     };
 }
 
-#[cfg(any(feature = "hashbrown", feature = "bevy_platform"))]
+#[cfg(feature = "derive")]
 pub(crate) use map_methods;
 
 impl<M: Markers, K: Value<M::A> + Ord, V: Value<M::B>> Value<M> for BTreeMap<K, V> {
@@ -150,17 +149,5 @@ impl<M: Markers, K: Value<M::A> + Ord, V: Value<M::B>> Value<M> for BTreeMap<K, 
         read: |count, entries| {
             read_tree(count, None, &mut |part| entries(part, Vec::with_capacity(part)))
         }
-    );
-}
-
-impl<M: Markers, K, V, S> Value<M> for HashMap<K, V, S>
-where
-    K: Value<M::A> + Eq + Hash,
-    V: Value<M::B>,
-    S: BuildHasher + Default + 'static,
-{
-    map_methods!(
-        in_order: false,
-        read: |count, entries| entries(count, Self::with_capacity_and_hasher(count, S::default()))
     );
 }

@@ -22,7 +22,11 @@ mod integer;
 mod links;
 pub(crate) mod list;
 pub(crate) mod map;
-mod marks;
+#[cfg(feature = "file")]
+pub(crate) mod marks;
+#[cfg(not(feature = "file"))]
+#[path = "no_marks.rs"]
+pub(crate) mod marks;
 mod option;
 pub(crate) mod order;
 mod packed;
@@ -34,7 +38,7 @@ mod sink;
 mod tests;
 mod text;
 mod textual;
-mod time;
+pub(crate) mod time;
 mod tuple;
 pub mod unit;
 mod value;
@@ -49,7 +53,6 @@ pub use form::Form;
 pub use guess::Effort;
 pub(crate) use integer::take_number;
 pub(crate) use links::digest;
-pub(crate) use marks::{MARK_DISTANCE, Mark};
 pub(crate) use packed::count as count_packed;
 pub use reference::{Keyed, Ref};
 pub use registry::{History, Registry};

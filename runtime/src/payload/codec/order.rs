@@ -1,6 +1,6 @@
 //! Puts the elements of a set and the entries of a map in the order of their keys on the wire.
 
-use super::{Audit, Form, Sink, SortKey, Value};
+use super::{Audit, Form, Sink, SortKey, Value, marks};
 use crate::payload::wire::{Records, WireType};
 
 /// Says whether to sort keys of this type once they are written. Sorting them first would encode
@@ -40,7 +40,7 @@ pub(crate) fn write_then_sort<S: Sink>(
 
 fn sort_records(out: &mut impl Sink, start: usize, key: fn(&[u8]) -> &[u8]) {
     let Some(written) = out.bytes().map(|bytes| bytes.split_off(start)) else { return };
-    out.audit().marks_after(start).for_each(|mark| mark.list = None);
+    marks::reorder(&mut out.audit().marks, start);
     let records = Records::new(&written).map(|record| record.expect("it was just written"));
     let records = sorted(records, |record| SortKey::Bytes(key(record.value).into()), out.audit());
     if let Some(bytes) = out.bytes() {

@@ -12,20 +12,15 @@ use crate::{Error, ErrorKind};
 /// The versions that generated code embeds, read on first use.
 #[derive(Debug)]
 pub struct History {
-    bytes: &'static [u8],
-    describe: Option<fn() -> Timeline>,
-    timeline: OnceLock<Timeline>,
+    pub(crate) bytes: &'static [u8],
+    pub(crate) describe: Option<fn() -> Timeline>,
+    pub(crate) timeline: OnceLock<Timeline>,
 }
 
 impl History {
     /// Wraps bytes that come from [`Timeline::to_bytes`].
     pub const fn new(bytes: &'static [u8]) -> Self {
         Self { bytes, describe: None, timeline: OnceLock::new() }
-    }
-
-    /// Makes the history of a derived root that no build script knows.
-    pub const fn described(describe: fn() -> Timeline) -> Self {
-        Self { bytes: &[], describe: Some(describe), timeline: OnceLock::new() }
     }
 
     pub(crate) fn timeline(&self) -> &Timeline {
@@ -40,8 +35,8 @@ impl History {
 #[derive(Debug, Default)]
 pub struct Registry {
     types: Types,
-    declared: HashMap<String, TypeId>,
-    clash: Option<String>,
+    pub(crate) declared: HashMap<String, TypeId>,
+    pub(crate) clash: Option<String>,
 }
 
 impl Registry {
@@ -71,25 +66,7 @@ impl Registry {
         Type::Named(name.into())
     }
 
-    /// Adds a type of the declaration that `T` stands for. `define` runs once, so the type may be
-    /// recursive.
-    pub fn declare<T: 'static>(
-        &mut self,
-        name: &str,
-        define: impl FnOnce(&mut Self) -> TypeDef,
-    ) -> Type {
-        match self.declared.insert(name.into(), TypeId::of::<T>()) {
-            None => {
-                let def = define(self);
-                self.insert(name, def);
-            }
-            Some(earlier) if earlier != TypeId::of::<T>() => self.clash = Some(name.into()),
-            Some(_) => {}
-        }
-        Type::Named(name.into())
-    }
-
-    fn insert(&mut self, name: &str, def: TypeDef) {
+    pub(crate) fn insert(&mut self, name: &str, def: TypeDef) {
         match self.types.get(name) {
             None => self.types.insert(name, def),
             Some(earlier) if *earlier != def => self.clash = Some(name.into()),

@@ -1,7 +1,6 @@
 //! `set<T>`, and the `list<T>` that is not one slice.
 
-use std::collections::{BTreeSet, HashSet, VecDeque};
-use std::hash::{BuildHasher, Hash};
+use std::collections::BTreeSet;
 
 use savewright_model::{Range, Type};
 
@@ -54,16 +53,9 @@ macro_rules! collection_methods {
     };
 }
 
+#[cfg(feature = "derive")]
 pub(crate) use collection_methods;
 
 impl<M, T: Value<M> + Ord> Value<M> for BTreeSet<T> {
     collection_methods!(Set, in_order: T::ORDERED);
-}
-
-impl<M, T: Value<M> + Eq + Hash, S: BuildHasher + Default + 'static> Value<M> for HashSet<T, S> {
-    collection_methods!(Set, in_order: false);
-}
-
-impl<M, T: Value<M>> Value<M> for VecDeque<T> {
-    collection_methods!(List, in_order: true);
 }

@@ -1,7 +1,7 @@
 //! Where a [`Value`](super::Value) writes to.
 
 use super::integer::put_number;
-use super::{Audit, Form, Value};
+use super::{Audit, Form, Value, marks};
 use crate::Limits;
 use crate::payload::wire;
 use crate::payload::wire::{Window, WireType};
@@ -36,7 +36,7 @@ pub trait Sink: Sized {
         if let (Some(out), Some(pending)) = (self.bytes(), pending)
             && let Some(moved) = wire::end_len(out, pending)
         {
-            self.audit().shift(pending.start, moved);
+            marks::shift(&mut self.audit().marks, pending.start, moved);
         }
     }
 

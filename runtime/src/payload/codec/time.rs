@@ -1,6 +1,6 @@
 //! `timestamp` and `duration`, as protobuf's messages of those names.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use savewright_model::{Type, Wire};
 
@@ -10,7 +10,7 @@ use crate::Timestamp;
 const INT: Form = Form { wire: Wire::Int, ..Form::PLAIN };
 
 #[inline]
-fn write_parts(seconds: i64, nanos: u32, out: &mut impl Sink) {
+pub(crate) fn write_parts(seconds: i64, nanos: u32, out: &mut impl Sink) {
     field::write(1, &seconds, INT, out);
     field::write(2, &nanos, INT, out);
 }
@@ -35,22 +35,6 @@ impl Value for Timestamp {
     fn read_body(input: &mut &[u8], audit: &mut Audit, _: Form) -> Option<Self> {
         let (seconds, nanos) = read_parts(input, audit)?;
         Self::new(seconds, nanos)
-    }
-}
-
-impl Value for SystemTime {
-    fn describe(_: &mut Registry) -> Type {
-        Type::Timestamp
-    }
-
-    fn write_body(&self, out: &mut impl Sink, _: Form) {
-        let (seconds, nanos) = crate::payload::values::since_1970(*self);
-        out.audit().expect(Timestamp::new(seconds, nanos).is_some());
-        write_parts(seconds, nanos, out);
-    }
-
-    fn read_body(input: &mut &[u8], audit: &mut Audit, form: Form) -> Option<Self> {
-        Timestamp::read_body(input, audit, form)?.to_system_time()
     }
 }
 

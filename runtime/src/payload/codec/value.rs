@@ -200,12 +200,4 @@ impl SortKey<'_> {
         value.write_body(&mut writer, form);
         Self::Bytes(writer.take_bytes().into())
     }
-
-    /// Copies a key that was taken from a temporary.
-    pub fn into_owned(self) -> SortKey<'static> {
-        match self {
-            Self::Number(number) => SortKey::Number(number),
-            Self::Bytes(bytes) => SortKey::Bytes(bytes.into_owned().into()),
-        }
-    }
 }

@@ -11,7 +11,8 @@ mod mentions;
 mod splice;
 mod stretches;
 
-use super::codec::{Audit, MARK_DISTANCE};
+use super::codec::Audit;
+use super::codec::marks::MARK_DISTANCE;
 use super::transcoder::{Mode, RawValue, Transcoder, gap_len};
 use super::wire::{Record, WireType, put_tag};
 use crate::{Limits, Warning};

@@ -3,6 +3,13 @@
 
 #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
 mod browser;
+#[cfg(not(all(feature = "web", target_family = "wasm", target_os = "unknown")))]
+mod browser {
+    /// With no browser to ask, wasm has no clock.
+    pub(super) fn unix_time() -> std::time::Duration {
+        std::time::Duration::ZERO
+    }
+}
 #[cfg(feature = "file")]
 mod pool;
 #[cfg(feature = "file")]
@@ -10,33 +17,12 @@ mod services;
 
 use std::time::SystemTime;
 
-#[cfg(feature = "store")]
-pub(crate) use pool::leave_a_core;
 #[cfg(feature = "file")]
-pub(crate) use pool::map_in_parallel;
-#[cfg(feature = "file")]
-pub(crate) use services::*;
+pub(crate) use {pool::*, services::*};
 
 /// In a browser, std panics when asked for the time or the process.
 const IS_BARE_WASM: bool = cfg!(all(target_family = "wasm", target_os = "unknown"));
+
 pub(crate) fn now() -> SystemTime {
     if IS_BARE_WASM { SystemTime::UNIX_EPOCH + browser::unix_time() } else { SystemTime::now() }
-}
-
-/// With no browser to ask, wasm has no clock and no log.
-#[cfg(not(all(feature = "web", target_family = "wasm", target_os = "unknown")))]
-mod browser {
-    use std::time::Duration;
-
-    pub(super) fn unix_time() -> Duration {
-        Duration::ZERO
-    }
-
-    pub(super) fn steady_time() -> Option<Duration> {
-        None
-    }
-
-    pub(super) fn log(_: &str) {}
-
-    pub(super) fn entropy() -> impl std::hash::Hash + Copy {}
 }

@@ -6,7 +6,21 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::{IS_BARE_WASM, browser, now};
+#[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
+use super::browser;
+use super::{IS_BARE_WASM, now};
+
+/// With no browser to ask, wasm has no steady clock and no log.
+#[cfg(not(all(feature = "web", target_family = "wasm", target_os = "unknown")))]
+mod browser {
+    pub(super) fn steady_time() -> Option<std::time::Duration> {
+        None
+    }
+
+    pub(super) fn log(_: &str) {}
+
+    pub(super) fn entropy() -> impl std::hash::Hash + Copy {}
+}
 
 /// Starting a thread costs about as much as compressing a tenth of this.
 pub(super) const BYTES_PER_THREAD: usize = 512 << 10;

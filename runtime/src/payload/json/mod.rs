@@ -3,21 +3,20 @@
 //! Both directions stream, and the binary form is what gets checked, so JSON has no rules of its
 //! own about constraints or keys. Of defaults it fills in only those of lists, sets and maps.
 
-mod decimal;
 mod parse;
+#[cfg(feature = "file")]
+mod plain;
 mod print;
-mod reader;
 mod scalars;
 #[cfg(test)]
 mod tests;
-pub(crate) mod textual;
-mod writer;
 
 pub(crate) use parse::UnknownNames;
-pub(crate) use reader::Reader;
 pub use writer::string;
 pub(crate) use writer::{Writer, quoted};
 
+pub(crate) use super::syntax::reader::Reader;
+use super::syntax::{decimal, writer};
 use super::transcoder::{Failure, Mode, Transcoder};
 use crate::{Error, ErrorKind, Limits};
 

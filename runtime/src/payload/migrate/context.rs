@@ -9,13 +9,7 @@ use crate::{Limits, Path, Version, Warning, WarningKind};
 
 /// The values that a game passes to a load for its hooks, one of each type.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct GameData(BTreeMap<TypeId, Arc<dyn Any + Send + Sync>>);
-
-impl GameData {
-    pub(crate) fn insert<T: Any + Send + Sync>(&mut self, value: T) {
-        self.0.insert(TypeId::of::<T>(), Arc::new(value));
-    }
-}
+pub(crate) struct GameData(pub(crate) BTreeMap<TypeId, Arc<dyn Any + Send + Sync>>);
 
 /// Stands in for a game's values under `savewright migrate`. It is told the type that a hook asks for.
 pub struct WithoutGame(pub fn(&str) -> !);

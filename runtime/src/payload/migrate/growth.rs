@@ -52,21 +52,15 @@ impl Growth {
 /// What is known of how large a value is.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Extent {
-    least_memory: u64,
-    pub(super) most_memory: u64,
+    pub(crate) least_memory: u64,
+    pub(crate) most_memory: u64,
     /// The most bytes that its payload takes.
-    pub(super) most_size: u64,
+    pub(crate) most_size: u64,
     /// Whether it may nest deeper than when it was read.
-    pub(super) may_be_deeper: bool,
+    pub(crate) may_be_deeper: bool,
 }
 
 impl Extent {
-    /// Makes the extent of a value that was just read.
-    pub(crate) fn new(memory: usize, most_size: usize) -> Self {
-        let (memory, most_size) = (memory as u64, most_size as u64);
-        Self { least_memory: memory, most_memory: memory, most_size, may_be_deeper: false }
-    }
-
     /// Raises the upper bounds.
     pub(super) fn raise(&mut self, memory: u64, size: u64) {
         self.most_memory = self.most_memory.saturating_add(memory);

@@ -16,8 +16,8 @@ pub use context::{Context, WithoutGame};
 pub use error::MigrationError;
 pub(crate) use growth::Extent;
 pub use growth::Growth;
+pub(crate) use root::current_transcoder;
 pub use root::{Released, Root, timeline_of};
-pub(crate) use root::{current_transcoder, transcoder_of};
 pub use run::Run;
 #[cfg(feature = "testing")]
 pub(crate) use run::Step;

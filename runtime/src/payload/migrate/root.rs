@@ -2,7 +2,7 @@
 
 use savewright_model::{Timeline, Version};
 
-use super::{Chain, Run, no_version};
+use super::{Chain, Run};
 use crate::payload::cache;
 use crate::payload::codec::{History, Value};
 use crate::payload::transcoder::Transcoder;
@@ -67,11 +67,6 @@ pub trait Released: Save {
 /// Returns every version of a root.
 pub fn timeline_of<T: Root>() -> &'static Timeline {
     T::history().timeline()
-}
-
-/// Returns the transcoder of one version of a root.
-pub(crate) fn transcoder_of<T: Root>(version: Version) -> Result<&'static Transcoder, Error> {
-    timeline_of::<T>().get(version).map(cache::transcoder_of).ok_or_else(|| no_version(version))
 }
 
 /// Returns the transcoder of the version that this build writes.

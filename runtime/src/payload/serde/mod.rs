@@ -16,6 +16,9 @@ use crate::payload::transcoder::invalid;
 
 /// The key of the object that stands for a `null` inside that many `Some`.
 const SOME: &str = "$some";
+/// The key of the object that stands for NaN or an infinity. A string would not do, since an untagged
+/// enum may have a variant for strings too.
+const FLOAT: &str = "$float";
 
 impl Json {
     /// Writes a value as `#[save(serde)]` does. It also reads the text back, so that no save holds

@@ -7,7 +7,7 @@ use serde::de::{Deserializer, Error as _, IntoDeserializer, MapAccess, Unexpecte
 use serde_json::Error;
 use serde_json::value::RawValue;
 
-use super::SOME;
+use super::{FLOAT, SOME};
 
 /// One value, as a part of the text of a [`Json`](crate::Json), which is not deep.
 #[derive(Clone, Copy)]
@@ -29,6 +29,12 @@ impl<'a> Text<'a> {
     /// Returns the JSON inside a key that stands for anything but a string.
     fn inside_key(self) -> Option<String> {
         self.string().filter(|_| self.is_key)
+    }
+
+    /// Parses the value of an object that has only this key.
+    fn respelled<T: std::str::FromStr>(self, key: &str) -> Option<T> {
+        let rest = self.json.strip_prefix("{\"")?.strip_prefix(key)?.strip_prefix("\":")?;
+        rest.trim_matches(['"', ' ', '}']).parse().ok()
     }
 
     fn entries<'de>(
@@ -72,7 +78,7 @@ macro_rules! scalars {
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
             match self.json.trim_matches('"').parse() {
                 Ok(value) => visitor.$visit(value),
-                Err(_) => self.deserialize_any(visitor),
+                Err(_) => Text::new(self.inside_key().as_deref().unwrap_or(self.json)).deserialize_any(visitor),
             }
         }
     )*};
@@ -100,7 +106,12 @@ impl<'de> Deserializer<'de> for Text<'_> {
                 let items = items.into_iter().map(|item| Text::new(item.get()));
                 SeqDeserializer::new(items).deserialize_any(visitor)
             }
-            Some(b'{') => self.entries()?.deserialize_any(visitor),
+            Some(b'{') => match (self.respelled(FLOAT), self.respelled::<u8>(SOME)) {
+                (Some(number), _) => visitor.visit_f64(number),
+                (_, Some(0)) => visitor.visit_unit(),
+                (_, Some(_)) => self.deserialize_option(visitor),
+                _ => self.entries()?.deserialize_any(visitor),
+            },
             Some(b'"') => visitor.visit_string(serde_json::from_str(json)?),
             Some(b'n') => visitor.visit_unit(),
             Some(b't' | b'f') => visitor.visit_bool(json == "true"),
@@ -122,21 +133,26 @@ impl<'de> Deserializer<'de> for Text<'_> {
     }
 
     others! {
-        deserialize_unit() deserialize_unit_struct(Name) deserialize_seq() deserialize_map()
+        deserialize_unit() deserialize_unit_struct(Name) deserialize_seq()
         deserialize_tuple(usize) deserialize_tuple_struct(Name, usize)
         deserialize_struct(Name, &'static [Name]) deserialize_bytes() deserialize_byte_buf()
     }
 
     serde::forward_to_deserialize_any!(char str string identifier ignored_any);
 
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        Text::new(self.inside_key().as_deref().unwrap_or(self.json))
+            .entries()?
+            .deserialize_any(visitor)
+    }
+
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         let inside = self.inside_key();
-        let json = inside.as_deref().unwrap_or(self.json);
-        let count = json.strip_prefix("{\"").and_then(|rest| rest.strip_prefix(SOME));
-        match count.and_then(|rest| rest.trim_matches(['"', ':', ' ', '}']).parse::<u8>().ok()) {
-            None if json == "null" => visitor.visit_none(),
+        match Text::new(inside.as_deref().unwrap_or(self.json)).respelled::<u8>(SOME) {
+            None if self.json == "null" => visitor.visit_none(),
             None => visitor.visit_some(self),
-            Some(0 | 1) => visitor.visit_some(Text::new("null")),
+            Some(0) => visitor.visit_none(),
+            Some(1) => visitor.visit_some(Text::new("null")),
             Some(count) => visitor.visit_some(Text::new(&format!("{{\"{SOME}\": {}}}", count - 1))),
         }
     }

@@ -2,7 +2,7 @@
 
 use serde::ser::{self, Error as _, Serialize, Serializer};
 
-use super::SOME;
+use super::{FLOAT, SOME};
 
 /// Serializes its value, and all inside it, through [`Respell`].
 pub(super) struct Exact<'a, T: ?Sized>(pub &'a T);
@@ -35,7 +35,10 @@ macro_rules! plain {
 macro_rules! floats {
     ($($method:ident($ty:ty);)*) => {$(
         fn $method(self, value: $ty) -> Result<S::Ok, S::Error> {
-            if value.is_finite() { self.inner.$method(value) } else { self.inner.collect_str(&value) }
+            match value.is_finite() {
+                true => self.inner.$method(value),
+                false => self.inner.collect_map([(FLOAT, value.to_string())]),
+            }
         }
     )*};
 }
@@ -144,6 +147,8 @@ parts! {
         /// A key that is no string becomes the string of its JSON, as serde_json's numbers do.
         fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), S::Error> {
             let json = serde_json::to_string(&Exact(key)).map_err(S::Error::custom)?;
+            // `None` must differ from `Some("null")`.
+            let json = if json == "null" { format!("{{\"{SOME}\":0}}") } else { json };
             self.0.serialize_key(&serde_json::from_str::<String>(&json).unwrap_or(json))
         }
     }

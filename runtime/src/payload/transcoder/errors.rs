@@ -1,12 +1,8 @@
 //! The errors that more than one walk gives.
 
+pub(crate) use crate::payload::error::invalid;
 use crate::payload::wire::WireType;
 use crate::{Error, ErrorKind, Limits};
-
-#[cold]
-pub(crate) fn invalid(message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Invalid, message)
-}
 
 #[cold]
 pub(crate) fn corrupt(cause: impl std::fmt::Display) -> Error {

@@ -30,8 +30,6 @@ pub(crate) use table::*;
 pub use value::RawValue;
 pub(crate) use value::{Rank, first_value, take_field};
 
-use crate::{Error, Limits, Warning};
-
 /// Checks and converts the payloads of one type. Build it once, and share it.
 pub struct Transcoder {
     pub(crate) table: Table,
@@ -51,20 +49,6 @@ impl Transcoder {
         Self::new(&schema.types, &Type::Named(schema.root.clone()))
     }
 
-    /// Takes all that protobuf's encoding rules allow, checks constraints, keys and limits, and
-    /// gives the bytes that generated code would write for the same value.
-    ///
-    /// With `dangling` the payload is a whole save: each ref to nothing adds a warning, and such a
-    /// `ref<T>?` becomes none.
-    pub fn canonical(
-        &self,
-        payload: &[u8],
-        limits: &Limits,
-        dangling: Option<&mut Vec<Warning>>,
-    ) -> Result<Vec<u8>, Error> {
-        self.rewrite(&[payload], limits, Mode::Binary, dangling).map_err(|failure| failure.error)
-    }
-
     /// Returns a depth that no payload nests beyond.
     pub(crate) fn depth(&self) -> usize {
         *self.depth.get_or_init(|| depth::of(&self.table))
@@ -73,17 +57,5 @@ impl Transcoder {
     /// Looks into a payload that [`Self::canonical`] gave.
     pub fn value<'a>(&'a self, canonical: &'a [u8]) -> RawValue<'a> {
         RawValue { table: &self.table, node: &self.table[self.table.root], bytes: canonical }
-    }
-
-    /// Looks into the canonical records of one of the root's fields.
-    pub(crate) fn section<'a>(&'a self, id: u32, records: &'a [u8]) -> Option<RawValue<'a>> {
-        let NodeKind::Message(root) = &self.table[self.table.root].kind else { return None };
-        Some(RawValue::of_records(&self.table, root.field(id)?.node, records))
-    }
-}
-
-impl std::fmt::Debug for Transcoder {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Transcoder").field("types", &self.table.names).finish_non_exhaustive()
     }
 }

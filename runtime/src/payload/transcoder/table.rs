@@ -110,10 +110,6 @@ impl Message {
     pub(crate) fn field(&self, id: u32) -> Option<&FieldSpec> {
         Some(&self.fields[self.fields.binary_search_by_key(&id, |spec| spec.id).ok()?])
     }
-
-    pub(crate) fn key(&self) -> Option<&FieldSpec> {
-        self.fields.iter().find(|spec| spec.key_of.is_some())
-    }
 }
 
 /// What a message stands for.

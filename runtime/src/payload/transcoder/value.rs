@@ -2,7 +2,7 @@
 //! is zero, so nothing needs copying. Other bytes give wrong values, but never a panic.
 
 use super::{
-    Entries, Fields, Items, Map, Meaning, Node, NodeId, NodeKind, Number, Table, Variant, Variants,
+    Entries, Fields, Items, Map, Meaning, Node, NodeId, NodeKind, Number, Table, Variants,
     variant_id,
 };
 use crate::payload::wire::{Records, take_plain_record, take_varint};
@@ -69,11 +69,6 @@ impl<'a> RawValue<'a> {
         }
     }
 
-    /// Returns its part of the payload. Within one schema, equal values have equal bytes.
-    pub fn bytes(self) -> &'a [u8] {
-        self.bytes
-    }
-
     /// Returns an enum's variants, its ID and the bytes of its fields, in either encoding.
     #[inline]
     pub(crate) fn variant(self) -> Option<(&'a Variants, i32, &'a [u8])> {
@@ -87,12 +82,6 @@ impl<'a> RawValue<'a> {
             }
             _ => None,
         }
-    }
-
-    /// Returns an enum's variant and the message of its fields, if the schema lists that variant.
-    pub(crate) fn known_variant(self) -> Option<(&'a Variant, Self)> {
-        let (variants, id, bytes) = self.variant()?;
-        variants.get(id).map(|variant| (variant, self.child(variant.body, bytes)))
     }
 
     /// Returns the seconds and nanoseconds of a timestamp or a duration.
@@ -122,11 +111,6 @@ impl<'a> RawValue<'a> {
     #[inline]
     pub(crate) fn fields(self) -> Fields<'a> {
         Fields { table: self.table, fields: self.node.kind.fields().iter(), rest: self.bytes }
-    }
-
-    /// Returns what the field with this ID holds, if this is a message that has one.
-    pub(crate) fn field(self, id: u32) -> Option<Self> {
-        self.fields().find(|field| field.id == id).map(|field| field.value)
     }
 }
 

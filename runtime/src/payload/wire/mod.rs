@@ -11,7 +11,7 @@ mod varint;
 mod varints;
 
 pub use length::{Pending, begin_delimited, begin_record, end_len};
-pub use records::{Record, Records, records_with_id, take_plain_record};
+pub use records::{Record, Records, take_plain_record};
 pub use tagged::{put_tagged, put_tagged_bytes, put_tagged_short, put_tagged_varint, tag_word};
 pub use unchecked::{Out, Window, put_short_record, to_text};
 pub use varint::{long_varint, put_varint, take_varint, unzigzag, varint_len, zigzag};

@@ -55,12 +55,6 @@ impl<'a> Iterator for Records<'a> {
     }
 }
 
-/// Joins a message's records of one field, tags included.
-pub fn records_with_id(message: &[u8], id: u32) -> Vec<u8> {
-    let records = Records::new(message).flatten().filter(|record| record.id == id);
-    records.map(|record| record.raw).collect::<Vec<_>>().concat()
-}
-
 /// Takes an ID and a value off the front. It is much quicker than [`Records`], since it knows no
 /// groups and does not explain what it cannot read.
 #[cfg_attr(not(debug_assertions), inline(always))]

@@ -9,7 +9,6 @@ use crate::file::format::{Name, Sections};
 use crate::file::mend;
 use crate::file::split::{KeyIndex, SplitSave};
 use crate::file::write::shared_writer;
-use crate::payload::cache::transcoder_for;
 use crate::payload::codec::Audit;
 use crate::payload::convert;
 use crate::payload::migrate::{current_transcoder, timeline_of};
@@ -58,12 +57,7 @@ impl Store {
         let (mut payload, limits) = (Payload::default(), &self.options.limits);
         let dangling = (!self.leaves_parts::<T>()).then_some(&mut payload.warnings);
         let mends = (!self.is_strict).then_some(&mut payload.mends);
-        payload.bytes =
-            mend::canonical(&bytes, &audit, &transcoder_for::<T>, limits, dangling, mends)?;
-        // What stands in for a value that could not be converted may not convert back.
-        if payload.mends.iter().any(|mend| mend.path.is_empty()) {
-            convert::decode::<T>(&payload.bytes, limits, None)?;
-        }
+        payload.bytes = mend::canonical::<T>(&bytes, &audit, limits, dangling, mends)?;
         Ok(payload)
     }
 

@@ -66,7 +66,8 @@ fn split_sections_and_the_summary_load() {
 fn text_types_and_serde_fields_load() {
     crate::each_edition_from(4, |edition| {
         for name in ["scroll-v1.sav", "scroll-v1.json"] {
-            let loaded: savewright_corpus::game::Scroll = load(&Options::new(), &file(edition, name)).0;
+            let loaded: savewright_corpus::game::Scroll =
+                load(&Options::new(), &file(edition, name)).0;
             assert_eq!(loaded.dice.read::<Dice>().unwrap(), dice());
             assert_eq!(loaded, scroll());
         }

@@ -45,6 +45,15 @@ fn game(fields: &str, rest: &str) -> Scratch {
     package::with(&[(LIB, &format!("{root}\n{rest}"))])
 }
 
+/// Releases a game, and changes the type of its field in a draft.
+fn changed(old: &str, new: &str, rest: &str) -> Scratch {
+    let package = game(old, rest);
+    release(&package.path(""));
+    package.replace(LIB, &format!("all: {old}"), &format!("all: {new}"));
+    package.replace(LIB, "version = 1", "version = 2");
+    package
+}
+
 #[test]
 fn one_change_gives_one_error_and_one_rule_for_all_uses() {
     let package = released(GRIDS);
@@ -124,6 +133,8 @@ fn a_new_field_that_old_saves_could_not_fill_is_refused() {
     for (ty, more, answer) in [
         ("(u8, NonZeroU32)", "", None),
         ("NonZeroU32", "", Some(", default = 1")),
+        ("NonZeroU32", ", default = 0", None),
+        ("NonZeroU128", ", default = 0", None),
         ("Rng", ", serde", Some(", default = Rng::new(1)")),
         ("paint::Colour", "", Some(", default")),
     ] {
@@ -149,13 +160,103 @@ fn a_change_that_only_the_rust_type_would_refuse_needs_a_rule() {
         ("Vec<u16>", "IndexSet<u16>"),
         ("Vec<(u8, u8)>", "IndexMap<u8, u8>"),
         ("ArrayVec<u8, 4>", "ArrayVec<u8, 2>"),
+        ("Vec<Option<NonZeroU8>>", "Vec<NonZeroU8>"),
     ] {
-        let package = game(old, "");
-        release(&package.path(""));
-        package.replace(LIB, old, new);
-        package.replace(LIB, "version = 1", "version = 2");
+        let package = changed(old, new, "");
         assert_eq!(codes(&package.path("")), ["type-changed"], "{new}");
+        assert!(!lint(&package.path("")).contains("adapt"), "{new}");
     }
+}
+
+#[test]
+fn no_rename_leads_into_a_type_that_holds_less_or_means_more() {
+    let rest = "#[derive(Save)] struct Id(u32); #[derive(Save)] struct Ids(Vec<u16>);";
+    for (old, new, rules) in [
+        ("Id", "NonZeroU32", "rename Id -> NonZero_u32"),
+        ("Ids", "IndexSet<u16>", "rename Ids -> IndexSet_u16"),
+        ("Range<u8>", "RangeInclusive<u8>", "rename Range_u8 -> RangeInclusive_u8"),
+        ("NonZeroI8", "NonZeroU8", "rename NonZero_i8 -> NonZero_u8  clamp NonZero_i8"),
+        (
+            "IndexMap<u16, u8>",
+            "IndexMap<u8, u8>",
+            "rename IndexMap_u16_u8 -> IndexMap_u8_u8  clamp IndexMap_u16_u8",
+        ),
+    ] {
+        let package = changed(old, new, rest);
+        let (dir, draft) = (&package.path(""), package.read(LIB));
+        scaffold(dir);
+        assert!(package.read(LIB).contains("convert Game.all"), "{}", package.read(LIB));
+        let block = format!("version = 2)] #[migration(1 -> 2 {{ {rules} }})]");
+        package.write(LIB, draft.replace("version = 2)]", &block));
+        assert!(codes(dir).contains(&"type-changed"), "{new}: {}", lint(dir));
+    }
+    let package = changed("NonZeroU8", "NonZeroU32", "");
+    scaffold(&package.path(""));
+    assert_eq!(names(&package), ["NonZero_u32"]);
+}
+
+#[test]
+fn an_array_that_counts_variants_grows_through_a_hook() {
+    for (length, rule) in [("Skill::COUNT", "convert"), ("ALL.len()", "convert"), ("N", "adapt")] {
+        let rest = "enum Skill { Dig, Cook } const ALL: [Skill; N] = all(); const N: usize = 2;";
+        let package = game(&format!("[u16; {length}]"), rest);
+        release(&package.path(""));
+        package.replace(LIB, "Dig,", "Dig, Fish,");
+        package.replace(LIB, "= 2;", "= 3;");
+        scaffold(&package.path(""));
+        assert!(package.read(LIB).contains(&format!("{rule} Game.all")), "{}", package.read(LIB));
+    }
+}
+
+#[test]
+fn a_serde_field_keeps_the_default_that_older_saves_need() {
+    let inner = "#[derive(Save)] struct Inner { #[save(id = 1, serde, default)] rng: Rng }";
+    for new in ["#[save(id = 2, serde, default)] new: Rng", "#[save(id = 2)] new: (u8, Inner)"] {
+        let package = changed("u8", &format!("u8, {new}"), inner);
+        release(&package.path(""));
+        package.write(LIB, package.read(LIB).replace("serde, default", "serde"));
+        assert!(lint(&package.path("")).contains("saves of version 1 would not load"), "{new}");
+        package.replace(LIB, "version = 2)]", "version = 3)]");
+        assert_eq!(codes(&package.path("")), ["invalid-default"]);
+    }
+    let package = game("Inner", inner);
+    release(&package.path(""));
+    package.replace(LIB, "serde, default", "serde");
+    package.replace(LIB, "version = 1", "version = 2");
+    assert_eq!(codes(&package.path("")), [""; 0]);
+}
+
+#[test]
+fn a_variant_that_serde_writes_as_a_number_has_it_as_its_id() {
+    let ore = "#[derive(Save, Deserialize_repr)] enum Ore { Tin = 5, Lead, Gold = 1 }";
+    let package = game("Ore", ore);
+    scaffold(&package.path(""));
+    let source = package.read(LIB).replace(['\n', ' '], "");
+    assert!(source.contains("id=5)]Tin") && source.contains("id=6)]Lead"), "{source}");
+    assert_eq!(names(&package), ["Ore"]);
+    package.replace(LIB, "id = 6", "id = 0");
+    assert_eq!(codes(&package.path("")), ["id-invalid"]);
+}
+
+#[test]
+fn a_mirror_cannot_hide_variants_or_replace_a_type_of_std() {
+    let hiding =
+        "enum Ore { Tin } #[derive(Save)] #[save(remote = Ore, converted)] struct Code(u8);";
+    assert_eq!(codes(&game("Ore", hiding).path("")), ["invalid-type"]);
+    let mirrors = "
+        use std::{sync::Arc, time::Duration};
+        #[derive(Save)] #[save(remote = Arc<T>, converted)] struct Shared<T>(T);
+        #[derive(Save)] #[save(remote = Duration, converted)] struct Millis(u64);
+    ";
+    assert_eq!(names(&game("(Arc<str>, Arc<u16>)", mirrors)), ["Shared_u16"]);
+    assert_eq!(codes(&game("Duration", mirrors).path("")), ["invalid-type"]);
+}
+
+#[test]
+fn two_uses_with_one_name_must_have_one_shape() {
+    let row = "#[derive(Save)] struct Row<T>(Vec<T>);";
+    assert_eq!(codes(&game("(Row<u8>, Row<Wrapping<u8>>)", row).path("")), ["name-duplicate"]);
+    assert_eq!(names(&game("(Row<u16>, Row<Box<u16>>)", row)), ["Row_u16"]);
 }
 
 #[test]
@@ -219,4 +320,6 @@ fn a_length_may_be_a_count_of_variants_or_a_constant_of_a_type() {
 fn a_type_with_no_end_of_uses_is_an_error() {
     let nest = "#[derive(Save)] struct Nest<T>(T, Vec<Nest<Vec<T>>>);";
     assert!(codes(&game("Nest<u16>", nest).path("")).contains(&"limit"));
+    let fork = "#[derive(Save)] struct Fork<T>(T, Vec<Fork<Vec<T>>>, Vec<Fork<(T, u8)>>);";
+    assert!(codes(&game("Fork<u16>", fork).path("")).contains(&"limit"));
 }

@@ -167,6 +167,27 @@ fn a_slot_keeps_its_save_while_a_ref_cell_is_borrowed() {
 }
 
 #[test]
+fn a_slot_keeps_its_save_where_a_mend_would_not_load() {
+    #[derive(Save, Debug, PartialEq, Eq, Hash)]
+    #[save(max_len = 2)]
+    struct Tag(String);
+
+    #[derive(Save, Debug, PartialEq)]
+    #[save(root, version = 1)]
+    struct Game {
+        #[save(id = 1)]
+        tags: indexmap::IndexMap<Tag, u8>,
+    }
+
+    let game = |tags: [&str; 2]| Game { tags: tags.map(|tag| (Tag(tag.into()), 1)).into() };
+    let folder = savewright_tests::Scratch::empty();
+    let mut slot = Store::open(folder.path("saves")).unwrap().slot::<Game>("a").unwrap();
+    slot.save(&game(["abc", "b"])).unwrap();
+    assert_eq!(slot.save(&game(["abc", "abd"])).unwrap_err().kind(), ErrorKind::Invalid);
+    assert_eq!(slot.load().unwrap().value, game(["ab", "b"]));
+}
+
+#[test]
 fn a_heap_gives_its_equal_elements_in_the_same_order_after_a_load() {
     #[derive(Save, Clone, Debug, Eq)]
     struct Event(u8, u8);

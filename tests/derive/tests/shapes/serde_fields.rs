@@ -44,6 +44,22 @@ fn what_plain_json_would_refuse_or_change_comes_back() {
         BTreeMap::from([(None, 1), (Some(-2), 3)]),
     )]));
     assert_comes_back(BTreeMap::from([("1".to_owned(), ()), ("[2]".to_owned(), ())]));
+    assert_comes_back(BTreeMap::from([(None, 1), (Some("null".to_owned()), 2)]));
+    assert_comes_back(BTreeMap::from([((), BTreeMap::from([("$some".to_owned(), 1)]))]));
+}
+
+#[test]
+fn it_comes_back_where_serde_looks_before_it_knows_the_type() {
+    #[derive(Serialize, Deserialize, Debug)]
+    #[serde(untagged)]
+    enum Cell {
+        Number(f32),
+        Text(String),
+        Maybe(Option<Option<u8>>),
+    }
+
+    let cells = [Cell::Number(f32::INFINITY), Cell::Text("inf".into()), Cell::Maybe(Some(None))];
+    assert_comes_back(cells);
 }
 
 #[test]

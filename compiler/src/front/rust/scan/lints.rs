@@ -10,7 +10,7 @@ use super::names::segments;
 use super::{Scan, locator};
 use crate::ast::{self, Items, Name, TypeKind};
 use crate::diagnostic::{Code, Diagnostic, Help, Suggestion};
-use crate::front::rust::item::{Field, Item};
+use crate::front::rust::item::{Access, Body, Field, Item};
 use crate::front::rust::members::Skipped;
 use crate::front::rust::{span_of, types};
 use crate::front::scanned::initial::{Initial, InitialKind, Part};
@@ -22,7 +22,7 @@ pub(super) fn find(
     item: &Item,
     default: Option<&Initial>,
 ) -> Vec<Diagnostic> {
-    let mut found = Vec::new();
+    let mut found = Vec::from_iter(hidden_by_mirror(scan, site, item));
     for field in item.fields() {
         found.extend(hidden_enum(scan, site, field));
         found.extend(skipped_by_serde_only(field));
@@ -33,6 +33,22 @@ pub(super) fn find(
     found
 }
 
+/// Finds an enum behind a `converted` mirror that has no variants of its own.
+fn hidden_by_mirror(scan: &mut Scan<'_>, site: Site, item: &Item) -> Option<Diagnostic> {
+    let remote = item.remote.as_ref().filter(|own| own.access == Access::Converted)?;
+    let has_enum = matches!(item.body, Body::Enum(_))
+        || item.fields().any(|field| held_enum(scan, site, field.stored_type()).is_some());
+    let Name { value: name, span } = held_enum(scan, site, &remote.ty).filter(|_| !has_enum)?;
+    let message = format!("this mirror hides the variants of `{name}` from the history");
+    let error = Diagnostic::error(Code::InvalidType, item.name.span, message)
+        .related(span, "declared here")
+        .note(UNSEEN)
+        .help(format!("derive `Save` on `{name}`, or let the mirror list its variants"));
+    Some(error)
+}
+
+const UNSEEN: &str = "if a variant were removed or put in, old saves would load as another one, and no check would see it";
+
 /// Finds an enum behind `as = u8`, where the history sees a number whatever becomes of the variants.
 fn hidden_enum(scan: &mut Scan<'_>, site: Site, field: &Field) -> Option<Diagnostic> {
     let stored_as = field.stored_as.as_ref().filter(|_| !field.is_serde)?;
@@ -41,11 +57,19 @@ fn hidden_enum(scan: &mut Scan<'_>, site: Site, field: &Field) -> Option<Diagnos
     }
     let Name { value: name, span: declaration } = held_enum(scan, site, &field.ty)?;
     let span = span_of(&locator(site.span), stored_as);
-    let error = Diagnostic::error(Code::InvalidType, span, format!("`as` hides the variants of `{name}` from the history"))
-        .related(declaration, "declared here")
-        .note("if a variant were removed or put in, old saves would load as another one, and no check would see it")
-        .help(format!("remove `as`; if `{name}` has no `#[derive(Save)]`, write one and run `savewright scaffold`"))
-        .help(format!("if `{name}` cannot derive it, give it a mirror with `#[save(remote = {name})]`"));
+    let error = Diagnostic::error(
+        Code::InvalidType,
+        span,
+        format!("`as` hides the variants of `{name}` from the history"),
+    )
+    .related(declaration, "declared here")
+    .note(UNSEEN)
+    .help(format!(
+        "remove `as`; if `{name}` has no `#[derive(Save)]`, write one and run `savewright scaffold`"
+    ))
+    .help(format!(
+        "if `{name}` cannot derive it, give it a mirror with `#[save(remote = {name})]`"
+    ));
     Some(error)
 }
 

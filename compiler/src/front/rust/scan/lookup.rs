@@ -25,8 +25,7 @@ impl<'a> Lookup<'a> {
             modules.load_crate(&target.path, &normalized(dir));
         }
         modules.load_all_libraries();
-        let (result, items, reached, digests, waiting) = Default::default();
-        Self(Scan { modules, schema: &NO_SCHEMA, result, items, reached, digests, waiting })
+        Self(Scan::new(modules, &NO_SCHEMA))
     }
 
     /// Lets a package name another library, which is read when a path leads there.

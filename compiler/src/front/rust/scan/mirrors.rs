@@ -49,6 +49,12 @@ impl Resolver<'_, '_> {
         found.min_by_key(|each| each.has_same_origin == Some(false)).map(|each| each.names.site)
     }
 
+    /// Finds one that names the same crate too.
+    pub fn certain_mirror(&mut self, ty: &Meaning, path: &syn::Path, span: Span) -> Option<Site> {
+        let mut found = self.candidates(ty, path, span).into_iter();
+        found.find(|each| each.has_same_origin == Some(true)).map(|each| each.names.site)
+    }
+
     fn choose(&mut self, mut found: Vec<Candidate>, span: Span) -> Option<TypeKind> {
         if found.iter().any(|each| each.has_same_origin == Some(true)) {
             found.retain(|each| each.has_same_origin == Some(true));

@@ -44,6 +44,10 @@ struct Scan<'a> {
     reached: BTreeSet<(Span, String)>,
     /// The digest of each use of a generic type.
     digests: BTreeMap<String, u64>,
+    /// Which arguments of each use are a bare `u8`, of which a `Vec` is `bytes`.
+    bytes: BTreeMap<String, Vec<bool>>,
+    /// Whether a length has counted variants, or the items of a constant, since this was last taken.
+    has_counted: bool,
     waiting: Vec<(String, Rc<Item>, Rc<Names>)>,
 }
 
@@ -74,8 +78,7 @@ fn scan_here(dir: &Path, targets: &[Target], schema: &Items, read: Read<'_>) -> 
     targets.iter().for_each(|target| _ = modules.load_crate(&target.path, dir));
     // Resolving names will load other packages too.
     let own = modules.derived.clone();
-    let (result, items, reached, digests, waiting) = Default::default();
-    let mut scan = Scan { modules, schema, result, items, reached, digests, waiting };
+    let mut scan = Scan::new(modules, schema);
 
     for &(site, _) in own.iter().filter(|(_, is_root)| *is_root) {
         Resolver::run(&mut scan, Names::at(site).into(), |own| {
@@ -98,7 +101,12 @@ fn scan_here(dir: &Path, targets: &[Target], schema: &Items, read: Read<'_>) -> 
     result
 }
 
-impl Scan<'_> {
+impl<'a> Scan<'a> {
+    fn new(modules: Modules<'a>, schema: &'a Items) -> Self {
+        let (result, items, reached, digests, bytes, has_counted, waiting) = Default::default();
+        Self { modules, schema, result, items, reached, digests, bytes, has_counted, waiting }
+    }
+
     fn read(&mut self, site: Site, diagnostics: &mut Vec<Diagnostic>) -> Option<Item> {
         let input = bitflags::parse_item(&self.modules, site.span).map_err(|message| {
             let fault = Diagnostic::error(Code::Syntax, self.modules.head(site.span), message);
@@ -114,6 +122,9 @@ impl Scan<'_> {
             Body::Enum(variants) => {
                 let defaults = variants.iter().filter(|each| each.is_default);
                 self.result.defaults.variants.extend(defaults.map(|each| each.written.span));
+                let numbers = numbers::written_by_serde(self, site).unwrap_or_default();
+                let places = variants.iter().map(|each| each.written.span);
+                self.result.defaults.discriminants.extend(places.zip(numbers));
             }
             Body::Bitflags(flags) => match bitflags::flags(self, site, &item.ident, diagnostics) {
                 Some(found) => *flags = found,

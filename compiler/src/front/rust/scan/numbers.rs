@@ -20,10 +20,21 @@ pub(super) fn value(scan: &mut Scan<'_>, site: Site, expr: &Expr, span: Span) ->
     Resolver::run(scan, Rc::new(Names::at(site)), |resolver| resolver.evaluate(expr, span))
 }
 
+/// Lists the discriminants of the enum at `site`, if serde_repr reads it.
+pub(super) fn written_by_serde(scan: &mut Scan<'_>, site: Site) -> Option<Vec<i128>> {
+    let is_numbered =
+        scan.modules.text(site.span.file).get(site.span.range())?.contains("Deserialize_repr");
+    let own = is_numbered.then(|| scan.modules.parse(site.span))?.ok()?;
+    Some(Resolver::run(scan, Rc::new(Names::at(site)), |each| each.discriminants(&own, site.span)))
+}
+
 impl Resolver<'_, '_> {
+    /// Only a name is charged for, so an enum may have any number of written discriminants.
     pub fn evaluate(&mut self, expr: &Expr, span: Span) -> Option<i128> {
-        self.spend(span)?;
         arithmetic(expr, &mut |leaf| match leaf {
+            Expr::Unary(syn::ExprUnary { op: syn::UnOp::Neg(_), expr, .. }) => {
+                self.evaluate(expr, span)?.checked_neg()
+            }
             Expr::Path(path) => self.named_number(&path.path, span),
             Expr::Block(own) => match &own.block.stmts[..] {
                 [syn::Stmt::Expr(inner, None)] => self.evaluate(inner, span),
@@ -53,22 +64,32 @@ impl Resolver<'_, '_> {
         }
         let (owner, name) = (self.owner(path)?, &path.segments.last()?.ident);
         let own = self.scan.modules.parse::<syn::ItemEnum>(owner.span).ok()?;
-        let (mut inside, mut next) = (self.inside(Names::at(owner), span), 0);
-        for variant in &own.variants {
-            let written =
-                variant.discriminant.as_ref().map(|(_, expr)| inside.evaluate(expr, span));
-            next = written.unwrap_or(Some(next))? + 1;
-            if variant.ident == *name {
-                return Some(next - 1);
+        self.scan.has_counted = true;
+        match own.variants.iter().position(|variant| variant.ident == *name) {
+            Some(at) => {
+                self.inside(Names::at(owner), span).discriminants(&own, span).get(at).copied()
             }
+            None => COUNTS.iter().any(|each| name == each).then_some(own.variants.len() as i128),
         }
-        COUNTS.iter().any(|each| name == each).then_some(own.variants.len() as i128)
+    }
+
+    /// Lists an enum's discriminants, as far as they can be worked out.
+    fn discriminants(&mut self, own: &syn::ItemEnum, span: Span) -> Vec<i128> {
+        let mut next = 0;
+        let each = own.variants.iter().map_while(|variant| {
+            let written = variant.discriminant.as_ref().map(|(_, expr)| self.evaluate(expr, span));
+            next = written.unwrap_or(Some(next))?.checked_add(1)?;
+            Some(next - 1)
+        });
+        each.collect()
     }
 
     /// Works out the length of a constant array or slice.
     fn len_of(&mut self, array: &Expr, span: Span) -> Option<i128> {
+        self.spend(span)?;
         let Expr::Path(path) = array else { return None };
         let (constant, names) = self.constant(&path.path)?;
+        self.scan.has_counted = true;
         match (*constant.ty, *constant.expr) {
             (syn::Type::Array(ty), _) => self.inside(names, span).evaluate(&ty.len, span),
             (_, Expr::Reference(slice)) => match *slice.expr {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use syn::{Expr, GenericArgument, GenericParam, PathArguments};
 
-use super::modules::{Meaning, Site};
+use super::modules::{Meaning, Origin, Site};
 use super::names::segments;
 use super::{Scan, locator};
 use crate::ast::{Number, Spanned, TypeExpr, TypeKind};
@@ -78,6 +78,7 @@ pub(super) struct Resolver<'r, 'a> {
 
 /// Returns the type of a field, and its digest.
 pub(super) fn field(scan: &mut Scan<'_>, names: Rc<Names>, own: &Field) -> (TypeExpr, u64) {
+    scan.has_counted = false;
     Resolver::run(scan, names, |scope| {
         let ty = match own.is_serde {
             true => Spanned {
@@ -86,6 +87,7 @@ pub(super) fn field(scan: &mut Scan<'_>, names: Rc<Names>, own: &Field) -> (Type
             },
             false => types::unwrapped(scope.lower(own.stored_type())),
         };
+        scope.scan.result.defaults.counted.extend(scope.scan.has_counted.then_some(ty.span));
         let digest = digest::of_type(&ty, &scope.scan.digests);
         (types::with_lists(ty, own.lists, scope), digest)
     })
@@ -181,8 +183,29 @@ impl<'a> Resolver<'_, 'a> {
         Some((*alias.ty, Names::bound(site, &alias.generics, self.given(path), span)))
     }
 
+    /// Lowers a type of std that the runtime stores, where no mirror can take its place.
+    fn of_std(
+        &mut self,
+        ty: &Meaning,
+        name: &str,
+        path: &syn::Path,
+        span: Span,
+    ) -> Option<TypeKind> {
+        let Meaning::Foreign(_, Some(Origin::Crate(origin))) = ty else { return None };
+        let is_std = ["std", "core", "alloc"].contains(&origin.as_str());
+        let known = is_std.then(|| self.known(name, path, span))??;
+        // A mirror of `Arc<T>` is not for `Arc<str>`.
+        let mirror = self.certain_mirror(ty, path, span).filter(|_| !["Rc", "Arc"].contains(&name));
+        let Some(mirror) = mirror else { return Some(known) };
+        let message = format!("`{name}` is stored as it is, so it cannot have a mirror");
+        let fault =
+            Diagnostic::error(Code::InvalidType, self.scan.modules.head(mirror.span), message);
+        Some(self.fail(fault.help("remove the mirror; for another form, write `as` on the field")))
+    }
+
     fn foreign(&mut self, meaning: &Meaning, name: &str, path: &syn::Path, span: Span) -> TypeKind {
         let known = types::standard(name, &types::arguments(path), span, self)
+            .or_else(|| self.of_std(meaning, name, path, span))
             .or_else(|| self.mirrored(meaning, path, span))
             .or_else(|| self.known(name, path, span))
             .or_else(|| self.mirrored_anywhere(meaning, path, span));

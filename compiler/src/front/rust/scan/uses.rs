@@ -22,6 +22,12 @@ pub(super) enum Lowered {
     Number(u64),
 }
 
+impl Lowered {
+    fn is_byte(&self) -> bool {
+        matches!(self, Self::Type(TypeExpr { value: TypeKind::Named(name), .. }) if name == "u8")
+    }
+}
+
 impl Resolver<'_, '_> {
     /// Adds the derived type at `site` to the schema, with these arguments.
     pub fn derived(&mut self, site: Site, given: Vec<Given>, span: Span) -> TypeKind {
@@ -47,9 +53,17 @@ impl Resolver<'_, '_> {
             }
         });
         let arguments = Vec::from_iter(arguments).into_iter().collect::<Option<Vec<_>>>();
-        let Some(name) = arguments.and_then(|all| self.name(&item.name.value, &all, span)) else {
+        let Some(name) = arguments.as_ref().and_then(|all| self.name(&item.name.value, all, span))
+        else {
             return types::unknown();
         };
+        let bytes = Vec::from_iter(arguments.iter().flatten().map(Lowered::is_byte));
+        if *self.scan.bytes.entry(name.clone()).or_insert(bytes.clone()) != bytes {
+            let message = format!("`{name}` would stand both for a `u8` and for a wrapped one");
+            let fault = Diagnostic::error(Code::NameDuplicate, span, message)
+                .note("a `Vec` of the one is `bytes`, and of the other a list");
+            return self.fail(fault.help("put one of the two arguments into a newtype"));
+        }
         if self.scan.reached.insert((names.site.span, name.clone())) {
             let names = Rc::new(Names { own_name: Some(name.clone()), ..names });
             self.scan.waiting.push((name.clone(), item, names));
@@ -87,7 +101,12 @@ impl Resolver<'_, '_> {
         });
         let (arguments, digests): (Vec<_>, Vec<_>) = each.collect::<Option<_>>()?;
         let name = name_of_use(generic, &arguments);
-        if self.scan.digests.len() >= MAX_USES && !self.scan.digests.contains_key(&name) {
+        let is_new = !self.scan.digests.contains_key(&name);
+        // Where such a type branches, each of its uses would meet the limit anew.
+        if is_new && self.scan.result.diagnostics.iter().any(|each| each.code == Code::Limit) {
+            return None;
+        }
+        if is_new && self.scan.digests.len() >= MAX_USES {
             let fault =
                 Diagnostic::error(Code::Limit, span, format!("`{generic}` has no end of uses"));
             self.fail(fault.help("let a generic type hold itself only with its own parameters"));

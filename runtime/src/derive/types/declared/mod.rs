@@ -7,9 +7,7 @@ use std::ops::{Bound, Range, RangeBounds, RangeInclusive};
 
 use savewright_model::{Argument, Attributes, Field, Newtype, Type, TypeDef, name_of_use};
 
-use crate::derive::{
-    AllowedAttributes, DefaultKind, Depth, Frozen, NoMismatch, Stored, Thawed, shape_digest,
-};
+use crate::derive::{DefaultKind, Depth, Frozen, NoMismatch, Stored, Thawed, shape_digest};
 use crate::payload::codec::{self as sw, Audit, Form, Registry, Sink, Value, field};
 
 /// Adds one use of such a type to the schema.
@@ -72,7 +70,7 @@ macro_rules! nonzero {
         impl Stored for NonZero<$int> {
             const DIGEST: u64 = shape_digest("NonZero", &[<$int>::DIGEST]);
             const DEFAULT_KIND: DefaultKind = <$int>::DEFAULT_KIND;
-            const ALLOWS: AllowedAttributes = <$int>::ALLOWS.in_newtype();
+            // No `range`, since the nearest value in one could be 0.
             type Check<D: Depth> = NoMismatch;
 
             fn thaw(frozen: &mut dyn Frozen) -> Thawed<Self> {

@@ -38,6 +38,8 @@ where
         if !K::ORDERED && !self.keys().all(|key| seen.insert(key.sort_key(Form::PLAIN))) {
             out.audit().fail("two keys of an `IndexMap` differ in Rust but are stored alike");
         }
+        // A mend could make two keys one.
+        out.audit().has_converted = true;
         out.audit().allocate::<(K, V)>(self.len());
         for (key, value) in self {
             out.message(wire::tag(id, WireType::Len), value.len_guess(Effort::Glance), |out| {

@@ -13,8 +13,9 @@ use std::collections::BTreeMap;
 use savewright_model::Schema;
 
 use super::explicit;
+use crate::payload::for_files::records_with_id;
 use crate::payload::transcoder::{NameId, Node, NodeKind, RawValue, Transcoder, variant_id};
-use crate::payload::wire::{Records, begin_delimited, end_len, records_with_id};
+use crate::payload::wire::{Records, begin_delimited, end_len};
 use crate::{Error, ErrorKind, Limits};
 
 /// The data of a newer save that this build's schema has no field for.

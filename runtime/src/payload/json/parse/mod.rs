@@ -321,16 +321,11 @@ impl<'a, 't> Parser<'a, 't> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn number(&mut self, number: &Number) -> Result<u64, Error> {
-        let plain = match number.meaning {
-            Meaning::Int { int, .. } => self.reader.plain(|plain| {
-                let fits = |value: &i128| (int.lowest()..=int.highest()).contains(value);
-                plain.integer().filter(fits).map(|value| number.raw_of_int(value))
-            }),
-            Meaning::F32 => self.reader.plain(|plain| Some(plain.single()?.to_bits().into())),
-            Meaning::F64 => self.reader.plain(|plain| Some(plain.double()?.to_bits())),
-            _ => None,
-        };
-        plain.map_or_else(|| self.any_number(number), Ok)
+        #[cfg(feature = "file")]
+        if let Some(raw) = self.reader.plain_number(number) {
+            return Ok(raw);
+        }
+        self.any_number(number)
     }
 
     fn any_number(&mut self, number: &Number) -> Result<u64, Error> {

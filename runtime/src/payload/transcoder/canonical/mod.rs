@@ -16,8 +16,8 @@ use keys::{Mention, Verdict};
 use source::{Run, Source};
 
 use super::memory_estimate;
-use crate::payload::json::textual;
 use crate::payload::path::Segment;
+use crate::payload::syntax::textual;
 use crate::payload::transcoder::{
     Node, NodeKind, RawValue, Table, Transcoder, corrupt, first_value, invalid, unusable,
 };

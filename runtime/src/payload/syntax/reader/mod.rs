@@ -2,13 +2,15 @@
 //!
 //! Broken syntax is `Corrupt`. Well-formed JSON of the wrong kind is `Invalid`.
 
+#[cfg(feature = "file")]
+mod plain;
 mod string;
 
 use std::borrow::Cow;
 
-use super::decimal::{self, Plain};
+use super::decimal;
 use super::writer::quoted;
-use crate::payload::transcoder::invalid;
+use crate::payload::error::invalid;
 use crate::{Error, ErrorKind};
 
 /// Which bytes can be part of a word: one load, where the test takes five branches.
@@ -258,16 +260,6 @@ impl<'a> Reader<'a> {
         }
         self.position = end;
         &self.text[start..end]
-    }
-
-    /// Steps over a number with no quotes and no exponent, if `convert` gives a value for it.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn plain<T>(&mut self, convert: impl FnOnce(Plain) -> Option<T>) -> Option<T> {
-        self.peek();
-        let rest = &self.text.as_bytes()[self.position..];
-        let (plain, len) = Plain::starting(rest)?;
-        let is_whole_word = rest.get(len).is_none_or(|&next| !IN_WORD[usize::from(next)]);
-        convert(plain).filter(|_| is_whole_word).inspect(|_| self.position += len)
     }
 
     /// Reads a word, quoted or not, as `parse` reads it.

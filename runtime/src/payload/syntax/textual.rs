@@ -1,13 +1,25 @@
 //! The types that are stored as their text. That of a `json` is its value on one line.
 
+use std::str::FromStr;
+
 use savewright_model::Textual;
 
-use super::{Reader, Writer, quoted};
-use crate::payload::transcoder::invalid;
+use super::reader::Reader;
+use super::writer::{Writer, quoted};
+use crate::payload::error::invalid;
 use crate::{Error, Json};
 
 /// How deep a `json` may nest. Whatever reads one recurses.
 const MAX_DEPTH: usize = 128;
+
+impl FromStr for Json {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let mut reader = Reader::new(text);
+        reader.one_line().and_then(|text| reader.finish().map(|()| Self(text)))
+    }
+}
 
 /// Checks the text that a payload holds.
 pub(crate) fn check(kind: Textual, text: &str) -> Result<(), Error> {
@@ -22,7 +34,7 @@ pub(crate) fn check(kind: Textual, text: &str) -> Result<(), Error> {
 
 impl Reader<'_> {
     /// Reads a value, and gives the text that a payload holds for it.
-    pub(super) fn textual(&mut self, kind: Textual) -> Result<String, Error> {
+    pub(crate) fn textual(&mut self, kind: Textual) -> Result<String, Error> {
         match kind {
             Textual::Json => self.one_line(),
             _ => self.scalar(&format!("a `{}`", kind.name()), |word| kind.stored(word)),
@@ -64,7 +76,7 @@ impl Reader<'_> {
 
 impl Writer {
     /// Writes the value that a canonical payload holds as this text.
-    pub(super) fn textual(&mut self, kind: Textual, text: &str) {
+    pub(crate) fn textual(&mut self, kind: Textual, text: &str) {
         match kind {
             Textual::Json if Reader::new(text).copy(self, MAX_DEPTH).is_ok() => {}
             Textual::Json => self.word("null"),

@@ -6,18 +6,18 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 /// The highest integer that a reader with only doubles keeps apart from its neighbours.
-pub(super) const MAX_EXACT: i128 = 1 << 53;
+pub(crate) const MAX_EXACT: i128 = 1 << 53;
 /// How many characters of a save's text a message repeats.
-pub(super) const MAX_QUOTED: usize = 60;
+pub(crate) const MAX_QUOTED: usize = 60;
 
 /// A JSON text under way. Before each value in an object or a list comes `key` or `item`.
 #[derive(Default)]
 pub(crate) struct Writer {
-    pub(super) out: String,
+    pub(crate) out: String,
     depth: usize,
     /// Directly after `{` or `[`, where no comma is due.
     is_first: bool,
-    pub(super) is_one_line: bool,
+    pub(crate) is_one_line: bool,
 }
 
 impl Writer {
@@ -27,7 +27,7 @@ impl Writer {
 
     /// Says whether to keep what follows on one line, and returns the setting so far.
     #[inline]
-    pub(super) fn set_one_line(&mut self, is_one_line: bool) -> bool {
+    pub(crate) fn set_one_line(&mut self, is_one_line: bool) -> bool {
         std::mem::replace(&mut self.is_one_line, is_one_line)
     }
 
@@ -103,7 +103,7 @@ impl Writer {
 
     /// Starts a member whose key is a schema's name, which needs no escapes.
     #[inline]
-    pub(super) fn name(&mut self, name: &str) {
+    pub(crate) fn name(&mut self, name: &str) {
         self.item();
         self.out.push('"');
         self.out.push_str(name);
