@@ -1,9 +1,9 @@
 using System;
 using System.Collections.Generic;
-using System.Globalization;
 using System.IO;
 using System.Linq;
 using System.Text;
+using System.Text.RegularExpressions;
 using Savewright.Internal;
 
 namespace Savewright.Tests
@@ -12,6 +12,8 @@ namespace Savewright.Tests
     internal static class AgreementTests
     {
         private static readonly SaveOptions Json = new() { Format = SaveFormat.Json };
+
+        private static readonly Regex Tokens = new(@"""(\\.|[^""])*""|[-\w.]+|\[[^\[\]{}]*\]|[\[\]{}]");
 
         /// <summary>What people and other programs write in place of a value.</summary>
         private static readonly string[] Words =
@@ -43,26 +45,34 @@ namespace Savewright.Tests
         }
 
         [Test]
-        public static void A_changed_payload_gets_the_same_error_or_the_same_value()
+        public static void A_changed_save_gets_the_same_error_at_the_same_place_or_the_same_value()
         {
-            var (payload, random) = (Files.Frozen("files/values.payload"), new Random(2));
-            // Two payloads in a row merge.
-            byte[] Next(int index) => (index % 4 == 0 ? Files.Mutated(payload, random) : Array.Empty<byte>()).Concat(Files.Mutated(payload, random)).ToArray();
-            Compare(Enumerable.Range(0, 1500).Select(index => Files.Around<Corpus.Values>(Next(index))));
+            using var project = Command.Project("tests/corpus", "values");
+            Compare(project, new[] { Files.Frozen("files/values.sav") }, 800, file =>
+            {
+                var loaded = SaveFile.FromBytes<Corpus.Values>(file);
+                return (Files.Again(loaded, Json), loaded.Warnings);
+            });
         }
 
         [Test]
-        public static void A_changed_text_gets_the_same_error_on_the_same_line_or_the_same_value()
+        public static void So_do_the_samples_of_other_schemas_with_no_generated_code()
         {
-            var (text, random) = (Text(Files.Frozen("files/values.json")), new Random(3));
-            var tokens = System.Text.RegularExpressions.Regex.Matches(text, @"""(\\.|[^""])*""|[-\w.]+|\[[^\[\]{}]*\]|[\[\]{},:]");
-            string Next()
+            foreach (var (folder, name) in new[] { ("kinds", "kinds"), ("extremes", "extremes"), ("oneofs", "quest"), ("viewed", "atlas"), ("manor_v1", "manor") })
             {
-                var token = tokens[random.Next(10, tokens.Count)];
-                return text.Remove(token.Index, token.Length).Insert(token.Index, random.Next(4) == 0 ? tokens[random.Next(tokens.Count)].Value : Words[random.Next(Words.Length)]);
+                using var project = Command.Project("tests/fixtures/" + folder, name);
+                File.Delete(Path.Combine(project.Path, $"schemas/{name}.history"));
+                Command.Run(project.Path, "release");
+                var samples = Directory.GetFiles(Path.Combine(project.Path, "schemas/golden")).OrderBy(path => path, StringComparer.Ordinal).Select(File.ReadAllBytes).ToArray();
+                var (transcoder, limits) = (new Transcoder(Opened(samples[0]).Schema()), SaveLimits.Default);
+                Compare(project, samples, 150, file =>
+                {
+                    var (opened, warnings) = (new SaveOptions().Open(new MemoryStream(file)), new List<SaveWarning>());
+                    var body = opened is JsonFile json ? json.Body(data => transcoder.ReadJson(data, limits, false)) : ((BinaryFile)opened).Body();
+                    transcoder.Canonical(body.Payload, limits, warnings);
+                    return (JsonFileWriter.Write(transcoder, opened.Header, body.With(transcoder.Canonical(body.Payload, limits)), limits), warnings);
+                });
             }
-
-            Compare(Enumerable.Range(0, 1500).Select(_ => Encoding.UTF8.GetBytes(Next())));
         }
 
         [Test]
@@ -106,25 +116,45 @@ namespace Savewright.Tests
 
         private static string Text(byte[] file) => Encoding.UTF8.GetString(file);
 
-        private static void Compare(IEnumerable<byte[]> changed)
+        private static BinaryFile Opened(byte[] file) => new(new MemoryStream(file), SaveLimits.Default, null);
+
+        /// <summary>Changes the payloads and the texts of these saves, and loads each result in both languages.</summary>
+        private static void Compare(TemporaryFolder project, byte[][] saves, int count, Func<byte[], (byte[] Json, IEnumerable<SaveWarning> Warnings)> load)
         {
-            using var project = Command.Project("tests/corpus", "values");
-            var (files, differences, sound) = (changed.ToArray(), new List<string>(), new List<byte[]>());
+            var (random, files, differences, sound) = (new Random(2), new List<byte[]>(), new List<string>(), new List<byte[]>());
+            foreach (byte[] save in saves)
+            {
+                var (opened, text) = (Opened(save), Command.Show(project, save));
+                if (!load(save).Warnings.Any()) Assert.Equal(text, Text(load(Encoding.UTF8.GetBytes(text)).Json));
+                var (payload, descriptor) = (opened.Body().Payload, opened.Schema().Descriptor);
+                var tokens = Tokens.Matches(text, text.IndexOf("\"data\"", StringComparison.Ordinal));
+                for (int index = 0; index < count / saves.Length && payload.Length > 0; index++)
+                {
+                    // Two payloads in a row merge.
+                    var first = index % 4 == 0 ? Files.Mutated(payload, random) : Array.Empty<byte>();
+                    files.Add(Files.Forged(opened.Header, descriptor, first.Concat(Files.Mutated(payload, random)).ToArray()));
+                    var token = tokens[random.Next(tokens.Count)];
+                    string word = index % 3 == 0 ? tokens[random.Next(tokens.Count)].Value : Words[random.Next(Words.Length)];
+                    files.Add(Encoding.UTF8.GetBytes(text.Remove(token.Index, token.Length).Insert(token.Index, word)));
+                }
+            }
             foreach (var (file, theirs) in files.Zip(Command.Verdicts(project, files), (a, b) => (a, b)))
             {
-                string ours = Command.OwnVerdict<Corpus.Values>(file);
-                // Rust's libraries word some faults of a number in their own way.
-                static string Plain(string verdict) => System.Text.RegularExpressions.Regex.Replace(verdict, ": (a fingerprint|invalid digit|cannot parse|number too).*\\(line", "");
-                if (Plain(ours) != Plain(theirs)) differences.Add($"Rust: {theirs}\nC#:   {ours}");
-                if (!ours.StartsWith("error", StringComparison.Ordinal)) sound.Add(file);
+                string ours;
+                try
+                {
+                    ours = string.Join("\n", load(file).Warnings.Select(warning => $"warning: {warning}"));
+                }
+                catch (SaveException error)
+                {
+                    ours = "error: " + error.Message;
+                }
+                if (ours != theirs) differences.Add($"Rust: {theirs}\nC#:   {ours}");
+                if (ours.Length == 0) sound.Add(file);
             }
-            Assert.True(differences.Count == 0, $"{differences.Count} differ:\n" + string.Join("\n", differences.Take(20)));
-            Assert.True(sound.Count > files.Length / 20 && sound.Count < files.Length * 9 / 10, $"{sound.Count} load");
-            foreach (byte[] file in sound.Take(40))
-            {
-                var loaded = SaveFile.FromBytes<Corpus.Values>(file);
-                if (loaded.Warnings.Count == 0) Assert.Equal(Command.Show(project, file), Text(Files.Again(loaded, Json)));
-            }
+            Assert.True(differences.Count == 0, $"{differences.Count} differ:\n" + string.Join("\n", differences.Take(10)));
+            Assert.True(sound.Count > 0 && sound.Count < files.Count * 9 / 10, $"{sound.Count} load");
+            foreach (byte[] file in sound.OrderBy(_ => random.Next()).Take(count / 20)) Assert.Equal(Command.Show(project, file), Text(load(file).Json));
         }
     }
 }

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 
@@ -44,26 +45,13 @@ namespace Savewright.Tests
         }
 
         /// <summary>Returns Rust's error for each file, or else its warnings, one to a line.</summary>
-        public static string[] Verdicts(TemporaryFolder project, byte[][] files)
+        public static string[] Verdicts(TemporaryFolder project, List<byte[]> files)
         {
-            for (int index = 0; index < files.Length; index++) File.WriteAllBytes(Path.Combine(project.Path, $"{index}"), files[index]);
-            var lines = Run(project.Path, "verify " + string.Join(" ", Enumerable.Range(0, files.Length)), mayFail: true)
+            for (int index = 0; index < files.Count; index++) File.WriteAllBytes(Path.Combine(project.Path, $"{index}"), files[index]);
+            var lines = Run(project.Path, "verify " + string.Join(" ", Enumerable.Range(0, files.Count)), mayFail: true)
                 .Split('\n', StringSplitOptions.RemoveEmptyEntries).Select(line => line.Split(": ", 3)).ToLookup(parts => parts[1]);
-            Assert.Equal(files.Length, lines.Count);
+            Assert.Equal(files.Count, lines.Count);
             return files.Select((_, index) => string.Join("\n", lines[$"{index}"].Where(parts => parts[0] != "ok").Select(parts => $"{parts[0]}: {parts[2]}"))).ToArray();
-        }
-
-        /// <summary>Returns the same for a load in C#.</summary>
-        public static string OwnVerdict<T>(byte[] file) where T : class, IRoot<T>, new()
-        {
-            try
-            {
-                return string.Join("\n", SaveFile.FromBytes<T>(file).Warnings.Select(warning => $"warning: {warning}"));
-            }
-            catch (SaveException error)
-            {
-                return "error: " + error.Message;
-            }
         }
     }
 }

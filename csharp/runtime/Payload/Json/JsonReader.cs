@@ -272,7 +272,8 @@ namespace Savewright.Internal
         {
             var (first, word) = (At(position), Clone().Word());
             string found = word.Length > 0 ? JsonWriter.Quoted(word) + " with no quotes"
-                : JsonWriter.IsControl(first) || char.IsSurrogate(first) ? $"'\\u{{{(int)first:x}}}'" : $"'{first}'";
+                : JsonWriter.IsControl(first) || char.IsSurrogate(first) ? $"'\\u{{{(int)first:x}}}'"
+                : first == '\\' ? @"'\\'" : $"'{first}'";
             return Broken(
                 position >= text.Length ? $"the text ends where {expected} should follow"
                 : first == '/' && At(position + 1) == '*' ? "this comment has no `*/`"
