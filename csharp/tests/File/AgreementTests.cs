@@ -58,9 +58,12 @@ namespace Savewright.Tests
         [Test]
         public static void So_do_the_samples_of_other_schemas_with_no_generated_code()
         {
-            foreach (var (folder, name) in new[] { ("kinds", "kinds"), ("extremes", "extremes"), ("oneofs", "quest"), ("viewed", "atlas"), ("manor_v1", "manor") })
+            foreach (var (folder, name) in new[]
             {
-                using var project = Command.Project("tests/fixtures/" + folder, name);
+                ("fixtures/kinds", "kinds"), ("fixtures/extremes", "extremes"), ("fixtures/oneofs", "quest"), ("fixtures/viewed", "atlas"), ("corpus", "scroll"),
+            })
+            {
+                using var project = Command.Project("tests/" + folder, name);
                 File.Delete(Path.Combine(project.Path, $"schemas/{name}.history"));
                 Command.Run(project.Path, "release");
                 var samples = Directory.GetFiles(Path.Combine(project.Path, "schemas/golden")).OrderBy(path => path, StringComparer.Ordinal).Select(File.ReadAllBytes).ToArray();

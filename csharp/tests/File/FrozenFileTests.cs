@@ -53,6 +53,7 @@ namespace Savewright.Tests
                     foreach (string ending in Endings)
                     {
                         Check<Corpus.Values>("files/values" + ending);
+                        Check<Corpus.Scroll>("files/scroll-v1" + ending);
                         Check<CorpusOld.Realm>("files/realm-v1" + ending);
                         Check<CorpusOld.Quest>("live/quest-v1.1" + ending);
                         Check<Corpus.Tuning>("live/tuning-v2" + ending);
