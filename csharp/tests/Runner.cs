@@ -21,7 +21,10 @@ namespace Savewright.Tests
         private const BindingFlags Methods = BindingFlags.Static | BindingFlags.Instance
             | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
 
-        private static int Main(string[] filters)
+        private static int Main(string[] arguments) =>
+            arguments.FirstOrDefault() == "--saver" ? Saver.Run(arguments[1], arguments[2], arguments[3]) : Run(arguments);
+
+        private static int Run(string[] filters)
         {
             var tests = typeof(Runner).Assembly.GetTypes()
                 .SelectMany(type => type.GetMethods(Methods))

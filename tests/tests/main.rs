@@ -3,6 +3,7 @@
 mod api;
 mod autosave;
 mod branches;
+mod csharp;
 mod generated;
 mod golden;
 mod hostile;

@@ -95,7 +95,7 @@ namespace Savewright.Internal
             var (name, encoding) = (bytes.ElementAtOrDefault(0), bytes.ElementAtOrDefault(1)) switch
             {
                 (0xff, 0xfe) when bytes.Length >= 4 && (bytes[2] | bytes[3]) == 0 => ("UTF-8", Encoding.UTF8),
-                (0xff, 0xfe) or (> 0 and < 0x80, 0) => ("UTF-16LE", Encoding.Unicode),
+                (0xff, 0xfe) or ( > 0 and < 0x80, 0) => ("UTF-16LE", Encoding.Unicode),
                 (0xfe, 0xff) or (0, > 0 and < 0x80) => ("UTF-16BE", Encoding.BigEndianUnicode),
                 _ => ("UTF-8", Encoding.UTF8),
             };
