@@ -47,3 +47,46 @@ fn a_folder_with_no_crate_is_left_empty() {
     folder.savewright("-C . init").exited(2).said("cargo new");
     assert_eq!(folder.path("").read_dir().unwrap().count(), 0);
 }
+
+const PROJECT: &str = "\u{feff}<Project Sdk=\"Microsoft.NET.Sdk\">\r\n</Project>\r\n";
+
+#[test]
+fn a_csproj_gains_one_line_once() {
+    let game = Folder::with(&[("Mon Jeu.csproj", PROJECT)]);
+    game.savewright("init --csharp").exited(0).said("dotnet build");
+    game.savewright("init --csharp").exited(0).said("set up already");
+    let import = "  <Import Project=\"savewright.targets\" />\r\n</Project>";
+    assert_eq!(game.read("Mon Jeu.csproj"), PROJECT.replace("</Project>", import));
+    game.savewright("generate csharp").exited(0);
+    assert!(game.path("Generated/Types.cs").exists());
+}
+
+#[test]
+fn the_build_looks_where_the_settings_put_the_code() {
+    let settings = "[csharp]\nout = 'R&D;$(x)'\n";
+    let game = Folder::with(&[("a.csproj", PROJECT), ("savewright.toml", settings)]);
+    game.savewright("init --csharp").exited(0);
+    assert!(game.read("savewright.targets").contains(">R%26D%3B%24(x)<"));
+    assert_eq!(game.read("savewright.toml"), settings);
+}
+
+#[test]
+fn unitys_own_csproj_is_left_alone() {
+    let files = [("Game.csproj", PROJECT), ("Assets/a", ""), ("ProjectSettings/a", "")];
+    let game = Folder::with(&files);
+    game.write(SCHEMA, VALID);
+    game.savewright("init --csharp").exited(0).said("Assets/Saves/Saves.asmdef");
+    assert_eq!([game.read("Game.csproj"), game.read(SCHEMA)], [PROJECT, VALID]);
+    game.savewright("generate csharp").exited(0);
+    assert!(game.path("Assets/Saves/Generated/Types.cs").exists());
+}
+
+#[test]
+fn a_folder_without_exactly_one_csproj_is_left_as_it_is() {
+    let folder = Folder::with(&[]);
+    folder.savewright("init --csharp").exited(2).said("dotnet new");
+    folder.write("a.csproj", PROJECT);
+    folder.write("b.csproj", PROJECT);
+    folder.savewright("init --csharp").exited(2).said("several");
+    assert_eq!(folder.path("").read_dir().unwrap().count(), 2);
+}

@@ -1,5 +1,6 @@
 //! `savewright init`
 
+mod csharp;
 pub(super) mod dependencies;
 
 use std::fs;
@@ -25,9 +26,15 @@ pub struct Args {
     /// Describe saves with `#[derive(Save)]` on your own types, and not in a schema file
     #[arg(long)]
     derive: bool,
+    /// Set up the .csproj or the Unity project in this folder, and not a crate
+    #[arg(long, conflicts_with = "derive")]
+    csharp: bool,
 }
 
 pub fn run(args: &Args, context: &Context) -> Result {
+    if args.csharp {
+        return csharp::run(&context.dir);
+    }
     let dir = context.top();
     let manifest = package_manifest(&dir)?;
     let build_script = build_script(&manifest)?;
@@ -111,7 +118,10 @@ pub(super) fn package_manifest(dir: &Path) -> Result<DocumentMut> {
     match workspace::manifest(dir)? {
         Some(manifest) if manifest.contains_key("package") => Ok(manifest),
         Some(_) => refuse("is a workspace; name the member to set up, with `-C DIR`"),
-        None => refuse("has no Cargo.toml; make a crate first, with `cargo new` or `cargo init`"),
+        None => refuse(
+            "has no Cargo.toml; make a crate first, with `cargo new` or `cargo init`, \
+             or for a C# game run `savewright init --csharp`",
+        ),
     }
 }
 
