@@ -1,4 +1,4 @@
-//! Follows docs/tutorial.md. A `console` block is run, and a block whose fence names a file is
+//! Follows the tutorials. A `console` block is run, and a block whose fence names a file is
 //! written there, or with `append` added to it.
 
 use std::fs;
@@ -14,6 +14,23 @@ struct Reader {
 }
 
 impl Reader {
+    fn follow(page: &str) -> Self {
+        let mut reader = Self { scratch: Scratch::empty(), dir: String::new() };
+        for block in Page::read(page).blocks {
+            match block.fence.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+                // .ci/jobs/command tests installing; here the command is built in place.
+                ["sh"] => assert_eq!(block.text, "cargo install --locked --path cli\n"),
+                ["console"] => reader.console(&block.text),
+                [_, file] => reader.write(file, &block.text),
+                [_, file, "append"] => {
+                    reader.write(file, &(reader.read(file) + "\n" + &block.text))
+                }
+                _ => panic!("this test cannot follow:\n{}", block.text),
+            }
+        }
+        reader
+    }
+
     fn write(&self, file: &str, text: &str) {
         self.scratch.write(&format!("{}{file}", self.dir), text);
     }
@@ -26,6 +43,7 @@ impl Reader {
         let mut command = match line.split_once(' ') {
             Some(("cargo", words)) => self.scratch.command(env!("CARGO"), words),
             Some(("savewright", words)) => self.scratch.savewright_command(words),
+            Some(("dotnet", words)) => self.scratch.command("dotnet", words),
             _ => panic!("this test cannot run `{line}`"),
         };
         Ran::of(command.current_dir(self.scratch.path(&self.dir)))
@@ -45,7 +63,8 @@ impl Reader {
             }
             let ran = self.run(line);
             let output = format!("{}{}", ran.stderr, ran.stdout);
-            assert_eq!(ran.status == Some(0), !shown.contains("error["), "`{line}`:\n{output}");
+            let fails = shown.contains("error[") || shown.contains(": error ");
+            assert_eq!(ran.status == Some(0), !fails, "`{line}`:\n{output}");
             assert!(
                 shown.is_empty() || shows(&lines(shown), &lines(&output)),
                 "`{line}`:\n{output}"
@@ -58,30 +77,35 @@ fn lines(text: &str) -> Vec<&str> {
     text.lines().map(str::trim).collect()
 }
 
-/// A line of `…` stands for any number of lines.
+/// A line of `…` stands for any number of lines, and `…` in a line for any text.
 fn shows(shown: &[&str], output: &[&str]) -> bool {
     match shown.split_first() {
         None => output.is_empty(),
         Some((&"…", rest)) => (0..=output.len()).any(|skip| shows(rest, &output[skip..])),
-        Some((line, rest)) => output.first() == Some(line) && shows(rest, &output[1..]),
+        Some((line, rest)) => {
+            output.first().is_some_and(|own| reads(line, own)) && shows(rest, &output[1..])
+        }
     }
+}
+
+fn reads(shown: &str, line: &str) -> bool {
+    let Some((start, rest)) = shown.split_once('…') else { return shown == line };
+    let goes_on = |line: &str| {
+        (0..=line.len()).any(|skip| line.get(skip..).is_some_and(|end| reads(rest, end)))
+    };
+    line.strip_prefix(start).is_some_and(goes_on)
+}
+
+#[test]
+#[ignore = "needs the .NET SDK; .ci/jobs/csharp runs it"]
+fn csharp_goes_as_its_page_says() {
+    Reader::follow("docs/csharp-tutorial.md");
 }
 
 #[test]
 #[ignore = "compiles a game several times; .ci/jobs/manual runs it"]
 fn every_step_goes_as_the_page_says() {
-    let mut reader = Reader { scratch: Scratch::empty(), dir: String::new() };
-    for block in Page::read("docs/tutorial.md").blocks {
-        match block.fence.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-            // .ci/jobs/command tests installing; here the command is built in place.
-            ["sh"] => assert_eq!(block.text, "cargo install --locked --path cli\n"),
-            ["console"] => reader.console(&block.text),
-            [_, file] => reader.write(file, &block.text),
-            [_, file, "append"] => reader.write(file, &(reader.read(file) + "\n" + &block.text)),
-            _ => panic!("this test cannot follow:\n{}", block.text),
-        }
-    }
-
+    let reader = Reader::follow("docs/tutorial.md");
     let step = "src/migrations/v1_to_v2.rs";
     reader.write(step, &reader.read(step).replace(".unwrap_or((&name, \"\"))", ".unwrap()"));
     reader.run("cargo test").exited(101).said("version 1 does not load").said("\"name\": \"\"");
