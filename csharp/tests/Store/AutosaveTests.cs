@@ -111,6 +111,23 @@ namespace Savewright.Tests
         }
 
         [Test]
+        public static void Flush_after_the_worker_has_ended_does_the_work_itself()
+        {
+            var (disk, errors) = (new Disk { Fault = (Fault.Crash, 0) }, Console.Error);
+            var autosave = new Store(disk).Autosave<Game>();
+            Thread? worker = null;
+            disk.Before = _ => worker = Thread.CurrentThread;
+            autosave.Save(WithGold(1));
+            Console.SetError(TextWriter.Null);
+            autosave.Dispose();
+            Console.SetError(errors);
+            Assert.True(worker!.Join(Patience));
+            disk.Fault = default;
+            autosave.Flush(TimeSpan.Zero);
+            Assert.Equal("1", GoldIn(disk, "Autosave 1"));
+        }
+
+        [Test]
         public static void Waiting_snapshot_gives_way_neither_to_a_bad_one_nor_to_another_game()
         {
             var disk = new Disk();

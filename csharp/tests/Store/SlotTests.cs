@@ -76,6 +76,7 @@ namespace Savewright.Tests
         {
             var disk = new Disk();
             Assert.Equal(SaveErrorKind.Invalid, KindOf(() => new Store(disk).Strict().Slot<Game>(Quick).Save(WithGold(2_000_000))));
+            Assert.Equal(SaveErrorKind.Invalid, KindOf(() => Handle(disk).Save(null!)));
             Assert.Equal(SaveWarningKind.Mended, Handle(disk).Save(WithGold(2_000_000)).Warnings.Single().Kind);
             foreach (int warnings in new[] { 1, 0 })
             {

@@ -123,7 +123,7 @@ namespace Savewright.Tests
             using var temporary = new TemporaryFolder();
             string elsewhere = Path.Combine(temporary.Path, "elsewhere");
             File.WriteAllBytes(elsewhere, SaveFile.ToBytes(WithGold(1)));
-            var start = new ProcessStartInfo("sh", "-c \"mkdir -p saves/folder.sav && cd saves && ln -s ../elsewhere quick.sav && mkfifo pipe.sav\"");
+            var start = new ProcessStartInfo("sh", "-c \"mkdir -p a/b/folder.sav && ln -s a/b saves && cd a/b && ln -s ../../elsewhere quick.sav && mkfifo pipe.sav\"");
             (start.WorkingDirectory, start.UseShellExecute) = (temporary.Path, false);
             using (var shell = Process.Start(start)!) shell.WaitForExit();
             var store = Store.Open(Path.Combine(temporary.Path, "saves"));

@@ -29,7 +29,7 @@ namespace Savewright.Internal
     {
         private readonly Stopwatch clock = Stopwatch.StartNew();
         private readonly TimeSpan minInterval;
-        private readonly bool hasThread;
+        private volatile bool hasThread;
 
         /// <summary>The jobs that wait, oldest first. It is also the lock.</summary>
         private readonly List<Job> waiting = new List<Job>();
@@ -158,6 +158,7 @@ namespace Savewright.Internal
                 {
                     if (isClosed && Delay == null)
                     {
+                        hasThread = false;
                         return;
                     }
                     Pause(Delay);

@@ -20,7 +20,8 @@ namespace Savewright.Internal
 
         public static Snapshot Of<T>(T value, Store store) where T : class, IRoot<T>, new()
         {
-            var snapshot = new Snapshot();
+            // Mending would make an empty game of it, and save that over the player's.
+            var snapshot = value != null ? new Snapshot() : throw new SaveException(SaveErrorKind.Invalid, "the value to save is null");
             snapshot.Payload = store.Options.EncodeOrMend(value, snapshot.Warnings, store.IsStrict ? null : snapshot.Mends);
             return snapshot;
         }

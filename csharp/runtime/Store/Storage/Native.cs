@@ -63,6 +63,11 @@ namespace Savewright.Internal
                     break;
                 }
                 path = Path.Combine(Path.GetDirectoryName(path)!, Encoding.UTF8.GetString(target, 0, length));
+                // .NET would take `..` by its spelling, which is wrong in a folder that is a link itself.
+                if (realpath(Text(Path.GetDirectoryName(path)!), target) != IntPtr.Zero)
+                {
+                    path = Path.Combine(Encoding.UTF8.GetString(target, 0, Array.IndexOf(target, (byte)0)), Path.GetFileName(path));
+                }
             }
             return path;
         }
@@ -158,6 +163,9 @@ namespace Savewright.Internal
 
         [DllImport("libc")]
         private static extern IntPtr readlink(byte[] path, [Out] byte[] target, IntPtr room);
+
+        [DllImport("libc")]
+        private static extern IntPtr realpath(byte[] path, [Out] byte[] real);
 
         [DllImport("libc", SetLastError = true)]
         private static extern IntPtr fopen(byte[] path, byte[] mode);
