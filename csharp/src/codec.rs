@@ -1,5 +1,7 @@
 //! Prints the codec of each struct, tuple and enum with data. They only list their members.
 
+use std::collections::BTreeMap;
+
 use savewright_model::{Enum, Schema, Type, TypeDef, Version};
 
 use crate::literal::{self, list};
@@ -58,16 +60,19 @@ fn record(namespace: &Namespace<'_>, name: &str, variant: Option<i32>) -> String
     let read = format!("new {own}(default({BLANK}))\n{{\n{}}}", String::from_iter(reads));
     let is_recursive =
         namespace.types.held_by(rows.iter().map(|row| row.ty).collect()).contains(name);
-    let mut code = format!(
-        "internal static readonly {class} It = new {class}();\n{}",
-        members(
-            namespace,
-            &rows,
-            Message { class: &class, ty: &ty, title, is_recursive, of: &of },
-            &format!("new {own}()"),
-            &read
-        )
-    );
+    let (new, checks) = (format!("new {own}()"), oneofs(namespace, name, variant));
+    let message = Message {
+        class: &class,
+        ty: &ty,
+        title,
+        is_recursive,
+        of: &of,
+        new: &new,
+        read: &read,
+        checks: &checks,
+    };
+    let mut code = format!("internal static readonly {class} It = new {class}();\n");
+    code += &members(namespace, &rows, message);
     if variant.is_none() && !namespace.is_frozen() {
         let transcoder = format!("() => Rules.TranscoderOf({}, Rootless)", literal::string(name));
         code += &format!(
@@ -76,6 +81,16 @@ fn record(namespace: &Namespace<'_>, name: &str, variant: Option<i32>) -> String
         );
     }
     format!("internal sealed class {class} : MessageCodec<{ty}>\n{{\n{code}}}\n")
+}
+
+/// Prints the statements that have the transcoder look at two members of one `@oneof`.
+fn oneofs(namespace: &Namespace<'_>, name: &str, variant: Option<i32>) -> String {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for (field, member) in namespace.fields(name, variant) {
+        let Some(group) = &field.attributes.oneof else { continue };
+        groups.entry(group).or_default().push(format!("(v.{member} is null ? 0 : 1)"));
+    }
+    groups.values().map(|members| format!("audit.Expect({} < 2);\n", members.join(" + "))).collect()
 }
 
 /// Prints a tuple's codec, with `#` for its name.
@@ -92,9 +107,18 @@ pub fn tuple(namespace: &Namespace<'_>, ty: &Type, codecs: Vec<String>) -> Strin
         "({})",
         list(rows.iter().map(|row| format!("{}.ReadField(r, {})", row.codec, row.id)))
     );
-    let message =
-        Message { class: "#", ty: &own, title: "", is_recursive: false, of: &|value| value.into() };
-    let code = members(namespace, &rows, message, "default", &read);
+    let (of, new) = (&|value: &str| value.into(), "default");
+    let message = Message {
+        class: "#",
+        ty: &own,
+        title: "",
+        is_recursive: false,
+        of,
+        new,
+        read: &read,
+        checks: "",
+    };
+    let code = members(namespace, &rows, message);
     format!("\ninternal sealed class # : MessageCodec<{own}>\n{{\n{code}}}\n")
 }
 
@@ -107,16 +131,15 @@ struct Message<'a> {
     is_recursive: bool,
     /// Casts a value to the class that has the members.
     of: &'a dyn Fn(&str) -> String,
+    /// The expressions that make its default, and that read one.
+    new: &'a str,
+    read: &'a str,
+    /// The statements that check what no single member can, such as a `@oneof`.
+    checks: &'a str,
 }
 
-fn members(
-    namespace: &Namespace<'_>,
-    rows: &[Row<'_>],
-    message: Message<'_>,
-    new: &str,
-    read: &str,
-) -> String {
-    let Message { class, ty, title, is_recursive, of } = message;
+fn members(namespace: &Namespace<'_>, rows: &[Row<'_>], message: Message<'_>) -> String {
+    let Message { class, ty, title, is_recursive, of, new, read, checks } = message;
     let (v, other, size) = (of("v"), of("other"), namespace.size(rows.iter().map(|row| row.ty)));
     let (mut writes, mut equals, mut digests, mut clones) =
         <(String, String, String, String)>::default();
@@ -127,6 +150,15 @@ fn members(
         if namespace.has_references(ty) {
             clones += &format!("{v}.{member} = {codec}.Clone({v}.{member});\n");
         }
+    }
+    let mut read = read.to_owned();
+    if !checks.is_empty() {
+        writes += "Checked(v, w.Audit);\n";
+        read = format!(
+            "Checked({read}, r.Audit);\nprivate static {ty} Checked({ty} v, Audit audit)\n{{\n{checks}return v;\n}}"
+        );
+    } else {
+        read.push(';');
     }
     let mut printed = Vec::from_iter(rows);
     printed.sort_by_key(|row| row.name.parse::<u32>().ok());
@@ -139,7 +171,7 @@ fn members(
         "internal {class}() : base({size}, {is_recursive}) {{ }}
         protected override {ty} New() => {new};
         protected override void WriteMembers(Writer w, {ty} v)\n{{\n{writes}}}
-        protected override {ty} ReadMembers(Reader r) => {read};
+        protected override {ty} ReadMembers(Reader r) => {read}
         protected override bool EqualMembers({ty} v, {ty} other)\n{{\n{equals}return true;\n}}
         protected override ulong DigestMembers({ty} v)\n{{\nulong digest = 0;\n{digests}return digest;\n}}
         protected override {ty} CloneMembers({ty} v)\n{{\n{copy}{clones}return v;\n}}

@@ -49,7 +49,6 @@ namespace Savewright.Tests
         [Test]
         public static void Writing_into_a_used_buffer_allocates_nothing()
         {
-            if (Type.GetType("Mono.Runtime") != null) throw new SkipException("Mono's Array.Sort allocates");
             var (value, buffer) = (Full(), new ByteBuffer());
             value.Letter = default;
             value.Encode(buffer);
@@ -160,6 +159,16 @@ namespace Savewright.Tests
             foreach (var span in new[] { TimeSpan.MinValue, TimeSpan.MaxValue, TimeSpan.FromTicks(-1) }) Assert.Equal(span, ((SaveDuration)span).ToTimeSpan());
             Assert.Equal(TimeSpan.MaxValue, new SaveDuration(long.MaxValue).ToTimeSpan());
             Assert.Equal(new SaveDuration(2, 1), new SaveDuration(0, 500_000_001) + TimeSpan.FromSeconds(1.5));
+        }
+
+        [Test]
+        public static void A_file_keeps_two_members_of_a_oneof_and_a_bare_payload_one()
+        {
+            var both = new Edges { Sword = 1, Bow = "yew" };
+            Assert.Equal(both, SaveFile.FromBytes<Edges>(SaveFile.ToBytes(both)).Value);
+            Assert.Equal("bow", Assert.Throws<SaveException>(() => both.Encode()).Path);
+            byte[] payload = Internal.Root.Of<Edges>().Codec.Encode(both, SaveLimits.Default, null);
+            Assert.Equal(new Edges { Bow = "yew" }, Edges.Decode(payload));
         }
 
         [Test]

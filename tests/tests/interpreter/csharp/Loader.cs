@@ -63,6 +63,7 @@ internal static partial class Loader
 
     private static class Found<T>
     {
-        public static readonly Codec<T> Codec = Parts.OfType<Codec<T>>().First(codec => codec is not JsonCodec && !codec.GetType().Name.StartsWith("Variant", StringComparison.Ordinal));
+        public static readonly Codec<T> Codec = Parts.OfType<Codec<T>>()
+            .First(codec => !System.Text.RegularExpressions.Regex.IsMatch(codec.GetType().Name, "^(Json|Option|Variant)"));
     }
 }

@@ -34,7 +34,7 @@ pub fn step_file(settings: &Settings, identity: &str, link: Link<'_>) -> String 
         let own = Type::Named(hook.new_type.into());
         let is_struct = matches!(link.new.types.get(hook.new_type), Some(TypeDef::Struct(_)));
         let (ty, count, [before, after], rest) = match &hook.signature {
-            HookSignature::Convert { new, .. } => (new, RESULTS, ["return ", ""], "throw null;"),
+            HookSignature::Convert { new, .. } => (new, RESULTS, ["return ", ""], "throw null!;"),
             HookSignature::Variant(_) | HookSignature::Prune => {
                 (&own, CHOICES, ["return ", ""], "return null;")
             }

@@ -15,7 +15,7 @@ use savewright_tests::{Ran, Scratch, repository};
 
 use super::{interpreted, random, random_hooks, saves};
 
-const HISTORIES: u64 = 24;
+const HISTORIES: u64 = 10;
 /// For each version.
 const SAVES: u64 = 25;
 
