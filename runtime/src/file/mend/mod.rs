@@ -12,7 +12,7 @@ use crate::payload::cache::transcoder_for;
 use crate::payload::codec::{Audit, Value};
 use crate::payload::convert::{self, Dangling, LazyTranscoder, repair};
 use crate::payload::excerpt::Excerpt;
-use crate::payload::transcoder::{Mode, Transcoder};
+use crate::payload::transcoder::{Mode, Transcoder, too_deep};
 use crate::{Error, ErrorKind, Limits, Path, Warning, WarningKind};
 
 /// The room for the mends of the save being written, and then for those of earlier saves.
@@ -137,7 +137,9 @@ fn mend(
         |why| Mend::new(&Path::default(), "null".into(), format!("{why}; it was left out"));
     mends.extend(audit.refusal().map(left_out));
     mends.append(&mut found);
-    repair(&mended, audit, transcoder, limits, Mode::Binary, dangling)
+    let payload = repair(&mended, audit, transcoder, limits, Mode::Binary, dangling)?;
+    // What lies too deep was written empty. A mend that removed it has kept no original.
+    if audit.too_deep { Err(too_deep(limits)) } else { Ok(payload) }
 }
 
 /// Makes a warning for each mend that no load has reported.

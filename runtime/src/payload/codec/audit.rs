@@ -13,7 +13,7 @@ pub struct Audit {
     depth_left: usize,
     memory_left: usize,
     out_of_memory: bool,
-    too_deep: bool,
+    pub(crate) too_deep: bool,
     /// How often it saw a reason for the transcoder to look.
     pub(super) doubts: usize,
     has_left_over: bool,

@@ -40,7 +40,8 @@ impl<'a> Excerpt<'a> {
         limits: &'a Limits,
         judges_refs: bool,
     ) -> Option<Self> {
-        let fits = !audit.is_out_of_memory() && written.len() <= limits.file_size;
+        let fits =
+            !audit.is_out_of_memory() && !audit.too_deep && written.len() <= limits.file_size;
         if !fits || audit.refusal().is_some() || audit.marks.is_empty() {
             return None;
         }

@@ -10,7 +10,7 @@ use crate::payload::convert::encode_or;
 use crate::payload::excerpt::Excerpt;
 use crate::payload::transcoder::tests::Codec;
 use crate::tools::Choices;
-use crate::{Limits, Mend, Warning};
+use crate::{ErrorKind, Limits, Mend, Warning};
 
 const SCHEMA: &str = "
     struct R { 1 day: u8 @range(0..=99)  2 mobs: list<Mob>  3 rooms: map<Name, Room>
@@ -251,5 +251,23 @@ fn one_fault_takes_only_its_neighbours_through_the_transcoder() {
         let paths = warnings.iter().map(|it| &it.path).chain(mends.iter().map(|it| &it.path));
         assert_eq!(Vec::from_iter(paths.map(ToString::to_string)), [path]);
         assert!(len < payload.len() / 50, "{len} of {} for {path}", payload.len());
+    }
+}
+
+/// The record at which the writer stops is empty, so it seems to repeat the key 0.
+#[test]
+fn what_nests_too_deep_fails_the_save_and_is_not_mended_away() {
+    let (limits, transcoder) = (&Limits { depth: 4, ..Limits::default() }, &codec().0);
+    let mob = |id, pets| Mob { id, pets, ..Mob::default() };
+    for (count, day) in [(0, 1), (0, 200), (1000, 1), (1000, 200)] {
+        let mut mobs = (0..5).rev().fold(Vec::new(), |pets, id| vec![mob(id, pets)]);
+        mobs.extend((5..count).map(|id| mob(id, Vec::new())));
+        let world = R { day, mobs, ..R::default() };
+        let encoded = encode_or(&world, &mut Vec::new(), limits, false, &mut |written, audit| {
+            let mends = &mut Vec::new();
+            assert_eq!(mend_excerpt(written, audit, transcoder, limits, None, mends), None);
+            mend(written, audit, &|| Ok(transcoder), limits, None, mends)
+        });
+        assert_eq!(encoded.unwrap_err().kind(), ErrorKind::Limit, "{count} mobs on day {day}");
     }
 }
