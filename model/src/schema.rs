@@ -212,17 +212,17 @@ pub struct Newtype {
 
 /// Declarations by name. Clones share them, so a long history stays small.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Types(BTreeMap<Arc<str>, Arc<TypeDef>>);
+pub struct Types(Arc<BTreeMap<Arc<str>, Arc<TypeDef>>>);
 
 impl Types {
     /// Adds or replaces a declaration.
     pub fn insert(&mut self, name: &str, def: impl Into<Arc<TypeDef>>) {
-        self.0.insert(name.into(), def.into());
+        Arc::make_mut(&mut self.0).insert(name.into(), def.into());
     }
 
     /// Removes a declaration, and says whether it was there.
     pub fn remove(&mut self, name: &str) -> bool {
-        self.0.remove(name).is_some()
+        Arc::make_mut(&mut self.0).remove(name).is_some()
     }
 
     /// Returns the declaration with this name.
@@ -232,7 +232,7 @@ impl Types {
 
     /// Returns the declaration with this name for changing, and copies it first if it is shared.
     pub fn get_mut(&mut self, name: &str) -> Option<&mut TypeDef> {
-        self.0.get_mut(name).map(Arc::make_mut)
+        Arc::make_mut(&mut self.0).get_mut(name).map(Arc::make_mut)
     }
 
     /// Returns every declaration, in the byte order of the names.
@@ -262,7 +262,7 @@ impl Types {
                 waiting.extend(def.names());
             }
         }
-        Self(reached)
+        Self(reached.into())
     }
 
     /// Returns the `@key` field of the named struct.
@@ -354,7 +354,8 @@ impl Types {
 
 impl<S: AsRef<str>> FromIterator<(S, TypeDef)> for Types {
     fn from_iter<I: IntoIterator<Item = (S, TypeDef)>>(defs: I) -> Self {
-        Self(defs.into_iter().map(|(name, def)| (name.as_ref().into(), Arc::new(def))).collect())
+        let defs = defs.into_iter().map(|(name, def)| (name.as_ref().into(), Arc::new(def)));
+        Self(Arc::new(defs.collect()))
     }
 }
 

@@ -18,7 +18,9 @@ pub(super) fn check(checker: &mut Checker<'_>) {
         if checker.is_known(&own.ty) {
             let mut faults = Vec::new();
             let attributes = bounds::read(&checker.result.types, &own, &mut faults);
-            store(&mut checker.result.types, &own, &attributes, None);
+            if !own.attributes().is_empty() {
+                store(&mut checker.result.types, &own, &attributes, None);
+            }
             faults.into_iter().for_each(|fault| checker.report(own.owner, fault));
             known.push((own, attributes));
         } else if own.has_default() || !own.attributes().is_empty() {

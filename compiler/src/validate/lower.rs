@@ -24,6 +24,7 @@ pub(super) fn declarations<'a>(earlier: &Types, items: &'a Items) -> Checker<'a>
     for owner in names_are_unique(&mut checker, items) {
         DeclarationChecker { checker: &mut checker, owner }.declare();
     }
+    checker.result.spans = std::mem::take(&mut checker.spans).into_iter().collect();
     checker
 }
 
@@ -195,7 +196,7 @@ impl<'a> DeclarationChecker<'_, 'a> {
 
     fn record(&mut self, member: Member, spans: Spans, note: Note) -> Place {
         let place = Place::new(&self.owner.name.value, member);
-        self.checker.result.spans.insert(place.clone(), spans);
+        self.checker.spans.push((place.clone(), spans));
         if note != Note::default() {
             self.checker.result.notes.insert(place.clone(), note);
         }

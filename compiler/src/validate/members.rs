@@ -136,10 +136,10 @@ impl<'a> Members<'a> {
         to: &mut DeclarationChecker<'_, '_>,
         name: &'a Name,
     ) -> bool {
-        let Some(first) = self.names.get(&rust_spelling(&name.value)) else {
-            self.names.insert(rust_spelling(&name.value), name);
+        let first = *self.names.entry(rust_spelling(&name.value)).or_insert(name);
+        if std::ptr::eq(first, name) {
             return true;
-        };
+        }
         to.report(name_is_taken(to.owner, self.kind.noun(), first, name));
         false
     }
@@ -149,7 +149,7 @@ impl<'a> Members<'a> {
 /// another name.
 pub(crate) fn rust_spelling(name: &str) -> String {
     let is_reserved = matches!(name, "self" | "Self" | "super" | "crate" | "_");
-    format!("{name}{}", if is_reserved { "_" } else { "" })
+    if is_reserved { format!("{name}_") } else { name.to_owned() }
 }
 
 pub(super) fn name_is_taken(

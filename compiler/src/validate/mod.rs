@@ -132,6 +132,8 @@ struct Checker<'a> {
     opaque: BTreeSet<String>,
     /// The places at which each broken name is wrong, or could not be read.
     faults: BTreeMap<String, Vec<Span>>,
+    /// What becomes [`Validated::spans`]. A map is built faster from all its entries at once.
+    spans: Vec<(Place, Spans)>,
     result: Validated,
     diagnostics: Vec<Diagnostic>,
 }
