@@ -6,8 +6,8 @@ use std::mem;
 use std::path::Path;
 use std::rc::Rc;
 
-use savewright_compiler::ast::Items;
-use savewright_compiler::diagnostic::{Diagnostic, Edit, FileId, Source, Suggestion};
+use savewright_compiler::ast::{Declaration, Items};
+use savewright_compiler::diagnostic::{Code, Diagnostic, Edit, FileId, Source, Suggestion};
 use savewright_compiler::driver::{self, Outcome};
 use savewright_compiler::edit::{self, Write};
 use savewright_compiler::evolution::Histories;
@@ -35,7 +35,8 @@ pub struct Analysis {
 /// What one check hands on to the next.
 #[derive(Clone, Default)]
 struct Kept {
-    schemas: BTreeMap<FileId, Rc<Parsed>>,
+    /// Their declarations are on loan to the outcome, since a copy would slow each check down.
+    schemas: BTreeMap<FileId, Parsed>,
     past: Rc<Past>,
 }
 
@@ -47,17 +48,42 @@ struct Past {
     errors: Vec<Diagnostic>,
 }
 
+impl Kept {
+    /// Returns an outcome's declarations to their files.
+    fn given_back(mut self, declarations: Vec<Declaration>, outcome: &Outcome) -> Self {
+        // Where a schema file holds a derived type, the check has written over that part of the tree.
+        let names_rust = |own: &Diagnostic| {
+            own.related.iter().any(|(at, _)| !self.schemas.contains_key(&at.file))
+        };
+        if outcome.diagnostics.iter().any(|own| own.code == Code::InvalidType && names_rust(own)) {
+            self.schemas.clear();
+        }
+        for declaration in declarations {
+            if let Some(parsed) = self.schemas.get_mut(&declaration.span.file) {
+                parsed.items.declarations.push(declaration);
+            }
+        }
+        self
+    }
+}
+
 impl Analysis {
     /// Checks a project, and empties `earlier` of what it can use again.
     pub fn new(project: Project, earlier: Option<&mut Self>) -> Self {
-        Self::with(project, earlier.map(|own| mem::take(&mut own.kept)).unwrap_or_default())
+        let kept = earlier.map(|own| {
+            let declarations = mem::take(&mut own.outcome.items.declarations);
+            mem::take(&mut own.kept).given_back(declarations, &own.outcome)
+        });
+        Self::with(project, kept.unwrap_or_default())
     }
 
     fn with(project: Project, Kept { schemas: mut earlier, mut past }: Kept) -> Self {
         let (mut items, mut found, mut schemas) = (Items::default(), Vec::new(), BTreeMap::new());
         for &file in &project.schemas {
-            let parsed = Parsed::update(earlier.remove(&file), &project.sources, file);
-            items.append(parsed.items.clone());
+            let mut parsed =
+                earlier.remove(&file).unwrap_or_default().updated(&project.sources, file);
+            let declarations = mem::take(&mut parsed.items.declarations);
+            items.append(Items { declarations, ..parsed.items.clone() });
             found.extend_from_slice(&parsed.errors);
             schemas.insert(file, parsed);
         }
@@ -77,7 +103,8 @@ impl Analysis {
     pub fn after_writes(&self, writes: impl IntoIterator<Item = Write>) -> Self {
         let mut project = self.project.clone();
         writes.into_iter().for_each(|write| project.put(&write.path, &write.bytes));
-        Self::with(project, self.kept.clone())
+        let declarations = self.outcome.items.declarations.clone();
+        Self::with(project, self.kept.clone().given_back(declarations, &self.outcome))
     }
 
     /// Checks the project as it would be after these edits.

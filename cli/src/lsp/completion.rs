@@ -34,6 +34,17 @@ pub fn items(file: &File<'_>, params: &Value) -> Answer {
     Ok(Cursor::new(file, at).filter(|_| file.is_schema()).map(|own| own.items()).into())
 }
 
+/// Gives the ID for a member that starts at an offset, if one can start there.
+pub fn next_id(file: &File<'_>, at: usize) -> Option<i128> {
+    Cursor::new(file, at).filter(|own| file.is_schema() && own.bracket() == "{")?.next_id()
+}
+
+fn id_item(id: i128) -> Value {
+    let mut item = item(&id.to_string(), Kind::Value, "the next free ID");
+    item["insertText"] = format!("{id} ").into();
+    item
+}
+
 struct Cursor<'a> {
     file: &'a File<'a>,
     /// The word that is being typed, which may be empty.
@@ -97,14 +108,18 @@ impl<'a> Cursor<'a> {
         self.text(self.tokens.len().wrapping_sub(count))
     }
 
+    /// Returns the innermost bracket that is open.
+    fn bracket(&self) -> &'a str {
+        self.open.last().map_or("", |index| self.text(*index))
+    }
+
     fn items(&self) -> Vec<Value> {
         let analysis = self.file.analysis;
-        let bracket = self.open.last().map_or("", |index| self.text(*index));
         // The `=` of the default that the word is in.
         let outer = self.open.iter().copied().find(|index| self.text(index.wrapping_sub(1)) == "=");
         let equals = outer.unwrap_or(self.tokens.len()).wrapping_sub(1);
         let is_in_attribute = self.open.iter().any(|index| self.text(index.wrapping_sub(2)) == "@");
-        match (self.back(1), bracket) {
+        match (self.back(1), self.bracket()) {
             ("@", _) => attributes(),
             _ if is_in_attribute => Vec::new(),
             _ if self.text(0) == "migration" && !self.open.is_empty() => self.in_block(),
@@ -115,7 +130,7 @@ impl<'a> Cursor<'a> {
                 values(analysis.types(), &Type::builtin(name).unwrap_or(Type::Named(name.into())))
             }
             (":", _) | (_, "<" | "(") | ("[", _) => types(analysis),
-            (_, "{") => Vec::from_iter(self.next_id()),
+            (_, "{") => Vec::from_iter(self.next_id().map(id_item)),
             (last, "") if !ITEM_KEYWORDS.contains(&last) => keywords(&ITEM_KEYWORDS),
             _ => Vec::new(),
         }
@@ -126,7 +141,7 @@ impl<'a> Cursor<'a> {
         self.file.analysis.after_edits(vec![Edit { span, text: " ".repeat(span.range().len()) }])
     }
 
-    fn next_id(&self) -> Option<Value> {
+    fn next_id(&self) -> Option<i128> {
         let (start, last) = *self.tokens.last()?;
         let is_line_start = self.file.source().text()[start..self.word.start].contains('\n');
         let is_id = last.starts_with(|first: char| first.is_ascii_digit()) && !is_line_start;
@@ -149,11 +164,7 @@ impl<'a> Cursor<'a> {
         // A history that cannot be read may have retired any ID.
         let histories = Vec::from_iter(analysis.histories());
         let is_known = histories.len() == analysis.project.histories.len();
-        let id = edit::next_id(&analysis.outcome, &histories, declaration, variant)
-            .filter(|_| is_known)?;
-        let mut item = item(&id.to_string(), Kind::Value, "the next free ID");
-        item["insertText"] = format!("{id} ").into();
-        Some(item)
+        edit::next_id(&analysis.outcome, &histories, declaration, variant).filter(|_| is_known)
     }
 
     fn in_block(&self) -> Vec<Value> {

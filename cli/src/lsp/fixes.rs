@@ -1,15 +1,15 @@
 //! Quick fixes. Each is tried on a copy of the project before it is offered.
 
-use savewright_compiler::diagnostic::{Code, Diagnostic, Suggestion};
+use savewright_compiler::diagnostic::{Code, Diagnostic, Edit, Span, Suggestion};
 use savewright_compiler::diff::members;
 use savewright_compiler::edit;
 use savewright_model::{Action, Member, Place, Reshape, StepId, Type, Types, widens};
 use serde_json::{Value, json};
 
 use super::analysis::{Analysis, File};
-use super::diagnostics;
 use super::protocol::{self, Answer};
 use super::steps::{self, DraftStep};
+use super::{completion, diagnostics};
 
 /// How many diagnostics of a selection get their fixes, and how many `move` rules a field gets.
 /// Each fix costs a check.
@@ -43,7 +43,10 @@ pub fn actions(file: &File<'_>, params: &Value) -> Answer {
             loses_data: help.loses_data,
             after: analysis.after_edits(help.edits.clone()),
         });
-        let fixes = moves(analysis, diagnostic).into_iter().chain(written);
+        let fixes = moves(analysis, diagnostic)
+            .into_iter()
+            .chain(missing_id(file, diagnostic))
+            .chain(written);
         for Fix { title, loses_data, after } in fixes.chain(stubs(analysis, diagnostic)) {
             let after = with_due_versions(analysis, after);
             let known = losses(analysis);
@@ -122,6 +125,16 @@ fn makes_set(old: &Type, new: &Type) -> bool {
         (None, _, Type::Option(new)) => makes_set(old, new),
         _ => old.children().zip(new.children()).any(|(old, new)| makes_set(old, new)),
     }
+}
+
+/// Offers an ID for a member that has none, which in a schema file is a syntax error.
+fn missing_id(file: &File<'_>, Diagnostic { code, span, .. }: &Diagnostic) -> Option<Fix> {
+    let id = (*code == Code::Syntax).then(|| completion::next_id(file, span.start))??;
+    let edit = Edit { span: Span { end: span.start, ..*span }, text: format!("{id} ") };
+    let after = file.analysis.after_edits(vec![edit]);
+    let faults = |own: &Analysis| own.errors().filter(|own| own.code == Code::Syntax).count();
+    let title = format!("take the next free ID, {id}");
+    (faults(&after) < faults(file.analysis)).then_some(Fix { title, loses_data: false, after })
 }
 
 /// Offers a `move` to each new field that can take a removed one's values.

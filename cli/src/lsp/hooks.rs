@@ -9,6 +9,7 @@ use std::ops::Range;
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use savewright_compiler::diagnostic::{Edit, Span};
 use savewright_compiler::emit::names;
+use savewright_compiler::evolution::locate_step_file;
 use savewright_model::{Member, Place, Types};
 
 use super::analysis::Analysis;
@@ -22,8 +23,9 @@ pub fn edits(
     renaming: &Renaming<'_>,
 ) -> Result<Vec<Edit>, String> {
     let (project, place) = (&analysis.project, renaming.place);
-    let path = step.status.and_then(|status| status.step_files.get(&step.id));
-    let file = path.and_then(|path| project.step_files.get(path));
+    // Whether or not the plan has hooks now: a rule with an error hides its own.
+    let locate = |status| locate_step_file(project, &analysis.outcome.statuses, status, step.id);
+    let file = step.status.and_then(|status| project.step_files.get(&locate(status)));
     let Some(&file) = file.filter(|_| step.holds(analysis.types(), &place.type_name)) else {
         return Ok(Vec::new());
     };

@@ -107,9 +107,11 @@ impl Server {
     fn check(&mut self) {
         if self.phase == Phase::Running {
             // Freeing the earlier results takes time, so the errors go out first.
-            let outdated = self.projects.refresh(&self.editor);
-            if outdated.is_some() {
+            if let Some(outdated) = self.projects.refresh(&self.editor) {
                 self.published.update(&self.projects, &self.editor);
+                drop(outdated);
+                // glibc tidies up after small frees at the next large request, so that comes now too.
+                drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 16)));
             }
         }
     }

@@ -3,8 +3,6 @@
 //! The parser keeps nothing from one item to the next. So it can start at the end of any item, and
 //! once it reaches the end of an old item behind the edit, the rest is what it was.
 
-use std::rc::Rc;
-
 use savewright_compiler::ast::{
     Attribute, Body, Declaration, Items, MemberDecl, Migration, Path, RuleKind, TypeExpr, TypeKind,
     Value, ValueKind,
@@ -23,17 +21,11 @@ pub struct Parsed {
 }
 
 impl Parsed {
-    /// Parses a file, given what an earlier text of it was parsed to.
-    pub fn update(earlier: Option<Rc<Self>>, sources: &Sources, file: FileId) -> Rc<Self> {
-        match earlier {
-            Some(same) if same.text == sources[file].text() => same,
-            earlier => {
-                Rc::new(Rc::unwrap_or_clone(earlier.unwrap_or_default()).edited(sources, file))
-            }
+    /// Parses the file's present text.
+    pub fn updated(self, sources: &Sources, file: FileId) -> Self {
+        if self.text == sources[file].text() {
+            return self;
         }
-    }
-
-    fn edited(self, sources: &Sources, file: FileId) -> Self {
         let (
             Self { text: old, items: Items { mut declarations, mut migrations, .. }, errors },
             new,
@@ -62,7 +54,7 @@ impl Parsed {
         });
         // A conflict marker, say, hides the items before it too.
         if !is_readable {
-            return Self::default().edited(sources, file);
+            return Self::default().updated(sources, file);
         }
 
         let (rest, shift) =
@@ -217,7 +209,7 @@ mod tests {
 
     #[test]
     fn any_run_of_edits_gives_what_a_whole_parse_gives() {
-        let (mut seed, mut text, mut kept) = (1_usize, String::new(), None);
+        let (mut seed, mut text, mut parsed) = (1_usize, String::new(), Parsed::default());
         let mut below = |limit: usize| {
             seed = seed.wrapping_mul(1_103_515_245).wrapping_add(12_345) % (1 << 31);
             (seed >> 8) % limit
@@ -233,10 +225,9 @@ mod tests {
             let (mut sources, mut errors) = (Sources::default(), Vec::new());
             let file = sources.add(Source::new("game.saveschema", &text));
             let items = front::parse(&sources, sources.whole(file), &mut errors);
-            let parsed = Parsed::update(kept.take(), &sources, file);
+            parsed = parsed.updated(&sources, file);
             assert_eq!(parsed.errors, errors, "{text}");
             assert_eq!(format!("{:?}", parsed.items), format!("{items:?}"), "{text}");
-            kept = Some(parsed);
         }
     }
 }

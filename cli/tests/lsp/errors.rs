@@ -132,6 +132,20 @@ fn a_derived_type_in_another_crate_gets_the_errors_and_fixes_of_its_root() {
 }
 
 #[test]
+fn a_derived_type_in_a_schema_file_stays_an_error_through_later_edits() {
+    let code = "#[derive(Save)]\nstruct Hero { #[save(id = 1)] hp: u8 }";
+    let files = [("Cargo.toml", "[package]\nname = 'a'"), ("src/lib.rs", code)];
+    let mut editor = Editor::start(Folder::with(&files));
+    for last in ["u8", "u16"] {
+        editor.set(
+            SCHEMA,
+            &format!("struct A {{ 1 a: Hero }} struct B {{}} struct C {{ 1 c: {last} }}"),
+        );
+        assert_eq!(editor.codes(SCHEMA), ["invalid-type"]);
+    }
+}
+
+#[test]
 fn no_malformed_message_or_file_ends_the_server() {
     let mut editor = Editor::game();
     let messages: [&[u8]; 6] = [

@@ -36,7 +36,7 @@ fn a_removed_field_has_a_fix_for_each_rule_and_the_one_that_loses_data_comes_las
 }
 
 #[test]
-fn a_retired_id_is_replaced_and_the_version_is_raised() {
+fn a_retired_or_missing_id_is_replaced_and_the_version_is_raised() {
     let second = VERSION_1.replace("version 1", "version 2").replace("7 tags: list<u8>", "");
     let mut editor = Editor::start(released(&[
         VERSION_1,
@@ -44,9 +44,11 @@ fn a_retired_id_is_replaced_and_the_version_is_raised() {
     ]));
     editor.edit(&[("1 hp: u16", "1 hp: u16\n    7 luck: u8")]);
     editor.fix(SCHEMA, "7 |luck", "next free ID");
+    editor.edit(&[("8 luck: u8", "8 luck: u8\n    fame: u8")]);
+    editor.fix(SCHEMA, "|fame", "next free ID");
     editor.fix(SCHEMA, "version |2", "version 3");
     assert_eq!(editor.plan(), [""; 0]);
-    assert!(editor.text(SCHEMA).contains("8 luck"));
+    assert!(editor.text(SCHEMA).contains("8 luck: u8\n    9 fame"));
 }
 
 #[test]

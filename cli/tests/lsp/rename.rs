@@ -263,6 +263,14 @@ fn a_hook_follows_where_it_names_the_new_version() {
 }
 
 #[test]
+fn a_hook_follows_even_while_its_rule_is_missing() {
+    let mut editor = with_hook(HOOK);
+    editor.edit(&[("convert Player  custom Game", "")]);
+    editor.rename("2 |mana", "magic").unwrap();
+    assert!(editor.text(HOOKS).contains("magic: old.mana"));
+}
+
+#[test]
 fn a_name_in_a_hook_that_only_rustc_could_resolve_stops_the_rename() {
     let mut editor = with_hook(HOOK);
     for (code, at) in [

@@ -13,12 +13,7 @@ use crate::emit::stub::{self, HookStub};
 use crate::project::Project;
 
 /// Finds a step's file, which stays where it is when its root is renamed or a second root arrives.
-pub(crate) fn locate(
-    project: &Project,
-    all: &[RootStatus],
-    status: &RootStatus,
-    step: StepId,
-) -> PathBuf {
+pub fn locate(project: &Project, all: &[RootStatus], status: &RootStatus, step: StepId) -> PathBuf {
     let (layout, shared) = (&project.step_layout, project.step_layout.shared(step));
     let in_own_folder = |root: &RootStatus| {
         let releases = root.history.iter().flat_map(|history| history.timeline.releases());

@@ -17,7 +17,7 @@ mod serde_defaults;
 pub(crate) mod step_source;
 
 pub use histories::Histories;
-pub(crate) use hook_files::locate as locate_step_file;
+pub use hook_files::locate as locate_step_file;
 pub use released_hooks::{AMENDED, ReleasedHooks};
 
 use std::collections::BTreeMap;
@@ -58,7 +58,7 @@ pub struct RootStatus {
     /// The steps to that draft, as far as their rules are accepted.
     pub(crate) plans: BTreeMap<StepId, Plan>,
     /// Where the Rust file of each step with hooks belongs, from the project's folder.
-    pub step_files: BTreeMap<StepId, PathBuf>,
+    pub(crate) step_files: BTreeMap<StepId, PathBuf>,
     /// The version that `scaffold` writes in place of the declared one.
     pub due_version: Option<Version>,
 }
