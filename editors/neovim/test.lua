@@ -39,7 +39,7 @@ end
 
 local function ask(method)
   local params = vim.lsp.util.make_position_params(0, 'utf-16')
-  return assert(vim.lsp.buf_request_sync(0, 'textDocument/' .. method, params, 30000))[1].result
+  return vim.lsp.buf_request_sync(0, 'textDocument/' .. method, params, 30000)[1].result
 end
 
 local function fix(pattern, words)
@@ -70,7 +70,7 @@ await_text('rename Player.hp -> health')
 await_text('/* 😀 */ 1 health: u16')
 await_text('save Game version 2')
 go('health:')
-assert(ask('hover').contents.value:find('added in 1, `hp` until 1', 1, true))
+assert(ask('hover').contents.value:find('added in 1, `hp` until 1', 1, true), 'the story')
 
 vim.cmd('%s/2 mana: u16/2 mana: string/')
 await_codes('type-changed')
@@ -81,7 +81,7 @@ await_codes('')
 
 go('mana:')
 vim.cmd('normal! o')
-assert(ask('completion')[1].label == '3')
+assert(ask('completion')[1].label == '3', 'the next free ID')
 vim.api.nvim_set_current_line('3   luck :u8')
 vim.lsp.buf.format({ timeout_ms = 30000 })
 await_text('\n    3 luck: u8\n')
@@ -94,8 +94,8 @@ end)
 
 vim.cmd('silent wall')
 savewright('lint')
-assert(not vim.fn.readblob('schemas/game.saveschema'):find('[^\r]\n'))
-assert(vim.fn.readblob('src/migrations/v1_to_v2.rs'):find('fn player_mana', 1, true))
+assert(not vim.fn.readblob('schemas/game.saveschema'):find('[^\r]\n'), 'a line without CRLF')
+assert(vim.fn.readblob('src/migrations/v1_to_v2.rs'):find('fn player_mana', 1, true), 'the stub')
 
 -- As a checkout would.
 os.rename('schemas/game.history', 'game.history')
