@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use savewright_compiler::diagnostic::Source;
-use savewright_compiler::project::{self, MIGRATIONS, Project, SCHEMAS};
+use savewright_compiler::project::{self, Project, SCHEMAS};
 
 use super::protocol;
+use crate::workspace;
 
 /// Returns the absolute path of one of a project's sources.
 pub fn path(project: &Project, source: &Source) -> PathBuf {
@@ -39,19 +40,24 @@ impl Disk {
             return false;
         }
         (self.stamps, self.failure) = (stamps, None);
-        match Project::read(&self.project.dir) {
-            Ok(project) => self.project = project,
-            Err(project::Error::NoSchemas(dir)) => self.project = Self::new(dir).project,
-            Err(error) => self.failure = Some(error.to_string()),
+        let dir = &self.project.dir;
+        match workspace::step_layout(dir).map(|layout| Project::read_with(dir, layout)) {
+            Ok(Ok(project)) => self.project = project,
+            Ok(Err(project::Error::NoSchemas(dir))) => self.project = Self::new(dir).project,
+            Ok(Err(error)) => self.failure = Some(error.to_string()),
+            Err(error) => self.failure = Some(error.message().into()),
         }
         true
     }
 
     fn stamps(&self) -> Vec<Stamp> {
         let dir = &self.project.dir;
-        let code = if dir.join("Cargo.toml").is_file() { "src" } else { MIGRATIONS };
-        let listed = [SCHEMAS, code].map(|own| project::files_under(dir, own).unwrap_or_default());
+        let layout = workspace::step_layout(dir).unwrap_or_default();
+        let is_crate = layout.0.is_none() && dir.join("Cargo.toml").is_file();
+        let folders = [SCHEMAS.as_ref(), if is_crate { "src".as_ref() } else { layout.folder() }];
+        let listed = folders.map(|own| project::files_under(dir, own).unwrap_or_default());
         let read = self.project.sources.iter().map(|(_, source)| source.path().to_owned());
+        let read = read.chain([savewright_csharp::SETTINGS_FILE.into()]);
         let stamp = |path: PathBuf| {
             // Of golden saves only the names count, and there are several for each version.
             let is_read = project::golden_of(&path).is_none();
@@ -73,8 +79,8 @@ impl Disk {
                 return Some(file.into());
             }
             let folder = match extension(file).as_str() {
-                project::SCHEMA_EXTENSION | project::HISTORY_EXTENSION => SCHEMAS,
-                "rs" => MIGRATIONS,
+                project::SCHEMA_EXTENSION | project::HISTORY_EXTENSION => SCHEMAS.as_ref(),
+                "rs" | "cs" => self.project.step_layout.folder(),
                 _ => return None,
             };
             let is_hidden = inside.iter().any(|name| name.as_encoded_bytes().starts_with(b"."));

@@ -26,6 +26,8 @@ pub fn edits(
     // Whether or not the plan has hooks now: a rule with an error hides its own.
     let locate = |status| locate_step_file(project, &analysis.outcome.statuses, status, step.id);
     let file = step.status.and_then(|status| project.step_files.get(&locate(status)));
+    // The compiler of another language points at the names that its hooks must follow.
+    let file = file.filter(|_| project.step_layout.0.is_none());
     let Some(&file) = file.filter(|_| step.holds(analysis.types(), &place.type_name)) else {
         return Ok(Vec::new());
     };

@@ -67,6 +67,17 @@ fn a_hook_gets_its_stub_in_a_new_file_and_then_beside_the_code_that_is_there() {
 }
 
 #[test]
+fn a_csharp_game_gets_its_stub_in_csharp() {
+    let mut editor = Editor::game();
+    editor.folder.write("savewright.toml", "[csharp]");
+    editor.edit(&[("1 hp: u16", "1 hp: string")]);
+    editor.fix(SCHEMA, "1 |hp", "convert");
+    editor.fix(SCHEMA, "|migration", "stub");
+    assert!(editor.text("Migrations/V1ToV2.cs").contains("partial string PlayerHp(ushort old"));
+    assert!(editor.codes(SCHEMA).is_empty());
+}
+
+#[test]
 fn only_a_fix_that_is_named_so_leads_to_a_rule_that_loses_data() {
     let cases = [
         ("2 mana: u16", "", "", 1),

@@ -56,7 +56,7 @@ namespace Savewright.Tests
             var options = With(new V2.Gear());
             options.Limits = new SaveLimits(memory: 1_000_000);
             var error = Assert.Throws<SaveException>(() => Old(1000).Migrate(options));
-            Assert.Equal((SaveErrorKind.Limit, "heroes[124]"), (error.Kind, error.Path));
+            Assert.Equal((SaveErrorKind.Limit, "heroes[122]"), (error.Kind, error.Path), "the first step adds 16 bytes to each, and the second 8,032");
         }
 
         [Test]

@@ -31,6 +31,9 @@ namespace Savewright.Internal
 
         public virtual T ReadField(Reader r, int id) => ReadRecord(r, id);
 
+        /// <summary>Writes packed numbers by copying their memory, if that is how they are stored.</summary>
+        public virtual bool TryWriteAll(Writer w, T[] items) => false;
+
         public void WriteRecord(Writer w, int id, T value)
         {
             w.Tag(id, Wire);

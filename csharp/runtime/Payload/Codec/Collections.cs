@@ -79,7 +79,7 @@ namespace Savewright.Internal
 
         public sealed override void WriteField(Writer w, int id, TItems value)
         {
-            int count = Count(value?.Count ?? 0, w.Audit);
+            int count = Count(value is null ? 0 : CountOf(value), w.Audit);
             if (count == 0)
             {
                 WriteNone(w);
@@ -115,6 +115,9 @@ namespace Savewright.Internal
 
         protected static IEnumerable<T> Each(TItems? items) => items ?? Enumerable.Empty<T>();
 
+        /// <summary>It spares each write a call through an interface.</summary>
+        protected abstract int CountOf(TItems items);
+
         protected virtual void WriteNone(Writer w) { }
 
         protected abstract void WriteItems(Writer w, int id, TItems items);
@@ -140,12 +143,14 @@ namespace Savewright.Internal
             return copy;
         }
 
+        protected override int CountOf(List<T> items) => items.Count;
+
         protected override void WriteItems(Writer w, int id, List<T> items)
         {
-            foreach (var item in items)
+            for (int i = 0; i < items.Count; i++)
             {
                 if (!IsPacked) w.Tag(id, WireType.Len);
-                Item.Write(w, item);
+                Item.Write(w, items[i]);
             }
         }
 
@@ -175,9 +180,12 @@ namespace Savewright.Internal
         /// <summary>With no records, the field would take its default and nobody would know.</summary>
         protected override void WriteNone(Writer w) => w.HasFault = true;
 
+        protected override int CountOf(T[] items) => items.Length;
+
         protected override void WriteItems(Writer w, int id, T[] items)
         {
             w.Audit.Expect(items.Length == length);
+            if (Item.TryWriteAll(w, items)) return;
             foreach (var item in items)
             {
                 if (!IsPacked) w.Tag(id, WireType.Len);
@@ -207,6 +215,8 @@ namespace Savewright.Internal
         public override HashSet<T> Clone(HashSet<T> value) => new HashSet<T>(Each(value).Select(Item.Clone), value?.Comparer ?? comparer);
 
         public override Outline Outline(HashSet<T> value) => Internal.Outline.List(Each(value).Select(Item.Outline).OrderBy(item => item), "{", "}");
+
+        protected override int CountOf(HashSet<T> items) => items.Count;
 
         protected override void WriteItems(Writer w, int id, HashSet<T> items)
         {

@@ -84,6 +84,13 @@ namespace Savewright.Internal
         {
             long id = variants.ToNumber(value);
             w.Audit.Expect(variants.Has(id));
+            if (id is >= 0 and < 15 && w.Audit.DepthLeft >= 2)
+            {
+                w.Byte(2);
+                w.Byte((byte)((id + 1) << 3 | 2));
+                w.Byte(0);
+                return;
+            }
             if (!w.Enter(out int start)) return;
             w.VariantTag(id);
             if (w.Enter(out int body)) w.Leave(body);

@@ -2,6 +2,7 @@
 namespace Savewright.Internal
 {
     using System;
+    using System.Runtime.InteropServices;
 
     /// <summary>A float's <c>@range</c>, as the lowest and the highest value inside, and its <c>@quantize</c>.</summary>
     internal sealed class FloatForm
@@ -45,6 +46,13 @@ namespace Savewright.Internal
     internal sealed class F32Codec : FloatCodec<float>
     {
         public F32Codec(FloatForm form) : base(form, WireType.Fixed32, 4) { }
+
+        public override bool TryWriteAll(Writer w, float[] items)
+        {
+            if (Wire == WireType.Varint || Form.HasRange || !BitConverter.IsLittleEndian) return false;
+            w.Raw(MemoryMarshal.AsBytes(items.AsSpan()));
+            return true;
+        }
 
         public override ulong Digest(float value) => DigestOf(value);
 

@@ -12,6 +12,9 @@ namespace Savewright.Internal
         private readonly int size;
         private readonly bool isRecursive;
 
+        /// <summary>Unoptimised code would box a tuple to ask whether it is null.</summary>
+        private readonly bool isClass = default(T) is null;
+
         /// <summary>The size is about how many bytes a value takes, with its collections empty.</summary>
         protected MessageCodec(int size, bool isRecursive) : base(WireType.Len) => (this.size, this.isRecursive) = (size, isRecursive);
 
@@ -34,7 +37,7 @@ namespace Savewright.Internal
         public void WriteBody(Writer w, T value)
         {
             w.Audit.Allocate(size);
-            if (value is null) (value, w.HasFault) = (New(), true);
+            if (isClass && value is null) (value, w.HasFault) = (New(), true);
             WriteMembers(w, value);
         }
 

@@ -3,6 +3,7 @@ namespace Savewright.Internal
 {
     using System;
     using System.Globalization;
+    using System.Runtime.CompilerServices;
 
     /// <summary>A type that is stored as one varint, or in four or eight bytes.</summary>
     internal abstract class NumberCodec<T> : ScalarCodec<T>
@@ -13,12 +14,11 @@ namespace Savewright.Internal
 
         public sealed override T Read(Reader r) => Value(r.Number(Wire), r.Audit);
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public sealed override void WriteField(Writer w, int id, T value)
         {
             ulong code = Code(value, w.Audit);
-            if (code == 0 && !KeepsZero) return;
-            w.Tag(id, Wire);
-            w.Number(Wire, code);
+            if (code != 0 || KeepsZero) w.Field(id, Wire, code);
         }
 
         public sealed override T ReadField(Reader r, int id) =>
@@ -55,6 +55,7 @@ namespace Savewright.Internal
 
         public sealed override Outline Outline(T value) => new Outline(value.ToString(null, CultureInfo.InvariantCulture), value);
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         protected sealed override ulong Code(T value, Audit audit)
         {
             long number = Widen(value);

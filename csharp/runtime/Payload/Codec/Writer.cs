@@ -46,6 +46,19 @@ namespace Savewright.Internal
             else Fixed64(code);
         }
 
+        /// <summary>Writes a tag and a number. Most take a byte each.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public void Field(int id, WireType wire, ulong code)
+        {
+            var (data, at) = (Data, Used);
+            if (id < 16 && code < 0x80 && wire == WireType.Varint && at < data.Length - 1)
+            {
+                (data[at], data[at + 1], Used) = ((byte)(id << 3), (byte)code, at + 2);
+                return;
+            }
+            LongField(id, wire, code);
+        }
+
         /// <summary>Writes the tag of an enum's one record. An ID that fits no tag becomes one that protobuf reserves.</summary>
         public void VariantTag(long id)
         {
@@ -82,6 +95,12 @@ namespace Savewright.Internal
             }
             Buffer.BlockCopy(Data, Used, Data, start, length);
             return differ;
+        }
+
+        private void LongField(int id, WireType wire, ulong code)
+        {
+            Tag(id, wire);
+            Number(wire, code);
         }
 
         private bool Ascend(int first, int last)

@@ -40,7 +40,7 @@ namespace Savewright
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal void Byte(byte value)
         {
-            Reserve(1);
+            if (Used == Data.Length) Grow(1);
             Data[Used++] = value;
         }
 
@@ -63,6 +63,7 @@ namespace Savewright
             Used = Internal.Varint.Put(Data, Used, value);
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal void Tag(int id, WireType wire) => Varint((ulong)id << 3 | (uint)wire);
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
