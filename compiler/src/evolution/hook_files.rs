@@ -10,7 +10,8 @@ use super::hook_code::HookCode;
 use super::step_source::{self, StepSource};
 use crate::diagnostic::{Code, Diagnostic, show_path};
 use crate::emit::stub::{self, HookStub};
-use crate::project::Project;
+use crate::history;
+use crate::project::{Project, StepLayout};
 
 /// Finds a step's file, which stays where it is when its root is renamed or a second root arrives.
 pub fn locate(project: &Project, all: &[RootStatus], status: &RootStatus, step: StepId) -> PathBuf {
@@ -21,7 +22,7 @@ pub fn locate(project: &Project, all: &[RootStatus], status: &RootStatus, step: 
         let earlier = earlier.filter(|name| all.iter().all(|other| other.declared.name != **name));
         let names = [&root.declared.name].into_iter().chain(earlier);
         names
-            .map(|name| layout.in_folder(name, step))
+            .map(|name| in_folder(layout, name, step))
             .find(|path| project.step_files.contains_key(path))
     };
     let needs_shared = |other: &&RootStatus| {
@@ -34,8 +35,14 @@ pub fn locate(project: &Project, all: &[RootStatus], status: &RootStatus, step: 
         Some(path) => path,
         None if all.len() == 1 => shared,
         None if project.step_files.contains_key(&shared) && is_only_claimant() => shared,
-        None => layout.in_folder(&status.declared.name, step),
+        None => in_folder(layout, &status.declared.name, step),
     }
+}
+
+/// Gives the path of a step's file in a project with several roots.
+pub(super) fn in_folder(layout: &StepLayout, root: &str, step: StepId) -> PathBuf {
+    let folder = if layout.0.is_some() { root.into() } else { history::file_stem(root) };
+    layout.folder().join(folder).join(layout.file_name(step))
 }
 
 /// Says where each step's file belongs, and reports every file or method that a build would lack.

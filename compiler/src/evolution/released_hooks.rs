@@ -8,6 +8,7 @@ use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use savewright_model::StepId;
 
 use super::hook_code::{MARK, sources_in};
+use super::hook_files::in_folder;
 use crate::front::imports::{Import, flatten};
 use crate::history::History;
 use crate::project::StepLayout;
@@ -30,7 +31,7 @@ impl ReleasedHooks {
     /// The first that exists counts.
     pub fn paths(layout: &StepLayout, history: &History, step: StepId) -> Vec<PathBuf> {
         let names = history.timeline.releases().iter().rev().map(|each| &each.schema.root);
-        let own = names.map(|name| layout.in_folder(name, step));
+        let own = names.map(|name| in_folder(layout, name, step));
         own.chain([layout.shared(step)]).collect()
     }
 

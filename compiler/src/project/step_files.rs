@@ -10,7 +10,6 @@ use savewright_model::{Link, StepId};
 
 use super::MIGRATIONS;
 use crate::emit::stub::HookStub;
-use crate::history;
 
 /// What the checks and `scaffold` must know of hooks that are not Rust. Its back end implements it.
 pub trait StepLanguage: Debug + Send + Sync {
@@ -57,11 +56,5 @@ impl StepLayout {
     /// Returns the path of a step's file in a project with one root.
     pub fn shared(&self, step: StepId) -> PathBuf {
         self.folder().join(self.file_name(step))
-    }
-
-    /// Returns its path in a project with several.
-    pub fn in_folder(&self, root: &str, step: StepId) -> PathBuf {
-        let folder = if self.0.is_some() { root.into() } else { history::file_stem(root) };
-        self.folder().join(folder).join(self.file_name(step))
     }
 }

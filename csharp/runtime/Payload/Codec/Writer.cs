@@ -12,7 +12,7 @@ namespace Savewright.Internal
         /// <summary>Whether the value has a fault that its bytes cannot show. Its <see cref="Outline"/> says which.</summary>
         public bool HasFault;
 
-        private Item[] items = Array.Empty<Item>();
+        private Item[] items = Array.Empty<Item>(), spare = Array.Empty<Item>();
 
         /// <summary>How many elements of unfinished sets and maps there are. <see cref="Sort"/> takes such a count.</summary>
         public int Noted { get; set; }
@@ -86,7 +86,8 @@ namespace Savewright.Internal
             Noted = first;
             if (Ascend(first, last)) return true;
             int start = items[first].Start, length = Used - start, to = Used;
-            Array.Sort(items, first, last - first);
+            if (spare.Length < items.Length) spare = new Item[items.Length];
+            MergeSort(first, last);
             bool differ = Ascend(first, last);
             Reserve(length);
             for (int i = first; i < last; to += items[i++].Length)
@@ -101,6 +102,20 @@ namespace Savewright.Internal
         {
             Tag(id, wire);
             Number(wire, code);
+        }
+
+        /// <summary>On Mono, <c>Array.Sort</c> makes garbage at each call.</summary>
+        private void MergeSort(int first, int last)
+        {
+            if (last - first < 2) return;
+            int middle = first + (last - first) / 2;
+            MergeSort(first, middle);
+            MergeSort(middle, last);
+            for (int i = first; i < middle; i++) spare[i] = items[i];
+            for (int left = first, right = middle, to = first; left < middle; to++)
+            {
+                items[to] = right < last && items[right].CompareTo(spare[left]) < 0 ? items[right++] : spare[left++];
+            }
         }
 
         private bool Ascend(int first, int last)
@@ -118,7 +133,7 @@ namespace Savewright.Internal
             items[Noted++] = item;
         }
 
-        private readonly struct Item : IComparable<Item>
+        private readonly struct Item
         {
             public readonly int Start, Length;
             private readonly Writer writer;
