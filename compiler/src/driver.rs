@@ -78,6 +78,9 @@ fn check_roots(
 
     evolution::generics::drop_repeats(&scanned, &mut diagnostics);
     for help in diagnostics.iter_mut().flat_map(|each| &mut each.helps) {
+        if let Some(language) = &project.step_layout.0 {
+            help.text = help.text.replace("a Rust hook", &format!("a {} hook", language.name()));
+        }
         let edits =
             help.suggestions.iter().map(|each| front::edit(&project.sources, &scanned, each));
         help.edits = edits.collect::<Option<_>>().unwrap_or_default();
