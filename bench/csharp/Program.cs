@@ -1,6 +1,5 @@
 // Times the world workload in generated C#, beside System.Text.Json with source generation.
 using System.Buffers;
-using System.Diagnostics;
 using System.Text.Json;
 using Saves;
 using Savewright;
@@ -23,15 +22,15 @@ var rows = new (string Name, int Size, Action Write, Action Read)[]
 };
 var actions = rows.SelectMany(row => new[] { row.Write, row.Read }).ToArray();
 var (best, allocated) = (Enumerable.Repeat(double.MaxValue, actions.Length).ToArray(), new long[actions.Length]);
-// Contenders run in turn, and each one's best sample counts.
+// Contenders run in turn, and each one's best sample counts. Processor time includes the collector's threads.
 for (int round = 0; round < 20; round++)
 {
     for (int at = 0; at < actions.Length; at++)
     {
         GC.Collect();
-        long bytes = GC.GetAllocatedBytesForCurrentThread(), start = Stopwatch.GetTimestamp();
+        var (bytes, start) = (GC.GetAllocatedBytesForCurrentThread(), Environment.CpuUsage.TotalTime);
         actions[at]();
-        best[at] = Math.Min(best[at], Stopwatch.GetElapsedTime(start).TotalMilliseconds);
+        best[at] = Math.Min(best[at], (Environment.CpuUsage.TotalTime - start).TotalMilliseconds);
         allocated[at] = GC.GetAllocatedBytesForCurrentThread() - bytes;
     }
 }

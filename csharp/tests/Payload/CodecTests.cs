@@ -90,10 +90,12 @@ namespace Savewright.Tests
         [Test]
         public static void A_store_gets_the_default_and_a_warning_for_a_null()
         {
-            var (mended, written) = (new List<SaveWarning>(), new ByteBuffer());
-            Internal.Root.Of<Edges>().Codec.Write(new Edges { Cell = null!, Position = null! }, written, SaveLimits.Default, true, mended);
-            Assert.Sequence(new[] { "cell", "position" }, mended.Select(warning => warning.Path));
-            Assert.Equal(new Edges(), Edges.Decode(written.ToArray()));
+            using var folder = new TemporaryFolder();
+            var slot = Store.Open(folder.Path).Slot<Edges>("nulls");
+            var twice = new Dictionary<byte[], byte> { [new byte[] { 1 }] = 1, [new byte[] { 1 }] = 1 };
+            var saved = slot.Save(new Edges { Name = "kept", Cell = null!, Position = null!, Grid = null!, ByBytes = twice, Mood = default });
+            Assert.Sequence(new[] { "by_bytes", "by_bytes[\"AQ==\"]", "cell", "grid", "mood", "position" }, saved.Warnings.Select(warning => warning.Path).OrderBy(path => path, StringComparer.Ordinal));
+            Assert.Equal(new Edges { Name = "kept", ByBytes = { [new byte[] { 1 }] = 1 } }, slot.Load().Value);
         }
 
         [Test]
