@@ -53,7 +53,7 @@
 
 // A layer has items that only the layers above it call, or export.
 #![cfg_attr(
-    not(feature = "tools"),
+    not(all(feature = "tools", feature = "derive")),
     allow(dead_code, unused_imports, clippy::wrong_self_convention)
 )]
 

@@ -59,7 +59,8 @@ impl<'a> Planner<'a> {
                 return self.added_type((new_type, new));
             }
             _ if rust_types::need_hook(self.versions, old_type, new_type) => {
-                if self.whole_conversion(old_type).is_none() {
+                let is_converted = self.whole_conversion(old_type).is_some();
+                if !is_converted {
                     self.insist(ChangeKind::Retyped, both.places(Member::Whole));
                 }
             }
