@@ -113,3 +113,24 @@ fn only_a_fix_that_is_named_so_leads_to_a_rule_that_loses_data() {
         assert!(actions[0].is_object() && named == expected, "{new} {rule}: {actions}");
     }
 }
+
+#[test]
+fn of_two_members_with_one_id_the_released_one_keeps_it() {
+    let mut editor = Editor::game();
+    editor.edit(&[("version 1", "version 2"), ("1 hp", "1 luck: u16\n    1 hp")]);
+    editor.fix(SCHEMA, "1 |hp", "Give `luck` a free ID");
+    editor.edit(&[("1 edge", "1 weight: u8 1 edge")]);
+    editor.fix(SCHEMA, "1 |edge", "Give `weight` a free ID");
+    assert_eq!(editor.plan(), [""; 0]);
+    assert!(["8 luck", "2 weight"].iter().all(|own| editor.text(SCHEMA).contains(own)));
+}
+
+#[test]
+fn no_fix_guesses_which_field_of_a_released_tuple_is_new() {
+    let schema = "save Game version 1 { 1 purse: Purse }\nstruct Purse(1 u32, 2 u32)\n";
+    let mut editor = Editor::start(released(&[schema]));
+    editor.edit(&[("version 1", "version 2"), ("(1 u32", "(/* new */ 1 u32, 1 u32")]);
+    assert_eq!(editor.actions(SCHEMA, "/* new"), json!([]));
+    let message = editor.diagnostics(SCHEMA)[0]["message"].to_string();
+    assert!(message.contains("give the new one of the two a free ID, such as 3"), "{message}");
+}

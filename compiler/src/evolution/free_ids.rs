@@ -35,10 +35,33 @@ pub(super) fn complete_helps(today: Today<'_>, histories: &[&History], all: &mut
         for &(member, id) in &assigned {
             let additions = (!used.may_have_id(member)).then_some(&missing[..]);
             for (shown, help) in asking.remove(&member.id_span()).unwrap_or_default() {
-                *help = with_id(&help.text, shown, (member, id), additions, declaration.syntax);
+                let syntax = declaration.syntax;
+                *help = match with_same_id(declaration, member) {
+                    Some(_) if used.may_have_id(member) => which_is_new(id),
+                    Some(other) if used.had_id(member) => {
+                        let advice = format!("give `{}` a free ID", other.name);
+                        with_id(&advice, shown, (other, id), additions, syntax)
+                    }
+                    _ => with_id(&help.text, shown, (member, id), additions, syntax),
+                };
             }
         }
     }
+}
+
+/// Finds an earlier member that has taken this one's ID.
+fn with_same_id<'a>(declaration: &'a Declaration, member: &MemberDecl) -> Option<&'a MemberDecl> {
+    let (id, all) = (member.id.as_ref()?.value, declaration.body.members());
+    let mut lists = all.iter().map(|own| &own.fields[..]).chain([all]);
+    let siblings = lists.find(|list| list.iter().any(|own| own.span == member.span))?;
+    let mut earlier = siblings.iter().take_while(|own| own.span != member.span);
+    earlier.find(|own| own.id.as_ref().is_some_and(|own| own.value == id))
+}
+
+/// Has no fix, since a wrong guess would give a released tuple's values to the new field.
+fn which_is_new(id: Option<i128>) -> Help {
+    let example = id.map_or(String::new(), |id| format!(", such as {id}"));
+    format!("give the new one of the two a free ID{example}; old saves load into the other").into()
 }
 
 /// Completes one help. `additions` give the members their missing IDs, where that is safe.
@@ -115,6 +138,14 @@ impl UsedIds {
     /// Says whether this is a tuple's field in a released type. It has no name to find its ID by.
     fn may_have_id(&self, member: &MemberDecl) -> bool {
         !self.taken.is_empty() && is_position(&member.name.value)
+    }
+
+    /// Says whether a member was released with its name and its ID.
+    fn had_id(&self, member: &MemberDecl) -> bool {
+        let id = member.id.as_ref().map(|id| id.value);
+        self.released.iter().any(|(old, name)| {
+            *name == member.name.value && members::id(*old).map(i128::from) == id
+        })
     }
 
     /// Chooses an ID for each member of the declaration that `needs_id`.
