@@ -183,33 +183,3 @@ pub fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
         Some((start, token))
     })
 }
-
-/// Says why a project cannot be checked: syn recurses, and a full stack would end the process.
-pub fn obstacle(project: &Project) -> Option<String> {
-    let mut files = project.step_files.values().map(|file| &project.sources[*file]);
-    let deep = files.find(|source| !is_shallow(source.text()))?;
-    Some(format!("{} nests too deeply to be checked", disk::path(project, deep).display()))
-}
-
-/// Bounds how deep Rust nests, by the tokens that have come since each open statement or element began.
-fn is_shallow(text: &str) -> bool {
-    const LIMIT: usize = 4000;
-    // The depth at which the current element began, and that of each one around it.
-    let (mut depth, mut start, mut outer) = (0, 0, Vec::new());
-    tokens(text).all(|(_, token)| {
-        depth += 1;
-        match token {
-            "(" | "[" | "{" => outer.push((mem::replace(&mut start, depth), depth)),
-            ")" | "]" | "}" => (start, depth) = outer.pop().unwrap_or_default(),
-            // Generics and closures go on past a comma.
-            "<" | "|" => start += 1,
-            "," => depth = start,
-            ";" => {
-                start = outer.last().map_or(0, |(_, inside)| *inside);
-                depth = start;
-            }
-            _ => {}
-        }
-        depth <= LIMIT
-    })
-}

@@ -7,12 +7,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
-use savewright_compiler::diagnostic::{Edit, Span};
+use savewright_compiler::diagnostic::{Edit, Source, Span};
 use savewright_compiler::emit::names;
 use savewright_compiler::evolution::locate_step_file;
 use savewright_model::{Member, Place, Types};
 
-use super::analysis::Analysis;
+use super::analysis::{self, Analysis};
 use super::rename::Renaming;
 use super::steps::{self, DraftStep};
 
@@ -26,12 +26,13 @@ pub fn edits(
     // Whether or not the plan has hooks now: a rule with an error hides its own.
     let locate = |status| locate_step_file(project, &analysis.outcome.statuses, status, step.id);
     let file = step.status.and_then(|status| project.step_files.get(&locate(status)));
-    // The compiler of another language points at the names that its hooks must follow.
-    let file = file.filter(|_| project.step_layout.0.is_none());
     let Some(&file) = file.filter(|_| step.holds(analysis.types(), &place.type_name)) else {
         return Ok(Vec::new());
     };
     let source = &project.sources[file];
+    if project.step_layout.0.is_some() {
+        return captures_nothing(source, renaming).map(|()| Vec::new());
+    }
     let stream = source.text().parse();
     let stream =
         stream.map_err(|_| format!("mend the syntax of {} before you rename", source.name()))?;
@@ -40,7 +41,7 @@ pub fn edits(
         versions: [(step.id.from.module(), step.old), (step.id.to.module(), analysis.types())],
         parameters: BTreeMap::new(),
     };
-    code.add(stream, None);
+    code.add(stream);
     let [old, new] = [renaming.old, renaming.new].map(|name| spelled(place.member, name));
 
     let (mut edits, mut function) = (Vec::new(), None);
@@ -66,6 +67,30 @@ pub fn edits(
         edits.push(Edit { span: Span::new(file, range), text });
     }
     Ok(edits)
+}
+
+/// Hooks in another language are not edited, since its compiler points at a name that is gone. It
+/// would accept one that an earlier rename left behind, and that this one gives to something else.
+fn captures_nothing(source: &Source, renaming: &Renaming<'_>) -> Result<(), String> {
+    // The language may spell a name in another case.
+    let letters = |name: &str| name.replace('_', "").to_lowercase();
+    let new = letters(renaming.new);
+    let tokens = Vec::from_iter(analysis::tokens(source.text()));
+    let taken = tokens.windows(3).find_map(|near| {
+        let [(_, before), (at, word), (_, after)] = *near else { return None };
+        // `old` is the parameter that holds a released value, whose names never change.
+        let is_old = [" old.", "(old."].iter().any(|own| source.text()[..at].ends_with(own));
+        let is_member = before == "." || ["{", "(", ","].contains(&before) && "=:".contains(after);
+        (is_member && !is_old && letters(word) == new).then_some((at, word))
+    });
+    let Some((at, word)) = taken.filter(|_| letters(renaming.old) != new) else { return Ok(()) };
+    Err(format!(
+        "`{word}` in {}:{} could come to mean this {}; mend that line first, \
+         or rename it by hand, and a quick fix then writes the rule",
+        source.name(),
+        source.position(at).line,
+        renaming.noun()
+    ))
 }
 
 /// Spells a name as generated code does.
@@ -105,26 +130,29 @@ struct Code<'a> {
 }
 
 impl Code<'_> {
-    fn add(&mut self, stream: TokenStream, inside: Option<usize>) {
-        let mut is_joined = false;
-        for tree in stream {
+    fn add(&mut self, stream: TokenStream) {
+        // What is left of each open group, and its closing bracket. Recursion could fill the stack.
+        let (mut groups, mut is_joined) = (vec![(stream.into_iter(), None, None)], false);
+        while let Some((rest, inside, _)) = groups.last_mut() {
+            let (inside, next) = (*inside, rest.next());
             let token = |text: &str, span: proc_macro2::Span| Token {
                 text: text.into(),
                 range: span.byte_range(),
                 inside,
             };
-            match &tree {
-                TokenTree::Group(group) => {
+            match &next {
+                None => self.tokens.extend(groups.pop().and_then(|(.., close)| close)),
+                Some(TokenTree::Group(group)) => {
                     let (open, close) = match group.delimiter() {
                         Delimiter::Brace => ("{", "}"),
                         Delimiter::Bracket => ("[", "]"),
                         _ => ("(", ")"),
                     };
+                    let close = token(close, group.span_close());
+                    groups.push((group.stream().into_iter(), Some(self.tokens.len()), Some(close)));
                     self.tokens.push(token(open, group.span_open()));
-                    self.add(group.stream(), Some(self.tokens.len() - 1));
-                    self.tokens.push(token(close, group.span_close()));
                 }
-                _ => {
+                Some(tree) => {
                     let text = tree.to_string();
                     let is_pair = |last: &&mut Token| {
                         is_joined
@@ -136,7 +164,8 @@ impl Code<'_> {
                     }
                 }
             }
-            is_joined = matches!(tree, TokenTree::Punct(mark) if mark.spacing() == Spacing::Joint);
+            is_joined =
+                matches!(next, Some(TokenTree::Punct(mark)) if mark.spacing() == Spacing::Joint);
         }
     }
 

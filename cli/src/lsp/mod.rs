@@ -23,7 +23,6 @@ mod transport;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc::RecvTimeoutError;
-use std::thread;
 use std::time::Duration;
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
@@ -41,13 +40,9 @@ use crate::output;
 /// How often an idle server looks for files that changed on disk. Not every editor can watch them.
 const POLL: Duration = Duration::from_secs(1);
 
-/// Enough for syn to read the deepest step file that [`analysis`] lets through.
-const STACK: usize = 256 << 20;
-
 /// Serves one editor on stdin and stdout, until it says `exit` or goes away.
 pub fn run() -> Result {
-    let server = thread::Builder::new().stack_size(STACK).spawn(|| Server::default().serve())?;
-    server.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
+    Server::default().serve()
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

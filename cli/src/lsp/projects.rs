@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use savewright_compiler::project::{self, SCHEMAS};
 
-use super::analysis::{self, Analysis};
+use super::analysis::Analysis;
 use super::disk::{self, Disk};
 use super::editor::Editor;
 use super::{protocol, transport};
@@ -111,7 +111,7 @@ impl Served {
                 project.put(&name, document.text.as_bytes());
             }
         }
-        let failure = self.disk.failure.clone().or_else(|| analysis::obstacle(&project));
+        let failure = self.disk.failure.clone();
         match &failure {
             Some(why) if failure != self.failure => transport::warn(why),
             Some(_) => {}

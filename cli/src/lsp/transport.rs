@@ -15,13 +15,35 @@ pub fn listen() -> Receiver<Message> {
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
         while let Ok(Some(body)) = next_body(&mut io::stdin().lock()) {
-            match serde_json::from_slice(&body) {
+            match serde_json::from_slice(&body).or_else(|_| serde_json::from_str(&as_unicode(body)))
+            {
                 Ok(message) => _ = sender.send(message),
                 Err(error) => output::status(format_args!("ignored a malformed message: {error}")),
             }
         }
     });
     receiver
+}
+
+/// Replaces stray bytes and halves of surrogate pairs, which an editor's buffer can hold. To skip
+/// its message would leave the server with an old text, and edits would go to the wrong places.
+fn as_unicode(mut body: Vec<u8>) -> String {
+    let unit = |body: &[u8], at: usize| {
+        let digits = body.get(at..at + 6)?.strip_prefix(b"\\u")?;
+        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+    };
+    let mut at = 0;
+    while let Some(&byte) = body.get(at) {
+        at += match (unit(&body, at), unit(&body, at + 6)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => 12,
+            (Some(0xd800..0xe000), _) => {
+                body[at..at + 6].copy_from_slice(b"\\ufffd");
+                6
+            }
+            _ => 1 + usize::from(byte == b'\\'),
+        };
+    }
+    String::from_utf8_lossy(&body).into_owned()
 }
 
 /// Reads the body after the next header that has a length. That header may follow the rest of a

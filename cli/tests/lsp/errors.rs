@@ -187,9 +187,12 @@ fn no_malformed_message_or_file_ends_the_server() {
             HOOKS,
             &format!("const A: u8 = {nested}1{};", ")".repeat(nested.matches('(').count())),
         );
-        editor.diagnostics(SCHEMA);
-        assert!(editor.shown.pop().unwrap().contains("nests too deeply"));
+        assert_eq!(editor.codes(SCHEMA), ["limit"]);
     }
+    editor.set(HOOKS, &format!("const A: u8 = {}1{};", "(".repeat(20_000), ")".repeat(20_000)));
+    editor.rename("1 |id", "key").unwrap();
+    editor.save();
+    editor.folder.savewright("lint").exited(1).said("nests too deeply");
 
     editor.request("shutdown", Value::Null).unwrap();
     editor.notify("exit", Value::Null);
@@ -213,4 +216,32 @@ fn every_request_is_answered_wherever_a_text_is_cut_off() {
             editor.ask(method, SCHEMA, &format!("{}|", &text[..end]), json!({})).unwrap();
         }
     }
+}
+
+#[test]
+fn a_text_that_is_not_unicode_still_reaches_the_server() {
+    let mut editor = Editor::game();
+    for (stray, column) in [(&br"\ud83d"[..], 1), (b"\xff", 1), (br"\ud83d\ude00\\ud83d\ude00", 9)]
+    {
+        let changes = json!([{ "text": format!("/*STRAY*/?\n{VERSION_1}") }]);
+        let params =
+            json!({ "textDocument": { "uri": editor.uri(SCHEMA) }, "contentChanges": changes });
+        let message = json!({ "method": "textDocument/didChange", "params": params }).to_string();
+        let (before, after) = message.split_once("STRAY").unwrap();
+        let body = [before.as_bytes(), stray, after.as_bytes()].concat();
+        editor.set(SCHEMA, VERSION_1);
+        editor.send_bytes(format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes());
+        editor.send_bytes(&body);
+        assert_eq!(editor.diagnostics(SCHEMA)[0]["range"]["start"]["character"], column + 4);
+    }
+}
+
+#[test]
+fn a_project_that_cannot_be_read_says_why_once() {
+    let mut editor = Editor::game();
+    editor.folder.write("savewright.toml", "[csharp");
+    editor.diagnostics(SCHEMA);
+    editor.edit(&[("1 hp", "1 life")]);
+    editor.diagnostics(SCHEMA);
+    assert!(matches!(&editor.shown[..], [why] if why.contains("savewright.toml")));
 }

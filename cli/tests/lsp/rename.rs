@@ -285,3 +285,21 @@ fn a_name_in_a_hook_that_only_rustc_could_resolve_stops_the_rename() {
         editor.refuses(at, "other", "only rustc knows");
     }
 }
+
+#[test]
+fn a_name_that_a_csharp_hook_still_has_is_not_given_to_another_field() {
+    const FILE: &str = "Migrations/V1ToV2.cs";
+    let hook = |body: &str| {
+        format!("partial V2.Player Player(V1.Player old, MigrationContext context) {{ {body} }}")
+    };
+    let mut editor = Editor::game();
+    editor.folder.write("savewright.toml", "[csharp]");
+    editor.draft(&[("3 gold: u32", "3 gold: string")], "convert Player");
+    editor.folder.write(FILE, hook("return new V2.Player { Hp = old.Hp };"));
+    editor.rename("1 |hp", "health").unwrap();
+    editor.refuses("2 |mana", "hp", "`Hp` in Migrations/V1ToV2.cs:1 could come to mean");
+    editor.set(FILE, &hook("var next = new V2.Player(); next.Hp = 1; return next;"));
+    editor.refuses("2 |mana", "hp", "could come to mean");
+    editor.set(FILE, &hook("var hp = old.Hp; return new V2.Player { Health = hp };"));
+    editor.rename("2 |mana", "hp").unwrap();
+}

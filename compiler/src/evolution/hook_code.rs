@@ -8,7 +8,7 @@ use savewright_model::{Fingerprint, StepId};
 use syn::spanned::Spanned;
 use syn::{ImplItem, Item};
 
-use super::RootStatus;
+use super::{RootStatus, nesting};
 use crate::front::imports::{self, Import};
 use crate::project::Project;
 
@@ -62,11 +62,15 @@ impl<'a> HookCode<'a> {
 
     /// Reads the text of a step's file, if it is Rust.
     pub(crate) fn read(text: &'a str, step: StepId) -> Option<Self> {
+        nesting::with_room(text, |tokens| Self::parse(text, tokens, step))
+    }
+
+    fn parse(text: &'a str, tokens: TokenStream, step: StepId) -> Option<Self> {
         let mut code =
             Self { step, text, pieces: Vec::new(), imports: Vec::new(), tokens: Vec::new() };
-        code.add_tokens(text.parse().ok()?);
+        code.add_tokens(tokens.clone());
         let state = step.hooks_type();
-        for item in syn::parse_str::<syn::File>(text).ok()?.items {
+        for item in syn::parse2::<syn::File>(tokens).ok()?.items {
             let name = match &item {
                 Item::Use(item) => {
                     code.imports.extend(imports::flatten(&item.tree, Vec::new()));

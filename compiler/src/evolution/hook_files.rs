@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use savewright_model::{Link, StepId};
 
-use super::RootStatus;
 use super::hook_code::HookCode;
 use super::step_source::{self, StepSource};
+use super::{RootStatus, nesting};
 use crate::diagnostic::{Code, Diagnostic, show_path};
 use crate::emit::stub::{self, HookStub};
 use crate::history;
@@ -136,6 +136,12 @@ fn check(project: &Project, status: &RootStatus, step: StepId, path: &Path) -> V
         return language.hooks(link).into_iter().filter_map(fault).map(error).collect();
     }
     let found = StepSource::read(text);
+    // A released step's file was accepted once, and rustc checks its hooks.
+    if found.is_none() && language.is_none() && released.is_none() && nesting::is_too_deep(text) {
+        let help = format!("split each expression of more than {} tokens", nesting::LIMIT);
+        let fault = error((format!("{name} nests too deeply to be checked"), help));
+        return vec![Diagnostic { code: Code::Limit, ..fault }];
+    }
     let Some((link, found)) = link.zip(found) else { return Vec::new() };
     let faults = stub::hooks(link).into_iter().filter_map(|hook| fault(&hook, &found, &name, mend));
     faults.chain(stale_copies(project, status, step)).map(error).collect()

@@ -10,6 +10,7 @@ mod histories;
 pub(crate) mod hook_code;
 mod hook_files;
 mod joins;
+mod nesting;
 mod numbers;
 mod pairing;
 mod released_hooks;

@@ -9,6 +9,7 @@ use savewright_model::StepId;
 
 use super::hook_code::{MARK, sources_in};
 use super::hook_files::in_folder;
+use super::nesting;
 use crate::front::imports::{Import, flatten};
 use crate::history::History;
 use crate::project::StepLayout;
@@ -40,11 +41,12 @@ impl ReleasedHooks {
         let lines = || text.lines().map(str::trim);
         let amendments =
             lines().filter(|line| line.starts_with(AMENDED)).map(str::to_owned).collect();
-        let tidy =
-            syn::parse_file(&text.replace("\r\n", "\n")).map(|file| prettyplease::unparse(&file));
-        let tokens = tidy.ok().and_then(|tidy| tidy.parse().ok());
+        let tidy = nesting::with_room(&text.replace("\r\n", "\n"), |tokens| {
+            let tidy = prettyplease::unparse(&syn::parse2(tokens).ok()?);
+            Some(words(tidy.parse().ok()?).join(" "))
+        });
         let plain = || lines().filter(|line| !line.starts_with("//")).collect();
-        let code = tokens.map_or_else(plain, |tokens| words(tokens).join(" "));
+        let code = tidy.unwrap_or_else(plain);
         let marked = lines().filter_map(|line| Some(line.strip_prefix(MARK)?.split_once(':')?.0));
         let sources =
             sources_in(text).map(|(step, _)| step).chain(marked).map(str::to_owned).collect();

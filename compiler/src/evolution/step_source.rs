@@ -6,6 +6,7 @@ use std::ops::Range;
 use proc_macro2::{TokenStream, TokenTree};
 use syn::{ImplItem, Item, ItemImpl};
 
+use super::nesting;
 use crate::front::imports;
 
 /// The hooks and the imports in a step's file. Offsets are bytes of its text.
@@ -25,8 +26,12 @@ impl StepSource {
     /// Reads a step's file. Returns `None` where only rustc can tell: after a syntax error, or where
     /// a macro or another module may hold the hooks.
     pub(crate) fn read(text: &str) -> Option<Self> {
+        nesting::with_room(text, |tokens| Self::of(syn::parse2(tokens).ok()?))
+    }
+
+    fn of(file: syn::File) -> Option<Self> {
         let (mut source, mut may_hide_hooks) = (Self::default(), false);
-        for item in syn::parse_str::<syn::File>(text).ok()?.items {
+        for item in file.items {
             match item {
                 Item::Impl(block) if is_migration(&block) => {
                     source.impl_end = Some(block.brace_token.span.close().byte_range().start);
