@@ -18,15 +18,14 @@ namespace Savewright
         /// <summary>With <paramref name="keepsNewer"/>, the result has what a later version's save holds beyond the value.</summary>
         internal Loaded<T> Load<T>(Stream file, bool keepsNewer) where T : class, IRoot<T>, new() => Load(Root.Of<T>(), Open(file), keepsNewer);
 
-        /// <summary>Shows that a file loads. Checksums suffice for one that meets no hook, or that has the header of one that has loaded.</summary>
-        internal SaveHeader CheckLoads<T>(Stream file, SaveHeader? loadedBefore) where T : class, IRoot<T>, new()
+        /// <summary>Checks a file that has the header of one that has loaded. If it has checksums, they suffice.</summary>
+        internal void CheckStillLoads<T>(Stream file) where T : class, IRoot<T>, new()
         {
             var (root, opened) = (Root.Of<T>(), Open(file));
-            var (release, match) = Compatibility.ReleaseFor(opened.Header, root, MinGeneration);
-            bool isSure = match == SchemaMatch.Same && !release.HasHooksAhead || loadedBefore?.IsSameAs(opened.Header) == true;
-            if (opened is BinaryFile && isSure) opened.Check();
+            // The least generation may have risen since.
+            Compatibility.ReleaseFor(opened.Header, root, MinGeneration);
+            if (opened is BinaryFile) opened.Check();
             else Load(root, opened, keepsNewer: true);
-            return opened.Header;
         }
 
         internal SavePreview<T> Preview<T>(Stream file) where T : class, IRoot<T>, new()

@@ -59,8 +59,6 @@ namespace Savewright.Internal
         /// <summary>Whether that step has hooks.</summary>
         public bool HasHooks { get; set; }
 
-        public bool HasHooksAhead => HasHooks || Next?.HasHooksAhead == true;
-
         /// <summary>The sections that cannot migrate on their own, because a step ahead must see the whole save.</summary>
         public int[] EntangledSections { get; set; } = Array.Empty<int>();
 

@@ -37,28 +37,23 @@ namespace Savewright
         /// <summary>Opens the store in this folder, which is made at the first save. The options are copied.</summary>
         public static Store Open(string folder, SaveOptions? options = null)
         {
+            // It would pass for a relative path, and the saves would lie wherever the game was started.
+            if (folder.IndexOf("://", StringComparison.Ordinal) > 1 && !Path.IsPathRooted(folder))
+            {
+                throw new SaveException(SaveErrorKind.Io, $"cannot keep saves in {folder}: it is not a path; in Godot, pass it through `ProjectSettings.GlobalizePath`");
+            }
             // The game may change its current folder later. The dot takes a separator off the end.
             string path = Path.GetFullPath(Path.Combine(folder, "."));
             return File.Exists(path)
                 ? throw new SaveException(SaveErrorKind.Io, $"cannot keep saves in {path}: it is not a folder")
-                : new Store(new Folder(new DiskStorage(path), path), Session.Of(path), options);
+                : new Store(new Folder(new DiskStorage(path, SystemCalls.Own), path), Session.Of(path), options);
         }
 
         /// <summary>
         /// Opens the store in <c>studio/title/saves</c> under <c>%APPDATA%</c>, <c>~/Library/Application Support</c> or
-        /// <c>$XDG_DATA_HOME</c>. On a phone or a console, pass the engine's folder to <see cref="Open"/>.
+        /// <c>$XDG_DATA_HOME</c>. On anything but a desktop it throws: pass the engine's folder to <see cref="Open"/>.
         /// </summary>
-        public static Store ForGame(string studio, string title, SaveOptions? options = null)
-        {
-            string home = Environment.GetFolderPath(Environment.SpecialFolder.UserProfile);
-            string? data = Native.IsApple ? null : Environment.GetEnvironmentVariable(Native.IsWindows ? "APPDATA" : "XDG_DATA_HOME");
-            // The XDG specification says to ignore a relative path.
-            data = Path.IsPathRooted(data) ? data
-                : Path.Combine(home, Native.IsWindows ? "AppData/Roaming" : Native.IsApple ? "Library/Application Support" : ".local/share");
-            return Path.IsPathRooted(data)
-                ? Open(Path.Combine(data!, FolderName(studio), FolderName(title), "saves"), options)
-                : throw new SaveException(SaveErrorKind.Io, "this platform names no folder for a user's data; pass one to `Store.Open`");
-        }
+        public static Store ForGame(string studio, string title, SaveOptions? options = null) => Open(DataFolder.OfGame(studio, title), options);
 
         /// <summary>Returns a store whose slots keep this many earlier saves. The default is 2.</summary>
         public Store WithBackups(int backups) => With(copy => copy.Backups = Math.Max(0, backups));
@@ -75,13 +70,6 @@ namespace Savewright
 
         /// <summary>Gives a name as files hold it, which is without half a surrogate pair.</summary>
         internal static string WellFormed(string name) => Encoding.UTF8.GetString(Encoding.UTF8.GetBytes(name));
-
-        /// <summary>Players look for this folder, so it stays readable: only what Windows refuses is replaced.</summary>
-        internal static string FolderName(string name)
-        {
-            name = string.Concat(name.Select(c => char.IsControl(c) || "<>:\"/\\|?*".Contains(c, StringComparison.Ordinal) ? '_' : c)).TrimStart().TrimEnd('.', ' ');
-            return name.Length == 0 || Prefix.IsDevice(name.Split('.')[0].TrimEnd().ToLowerInvariant()) ? "_" + name : name;
-        }
 
         /// <summary>Looks at a slot.</summary>
         internal SlotFiles<T> FilesOf<T>(string name) where T : class, IRoot<T>, new() =>

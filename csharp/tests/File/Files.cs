@@ -40,7 +40,7 @@ namespace Savewright.Tests
         public static byte[] Forged(SaveHeader header, byte[] descriptor, byte[] payload, Action<Block>? change = null)
         {
             var blocks = new List<Block> { new() { Kind = EntryKind.Descriptor }, new() { Kind = EntryKind.Section, Id = 1 } };
-            var layout = new FileLayout { TableOffset = BinaryHeader.Lone(header).Length, TableLength = Block.TableLength(blocks) };
+            var layout = new FileLayout { TableOffset = BinaryHeader.Encode(header, default).Length, TableLength = Block.TableLength(blocks) };
             (blocks[0].FullLength, blocks[0].StoredLength, blocks[0].Offset) = (descriptor.Length, descriptor.Length, layout.TableOffset + layout.TableLength);
             (blocks[1].FullLength, blocks[1].StoredLength, blocks[1].Offset) = (payload.Length, payload.Length, blocks[0].Offset + descriptor.Length);
             change?.Invoke(blocks[1]);

@@ -88,8 +88,8 @@ namespace Savewright.Tests
         {
             static void Check<T>(byte[] file, SaveOptions options, string word) where T : class, IRoot<T>, new()
             {
-                var header = SaveFile.ReadHeader(file, options);
-                foreach (var read in new Action<Stream>[] { own => options.Load<T>(own, false), options.Check, own => options.CheckLoads<T>(own, header) })
+                SaveFile.ReadHeader(file, options);
+                foreach (var read in new Action<Stream>[] { own => options.Load<T>(own, false), options.Check, options.CheckStillLoads<T> })
                 {
                     var error = Assert.Throws<SaveException>(() => read(new MemoryStream(file)));
                     Assert.Equal(SaveErrorKind.TooNew, error.Kind);

@@ -1,4 +1,5 @@
 using System;
+using System.Diagnostics;
 using System.IO;
 using System.Linq;
 using System.Threading;
@@ -125,6 +126,19 @@ namespace Savewright.Tests
             disk.Fault = default;
             autosave.Flush(TimeSpan.Zero);
             Assert.Equal("1", GoldIn(disk, "Autosave 1"));
+        }
+
+        [Test]
+        public static void Waiting_snapshot_is_written_when_an_exception_ends_the_game()
+        {
+            using var folder = new TemporaryFolder();
+            string host = Type.GetType("Mono.Runtime") != null ? "mono" : "dotnet";
+            var start = new ProcessStartInfo(host, $"\"{typeof(Saver).Assembly.Location}\" --saver . crash 2");
+            (start.WorkingDirectory, start.UseShellExecute, start.RedirectStandardOutput, start.RedirectStandardError) = (folder.Path, false, true, true);
+            using var game = Process.Start(start)!;
+            Assert.Contains("a bug in the game", game.StandardError.ReadToEnd());
+            game.WaitForExit();
+            Assert.Equal(2u, Store.Open(folder.Path).LoadLatest<Game>().Loaded.Value.Gold);
         }
 
         [Test]

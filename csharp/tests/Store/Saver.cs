@@ -6,8 +6,8 @@ using Savewright.Internal;
 namespace Savewright.Tests
 {
     /// <summary>
-    /// <c>--saver FOLDER slot|autosave COUNT</c> goes on with a game, and prints the gold of each save that is on disk. The tests in
-    /// Rust play in turns with it.
+    /// <c>--saver FOLDER slot|autosave|crash COUNT</c> goes on with a game, and prints the gold of each save that is on disk. The
+    /// tests in Rust play in turns with it. <c>crash</c> autosaves too, and ends with an exception.
     /// </summary>
     internal static class Saver
     {
@@ -36,7 +36,7 @@ namespace Savewright.Tests
                 }
                 Console.WriteLine(game.Gold);
             }
-            return 0;
+            return way == "crash" ? throw new InvalidOperationException("a bug in the game") : 0;
         }
     }
 }

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.IO;
 using System.Linq;
 using System.Threading;
 using System.Threading.Tasks;
@@ -22,6 +23,19 @@ namespace Savewright.Tests
             var saved = slot.Save(WithGold(6)).Header;
             Assert.Equal((loaded.Header.Playthrough, loaded.Header.Revision, 6UL), (saved.Playthrough, saved.Parent!.Value, saved.Generation));
             Assert.Equal(QuickFile, Joined(disk.Image.Keys));
+        }
+
+        [Test]
+        public static void Saves_that_fail_at_their_rename_push_no_backup_out()
+        {
+            var disk = SavedWith(1, 2);
+            var slot = Handle(disk);
+            slot.Load();
+            disk.Before = call => _ = call == "rename" ? throw new IOException("the file is in use") : 0;
+            for (int tries = 0; tries < 3; tries++) Assert.Equal(SaveErrorKind.Io, KindOf(() => slot.Save(WithGold(3))));
+            disk.Before = null;
+            slot.Save(WithGold(3));
+            Assert.Equal("Backup 2, Backup 1", Joined(KeptIn(disk)));
         }
 
         [Test]
@@ -124,6 +138,38 @@ namespace Savewright.Tests
             slot.NewGame();
             slot.Save(WithGold(3));
             Assert.Equal(0, Handle(disk).Load().Attachments.Count);
+        }
+
+        [Test]
+        public static void Half_a_character_in_the_name_of_an_attachment_stops_no_save()
+        {
+            var slot = Handle(new Disk());
+            slot.Attach("a\ud83d", new byte[] { 1 });
+            slot.Save(WithGold(1));
+            Assert.Equal("a\ufffd", Joined(slot.Load().Attachments.Keys));
+        }
+
+        [Test]
+        public static async Task Background_save_of_a_new_game_does_not_go_on_from_a_later_load()
+        {
+            using ManualResetEventSlim reached = new(), gate = new();
+            var disk = SavedWith(1);
+            var store = new Store(disk).WithBackups(0);
+            var slot = store.Slot<Game>(Quick);
+            // The save waits behind another, which fails.
+            disk.Before = _ =>
+            {
+                disk.Before = null;
+                reached.Set();
+                gate.Wait();
+                throw new IOException("the disk is busy");
+            };
+            var (failed, saved) = (slot.SaveAsync(WithGold(99)), slot.SaveAsync(WithGold(100)));
+            Assert.True(reached.Wait(Patience));
+            store.Slot<Game>(Quick).Load();
+            gate.Set();
+            await saved;
+            Assert.Equal((true, "Superseded 1"), (failed.IsFaulted, Joined(KeptIn(disk))));
         }
 
         [Test]

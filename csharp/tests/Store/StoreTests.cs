@@ -35,8 +35,50 @@ namespace Savewright.Tests
                 CultureInfo.CurrentCulture = culture;
             }
             Assert.Equal("", Joined(new[] { "Quick.sav", "+a.sav", "%61.sav", "%f.sav", "con.sav", ".sav", "é.sav", "a" }.Where(file => Prefix.SlotOf(file) != null)));
-            Assert.Equal("Doom_ Again_, Acme Inc, .._up, _, _Aux", Joined(new[] { "Doom: Again?", "Acme Inc.", "../up", "..", "Aux" }.Select(Store.FolderName)));
+            Assert.Equal("Doom_ Again_, Acme Inc, .._up, _, _Aux", Joined(new[] { "Doom: Again?", "Acme Inc.", "../up", "..", "Aux" }.Select(DataFolder.Name)));
         }
+
+        [Test]
+        public static void Only_a_desktop_names_a_folder_for_saves()
+        {
+            const string Apple = "/System/Library/Frameworks";
+            static string On(string home, string? xdg, params string[] folders) =>
+                DataFolder.OfUser(isWindows: false, folders.Contains, home, name => name == "XDG_DATA_HOME" ? xdg : null);
+            Assert.Equal(("/home/a/.local/share", "/data"), (On("/home/a", "relative", "/usr/bin"), On("/home/a", "/data", "/usr/bin")));
+            Assert.Equal("/Users/a/Library/Application Support", On("/Users/a", "/data", "/usr/bin", Apple, Apple + "/AppKit.framework"));
+            Assert.Equal("/roaming", DataFolder.OfUser(isWindows: true, _ => false, "", name => name == "APPDATA" ? "/roaming" : null));
+            // Android, tvOS or iOS, a browser, and a user with no home.
+            foreach (var find in new Action[] { () => On("/data/user/0/game/cache", null), () => On("/var/app", null, "/usr/bin", Apple), () => On("/home/web_user", null), () => On("", null, "/usr/bin") })
+            {
+                Assert.Contains("pass `Store.Open` the app's own", Assert.Throws<SaveException>(find).Message);
+            }
+            Assert.Contains("GlobalizePath", Assert.Throws<SaveException>(() => Store.Open("user://saves")).Message);
+        }
+
+        [Test]
+        public static void Store_works_where_the_library_of_the_system_is_missing()
+        {
+            if (SystemCalls.IsWindows) throw new SkipException("kernel32 is there");
+            var calls = SystemCalls.Find(isWindows: true);
+            Assert.Equal((typeof(SystemCalls), typeof(Libc)), (calls.GetType(), SystemCalls.Own.GetType()));
+            using var temporary = new TemporaryFolder();
+            string folder = Path.Combine(temporary.Path, "mon héros", "saves");
+            var store = new Store(new DiskStorage(folder, calls));
+            Parallel.For(0, 2, player =>
+            {
+                var own = store.Slot<Game>($"{player}");
+                for (uint gold = 1; gold <= 4; gold++) own.Save(WithGold(gold));
+            });
+            store.Delete("0");
+            store.Rename("1", Quick);
+            var slot = Store.Open(folder).Slot<Game>(Quick);
+            Assert.Equal("4, 3, 2", Joined(slot.Kept().Select(slot.LoadKept).Prepend(slot.Load()).Select(loaded => loaded.Value.Gold)));
+            Assert.Equal(3, Directory.GetFiles(folder).Length);
+        }
+
+        [Test]
+        public static void Windows_gets_paths_in_the_form_that_may_be_long() => Assert.Equal(
+            @"\\?\C:\a, \\?\UNC\server\share\a, \\?\C:\a", Joined(new[] { @"C:\a", @"\\server\share\a", @"\\?\C:\a" }.Select(Kernel32.Extended)));
 
         [Test]
         public static void Listing_has_the_latest_first_even_if_the_clock_goes_back()

@@ -83,7 +83,7 @@ namespace Savewright.Internal
             var blocks = ordered.ConvertAll(piece => piece.Block);
             FileLimits.CheckBlockCount(blocks.Count, options.Limits);
             FileLimits.CheckFullSize(blocks.Sum(block => block.FullLength), options.Limits);
-            var layout = new FileLayout { IsSigned = key != null, TableOffset = BinaryHeader.Lone(header).Length, TableLength = Block.TableLength(blocks) };
+            var layout = new FileLayout { IsSigned = key != null, TableOffset = BinaryHeader.Encode(header, default).Length, TableLength = Block.TableLength(blocks) };
             long size = layout.TableOffset + layout.TableLength;
             foreach (var block in blocks) (block.Offset, size) = (size, size + block.StoredLength);
             size += (key == null ? 0 : Signature.Size(blocks.Count)) + BinaryHeader.EndMark.Length;

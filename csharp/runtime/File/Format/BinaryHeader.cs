@@ -34,11 +34,6 @@ namespace Savewright.Internal
                 || start.Length >= EndMark.Length && file.Part(file.Size() - EndMark.Length, EndMark.Length).SequenceEqual(EndMark);
         }
 
-        /// <summary>Encodes a header with no file behind it.</summary>
-        public static byte[] Lone(SaveHeader header) => Encode(header, default);
-
-        public static SaveHeader ReadLone(byte[] bytes) => Decode(Read(new MemoryStream(bytes))).Header;
-
         public static byte[] Encode(SaveHeader header, FileLayout layout)
         {
             var branch = new ByteBuffer();
@@ -55,7 +50,7 @@ namespace Savewright.Internal
             writer.Write(Magic);
             writer.Write((ushort)1);
             writer.Write((ushort)length);
-            writer.Write((layout.IsSigned ? Signed : 0) | (layout.IsDelta ? Delta : 0));
+            writer.Write(layout.IsSigned ? Signed : 0);
             foreach (uint number in new[] { header.Version.Major, header.Version.Minor, header.OldestReader, header.CreatedWith.Major }) writer.Write(number);
             writer.Write(header.Fingerprint ?? 0);
             foreach (var id in new[] { header.Playthrough, header.Revision, header.Parent ?? Guid.Empty }) writer.Write(Uuids.ToBytes(id));

@@ -43,6 +43,7 @@ namespace Savewright
                 Follow(playthrough);
             }
             AppDomain.CurrentDomain.ProcessExit += OnExit;
+            AppDomain.CurrentDomain.UnhandledException += OnCrash;
         }
 
         /// <summary>Whether a request is waiting for its snapshot.</summary>
@@ -145,6 +146,7 @@ namespace Savewright
         public void Dispose()
         {
             AppDomain.CurrentDomain.ProcessExit -= OnExit;
+            AppDomain.CurrentDomain.UnhandledException -= OnCrash;
             var late = worker.Wait(worker.Hurry(), options.Deadline) is { Kind: SaveErrorKind.TimedOut } timeout ? timeout : null;
             worker.Close();
             foreach (var failure in worker.TakeOutcomes().Select(outcome => outcome.Error).Append(late).OfType<SaveException>())
@@ -154,6 +156,9 @@ namespace Savewright
         }
 
         private void OnExit(object? sender, EventArgs details) => Dispose();
+
+        /// <summary>An exception that nothing catches ends the process with no exit event and no <c>finally</c>. Unity outlives it, so the worker stays.</summary>
+        private void OnCrash(object? sender, EventArgs details) => worker.Wait(worker.Hurry(), options.Deadline);
 
         private void Await(long batch, TimeSpan deadline)
         {

@@ -96,6 +96,20 @@ namespace Savewright.Internal
             }
         }
 
+        /// <summary>Gives the slot's current file a second name, which lasts when the first is replaced.</summary>
+        public void Keep(string slot, KeptKind kind)
+        {
+            // A save that failed at its rename has left one, and repeats would push real backups out.
+            if (KeptSave.Among(Files, slot).FirstOrDefault() is { } newest && newest.Kind == kind && AreEqual(Prefix.CurrentFile(slot), newest.FileName))
+            {
+                SyncNames();
+            }
+            else
+            {
+                Link(Prefix.CurrentFile(slot), NextKept(slot, kind));
+            }
+        }
+
         /// <summary>Records a name that is too long for its prefix, before the slot gets its first file.</summary>
         public void RecordName(string slot)
         {
@@ -103,13 +117,6 @@ namespace Savewright.Internal
             {
                 Commit(Stage(file, new MemoryStream(Encoding.UTF8.GetBytes(slot))), file);
             }
-        }
-
-        /// <summary>Names a kept file that is newer than all of the slot's others.</summary>
-        public string NextKept(string slot, KeptKind kind)
-        {
-            NumberAfter(slot);
-            return new KeptSave(slot, ++lastNumber, kind).FileName;
         }
 
         /// <summary>Gives a kept file another slot or kind, and if that name is free, leaves it its place among the others.</summary>
@@ -134,6 +141,30 @@ namespace Savewright.Internal
         }
 
         public void SyncNames() => folder.Try("sync", "", folder.Storage.SyncNames);
+
+        /// <summary>Names a kept file that is newer than all of the slot's others.</summary>
+        private string NextKept(string slot, KeptKind kind)
+        {
+            NumberAfter(slot);
+            return new KeptSave(slot, ++lastNumber, kind).FileName;
+        }
+
+        /// <summary>Different saves differ in their headers, so it seldom reads far. A file that cannot be read equals none.</summary>
+        private bool AreEqual(string file, string other)
+        {
+            const int PieceLength = 4096;
+            bool isEqual = false;
+            return Failures.Of(() =>
+            {
+                using Stream a = folder.OpenListed(file), b = folder.OpenListed(other);
+                isEqual = a.Size() == b.Size();
+                for (long start = 0, size = a.Size(); isEqual && start < size; start += PieceLength)
+                {
+                    long length = Math.Min(PieceLength, size - start);
+                    isEqual = a.Part(start, length).AsSpan().SequenceEqual(b.Part(start, length));
+                }
+            }) == null && isEqual;
+        }
 
         private string Rename(string file, string newName)
         {

@@ -18,7 +18,11 @@ namespace Savewright.Internal
 
         public bool Has(string name) => all.Any(change => change.Name == name);
 
-        public Changes With(string name, byte[]? bytes) => new Changes(all.Where(change => change.Name != name).Append((Session.NextSeq(), name, bytes)));
+        public Changes With(string name, byte[]? bytes)
+        {
+            name = Store.WellFormed(name);
+            return new Changes(all.Where(change => change.Name != name).Append((Session.NextSeq(), name, bytes)));
+        }
 
         /// <summary>Leaves out those that a save, handed over at this sequence number, has made.</summary>
         public Changes Since(long seq) => new Changes(all.Where(change => change.Seq > seq));

@@ -65,18 +65,17 @@ namespace Savewright
         public Task<Saved> SaveAsync(T value) => SaveAsAsync(Name, value);
 
         /// <summary>Saves this handle's game in another slot, with its attachments. The handle stays on its own slot.</summary>
-        public Saved SaveAs(string name, T value) => Now(() => Write(name, Snapshot.Of(value, files.Store), isForced: false));
+        public Saved SaveAs(string name, T value) => Now(() => HandOver(name, value, isForced: false)());
 
         /// <summary>Does for <see cref="SaveAs"/> what <see cref="SaveAsync"/> does for <see cref="Save"/>.</summary>
         public Task<Saved> SaveAsAsync(string name, T value)
         {
-            Snapshot? snapshot = null;
-            return Failures.Of(() => snapshot = Snapshot.Of(value, files.Store)) is SaveException failure
-                ? Task.FromException<Saved>(failure) : Later(() => Write(name, snapshot!, isForced: false));
+            Func<Saved>? write = null;
+            return Failures.Of(() => write = HandOver(name, value, isForced: false)) is SaveException failure ? Task.FromException<Saved>(failure) : Later(write!);
         }
 
         /// <summary>Sets aside whatever the slot holds, then saves. Unless this handle has loaded or follows a playthrough, a new one starts.</summary>
-        public Saved Replace(T value) => Now(() => Write(Name, Snapshot.Of(value, files.Store), isForced: true));
+        public Saved Replace(T value) => Now(() => HandOver(Name, value, isForced: true)());
 
         /// <summary>Accepts whatever the slot holds now as the save to replace, after <see cref="SaveErrorKind.Stale"/>.</summary>
         public void Refresh() => Now(() => files.Seen = files.Store.HeaderIn(files.CurrentFile));
@@ -100,19 +99,19 @@ namespace Savewright
         /// <summary>Autosaves this handle's game from now on. <see cref="Autosave{T}.SaveAs"/> makes its manual saves.</summary>
         public Autosave<T> Autosave(AutosaveOptions? options = null) => Now(() => new Autosave<T>(files.Store, options, playthrough, changes));
 
-        private Saved Write(string name, Snapshot snapshot, bool isForced)
+        /// <summary>Takes the value, and where it may have come from: not from a save that is loaded later. Returns the rest of the work.</summary>
+        private Func<Saved> HandOver(string name, T value, bool isForced)
         {
-            var (store, now) = (files.Store, Session.NextSeq());
-            Parent parent;
-            if (playthrough != null)
-            {
-                parent = new Parent(playthrough).CaughtUp<T>(store, since, now, isAutosave: false, slot => slot == Name);
-            }
-            else
-            {
-                var candidates = store.Session.Log<T>().Candidates(isAutosave: false, slot => slot == Name);
-                parent = Parent.Among<T>(isForced ? candidates.Without(Name) : candidates, store, changes);
-            }
+            var (snapshot, candidates) = (Snapshot.Of(value, files.Store), files.Store.Session.Log<T>().Candidates(isAutosave: false, slot => slot == Name));
+            return () => Write(name, snapshot, candidates, isForced);
+        }
+
+        private Saved Write(string name, Snapshot snapshot, Candidates candidates, bool isForced)
+        {
+            var store = files.Store;
+            var parent = playthrough != null
+                ? new Parent(playthrough).CaughtUp<T>(store, since, Session.NextSeq(), isAutosave: false, slot => slot == Name)
+                : Parent.Among<T>(isForced ? candidates.Without(Name) : candidates, store, changes);
             var saved = Prefix.CurrentFile(name) == files.CurrentFile
                 ? files.Save(snapshot, parent, changes, AccessKind.Save, isForced)
                 : store.FilesOf<T>(name).Save(snapshot, new Parent(parent.Playthrough), changes, AccessKind.Save);

@@ -51,7 +51,7 @@ namespace Savewright.Internal
                 }
                 if (keptAs != null)
                 {
-                    edit.Link(CurrentFile, edit.NextKept(Name, keptAs.Value));
+                    edit.Keep(Name, keptAs.Value);
                 }
 
                 // 4. Rename the temporary file over the current one, and sync the folder.

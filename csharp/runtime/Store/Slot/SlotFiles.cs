@@ -90,8 +90,8 @@ namespace Savewright.Internal
         /// <summary>Says why a file does not load, if it does not. Checksums suffice only for one that this process loaded or wrote.</summary>
         public SaveException? Verify(Stream file) => Failures.OfFile(() =>
         {
-            var header = Store.Options.ReadHeader(file);
-            _ = Store.Session.IsVerified(header, WayOfLoading) ? Store.Options.CheckLoads<T>(file, header) : Read(file).Header;
+            if (Store.Session.IsVerified(Store.Options.ReadHeader(file), WayOfLoading)) Store.Options.CheckStillLoads<T>(file);
+            else Read(file);
         });
 
         /// <summary>Works like the other, for a file that was just listed.</summary>

@@ -23,8 +23,9 @@ namespace Savewright.Internal
         private const FileShare Shared = FileShare.ReadWrite | FileShare.Delete;
 
         private readonly string folder;
+        private readonly SystemCalls calls;
 
-        public DiskStorage(string folder) => this.folder = folder;
+        public DiskStorage(string folder, SystemCalls calls) => (this.folder, this.calls) = (folder, calls);
 
         public IEnumerable<string> List()
         {
@@ -40,11 +41,11 @@ namespace Savewright.Internal
 
         public Stream? Open(string name)
         {
-            var (file, opened) = (new FileInfo(Native.Target(PathOf(name))), Stream.Null);
+            var (file, opened) = (new FileInfo(calls.Target(PathOf(name))), Stream.Null);
             try
             {
-                // A named pipe has no length, and opening it would wait for ever.
-                if (!file.Exists || file.Length > 0)
+                // A named pipe has no length, and opening it would wait for ever. On Windows it is a symbolic link that has none.
+                if (SystemCalls.IsWindows || !file.Exists || file.Length > 0)
                 {
                     OutlastScanner(() => opened = new FileStream(file.FullName, FileMode.Open, FileAccess.Read, Shared));
                 }
@@ -60,10 +61,10 @@ namespace Savewright.Internal
 
         public void Rename(string name, string newName)
         {
-            var (path, target) = (PathOf(name), Native.Target(PathOf(newName)));
+            var (path, target) = (PathOf(name), calls.Target(PathOf(newName)));
             if (target == PathOf(newName))
             {
-                OutlastScanner(() => Native.Rename(path, target));
+                OutlastScanner(() => calls.Rename(path, target));
                 return;
             }
             // The player has made the save a symbolic link, perhaps to another disk. The link stays.
@@ -74,30 +75,32 @@ namespace Savewright.Internal
                 {
                     Write(copy, contents);
                 }
-                Native.Rename(copy, target);
+                calls.Rename(copy, target);
             }
             finally
             {
                 File.Delete(copy);
             }
-            Native.TrySync(elsewhere);
+            calls.TrySync(elsewhere);
             File.Delete(path);
         }
 
         // A second name for a symbolic link would not keep the bytes that it points to.
         public bool TryLink(string name, string newName) =>
-            (File.GetAttributes(PathOf(name)) & FileAttributes.ReparsePoint) == 0 && Native.TryLink(PathOf(name), PathOf(newName));
+            (File.GetAttributes(PathOf(name)) & FileAttributes.ReparsePoint) == 0 && calls.TryLink(PathOf(name), PathOf(newName));
 
         public void Remove(string name) => OutlastScanner(() => File.Delete(PathOf(name)));
 
-        public void SyncNames() => Native.TrySync(folder);
+        public void SyncNames() => calls.TrySync(folder);
 
         public IDisposable? Lock()
         {
             Make(folder);
             for (var waited = Stopwatch.StartNew(); waited.Elapsed.TotalSeconds < LockSeconds; Thread.Sleep(2))
             {
-                if (Native.TryLock(PathOf(LockFile), out var held))
+                var (isLocked, held) = (false, default(IDisposable));
+                OutlastScanner(() => isLocked = calls.TryLock(PathOf(LockFile), out held));
+                if (isLocked)
                 {
                     return held;
                 }
@@ -105,22 +108,22 @@ namespace Savewright.Internal
             throw new IOException("another process has held it for 30 seconds");
         }
 
-        private static void Make(string folder)
+        private void Make(string folder)
         {
             if (!Directory.Exists(folder) && Path.GetDirectoryName(folder) is string parent)
             {
                 Make(parent);
                 Directory.CreateDirectory(folder);
-                Native.TrySync(parent);
+                calls.TrySync(parent);
             }
         }
 
-        private static void Write(string path, Stream contents)
+        private void Write(string path, Stream contents)
         {
             using var file = new FileStream(path, FileMode.CreateNew, FileAccess.Write, Shared);
             contents.CopyTo(file);
             file.Flush();
-            if (!Native.TrySync(path))
+            if (!calls.TrySync(path))
             {
                 file.Flush(flushToDisk: true);
             }
@@ -136,7 +139,7 @@ namespace Savewright.Internal
                     return;
                 }
                 // ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION and ERROR_LOCK_VIOLATION.
-                catch (Exception failure) when (Native.IsWindows && (failure.HResult & 0xffff) is 5 or 32 or 33
+                catch (Exception failure) when (SystemCalls.IsWindows && (failure.HResult & 0xffff) is 5 or 32 or 33
                     && waited.Elapsed.TotalSeconds < ScannerSeconds)
                 {
                 }
