@@ -36,6 +36,12 @@ namespace Savewright.Tests
             Assert.Contains("field-removed", NextSecond());
             Assert.Throws<BuildFailedException>(() => Build(BuildOptions.Development));
 
+            File.WriteAllText(schema, File.ReadAllText(schema).Replace("version 1", "version 2", StringComparison.Ordinal) + "migration 1 -> 2 { custom GameState.sessions }");
+            Assert.Contains("hook-missing", NextSecond());
+            Run("scaffold");
+            Assert.Equal("refresh", NextSecond());
+            Build(BuildOptions.Development);
+
             void Run(string words)
             {
                 using var process = Process.Start(new ProcessStartInfo(command, words) { WorkingDirectory = project.Path, UseShellExecute = false, RedirectStandardError = true })!;

@@ -5,13 +5,14 @@ using System.Diagnostics;
 using System.IO;
 using System.Linq;
 using System.Text;
+using System.Text.RegularExpressions;
 using UnityEditor;
 using UnityEditor.Build;
 using UnityEditor.Build.Reporting;
 
 namespace Savewright.Editor
 {
-    /// <summary>Generates the saves' C# when a schema changes, and stops a build whose saves are not fit to ship.</summary>
+    /// <summary>Generates the saves' C# when a schema or a hook changes, and stops a build whose saves are not fit to ship.</summary>
     internal sealed class SavewrightEditor : IPreprocessBuildWithReport
     {
         private static string generatedFrom = "";
@@ -42,10 +43,10 @@ namespace Savewright.Editor
                 return;
             }
             nextLook = EditorApplication.timeSinceStartup + 1;
-            var schemas = new DirectoryInfo(Path.Combine(Project, "schemas"));
-            var files = schemas.Exists ? schemas.GetFiles("*", SearchOption.AllDirectories) : Array.Empty<FileInfo>();
-            string state = string.Concat(files.Append(new FileInfo(Path.Combine(Project, "savewright.toml")))
-                .Select(file => (file.FullName, file.LastWriteTimeUtc.Ticks)));
+            // The checks read the hooks too, so a new one may be all that was missing.
+            string path = Path.Combine(Project, "savewright.toml"), settings = File.Exists(path) ? File.ReadAllText(path) : "";
+            var hooks = Regex.Match(settings, @"^\s*migrations\s*=\s*([""'])(.+?)\1", RegexOptions.Multiline);
+            string state = settings + StateOf("schemas", "*") + StateOf(hooks.Success ? hooks.Groups[2].Value : "Migrations", "*.cs");
             if (state == generatedFrom)
             {
                 return;
@@ -61,6 +62,13 @@ namespace Savewright.Editor
                 UnityEngine.Debug.LogWarning(said);
             }
             AssetDatabase.Refresh();
+        }
+
+        private static string StateOf(string name, string pattern)
+        {
+            var folder = new DirectoryInfo(Path.Combine(Project, name.Replace('\\', '/')));
+            var files = folder.Exists ? folder.GetFiles(pattern, SearchOption.AllDirectories) : Array.Empty<FileInfo>();
+            return string.Concat(files.Select(file => (file.FullName, file.LastWriteTimeUtc.Ticks)));
         }
 
         private static bool Generate(string flags, out string said)
