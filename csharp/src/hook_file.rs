@@ -16,7 +16,8 @@ use crate::{Settings, names};
 
 pub const CONTEXT: &str = "global::Savewright.MigrationContext";
 
-/// What a step's file imports.
+/// What a step's file imports. It does so from `global::`, since any later version may bring a type
+/// named `System`.
 const USINGS: [&str; 4] = ["System", "System.Collections.Generic", "System.Numerics", "Savewright"];
 
 /// Gives each hook a method's name of its own.
@@ -130,7 +131,7 @@ impl StepLanguage for Settings {
         }
         let is_used = |name: &&str| !name.ends_with("Numerics") || stubs.contains("BigInteger");
         let usings = String::from_iter(
-            USINGS.into_iter().filter(is_used).map(|name| format!("    using {name};\n")),
+            USINGS.into_iter().filter(is_used).map(|name| format!("    using global::{name};\n")),
         );
         let (namespace, [old, new]) =
             (names::history(&self.namespace, identity), [step.from, step.to].map(names::version));
@@ -198,9 +199,9 @@ fn tokens(text: &str) -> Vec<Range<usize>> {
         let len = match c {
             _ if rest.starts_with("/*") => through(2, "*/"),
             _ if is_comment || c == '#' => rest.find(['\r', '\n']).unwrap_or(rest.len()),
-            _ if rest.starts_with("\"\"\"") => through(3, "\"\"\""),
             // A doubled quote in a verbatim string starts another, which is as good.
             '"' if text[..at].trim_end_matches('$').ends_with(['@', '"']) => through(1, "\""),
+            _ if rest.starts_with("\"\"\"") => through(3, "\"\"\""),
             '"' | '\'' => {
                 let mut is_escaped = false;
                 let ends = |own: char| {

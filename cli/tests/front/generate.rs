@@ -77,13 +77,16 @@ fn a_step_file_is_scaffolded_checked_and_completed_in_csharp() {
     game.savewright("lint").exited(1).said("needs C#, and there is no Assets/Steps/V1ToV2.cs");
     game.savewright("scaffold").exited(0);
     let stub = game.read(STEP);
-    assert!(stub.contains("namespace My.Saves.History.Game\n"), "{stub}");
+    assert!(
+        stub.contains("namespace My.Saves.History.Game\n{\n    using global::System;"),
+        "{stub}"
+    );
     assert!(stub.contains(
         "private partial void Game(string name, V2.Game next, MigrationContext context)"
     ));
     game.savewright("release").exited(1).said("still a stub");
 
-    let body = "context.Warn(\"} #error \\\" }\" + '}' + @\"\\\" + name); // }";
+    let body = "context.Warn(\"} #error \\\" }\" + '}' + @\"\\\" + @\"\"\"}\" + name); // }";
     game.write(
         STEP,
         stub.replace("#error write the hook for `custom Game.name`", body).replace('\n', "\r\n"),
