@@ -66,6 +66,7 @@ namespace Savewright.Internal
         {
             var (release, warnings) = (Releases[index], new List<SaveWarning>());
             var (frozen, context) = (release.Frozen(release), new MigrationContext(release.Version, release.Version, gameData, limits ?? SaveLimits.Default, warnings));
+            using var room = Level.Within(context.Limits);
             // Steps rely on the old version's constraints.
             frozen.Encode(old, context.Limits);
             return new Migrated<T>(Codec.Decode(Steps(frozen.Clone(old), release, context), context.Limits, warnings), warnings);
@@ -74,6 +75,7 @@ namespace Savewright.Internal
         /// <summary>Gives today's payload. The newest frozen types are not today's, so a value crosses over as bytes.</summary>
         private byte[] Steps(object value, Release release, MigrationContext context)
         {
+            using var room = Level.Within(context.Limits);
             byte[]? payload = null;
             while (release != Current)
             {

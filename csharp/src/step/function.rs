@@ -27,8 +27,9 @@ impl StepPrinter<'_> {
             this.line(format!("return {value};"));
         });
         if !self.program.hooks.is_empty() {
-            self.line("\n/// <summary>Migrates an old value as this step would in a field that stays, hooks included.</summary>");
-            self.line(format!("private {result} Carry{parameters} => context.ByHand(() => {method}(old, context));"));
+            self.line("\n/// <summary>Migrates a copy of an old value as this step would in a field that stays, hooks included.</summary>");
+            let copy = self.copy(&Type::Named(name.into()), "old");
+            self.line(format!("private {result} Carry{parameters} => context.ByHand(() => {method}({copy}, context));"));
         }
         std::mem::take(&mut self.code)
     }
@@ -204,21 +205,33 @@ impl StepPrinter<'_> {
             format!("{code}.{}", self.old.member(place))
         });
         // The struct around it may yet be carried as a whole.
-        match from.len() > 1 && self.old.has_references(conversion.old) {
-            true => self.bind(
-                "var",
-                &format!("{}.Clone({source})", self.old.codec(conversion.old, Form::default())),
-            ),
-            false => self.bind("var", &source),
+        let source = if from.len() > 1 { self.copy(conversion.old, &source) } else { source };
+        self.bind("var", &source)
+    }
+
+    /// Prints a deep copy of an old value. A step hands on what has not changed, and copies nothing.
+    fn copy(&self, ty: &Type, value: &str) -> String {
+        match self.old.has_references(ty) {
+            true => format!("{}.Clone({value})", self.old.codec(ty, Form::default())),
+            false => value.into(),
         }
     }
 
     /// Puts a moved value in its place. Optional structs on the way are made.
     fn put(&mut self, MoveOp { to, conversion, .. }: &MoveOp<'_>, value: &str, result: &str) {
         let (value, mut target) = (self.convert(conversion, value), result.to_owned());
+        let mut is_shared = false;
         for (at, (place, field)) in to.iter().enumerate() {
             target += &format!(".{}", self.new.member(place));
-            if let (Type::Option(holder), true) = (&field.ty, at + 1 < to.len()) {
+            let Some((inner, _)) = to.get(at + 1) else { break };
+            // A hook may give one struct for many values: as its result, or in a field of `next`.
+            let maker = self.program.functions.values().find(|own| own.new_name == inner.type_name);
+            is_shared |= maker.is_some_and(|own| matches!(own.body, FunctionBody::Convert(..)));
+            if is_shared {
+                self.line(format!("{target} = {target}?._copy();"));
+            }
+            is_shared |= maker.is_some_and(|own| own.effects.is_hooked);
+            if let Type::Option(holder) = &field.ty {
                 self.block(format!("if ({target} is null)"), |this| {
                     let new = this.made(holder, None);
                     this.line(format!("{target} = {new};"));

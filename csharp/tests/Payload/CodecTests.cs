@@ -99,6 +99,21 @@ namespace Savewright.Tests
         }
 
         [Test]
+        public static void An_unknown_variant_never_gets_another_id()
+        {
+            using var folder = new TemporaryFolder();
+            var slot = Store.Open(folder.Path).Slot<@class>("loot");
+            foreach (int id in new[] { -1, int.MaxValue })
+            {
+                var value = new @class { Loot = { new Loot.Id(id, Array.Empty<byte>()) } };
+                var error = Assert.Throws<SaveException>(() => SaveFile.ToBytes(value));
+                Assert.Equal((SaveErrorKind.Invalid, "loot[0]"), (error.Kind, error.Path));
+                Assert.Equal("loot[0]", slot.Save(value).Warnings.Single().Path);
+                Assert.Equal(new Loot.Gold(), slot.Load().Value.Loot.Single());
+            }
+        }
+
+        [Test]
         public static void A_value_that_holds_itself_is_an_exception_and_no_crash()
         {
             var link = new Link();

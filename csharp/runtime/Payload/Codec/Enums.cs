@@ -135,6 +135,12 @@ namespace Savewright.Internal
                 return;
             }
             var (id, data) = Unknown(v);
+            if (!Writer.FitsTag(id))
+            {
+                w.HasFault = true;
+                WriteMembers(w, New());
+                return;
+            }
             w.Audit.Expect(Variant(id) is null);
             w.VariantTag(id);
             if (!w.Enter(out int start)) return;
@@ -158,6 +164,6 @@ namespace Savewright.Internal
         protected sealed override T CloneMembers(T v) => Variant(IdOf(v)) is { } variant ? variant.Clone(v) : Other(Unknown(v).Id, Bytes.Clone(Unknown(v).Data));
 
         protected sealed override Outline OutlineMembers(T v) =>
-            Variant(IdOf(v))?.Outline(v).AsVariant(IdOf(v)) ?? Internal.Outline.Unknown(otherName!, Unknown(v).Id, Unknown(v).Data);
+            Variant(IdOf(v))?.Outline(v).AsVariant(IdOf(v)) ?? Internal.Outline.Unknown(otherName!, Unknown(v).Id, Unknown(v).Data, Writer.FitsTag(Unknown(v).Id));
     }
 }

@@ -92,20 +92,26 @@ namespace Savewright.Internal
         private const int Max = 512;
 
         [ThreadStatic]
-        private static int depth;
+        private static long depth;
 
-        private readonly bool counts;
+        private readonly int levels;
 
-        public Level(bool counts)
+        public Level(bool counts) : this(counts ? 1 : 0) { }
+
+        private Level(int levels)
         {
-            if (counts && depth == Max) throw new SaveException(SaveErrorKind.Limit, "the value nests more than 512 deep; if it holds itself, store a `ref<T>`");
-            if (counts) depth++;
-            this.counts = counts;
+            this.levels = levels;
+            if (levels == 0) return;
+            if (depth + levels > Max) throw new SaveException(SaveErrorKind.Limit, "the value nests more than 512 deep; if it holds itself, store a `ref<T>`");
+            depth += levels;
         }
+
+        /// <summary>Lets walks go as deep as these limits do, so that what saves, loads.</summary>
+        public static Level Within(SaveLimits limits) => new Level(Max - Math.Max(limits.Depth, Max));
 
         public void Dispose()
         {
-            if (counts) depth--;
+            if (levels != 0) depth -= levels;
         }
     }
 

@@ -51,10 +51,10 @@ namespace Savewright.Internal
         }
 
         /// <summary>Makes an <c>@other</c> variant, which comes after those with names.</summary>
-        public static Outline Unknown(string name, int id, byte[] data)
+        public static Outline Unknown(string name, int id, byte[] data, bool isStorable = true)
         {
             var unknown = Wrapped(name, Record("Unknown", ("id", new Outline(Invariant($"{id}"), id)), ("data", new BytesCodec().Outline(data))));
-            unknown.rank = long.MaxValue;
+            (unknown.rank, unknown.fault) = (long.MaxValue, isStorable ? null : Invariant($"no variant can have the ID {id}"));
             return unknown;
         }
 

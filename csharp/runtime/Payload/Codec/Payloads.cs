@@ -42,7 +42,7 @@ namespace Savewright.Internal
             var written = w.Span.Slice(into.Used);
             CheckSize(written.Length, limits);
             if (w.IsCutOff) throw TooDeep(written, limits);
-            if (w.HasFault) Report(value, mended);
+            if (w.HasFault) Report(value, limits, mended);
             bool isClean = !w.HasFault && w.Audit.IsClean(judgesRefs);
             (into.Data, into.Used, w.Data, spare) = (w.Data, w.Used, Array.Empty<byte>(), w);
             return isClean;
@@ -129,8 +129,9 @@ namespace Savewright.Internal
             return new SaveException(SaveErrorKind.Limit, reason, path);
         }
 
-        private void Report(T value, List<SaveWarning>? mended)
+        private void Report(T value, SaveLimits limits, List<SaveWarning>? mended)
         {
+            using var room = Level.Within(limits);
             var faults = new List<(string Path, string Reason)>();
             codec.Outline(value).FindFaults("", faults);
             if (faults.Count == 0) faults.Add(("", Outline.EqualKeys));

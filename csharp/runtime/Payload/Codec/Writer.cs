@@ -59,10 +59,13 @@ namespace Savewright.Internal
             LongField(id, wire, code);
         }
 
+        /// <summary>Says whether an enum in message form can store a variant with this ID.</summary>
+        public static bool FitsTag(long id) => id is >= 0 and < Record.MaxId;
+
         /// <summary>Writes the tag of an enum's one record. An ID that fits no tag becomes one that protobuf reserves.</summary>
         public void VariantTag(long id)
         {
-            int field = id is >= 0 and < Record.MaxId ? (int)id + 1 : 19_000;
+            int field = FitsTag(id) ? (int)id + 1 : 19_000;
             Audit.Expect(field is < 19_000 or > 19_999);
             Tag(field, WireType.Len);
         }

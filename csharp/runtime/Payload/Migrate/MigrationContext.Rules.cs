@@ -48,7 +48,8 @@ namespace Savewright
                 {
                     w.Tag(1, WireType.Len);
                     int start = w.Begin();
-                    w.VariantTag(id);
+                    // The transcoder refuses the field 0.
+                    w.Tag(Writer.FitsTag(id) ? id + 1 : 0, WireType.Len);
                     w.Sized(isFirst ? data : null);
                     w.End(start);
                 }
