@@ -4,8 +4,7 @@
 
 use std::mem::MaybeUninit;
 
-#[cfg(target_arch = "x86_64")]
-use super::blocks::{Bytes, Numbers, portable, ssse3};
+use super::blocks::{self, Bytes, Numbers};
 
 /// Takes a few bytes at a time.
 pub trait Out {
@@ -65,25 +64,32 @@ pub fn put_short_record(out: &mut Vec<u8>, head: (u64, usize), fill: impl FnOnce
     unsafe { out.set_len(start + len) }
 }
 
-/// See [`portable::pack`]. The libraries for this choose their instructions when they are compiled,
-/// which a game that ships one binary cannot use.
-#[cfg(target_arch = "x86_64")]
-pub fn pack(numbers: &[u16], out: &mut Bytes) -> usize {
-    if !is_x86_feature_detected!("ssse3") {
-        return portable::pack(numbers, out);
-    }
-    // SAFETY: the processor has SSSE3.
-    unsafe { ssse3::pack(numbers, out) }
+/// Calls a function of `blocks` with vector instructions, if the processor has them. The libraries for
+/// this choose when they are compiled, which a game that ships one binary cannot use.
+macro_rules! quickest {
+    ($function:ident $arguments:tt) => {{
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("ssse3") {
+            // SAFETY: the processor has SSSE3.
+            return unsafe { blocks::vector::$function $arguments };
+        }
+        #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+        if std::arch::is_aarch64_feature_detected!("neon") {
+            // SAFETY: the processor has NEON.
+            return unsafe { blocks::vector::$function $arguments };
+        }
+        blocks::portable::$function $arguments
+    }};
 }
 
-/// See [`portable::unpack`].
-#[cfg(target_arch = "x86_64")]
+/// See [`blocks::portable::pack`].
+pub fn pack(numbers: &[u16], out: &mut Bytes) -> usize {
+    quickest!(pack(numbers, out))
+}
+
+/// See [`blocks::portable::unpack`].
 pub fn unpack(bytes: &[u8], out: &mut Numbers) -> Option<usize> {
-    if !is_x86_feature_detected!("ssse3") {
-        return portable::unpack(bytes, out);
-    }
-    // SAFETY: the processor has SSSE3.
-    unsafe { ssse3::unpack(bytes, out) }
+    quickest!(unpack(bytes, out))
 }
 
 /// Copies the bytes into a string, if they are UTF-8. Real saves are mostly ASCII names and paths,

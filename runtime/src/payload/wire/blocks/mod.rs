@@ -1,8 +1,12 @@
 //! Packs and unpacks a block of varints that each take one or two bytes, with no branches.
 
 pub(super) mod portable;
-#[cfg(target_arch = "x86_64")]
-pub(super) mod ssse3;
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little")))]
+mod shuffles;
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little")))]
+#[cfg_attr(target_arch = "x86_64", path = "ssse3.rs")]
+#[cfg_attr(target_arch = "aarch64", path = "neon.rs")]
+pub(super) mod vector;
 
 /// The most numbers in a block that is written, and the most bytes in one that is read.
 pub(super) const BLOCK: usize = 256;

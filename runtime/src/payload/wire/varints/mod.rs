@@ -7,10 +7,7 @@
 #[cfg(test)]
 mod tests;
 
-#[cfg(not(target_arch = "x86_64"))]
-use super::blocks::portable::{pack, unpack};
 use super::blocks::{BLOCK, Bytes, Numbers};
-#[cfg(target_arch = "x86_64")]
 use super::unchecked::{pack, unpack};
 use super::{put_varint, take_varint};
 
