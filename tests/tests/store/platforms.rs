@@ -121,6 +121,21 @@ fn game_on_demand_saves_where_an_open_file_cannot_be_replaced() {
 }
 
 #[test]
+fn saves_that_fail_at_their_rename_push_no_backup_out() {
+    let files = saved([1, 2]).0;
+    let storage =
+        Share { files, answer: || io::ErrorKind::Unsupported.into(), open: Mutex::default() };
+    let held = storage.open(FILE).unwrap();
+    let store = Store::new(storage);
+    let mut slot = slot(&store);
+    slot.load().unwrap();
+    (0..3).for_each(|_| assert_eq!(kind(slot.save(&game(3))), ErrorKind::Io));
+    drop(held);
+    slot.save(&game(3)).unwrap();
+    assert_eq!(kept(&store, NAME), [2, 1].map(|gold| (KeptKind::Backup, Some(gold))));
+}
+
+#[test]
 fn each_player_has_saves_of_their_own() {
     let dir = tempfile::tempdir().unwrap();
     let shared = Store::open(dir.path()).unwrap();

@@ -99,8 +99,25 @@ impl<'a> FolderEdit<'a> {
 
     /// Gives the slot's current file a second name, which lasts when the first is replaced.
     pub(crate) fn keep(&mut self, prefix: &Prefix, kind: KeptKind) -> Result<(), Error> {
+        let current = prefix.current_file();
+        // A save that failed at its rename has left one, and repeats would push real backups out.
+        let newest = self.kept(prefix).into_iter().next().filter(|kept| kept.kind == kind);
+        if newest.is_some_and(|kept| self.are_equal(&current, &kept.file).unwrap_or(false)) {
+            return self.sync_names();
+        }
         let kept = self.next_kept(prefix, kind);
-        self.link(&prefix.current_file(), &kept)
+        self.link(&current, &kept)
+    }
+
+    /// Compares two files. Different saves differ in their headers, so it seldom reads far.
+    fn are_equal(&self, a: &str, b: &str) -> Result<bool, Error> {
+        const PIECE_LEN: u64 = 4096;
+        let (a, b) = (self.folder.open_listed(a)?, self.folder.open_listed(b)?);
+        let mut starts = (0..a.size()).step_by(PIECE_LEN as usize);
+        starts.try_fold(a.size() == b.size(), |is_equal, start| {
+            let len = PIECE_LEN.min(a.size() - start);
+            Ok(is_equal && a.part(start, len)? == b.part(start, len)?)
+        })
     }
 
     /// Makes these bytes the slot's newest kept file of that kind.

@@ -196,6 +196,9 @@ impl Folder {
                 io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
                     "; free some space and save again"
                 }
+                _ if cfg!(windows) && is_refusal(&cause) => {
+                    "; another program may have it open, or it may be read-only"
+                }
                 _ => "",
             };
             let message = format!("cannot {verb} {}: {cause}{advice}", self.describe(file));
