@@ -84,7 +84,8 @@ impl Store {
 
     /// Opens the store in `studio/title/saves`, under the platform's folder for a user's data:
     /// `%APPDATA%`, `~/Library/Application Support` or `$XDG_DATA_HOME`. In a browser, with the
-    /// feature `web`, it is the database `studio/title`, which `web::Store::of` opens.
+    /// feature `web`, it is the database `studio/title`, which `web::Store::of` opens. On Android and
+    /// tvOS it fails, and says what to pass instead.
     pub fn for_game(studio: &str, title: &str) -> Result<Self, Error> {
         #[cfg(all(feature = "web", target_family = "wasm", target_os = "unknown"))]
         if data_dir::game_dir(studio, title).is_err() {
