@@ -16,12 +16,20 @@
 mod folder;
 #[cfg(feature = "s3")]
 mod s3;
+#[cfg(any(test, feature = "steam"))]
+mod steam;
 
 pub use folder::FolderRemote;
 #[cfg(feature = "s3")]
 pub use s3::{Credentials, S3Remote};
 pub use savewright::sync::{Conflict, Object, Put, Relation, Remote, Side, SlotSync, Synced, Tag};
+#[cfg(feature = "steam")]
+pub use steam::SteamRemote;
 
 #[cfg(all(doctest, feature = "s3"))]
 #[doc = include_str!("../../docs/sync.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/steam.md")]
+struct SteamManual;

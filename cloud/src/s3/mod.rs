@@ -6,6 +6,7 @@ mod transport;
 
 use std::collections::BTreeSet;
 use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 pub use credentials::Credentials;
@@ -20,6 +21,8 @@ use transport::Transport;
 const MAX_PAGE_LEN: usize = 16 << 20;
 /// Ends a listing that never would.
 const MAX_PAGES: usize = 10_000;
+/// The file that shows whether a store honours conditions. In its own folder, no listing has it.
+const PROBE: &str = "savewright/probe";
 
 /// One player's saves in a bucket.
 ///
@@ -40,6 +43,7 @@ pub struct S3Remote {
     prefix: String,
     credentials: Credentials,
     transport: Transport,
+    honours_conditions: AtomicBool,
 }
 
 impl S3Remote {
@@ -60,7 +64,8 @@ impl S3Remote {
         let url = endpoint.parse().map_err(|cause| unusable(&cause))?;
         let bucket = Bucket::new(url, UrlStyle::Path, bucket.to_owned(), region.to_owned())
             .map_err(|cause| unusable(&cause))?;
-        Ok(Self { bucket, prefix: String::new(), credentials, transport: Transport::new() })
+        let (prefix, honours_conditions) = Default::default();
+        Ok(Self { bucket, prefix, credentials, transport: Transport::new(), honours_conditions })
     }
 
     /// Keeps the saves in this folder of the bucket. Give each player their own.
@@ -101,6 +106,38 @@ impl S3Remote {
 
     fn signer(&self) -> Option<&rusty_s3::Credentials> {
         Some(&self.credentials.0)
+    }
+
+    /// Fails if the store lets an upload through whose condition is false, as it would a racing one.
+    fn probe(&self) -> io::Result<()> {
+        if self.honours_conditions.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        let is_refused = |expected: Option<&Tag>| {
+            self.upload(PROBE, b"probe", expected).map(|own| own == Put::Refused)
+        };
+        // The very first upload makes the file.
+        if (is_refused(None)? || is_refused(None)?) && is_refused(Some(&Tag("0".repeat(32))))? {
+            self.honours_conditions.store(true, Ordering::Relaxed);
+            return Ok(());
+        }
+        let message = "this store ignores the conditions of an upload, so one device's save could \
+                       replace another's; sync needs a store with conditional writes";
+        Err(io::Error::new(io::ErrorKind::Unsupported, message))
+    }
+
+    fn upload(&self, name: &str, bytes: &[u8], expected: Option<&Tag>) -> io::Result<Put> {
+        let (key, quoted) = (self.key(name), expected.map(|tag| format!("\"{}\"", tag.0)));
+        let condition = quoted.as_deref().map_or(("if-none-match", "*"), |tag| ("if-match", tag));
+        let digest = reply::content_md5(bytes);
+        let headers = [condition, ("content-md5", &digest)];
+        let action = self.bucket.put_object(self.signer(), &key);
+        self.transport.send(action, &headers, bytes, 0, |reply| {
+            if reply.status == 412 || reply.is_missing_key() {
+                return Ok(Put::Refused);
+            }
+            reply.success()?.tag().map(Put::Stored)
+        })
     }
 
     fn list_starting_with(&self, start: &str) -> io::Result<Vec<(String, Tag)>> {
@@ -146,17 +183,8 @@ impl Remote for S3Remote {
 
     /// If the reply to an upload is lost, its repeat is refused, and sync then finds its own save.
     fn put(&self, name: &str, bytes: &[u8], expected: Option<&Tag>) -> io::Result<Put> {
-        let (key, quoted) = (self.key(name), expected.map(|tag| format!("\"{}\"", tag.0)));
-        let condition = quoted.as_deref().map_or(("if-none-match", "*"), |tag| ("if-match", tag));
-        let digest = reply::content_md5(bytes);
-        let headers = [condition, ("content-md5", &digest)];
-        let action = self.bucket.put_object(self.signer(), &key);
-        self.transport.send(action, &headers, bytes, 0, |reply| {
-            if reply.status == 412 || reply.is_missing_key() {
-                return Ok(Put::Refused);
-            }
-            reply.success()?.tag().map(Put::Stored)
-        })
+        self.probe()?;
+        self.upload(name, bytes, expected)
     }
 
     /// Uses a listing, since a reply to HEAD cannot tell a missing key from a missing bucket.

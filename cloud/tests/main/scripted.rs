@@ -5,7 +5,7 @@ use std::net::TcpListener;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use savewright_cloud::{Credentials, Remote, S3Remote, Synced, Tag};
+use savewright_cloud::{Credentials, Put, Remote, S3Remote, Synced, Tag};
 
 use crate::contract::device;
 
@@ -140,15 +140,36 @@ fn an_upload_whose_reply_was_lost_is_recognised() {
     let (remote, requests) = serve([
         page("no notice of damage", ""),
         error(404, "NoSuchKey"),
+        // The probe.
+        error(412, "PreconditionFailed"),
+        error(412, "PreconditionFailed"),
         Act::HangUp,
         conflict,
         error(412, "PreconditionFailed"),
         Act::Echo,
     ]);
     assert!(matches!(device(1).sync(&remote).unwrap(), Synced::Uploaded));
-    let uploads: Vec<_> =
-        requests.try_iter().filter(|head| head.starts_with("PUT /saves/p/")).collect();
+    let uploads: Vec<_> = requests
+        .try_iter()
+        .filter(|head| head.starts_with("PUT /saves/p/") && !head.contains("/probe"))
+        .collect();
     assert!(uploads.len() == 3 && uploads.iter().all(|head| head.contains("if-none-match: *")));
+}
+
+#[test]
+fn a_store_that_ignores_a_condition_gets_no_save() {
+    let (refused, lacking) = (error(412, "PreconditionFailed"), error(501, "NotImplemented"));
+    for script in [vec![ok(""), ok("")], vec![ok(""), refused.clone(), ok("")], vec![lacking]] {
+        let (remote, requests) = serve(script);
+        let error = remote.put("a.sav", b"save", None).unwrap_err();
+        assert_eq!(error.kind(), io::ErrorKind::Unsupported, "{error}");
+        assert!(requests.try_iter().all(|head| head.starts_with("PUT /saves/p/savewright/probe?")));
+    }
+    let (remote, requests) = serve([ok(""), refused.clone(), refused, ok(""), ok("")]);
+    for name in ["a.sav", "b.sav"] {
+        assert_eq!(remote.put(name, b"save", None).unwrap(), Put::Stored(Tag("t".into())));
+    }
+    assert_eq!(requests.try_iter().count(), 5);
 }
 
 #[test]
