@@ -19,6 +19,12 @@ pub fn summary(code: Code) -> String {
     markdown(code).lines().next().unwrap_or_default().to_owned()
 }
 
+/// Returns the section's text before its first example, on one line.
+pub fn description(code: Code) -> String {
+    let text = markdown(code);
+    Vec::from_iter(text.split("```").next().unwrap_or_default().split_whitespace()).join(" ")
+}
+
 /// Returns the section with its examples indented instead of fenced.
 pub fn for_terminal(code: Code) -> String {
     let (mut lines, mut is_example) = (Vec::new(), false);

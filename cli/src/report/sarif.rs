@@ -11,6 +11,7 @@ pub(super) fn log(results: Vec<Value>) -> Value {
         json!({
             "id": code.name(),
             "shortDescription": message(&checks::summary(*code)),
+            "fullDescription": message(&checks::description(*code)),
             "help": message(&checks::for_terminal(*code)),
         })
     });

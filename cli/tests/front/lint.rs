@@ -72,6 +72,13 @@ fn sarif_is_a_whole_log_with_no_findings_too() {
     let game = Folder::with(&[(SCHEMA, VALID)]);
     let log = game.savewright("lint --format sarif").exited(0).json_lines().remove(0);
     assert_eq!((&log["version"], &log["runs"][0]["results"]), (&json!("2.1.0"), &json!([])));
+    // GitHub requires these, and takes 1,024 characters of each.
+    for rule in log["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap() {
+        for key in ["shortDescription", "fullDescription"] {
+            let len = rule[key]["text"].as_str().unwrap().chars().count();
+            assert!((1..=1024).contains(&len), "{key} of {}", rule["id"]);
+        }
+    }
 }
 
 #[cfg(unix)]
