@@ -1,14 +1,19 @@
 //! A save from before a `serde` field has nothing for serde to read. The field's default is Rust and
 //! no part of the history, so every build checks that it is still there.
 
-use savewright_model::{Action, Link, Member, Place, Textual, Timeline, Type};
+use savewright_model::{Action, Link, Member, Place, Textual, Timeline, Type, Types};
 
 use super::Today;
 use super::draft_checks::defaulted;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::diff::{Versions, lines, members, reach};
+use crate::front::scanned::FieldCode;
 
 pub(super) fn check(today: Today<'_>, timeline: &Timeline) -> Vec<Diagnostic> {
+    let lacks_default = |code: &FieldCode| code.is_converted && !code.has_bare_default;
+    if !today.scanned.defaults.fields.values().any(lacks_default) {
+        return Vec::new();
+    }
     let schema = &timeline.current().schema;
     let places = schema.types.iter().flat_map(|(name, def)| {
         let fields = members::all_members(def).into_iter().filter(|entry| entry.field.is_some());
@@ -20,7 +25,7 @@ pub(super) fn check(today: Today<'_>, timeline: &Timeline) -> Vec<Diagnostic> {
     let errors = places.filter(|place| is_json(&schema.types, place)).filter_map(|place| {
         let spans = today.validated.spans.get(&place)?;
         let code = today.scanned.defaults.fields.get(&spans.ty)?;
-        let mut steps = timeline.steps().filter(|_| code.is_converted && !code.has_bare_default);
+        let mut steps = timeline.steps().filter(|_| lacks_default(code));
         let old = steps.find(|step| leaves_empty(timeline, *step, &place))?.old.version;
         let path = schema.types.path(&place);
         let message = format!("saves of version {old} would not load, with no value for `{path}`");
@@ -31,7 +36,7 @@ pub(super) fn check(today: Today<'_>, timeline: &Timeline) -> Vec<Diagnostic> {
     errors.collect()
 }
 
-fn is_json(types: &savewright_model::Types, place: &Place) -> bool {
+fn is_json(types: &Types, place: &Place) -> bool {
     let whole = Type::Named(place.type_name.clone());
     let wrapped = || types.wrapped(&whole).map(|(inner, _)| inner);
     members::field(types, place).map(|own| &own.ty).or_else(wrapped)

@@ -227,7 +227,9 @@ pub fn files_under(dir: &Path, folder: impl AsRef<Path>) -> Result<BTreeSet<Path
         for entry in fs::read_dir(&full).map_err(at(&full))? {
             let entry = entry.map_err(at(&full))?;
             if !entry.file_name().as_encoded_bytes().starts_with(b".") {
-                let list = if entry.path().is_dir() { &mut waiting } else { &mut files };
+                let is_file = entry.file_type().is_ok_and(|own| own.is_file());
+                let list =
+                    if !is_file && entry.path().is_dir() { &mut waiting } else { &mut files };
                 list.insert(folder.join(entry.file_name()));
             }
         }
