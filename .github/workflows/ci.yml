@@ -21,3 +21,15 @@ jobs:
       - run: .ci/apt python3-venv
       - run: git config --global --add safe.directory '*'
       - run: .ci/run
+
+  # Wine is not Windows, and no other job runs on macOS.
+  native:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - run: cargo test --workspace --no-fail-fast

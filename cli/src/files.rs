@@ -13,10 +13,7 @@ use crate::error::{Error, Result};
 pub fn replace(path: &Path, bytes: &[u8]) -> Result {
     let write = || -> io::Result<()> {
         let real = path.canonicalize()?;
-        let permissions = fs::metadata(&real)?.permissions();
-        if permissions.readonly() {
-            return Err(io::Error::other("the file is read-only"));
-        }
+        let permissions = writable(&real)?;
         let mut new = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real))?;
         new.write_all(bytes)?;
         new.as_file().set_permissions(permissions)?;
@@ -25,6 +22,12 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result {
         Ok(())
     };
     write().map_err(Error::at(path))
+}
+
+/// Returns a file's permissions, unless it is read-only.
+fn writable(path: &Path) -> io::Result<fs::Permissions> {
+    let permissions = Some(fs::metadata(path)?.permissions()).filter(|own| !own.readonly());
+    permissions.ok_or_else(|| io::Error::other("the file is read-only"))
 }
 
 /// Writes the files in order, each whole or not at all. Paths start from `dir`.
@@ -54,6 +57,8 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result {
 /// replaced by force: `quick.sav` as `quick.7.aside`. So a slot lists the file, and keeps its
 /// layers.
 pub fn replace_keeping(path: &Path, old: &[u8], bytes: &[u8]) -> Result<PathBuf> {
+    // Windows would not let us take a second name of a read-only file back.
+    writable(path).map_err(Error::at(path))?;
     let folder = path.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(".".as_ref());
     let stem = format!("{}.", path.file_stem().unwrap_or_default().display());
     let numbers = fs::read_dir(folder).map_err(Error::at(folder))?.flatten().filter_map(|entry| {

@@ -104,8 +104,10 @@ fn members(dir: &Path) -> Result<BTreeSet<PathBuf>> {
     let excluded: Vec<_> =
         listed("exclude").filter_map(|path| Some(dir.join(path.as_str()?))).collect();
     let mut waiting = vec![dir.to_owned()];
+    // On Windows a canonical path starts with a mark that no pattern can have.
+    let plain = dir.to_string_lossy().replace(r"\\?\UNC\", r"\\").replace(r"\\?\", "");
     for pattern in listed("members").filter_map(|pattern| pattern.as_str()) {
-        let pattern = format!("{}/{pattern}", glob::Pattern::escape(&dir.to_string_lossy()));
+        let pattern = format!("{}/{pattern}", glob::Pattern::escape(&plain));
         waiting.extend(glob::glob(&pattern).map_err(Error::at(dir))?.flatten());
     }
     let is_named = |path: &Path| {

@@ -9,6 +9,7 @@ mod generate;
 mod hook;
 mod init;
 mod lint;
+mod windows;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -73,7 +74,8 @@ impl Ran {
     #[track_caller]
     pub(crate) fn said(self, words: &str) -> Self {
         let all = format!("{}{}", self.stdout, self.stderr);
-        assert!(all.contains(words), "`{words}` is not in:\n{all}");
+        let has_path = cfg!(windows) && all.replace('\\', "/").contains(words);
+        assert!(all.contains(words) || has_path, "`{words}` is not in:\n{all}");
         self
     }
 

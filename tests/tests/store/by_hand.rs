@@ -18,9 +18,10 @@ fn names(store: &Store) -> Vec<String> {
 #[test]
 fn file_that_a_player_named_is_listed_loaded_saved_and_deleted() {
     let long = format!("{}.sav", "сохранение ".repeat(5));
-    for file in
-        ["Before boss.sav", "a - Copy.sav", "café.sav", "QUICK.SAV", "v1.2.sav", "con.Sav", &long]
-    {
+    // On Windows that name is the console, and no player could give it to a file.
+    let device = cfg!(not(windows)).then_some("con.Sav");
+    let files = ["Before boss.sav", "a - Copy.sav", "café.sav", "QUICK.SAV", "v1.2.sav", &long];
+    for file in files.into_iter().chain(device) {
         let (dir, name) = (tempfile::tempdir().unwrap(), &file[..file.len() - 4]);
         let store = Store::open(dir.path()).unwrap();
         fs::write(dir.path().join(file), saved([5]).0.get(FILE).unwrap()).unwrap();

@@ -13,6 +13,7 @@ mod mods;
 mod newer;
 mod origins;
 mod platforms;
+mod processes;
 mod salvage;
 mod sharing;
 mod signing;

@@ -87,7 +87,7 @@ impl Stored for PathBuf {
 /// Returns the elements, if they are stored as `bytes`.
 #[inline]
 fn as_bytes<M, T: Value<M>>(items: &[T], form: Form) -> Option<Vec<u8>> {
-    let byte = |item: &T| (item as &dyn Any).downcast_ref().copied().unwrap_or_default();
+    let byte = |item: &T| (item as &dyn Any).downcast_ref::<u8>().copied().unwrap_or_default();
     (T::IS_U8 && form.has_bytes()).then(|| items.iter().map(byte).collect())
 }
 

@@ -173,7 +173,20 @@ impl Interpreter<'_> {
                 }
                 Ok(())
             }
-            (NodeKind::Map(from), NodeKind::Map(map)) if is_hooked => {
+            _ => self.other_parts(conversion, old, to),
+        }
+    }
+
+    /// Does the same for what is no option and no sequence.
+    fn other_parts(
+        &mut self,
+        conversion: &Conversion<'_>,
+        old: RawValue<'_>,
+        to: Destination<'_>,
+    ) -> Result<()> {
+        let part = |index| conversion.parts().get(index).unwrap_or(conversion);
+        match (&old.node.kind, to.kind()) {
+            (NodeKind::Map(from), NodeKind::Map(map)) if conversion.effects.is_hooked => {
                 self.hooked_map([part(0), part(1)], &mut old.entries(from), to.part(map.entry))
             }
             (NodeKind::Map(from), NodeKind::Map(map)) => {

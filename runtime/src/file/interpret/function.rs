@@ -1,9 +1,10 @@
 //! Runs the function of a named type.
 
 use savewright_model::program::{
-    Arm, Becomes, FieldSource, FlagRule, FunctionBody, HookId, HookSignature, MoveOp, RecordOps,
+    Arm, Becomes, Clamp, FieldSource, FlagRule, FunctionBody, HookId, HookSignature, MoveOp,
+    RecordOps,
 };
-use savewright_model::{Type, Types};
+use savewright_model::{Literal, Type, Types};
 
 use super::write::{Destination, Output, wrong_type};
 use super::{AnyValue, Interpreter, uncovered};
@@ -38,17 +39,45 @@ impl Interpreter<'_> {
                 self.adjust(*adjust, old, start, to)?;
             }
             FunctionBody::Convert(hook, bounds) => {
-                let mut new = self.call(*hook, vec![self.read(old)?])?;
-                if function.effects.may_vanish {
-                    let AnyValue::Option(kept) = new else { return Err(wrong_type()) };
-                    let Some(kept) = kept else { return Ok(false) };
-                    new = *kept;
-                }
-                bounds.iter().for_each(|bounds| new.clamp_to(bounds));
-                self.put(&new, to)?;
+                return self.by_hook(
+                    *hook,
+                    bounds.as_slice(),
+                    function.effects.may_vanish,
+                    old,
+                    to,
+                );
             }
         }
         Ok(true)
+    }
+
+    /// Does the same for a type that one hook converts. Like each rare case it has a function of its
+    /// own, which keeps its variables off the stack of a deep value in an unoptimised build.
+    fn by_hook(
+        &mut self,
+        hook: HookId,
+        bounds: &[Clamp<'_>],
+        may_vanish: bool,
+        old: RawValue<'_>,
+        to: Destination<'_>,
+    ) -> Result<bool> {
+        let mut new = self.call(hook, vec![self.read(old)?])?;
+        if may_vanish {
+            let AnyValue::Option(kept) = new else { return Err(wrong_type()) };
+            let Some(kept) = kept else { return Ok(false) };
+            new = *kept;
+        }
+        bounds.iter().for_each(|bounds| new.clamp_to(bounds));
+        self.put(&new, to).map(|()| true)
+    }
+
+    fn put_literal(
+        &mut self,
+        ty: &Type,
+        literal: Option<&Literal>,
+        to: Destination<'_>,
+    ) -> Result<()> {
+        self.put(&AnyValue::of_literal(&self.program.new.types, ty, literal), to)
     }
 
     pub(super) fn call(&mut self, hook: HookId, arguments: Vec<AnyValue>) -> Result<AnyValue> {
@@ -79,7 +108,7 @@ impl Interpreter<'_> {
         old: RawValue<'_>,
         message: Destination<'_>,
     ) -> Result<()> {
-        let (start, types, mut rest) = (self.out.len(), &self.program.new.types, old.fields());
+        let (start, mut rest) = (self.out.len(), old.fields());
         for ((new, source), spec) in record.fields.iter().zip(message.kind().fields()) {
             if let FieldSource::Old(was, conversion) = source
                 && conversion.keeps()
@@ -98,12 +127,8 @@ impl Interpreter<'_> {
                     let old = rest.find(|old| old.id == new.id).ok_or_else(uncovered)?;
                     this.convert(conversion, old.value, to).map(drop)
                 }
-                FieldSource::Default => {
-                    this.put(&AnyValue::of_literal(types, &new.ty, new.default.as_ref()), to)
-                }
-                FieldSource::Fill(literal) => {
-                    this.put(&AnyValue::of_literal(types, &new.ty, Some(literal)), to)
-                }
+                FieldSource::Default => this.put_literal(&new.ty, new.default.as_ref(), to),
+                FieldSource::Fill(literal) => this.put_literal(&new.ty, Some(literal), to),
             })?;
         }
         record.moves.iter().try_for_each(|rule| self.move_value(rule, old, start, message))
