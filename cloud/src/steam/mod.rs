@@ -127,12 +127,14 @@ impl Remote for SteamRemote {
                 return Ok(Put::Refused);
             }
             self.check_room(&path, bytes.len())?;
-            self.0.write(&path, bytes).then(|| Put::Stored(Tag::of(bytes))).ok_or_else(|| {
-                io::Error::other(format!(
-                    "Steam could not write {path}; the game may have as many files as its quota \
-                     allows, or the disk may be full"
-                ))
-            })
+            if self.0.write(&path, bytes) {
+                return Ok(Put::Stored(Tag::of(bytes)));
+            }
+            let message = format!(
+                "Steam could not write {path}; the game may have as many files as its quota \
+                 allows, or the disk may be full"
+            );
+            Err(io::Error::new(ErrorKind::QuotaExceeded, message))
         })
     }
 

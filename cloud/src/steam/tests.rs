@@ -1,10 +1,12 @@
 //! The remote against a model of what Valve's documents say. Steam itself cannot run in a test.
 
 use std::collections::BTreeMap;
+use std::error::Error as _;
 use std::sync::{Arc, MutexGuard};
+use std::time::Duration;
 
-use savewright::Store;
 use savewright::sync::{Side, Synced};
+use savewright::{AutosaveOptions, Store};
 use savewright_tests::profile::Profile;
 
 use super::*;
@@ -100,6 +102,13 @@ impl Device {
         self.store.slot(name)?.sync(&self.remote)
     }
 
+    fn sync_all(&self) -> Vec<String> {
+        let slots = self.store.sync::<Profile>(&self.remote).unwrap().into_iter();
+        slots
+            .map(|own| format!("{} {:?}", own.name, own.result.map_err(|own| own.kind())))
+            .collect()
+    }
+
     fn chapter(&self) -> u32 {
         self.store.slot::<Profile>(NAME).unwrap().load().unwrap().value.chapter
     }
@@ -131,9 +140,9 @@ fn a_slot_travels_with_its_name_in_one_batch_and_leaves_other_files_alone() {
 fn whichever_side_steam_keeps_the_other_is_not_lost() {
     let (desktop, deck) = (Device::new(), Device::new());
     desktop.play(NAME, 1);
-    desktop.sync(NAME).unwrap();
+    let _ = desktop.sync(NAME).unwrap();
     desktop.copy_to(&deck);
-    deck.sync(NAME).unwrap();
+    let _ = deck.sync(NAME).unwrap();
     for (device, chapter) in [(&desktop, 2), (&deck, 3)] {
         device.play(NAME, chapter);
         assert!(matches!(device.sync(NAME), Ok(Synced::Uploaded)));
@@ -141,7 +150,7 @@ fn whichever_side_steam_keeps_the_other_is_not_lost() {
     desktop.copy_to(&deck);
     let Ok(Synced::Conflict(conflict)) = deck.sync(NAME) else { panic!("no conflict") };
     conflict.choose(Side::Local).unwrap();
-    deck.sync(NAME).unwrap();
+    let _ = deck.sync(NAME).unwrap();
     deck.copy_to(&desktop);
     assert!(matches!(desktop.sync(NAME), Ok(Synced::Downloaded)));
     assert_eq!(desktop.chapter(), 3);
@@ -149,13 +158,18 @@ fn whichever_side_steam_keeps_the_other_is_not_lost() {
 
 #[test]
 fn a_refusal_names_its_cause_and_the_next_sync_makes_up_for_it() {
+    use ErrorKind::{QuotaExceeded, Unsupported};
     type Set = fn(&mut Folder, bool);
-    let causes: [(Set, &str); 3] = [
-        (|folder, is_on| folder.is_off = is_on, "turned off"),
-        (|folder, is_on| folder.max_bytes = if is_on { 9 } else { 9999 }, "9 are left"),
-        (|folder, is_on| folder.max_files = usize::from(!is_on), "as many files"),
+    let causes: [(Set, &str, ErrorKind); 3] = [
+        (|folder, is_on| folder.is_off = is_on, "turned off", Unsupported),
+        (
+            |folder, is_on| folder.max_bytes = if is_on { 9 } else { 9999 },
+            "9 are left",
+            QuotaExceeded,
+        ),
+        (|folder, is_on| folder.max_files = usize::from(!is_on), "as many files", QuotaExceeded),
     ];
-    for (set, words) in causes {
+    for (set, words, kind) in causes {
         let device = Device::new();
         device.play(NAME, 1);
         set(&mut device.steam.folder(), true);
@@ -164,6 +178,7 @@ fn a_refusal_names_its_cause_and_the_next_sync_makes_up_for_it() {
             error.kind() == savewright::ErrorKind::Remote && error.message().contains(words),
             "{error}"
         );
+        assert_eq!(error.source().unwrap().downcast_ref::<io::Error>().unwrap().kind(), kind);
         assert!(device.steam.names().is_empty());
         set(&mut device.steam.folder(), false);
         assert!(matches!(device.sync(NAME), Ok(Synced::Uploaded)));
@@ -182,4 +197,76 @@ fn a_write_is_conditional_and_may_take_the_room_of_the_file_that_it_replaces() {
     assert_eq!(remote.list().unwrap(), [("a.sav".into(), Tag::of(b"two"))]);
     let error = remote.put("b.sav", &vec![0; MAX_LEN + 1], None).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::FileTooLarge);
+}
+
+#[test]
+fn a_deletion_fits_a_full_quota_and_travels_but_frees_no_file() {
+    let (desktop, deck) = (Device::new(), Device::new());
+    desktop.play("Old", 1);
+    desktop.sync_all();
+    desktop.copy_to(&deck);
+    deck.sync_all();
+    let used = desktop.steam.folder().files.values().map(Vec::len).sum();
+    desktop.steam.folder().max_bytes = used;
+    desktop.store.delete("Old").unwrap();
+    assert_eq!(desktop.sync_all(), ["Old Ok(Uploaded)"]);
+    assert_eq!(desktop.steam.names().len(), 1);
+    desktop.copy_to(&deck);
+    assert_eq!(deck.sync_all(), ["Old Ok(Deleted)"]);
+}
+
+#[test]
+fn a_ring_takes_one_file() {
+    let (desktop, deck) = (Device::new(), Device::new());
+    let options = || AutosaveOptions::new().use_thread(false).min_interval(Duration::ZERO);
+    let mut ring = desktop.store.autosave::<Profile>(options());
+    for chapter in 1..=5 {
+        ring.save(Profile { chapter, ..Profile::default() });
+        ring.flush(Duration::from_secs(60)).unwrap();
+        desktop.sync_all();
+    }
+    assert_eq!(desktop.steam.names().len(), 1);
+    desktop.copy_to(&deck);
+    deck.sync_all();
+    assert_eq!(deck.store.autosave::<Profile>(options()).load().unwrap().value.chapter, 5);
+}
+
+#[test]
+fn a_sum_counts_each_upload_that_steam_dropped_or_asks() {
+    let earn = |device: &Device, coins| {
+        let mut slot = device.store.slot::<Profile>(NAME).unwrap();
+        let old = slot.load().map(|loaded| loaded.value).unwrap_or_default();
+        slot.save(&Profile { coins: old.coins + coins, ..old }).unwrap();
+        let _ = device.sync(NAME).unwrap();
+    };
+    for (saves, merged) in [(1, Some(111)), (9, None)] {
+        let (desktop, deck) = (Device::new(), Device::new());
+        earn(&desktop, 100);
+        desktop.copy_to(&deck);
+        deck.sync_all();
+        earn(&desktop, 10);
+        (0..saves).for_each(|_| earn(&deck, 1));
+        desktop.copy_to(&deck);
+        let coins = || deck.store.slot::<Profile>(NAME).unwrap().load().unwrap().value.coins;
+        match deck.sync(NAME).unwrap() {
+            Synced::Conflict(_) => assert_eq!((None, coins()), (merged, 100 + saves)),
+            _ => assert_eq!(Some(coins()), merged),
+        }
+    }
+}
+
+#[test]
+fn slots_that_differ_in_case_stay_apart() {
+    let (desktop, deck) = (Device::new(), Device::new());
+    let slots = [("SAVE", 1), ("Save", 2), ("save", 3), ("É", 4), ("é", 5)];
+    slots.iter().for_each(|(name, chapter)| desktop.play(name, *chapter));
+    desktop.sync_all();
+    desktop.copy_to(&deck);
+    deck.sync_all();
+    for (name, chapter) in slots {
+        assert_eq!(
+            deck.store.slot::<Profile>(name).unwrap().load().unwrap().value.chapter,
+            chapter
+        );
+    }
 }

@@ -173,6 +173,17 @@ fn a_store_that_ignores_a_condition_gets_no_save() {
 }
 
 #[test]
+fn a_probe_that_got_no_answer_is_made_again() {
+    let refused = error(412, "PreconditionFailed");
+    let (remote, requests) =
+        serve([refused.clone(), error(403, "AccessDenied"), refused.clone(), refused, ok("")]);
+    let error = remote.put("a.sav", b"save", None).unwrap_err();
+    assert_eq!(error.kind(), io::ErrorKind::PermissionDenied, "{error}");
+    assert_eq!(remote.put("a.sav", b"save", None).unwrap(), Put::Stored(Tag("t".into())));
+    assert_eq!(requests.try_iter().filter(|head| head.contains("/probe")).count(), 4);
+}
+
+#[test]
 fn a_listing_follows_its_pages_but_not_for_ever() {
     let (remote, requests) = serve([page("a", "next"), ok("<ListBucket"), page("b", "")]);
     assert_eq!(remote.list().unwrap(), ["a", "b"].map(|name| (name.into(), Tag("t".into()))));
