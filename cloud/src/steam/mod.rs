@@ -138,6 +138,10 @@ impl Remote for SteamRemote {
         })
     }
 
+    fn is_per_account(&self) -> bool {
+        true
+    }
+
     fn tag(&self, name: &str) -> io::Result<Option<Tag>> {
         Ok(self.get(name, usize::MAX)?.map(|object| object.tag))
     }

@@ -270,3 +270,31 @@ fn slots_that_differ_in_case_stay_apart() {
         );
     }
 }
+
+#[test]
+fn a_full_quota_stops_no_download_and_no_deletion() {
+    let (desktop, deck) = (Device::new(), Device::new());
+    desktop.play("y", 1);
+    desktop.play("z", 1);
+    desktop.sync_all();
+    desktop.copy_to(&deck);
+    let _ = deck.sync("z").unwrap();
+    deck.store.delete("z").unwrap();
+    deck.steam.folder().max_files = 2;
+    deck.play("a", 1);
+    deck.play("b", 1);
+    let results = ["a Err(Remote)", "b Err(Remote)", "y Ok(Downloaded)", "z Ok(Uploaded)"];
+    assert_eq!(deck.sync_all(), results);
+}
+
+#[test]
+fn a_folder_that_accounts_share_does_not_sync() {
+    let store = Store::for_game("Savewright tests", "Never saved").unwrap();
+    let device = Device { store, ..Device::new() };
+    let whole = device.store.sync::<Profile>(&device.remote).map(drop);
+    for error in [whole.unwrap_err(), device.sync(NAME).unwrap_err()] {
+        assert!(error.message().contains("for_player"), "{error}");
+    }
+    let own = device.store.for_player(42).unwrap();
+    assert!(own.sync::<Profile>(&device.remote).unwrap().is_empty());
+}

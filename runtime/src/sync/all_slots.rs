@@ -1,7 +1,8 @@
 //! Syncs every slot that either side has.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
+use std::error::Error as _;
+use std::{fmt, io};
 
 use super::exchange::{Direction, Synced, remote_error};
 use super::{Remote, Tag};
@@ -37,6 +38,9 @@ impl Store {
     /// It fails as a whole only if one of them cannot be listed.
     pub fn sync<T: Root>(&self, remote: &dyn Remote) -> Result<Vec<SlotSync<T>>, Error> {
         self.check_accounts()?;
+        if remote.is_per_account() {
+            self.require_player()?;
+        }
         let listed = remote.list().map_err(|cause| remote_error("list the remote", cause))?;
         let tags: BTreeMap<_, _> =
             listed.into_iter().map(|(file, tag)| (Prefix::unfolded(&file), tag)).collect();
@@ -60,7 +64,7 @@ impl Store {
                 Err(ErrorKind::NotASave) if is_by_hand && held() == Err(ErrorKind::NotASave) => {
                     continue;
                 }
-                Err(ErrorKind::Remote) => failures += 1,
+                Err(ErrorKind::Remote) if !result.as_ref().is_err_and(lacks_room) => failures += 1,
                 _ => failures = 0,
             }
             all.push(SlotSync { name, result });
@@ -113,6 +117,13 @@ impl Store {
         groups.retain(|_, group| group.is_in_use);
         Ok(groups)
     }
+}
+
+/// A remote that has no room for one save still answers, and a later slot's deletion may make room.
+fn lacks_room(error: &Error) -> bool {
+    use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    let cause = error.source().and_then(|cause| cause.downcast_ref::<io::Error>());
+    cause.is_some_and(|cause| matches!(cause.kind(), FileTooLarge | QuotaExceeded | StorageFull))
 }
 
 impl<T: Root> fmt::Debug for SlotSync<T> {

@@ -66,6 +66,9 @@ impl<T: Root> Slot<T> {
         direction: Direction,
         listed: Option<&BTreeMap<String, Tag>>,
     ) -> Result<Synced<T>, Error> {
+        if remote.is_per_account() {
+            self.store.require_player()?;
+        }
         let (mut local, home) = (self.local()?, self.home());
         let tag_of = |file: String| match listed {
             Some(tags) => Ok(tags.get(&file).cloned()),

@@ -21,6 +21,12 @@ pub trait Remote {
     /// if there is no such file. After an error the file may have been written or not.
     fn put(&self, name: &str, bytes: &[u8], expected: Option<&Tag>) -> io::Result<Put>;
 
+    /// Says whether it is that of whoever is signed in to a platform. A store from
+    /// [`for_game`](crate::Store::for_game) then syncs with it only [for a player](crate::Store::for_player).
+    fn is_per_account(&self) -> bool {
+        false
+    }
+
     /// Returns one file's tag. Provide it where there is a cheaper way than listing.
     fn tag(&self, name: &str) -> io::Result<Option<Tag>> {
         let mut files = self.list()?.into_iter();

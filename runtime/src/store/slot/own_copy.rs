@@ -17,11 +17,19 @@ impl Store {
     }
 
     pub(crate) fn check_accounts(&self) -> Result<(), Error> {
+        if self.has_platform_sync { self.require_player() } else { Ok(()) }
+    }
+
+    /// Refuses the folder that all of a platform's accounts share.
+    pub(crate) fn require_player(&self) -> Result<(), Error> {
         let message = "every account of the platform shares this folder, and would get the others' \
                        saves; call `for_player` on the store with the account's ID, and `import` \
                        into it the saves that the shared folder already has";
-        let is_shared = self.has_platform_sync && self.is_shared_by_accounts;
-        if is_shared { Err(Error::new(ErrorKind::Invalid, message)) } else { Ok(()) }
+        if self.is_shared_by_accounts {
+            Err(Error::new(ErrorKind::Invalid, message))
+        } else {
+            Ok(())
+        }
     }
 }
 
