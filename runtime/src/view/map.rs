@@ -39,7 +39,10 @@ impl Key<String> for str {
 pub(super) fn rank<'a, K: View<'a>>(value: &'a [u8], site: Site<'a>) -> Result<SortKey<'a>, Error> {
     match K::Owned::wire_type(site.form) {
         WireType::Len => Ok(SortKey::Bytes(value.into())),
-        _ => Ok(K::read(value, site)?.into_owned()?.sort_key(site.form).into_owned()),
+        _ => Ok(match K::read(value, site)?.into_owned()?.sort_key(site.form) {
+            SortKey::Number(number) => SortKey::Number(number),
+            SortKey::Bytes(_) => SortKey::Bytes(value.into()),
+        }),
     }
 }
 

@@ -1,4 +1,5 @@
 //! A snapshot that the game only lends.
+#![expect(clippy::needless_borrows_for_generic_args, reason = "a reference is what these test")]
 
 use savewright::storage::Storage;
 use savewright::{Ref, WarningKind};

@@ -11,7 +11,7 @@ use crate::payload::codec::Audit;
 use crate::payload::convert::{self, LazyTranscoder, check_size, repair, unreadable};
 use crate::payload::for_files::transcoder_of;
 use crate::payload::host;
-use crate::payload::migrate::{Extent, Run, finish};
+use crate::payload::migrate::{Extent, Run, State, finish};
 use crate::payload::transcoder::Mode;
 use crate::{Context, Error, Limits, Options, Root, Warning};
 use additions::Additions;
@@ -50,8 +50,11 @@ impl Options {
             // Refs are judged only at the end, since a step may add or remove their targets.
             decode(&payload, &self.limits, reader, &own, (from != version).then_some(&later as _))
         };
-        let mut run =
-            Run::of_payload(Box::new(read), from, Context::new(&self.limits, &self.context));
+        let mut run = Run::new(
+            State::Unread(Box::new(read)),
+            from,
+            Context::new(&self.limits, &self.context),
+        );
         run.context.created_with = created_with;
         run
     }

@@ -4,7 +4,7 @@ use std::any::TypeId;
 
 use savewright_model::StepId;
 
-use super::run::{Run, Step};
+use super::run::{Run, State, Step};
 use super::{Context, GameData};
 use crate::payload::codec::{Audit, Form, Value};
 use crate::payload::convert;
@@ -49,7 +49,7 @@ pub(crate) fn migrate_with<Old: Released>(
     convert::encode(&old, &mut Vec::new(), limits, None)?;
     let mut context = Context::new(limits, data);
     super::Growth::lose_count(&mut context);
-    let mut run = Run::of_value(Box::new(old), Old::RELEASE_ID, context);
+    let mut run = Run::new(State::Read(Box::new(old)), Old::RELEASE_ID, context);
     Old::Current::steps(&mut run);
     let mut warnings = Vec::new();
     let (value, _) = finish(run, true, &mut warnings)?;

@@ -21,4 +21,4 @@ pub use root::{Released, Root, timeline_of};
 pub use run::Run;
 #[cfg(feature = "testing")]
 pub(crate) use run::Step;
-pub(crate) use run::no_version;
+pub(crate) use run::{State, no_version};

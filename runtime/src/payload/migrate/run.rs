@@ -29,7 +29,7 @@ pub(crate) type Reader = fn(&[u8], &mut Audit) -> Option<AnyRoot>;
 pub(crate) type Unread<'a> =
     Box<dyn FnOnce(Reader, Version) -> Result<(AnyRoot, bool, Extent), Error> + 'a>;
 
-enum State<'a> {
+pub(crate) enum State<'a> {
     Unread(Unread<'a>),
     Read(AnyRoot),
     Failed(Error),
@@ -45,15 +45,7 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub(crate) fn of_payload(payload: Unread<'a>, from: Version, context: Context) -> Self {
-        Self::new(State::Unread(payload), from, context)
-    }
-
-    pub(super) fn of_value(value: AnyRoot, from: Version, context: Context) -> Self {
-        Self::new(State::Read(value), from, context)
-    }
-
-    fn new(state: State<'a>, at: Version, mut context: Context) -> Self {
+    pub(crate) fn new(state: State<'a>, at: Version, mut context: Context) -> Self {
         (context.saved_with, context.created_with) = (at.number(), at.number());
         Self { at, state: Some(state), context }
     }

@@ -1,6 +1,6 @@
 //! Holds the mend of an excerpt against that of the whole payload.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use savewright_model::{Range, Type};
 
@@ -52,7 +52,7 @@ message!(R {
     2 mobs: Vec<Mob>,
     3 rooms: BTreeMap<Name, Room>,
     4 heights: BTreeMap<u32, u8>,
-    5 camps: HashMap<(i32, i32), Room>,
+    5 camps: BTreeMap<(i32, i32), Room>,
     6 teams: BTreeSet<Vec<Option<Ref<Tag>>>>,
     7 tags: Vec<Tag>,
 } |this, audit| {
