@@ -61,7 +61,10 @@ fn autosave() {
             drop(autosave.outcomes());
         })
     });
-    assert_eq!(autosave.load().unwrap().value.clock.day as usize, world.clock.day as usize - FRAMES);
+    assert_eq!(
+        autosave.load().unwrap().value.clock.day as usize,
+        world.clock.day as usize - FRAMES
+    );
 }
 
 fn time(call: impl FnOnce()) -> Duration {

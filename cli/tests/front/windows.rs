@@ -36,7 +36,11 @@ fn a_game_with_crlf_goes_from_init_to_its_second_release() {
     assert!(read(schema).contains("convert Game.gold\r\n"), "{}", read(schema));
     savewright("release").exited(1);
 
-    let hook = "pub fn game_gold(old: f32, _: &mut Context) -> Result<String> {\n    Ok(old.to_string())\n}\n";
+    let hook = "impl Migration for V1ToV2 {
+        fn game_gold(&mut self, old: f32, _: &mut Context) -> Result<String, MigrationError> {
+            Ok(old.to_string())
+        }
+    }";
     assert!(read(step).contains("fn game_gold("), "{}", read(step));
     write(step, hook);
     savewright("release").exited(0);
