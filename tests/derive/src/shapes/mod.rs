@@ -27,15 +27,6 @@ type Hasher = BuildHasherDefault<DefaultHasher>;
 
 #[derive(Save, Debug)]
 #[save(root, version = 2)]
-#[migration(1 -> 2 {
-    rename Item -> Gear
-    rename Item.hp -> health
-    rename Cell2.y -> row
-    rename Grid.w -> width
-    fill Grid.wraps = true
-    custom Numbers
-    custom Shapes
-})]
 pub struct Shapes {
     #[save(id = 1)]
     pub numbers: Numbers,
