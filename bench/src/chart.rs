@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::table;
 
-const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/speed.svg");
+const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/images/speed.svg");
 
 /// It has no background, so these must show on white and on black.
 const GREY: &str = "#737d88";

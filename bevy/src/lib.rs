@@ -32,7 +32,3 @@ pub use messages::{
 pub use plugin::{Rotation, SavePlugin};
 pub use schedules::{Capture, Restore, SpawnWorld};
 pub use state::{SaveStatus, is_playing};
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/bevy.md")]
-mod manual {}

@@ -11,7 +11,8 @@ use proc_macro::TokenStream;
 /// | a root's field | also `summary` and `split` |
 /// | a variant | `id = 0`; `name = "Bow"`; `other` |
 ///
-/// A root also takes `#[migration(3 -> 4 { drop Player.mana })]`. docs/derive.md is the manual.
+/// A root also takes `#[migration(3 -> 4 { drop Player.mana })]`.
+/// docs/reference/derive.md is the manual.
 #[proc_macro_derive(Save, attributes(save, migration))]
 pub fn derive_save(input: TokenStream) -> TokenStream {
     savewright_compiler::expand_derive(input.into(), &|name| std::env::var(name).ok()).into()

@@ -25,7 +25,7 @@ macro_rules! fixtures {
 fixtures! {
     /// A hook in the summary, and a later one that refuses a default.
     clock
-    /// The recipes of docs/migrations.md, one for each step.
+    /// The recipes of docs/reference/cookbook.md, one for each step.
     cookbook
     /// Every rule and every kind of hook.
     evolved
@@ -86,13 +86,3 @@ fixtures! {
     /// Every `@merge` rule.
     profile
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/autosave.md")]
-#[doc = include_str!("../../docs/big-worlds.md")]
-#[doc = include_str!("../../docs/limits.md")]
-#[doc = include_str!("../../docs/loading.md")]
-#[doc = include_str!("../../docs/mods.md")]
-#[doc = include_str!("../../docs/store.md")]
-#[doc = include_str!("../../docs/views.md")]
-mod file_docs {}

@@ -1,4 +1,4 @@
-//! Prints the table in docs/big-worlds.md, and fails if a figure is past its bound.
+//! Prints the table of big worlds in docs/benchmarks.md, and fails if a figure is past its bound.
 
 mod metered;
 mod schema {

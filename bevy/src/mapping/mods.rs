@@ -9,6 +9,18 @@ use savewright::{ModChanges, Mods, Root, Warning};
 use super::SaveData;
 
 /// Lets a mod's own plugin join the game's saves. It need not know the game's root.
+///
+/// ```rust
+/// # use bevy_app::{App, Update};
+/// # use bevy_ecs::prelude::*;
+/// # use savewright_bevy::*;
+/// # #[derive(savewright::Save, Default)] #[save(root, version = 1)] struct Fishing { #[save(id = 1)] casts: u32 }
+/// fn fishing_plugin(app: &mut App) {
+///     app.save_mod::<Fishing>("fishing");
+///     app.add_systems(Update, |mut fishing: ResMut<SaveData<Fishing>>| fishing.casts += 1);
+/// }
+/// # App::new().add_plugins(fishing_plugin).update();
+/// ```
 pub trait SaveMod {
     /// Saves the resource [`SaveData<M>`] under this name. Each load and new game replaces it,
     /// before [`SpawnWorld`](crate::SpawnWorld).

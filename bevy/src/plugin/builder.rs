@@ -28,6 +28,28 @@ where
     }
 
     /// Makes a plugin with more lines for the main one. A feature may add it before or after that.
+    ///
+    /// ```rust
+    /// # use bevy_app::App;
+    /// # use bevy_ecs::prelude::*;
+    /// # use savewright_bevy::*;
+    /// # use std::collections::BTreeMap;
+    /// # #[derive(savewright::Save, Clone, Default)] #[save(root, version = 1)] struct Game { #[save(id = 1)] spawned: BTreeMap<u64, Thing> }
+    /// # #[derive(savewright::Save, Clone, Default)] struct Thing { #[save(id = 1)] burning: bool }
+    /// #[derive(Component, Default)]
+    /// struct Burning;
+    /// #[derive(Resource, Default)]
+    /// struct Smoke(f32);
+    ///
+    /// fn fire_plugin(app: &mut App) {
+    ///     app.add_plugins(
+    ///         SavePlugin::<Game, Thing>::part()
+    ///             .marker::<Burning>(|thing| &mut thing.burning)
+    ///             .reset_on_load::<Smoke>(),
+    ///     );
+    /// }
+    /// # App::new().add_plugins((fire_plugin, SavePlugin::<Game, Thing>::new(savewright::Store::in_memory()))).update();
+    /// ```
     pub fn part() -> Self {
         Self { setups: Default::default(), is_part: true, types: Default::default() }
     }
@@ -55,6 +77,27 @@ where
 
     /// Refuses a save that the game cannot use, such as one in a level that is not installed. It
     /// runs off the main thread, after the migrations and before the world is touched.
+    ///
+    /// ```rust
+    /// # use bevy_app::App;
+    /// # use bevy_ecs::prelude::*;
+    /// # use savewright::AutosaveOptions;
+    /// # use savewright_bevy::*;
+    /// # use std::time::Duration;
+    /// # #[derive(savewright::Save, Clone, Default)] #[save(root, version = 1)] struct Game { #[save(id = 1)] here: String }
+    /// # #[derive(Resource)] struct InCombat;
+    /// # let (mut app, saving) = (App::new(), SavePlugin::<Game>::new(savewright::Store::in_memory()));
+    /// app.add_plugins(
+    ///     saving
+    ///         .safe_to_save(not(resource_exists::<InCombat>))
+    ///         .autosave(AutosaveOptions::new().every(Duration::from_secs(120)))
+    ///         .autosave_on_exit()
+    ///         .check(|game| match game.here.starts_with("dlc/") {
+    ///             true => Err("this save needs the expansion".into()),
+    ///             false => Ok(()),
+    ///         }),
+    /// );
+    /// ```
     pub fn check(self, check: impl Fn(&G) -> Result<(), String> + Send + Sync + 'static) -> Self {
         let check = move |game: &mut G, _: &mut Slot<G>| {
             check(game).map_err(|message| Error::new(ErrorKind::Invalid, message))
@@ -94,6 +137,20 @@ where
     ///
     /// `first` names the levels that a loaded game starts in. They are read as part of the load, so
     /// that damage to one falls back to an earlier save, or else fails the load.
+    ///
+    /// ```rust
+    /// # use savewright_bevy::*;
+    /// # use std::collections::BTreeMap;
+    /// # #[derive(savewright::Save, Clone, Default)] #[save(root, version = 1)] struct Game { #[save(id = 1)] here: String, #[save(id = 2, split)] levels: BTreeMap<String, Level> }
+    /// # #[derive(savewright::Save, Clone, Default)] struct Level { #[save(id = 1)] placed: BTreeMap<u64, Option<u32>>, #[save(id = 2)] spawned: BTreeMap<u64, u32> }
+    /// # let saving = SavePlugin::<Game, u32>::new(savewright::Store::in_memory());
+    /// let saving = saving.levels_on_demand(
+    ///     Game::LEVELS,
+    ///     |game| &mut game.levels,
+    ///     |level| (&mut level.placed, &mut level.spawned),
+    ///     |game| vec![game.here.clone()],
+    /// );
+    /// ```
     ///
     /// # Panics
     /// As for `levels`, and if the plugin also has a map of plain `levels`.

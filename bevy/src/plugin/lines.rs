@@ -107,6 +107,24 @@ where
 
     /// Saves a component that holds any number of references. It is also captured and restored
     /// when one of their targets is loaded or unloaded.
+    ///
+    /// ```rust
+    /// # use bevy_app::App;
+    /// # use bevy_ecs::prelude::*;
+    /// # use savewright_bevy::*;
+    /// # use std::collections::BTreeMap;
+    /// # #[derive(savewright::Save, Clone, Default)] #[save(root, version = 1)] struct Game { #[save(id = 2)] spawned: BTreeMap<u64, Thing> }
+    /// # #[derive(savewright::Save, Clone, Default)] struct Thing { #[save(id = 1)] squad: Option<Vec<u64>> }
+    /// # let (mut app, saving) = (App::new(), SavePlugin::<Game, Thing>::new(savewright::Store::in_memory()));
+    /// #[derive(Component)]
+    /// struct Squad(Vec<Entity>);
+    ///
+    /// app.add_plugins(saving.component_with(
+    ///     |thing| &mut thing.squad,
+    ///     |squad: &Squad, ids| squad.0.iter().filter_map(|entity| ids.of(*entity)).collect(),
+    ///     |squad, links| Squad(squad.into_iter().filter_map(|id| links.entity(id)).collect()),
+    /// ));
+    /// ```
     pub fn component_with<C: Component, V: Clone + 'static>(
         self,
         field: fn(&mut R) -> &mut Option<V>,

@@ -4,6 +4,8 @@ mod entities;
 mod game;
 mod leaving;
 mod links;
+#[rustfmt::skip]
+mod manual;
 mod mods;
 mod on_demand;
 mod patches;

@@ -1,4 +1,4 @@
-//! The reason for each check. A test keeps docs/checks.md equal to the page here, which has to lie
+//! The reason for each check. A test keeps docs/reference/checks.md equal to the page here, which has to lie
 //! inside the package.
 
 use savewright_compiler::diagnostic::Code;

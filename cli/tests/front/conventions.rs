@@ -50,6 +50,9 @@ fn the_manual_names_every_command() {
     let commands: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
     assert!(commands.contains(&"lint"));
     for command in commands {
-        assert!(page.contains(&format!("| `{command}")), "docs/commands.md lacks `{command}`");
+        assert!(
+            page.contains(&format!("| `{command}")),
+            "docs/reference/commands.md lacks `{command}`"
+        );
     }
 }

@@ -21,7 +21,10 @@ fn every_code_is_listed_and_explained() {
 #[test]
 fn the_manual_has_the_same_page() {
     let page = Folder::with(&[]).savewright("explain --all").exited(0).stdout.replace('\r', "");
-    assert!(page == manual("checks.md"), "run `savewright explain --all > docs/checks.md`");
+    assert!(
+        page == manual("checks.md"),
+        "run `savewright explain --all > docs/reference/checks.md`"
+    );
 }
 
 /// The word after a fence's `saveschema` is `released`, the code that the example gives, or absent.

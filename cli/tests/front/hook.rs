@@ -1,4 +1,4 @@
-//! The pre-commit hook of docs/ci.md, in a real repository.
+//! The pre-commit hook of docs/reference/ci.md, in a real repository.
 #![cfg(unix)]
 
 use std::fs::{self, Permissions};

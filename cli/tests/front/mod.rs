@@ -95,7 +95,7 @@ pub(crate) fn repository() -> &'static Path {
 }
 
 fn manual(page: &str) -> String {
-    fs::read_to_string(repository().join("docs").join(page)).unwrap().replace('\r', "")
+    fs::read_to_string(repository().join("docs/reference").join(page)).unwrap().replace('\r', "")
 }
 
 /// Each fenced block of a page, as the words after its opening fence and its text.

@@ -37,6 +37,24 @@ const PROBE: &str = "savewright/probe";
 ///     .with_prefix("players/42");
 /// # Ok::<(), savewright::Error>(())
 /// ```
+///
+/// Before its first upload it tries `If-Match` and `If-None-Match` on the file `savewright/probe` under
+/// its prefix. A service that ignores either gets no save.
+///
+/// When the credentials have expired, the error's source is an `io::Error` of the kind
+/// `PermissionDenied`. TLS trusts only the public roots that are compiled in, and needs a clock within
+/// the certificate's dates.
+///
+/// | event | the remote | Amazon's documents say |
+/// | --- | --- | --- |
+/// | 412 | reads the file again, and decides anew | the condition failed (`PutObject`) |
+/// | 409 `ConditionalRequestConflict` | repeats the request, which ends in 412 if the file has changed | fetch the ETag and retry (`PutObject`) |
+/// | 500, 502 to 504, 408, 429, a time-out or a broken connection | repeats it 3 times, after random pauses of up to 0.25, 0.5 and 1 s (`with_retries`) | retry `InternalError`, and slow down on `SlowDown` (error best practices) |
+/// | a lost reply to an upload | meets 412 on the repeat, and finds its own save | after `InternalError` a PUT may or may not have taken effect (error best practices) |
+/// | a long or broken listing | follows the continuation token; repeats a page that does not parse | up to 1,000 keys a page, and a 200 can hold invalid XML (`ListObjectsV2`) |
+/// | 403 `AccessDenied` for a download | lists that key, and takes it as missing if the listing works and lacks it | |
+/// | a refusal while the device's clock is wrong | signs once more, with the time of the server's `Date` | |
+/// | 15 s with no progress | times out (`with_timeout`) | |
 #[derive(Debug)]
 pub struct S3Remote {
     bucket: Bucket,

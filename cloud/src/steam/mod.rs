@@ -36,7 +36,20 @@ trait Api {
     fn end_batch(&self);
 }
 
-/// The saves of the player who is signed in to Steam. docs/steam.md shows how to set it up.
+/// The saves of the player who is signed in to Steam.
+/// docs/reference/steam.md shows how to set it up.
+///
+/// | Valve's documents say | `SteamRemote` |
+/// | --- | --- |
+/// | names become lower case | keeps a slot's capitals in a form that survives that. Its files are in the folder `savewright/` |
+/// | a write fails past the quota of bytes | fails before it writes, and says how many are left |
+/// | a write fails past the quota of files | fails, and names that as a likely cause |
+/// | one write takes at most 100 MiB | refuses a larger save, and says so |
+/// | a player can turn the cloud off, for the account or for the game | fails each call, and writes nothing |
+/// | writes that belong together should be one batch | makes each write a batch, unless `batch` has begun a longer one |
+///
+/// Each failure is `ErrorKind::Remote`. Its source is an `io::Error`, of the kind `QuotaExceeded` for
+/// either quota, `FileTooLarge` past 100 MiB, and `Unsupported` for a cloud that is turned off.
 pub struct SteamRemote(Box<dyn Api + Send + Sync>);
 
 impl SteamRemote {

@@ -1,4 +1,4 @@
-//! The released versions of one root, as text. docs/changes.md describes the format.
+//! The released versions of one root, as text. docs/history.md describes the format.
 
 mod frames;
 mod read;

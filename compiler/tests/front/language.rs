@@ -68,10 +68,10 @@ fn an_attribute_between_a_newtype_and_the_next_type_goes_by_its_line() {
 
 #[test]
 fn the_examples_of_the_manual_are_valid_and_formatted() {
-    let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/language.md");
+    let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/reference/language.md");
     let manual = std::fs::read_to_string(manual).unwrap().replace('\r', "");
     let examples: Vec<_> = manual.split("```saveschema\n").skip(1).collect();
-    assert!(examples.len() > 4);
+    assert!(examples.len() >= 3);
     for example in examples {
         let example = example.split("```").next().unwrap();
         valid(example);

@@ -2,7 +2,7 @@ using Corpus;
 
 namespace Savewright.Tests
 {
-    /// <summary>The example of "Files" in docs/csharp.md.</summary>
+    /// <summary>The example of "Files" in docs/reference/csharp.md.</summary>
     internal static class FileManualTests
     {
         [Test]

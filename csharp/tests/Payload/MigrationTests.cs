@@ -64,7 +64,7 @@ namespace Savewright.Tests
         {
             static string Unindented(string code) => string.Join("\n", code.Split('\n').Select(line => line.Trim()));
             var sources = Directory.GetFiles(Repository.PathOf("csharp/tests"), "*.cs", SearchOption.AllDirectories).Select(path => Unindented(File.ReadAllText(path))).ToList();
-            string[] blocks = File.ReadAllText(Repository.PathOf("docs/csharp.md")).Split("```csharp\n").Skip(1).Select(rest => Unindented(rest.Split("```")[0])).ToArray();
+            string[] blocks = File.ReadAllText(Repository.PathOf("docs/reference/csharp.md")).Split("```csharp\n").Skip(1).Select(rest => Unindented(rest.Split("```")[0])).ToArray();
             Assert.True(blocks.Length > 0);
             foreach (string block in blocks) Assert.True(sources.Any(source => source.Contains(block, StringComparison.Ordinal)), block);
         }

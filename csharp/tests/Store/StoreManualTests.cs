@@ -5,7 +5,7 @@ using PetsV3;
 
 namespace Savewright.Tests
 {
-    /// <summary>The examples of "The store" in docs/csharp.md.</summary>
+    /// <summary>The examples of "The store" in docs/reference/csharp.md.</summary>
     internal static class StoreManualTests
     {
         [Test]

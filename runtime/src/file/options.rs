@@ -42,6 +42,8 @@ impl Options {
     }
 
     /// Sets how a binary save is compressed.
+    ///
+    /// A save of over 512 KiB is compressed and decompressed on several threads, at most 8.
     pub fn compression(self, compression: Compression) -> Self {
         Self { compression, ..self }
     }

@@ -35,6 +35,9 @@ impl Options {
 
     /// Reads a save's header, summary and thumbnail. No other part of a binary save is read or
     /// checked, unless it is of another draft, or a migration step needs it to make the summary.
+    ///
+    /// A step needs the whole save if it moves a value into the summary from another section, has a
+    /// hook for the root, or has hooks both in the summary and elsewhere. So does a summary with a ref.
     pub fn preview<T: Root>(&self, bytes: &[u8]) -> Result<Preview<T>, Error> {
         self.preview_from(&bytes)
     }

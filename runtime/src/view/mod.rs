@@ -2,7 +2,48 @@
 //!
 //! `savewright_compiler::Builder::new().view("Game")` generates a `GameView<'a>`, and a view of each
 //! type that `Game` holds. A view has a method for each field, which allocates nothing and gives what
-//! [`Save::decode`](crate::Save::decode) would, or an error. docs/views.md has examples.
+//! [`Save::decode`](crate::Save::decode) would, or an error.
+//!
+//! # What a method returns
+//!
+//! Each returns a `Result`. A tuple struct's methods are `_0`, `_1` and so on.
+//!
+//! | field | gives |
+//! | --- | --- |
+//! | a number, `char`, `bool`, `uuid`, time or flags; an array of up to 16 numbers | the value |
+//! | a `@wire(int)` enum; a closed enum of unit variants | the value |
+//! | `string`, `bytes`, `json` | `&str`, `&[u8]`, [`Json`] |
+//! | a struct `Pet` | `PetView` |
+//! | any other enum `Weapon` | `WeaponView`, whose `variant()` gives a `WeaponVariant` to match on |
+//! | a newtype `Name` | the value if its content is given as a value, else `NameView` with `.0` |
+//! | `T?`, `(A, B)`, `ref<T>` | an option or a tuple of views; [`Ref`] |
+//! | `list`, `set`, `map`, any other array | [`List`], [`Set`], [`Map`], [`Array`] |
+//!
+//! Every view has `to_owned`. A view gains a `_` if a type of the schema has its name, and so does
+//! the method of a field named `to_owned`.
+//!
+//! The views of a derived root lie in its history's module, as in `game_history::GameView`. Below the
+//! root they give frozen types, which `view::thaw` turns into the game's own.
+//!
+//! # What it costs
+//!
+//! A field's method steps over the records of its struct, so keep a result that you need twice.
+//!
+//! A block is checked, and decompressed, when a view first touches it. The least that a view touches
+//! is one block of up to 256 KiB, or all the blocks of one field, element or entry of the root. With
+//! no compression, text is borrowed from the file. The first default that a view fills in for a type
+//! allocates that type's defaults. `Limits::memory` counts each `to_owned` on its own.
+//!
+//! A mapped file must not change while it is viewed. A store never writes into a save, but replaces it.
+//!
+//! # Errors
+//!
+//! A view checks what it reads, constraints included, and no more. So it does not notice damage
+//! elsewhere, a repeated `@key`, or a ref to nothing, which keeps its key.
+//!
+//! Another protobuf writer's payload may have its fields in any order, lack some, or have unknown
+//! ones. A field stored twice, unpacked numbers, or map keys out of order may be `Invalid`. Decode
+//! such a payload, and encode it again.
 
 mod canonical;
 mod file;

@@ -3,6 +3,17 @@
 //! These are the crate's [`Store`](crate::Store), [`Slot`](crate::Slot) and
 //! [`Autosave`](crate::Autosave) with `async` methods, because a browser says only later that a
 //! write is on disk.
+//!
+//! Each call is one transaction with strict durability. It fails with `Io` if the page has no
+//! IndexedDB or the site's quota is full; the source then has the kind `QuotaExceeded`. A file that
+//! the browser has lost counts as damaged. If the browser closes the connection, the store opens a
+//! new one.
+//!
+//! The database `savewright/NAME` has one blob for each file, and one head that lists them. If
+//! another tab replaces the head first, the call runs again on the newer files, and after 200 tries
+//! it is `TimedOut`. No tab holds a lock, so a frozen tab blocks nobody.
+//!
+//! A panic ends a wasm program, so an autosave has no `Panicked` outcome.
 
 mod autosave;
 pub(crate) mod bindings;

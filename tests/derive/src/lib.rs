@@ -12,5 +12,5 @@ pub mod schema {
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/foreign-types.md")]
+#[doc = include_str!("../../../docs/reference/foreign-types.md")]
 struct Manual;

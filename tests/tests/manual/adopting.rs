@@ -1,4 +1,4 @@
-//! The examples of docs/adopting.md.
+//! The examples of docs/guide/move-in.md and docs/reference/adopting.md.
 
 use std::collections::BTreeMap;
 use std::error::Error;

@@ -1,4 +1,4 @@
-//! The recipes of docs/migrations.md, which are the steps of fixtures/cookbook.
+//! The recipes of docs/reference/cookbook.md, which are the steps of fixtures/cookbook.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -78,7 +78,7 @@ fn each_schema_on_the_page_is_in_the_fixture() {
     ];
     let history =
         words(&files.map(|name| fs::read_to_string(schemas.join(name)).unwrap()).concat());
-    let page = Page::read("docs/migrations.md");
+    let page = Page::read("docs/reference/cookbook.md");
     let lines = page.blocks_in("saveschema").flat_map(|block| block.text.lines());
     let missing: Vec<_> =
         lines.filter(|line| !line.starts_with("//") && !history.contains(&words(line))).collect();

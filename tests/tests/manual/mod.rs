@@ -3,9 +3,9 @@
 mod adopting;
 mod cookbook;
 mod gallery;
+mod guide;
 mod markdown;
 mod pages;
 mod readme;
 mod saving;
 mod testing;
-mod tutorial;

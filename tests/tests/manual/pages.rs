@@ -44,7 +44,7 @@ fn untested<'a>(page: &'a Page, sources: &[String]) -> Vec<&'a str> {
     let has_doctests = sources.iter().any(|source| source.contains(&as_doctests));
     let is_tested = |block: &&Block| {
         let excerpt = unindented(&block.text);
-        page.name.ends_with("tutorial.md")
+        super::guide::follows(page) && block.fence.len() > 1
             || has_doctests && !block.fence.iter().any(|word| word == "ignore")
             || sources.iter().any(|source| source.contains(&excerpt))
     };
@@ -62,7 +62,10 @@ fn dead_links(page: &Page) -> Vec<&str> {
             "" => page.name.clone(),
             _ => page.name.parent().unwrap().join(file),
         };
-        repository().join(&target).exists()
+        // The book holds docs/ and nothing else.
+        let book = repository().join("docs").canonicalize().unwrap();
+        let is_reached = |found: PathBuf| !page.name.starts_with("docs") || found.starts_with(book);
+        repository().join(&target).canonicalize().is_ok_and(is_reached)
             && (anchor.is_empty() || Page::read(target).anchors.iter().any(|each| each == anchor))
     };
     let local = page.links.iter().filter(|link| !link.contains("://"));
@@ -89,20 +92,21 @@ fn every_link_leads_to_a_file_and_a_heading() {
 }
 
 #[test]
-fn the_readme_lists_every_page() {
-    let listed = Page::read("README.md").links;
-    let is_listed = |name: &PathBuf| listed.iter().any(|link| Path::new(link) == name);
-    let missing: Vec<_> =
-        files(Path::new("docs"), "md").into_iter().filter(|name| !is_listed(name)).collect();
-    assert!(missing.is_empty(), "{missing:?}");
+fn the_summary_lists_every_page() {
+    let listed = Page::read("docs/SUMMARY.md").links;
+    let is_listed =
+        |name: &PathBuf| listed.iter().any(|link| Path::new("docs").join(link) == *name);
+    let mut missing = files(Path::new("docs"), "md");
+    missing.retain(|name| !is_listed(name));
+    assert_eq!(missing, [Path::new("docs/SUMMARY.md")]);
 }
 
 #[test]
 fn a_faulty_page_is_noticed() {
-    let text = "[a](store.md#crashes) [b](store.md#nowhere) [c](nowhere.md)\n\
+    let text = "[a](encoding.md#json) [b](encoding.md#nowhere) [c](nowhere.md) [d](../README.md)\n\
                 ```rust\nlet a = 1;\n```\n```rust,ignore\nlet b\n```\n```\nlet c = 3;\n```";
     let page = Page { name: "docs/faulty.md".into(), ..Page::parse(text) };
-    assert_eq!(dead_links(&page), ["store.md#nowhere", "nowhere.md"]);
+    assert_eq!(dead_links(&page), ["encoding.md#nowhere", "nowhere.md", "../README.md"]);
     let sources = [unindented("    let a = 1;\n    let b = 2;")];
     assert_eq!(untested(&page, &sources), ["let b\n", "let c = 3;\n"]);
 }

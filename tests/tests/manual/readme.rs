@@ -1,21 +1,47 @@
+//! The README's one change, from the error to the loaded save.
+
 use savewright_tests::Scratch;
 
 use super::markdown::Page;
 
 const SCHEMA: &str = "schemas/game.saveschema";
 
-#[test]
-fn the_schema_gives_the_error_beside_it() {
+/// Releases the schema, lets `play` save, and makes the change. Returns what the game should print.
+fn rename_hp(game: &Scratch, play: impl Fn()) -> String {
     let page = Page::read("README.md");
-    let [schema, error] = ["saveschema", "text"].map(|l| &page.blocks_in(l).next().unwrap().text);
-
-    let game = Scratch::empty();
-    game.write(SCHEMA, schema.replace("version 3", "version 1").replace("gold", "mana"));
-    game.savewright("release").exited(0);
-    game.replace(SCHEMA, "version 1", "version 2");
-    game.replace(SCHEMA, "2 mana: u16", "} migration 1 -> 2 { drop Game.mana");
-    game.savewright("release").exited(0);
+    let [schema, error, session] = [0, 1, 2].map(|index| &page.blocks[index].text);
+    let session = session.strip_prefix("$ savewright scaffold\n").unwrap();
+    let (scaffolded, printed) = session.split_once("$ cargo run -q\n").unwrap();
 
     game.write(SCHEMA, schema);
-    game.savewright("lint").exited(1).said(error).said("found 1 error");
+    game.savewright("release").exited(0);
+    play();
+    game.replace(SCHEMA, "hp", "health");
+    game.savewright("lint").exited(1).said(error);
+    game.savewright("scaffold").exited(0).said(scaffolded);
+    printed.into()
+}
+
+#[test]
+fn the_command_says_what_the_page_shows() {
+    rename_hp(&Scratch::empty(), || {});
+}
+
+#[test]
+#[ignore = "compiles a game; .ci/jobs/manual runs it"]
+fn the_old_save_loads() {
+    let game = Scratch::game("readme");
+    let run = |body: &str| {
+        let main = format!(
+            "savewright::include_schema!();
+            fn main() {{
+                let mut slot = savewright::Store::open(\"saves\").unwrap().slot::<Game>(\"a\").unwrap();
+                {body};
+            }}"
+        );
+        game.write("src/main.rs", main);
+        game.cargo("run -q").exited(0).stdout
+    };
+    let printed = rename_hp(&game, || drop(run("slot.save(&Game { hp: 37 }).unwrap()")));
+    assert_eq!(run("println!(\"{:?}\", slot.load().unwrap().value)"), printed);
 }

@@ -1,8 +1,10 @@
-//! The examples of docs/loading.md, store.md, autosave.md and big-worlds.md.
+//! The examples of the reference on saves, and those that the manual of 0.1 gave.
 
-use savewright::{Error, Store};
+use savewright::sync::{Side, Synced};
+use savewright::{Error, ErrorKind, Store};
+use savewright_tests::fishing_v1::Fishing;
 use savewright_tests::pets_v3::Game;
-use savewright_tests::realm_v3::{Realm, Region};
+use savewright_tests::realm_v3::{Creature, Realm, Region};
 
 fn rich() -> Game {
     Game { gold: 500, ..Game::default() }
@@ -91,7 +93,7 @@ fn a_game_loop_autosaves() -> Result<(), Error> {
     use std::time::Duration;
 
     use elsewhere::Store;
-    use savewright::{AutosaveOptions, AutosaveOutcome, ErrorKind};
+    use savewright::{AutosaveOptions, AutosaveOutcome};
 
     let (mut frames, entered_room, in_combat) = (0..3, true, false);
     let mut is_playing = || frames.next().is_some();
@@ -165,4 +167,86 @@ fn regions_come_and_go_on_demand() -> Result<(), Error> {
     slot.save(&realm)?;
     assert_eq!(slot.keys(Realm::REGIONS)?, [7]);
     Ok(())
+}
+
+#[test]
+fn a_store_takes_other_limits() -> Result<(), Error> {
+    let store = Store::in_memory();
+    let mut limits = savewright::Limits::default();
+    limits.memory = 2 << 30;
+    let store = store.with_options(savewright::Options::new().limits(limits));
+    store.slot("main")?.save(&rich())?;
+
+    limits.file_size = 10;
+    let store = store.with_options(savewright::Options::new().limits(limits));
+    assert_eq!(store.slot::<Game>("main")?.load().unwrap_err().kind(), ErrorKind::Limit);
+    Ok(())
+}
+
+#[test]
+fn a_mod_saves_inside_the_game() -> Result<(), Error> {
+    let store = Store::in_memory();
+    store.slot("quick")?.save(&rich())?;
+
+    let mut slot = store.slot::<Game>("quick")?;
+    let loaded = slot.load()?;
+    let mut fishing: Fishing = loaded.mods.load("fishing").value;
+
+    fishing.casts += 1;
+
+    slot.attach_mod("fishing", &fishing);
+    slot.save(&loaded.value)?;
+    assert_eq!(slot.load()?.mods.load::<Fishing>("fishing").value.casts, 1);
+    Ok(())
+}
+
+#[test]
+fn a_view_reads_one_region() -> Result<(), Error> {
+    let creatures = vec![Creature { id: 1, name: "Wolf".into(), friend: None }];
+    let regions = [(7, Region { creatures, ..Region::default() })].into();
+    let bytes = savewright::to_bytes(&Realm { day: 3, regions, ..Realm::default() })?;
+
+    let file = savewright::view::from_bytes::<Realm>(&bytes)?;
+    let realm = file.root();
+    let day = realm.day()?;
+
+    let mut entered = None;
+    if let Some(region) = realm.regions()?.get(&7)? {
+        for creature in region.creatures()? {
+            let name: &str = creature?.name()?;
+            println!("{name}");
+        }
+        entered = Some(region.to_owned()?);
+    }
+    assert_eq!((day, &*entered.unwrap().creatures[0].name), (3, "Wolf"));
+    Ok(())
+}
+
+#[test]
+fn a_player_takes_over_the_shared_saves() -> Result<(), Error> {
+    let folder = tempfile::tempdir().unwrap();
+    let (shared, steam_id) = (Store::open(folder.path())?, 42);
+    shared.slot("main")?.save(&rich())?;
+
+    let own = shared.clone().for_player(steam_id)?.with_platform_sync();
+    if own.list::<Game>()?.is_empty() {
+        for info in shared.list::<Game>()? {
+            own.import::<Game>(&info.name, &shared.slot::<Game>(&info.name)?.export()?)?;
+        }
+    }
+    assert_eq!(own.load_latest::<Game>()?.1.value, rich());
+    Ok(())
+}
+
+/// Only compiled, since it would read the home folder of whoever runs the tests.
+#[expect(dead_code)]
+fn with_auto_cloud(steam_id: u64) -> Result<Game, Error> {
+    let store = Store::for_game("Studio", "Title")?.for_player(steam_id)?.with_platform_sync();
+    let mut slot = store.slot::<Game>("Chapter 1")?;
+    if let Synced::Conflict(conflict) = slot.reconcile()? {
+        // Ask the player. `local` is what this device last saved, and `remote` what Steam put there.
+        conflict.choose(Side::Local)?;
+    }
+    let game = slot.load()?.value;
+    Ok(game)
 }

@@ -1,4 +1,4 @@
-//! The example of docs/testing.md that examples/rpg lacks.
+//! The example of docs/reference/testing.md that examples/rpg lacks.
 
 use savewright::Options;
 use savewright::testing::RandomSaves;

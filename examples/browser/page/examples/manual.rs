@@ -1,4 +1,4 @@
-//! The example of docs/browser.md.
+//! The example of docs/reference/browser.md.
 
 use rpg::save::Game;
 

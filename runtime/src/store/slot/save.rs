@@ -1,4 +1,4 @@
-//! Saves into a slot, in the steps that docs/store.md numbers.
+//! Saves into a slot, in the steps that docs/ARCHITECTURE.md numbers.
 
 use super::decide::{Facts, Fate, OldFile, SyncedSave, decide};
 use super::{Parent, Payload, SaveMode, Slot};
@@ -23,6 +23,9 @@ impl<T: Root> Slot<T> {
     /// the one that this handle last saw, the error is [`Stale`](ErrorKind::Stale). If the value
     /// may belong to another save, whose attachments or unloaded entries it would lose, the error
     /// is [`Invalid`](ErrorKind::Invalid).
+    ///
+    /// A mend adds little time to a large save, unless it lies in a set, a list of numbers, a key, or a
+    /// collection that is too long or has a `@range`.
     pub fn save(&mut self, value: &T) -> Result<Saved, Error> {
         self.save_value(value, SaveMode::Save)
     }

@@ -1,4 +1,4 @@
-//! A folder of the file system. docs/store.md says what each platform promises.
+//! A folder of the file system. docs/ARCHITECTURE.md says what each platform promises.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};

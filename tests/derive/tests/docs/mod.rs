@@ -1,4 +1,4 @@
-//! The examples of docs/derive.md.
+//! The examples of docs/reference/derive.md.
 
 #[rustfmt::skip]
 #[allow(dead_code)]
@@ -6,7 +6,7 @@ mod game;
 
 use crate::package;
 
-const PAGE: &str = include_str!("../../../../docs/derive.md");
+const PAGE: &str = include_str!("../../../../docs/reference/derive.md");
 
 fn fingerprint(path: &str, language: &str) -> String {
     let (_, rest) = PAGE.split_once(&format!("```{language}\n")).unwrap();
