@@ -9,7 +9,7 @@ const SCHEMA: &str = "schemas/game.saveschema";
 /// Releases the schema, lets `play` save, and makes the change. Returns what the game should print.
 fn rename_hp(game: &Scratch, play: impl Fn()) -> String {
     let page = Page::read("README.md");
-    let [schema, error, session] = [0, 1, 2].map(|index| &page.blocks[index].text);
+    let [schema, error, session] = [1, 2, 3].map(|index| &page.blocks[index].text);
     let session = session.strip_prefix("$ savewright scaffold\n").unwrap();
     let (scaffolded, printed) = session.split_once("$ cargo run -q\n").unwrap();
 
