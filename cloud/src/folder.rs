@@ -16,6 +16,9 @@ const PIECE_LEN: usize = 1 << 20;
 
 /// A folder that all devices reach: a network share, a stick, a second disk. It must not be a
 /// store's own folder. Writers take turns through a file lock.
+///
+/// A folder that another program mirrors will not do, since its locks do not reach the other devices.
+/// For such a folder use `Store::with_platform_sync`.
 #[derive(Debug)]
 pub struct FolderRemote {
     storage: DiskStorage,

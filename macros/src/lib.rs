@@ -13,6 +13,9 @@ use proc_macro::TokenStream;
 ///
 /// A root also takes `#[migration(3 -> 4 { drop Player.mana })]`.
 /// docs/reference/derive.md is the manual.
+///
+/// A failed conversion of an `as` field is `Invalid`. To convert inside an option or a collection,
+/// write `as` on a newtype's field. A default may name its type: `Mode::Hard`, `Status::A | Status::B`.
 #[proc_macro_derive(Save, attributes(save, migration))]
 pub fn derive_save(input: TokenStream) -> TokenStream {
     savewright_compiler::expand_derive(input.into(), &|name| std::env::var(name).ok()).into()

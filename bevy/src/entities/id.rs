@@ -43,6 +43,9 @@ impl SaveId {
     }
 
     /// Makes a random ID, for an entity that appears during play. The save spawns it again.
+    ///
+    /// What `SpawnWorld` or `PlaceLevel` makes with such an ID is given once, at the first visit. So
+    /// give a placed ID to what a patch adds.
     pub fn spawned() -> Self {
         // Each `RandomState` has keys of its own, but in a browser every run has the same ones.
         static SEED: LazyLock<Uuid> = LazyLock::new(|| Stamp::first().revision);

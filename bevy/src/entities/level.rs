@@ -16,6 +16,8 @@ const MAX_DEPTH: usize = 10_000;
 ///
 /// Spawn it to load the level. Despawn it to unload the level: its entities are put into the save,
 /// and then despawned. They are its descendants, and those that are [`InLevel`].
+///
+/// The level's own entity may have a placed `SaveId`, and needs one if others refer to it.
 #[derive(Component, Clone, Debug, PartialEq, Eq)]
 #[component(immutable, on_insert = index, on_discard = unindex)]
 #[require(IsLevel)]

@@ -66,6 +66,10 @@ where
 
     /// Autosaves whenever the player leaves a game: by a new game, a close, an exit, a
     /// phone's suspend, Cmd+Q or a hidden tab.
+    ///
+    /// Where that moment is not safe, it writes the last safe snapshot. That one is taken in every
+    /// frame if it costs under 0.5 ms, every 100 frames at 5 ms, and at least every 600. In a browser
+    /// an exit cannot wait, so the write goes on after it.
     pub fn autosave_on_exit(self) -> Self {
         self.configure(|config| config.autosaves_on_exit = true)
     }
@@ -137,6 +141,9 @@ where
     ///
     /// `first` names the levels that a loaded game starts in. They are read as part of the load, so
     /// that damage to one falls back to an earlier save, or else fails the load.
+    ///
+    /// Saves wait while a level is being read. Entities that were moved into a level that cannot be
+    /// read are saved with [`entities`](Self::entities).
     ///
     /// ```rust
     /// # use savewright_bevy::*;

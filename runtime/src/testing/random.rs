@@ -13,6 +13,9 @@ use crate::tools::samples::{Choices, Sampler};
 use crate::{Error, ErrorKind, Options, Root};
 
 /// The test behind [`assert_random_saves!`](crate::assert_random_saves), with its settings.
+///
+/// Its saves reach each `@max_len` up to 64 KiB or 1,024 elements. They have no value for a `serde`
+/// field, so a save of such a root is tested only until it needs one.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct RandomSaves {

@@ -13,6 +13,8 @@ const MAX_SPARES: usize = 2;
 ///
 /// A `&T` is encoded at once, into a buffer that the autosave keeps. That is faster than most
 /// clones. A `T` is moved to the worker, which encodes it.
+///
+/// Between saves the autosave keeps up to two buffers of the encoded size.
 #[diagnostic::on_unimplemented(
     message = "an autosave of `{T}` takes a `&{T}` or a `{T}`, and this is a `{Self}`",
     note = "write `&*game` to reach through a `&mut`, a `Box` or a guard"
