@@ -207,15 +207,13 @@ impl Comparison<'_> {
             let related = copies.into_iter().map(|copy| (copy, "has a copy from that step".into()));
             let mut finding = finding
                 .note("the saves of another branch go through a copy, which is not amended")
-                .help(format!(
-                    "mend each copy too, or say why it needs no mending: `{AMENDED} why`"
-                ));
+                .help(format!("fix each copy too, or say why it needs no fix: `{AMENDED} why`"));
             finding.related.extend(related);
             finding
         } else {
             finding
                 .help(format!("take the file from {reference}, and make the change in a new version"))
-                .help(format!("if it mends a bug on purpose, say so in the file, on a line of its own: `{AMENDED} why`"))
+                .help(format!("if it fixes a bug on purpose, say so in the file, on a line of its own: `{AMENDED} why`"))
         })
     }
 

@@ -91,7 +91,9 @@ fn write(dir: &Path, timeline: &Timeline, release: &Release, prefix: &str) -> Re
     output::status(format_args!("Wrote {GOLDEN_DIR}/{prefix}*.sav"));
     if !goldens.missed.is_empty() {
         let missed = goldens.missed.join(", ");
-        output::status(format_args!("note: they do not show every kind of value of {missed}"));
+        output::status(format_args!(
+            "note: these golden saves do not show every kind of value of {missed}"
+        ));
     }
     Ok(())
 }

@@ -98,8 +98,8 @@ impl WorldWarning {
                 name(*parent)
             ),
             Self::UnmappedField { field } => format!(
-                "no line of the plugin maps the record's field `{field}`, so no component is saved \
-                 there; add its line, or `.data_field(|record| &mut record.{field})`"
+                "the plugin maps no component to the record's field `{field}`, so none is saved \
+                 there; map one, or add `.data_field(|record| &mut record.{field})`"
             ),
         }
     }

@@ -103,7 +103,7 @@ impl Round<'_> {
             (_, Meaning::Foreign(name, origin)) => {
                 return self.follow_foreign(name, origin.as_ref(), path, scope, needs);
             }
-            _ => return refuse(format!("`{written}` is no type")),
+            _ => return refuse(format!("`{written}` is not a type")),
         };
         self.follow_declared(site, path, scope, needs)
     }
@@ -131,7 +131,7 @@ impl Round<'_> {
         let alias = self.lookup.parse::<syn::ItemType>(site).ok();
         let Some(alias) = alias.filter(|_| !self.calls.expanded.contains_key(&site.span.file))
         else {
-            return refuse(format!("the scan cannot read the alias `{}`", print(path)));
+            return refuse(format!("Savewright cannot read the alias `{}`", print(path)));
         };
         let (own, mut inner) = (parameters(&alias.generics), Needs::default());
         self.follow(&alias.ty, Scope { item: site, parameters: &own, ..scope }, &mut inner)?;
@@ -233,7 +233,7 @@ impl Round<'_> {
             Foreign::Declared(None, library) if !self.may_be_own(origin, &library)? => {
                 (false, library, None)
             }
-            _ => return refuse(format!("no declaration of `{name}` is in sight")),
+            _ => return refuse(format!("Savewright finds no declaration of `{name}`")),
         };
         if !held && !all.is_empty() {
             return Err(Obstacle::NeedsSerde);

@@ -86,7 +86,7 @@ pub fn adopt(original: &Project, request: &Request<'_>) -> Result<Adopted> {
         }
         changes.write(edit::apply(&changes.project, next.edits));
     }
-    Err(Error::Failed("the types have no end, so nothing was written".into()))
+    Err(Error::Failed("the search for types does not end, so nothing was written".into()))
 }
 
 /// Adds the way out that changes no code to a check's refusal, such as that of a float in a key.
@@ -165,7 +165,7 @@ fn find_root(
     }
     let is_derived = attributes::Arguments::of(&input.attrs, "derive").has("Save");
     if is_derived && !save.has("root") && request.is_released(&input.ident.to_string()) {
-        return refuse(format!("`{name}` is part of a released save; put it into a new root"));
+        return refuse(format!("`{name}` is part of a released root; put it into a new root"));
     }
     Ok(site)
 }

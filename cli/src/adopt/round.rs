@@ -205,7 +205,12 @@ impl<'a> Round<'a> {
         );
         let helps = [(!is_root).then(|| by_serde(input)), may_derive.then_some(ours)];
         let (name, at) = (&input.ident, span_of(site, &input.ident));
-        self.leave(site, at, format!("`{name}` is left: {why}"), helps.into_iter().flatten());
+        self.leave(
+            site,
+            at,
+            format!("`{name}` is not adopted: {why}"),
+            helps.into_iter().flatten(),
+        );
         false
     }
 
@@ -260,7 +265,9 @@ impl<'a> Round<'a> {
         let [serde, save] = ["serde", "save"].map(|name| Arguments::of(member.attributes, name));
         let (mut needs, mut followed) = (Needs::default(), Ok(()));
         if serde.text("with").is_some_and(|path| self.is_own_module(scope.item, path)) {
-            member.refusal.get_or_insert_with(|| "serde's `with` has no twin".into());
+            member
+                .refusal
+                .get_or_insert_with(|| "serde's `with` has no equivalent in `#[save]`".into());
         }
         let definition = serde.text("with").and_then(|path| self.definition(scope.item, path));
         match (member.field.map(|field| &field.ty), definition) {
@@ -311,7 +318,7 @@ impl<'a> Round<'a> {
         let (why, mut helps) = fault?;
         helps.extend(member.field.map(|_| "to leave it out, write `#[save(skip)]`".into()));
         let noun = if member.field.is_some() { "field" } else { "variant" };
-        Some((format!("this {noun} is left: {why}"), helps))
+        Some((format!("this {noun} is not adopted: {why}"), helps))
     }
 
     fn is_own_module(&mut self, at: Site, path: &str) -> bool {
@@ -345,7 +352,7 @@ impl<'a> Round<'a> {
         let fault =
             Diagnostic::error(Code::InvalidType, call.map_or(at, |call| call.span), message);
         let fault = match made {
-            Some(made) => fault.label(format!("in `{}`, which this makes", made.ident)),
+            Some(made) => fault.label(format!("in `{}`, which this macro declares", made.ident)),
             None => fault,
         };
         self.result.left.push(fault.helps(helps));

@@ -112,7 +112,9 @@ impl<'a> Twins<'a> {
 
     /// Names one of these attributes, or else one that only some of serde's builds have.
     fn without_twin(&self, serde: &Arguments, keys: &[&str]) -> Option<String> {
-        let listed = serde.find(keys).map(|own| format!("serde's `{}` has no twin", own.key));
+        let listed = serde
+            .find(keys)
+            .map(|own| format!("serde's `{}` has no equivalent in `#[save]`", own.key));
         listed.or_else(|| self.in_some_builds(serde, |key| !HARMLESS.contains(&key)))
     }
 
@@ -143,7 +145,7 @@ impl<'a> Twins<'a> {
         let keys = OF_MEMBERS.into_iter().filter(|key| !(is_plain && *key == "with"));
         let is_adapted = !Arguments::of(attributes, "serde_as").is_empty();
         let listed = self.without_twin(serde, &Vec::from_iter(keys));
-        listed.or(is_adapted.then(|| "`serde_as` has no twin".into()))
+        listed.or(is_adapted.then(|| "`serde_as` has no equivalent in `#[save]`".into()))
     }
 
     /// Says whether the type or one of its members has a form that is not ours.
@@ -309,7 +311,10 @@ impl Member<'_> {
         match written.replace('-', "_") {
             name if name == own => {}
             name if is_name(&name) => self.arguments.push(format!("name = {name:?}")),
-            _ => self.refusal = Some(format!("its name in serde's files, {written:?}, is no word")),
+            _ => {
+                self.refusal =
+                    Some(format!("its name in serde's files, {written:?}, is not an identifier"))
+            }
         }
     }
 }

@@ -111,7 +111,7 @@ impl<'a> Round<'a> {
         else {
             let Wanted { user, path, key: (_, name), mirror, .. } = &uses[0];
             let message =
-                format!("`{name}` is left: several packages hold it, and it has one mirror");
+                format!("`{name}` is not adopted: several packages hold it, and it has one mirror");
             let text = mirror.print(&format!("{name}Mirror"), path, name, None);
             let help = format!("write this in a package that all of them use:\n{text}");
             return self.leave(*user, user.span, message, [help]);

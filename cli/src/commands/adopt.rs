@@ -17,7 +17,7 @@ pub struct Args {
     /// The struct that the game saves with serde: its name, or its path such as `crate::world::Game`
     #[arg(value_name = "TYPE")]
     root: String,
-    /// The old files are not JSON, so also derive types whose form in serde has no twin
+    /// The old files are not JSON, so also adopt types whose serde form `Save` cannot match
     #[arg(long)]
     no_json: bool,
 }

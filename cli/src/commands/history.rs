@@ -16,8 +16,8 @@ use crate::{files, golden, output};
 
 #[derive(clap::Args)]
 pub struct UnreleaseArgs {
-    /// The save whose last version never shipped [default: the only one]
-    #[arg(value_name = "SAVE")]
+    /// The root whose last version never shipped [default: the only one]
+    #[arg(value_name = "ROOT")]
     root: Option<String>,
 }
 
@@ -26,8 +26,8 @@ pub struct RetireArgs {
     /// The oldest version whose saves still load
     #[arg(long, value_name = "VERSION")]
     before: Version,
-    /// The save whose versions are retired [default: the only one]
-    #[arg(value_name = "SAVE")]
+    /// The root whose versions are retired [default: the only one]
+    #[arg(value_name = "ROOT")]
     root: Option<String>,
 }
 
@@ -132,10 +132,10 @@ fn released_root(name: Option<&str>, context: &Context) -> Result<(Project, Outc
     match (found.pop(), name) {
         (Some(only), _) if found.is_empty() => Ok(only),
         (Some(_), _) => Err(Error::WrongCall(format!(
-            "name one of these saves, or its crate with -C: {}",
+            "name one of these roots, or its crate with -C: {}",
             names.join(", ")
         ))),
-        (None, Some(name)) => Err(Error::WrongCall(format!("there is no released save `{name}`"))),
-        (None, None) => Err(Error::WrongCall("no save has been released".into())),
+        (None, Some(name)) => Err(Error::WrongCall(format!("there is no released root `{name}`"))),
+        (None, None) => Err(Error::WrongCall("no root has been released".into())),
     }
 }

@@ -10,7 +10,7 @@ use crate::{against, golden};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Fail if a version is still a draft, or if there is no save
+    /// Fail if a version is still a draft, or if there is no root
     #[arg(long)]
     released: bool,
     /// Also prove that no released version or hook changed since this commit, branch or tag

@@ -29,13 +29,13 @@ use crate::workspace::Context;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Set a crate up: dependencies, build.rs and a first schema
+    /// Set up a crate or a C# project, with a first schema
     Init(init::Args),
-    /// Give a game's serde types the derive, so that its old saves load
+    /// Derive `Save` for a game's serde types, so that its old saves load
     Adopt(adopt::Args),
     /// Run every check, and write nothing
     Lint(lint::Args),
-    /// Raise the version if it must, and write the migration block and its stubs
+    /// Raise the version if needed, and write the migration block and its stubs
     Scaffold(scaffold::Args),
     /// Lint, then write the code of a game that is not in Rust
     #[command(subcommand)]
@@ -54,8 +54,12 @@ pub enum Command {
     Fmt(fmt::Args),
     /// Print the reason for a check, with an example
     Explain(explain::Args),
-    /// Serve an editor: speak the Language Server Protocol on stdin and stdout
-    Lsp,
+    /// Bring in another branch's history, or a schema of another language
+    #[command(subcommand)]
+    Import(proto::Import),
+    /// Print a schema in another schema language
+    #[command(subcommand)]
+    Export(proto::Export),
     /// Print a save as a JSON save
     Show(SaveArgs<rewrite::ShowArgs>),
     /// Check the checksums and constraints of saves
@@ -66,7 +70,7 @@ pub enum Command {
     Size(SaveArgs<size::Args>),
     /// Turn a JSON save into a binary one or back, at its own version
     Convert(SaveArgs<rewrite::ConvertArgs>),
-    /// Change a save in your editor or with --set, and keep a backup
+    /// Change a save in your editor or with --set, and set the earlier file aside
     Edit(SaveArgs<edit::Args>),
     /// Bring saves to the current version, with the game's hooks
     Migrate(SaveArgs<migrate::Args>),
@@ -76,17 +80,13 @@ pub enum Command {
     Decode(SaveArgs<payload::Args>),
     /// Write JSON to stdout as a bare payload
     Encode(SaveArgs<payload::Args>),
+    /// Run the language server for an editor, on stdin and stdout
+    Lsp,
     /// Print the completion script for a shell
     Completions {
         /// The shell that the script is for
         shell: clap_complete::Shell,
     },
-    /// Bring in another branch's history, or a schema of another language
-    #[command(subcommand)]
-    Import(proto::Import),
-    /// Print a schema in another schema language
-    #[command(subcommand)]
-    Export(proto::Export),
 }
 
 impl Command {

@@ -19,7 +19,7 @@ pub enum Import {
         /// .proto files, folders of them, or descriptor sets
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
-        /// The message that is a whole save; repeat it for several
+        /// The message that becomes a root; repeat it for several
         #[arg(long = "root", required = true, value_name = "MESSAGE")]
         roots: Vec<String>,
         /// Look for imports in this folder first
@@ -49,8 +49,8 @@ pub enum Export {
         /// Describe this version, and not today's schema
         #[arg(long, value_name = "VERSION")]
         at: Option<Version>,
-        /// With --at, describe only this save [default: each that has the version]
-        #[arg(long, value_name = "SAVE", requires = "at")]
+        /// With --at, describe only this root [default: each that has the version]
+        #[arg(long, value_name = "ROOT", requires = "at")]
         root: Option<String>,
     },
 }
@@ -105,7 +105,7 @@ fn types_at(statuses: &[RootStatus], at: Version, root: Option<&str>) -> Result<
         for (name, def) in release.into_iter().flat_map(|release| release.schema.types.iter()) {
             if types.get(name).is_some_and(|other| other != def) {
                 return Err(Error::WrongCall(format!(
-                    "`{name}` differs between the saves that have a version {at}; pick one with --root"
+                    "`{name}` differs between the roots that have a version {at}; pick one with --root"
                 )));
             }
             types.insert(name, def.clone());

@@ -11,8 +11,8 @@ use crate::{files, golden, output};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Release only these saves [default: every draft]
-    #[arg(value_name = "SAVE")]
+    /// Release only these roots [default: every draft]
+    #[arg(value_name = "ROOT")]
     roots: Vec<String>,
 }
 
@@ -30,7 +30,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
     let statuses = || checked.iter().flat_map(|(_, outcome)| &outcome.statuses);
     let is_declared = |name: &&String| statuses().any(|each| each.declared.name == **name);
     if let Some(name) = args.roots.iter().find(|name| !is_declared(name)) {
-        return Err(Error::WrongCall(format!("there is no save `{name}`")));
+        return Err(Error::WrongCall(format!("there is no root `{name}`")));
     }
 
     let mut count = 0;

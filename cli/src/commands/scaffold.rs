@@ -13,8 +13,8 @@ pub struct Args {
     /// Make the draft a hotfix of the last release: version 4.1 after 4, and then 4.2
     #[arg(long)]
     hotfix: bool,
-    /// The saves that get a hotfix [default: those that changed, or the only one]
-    #[arg(value_name = "SAVE", requires = "hotfix")]
+    /// The roots that get a hotfix [default: those that changed, or the only one]
+    #[arg(value_name = "ROOT", requires = "hotfix")]
     roots: Vec<String>,
 }
 
@@ -48,7 +48,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
     }
     report.stop_on_error()?;
     if args.hotfix && !has_hotfix {
-        let why = "a hotfix follows a release: name a released save, as in `savewright scaffold --hotfix Game`";
+        let why = "a hotfix follows a release: name a released root, as in `savewright scaffold --hotfix Game`";
         return Err(Error::WrongCall(why.into()));
     }
     if !has_written {

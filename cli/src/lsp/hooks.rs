@@ -35,7 +35,7 @@ pub fn edits(
     }
     let stream = source.text().parse();
     let stream =
-        stream.map_err(|_| format!("mend the syntax of {} before you rename", source.name()))?;
+        stream.map_err(|_| format!("fix the syntax of {} before you rename", source.name()))?;
     let mut code = Code {
         tokens: Vec::new(),
         versions: [(step.id.from.module(), step.old), (step.id.to.module(), analysis.types())],
@@ -85,7 +85,7 @@ fn captures_nothing(source: &Source, renaming: &Renaming<'_>) -> Result<(), Stri
     });
     let Some((at, word)) = taken.filter(|_| letters(renaming.old) != new) else { return Ok(()) };
     Err(format!(
-        "`{word}` in {}:{} could come to mean this {}; mend that line first, \
+        "`{word}` in {}:{} could come to mean this {}; fix that line first, \
          or rename it by hand, and a quick fix then writes the rule",
         source.name(),
         source.position(at).line,

@@ -33,7 +33,7 @@ pub fn rename(file: &File<'_>, params: &Value) -> Answer {
     let (old, new) = (current_name(before, mention)?, new.trim());
     if !front::is_name(new) {
         return Err(format!(
-            "`{new}` is no name: use letters, digits and `_`, with no digit first"
+            "`{new}` is not a valid name: use letters, digits and `_`, with no digit first"
         )
         .into());
     }
@@ -57,7 +57,7 @@ fn current_name<'a>(analysis: &'a Analysis, mention: &'a Mention) -> Result<&'a 
             || own.type_name.iter().any(|name| outcome.validated.broken.contains(name))
     };
     if let Some(error) = analysis.errors().find(hides) {
-        return Err(format!("mend this error before you rename: {}", cited(analysis, error)));
+        return Err(format!("fix this error before you rename: {}", cited(analysis, error)));
     }
     let today = mention.today().and_then(|place| steps::name_at(analysis.types(), place));
     let name = today.ok_or("only the history has this name, and a release never changes")?;

@@ -74,7 +74,7 @@ fn a_step_file_is_scaffolded_checked_and_completed_in_csharp() {
     let game = Folder::with(&[(SCHEMA, old), SETTINGS]);
     game.savewright("release").exited(0);
     game.write(SCHEMA, "save Game version 2 { 1 gold: u32  3 pet: string  4 speed: f32 }\nmigration 1 -> 2 { custom Game.name }");
-    game.savewright("lint").exited(1).said("needs C#, and there is no Assets/Steps/V1ToV2.cs");
+    game.savewright("lint").exited(1).said("needs a hook, and there is no Assets/Steps/V1ToV2.cs");
     game.savewright("scaffold").exited(0);
     let stub = game.read(STEP);
     assert!(

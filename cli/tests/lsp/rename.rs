@@ -206,7 +206,7 @@ fn a_rename_that_would_change_more_than_a_name_is_refused() {
     editor.refuses("1 |hp", "mana", "cannot become `mana`");
     editor.refuses("struct |Pet", "Player", "cannot become `Player`");
     editor.refuses("struct |Pet", "u8", "built-in");
-    editor.refuses("1 |hp", "hp: u8 9 x", "is no name");
+    editor.refuses("1 |hp", "hp: u8 9 x", "is not a valid name");
     editor.draft(&[("7 tags", "8 notes: json  7 tags")], "");
     editor.refuses("enum |Weapon", "json", "would change its meaning");
     editor.draft(
@@ -215,7 +215,7 @@ fn a_rename_that_would_change_more_than_a_name_is_refused() {
     );
     editor.refuses("enum |Weapon", "Perks", "cannot become `Perks`");
     editor.edit(&[("2 pets: list<Pet>", "2 pets: list<Pet")]);
-    editor.refuses("struct |Pet", "Friend", "mend this error");
+    editor.refuses("struct |Pet", "Friend", "fix this error");
 }
 
 const HOOK: &str = "\

@@ -149,7 +149,7 @@ fn mending_a_released_hook_takes_mending_its_copy() {
                 game.0.write(file, game.0.read(file).replace(from, to) + "// Amended: a bug.\n")
             };
             mend(original);
-            game.savewright("lint --against HEAD").exited(1).said(copy).said("mend each copy");
+            game.savewright("lint --against HEAD").exited(1).said(copy).said("fix each copy");
             mend(copy);
             game.savewright("lint --against HEAD").exited(0);
         }

@@ -22,7 +22,7 @@ fn unreleasing_the_first_version_leaves_no_history() {
     game.savewright("unrelease").exited(0);
     assert!(!game.0.path(HISTORY).exists());
     assert_eq!(game.verdict(""), CLEAN);
-    game.savewright("unrelease").exited(2).said("no save has been released");
+    game.savewright("unrelease").exited(2).said("no root has been released");
 }
 
 #[test]

@@ -139,8 +139,8 @@ impl S3Remote {
             self.honours_conditions.store(true, Ordering::Relaxed);
             return Ok(());
         }
-        let message = "this store ignores the conditions of an upload, so one device's save could \
-                       replace another's; sync needs a store with conditional writes";
+        let message = "this server ignores the conditions of an upload, so one device's save could \
+                       replace another's; sync needs a server with conditional writes";
         Err(io::Error::new(io::ErrorKind::Unsupported, message))
     }
 

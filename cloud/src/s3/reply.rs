@@ -43,7 +43,7 @@ impl Reply {
                 "; check the credentials, and that they may get, put and list under the prefix",
             ),
             404 => (ErrorKind::NotFound, "; check the endpoint, and that the bucket exists"),
-            501 => (ErrorKind::Unsupported, "; sync needs a store with conditional writes"),
+            501 => (ErrorKind::Unsupported, "; sync needs a server with conditional writes"),
             _ => (ErrorKind::Other, ""),
         };
         let said = format!("{status} {code} {}", self.element("Message"));

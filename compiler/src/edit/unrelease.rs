@@ -18,8 +18,8 @@ pub fn unrelease(
     let Some(history) = &status.history else { return Err(format!("`{name}` has no release")) };
     if declared > last {
         return Err(format!(
-            "`{name}` has a draft of version {declared}, which builds on version {last}; set that \
-             draft's changes aside first"
+            "`{name}` has a draft of version {declared}, which builds on version {last}; stash \
+             or undo that draft's changes first"
         ));
     }
     if declared < last {

@@ -51,7 +51,7 @@ fn only_one_at_step(block: &Migration, statuses: &[RootStatus]) -> Option<usize>
 
 fn unnamed(block: &Migration, likely: Option<&RootStatus>) -> Diagnostic {
     let name = likely.map_or("Name", |status| &status.declared.name);
-    let message = "with several saves, a migration block must name its own";
+    let message = "with several roots, a migration block must name its root";
     let before_number = Span { end: block.from.span.start, ..block.from.span };
     let text = format!("write `migration {name} {} -> {}`", block.from, block.to);
     let fix = Help::fix(text, Suggestion::Replace(before_number, format!("{name} ")));
@@ -64,6 +64,6 @@ fn unknown(block: &Migration, statuses: &[RootStatus]) -> Diagnostic {
         let message = "there is no `save` to migrate";
         return Diagnostic::error(Code::MigrationInvalid, block.head, message);
     };
-    Diagnostic::error(Code::MigrationInvalid, name.span, format!("there is no save `{name}`"))
+    Diagnostic::error(Code::MigrationInvalid, name.span, format!("there is no root `{name}`"))
         .did_you_mean(&name.value, statuses.iter().map(|each| each.declared.name.as_str()))
 }

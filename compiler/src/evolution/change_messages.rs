@@ -83,7 +83,7 @@ impl Report<'_> {
                 .note("its length is a count, so a new item may not be the last")
                 .help(self.rule("if each old value keeps its position", keyword).lossy()),
             ChangeKind::Reshaped(keyword) => {
-                retyped(self.rule("to carry old values over with no Rust", keyword)).help(convert)
+                retyped(self.rule("to carry old values over with no hook", keyword)).help(convert)
             }
             ChangeKind::GainedOther => type_changed(
                 format!("`{new}` gained its `{at}other` variant"),

@@ -88,14 +88,14 @@ fn stale_copies(project: &Project, status: &RootStatus, step: StepId) -> Vec<(St
     let fault = |name| {
         let fault = format!("`fn {name}` in {path} is a copy of a hook of {main} that has changed");
         let help = "run `savewright scaffold` to copy it again, after you delete it if it has code; \
-                    or mend it by hand, and delete the `, at …` from its `Copied from` line";
+                    or fix it by hand, and delete the `, at …` from its `Copied from` line";
         (fault, help.to_owned())
     };
     copies.stale_copies(&originals).map(fault).collect()
 }
 
 fn check(project: &Project, status: &RootStatus, step: StepId, path: &Path) -> Vec<Diagnostic> {
-    let mend = match step.to <= status.released() {
+    let help = match step.to <= status.released() {
         true => "this step is released: restore its file from version control",
         false if status.root.is_some() => "run `savewright scaffold`, and fill in what it writes",
         false => "`savewright scaffold` writes it once no other error is left",
@@ -108,8 +108,7 @@ fn check(project: &Project, status: &RootStatus, step: StepId, path: &Path) -> V
         status.blocks_of(step).next().map_or(status.declared.version_span, |block| block.head);
     let language = project.step_layout.0.as_deref();
     let error = |(fault, help): (String, String)| {
-        let language = language.map_or("Rust", |own| own.name());
-        let message = format!("the step {step} needs {language}, and {fault}");
+        let message = format!("the step {step} needs a hook, and {fault}");
         Diagnostic::error(Code::HookMissing, released.unwrap_or(draft), message)
             .note(format!("without it, no save from before version {} would load", step.to))
             .help(help)
@@ -118,7 +117,7 @@ fn check(project: &Project, status: &RootStatus, step: StepId, path: &Path) -> V
     };
     let name = show_path(path);
     let Some(file) = project.step_files.get(path) else {
-        return vec![error((format!("there is no {name}"), mend.to_owned()))];
+        return vec![error((format!("there is no {name}"), help.to_owned()))];
     };
     let text = project.sources[*file].text();
     let link = status.root.as_ref().and_then(|root| root.timeline.link(step));
@@ -126,7 +125,7 @@ fn check(project: &Project, status: &RootStatus, step: StepId, path: &Path) -> V
         let found = language.methods(text);
         let fault = |HookStub { name: method, rule, stub, parameters, .. }| match found.get(&method)
         {
-            None => Some((format!("{name} has no `{method}` for `{rule}`"), mend.into())),
+            None => Some((format!("{name} has no `{method}` for `{rule}`"), help.into())),
             Some(count) if *count == parameters.len() => None,
             Some(_) => Some((
                 format!("`{method}` in {name} does not fit `{rule}`"),
@@ -143,15 +142,15 @@ fn check(project: &Project, status: &RootStatus, step: StepId, path: &Path) -> V
         return vec![Diagnostic { code: Code::Limit, ..fault }];
     }
     let Some((link, found)) = link.zip(found) else { return Vec::new() };
-    let faults = stub::hooks(link).into_iter().filter_map(|hook| fault(&hook, &found, &name, mend));
+    let faults = stub::hooks(link).into_iter().filter_map(|hook| fault(&hook, &found, &name, help));
     faults.chain(stale_copies(project, status, step)).map(error).collect()
 }
 
-/// Says what is wrong with a hook's method, and how to mend it.
-fn fault(hook: &HookStub, found: &StepSource, path: &str, mend: &str) -> Option<(String, String)> {
+/// Says what is wrong with a hook's method, and how to fix it.
+fn fault(hook: &HookStub, found: &StepSource, path: &str, help: &str) -> Option<(String, String)> {
     let HookStub { name, rule, stub, .. } = hook;
     let Some(count) = found.methods.get(name) else {
-        return Some((format!("{path} has no `fn {name}` for `{rule}`"), mend.into()));
+        return Some((format!("{path} has no `fn {name}` for `{rule}`"), help.into()));
     };
     // A second `custom` on a type adds a parameter to a method that is already written.
     step_source::parameter_count(stub).filter(|expected| expected != count)?;

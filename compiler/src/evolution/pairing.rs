@@ -76,7 +76,7 @@ fn gone(project: &Project, history: &History) -> Diagnostic {
     let file = project.sources[history.file].name();
     let rename =
         format!("migration NewName {version} -> {} {{ rename {name} -> NewName }}", version.next());
-    Diagnostic::error(Code::TypeChanged, history.last_head(), format!("the save `{name}` is gone"))
+    Diagnostic::error(Code::TypeChanged, history.last_head(), format!("the root `{name}` is gone"))
         .label("last released here")
         .note(format!("no `{name}` file that players have would load"))
         .help(format!("if it has another name: `{rename}`"))
@@ -100,9 +100,9 @@ fn identity_taken(
             || comes_first && history::file_stem(other.identity()) == history::file_stem(name)
     })?;
     let (stem, other) = (history::file_stem(name), &rival.declared.name);
-    let message = format!("the saves `{name}` and `{other}` would share {stem}.history");
+    let message = format!("the roots `{name}` and `{other}` would share {stem}.history");
     let error = Diagnostic::error(Code::NameDuplicate, status.declared.version_span, message)
-        .note("a save keeps the name of its version 1 for its history and for players' files")
+        .note("a root's history and saves keep the name that it had in version 1")
         .help(format!("give `{name}` another name"));
     Some(error.in_type(name))
 }

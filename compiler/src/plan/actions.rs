@@ -39,7 +39,7 @@ impl<'a> Planner<'a> {
     fn custom(&self, rule: &Rule, place: &Place) -> Verdict {
         match place.member {
             Member::Whole if self.actions.contains(&Action::Custom(place.clone())) => {
-                needless(rule, "this rule stands twice", "keep one of them")
+                needless(rule, "this rule is written twice", "keep one of them")
             }
             Member::Whole => Ok(()),
             Member::Field(_) | Member::VariantField(..) => self.require_removed(rule, place),

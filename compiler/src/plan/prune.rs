@@ -18,7 +18,7 @@ impl Planner<'_> {
         }
         if *name == self.versions.old.root {
             let help = format!("`convert {name}` and `custom {name}` have a hook for it");
-            return refuse(rule.span, "a whole save cannot be removed", help);
+            return refuse(rule.span, "a root cannot be pruned", help);
         }
         self.require_stand_ins(rule, name)
     }

@@ -133,7 +133,7 @@ fn require_distinct<'a>(
     let all = Vec::from_iter(all);
     let repeat = (0..all.len()).filter(|_| distinct < all.len()).find_map(|at| {
         let first = all[..at].iter().find(|earlier| earlier.0 == all[at].0)?;
-        Some(invalid(all[at].1, "this stands twice").related(first.1.span, "first here"))
+        Some(invalid(all[at].1, "this is written twice").related(first.1.span, "first here"))
     });
     repeat.map_or(Ok(()), |fault| Err(fault.help("keep one of them").into()))
 }

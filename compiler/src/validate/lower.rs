@@ -66,7 +66,8 @@ impl<'a> DeclarationChecker<'_, 'a> {
     fn version_counts_from_one(&mut self) {
         let Declaration { name, version: Some(number), syntax, .. } = self.owner else { return };
         let Some(version) = crate::ast::version(&number.value) else {
-            let error = Diagnostic::error(Code::VersionGap, number.span, "this is no version");
+            let error =
+                Diagnostic::error(Code::VersionGap, number.span, "this is not a valid version");
             return self.report(error.help("the first version is 1, and each release adds one"));
         };
         let (name, version, version_span) = (name.value.clone(), version, number.span);

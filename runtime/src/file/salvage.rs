@@ -199,7 +199,7 @@ fn list_damage(remains: &Remains, schema: &Schema) -> Vec<Warning> {
         };
         Warning { path: path.unwrap_or_default(), ..lost(None, message) }
     });
-    let layer = "a file that the save lies on is lost, with all that only it held";
+    let layer = "a layer of the save is lost, with the data that only that layer held";
     losses.chain(remains.has_lost_layer.then(|| lost(None, layer.into()))).collect()
 }
 

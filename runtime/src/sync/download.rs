@@ -103,8 +103,10 @@ impl<T: Root> Slot<T> {
         let told =
             remote.tag(&notice).and_then(|tag| remote.put(&notice, id.as_bytes(), tag.as_ref()));
         let _ = told.map_err(self.unreachable("report the damage to"))?;
-        let message =
-            format!("{}; a device that has this save will mend it when it syncs", cause.message());
+        let message = format!(
+            "{}; a device that has this save will repair it when it syncs",
+            cause.message()
+        );
         let kind = cause.kind();
         Err(self.left_alone(cause.reworded(kind, message)))
     }

@@ -11,8 +11,8 @@ use crate::workspace::Context;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// List only these saves [default: all]
-    #[arg(value_name = "SAVE")]
+    /// List only these roots [default: all]
+    #[arg(value_name = "ROOT")]
     roots: Vec<String>,
     /// List only the versions after this one
     #[arg(long, value_name = "VERSION", default_value_t = Version::NONE, hide_default_value = true)]
@@ -40,7 +40,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
         is_clean &= outcome.checked.is_some();
     }
     if let Some(name) = args.roots.iter().find(|name| is_clean && !names.contains(name)) {
-        return Err(Error::WrongCall(format!("there is no save `{name}`")));
+        return Err(Error::WrongCall(format!("there is no root `{name}`")));
     }
     output::data(sections.join("\n"))?;
     if is_clean { Ok(()) } else { Err(Error::Findings) }

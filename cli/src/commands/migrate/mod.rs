@@ -42,7 +42,7 @@ pub struct Args {
     /// Migrate each save, but write none
     #[arg(long)]
     check: bool,
-    /// Name every file of each cause
+    /// List every file, not only the first few for each cause
     #[arg(long)]
     all: bool,
 }
@@ -150,7 +150,7 @@ impl Batch<'_> {
         let Input { path, place, is_named } = input;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         if !is_named && SaveFile::is_beside_a_save(&name) {
-            return Ok(Outcome::Skipped("a store's backup, layer or record"));
+            return Ok(Outcome::Skipped("a store's kept file, layer or bookkeeping"));
         }
         // Whatever has a save's name must be one, or damage would pass for another kind of file.
         let may_be_other = !is_named && !name.to_lowercase().ends_with(".sav");
@@ -161,7 +161,7 @@ impl Batch<'_> {
             Error::Failed(error.message().replacen(&format!("{}: ", path.display()), "", 1))
         })?;
         if file.is_tombstone() {
-            return Ok(Outcome::Skipped("the record of a deleted save"));
+            return Ok(Outcome::Skipped("the marker of a deleted save"));
         }
         let options = self.saves.options(Format::Binary);
         let header = match file.header(&options) {

@@ -37,7 +37,7 @@ pub(super) fn write_new(path: &Path, bytes: &[u8], source: &Path) -> Result {
 pub(super) fn flush(out: &Path) -> Result {
     File::open(out).and_then(|folder| Ok(rustix::fs::syncfs(folder)?)).map_err(|error| {
         Error::at(out)(format!(
-            "the new files may not be on the disk, so keep the originals: {error}"
+            "the new files may not be on the disk, so keep the old ones: {error}"
         ))
     })
 }

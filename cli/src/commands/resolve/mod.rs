@@ -23,10 +23,11 @@ pub struct Args {
     /// The branch, tag or commit that was merged [default: the other side of the merge]
     #[arg(value_name = "GIT_REF", conflicts_with = "reopen")]
     other: Option<String>,
-    /// If both released one version, and players have only this one's: make the other's a draft again
+    /// If both branches released one version, and players have only GIT_REF's: make the
+    /// other's a draft again
     #[arg(long, value_name = "GIT_REF")]
     keep: Option<String>,
-    /// With --keep, the one whose release becomes a draft [default: the other side of the merge]
+    /// With --keep, the branch whose release becomes a draft [default: the other side of the merge]
     #[arg(long, value_name = "GIT_REF", requires = "keep")]
     reopen: Option<String>,
 }

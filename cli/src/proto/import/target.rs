@@ -49,7 +49,7 @@ pub fn write(
     let mut saves = declared.filter(|each| each.version.is_some());
     if let Some(other) = saves.find(|save| !roots.contains(&save.name.value)) {
         return Err(Error::at(&path)(format!(
-            "it also declares the save `{0}`; move that to another file, or add `--root {0}`",
+            "it also declares the root `{0}`; move that to another file, or add `--root {0}`",
             other.name
         )));
     }

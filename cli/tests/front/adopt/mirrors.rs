@@ -105,7 +105,7 @@ fn bitflags_whose_text_may_name_more_than_flags_are_left() {
 fn a_type_that_nothing_declares_is_left() {
     let code = "other::make!(Id); @ struct Game { a: Id, b: crate::Id }";
     let game = game_with_registry(code, "2.0.0");
-    game.adopted(1).said("no declaration of `Id` is in sight").said("2 left");
+    game.adopted(1).said("finds no declaration of `Id`").said("2 left");
     game.write("Cargo.toml", format!("{MANIFEST}gone = '1'\n"));
     let before = game.contents();
     game.adopt("Game").exited(1).said("`cargo metadata` did not find").said("nothing was written");
@@ -119,7 +119,7 @@ fn two_macros_with_one_name_are_not_guessed_between() {
         "macro_rules! id { ($name:ident) => { @ struct $name { x: u8 } } } pub(crate) use id;";
     game.write("src/a.rs", with_serde(text));
     game.write("src/b.rs", with_serde(&text.replace("x:", "#[serde(skip)] x:")));
-    game.adopt("Game").exited(1).said("no declaration of `Id` is in sight");
+    game.adopt("Game").exited(1).said("finds no declaration of `Id`");
 }
 
 #[test]
@@ -157,7 +157,7 @@ fn a_made_type_with_a_default_of_serdes_is_left() {
         stat!(Mana);
         @ struct Game { mana: Mana }"#,
     );
-    game.adopted(1).said("`Mana` is left").said("src/lib.rs:2:");
+    game.adopted(1).said("`Mana` is not adopted").said("src/lib.rs:2:");
     assert!(!game.read("src/lib.rs").contains("remote"));
 }
 
@@ -206,7 +206,7 @@ fn a_type_that_the_runtime_stores_gets_no_mirror() {
         r#"@ struct Game { #[serde(with = "Def")] at: glam::Vec2 }
         @ #[serde(remote = "glam::Vec2")] struct Def { x: f32, y: f32 }"#,
     );
-    game.adopted(1).said("`with` has no twin");
+    game.adopted(1).said("`with` has no equivalent in `#[save]`");
     game.adopt("Game --no-json").exited(0);
     assert!(!game.read("src/lib.rs").contains("save(remote"));
 }

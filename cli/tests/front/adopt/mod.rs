@@ -128,21 +128,27 @@ fn a_released_type_gets_no_ids() {
     game.replace("#[save(id = 2)] mana", "luck");
     let before = game.contents();
     game.adopt("Game").exited(1).said("savewright scaffold");
-    game.adopt("Hero").exited(2).said("part of a released save");
+    game.adopt("Hero").exited(2).said("part of a released root");
     assert_eq!(game.contents(), before);
 }
 
 #[test]
 fn what_has_no_twin_is_left_with_no_derive() {
     for (part, said) in [
-        ("@ #[serde(tag = \"t\")] enum Part { A }", "`tag` has no twin"),
+        ("@ #[serde(tag = \"t\")] enum Part { A }", "`tag` has no equivalent in `#[save]`"),
         ("@ #[serde(untagged)] enum Part { A(u8) }", "remote = Part, serde)] struct PartMirror;"),
-        ("@ #[serde(try_from = \"u8\")] struct Part(u16);", "`try_from` has no twin"),
+        (
+            "@ #[serde(try_from = \"u8\")] struct Part(u16);",
+            "`try_from` has no equivalent in `#[save]`",
+        ),
         ("#[derive(Serialize)] struct Part(u8);", "does not derive both"),
-        ("@ struct Part { #[serde(flatten)] a: Game }", "`flatten` has no twin"),
+        ("@ struct Part { #[serde(flatten)] a: Game }", "`flatten` has no equivalent in `#[save]`"),
         ("@ struct Part { a: u8, #[serde(alias = \"c\")] b: u8 }", "write `#[save(id = 2)]`"),
         ("@ struct Part(#[serde(with = \"cents\")] f64);", "write `#[save(id = 1)]`"),
-        ("@ struct Part { #[serde_as(as = \"Hex\")] a: Vec<u8> }", "`serde_as` has no twin"),
+        (
+            "@ struct Part { #[serde_as(as = \"Hex\")] a: Vec<u8> }",
+            "`serde_as` has no equivalent in `#[save]`",
+        ),
         ("@ struct Part { #[serde(skip_deserializing)] a: u8 }", "`skip_deserializing`"),
         ("@ struct Part { #[serde(skip_serializing)] a: u8 }", "early files may still have it"),
         ("@ struct Part { #[cfg_attr(unix, serde(skip))] a: u8 }", "only where `unix`"),
@@ -167,9 +173,9 @@ fn what_has_no_twin_is_left_with_no_derive() {
             "macro_rules! m { ($n:ident) => { @ struct $n { #[serde(flatten)] a: Game } } } m!(Part);",
             "struct PartMirror;",
         ),
-        ("@ enum Part { A, #[serde(other)] B }", "`other` has no twin"),
+        ("@ enum Part { A, #[serde(other)] B }", "`other` has no equivalent in `#[save]`"),
         ("@ enum Part { A(Vec<u8>, #[serde(skip)] u8) }", "its fields as a list"),
-        ("@ enum Part { #[serde(rename = \"1st\")] First }", "\"1st\", is no word"),
+        ("@ enum Part { #[serde(rename = \"1st\")] First }", "\"1st\", is not an identifier"),
         ("@ struct Part { a: Option<Option<u8>> }", "write `#[save(id = 1, serde)]`"),
         ("@ struct Part { a: std::rc::Rc<u8> }", "cannot hold `Rc`"),
         ("@ struct Part { a: &'static str }", "cannot hold `&'static str`"),

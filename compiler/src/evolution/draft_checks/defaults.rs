@@ -23,7 +23,7 @@ pub(super) struct Absence {
 
 /// What is wrong with a default.
 pub(super) enum Cause {
-    /// The code at this place gives another value, or one that the scan cannot work out.
+    /// The code at this place gives another value, or one that Savewright cannot work out.
     Rust(Span),
     /// The field's written default is not what serde gives it at this place.
     Contradicted(Span),

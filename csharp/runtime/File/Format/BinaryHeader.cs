@@ -43,7 +43,7 @@ namespace Savewright.Internal
             int count = header.Base != null || header.CreatedWith.Minor != 0 ? 4 : header.Lineage.Length > 0 ? 3 : 2;
             var parts = new[] { Utf8.Encode(header.Root), header.Ancestry, header.Lineage, branch.ToArray() }.Take(count).ToList();
             int length = FixedLength - 2 + parts.Sum(part => 2 + part.Length) + ChecksumLength;
-            if (length > ushort.MaxValue) throw new SaveException(SaveErrorKind.Limit, "the root's name and the ancestry do not fit in a header");
+            if (length > ushort.MaxValue) throw new SaveException(SaveErrorKind.Limit, "the root's name and the list of earlier saves do not fit in a header");
 
             var bytes = new byte[length];
             using var writer = new BinaryWriter(new MemoryStream(bytes));
@@ -121,7 +121,7 @@ namespace Savewright.Internal
                 TableLength = reader.ReadSize(),
             };
             header.Root = (Part() is { } root ? Utf8.Decode(root) : null) ?? throw Damaged("its header holds no root name");
-            if (HasPart()) header.Ancestry = Part() is { } ancestry && SaveHeader.IsAncestry(ancestry) ? ancestry : throw Damaged("its ancestry is broken");
+            if (HasPart()) header.Ancestry = Part() is { } ancestry && SaveHeader.IsAncestry(ancestry) ? ancestry : throw Damaged("its list of earlier saves is broken");
             header.Lineage = Part() ?? header.Lineage;
             if (Part() is { Length: >= 12 } branch)
             {

@@ -62,7 +62,7 @@ namespace Savewright.Internal
 
         private void Report()
         {
-            if (danglingCount > MaxWarnings) Warn("", $"{danglingCount - MaxWarnings} more refs name keys that nothing has");
+            if (danglingCount > MaxWarnings) Warn("", $"{danglingCount - MaxWarnings} more refs point to nothing");
         }
 
         private void Warn(string place, string message) => dangling?.Add(new SaveWarning(SaveWarningKind.DanglingRef, place, message));

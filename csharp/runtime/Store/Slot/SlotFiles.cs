@@ -109,7 +109,7 @@ namespace Savewright.Internal
             && (Fallbacks().Exists(kept => Store.HeaderIn(kept.FileName)?.Root == Root.Of<T>().Identity)
                 || Ring.NamedLike(Name) is Ring ring && ring.Members(Store, Root.Of<T>().Identity).Exists(own => own.Rank != null && ring.IsShownBy(own.Header))
                 || Store.Folder.List().Contains(Prefix.Of(Name) + ".synced"))
-            ? Errors.Damaged("its file holds something else than a save") : failure;
+            ? Errors.Damaged("its file holds something other than a save") : failure;
 
         private Loaded<T> Read(Stream file)
         {

@@ -68,7 +68,7 @@ pub(crate) fn is_delta(source: &dyn Source) -> Result<bool, Error> {
 
 pub(super) fn encoded_len(header: &Header) -> Result<u16, Error> {
     let len = FIXED_LEN + header.root.len() + descent(header).len() + CHECKSUM_LEN;
-    let message = "the root's name and the ancestry do not fit in a header";
+    let message = "the root's name and the list of earlier saves do not fit in a header";
     u16::try_from(len).map_err(|_| Error::new(ErrorKind::Limit, message))
 }
 
@@ -197,7 +197,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(Header, Layout), Error> {
     let mut rest = &fields.0[root_len..];
     if rest.len() >= size_of::<u16>() {
         let ancestry = take_part(&mut rest).and_then(Ancestry::from_bytes);
-        header.ancestry = ancestry.ok_or_else(|| corrupt("its ancestry is broken"))?;
+        header.ancestry = ancestry.ok_or_else(|| corrupt("its list of earlier saves is broken"))?;
         header.lineage = Lineage::from_bytes(take_part(&mut rest).unwrap_or_default());
         if let Some(mut branch) = take_part(&mut rest).filter(|part| part.len() >= 12).map(Fields) {
             header.base = Some(branch.u64()).filter(|base| *base != 0);

@@ -174,7 +174,7 @@ impl Store {
 fn fold(file: &OpenFile, options: &Options, sink: Sink<'_>) -> Result<(), Error> {
     let stack = Stack::open(file as &dyn Source, options.policy())?;
     if stack.top().is_signed() && options.key.is_none() {
-        let message = "the save is signed, so folding its deltas needs its key";
+        let message = "the save is signed, so merging its layers needs its key";
         return Err(Error::new(ErrorKind::Invalid, message));
     }
     let writer = Writer::new(&stack.top().schema()?, options.compression)?;

@@ -96,7 +96,7 @@ impl Store {
             Ok(self.folder.open(&Prefix::of(slot).sync_record_file())?.is_some())
         };
         match (error.kind() == ErrorKind::NotASave).then(has_ours) {
-            Some(Ok(true)) => corrupt("its file holds something else than a save"),
+            Some(Ok(true)) => corrupt("its file holds something other than a save"),
             Some(Err(failure)) => failure,
             _ => error,
         }

@@ -59,7 +59,7 @@ pub(super) fn flags(
         let Some(&bit) = values.get(name) else {
             // A constant that only passes on another's fault is not a second mistake.
             if reader.diagnostics.is_empty() {
-                let message = format!("the scan cannot work out the bits of `{name}`");
+                let message = format!("Savewright cannot work out the bits of `{name}`");
                 let help = "write a number, a `const`, a shift like `1 << 3`, or other flags joined by `|`";
                 reader.refuse(Code::InvalidType, reader.span(value), message, help);
             }

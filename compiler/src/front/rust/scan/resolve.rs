@@ -212,7 +212,7 @@ impl<'a> Resolver<'_, 'a> {
         known.unwrap_or_else(|| {
             let all = self.scan.modules.all.iter().flat_map(|module| &module.names);
             let derived = all.filter(|(_, own)| own.iter().any(|own| matches!(own.0, Meaning::Derived(_))));
-            let message = format!("the scan finds no type `{name}` that derives `Save`, and no mirror of one");
+            let message = format!("Savewright finds no type `{name}` that derives `Save`, and no mirror of one");
             let fault = Diagnostic::error(Code::UnknownType, span, message)
                 .did_you_mean(name, derived.map(|(name, _)| name.as_str()))
                 .note(
@@ -275,7 +275,7 @@ impl Scope for Resolver<'_, '_> {
             }
             several => {
                 let message = format!(
-                    "`{name}` has more than one declaration, and the scan cannot tell which is built"
+                    "`{name}` has more than one declaration, and Savewright cannot tell which is built"
                 );
                 let help =
                     "declare a stored type once, for every `cfg`, and name it by its full path";
@@ -296,7 +296,7 @@ impl Scope for Resolver<'_, '_> {
         let value = self.evaluate(expr, span);
         if value.is_none() && *self.names_left > 0 {
             let help = "write a number, or constants that are plain arithmetic on numbers";
-            self.refuse(Code::InvalidType, span, "the scan cannot work out this length", help);
+            self.refuse(Code::InvalidType, span, "Savewright cannot work out this length", help);
         }
         Some(Spanned { value: value?, span })
     }
@@ -319,7 +319,7 @@ impl Scope for Resolver<'_, '_> {
     }
 
     fn computed(&mut self, span: Span) {
-        let message = "the scan cannot resolve a macro or an associated type";
+        let message = "Savewright cannot resolve a macro or an associated type";
         self.refuse(Code::UnknownType, span, message, "write the type itself");
     }
 }

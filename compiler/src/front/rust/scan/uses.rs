@@ -78,7 +78,7 @@ impl Resolver<'_, '_> {
             let fault = Diagnostic::error(
                 Code::InvalidType,
                 span,
-                "the scan cannot work out this argument",
+                "Savewright cannot work out this argument",
             );
             self.fail(
                 fault.help("write a number, or constants that are plain arithmetic on numbers"),
@@ -108,7 +108,7 @@ impl Resolver<'_, '_> {
         }
         if is_new && self.scan.digests.len() >= MAX_USES {
             let fault =
-                Diagnostic::error(Code::Limit, span, format!("`{generic}` has no end of uses"));
+                Diagnostic::error(Code::Limit, span, format!("`{generic}` expands without end"));
             self.fail(fault.help("let a generic type hold itself only with its own parameters"));
             return None;
         }

@@ -84,7 +84,7 @@ impl Transcoder {
     ) -> Result<Vec<u8>, Failure> {
         let walk = self.walk(parts, limits, mode, dangling.is_some(), may_dangle)?;
         if let Some(warnings) = dangling {
-            walk.report(WarningKind::DanglingRef, "refs name keys that nothing has", warnings);
+            walk.report(WarningKind::DanglingRef, "refs point to nothing", warnings);
         }
         Ok(walk.out)
     }

@@ -93,7 +93,7 @@ fn warnings_past_a_thousand_are_counted() {
     let mut warnings = Vec::new();
     codec.0.canonical(&bytes(1, &[1; 1500]), &Limits::default(), Some(&mut warnings)).unwrap();
     assert_eq!(warnings.len(), 1001);
-    assert_eq!(warnings[1000].message, "500 more refs name keys that nothing has");
+    assert_eq!(warnings[1000].message, "500 more refs point to nothing");
 }
 
 #[test]

@@ -272,7 +272,7 @@ impl World {
                     }
                     Ok(_) => {}
                     Err(error) => {
-                        assert!(error.message().contains("will mend it"), "{error}");
+                        assert!(error.message().contains("will repair it"), "{error}");
                         damaged.insert(each.name);
                     }
                 }
