@@ -59,7 +59,7 @@ where
         self.set_up(|app| _ = app.configure_sets(Frame::Safe, SafeToSave.run_if(condition)))
     }
 
-    /// Says where and how often to autosave. The default is only on [request](SaveRequest::Autosave).
+    /// Says where and how often to autosave. The default is only on [request](crate::SaveRequest::Autosave).
     pub fn autosave(self, options: AutosaveOptions) -> Self {
         self.configure(|config| config.autosave = options)
     }
@@ -74,7 +74,7 @@ where
         self.configure(|config| config.autosaves_on_exit = true)
     }
 
-    /// Says what a [new game](SaveRequest::NewGame) starts from, in place of the schema's defaults.
+    /// Says what a [new game](crate::SaveRequest::NewGame) starts from, in place of the schema's defaults.
     pub fn new_game(self, game: fn(&World) -> G) -> Self {
         self.configure(move |config| config.new_game = Some(game))
     }

@@ -10,7 +10,7 @@ impl<T: Root> Slot<T> {
     /// the two or offers both. It gives [`Synced::UpToDate`], [`Synced::Merged`],
     /// [`Synced::Restored`] or a conflict.
     ///
-    /// Without [`Store::with_platform_sync`], the last save is gone, and the newest backup stands in.
+    /// Without [platform sync](crate::Store::with_platform_sync), the last save is gone, and the newest backup stands in.
     pub fn reconcile(&self) -> Result<Synced<T>, Error> {
         let slot = self.with_ring()?;
         let held = slot.local()?;

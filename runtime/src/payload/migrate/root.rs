@@ -51,7 +51,7 @@ pub trait Root: Save {
     fn from_newest(newest: Self::Newest) -> Result<Self, Error>;
 }
 
-/// One version of a root, such as `history::v1::Game`. See [`migrate`](crate::payload::migrate()).
+/// One version of a root, such as `history::v1::Game`. See [`migrate`](crate::migrate()).
 pub trait Released: Save {
     /// The root as this build has it.
     type Current: Root;

@@ -20,9 +20,9 @@ impl<T: Root> Slot<T> {
     ///
     /// The old save becomes a backup, or is set aside if it is damaged. If it is too new, fails to
     /// migrate or is not this game's, that error is returned and nothing is written. If it is not
-    /// the one that this handle last saw, the error is [`Stale`](ErrorKind::Stale). If the value
+    /// the one that this handle last saw, the error is [`Stale`](crate::ErrorKind::Stale). If the value
     /// may belong to another save, whose attachments or unloaded entries it would lose, the error
-    /// is [`Invalid`](ErrorKind::Invalid).
+    /// is [`Invalid`](crate::ErrorKind::Invalid).
     ///
     /// A mend adds little time to a large save, unless it lies in a set, a list of numbers, a key, or a
     /// collection that is too long or has a `@range`.
