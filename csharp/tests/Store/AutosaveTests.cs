@@ -222,6 +222,26 @@ namespace Savewright.Tests
             }
         }
 
+        [Test]
+        public static void New_game_through_a_slot_leaves_the_old_game_in_the_menu()
+        {
+            foreach (bool tellsBoth in new[] { false, true })
+            {
+                var store = new Store(new Disk());
+                using var autosave = store.Autosave<Game>(AtOnce());
+                for (uint gold = 1; gold <= 18; gold++)
+                {
+                    autosave.Save(WithGold(gold));
+                    if (gold == 9)
+                    {
+                        if (tellsBoth) autosave.NewGame();
+                        store.Slot<Game>(Quick).NewGame();
+                    }
+                }
+                Assert.Equal(WithGold(9), autosave.LoadKept(store.ListSuperseded<Game>().Single().Kept).Value);
+            }
+        }
+
         private static string Heard(Autosave<Game> autosave) => Joined(autosave.TakeOutcomes().Select(outcome =>
             outcome.Saved is Saved saved ? saved.Slot + string.Concat(saved.Warnings.Select(warning => $" {warning.Kind}")) : outcome.Error?.Kind.ToString() ?? "unchanged"));
     }

@@ -84,6 +84,54 @@ fn new_game_and_idle_copy_leave_the_old_game_in_the_menu() {
 }
 
 #[test]
+fn new_game_through_a_slot_leaves_the_autosaves_old_game_in_the_menu() {
+    for (is_running, saves_at_once) in [(true, true), (true, false), (false, true), (false, false)]
+    {
+        let store = Store::in_memory();
+        let mut autosave = store.autosave(at_once());
+        (1..=9).for_each(|gold| drop(write(&mut autosave, game(gold))));
+        if !is_running {
+            autosave = store.autosave(at_once());
+        }
+
+        store.load_latest::<Game>().unwrap();
+        let mut slot = store.slot::<Game>("manual").unwrap();
+        slot.new_game();
+        if saves_at_once {
+            slot.save(&game(100)).unwrap();
+        }
+        (101..=109).for_each(|gold| drop(write(&mut autosave, game(gold))));
+        assert_eq!(superseded(&store), [9]);
+    }
+}
+
+#[test]
+fn new_game_through_a_slot_never_gets_the_old_world() {
+    let (storage, store) = two_games();
+    let mut autosave = loaded_slot(&store, "a").autosave(at_once());
+    write(&mut autosave, regions(&[]));
+
+    let mut slot = store.slot::<Realm>("c").unwrap();
+    slot.new_game();
+    autosave.save(regions(&[(5, 1)]));
+    assert!(autosave.flush(PATIENCE).unwrap_err().message().contains("`new_game`"));
+    assert_eq!(latest_realm(&storage), regions(&[(1, 1)]));
+    drop(autosave.outcomes());
+
+    // The game may tell both handles.
+    autosave.new_game();
+    slot.new_game();
+    write(&mut autosave, regions(&[(5, 1)]));
+    assert_eq!(latest_realm(&storage), regions(&[(5, 1)]));
+
+    // A server's next player has an autosave of their own.
+    slot.new_game();
+    let _guest = slot.autosave(at_once().name("guest"));
+    write(&mut autosave, regions(&[(6, 1)]));
+    assert_eq!(latest_realm(&storage), regions(&[(5, 1), (6, 1)]));
+}
+
+#[test]
 fn autosave_after_a_manual_load_never_mixes_two_worlds() {
     let (storage, setup) = memory();
     setup.slot("manual").unwrap().save(&regions(&[(1, 1), (2, 2)])).unwrap();

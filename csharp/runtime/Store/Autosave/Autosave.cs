@@ -204,14 +204,17 @@ namespace Savewright
             loadsSince = game.StartedAt;
         }
 
-        /// <summary>Says whether another handle has loaded a save since, so that the next snapshot may be of that game.</summary>
+        /// <summary>Says whether another handle has loaded a save or started a game since, so that the next snapshot may be of that game.</summary>
         private bool IsInDoubt()
         {
             var (log, own, now) = (store.Session.Log<T>(), Playthrough, Session.NextSeq());
             var load = options.IgnoresOtherLoads ? null : log.LoadSince(loadsSince, own?.Game ?? 0);
+            // A game may tell both its autosave and a slot of one new game.
+            bool isTold = own != null && own.Header == null && lastSeq < game!.StartedAt;
+            bool hasNewGame = !options.IgnoresOtherLoads && !isTold && log.HasNewGameSince(loadsSince, own?.Game ?? 0);
             loadsSince = now;
             // A load of its own last save changes nothing, unless a slot has saved since.
-            return load != null && !(own?.Header is SaveHeader last && new Lineage(last).Point == load.Point
+            return hasNewGame || load != null && !(own?.Header is SaveHeader last && new Lineage(last).Point == load.Point
                 && log.Latest(other => other.LoggedAt > load.LoggedAt && other.Kind == AccessKind.Save) == null);
         }
 

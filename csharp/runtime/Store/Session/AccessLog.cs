@@ -15,6 +15,12 @@ namespace Savewright.Internal
         /// <summary>If an autosave has taken the last load's game, the game that it had before, or 0.</summary>
         private long? takenFrom;
 
+        /// <summary>The game that a slot last started, or 0.</summary>
+        private long newGame;
+
+        /// <summary>As <see cref="takenFrom"/>, for that game.</summary>
+        private long? newGameTakenFrom;
+
         public void Add(Access access)
         {
             lock (accesses)
@@ -22,6 +28,15 @@ namespace Savewright.Internal
                 accesses[access.Slot] = access;
                 latest = latest?.Seq > access.Seq ? latest : access;
                 (lastLoad, takenFrom) = access.IsLoad ? (access, null) : (lastLoad, takenFrom);
+            }
+        }
+
+        /// <summary>Notes that a slot has started this game, to which other handles' next values may belong.</summary>
+        public void AddNewGame(long game)
+        {
+            lock (accesses)
+            {
+                (newGame, newGameTakenFrom) = (game, null);
             }
         }
 
@@ -45,8 +60,8 @@ namespace Savewright.Internal
                 // With no load, the game is new. It can lose only what it has saved itself.
                 var sources = accesses.Values.Where(access => lastLoad != null || isTarget(access.Slot) || isAutosave != access.IsInRing);
                 return new Candidates(
-                    same: latest != null && isTarget(latest.Slot) ? latest : null,
-                    guess: own is { IsGuess: true } && own.Seq > (lastLoad?.Seq ?? 0) ? own : null,
+                    same: latest != null && isTarget(latest.Slot) && latest.Seq > newGame ? latest : null,
+                    guess: own is { IsGuess: true } && own.Seq > Math.Max(lastLoad?.Seq ?? 0, newGame) ? own : null,
                     sources.ToList());
             }
         }
@@ -66,6 +81,7 @@ namespace Savewright.Internal
             lock (accesses)
             {
                 takenFrom ??= lastLoad?.Game == game ? before : (long?)null;
+                newGameTakenFrom ??= newGame == game ? before : (long?)null;
             }
         }
 
@@ -77,9 +93,20 @@ namespace Savewright.Internal
         {
             lock (accesses)
             {
-                return lastLoad?.Seq > seq && (takenFrom == null || takenFrom == game && game != 0) ? lastLoad : null;
+                return lastLoad?.Seq > seq && MayReplace(takenFrom, game) ? lastLoad : null;
             }
         }
+
+        /// <summary>Says the same of the last game that a slot started.</summary>
+        public bool HasNewGameSince(long seq, long game)
+        {
+            lock (accesses)
+            {
+                return newGame > seq && MayReplace(newGameTakenFrom, game);
+            }
+        }
+
+        private static bool MayReplace(long? takenFrom, long game) => takenFrom == null || takenFrom == game && game != 0;
     }
 
     /// <summary>The saves that a value may have come from, as of the moment at which it was handed over.</summary>
@@ -87,10 +114,10 @@ namespace Savewright.Internal
     {
         public Candidates(Access? same, Access? guess, List<Access> sources) => (Same, Guess, Sources) = (same, guess, sources);
 
-        /// <summary>The latest load or save of all, if that was of the very slot or ring that the value goes to.</summary>
+        /// <summary>The latest load or save of all, if that was of the very slot or ring that the value goes to, and no game was started since.</summary>
         public Access? Same { get; }
 
-        /// <summary>The last save into that slot or ring since any load, if its playthrough was a guess.</summary>
+        /// <summary>The last save into that slot or ring since any load or new game, if its playthrough was a guess.</summary>
         public Access? Guess { get; }
 
         public List<Access> Sources { get; }

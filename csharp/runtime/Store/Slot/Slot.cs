@@ -81,7 +81,12 @@ namespace Savewright
         public void Refresh() => Now(() => files.Seen = files.Store.HeaderIn(files.CurrentFile));
 
         /// <summary>Makes the next save the first of a new game, which takes nothing over from any other. The slot keeps the old game.</summary>
-        public void NewGame() => InTurn(() => ChangeGame(new Playthrough()));
+        public void NewGame() => InTurn(() =>
+        {
+            var started = new Playthrough();
+            files.Store.Session.Log<T>().AddNewGame(started.Game);
+            return ChangeGame(started);
+        });
 
         /// <summary>Makes the next save go on from another handle's <see cref="Playthrough"/>.</summary>
         public void Follow(Playthrough other) => InTurn(() => GoOnFrom(other));

@@ -23,7 +23,7 @@ pub(crate) struct RunningGame {
     is_origin_new: bool,
     /// What the game has said since its last snapshot.
     pub(crate) changes: Changes,
-    /// Other handles' loads before this sequence number have been accounted for.
+    /// Other handles' loads and new games before this sequence number have been accounted for.
     loads_since: u64,
     /// The same holds for their saves.
     saves_since: u64,
@@ -95,8 +95,8 @@ impl RunningGame {
         if seq > self.origin_set_at { mem::replace(&mut self.next, next) } else { next }
     }
 
-    /// Takes note of other handles. A load through another handle means that the next snapshot may
-    /// be of another game, and a save through one may be of this game.
+    /// Takes note of other handles. A load or a new game through another handle means that the
+    /// next snapshot may be of another game, and a save through one may be of this game.
     fn look_at_other_handles<T: Root>(&mut self) {
         let session = &self.store.session;
         let is_member = |slot: &str| self.ring.number_of(slot).is_some();
@@ -108,14 +108,24 @@ impl RunningGame {
             // A load of its own last save changes nothing, unless a slot has saved since.
             let is_saved = |other: &Access| other.kind == AccessKind::Save;
             let is_own = |own: &Playthrough| {
-                own.is_newer_than(load)
+                own.game >= load.game
                     || own.header().is_some_and(|own| own.point() == load.point)
                         && session.save_since::<T>(load.logged_at, is_saved).is_none()
             };
             !self.ignores_other_loads && !own.is_some_and(is_own)
         });
-        self.loads_since = if load.is_none() { now } else { self.loads_since };
-        self.changes.other_load = load.map(|load| (load, session.candidates::<T>(true, is_member)));
+        // A game may tell both its autosave and a slot of one new game.
+        let is_told = self.is_origin_new && own.is_some_and(|own| own.header().is_none());
+        let new_game = (session.new_game_since::<T>(self.loads_since, self.id()))
+            .filter(|game| !self.ignores_other_loads && !is_told && *game > self.id());
+        let other = load.as_ref().map(|load| load.game).max(new_game);
+        self.loads_since = if other.is_none() { now } else { self.loads_since };
+        self.changes.other_game = other.map(|game| {
+            let mut candidates = session.candidates::<T>(true, is_member);
+            // With no load, the value is of the new game or of this one.
+            candidates.sources.retain(|source| load.is_some() || source.game == self.id());
+            (game, candidates)
+        });
 
         let is_wanted =
             |other: &Access| own.is_some_and(|own| own.is_continued_by(other, true, is_member));
@@ -127,7 +137,7 @@ impl RunningGame {
         let now = next_seq();
         (self.origin_set_at, self.loads_since, self.saves_since) = (now, now, now);
         (self.next, self.is_origin_new) = (NextSave::new(origin), true);
-        (self.changes.other_save, self.changes.other_load) = (None, None);
+        (self.changes.other_save, self.changes.other_game) = (None, None);
     }
 }
 

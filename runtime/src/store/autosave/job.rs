@@ -53,8 +53,8 @@ impl<T: Root> Job<T> {
 
     /// Says whether nothing is lost if this job is written, and the one before it is not.
     fn covers(&mut self, earlier: &mut Self, store: &Store) -> bool {
-        let load = |job: &Self| job.changes.other_load.as_ref().map(|(load, _)| load.seq);
-        if self.origin.is_some() || load(self) != load(earlier) {
+        let other = |job: &Self| job.changes.other_game.as_ref().map(|(game, _)| *game);
+        if self.origin.is_some() || other(self) != other(earlier) {
             return false;
         }
         let removals = self.changes.removals.clone();

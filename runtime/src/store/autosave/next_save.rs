@@ -23,16 +23,15 @@ impl NextSave {
         }
     }
 
-    /// Finds the playthrough that a snapshot belongs to. After another handle's load, that is in
-    /// doubt.
+    /// Finds the playthrough that a snapshot belongs to. After another handle's load or new game,
+    /// that is in doubt.
     pub(super) fn parent<T: Root>(
         &self,
         store: &Store,
         payload: &Payload,
     ) -> Result<Parent, Error> {
-        let doubt = self.changes.other_load.as_ref();
-        let doubt = doubt
-            .filter(|(load, _)| !self.playthrough().is_some_and(|own| own.is_newer_than(load)));
+        let doubt = self.changes.other_game.as_ref();
+        let doubt = doubt.filter(|(game, _)| self.playthrough().is_none_or(|own| own.game < *game));
         let mut parent = match (doubt, &self.origin) {
             (Some((_, candidates)), _) | (None, Origin::Unknown(candidates)) => {
                 return candidates.parent::<T>(store, payload, &self.changes);

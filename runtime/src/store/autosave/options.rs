@@ -77,7 +77,7 @@ impl AutosaveOptions {
     }
 
     /// Says that the game loads saves only to look at them, for a ghost or a New Game Plus. Otherwise
-    /// a load through another handle is a sign that the next snapshot may be of another game.
+    /// a load or a new game through another handle is a sign that the next snapshot may be of another game.
     pub fn ignore_other_loads(self) -> Self {
         Self { ignores_other_loads: true, ..self }
     }

@@ -58,6 +58,10 @@ struct AccessLog {
     last_load: Option<Arc<Access>>,
     /// If an autosave has taken that load's game, the game that it had before, or 0.
     taken_from: Option<u64>,
+    /// The game that a slot last started, or 0.
+    new_game: u64,
+    /// As `taken_from`, for that game.
+    new_game_taken_from: Option<u64>,
     autosaves: Vec<Weak<dyn Flush>>,
 }
 
@@ -65,9 +69,10 @@ struct AccessLog {
 #[derive(Clone, Default)]
 pub(crate) struct Candidates {
     pub(super) seq: u64,
-    /// The last save into the value's slot or ring since any load, if its playthrough was a guess.
+    /// The last save into the value's slot or ring since any load or new game, if its playthrough was a guess.
     pub(super) guess: Option<Arc<Access>>,
-    /// The latest load or save of all, if that was of the very slot or ring that the value goes to.
+    /// The latest load or save of all, if that was of the very slot or ring that the value goes to,
+    /// and no game was started since.
     pub(super) same: Option<Arc<Access>>,
     /// Every save that the value may have come from.
     pub(super) sources: Vec<Arc<Access>>,
@@ -77,6 +82,11 @@ pub(crate) struct Candidates {
 pub(crate) trait Flush: Send + Sync {
     /// Writes the snapshots that wait, if they are of this game.
     fn flush_game(&self, game: u64) -> Result<(), Error>;
+}
+
+/// Says whether a game may have replaced `game`, given what the autosave that took it had before.
+fn may_replace(taken_from: Option<u64>, game: u64) -> bool {
+    taken_from.is_none_or(|old| old == game && old != 0)
 }
 
 impl Session {
@@ -108,6 +118,11 @@ impl Session {
         log.accesses.insert(access.slot.clone(), access);
     }
 
+    /// Notes that a slot has started this game, to which other handles' next values may belong.
+    pub(super) fn add_new_game<T: 'static>(&self, game: u64) {
+        self.with_log::<T, _>(|log| (log.new_game, log.new_game_taken_from) = (game, None));
+    }
+
     pub(crate) fn rename(&self, from: &str, to: &str) {
         for log in host::lock(&self.0).logs.values_mut() {
             let Some(old) = log.accesses.remove(from) else { continue };
@@ -132,13 +147,15 @@ impl Session {
                     || is_autosave != access.is_in_ring()
                     || access.has_unloaded_parts
             };
-            let loaded_at = log.last_load.as_ref().map_or(0, |load| load.seq);
+            let changed_at = log.last_load.as_ref().map_or(0, |load| load.seq).max(log.new_game);
             let own = log.accesses.values().filter(|access| is_target(&access.slot));
             let own = own.max_by_key(|access| access.seq);
-            let is_same = |own: &Arc<Access>| own.kind != AccessKind::Fetch && is_target(&own.slot);
+            let is_same = |own: &Arc<Access>| {
+                own.kind != AccessKind::Fetch && is_target(&own.slot) && own.seq > log.new_game
+            };
             Candidates {
                 seq: next_seq(),
-                guess: own.filter(|access| access.is_guess && access.seq > loaded_at).cloned(),
+                guess: own.filter(|access| access.is_guess && access.seq > changed_at).cloned(),
                 same: log.latest.clone().filter(is_same),
                 sources: log.accesses.values().filter(may_be_source).cloned().collect(),
             }
@@ -184,6 +201,9 @@ impl Session {
             if log.last_load.as_ref().is_some_and(|load| load.game == new) {
                 log.taken_from.get_or_insert(old);
             }
+            if log.new_game == new {
+                log.new_game_taken_from.get_or_insert(old);
+            }
         });
     }
 
@@ -191,10 +211,18 @@ impl Session {
     /// One that went to an autosave of some other game has not: that is a server's next player.
     pub(super) fn load_since<T: 'static>(&self, seq: u64, game: u64) -> Option<Arc<Access>> {
         self.with_log::<T, _>(|log| {
-            let may_replace = log.taken_from.is_none_or(|old| old == game && old != 0);
+            let may_replace = may_replace(log.taken_from, game);
             log.last_load
                 .clone()
                 .filter(|load| load.seq > seq && load.kind != AccessKind::Fetch && may_replace)
+        })
+    }
+
+    /// Does the same for the last game that a slot started.
+    pub(super) fn new_game_since<T: 'static>(&self, seq: u64, game: u64) -> Option<u64> {
+        self.with_log::<T, _>(|log| {
+            (log.new_game > seq && may_replace(log.new_game_taken_from, game))
+                .then_some(log.new_game)
         })
     }
 

@@ -112,8 +112,8 @@ pub(crate) struct Changes {
     pub(crate) removals: BTreeSet<Name>,
     /// For an autosave: a save of its game that another handle has made meanwhile.
     pub(crate) other_save: Option<Arc<Access>>,
-    /// For an autosave: a load through another handle, which the value may have come from.
-    pub(crate) other_load: Option<(Arc<Access>, Candidates)>,
+    /// For an autosave: a game that another handle loaded or started, which the value may be of.
+    pub(crate) other_game: Option<(u64, Candidates)>,
 }
 
 impl Changes {
@@ -122,7 +122,7 @@ impl Changes {
         self.mods.append(later.mods);
         self.removals.append(&mut later.removals);
         self.other_save = later.other_save.or(self.other_save.take());
-        self.other_load = later.other_load;
+        self.other_game = later.other_game;
     }
 
     /// Makes these changes, and before them adds the attachments that go with every save.

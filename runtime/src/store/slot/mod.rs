@@ -160,7 +160,9 @@ impl<T: Root> Slot<T> {
     /// Makes the next save the first of a new game, which takes nothing over from any other. The
     /// game that the slot holds is [kept](crate::KeptKind::Superseded).
     pub fn new_game(&mut self) {
-        self.change_game(Playthrough::new());
+        let playthrough = Playthrough::new();
+        self.store.session.add_new_game::<T>(playthrough.game);
+        self.change_game(playthrough);
     }
 
     /// Returns what the last load or save hands to the next save.

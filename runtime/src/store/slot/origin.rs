@@ -160,11 +160,6 @@ impl Playthrough {
         let follows = |later: &Self| later.header().is_some_and(|own| own.descends_from(last));
         Ok(Self { game: self.game, ..later.filter(follows).unwrap_or_else(|| self.clone()) })
     }
-
-    /// Says whether it is the game of this load, or one that began later.
-    pub(crate) fn is_newer_than(&self, load: &Access) -> bool {
-        self.game >= load.game
-    }
 }
 
 /// Names what a value from this save would lose, if it started a new playthrough.
