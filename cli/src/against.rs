@@ -20,13 +20,14 @@ use crate::workspace::Context;
 pub fn check(
     context: &Context,
     reference: &str,
+    is_shipping: bool,
     projects: &mut [Project],
 ) -> Result<Vec<Vec<Diagnostic>>> {
     let top = context.top();
     let git = Git::at(&top)?;
     let commit = git.commit(reference)?;
-    let comparison =
-        Comparison { reference, git: &git, fork: git.fork_point(&commit), commit: &commit };
+    let fork = git.fork_point(&commit);
+    let comparison = Comparison { reference, git: &git, fork, commit: &commit, is_shipping };
     let today: Vec<_> =
         projects.iter().map(|each| Vec::from_iter(history::read_all(each).flatten())).collect();
     let mut findings = vec![Vec::new(); projects.len()];
@@ -100,6 +101,7 @@ struct Comparison<'a> {
     commit: &'a Commit,
     git: &'a Git,
     fork: Option<Commit>,
+    is_shipping: bool,
 }
 
 impl Comparison<'_> {
@@ -144,7 +146,8 @@ impl Comparison<'_> {
             );
             let mut finding = Diagnostic::error(Code::HistoryEdited, span, message);
             finding.related.extend(now.map(|_| (lost, "released here".into())));
-            if is_new_there && now.is_some_and(|now| now.last().version.minor > 0) {
+            let is_hotfix = |last: Version| last.minor > 0 && last.major < version.major;
+            if is_new_there && now.is_some_and(|now| is_hotfix(now.last().version)) {
                 finding.into_warning().help(format!(
                     "this branch has a hotfix: merge it into {reference} once it has shipped"
                 ))
@@ -243,10 +246,11 @@ impl Comparison<'_> {
         now.timeline.links().map(|link| link.id()).chain(drafts).filter_map(unmended).collect()
     }
 
-    /// Turns a finding into a warning, where a merge is all that it takes.
+    /// Turns a finding into a warning, where a merge is all that it takes. A build that is about to
+    /// ship has no later chance to merge.
     fn behind(&self, finding: Diagnostic) -> Diagnostic {
         let help = format!("this branch is behind: merge {} before you release", self.reference);
-        finding.into_warning().help(help)
+        if self.is_shipping { finding } else { finding.into_warning() }.help(help)
     }
 
     /// Returns the file of a step in a commit, where `path` is that of its history.
@@ -292,7 +296,7 @@ impl Comparison<'_> {
             .help("run `savewright lint --against` in this crate's own repository too")
     }
 
-    /// Warns of a damaged history. It is no error, since the change under test may mend it.
+    /// Warns of a damaged history. It is no error, since the change under test may fix it.
     fn unreadable(&self, error: Diagnostic) -> Diagnostic {
         let message = format!("cannot compare with {}, where {}", self.reference, error.message);
         Diagnostic::warning(Code::HistoryEdited, error.span, message)

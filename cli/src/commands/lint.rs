@@ -25,7 +25,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
     let mut report = Report::new(args.format, context);
     let mut projects = context.projects()?;
     let mut lost = match &args.against {
-        Some(reference) => against::check(context, reference, &mut projects)?,
+        Some(reference) => against::check(context, reference, args.released, &mut projects)?,
         None => vec![Vec::new(); projects.len()],
     };
     let mut has_saves = false;

@@ -120,10 +120,11 @@ fn a_deleted_history_fails() {
 }
 
 #[test]
-fn a_branch_that_is_only_behind_gets_a_warning() {
+fn a_branch_that_is_only_behind_gets_a_warning_until_it_ships() {
     let game = Repository::released(3);
     game.git("switch -c feature HEAD~1").exited(0);
     assert_eq!(game.verdict("--against main"), ["warning history-edited"]);
+    assert_eq!(game.verdict("--released --against main"), EDITED);
 }
 
 #[test]

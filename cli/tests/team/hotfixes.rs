@@ -98,6 +98,23 @@ fn hotfixes_count_from_the_last_release() {
 }
 
 #[test]
+fn a_hotfix_that_is_not_merged_or_that_a_merge_lost_stops_the_release() {
+    let game = hotfix_and_beta();
+    assert_eq!(game.verdict("--released --against live"), ["error history-edited"]);
+    game.switch("live");
+    assert_eq!(game.verdict("--released --against main"), ["warning history-edited"]);
+
+    game.switch("main");
+    game.git("merge live");
+    game.git(&format!("checkout main -- {SCHEMA} {HISTORY}")).exited(0);
+    game.git("commit --no-edit").exited(0);
+    game.savewright("lint").exited(1).said("version 4.1 of `Game` has golden saves");
+    game.edit(SHIELD.0, SHIELD.1);
+    game.savewright("resolve live").exited(0);
+    assert_eq!(game.verdict(""), NO_PATH);
+}
+
+#[test]
 fn each_step_gets_what_the_other_branch_did() {
     let game = hotfix_and_beta();
     game.merge(&[SHIELD]);

@@ -57,20 +57,25 @@ pub(super) fn version_gap(project: &Project, status: &RootStatus) -> Diagnostic 
 }
 
 /// Reports a version that has golden saves and is not in the history. Only `release` writes those,
-/// so it was released. A history that lost its last version is sound in itself, and would make that
-/// version look like a draft.
+/// so it was released. A history that lost its last version, or a branch, is sound in itself.
 pub(super) fn lost_release(project: &Project, status: &RootStatus) -> Option<Diagnostic> {
     let RootDeclaration { name, version, .. } = &status.declared;
-    let (stem, lost) = (history::file_stem(status.identity()), status.main_step().to);
+    let (stem, next) = (history::file_stem(status.identity()), status.main_step().to);
     // A wider gap has its own error.
-    if *version > lost || !project.goldens.contains(&(stem.clone(), lost)) {
+    if *version > next {
         return None;
     }
+    let is_lost = |own| status.history.iter().all(|history| history.timeline.get(own).is_none());
+    let &(_, lost) = project.goldens.iter().find(|(root, own)| *root == stem && is_lost(*own))?;
     let message = format!("version {lost} of `{name}` has golden saves, but is not in the history");
+    let restore = match lost == next {
+        true => format!("restore {} from version control", history_file(project, status)),
+        false => "if another branch released it, run `savewright resolve THAT_BRANCH`".into(),
+    };
     let error = status
         .error(Code::HistoryEdited, message)
         .note(format!("it was released once, and players' saves of version {lost} may not load"))
-        .help(format!("restore {} from version control", history_file(project, status)))
+        .help(restore)
         .help(format!("if that release never shipped, delete {GOLDEN_DIR}/{stem}-v{lost}-*.sav"));
     Some(error.in_version(lost))
 }

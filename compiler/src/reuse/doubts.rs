@@ -12,8 +12,8 @@ use crate::evolution::hook_code::Role;
 /// Says that another step has a different hook for a rule.
 pub(crate) fn same_fix(rule: &str, other: StepId) -> String {
     format!(
-        "these saves went through another hook for `{rule}`, in the step {other}: remove from this \
-         one what that has done already"
+        "these saves went through another hook for `{rule}`, in the step {other}: check that \
+         this one suits the values that it left, and repeats none of its work"
     )
 }
 
