@@ -95,8 +95,6 @@ where
 
     /// Saves a component that is one reference to an entity, as that entity's ID. If the target is
     /// destroyed, the component does not come back.
-    ///
-    /// The field is a `u64?`.
     pub fn link<C: Component>(
         self,
         field: fn(&mut R) -> &mut Option<u64>,

@@ -1,9 +1,15 @@
 //! The examples of docs/guide/bevy.md and docs/reference/bevy.md.
 
-use bevy_app::prelude::*;
-use bevy_ecs::prelude::*;
-use bevy_state::{app::StatesPlugin, prelude::*};
+use bevy_state::app::StatesPlugin;
 
+/// Stands in for the crate `bevy`, which takes long to build.
+mod bevy {
+    pub mod prelude {
+        pub use {bevy_app::prelude::*, bevy_ecs::prelude::*, bevy_state::prelude::*};
+    }
+}
+
+use bevy::prelude::*;
 use savewright::{AutosaveOptions, ErrorKind, Save, Store};
 use savewright_bevy::*;
 use std::{collections::BTreeMap, time::Duration};
@@ -49,7 +55,8 @@ fn spawn_world(mut commands: Commands) {
 }
 
 fn start_if_new(mut failures: MessageReader<LoadFailed>, mut commands: Commands) {
-    if failures.read().any(|failed| failed.error.kind() == ErrorKind::NotFound) {
+    // `Continue` names no slot.
+    if failures.read().any(|f| f.slot.is_none() && f.error.kind() == ErrorKind::NotFound) {
         commands.write_message(SaveRequest::NewGame);
     }
 }
@@ -79,6 +86,12 @@ fn the_chest_stays_open_and_the_wolf_stays_dead() {
     app.world_mut().despawn(wolf);
     app.world_mut().entity_mut(chest).insert(Open);
     app.insert_resource(Score(7));
+    app.world_mut().write_message(SaveRequest::load("no such slot"));
+    app.update();
+    while app.world().resource::<SaveStatus>().is_loading() {
+        app.update();
+    }
+    app.update();
     app.world_mut().write_message(AppExit::Success);
     app.update();
 

@@ -47,7 +47,9 @@ fn load(bytes: &[u8], options: &Options) -> Result<Game, Box<dyn Error>> {
 }
 
 fn from_protobuf(bytes: &[u8]) -> Result<history::v1::Game, Box<dyn Error>> {
-    let old = history::v1::Game::decode(bytes)?;
+    use savewright_tests::cookbook as save;
+
+    let old = save::history::v1::Game::decode(bytes)?;
     Ok(old)
 }
 

@@ -161,7 +161,7 @@ fn rust_goes_as_its_pages_say() {
     DUNGEON.iter().for_each(|page| reader.follow(page));
 
     // What the pages say in words alone.
-    reader.run("savewright show saves/first.3.original").exited(0).said("\"version\": 2,");
+    reader.run("cargo run -q --example autosave").exited(0).said("250 gold");
     reader.run("savewright show saves/recovered.sav").exited(0).said("\"sessions\": 4");
     let step = "src/migrations/v2_to_v3.rs";
     reader.write(step, &reader.read(step).replace(".unwrap_or((&name, \"\"))", ".unwrap()"));
