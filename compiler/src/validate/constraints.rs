@@ -13,7 +13,7 @@ use crate::diagnostic::{Code, Diagnostic, Suggestion};
 
 pub(super) fn check(checker: &mut Checker<'_>) {
     // A default must satisfy the attributes of the newtypes inside it, so those come first.
-    let mut known = Vec::new();
+    let mut known = Vec::with_capacity(checker.fields.len());
     for own in std::mem::take(&mut checker.fields) {
         if checker.is_known(&own.ty) {
             let mut faults = Vec::new();

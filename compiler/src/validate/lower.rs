@@ -8,7 +8,7 @@ use savewright_model::{Enum, Field, Flag, Member, Newtype, Place, Type, TypeDef,
 use super::attributes::Placement;
 use super::members::{MemberKind, Members, name_is_taken, rust_spelling};
 use super::{Checker, DeclarationChecker, FieldLike, RootDeclaration, Spans, derives};
-use crate::ast::{Body, Declaration, Items, MemberDecl};
+use crate::ast::{Body, Declaration, Items, MemberDecl, Name};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::notes::Note;
 
@@ -17,6 +17,14 @@ pub(super) fn declarations<'a>(earlier: &Types, items: &'a Items) -> Checker<'a>
     let mut checker =
         Checker { has_unreadable_text: items.has_unreadable_text, ..Checker::default() };
     checker.result.types = earlier.clone();
+    // Growing these by steps would copy and page in a large schema's members several times.
+    let members = items.declarations.iter().map(|owner| match &owner.body {
+        Body::Struct(all) | Body::Enum(all) | Body::Flags(all) => all.len() + 1,
+        Body::Newtype(_) => 1,
+    });
+    let members = members.sum();
+    checker.fields.reserve(members);
+    checker.spans.reserve(members);
     for name in &items.unreadable_types {
         checker.mark_broken(&name.value, name.span);
         checker.opaque.insert(name.value.clone());
@@ -31,7 +39,7 @@ pub(super) fn declarations<'a>(earlier: &Types, items: &'a Items) -> Checker<'a>
 /// Refuses a type whose name is taken, and returns the others. All files share one namespace with
 /// the built-in types.
 fn names_are_unique<'a>(checker: &mut Checker<'a>, items: &'a Items) -> Vec<&'a Declaration> {
-    let mut taken = BTreeMap::new();
+    let mut taken: BTreeMap<_, &Name> = BTreeMap::new();
     let mut unique = Vec::new();
     for owner in &items.declarations {
         let name = &owner.name;
@@ -43,7 +51,7 @@ fn names_are_unique<'a>(checker: &mut Checker<'a>, items: &'a Items) -> Vec<&'a 
             checker.report(owner, name_is_taken(owner, "type", first, name));
             checker.opaque.insert(name.value.clone());
         } else {
-            taken.insert(rust_spelling(&name.value), name.clone());
+            taken.insert(rust_spelling(&name.value), name);
             checker.declared.insert(&name.value, owner);
             unique.push(owner);
         }

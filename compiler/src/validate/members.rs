@@ -1,5 +1,6 @@
 //! IDs and names: each must be valid, and stand once.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use savewright_model::{MAX_FIELD_ID, MAX_FLAG_ID, RESERVED_FIELD_IDS, is_valid_field_id};
@@ -78,7 +79,7 @@ impl MemberKind {
 pub(super) struct Members<'a> {
     kind: MemberKind,
     ids: BTreeMap<i128, &'a MemberDecl>,
-    names: BTreeMap<String, &'a Name>,
+    names: BTreeMap<Cow<'a, str>, &'a Name>,
 }
 
 impl<'a> Members<'a> {
@@ -147,9 +148,9 @@ impl<'a> Members<'a> {
 
 /// Spells a name in Rust. The few that Rust cannot escape gain a trailing `_`, and may then meet
 /// another name.
-pub(crate) fn rust_spelling(name: &str) -> String {
+pub(crate) fn rust_spelling(name: &str) -> Cow<'_, str> {
     let is_reserved = matches!(name, "self" | "Self" | "super" | "crate" | "_");
-    if is_reserved { format!("{name}_") } else { name.to_owned() }
+    if is_reserved { format!("{name}_").into() } else { name.into() }
 }
 
 pub(super) fn name_is_taken(

@@ -9,29 +9,27 @@ const NO_ORDER: &str = "floats have no total order, and NaN is not equal to itse
 
 pub(super) fn check(checker: &mut Checker<'_>) {
     let types = &checker.result.types.clone();
-    let holders = graph::float_holders(types);
+    let holders = std::cell::LazyCell::new(|| graph::float_holders(types));
     let is_holder = |ty: &Type| matches!(ty, Type::Named(name) if holders.contains(name.as_str()));
     // A ref does not count, since its key has an error of its own.
     let has_float = &|ty: &Type| {
         !matches!(ty, Type::Ref(_))
             && graph::stored(types, [ty]).any(|ty| graph::is_float(ty) || is_holder(ty))
     };
-    for own in std::mem::take(&mut checker.fields) {
-        let mut fault = own.ty.walk().find_map(|ty| part(checker, has_float, &own, ty));
+    let mut fields = std::mem::take(&mut checker.fields);
+    fields.retain(|own| {
+        let mut fault = own.ty.walk().find_map(|ty| part(checker, has_float, own, ty));
         if fault.is_none() && own.field.is_some_and(|field| field.has("key")) && has_float(&own.ty)
         {
-            let error =
-                invalid(&own, format!("a `{}key` cannot hold a float", own.owner.syntax.at));
+            let error = invalid(own, format!("a `{}key` cannot hold a float", own.owner.syntax.at));
             fault = Some(error.note(NO_ORDER).help("use an integer, a `string` or a `uuid`"));
         }
-        match fault {
-            Some(fault) => {
-                checker.report(own.owner, fault);
-                checker.opaque.extend(own.field.is_none().then(|| own.owner.name.value.clone()));
-            }
-            None => checker.fields.push(own),
-        }
-    }
+        let Some(fault) = fault else { return true };
+        checker.report(own.owner, fault);
+        checker.opaque.extend(own.field.is_none().then(|| own.owner.name.value.clone()));
+        false
+    });
+    checker.fields = fields;
 }
 
 fn invalid(own: &FieldLike<'_>, message: String) -> Diagnostic {

@@ -73,7 +73,7 @@ pub(crate) fn scan(dir: &Path, targets: &[Target], schema: &Items, read: Read<'_
 fn scan_here(dir: &Path, targets: &[Target], schema: &Items, read: Read<'_>) -> Scanned {
     let generated =
         schema.declarations.iter().map(|each| &each.name).chain(&schema.unreadable_types);
-    let generated = generated.map(|name| (rust_spelling(&name.value), name.value.clone()));
+    let generated = generated.map(|name| (rust_spelling(&name.value).into(), name.value.clone()));
     let mut modules = Modules::new(Box::new(read), generated.collect());
     targets.iter().for_each(|target| _ = modules.load_crate(&target.path, dir));
     // Resolving names will load other packages too.
@@ -213,6 +213,9 @@ impl Scanned {
     /// Refuses a derived type in a schema file. Generated code cannot name it, since it may be
     /// private.
     pub fn refuse_in_schema_files(&mut self, schema: &mut Items) {
+        if self.items.declarations.is_empty() && self.unreached.is_empty() {
+            return;
+        }
         let own: BTreeSet<_> =
             schema.declarations.iter().map(|each| each.name.value.clone()).collect();
         let derived = self.items.declarations.iter().chain(&self.unreached).map(|each| &each.name);
