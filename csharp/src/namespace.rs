@@ -142,11 +142,7 @@ impl<'a> Namespace<'a> {
 
     /// Gives what a newtype or a ref wraps.
     pub fn inner(&self, ty: &Type) -> &'a Type {
-        let name = ty.names().next().unwrap_or_default();
-        match self.def(name) {
-            TypeDef::Newtype(newtype) => &newtype.ty,
-            _ => &self.types.key_of(name).expect("a checked ref has a keyed target").ty,
-        }
+        self.types.wrapped(ty).expect("a checked newtype or ref wraps a type").0
     }
 
     /// Names the member of a newtype or a ref.

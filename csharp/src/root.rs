@@ -1,7 +1,7 @@
 //! Prints a root's history: the types of each version, and the table of its releases.
 
 use savewright_compiler::emit::versions::VersionTypes;
-use savewright_model::{Action, Join, Member, Release, Timeline, TypeDef, Version};
+use savewright_model::{Action, Join, Release, Timeline, Version};
 
 use crate::literal::{self, list};
 use crate::namespace::Namespace;
@@ -118,14 +118,7 @@ fn fills(release: &Release) -> Option<Vec<u8>> {
     for action in &release.step.actions {
         let Action::Fill(place, value) = action else { continue };
         let schema = filled.get_or_insert_with(|| release.schema.clone());
-        let (fields, id) = match (schema.types.get_mut(&place.type_name)?, place.member) {
-            (TypeDef::Struct(fields), Member::Field(id)) => (fields, id),
-            (TypeDef::Enum(def), Member::VariantField(variant, id)) => {
-                (&mut def.variants.iter_mut().find(|own| own.id == variant)?.fields, id)
-            }
-            _ => continue,
-        };
-        fields.iter_mut().find(|field| field.id == id)?.default = Some(value.clone());
+        schema.types.field_mut(&place.type_name, place.member)?.default = Some(value.clone());
     }
     filled.map(|schema| schema.to_descriptor())
 }

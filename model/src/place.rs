@@ -77,6 +77,20 @@ impl Types {
         Some(&fields[fields.binary_search_by_key(&id, |field| field.id).ok()?])
     }
 
+    /// Does the same, to change the field.
+    pub fn field_mut(&mut self, name: &str, member: Member) -> Option<&mut Field> {
+        let (fields, id) = match (self.get_mut(name)?, member) {
+            (TypeDef::Struct(fields), Member::Field(id)) => (fields, id),
+            (TypeDef::Enum(def), Member::VariantField(variant, id)) => {
+                let index = def.variants.binary_search_by_key(&variant, |each| each.id).ok()?;
+                (&mut def.variants[index].fields, id)
+            }
+            _ => return None,
+        };
+        let index = fields.binary_search_by_key(&id, |field| field.id).ok()?;
+        fields.get_mut(index)
+    }
+
     /// Spells a place as a rule does, such as `Weapon.Sword.sharpness`. For a member that is not
     /// there, it gives only the type's name.
     pub fn path(&self, place: &Place) -> String {

@@ -2,6 +2,7 @@
 
 use savewright_compiler::ast::{Body, Name};
 use savewright_compiler::diagnostic::{Edit, Span};
+use savewright_compiler::diff::members;
 use savewright_compiler::edit;
 use savewright_compiler::front::{ITEM_KEYWORDS, RULE_KEYWORDS};
 use savewright_compiler::print::Printer;
@@ -210,7 +211,7 @@ fn in_rule(today: &Types, step: DraftStep<'_>, words: &[&str]) -> Option<Vec<Val
     };
     let subject = end(types, &left)?;
     Some(match words[0] {
-        "fill" => values(today, steps::held(today, &subject)?),
+        "fill" => values(today, members::held(today, &subject)?),
         _ if !right.is_empty() => children(today, &end(today, &right)?),
         "move" => vec![item(step.step.new_name(&left[0].value), Kind::Struct, "")],
         _ if subject.member == Member::Whole => declared(today),

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use savewright_compiler::diagnostic::Source;
+use savewright_compiler::front::normalized;
 use savewright_compiler::project::{self, Project, SCHEMAS};
 
-use super::protocol;
 use crate::workspace;
 
 /// Returns the absolute path of one of a project's sources.
 pub fn path(project: &Project, source: &Source) -> PathBuf {
-    protocol::without_dots(&project.dir.join(source.path()))
+    normalized(&project.dir.join(source.path()))
 }
 
 /// The last reading of a folder.

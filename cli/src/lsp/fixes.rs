@@ -36,7 +36,7 @@ pub fn actions(file: &File<'_>, params: &Value) -> Answer {
     let near = analysis.outcome.diagnostics.iter().filter(|Diagnostic { span, .. }| {
         is_wanted && span.file == file.id && line(span.start) <= last && first <= line(span.end)
     });
-    let mut actions = Vec::new();
+    let (known, mut actions) = (losses(analysis), Vec::new());
     for diagnostic in near.take(MOST) {
         let written = diagnostic.fixes().map(|help| Fix {
             title: help.text.lines().next().unwrap_or_default().into(),
@@ -49,7 +49,6 @@ pub fn actions(file: &File<'_>, params: &Value) -> Answer {
             .chain(written);
         for Fix { title, loses_data, after } in fixes.chain(stubs(analysis, diagnostic)) {
             let after = with_due_versions(analysis, after);
-            let known = losses(analysis);
             let loses_data = loses_data || losses(&after).iter().any(|own| !known.contains(own));
             let Some(edit) = file.editor.workspace_edit(&analysis.project, &after.project) else {
                 continue;
@@ -106,8 +105,8 @@ fn losses(analysis: &Analysis) -> Vec<(&str, StepId, &Action)> {
         let lossy = step.step.actions.iter().filter(|action| match action {
             Action::Drop(_) | Action::Clamp(_) | Action::Replace { .. } => true,
             Action::Adapt(at) => {
-                let types =
-                    steps::held(step.old, at).zip(steps::held(analysis.types(), &step.forward(at)));
+                let types = members::held(step.old, at)
+                    .zip(members::held(analysis.types(), &step.forward(at)));
                 types.is_some_and(|(old, new)| makes_set(old, new))
             }
             _ => false,

@@ -126,7 +126,7 @@ fn changes(
     {
         events.push(format!("`{name}` until {from}"));
     }
-    if let (Some(before), Some(after)) = (steps::held(old, was), steps::held(new, place)) {
+    if let (Some(before), Some(after)) = (members::held(old, was), members::held(new, place)) {
         let before = before.renamed(&|name| step.new_name(name).into());
         let rest = |types: &Types, place: &Place| match types.get(&place.type_name) {
             Some(TypeDef::Newtype(own)) => Some((None, own.attributes.clone())),

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::mem;
 use std::path::{Path, PathBuf};
 
+use savewright_compiler::front::normalized;
 use savewright_compiler::project::{self, SCHEMAS};
 
 use super::analysis::Analysis;
 use super::disk::{self, Disk};
 use super::editor::Editor;
-use super::{protocol, transport};
+use super::transport;
 use crate::output;
 use crate::workspace::Context;
 
@@ -49,7 +50,7 @@ impl Projects {
     }
 
     fn add(&mut self, dir: &Path) {
-        self.all.entry(protocol::without_dots(dir)).or_insert_with_key(|dir| Served {
+        self.all.entry(normalized(dir)).or_insert_with_key(|dir| Served {
             disk: Disk::new(dir.clone()),
             is_edited: true,
             analysis: None,

@@ -1,11 +1,12 @@
 //! The protocol's URIs and positions, as paths and offsets.
 
 use std::ops::Range;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use lsp_server::ErrorCode;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use savewright_compiler::diagnostic::{Position, Source};
+use savewright_compiler::front::normalized;
 use serde_json::{Value, json};
 
 /// What a request gets.
@@ -33,7 +34,7 @@ pub fn path(uri: &str) -> Option<PathBuf> {
     let local = ["///", "//localhost/"].into_iter().find(|host| rest.starts_with(host));
     let rest = &rest[local.map_or(0, |host| host.len() - 1)..];
     let has_drive = cfg!(windows) && rest.as_bytes().get(2) == Some(&b':');
-    Some(without_dots(rest.get(has_drive.into()..)?.as_ref())).filter(|path| path.is_absolute())
+    Some(normalized(rest.get(has_drive.into()..)?.as_ref())).filter(|path| path.is_absolute())
 }
 
 /// Returns the URI of an absolute path.
@@ -47,17 +48,6 @@ pub fn uri(path: &Path) -> String {
         _ => "///",
     };
     format!("file:{slashes}{}", utf8_percent_encode(&path, ESCAPED))
-}
-
-/// Resolves each `..` by the names alone, as the scan of Rust sources does.
-pub fn without_dots(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |mut path, part| {
-        match part {
-            Component::ParentDir => _ = path.pop(),
-            _ => path.push(part),
-        }
-        path
-    })
 }
 
 /// Returns the path of a `textDocument`, or `None` if it is no file.

@@ -6,7 +6,7 @@ use savewright_compiler::ast::{Migration, Name};
 use savewright_compiler::diff::members::{self, Entry};
 use savewright_compiler::evolution::RootStatus;
 use savewright_compiler::history::History;
-use savewright_model::{Member, Place, Step, StepId, Type, TypeDef, Types};
+use savewright_model::{Member, Place, Step, StepId, Type, Types};
 
 use super::analysis::Analysis;
 
@@ -81,14 +81,6 @@ pub fn name_at<'a>(types: &'a Types, place: &'a Place) -> Option<&'a str> {
     match place.member {
         Member::Whole => types.get(&place.type_name).map(|_| place.type_name.as_str()),
         _ => members::entry(types, place).map(|entry| entry.name),
-    }
-}
-
-/// Returns the type that a field or a newtype holds.
-pub fn held<'a>(types: &'a Types, place: &Place) -> Option<&'a Type> {
-    match types.get(&place.type_name)? {
-        TypeDef::Newtype(own) => Some(&own.ty),
-        _ => members::field(types, place).map(|field| &field.ty),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Fields, variants and flags, seen alike: an ID and a name.
 
-use savewright_model::{Field, Member, Place, TypeDef, Types, Variant};
+use savewright_model::{Field, Member, Place, Type, TypeDef, Types, Variant};
 
 use crate::validate::BrokenMembers;
 
@@ -96,6 +96,14 @@ pub fn entry<'a>(types: &'a Types, place: &Place) -> Option<Entry<'a>> {
 /// Returns the field at a place.
 pub fn field<'a>(types: &'a Types, place: &Place) -> Option<&'a Field> {
     types.field(&place.type_name, place.member)
+}
+
+/// Returns the type that a field or a newtype holds.
+pub fn held<'a>(types: &'a Types, place: &Place) -> Option<&'a Type> {
+    match types.get(&place.type_name)? {
+        TypeDef::Newtype(own) => Some(&own.ty),
+        _ => field(types, place).map(|field| &field.ty),
+    }
 }
 
 /// Spells fields that lead into each other, as in `Player.wallet.gold`.

@@ -37,10 +37,7 @@ pub(super) fn check(today: Today<'_>, timeline: &Timeline) -> Vec<Diagnostic> {
 }
 
 fn is_json(types: &Types, place: &Place) -> bool {
-    let whole = Type::Named(place.type_name.clone());
-    let wrapped = || types.wrapped(&whole).map(|(inner, _)| inner);
-    members::field(types, place).map(|own| &own.ty).or_else(wrapped)
-        == Some(&Type::Textual(Textual::Json))
+    members::held(types, place) == Some(&Type::Textual(Textual::Json))
 }
 
 /// Says whether this step gives today's field no value, and no later hook could give it one.

@@ -13,4 +13,6 @@ pub use dsl::{
 };
 pub(crate) use fixes::edit;
 #[cfg(feature = "derive")]
+pub use rust::manifest::normalized;
+#[cfg(feature = "derive")]
 pub use rust::scan::lookup::{Lookup, Meaning, Origin, Site};

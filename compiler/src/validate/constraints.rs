@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use savewright_model::{
-    Attributes, Field, Literal, MAX_TYPE_DEPTH, Member, Place, Quantize, Range, Type, TypeDef,
-    Types,
+    Attributes, Literal, MAX_TYPE_DEPTH, Place, Quantize, Range, Type, TypeDef, Types,
 };
 
 use super::{Checker, FieldLike, Verdict, bounds, literal};
@@ -46,26 +45,12 @@ fn store(
     default: Option<Literal>,
 ) {
     let Some(Place { type_name, member }) = &own.place else { return };
-    let Some(def) = types.get_mut(type_name) else { return };
-    if let TypeDef::Newtype(newtype) = def {
+    if let Some(TypeDef::Newtype(newtype)) = types.get_mut(type_name) {
         newtype.attributes = attributes.clone();
-    } else if let Some(field) = field_mut(def, *member) {
+    } else if let Some(field) = types.field_mut(type_name, *member) {
         field.attributes = Attributes { key: field.attributes.key, ..attributes.clone() };
         field.default = default;
     }
-}
-
-fn field_mut(def: &mut TypeDef, member: Member) -> Option<&mut Field> {
-    let (fields, id) = match (def, member) {
-        (TypeDef::Struct(fields), Member::Field(id)) => (fields, id),
-        (TypeDef::Enum(def), Member::VariantField(variant, id)) => {
-            let index = def.variants.binary_search_by_key(&variant, |each| each.id).ok()?;
-            (&mut def.variants[index].fields, id)
-        }
-        _ => return None,
-    };
-    let index = fields.binary_search_by_key(&id, |field| field.id).ok()?;
-    fields.get_mut(index)
 }
 
 /// Returns the field's default, where it differs from its type's own.

@@ -18,11 +18,7 @@ pub(super) fn declarations<'a>(earlier: &Types, items: &'a Items) -> Checker<'a>
         Checker { has_unreadable_text: items.has_unreadable_text, ..Checker::default() };
     checker.result.types = earlier.clone();
     // Growing these by steps would copy and page in a large schema's members several times.
-    let members = items.declarations.iter().map(|owner| match &owner.body {
-        Body::Struct(all) | Body::Enum(all) | Body::Flags(all) => all.len() + 1,
-        Body::Newtype(_) => 1,
-    });
-    let members = members.sum();
+    let members = items.declarations.iter().map(|owner| owner.body.members().len() + 1).sum();
     checker.fields.reserve(members);
     checker.spans.reserve(members);
     for name in &items.unreadable_types {

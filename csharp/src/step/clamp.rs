@@ -75,9 +75,9 @@ impl StepPrinter<'_> {
     ) -> String {
         let own = self.new.ty(ty);
         if let Type::Option(item) = ty {
-            let (result, some) = (self.bind(&own, "null"), self.fresh());
-            self.block(format!("if ({value} is {{ }} {some})"), |this| {
-                let new = code(this, item, &some);
+            let result = self.bind(&own, "null");
+            self.if_some(value, |this, some| {
+                let new = code(this, item, some);
                 this.line(format!("{result} = {new};"));
             });
             return result;

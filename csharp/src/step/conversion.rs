@@ -48,9 +48,9 @@ impl StepPrinter<'_> {
                 result
             }
             Op::Option(item) => {
-                let (result, some) = (self.bind(&ty, "null"), self.fresh());
-                self.block(format!("if ({value} is {{ }} {some})"), |this| {
-                    this.optional(item, &some, |this, new| this.line(format!("{result} = {new};")));
+                let result = self.bind(&ty, "null");
+                self.if_some(value, |this, some| {
+                    this.optional(item, some, |this, new| this.line(format!("{result} = {new};")));
                 });
                 result
             }
@@ -107,9 +107,9 @@ impl StepPrinter<'_> {
                 if !effects.may_vanish {
                     return self.clamped(clamp, &value);
                 }
-                let (result, some) = (self.bind(&format!("{ty}?"), "null"), self.fresh());
-                self.block(format!("if ({value} is {{ }} {some})"), |this| {
-                    let new = this.clamped(clamp, &some);
+                let result = self.bind(&format!("{ty}?"), "null");
+                self.if_some(&value, |this, some| {
+                    let new = this.clamped(clamp, some);
                     this.line(format!("{result} = {new};"));
                 });
                 result
@@ -148,8 +148,7 @@ impl StepPrinter<'_> {
         if !conversion.effects.may_vanish {
             return put(self, &new);
         }
-        let some = self.fresh();
-        self.block(format!("if ({new} is {{ }} {some})"), |this| put(this, &some));
+        self.if_some(&new, put);
         self.line(format!("else context.Removed(\"{}\");", self.program.noun(conversion)));
     }
 
@@ -162,9 +161,9 @@ impl StepPrinter<'_> {
         noun: Option<&str>,
         some: impl FnOnce(&mut Self, &str) -> String,
     ) -> String {
-        let (result, content) = (self.bind(&self.new.ty(ty), "default"), self.fresh());
-        self.block(format!("if ({value} is {{ }} {content})"), |this| {
-            let new = some(this, &content);
+        let result = self.bind(&self.new.ty(ty), "default");
+        self.if_some(value, |this, content| {
+            let new = some(this, content);
             this.line(format!("{result} = {new};"));
         });
         self.block("else", |this| {

@@ -39,9 +39,8 @@ impl StepPrinter<'_> {
         match &function.body {
             FunctionBody::Convert(hook, None) => self.call(*hook, "old, "),
             FunctionBody::Convert(hook, Some(clamp)) => {
-                let (value, some) =
-                    (self.bind(&format!("{new}?"), &self.call(*hook, "old, ")), self.fresh());
-                self.block(format!("if ({value} is {{ }} {some})"), |this| {
+                let value = self.bind(&format!("{new}?"), &self.call(*hook, "old, "));
+                self.if_some(&value, |this, some| {
                     let inner =
                         this.clamped(clamp, &format!("{some}.{}", this.new.inner_member(&own)));
                     this.line(format!("return new {new}({inner});"));
@@ -80,8 +79,7 @@ impl StepPrinter<'_> {
     /// Runs the `custom` hook of an enum or of flags, unless the value has vanished.
     fn adjusted(&mut self, hook: Option<HookId>, value: String) -> String {
         let Some(hook) = hook else { return value };
-        let some = self.fresh();
-        self.block(format!("if ({value} is {{ }} {some})"), |this| {
+        self.if_some(&value, |this, some| {
             this.line(format!("{};\n{value} = {some};", this.call(hook, &format!("ref {some}, "))));
         });
         value

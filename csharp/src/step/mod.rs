@@ -68,6 +68,12 @@ impl StepPrinter<'_> {
         self.line("}");
     }
 
+    /// Prints a block that runs if the value is not null. `body` gets the variable that holds it.
+    fn if_some(&mut self, value: &str, body: impl FnOnce(&mut Self, &str)) {
+        let some = self.fresh();
+        self.block(format!("if ({value} is {{ }} {some})"), |this| body(this, &some));
+    }
+
     fn fresh(&mut self) -> String {
         self.variables += 1;
         format!("v{}", self.variables)

@@ -117,7 +117,7 @@ fn entries<'a>(
 }
 
 /// Returns the path without `.` and `..`, which is how Cargo compares them.
-pub(crate) fn normalized(path: &Path) -> PathBuf {
+pub fn normalized(path: &Path) -> PathBuf {
     let mut result = PathBuf::new();
     for part in path.components() {
         match part {

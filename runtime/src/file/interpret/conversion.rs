@@ -177,7 +177,8 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Does the same for what is no option and no sequence.
+    /// Does the same for what is no option and no sequence. It stands apart to keep its variables off
+    /// the stack of a deep value in an unoptimised build.
     fn other_parts(
         &mut self,
         conversion: &Conversion<'_>,
